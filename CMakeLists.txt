@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(spar VERSION 0.1.0 LANGUAGES C CXX)
+
+option(SPAR_TESTS "Build the tests and benchmarks" ON)
+option(SPAR_WERROR "Treat compiler warnings as errors" ON)
+
+include(cmake/compiler.cmake)
+include(cmake/layers.cmake)
+
+find_package(absl CONFIG REQUIRED)
+
+add_subdirectory(base)
+add_subdirectory(net)
+
+if(SPAR_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,22 @@
+# Language level, warnings and the compiler cache.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+# x86-64-v2 (2009 on) brings popcnt. Anything newer is chosen at run time.
+add_compile_options(-march=x86-64-v2 -mtune=generic -fno-math-errno
+                    -fno-semantic-interposition -Wall -Wextra)
+if(SPAR_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+find_program(SPAR_CCACHE ccache)
+if(SPAR_CCACHE)
+  # Relative paths let every clone share the cached objects.
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${SPAR_CCACHE} base_dir=${PROJECT_SOURCE_DIR})
+endif()

@@ -1,0 +1,1 @@
+spar_library(games FOLDERS go USES spar_base)

@@ -1,0 +1,133 @@
+#ifndef SPAR_GAMES_GAME_H_
+#define SPAR_GAMES_GAME_H_
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "base/encoding.h"
+#include "base/random.h"
+
+namespace spar {
+
+// A whole turn (a stone, a multiple capture, a backgammon play) or a throw of
+// the dice. Its bits are the game's own business, but they are stored in game
+// records and so never change their meaning.
+using Move = uint64_t;
+
+enum class Turn : uint8_t { kFirst, kSecond, kChance, kOver };
+
+// How a game ends, or is expected to, for one side.
+struct Outcome {
+  std::array<float, kMaxOutcomes> chances{};  // In the order of Encoding.
+  float score = 0;                            // The lead in points.
+};
+
+// A game in progress, with as much of its past as the rules need. Only Clone
+// and the functions that deal in text allocate.
+class State {
+ public:
+  virtual ~State() = default;
+
+  virtual std::unique_ptr<State> Clone() const = 0;
+  // `other` must come from the same Game.
+  virtual void CopyFrom(const State& other) = 0;
+
+  virtual Turn turn() const = 0;
+
+  // Fills the front of `moves`, which holds Game::max_legal_moves(), and
+  // returns that part. It is empty only when the game is over.
+  virtual std::span<Move> LegalMoves(std::span<Move> moves) const = 0;
+  // Accepts any bits.
+  virtual bool IsLegal(Move move) const = 0;
+  // The probability of a legal move at a chance turn.
+  virtual float Chance(Move /*move*/) const { return 1; }
+  // Whether self-play may leave out this legal move, because it cannot be
+  // better than the rest. Never true of all legal moves.
+  virtual bool IsFutile(Move /*move*/) const { return false; }
+
+  // `move` must be legal.
+  virtual void Play(Move move) = 0;
+
+  // The result of a finished game, for the first player.
+  virtual Outcome Result() const = 0;
+  // Who holds each point of a finished game: 1 for the first player, -1 for
+  // the second, 0 for neither. Only for encodings that have ownership.
+  virtual void Ownership(std::span<int8_t> /*owners*/) const {}
+
+  // Writes the network's inputs, for the side to move.
+  virtual void Encode(std::span<PointBits> points,
+                      std::span<float> globals) const = 0;
+  // Where a legal move stands in the policy, if the encoding has one.
+  virtual int PolicyIndex(Move move) const = 0;
+
+  virtual std::string FormatMove(Move move) const = 0;
+  // Reads a move, and refuses an illegal one with the reason.
+  virtual absl::StatusOr<Move> ParseMove(std::string_view text) const = 0;
+  // The board as lines of text, for people.
+  virtual std::string Diagram() const = 0;
+};
+
+// A game to be written down.
+struct Transcript {
+  std::string first_player;
+  std::string second_player;
+  std::vector<Move> moves;
+  // The side that lost without playing to the end, or kOver if neither did.
+  Turn conceded_by = Turn::kOver;
+  bool forfeited = false;  // Rather than resigned.
+};
+
+// A board symmetry: what stands at point p moves to point symmetry[p], with its
+// planes, its policy logits and its owner.
+using Symmetry = std::vector<uint16_t>;
+
+// One set of rules. Immutable, and so thread-safe. Its states may outlive it.
+class Game {
+ public:
+  virtual ~Game() = default;
+
+  // The name with every option that is not a default: "go9", "go11,komi=0".
+  virtual std::string name() const = 0;
+  // Games of one family ("go") can play with each other's networks.
+  virtual std::string_view family() const = 0;
+
+  virtual const Encoding& encoding() const = 0;
+  // The identity comes first.
+  virtual std::span<const Symmetry> symmetries() const = 0;
+  virtual int max_legal_moves() const = 0;
+  // No game has more moves than this.
+  virtual int max_length() const = 0;
+
+  virtual std::unique_ptr<State> Start() const = 0;
+  virtual absl::StatusOr<std::unique_ptr<State>> ParsePosition(
+      std::string_view text) const = 0;
+  // A few roughly even first moves, to vary the games of a match.
+  virtual std::vector<Move> RandomOpening(Random& random) const = 0;
+
+  // The expected result: from -1 to 1 where a game is simply won or lost.
+  virtual float Value(const Outcome& outcome) const = 0;
+  // What search maximises: the value, and perhaps a little for the score.
+  virtual float Utility(const Outcome& outcome) const { return Value(outcome); }
+
+  // The game in its usual record format, such as SGF.
+  virtual std::string FormatRecord(const Transcript& transcript) const = 0;
+};
+
+// The same outcome as the other side sees it.
+inline Outcome Opposite(const Outcome& outcome, const Encoding& encoding) {
+  Outcome opposite{.score = -outcome.score};
+  for (int i = 0; i < encoding.outcomes; ++i) {
+    opposite.chances[i] = outcome.chances[encoding.outcomes - 1 - i];
+  }
+  return opposite;
+}
+
+}  // namespace spar
+
+#endif  // SPAR_GAMES_GAME_H_

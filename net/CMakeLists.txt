@@ -1,0 +1,1 @@
+spar_library(net USES spar_base)

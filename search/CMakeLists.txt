@@ -1,0 +1,1 @@
+spar_library(search USES spar_games spar_net)

@@ -1,0 +1,75 @@
+#ifndef SPAR_SEARCH_SELF_PLAY_H_
+#define SPAR_SEARCH_SELF_PLAY_H_
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "games/game.h"
+#include "net/backend.h"
+
+namespace spar {
+
+struct SelfPlayOptions {
+  int parallel_games = 32;  // And so the size of a batch.
+
+  // A full search, whose policy becomes a training target.
+  int simulations = 32;
+  int considered_moves = 8;
+  float value_scale = 0.1F;  // Gumbel search's c_scale.
+
+  // This share of the moves gets a cheap search, and is not trained on.
+  float cheap_share = 0;
+  int cheap_simulations = 4;
+
+  // Once the value has stayed beyond this for a few moves the game is decided.
+  // It is played out by the bare network, but for `decided_share` of its moves,
+  // which get a full search.
+  float decided_value = 0.95F;
+  float decided_share = 0.1F;
+
+  // Up to this many first moves are drawn from the bare policy, for variety.
+  int opening_moves = 6;
+};
+
+struct PolicyShare {
+  uint16_t index;  // As State::PolicyIndex gives it.
+  float share;
+};
+
+struct PlayedMove {
+  Move move = 0;
+  // The search's improved policy, without its negligible shares. Empty if the
+  // position is not to be trained on.
+  std::vector<PolicyShare> policy;
+  // What the search expected before this move, for the first player.
+  Outcome expected;
+};
+
+using PlayedGame = std::vector<PlayedMove>;
+
+// Plays many games at once on one thread, with one leaf from each in a batch.
+class SelfPlay {
+ public:
+  SelfPlay(std::shared_ptr<const Game> game, const SelfPlayOptions& options,
+           const Network& network, uint64_t seed);
+  ~SelfPlay();
+
+  // Games in progress go on with the new network.
+  void SetNetwork(const Network& network);
+
+  // Evaluates one batch, and returns the games that ended.
+  absl::StatusOr<std::vector<PlayedGame>> Step();
+
+  // Positions sent to the network so far. Cache hits do not count.
+  int64_t evaluations() const;
+
+ private:
+  class Tables;
+  std::unique_ptr<Tables> tables_;
+};
+
+}  // namespace spar
+
+#endif  // SPAR_SEARCH_SELF_PLAY_H_
