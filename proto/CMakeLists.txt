@@ -1,0 +1,28 @@
+find_package(Protobuf CONFIG REQUIRED)
+find_package(gRPC CONFIG REQUIRED)
+
+# Generated code lands in generated/proto/, to be included as "proto/NAME.pb.h".
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+
+file(GLOB schemas CONFIGURE_DEPENDS *.proto)
+set(outputs ${generated}/proto/service.grpc.pb.cc ${generated}/proto/service.grpc.pb.h)
+foreach(schema IN LISTS schemas)
+  cmake_path(GET schema STEM name)
+  list(APPEND outputs ${generated}/proto/${name}.pb.cc ${generated}/proto/${name}.pb.h)
+endforeach()
+add_custom_command(
+  OUTPUT ${outputs}
+  COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR} --cpp_out ${generated} ${schemas}
+  COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR} --grpc_out ${generated}
+          --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>
+          ${CMAKE_CURRENT_SOURCE_DIR}/service.proto
+  DEPENDS ${schemas}
+  COMMENT "Generating Protobuf and gRPC code")
+
+add_library(spar_messages STATIC ${outputs})
+target_include_directories(spar_messages SYSTEM PUBLIC ${generated})
+target_compile_options(spar_messages PRIVATE -w)
+target_link_libraries(spar_messages PUBLIC protobuf::libprotobuf gRPC::grpc++)
+
+spar_library(proto USES spar_base spar_messages)
