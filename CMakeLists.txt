@@ -11,6 +11,7 @@ find_package(absl CONFIG REQUIRED)
 
 add_subdirectory(base)
 add_subdirectory(net)
+add_subdirectory(proto)
 
 if(SPAR_TESTS)
   enable_testing()
