@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "base/encoding.h"
 #include "base/random.h"
 #include "net/architecture.h"
@@ -45,6 +46,12 @@ struct Model {
 // An untrained network, ready for training.
 Model NewModel(std::string game, const Encoding& encoding,
                const Architecture& architecture, Random& random);
+
+// Says which size is out of range.
+absl::Status CheckEncoding(const Encoding& encoding);
+
+// Whether the tensors are those of the architecture, with finite values.
+absl::Status CheckModel(const Model& model);
 
 }  // namespace spar
 

@@ -1,0 +1,28 @@
+#ifndef SPAR_NET_SELECT_LOAD_NETWORK_H_
+#define SPAR_NET_SELECT_LOAD_NETWORK_H_
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "base/encoding.h"
+#include "net/backend.h"
+#include "net/model.h"
+
+namespace spar {
+
+struct BackendOptions {
+  std::string device = "auto";     // Or "cpu", "cuda", "cuda:N".
+  std::string backend = "auto";    // Or "winograd", "onednn", "libtorch".
+  std::string precision = "auto";  // Or "float32", "int16", "int8", ...
+};
+
+// Readies the model on the fastest back end that the options allow and that is
+// accurate enough for it. `board` may differ from the model's own encoding in
+// height and width alone. Thread-safe.
+absl::StatusOr<std::shared_ptr<const Network>> LoadNetwork(
+    const Model& model, const Encoding& board, const BackendOptions& options);
+
+}  // namespace spar
+
+#endif  // SPAR_NET_SELECT_LOAD_NETWORK_H_
