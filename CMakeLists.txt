@@ -13,6 +13,8 @@ add_subdirectory(base)
 add_subdirectory(net)
 add_subdirectory(proto)
 
+add_subdirectory(cli)
+
 if(SPAR_TESTS)
   enable_testing()
   add_subdirectory(tests)

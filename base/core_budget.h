@@ -15,7 +15,8 @@ int AvailableCores();
 // for each short piece of work, and sleeps while it waits for one. Thread-safe.
 class CoreBudget {
  public:
-  // Background work gets a core only while no urgent work waits for it.
+  // Background work gets a core only while no urgent work waits for it. A
+  // background thread that takes its next lease at once keeps its core.
   enum class Priority : uint8_t { kBackground, kUrgent };
 
   class Lease {
@@ -28,6 +29,7 @@ class CoreBudget {
 
    private:
     CoreBudget& budget_;
+    Priority priority_;
     int cores_;
   };
 
@@ -36,8 +38,13 @@ class CoreBudget {
   int cores() const { return cores_; }
 
  private:
+  void Take(Priority priority, int cores);
+  void Give(Priority priority, int cores);
+
   const int cores_;
   absl::Mutex mutex_;
+  absl::CondVar urgent_turn_;
+  absl::CondVar background_turn_;
   int free_ ABSL_GUARDED_BY(mutex_);
   // Urgent work is served in order of arrival, by these ticket numbers.
   int64_t next_ticket_ ABSL_GUARDED_BY(mutex_) = 0;

@@ -1,0 +1,35 @@
+#ifndef SPAR_ACTOR_ACTOR_H_
+#define SPAR_ACTOR_ACTOR_H_
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "base/core_budget.h"
+#include "net/select/load_network.h"
+
+namespace spar {
+
+struct ActorOptions {
+  std::string learner;  // HOST:PORT, or @FILE for a file that holds that.
+  BackendOptions backend;
+  // Mixed with what tells this actor from the run's others, past and present.
+  std::optional<uint64_t> seed;
+  bool log_acknowledgements = false;
+  // Is told of connections made and lost. Several threads call it.
+  std::function<void(std::string_view)> log = [](std::string_view) {};
+};
+
+// Plays games for a learner, as background work on every core of the budget.
+// It waits for a learner that is not there. On `stop` it hands in the games
+// that are finished, so stop the learner only after this has returned.
+absl::Status RunActor(const ActorOptions& options, CoreBudget& budget,
+                      std::stop_token stop);
+
+}  // namespace spar
+
+#endif  // SPAR_ACTOR_ACTOR_H_

@@ -1,0 +1,18 @@
+find_package(CLI11 CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+add_executable(spar ${sources})
+target_compile_definitions(spar PRIVATE CLI11_COMPILE SPAR_VERSION="${PROJECT_VERSION}")
+target_link_libraries(spar PRIVATE CLI11::CLI11 absl::log_globals absl::log_initialize)
+
+# The command may use every layer.
+get_property(layers GLOBAL PROPERTY SPAR_LIBRARIES)
+target_link_libraries(spar PRIVATE ${layers})
+
+# The binary finds the shipped networks from its own place, here as when installed.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/spar)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/models ${PROJECT_BINARY_DIR}/share/spar/models SYMBOLIC)
+
+set_target_properties(spar PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS spar DESTINATION bin)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/models DESTINATION share/spar OPTIONAL)

@@ -1,0 +1,91 @@
+#include <cstdlib>
+#include <exception>
+#include <iostream>
+#include <map>
+#include <string>
+
+#include "absl/log/globals.h"
+#include "absl/log/initialize.h"
+#include "absl/strings/str_cat.h"
+#include "absl/synchronization/mutex.h"
+#include "cli/signals.h"
+#include "cli/subcommand.h"
+
+namespace spar {
+namespace {
+
+constexpr int kExitFailure = 1;
+constexpr int kExitBadInput = 2;
+
+void SetUpLibraries() {
+  // A thread that spins while it waits takes a core from one that has work.
+  setenv("OMP_WAIT_POLICY", "passive", /*replace=*/0);
+  setenv("KMP_BLOCKTIME", "0", /*replace=*/0);
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+
+  // gRPC and Protobuf log what they also return as errors.
+  absl::InitializeLog();
+  absl::SetStderrThreshold(std::getenv("GRPC_VERBOSITY") != nullptr
+                               ? absl::LogSeverity::kInfo
+                               : absl::LogSeverity::kFatal);
+}
+
+absl::Status UsageError(const CLI::App& app, std::string_view problem) {
+  std::string command = CommandName();
+  for (const CLI::App* chosen : app.get_subcommands()) {
+    absl::StrAppend(&command, " ", chosen->get_name());
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat(problem, "; see `", command, " --help`"));
+}
+
+absl::Status Run(int argc, char** argv) {
+  CLI::App app("Spar learns board games from their rules alone.",
+               CommandName());
+  app.set_version_flag("--version", "spar " SPAR_VERSION);
+  app.require_subcommand(0, 1);
+  std::map<const CLI::App*, Action> actions;
+  for (const Subcommand& subcommand : Subcommand::All()) {
+    CLI::App* command = app.add_subcommand(subcommand.name, subcommand.summary);
+    actions[command] = subcommand.define(*command);
+  }
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    app.exit(help_or_version);
+    return absl::OkStatus();
+  } catch (const CLI::ParseError& error) {
+    return UsageError(app, error.what());
+  }
+  if (app.get_subcommands().empty()) {
+    return UsageError(app, "a subcommand is required");
+  }
+  return actions[app.get_subcommands().front()](StopOnSignals());
+}
+
+int Report(const absl::Status& status) {
+  if (status.ok()) return EXIT_SUCCESS;
+  LogLine(absl::StrCat("error: ", status.message()));
+  const bool bad_input = absl::IsInvalidArgument(status) ||
+                         absl::IsNotFound(status) ||
+                         absl::IsFailedPrecondition(status);
+  return bad_input ? kExitBadInput : kExitFailure;
+}
+
+}  // namespace
+}  // namespace spar
+
+int main(int argc, char** argv) {
+  absl::Status status;
+  try {
+    spar::SetUpLibraries();
+    status = spar::Run(argc, argv);
+  } catch (const std::exception& exception) {
+    status = absl::InternalError(exception.what());
+  }
+  if (!std::cout.flush()) {
+    status.Update(absl::DataLossError("cannot write to standard output"));
+  }
+  return spar::Report(status);
+}

@@ -1,0 +1,53 @@
+#include "cli/model_argument.h"
+
+#include <filesystem>
+#include <optional>
+#include <system_error>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+
+namespace spar {
+namespace {
+
+bool Exists(const Path& path) {
+  std::error_code error;
+  return std::filesystem::exists(path, error);
+}
+
+bool IsFolder(const Path& path) {
+  std::error_code error;
+  return std::filesystem::is_directory(path, error);
+}
+
+// Installing puts the networks in share/ beside bin/. The build folder has a
+// link to the checkout's in the same place.
+std::optional<Path> ShippedModel(std::string_view game) {
+  std::error_code error;
+  const Path binary = std::filesystem::read_symlink("/proc/self/exe", error);
+  if (error || absl::StrContains(game, '/')) return std::nullopt;
+  const Path file = std::filesystem::canonical(
+      binary.parent_path().parent_path() / "share/spar/models" /
+          absl::StrCat(game, ".safetensors"),
+      error);
+  if (error) return std::nullopt;
+  return file;
+}
+
+}  // namespace
+
+absl::StatusOr<Path> FindModel(std::string_view argument) {
+  const Path path = argument;
+  const bool is_folder = IsFolder(path);
+  const Path file = is_folder ? path / "best.safetensors" : path;
+  if (Exists(file)) return file;
+  if (std::optional<Path> shipped = ShippedModel(argument)) return *shipped;
+  return absl::NotFoundError(
+      is_folder ? absl::StrCat(argument, " is not a run folder: it holds no ",
+                               file.filename().string())
+                : absl::StrCat("no model '", argument,
+                               "': it is not a file, a run folder, or the game "
+                               "of a shipped network"));
+}
+
+}  // namespace spar

@@ -1,0 +1,20 @@
+#include "cli/network_flags.h"
+
+namespace spar {
+
+void AddNetworkFlags(CLI::App& command, NetworkFlags& flags) {
+  constexpr int kMaxThreads = 1024;
+  command
+      .add_option("--threads", flags.threads,
+                  "Cores to use (default: all that this process may)")
+      ->check(CLI::Range(1, kMaxThreads));
+  command.add_option("--device", flags.backend.device,
+                     "auto (default), cpu, cuda or cuda:N");
+  command.add_option("--backend", flags.backend.backend,
+                     "One that `bench` lists (default: the fastest)");
+  command.add_option("--precision", flags.backend.precision,
+                     "Such as float32 or int8 (default: the fastest that is "
+                     "accurate enough)");
+}
+
+}  // namespace spar

@@ -1,0 +1,15 @@
+#ifndef SPAR_CLI_SIGNALS_H_
+#define SPAR_CLI_SIGNALS_H_
+
+#include <stop_token>
+
+namespace spar {
+
+// From now on the first SIGINT or SIGTERM requests a stop, and the second ends
+// the process at once. Writing to a closed pipe is an error, not a signal.
+// Call it once.
+std::stop_token StopOnSignals();
+
+}  // namespace spar
+
+#endif  // SPAR_CLI_SIGNALS_H_
