@@ -1,0 +1,69 @@
+#ifndef SPAR_ENGINE_PLAYER_H_
+#define SPAR_ENGINE_PLAYER_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "games/game.h"
+
+namespace spar {
+
+// What a player does with its turn.
+struct Decision {
+  enum class Kind : uint8_t { kMove, kResign, kForfeit };
+
+  Kind kind = Kind::kMove;
+  Move move = 0;           // Legal, for kMove.
+  std::string cause = {};  // For kForfeit.
+};
+
+// A player's place at one board, for one game after another.
+class Seat {
+ public:
+  virtual ~Seat() = default;
+
+  // Begins a game from the game's starting position.
+  virtual absl::Status NewGame(uint64_t seed) = 0;
+
+  // Hears of every move, its own included, before it is played on `state`.
+  virtual void Observe(const State& state, Move move) = 0;
+
+  // Works on the move to play. If it has no decision yet, call Team::Evaluate
+  // and ask again.
+  virtual absl::StatusOr<std::optional<Decision>> Think(const State& state) = 0;
+};
+
+// A player's seats on one thread, which share their batches of evaluations.
+class Team {
+ public:
+  virtual ~Team() = default;
+
+  // The seat must not outlive the team.
+  virtual std::unique_ptr<Seat> NewSeat() = 0;
+
+  // Evaluates what the seats have queued.
+  virtual absl::Status Evaluate() { return absl::OkStatus(); }
+};
+
+// A way of playing one game. Immutable, and so thread-safe.
+class Player {
+ public:
+  virtual ~Player() = default;
+
+  virtual std::string name() const = 0;
+
+  // Whether each of its games needs a core to itself, as it does for an outside
+  // program or against a clock.
+  virtual bool needs_own_core() const { return false; }
+
+  // After a stop request, a seat that is waiting gives up with kCancelled.
+  virtual std::unique_ptr<Team> NewTeam(std::stop_token stop) const = 0;
+};
+
+}  // namespace spar
+
+#endif  // SPAR_ENGINE_PLAYER_H_

@@ -1,0 +1,16 @@
+#ifndef SPAR_ENGINE_RANDOM_PLAYER_H_
+#define SPAR_ENGINE_RANDOM_PLAYER_H_
+
+#include <memory>
+
+#include "engine/player.h"
+#include "games/game.h"
+
+namespace spar {
+
+// Picks evenly among the legal moves that are not futile.
+std::unique_ptr<Player> NewRandomPlayer(const Game& game);
+
+}  // namespace spar
+
+#endif  // SPAR_ENGINE_RANDOM_PLAYER_H_

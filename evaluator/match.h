@@ -1,0 +1,67 @@
+#ifndef SPAR_EVALUATOR_MATCH_H_
+#define SPAR_EVALUATOR_MATCH_H_
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "absl/status/status.h"
+#include "base/core_budget.h"
+#include "engine/player.h"
+#include "games/game.h"
+
+namespace spar {
+
+struct GameReport {
+  Transcript transcript;
+  int half_points = 0;  // The player's: 0, 1 or 2 for a loss, draw or win.
+  std::string forfeit_cause;  // Empty unless the transcript says forfeited.
+};
+
+// Two games from one opening and with the same dice. The player is the first
+// side in games[0], and the opponent is in games[1].
+struct PairReport {
+  int64_t number = 0;
+  std::array<GameReport, 2> games;
+
+  // The player's, from 0 to 4: an index into PairCounts.
+  int half_points() const {
+    return games[0].half_points + games[1].half_points;
+  }
+};
+
+struct MatchOptions {
+  // With a pair's number, this fixes its opening, its dice and all the random
+  // choices of our own players, whichever thread or machine plays it.
+  uint64_t seed = 0;
+  int threads = 1;
+  // On each thread. It counts as 1 if a player needs a core for each game.
+  int parallel_games = 32;
+  // If set, each short piece of work is done under a lease from this budget.
+  CoreBudget* budget = nullptr;
+  CoreBudget::Priority priority = CoreBudget::Priority::kUrgent;
+};
+
+// Both are called from the match's threads, one call at a time, with no lease
+// held. They may block, and may request a stop.
+struct MatchCallbacks {
+  // The number of a pair to play. After the first nullopt it is not called
+  // again, and the match ends with the games in progress.
+  std::function<std::optional<int64_t>()> next_pair;
+  // Pairs end in any order.
+  std::function<void(const PairReport&)> on_pair;
+};
+
+// Plays until the pairs run out, an error occurs, or a stop is requested. A
+// stop is no error: it drops the unfinished pairs and reports no more.
+absl::Status PlayMatch(const Game& game, const Player& player,
+                       const Player& opponent, const MatchOptions& options,
+                       const MatchCallbacks& callbacks,
+                       const std::stop_token& stop);
+
+}  // namespace spar
+
+#endif  // SPAR_EVALUATOR_MATCH_H_

@@ -1,0 +1,1 @@
+spar_library(rating USES spar_base)

@@ -1,0 +1,27 @@
+#ifndef SPAR_RATING_JOINT_FIT_H_
+#define SPAR_RATING_JOINT_FIT_H_
+
+#include <span>
+#include <vector>
+
+namespace spar {
+
+// The games between two players, who are numbered from 0.
+struct Encounter {
+  int player = 0;
+  int opponent = 0;
+  double games = 0;
+  double points = 0;  // The player's: 1 for a win and 0.5 for a draw.
+};
+
+// The Elo ratings of `players` players that make all the encounters most likely
+// (the Bradley-Terry model), with the anchor's at 0. Every two players who met
+// are credited with one extra drawn game, which keeps a clean sweep finite.
+// Players whom no chain of games links to the anchor are rated around 0.
+std::vector<double> FitRatings(int players,
+                               std::span<const Encounter> encounters,
+                               int anchor = 0);
+
+}  // namespace spar
+
+#endif  // SPAR_RATING_JOINT_FIT_H_
