@@ -97,6 +97,22 @@ Values MostLikely(const Values& observed, EloModel model, double elo,
                                 : ScoreOfElo(elo));
 }
 
+// Tests each hypothesis against one far beyond the other. If a hypothesis is
+// true, such a ratio ever reaches k with a chance of at most 1 / k.
+SprtVerdict LopsidedVerdict(const Sprt& test, Counts counts) {
+  constexpr double kFarElo = 250;
+  constexpr double kErrorShare = 0.2;
+  Sprt above = test;
+  above.elo1 += kFarElo;
+  if (LogLikelihoodRatio(above, counts) >= -std::log(kErrorShare * test.alpha))
+    return SprtVerdict::kPass;
+  Sprt below = test;
+  below.elo0 -= kFarElo;
+  if (LogLikelihoodRatio(below, counts) <= std::log(kErrorShare * test.beta))
+    return SprtVerdict::kFail;
+  return SprtVerdict::kUndecided;
+}
+
 // The verdict at the cap, if the outcomes still to come cannot change it.
 SprtVerdict VerdictAtCap(int64_t cap, Counts counts) {
   const int64_t even = GamesPerOutcome(counts);  // The index of a drawn one.
@@ -161,6 +177,10 @@ SprtVerdict Judge(const Sprt& test, Counts counts) {
   const SprtBounds bounds = BoundsOf(test);
   if (ratio >= bounds.upper) return SprtVerdict::kPass;
   if (ratio <= bounds.lower) return SprtVerdict::kFail;
+  if (test.stop_when_lopsided) {
+    const SprtVerdict verdict = LopsidedVerdict(test, counts);
+    if (verdict != SprtVerdict::kUndecided) return verdict;
+  }
   return test.max_pairs > 0 ? VerdictAtCap(test.max_pairs, counts)
                             : SprtVerdict::kUndecided;
 }

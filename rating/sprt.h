@@ -26,6 +26,10 @@ struct Sprt {
   // passes and a lower one fails. 0 for no cap.
   int64_t max_pairs = 0;
   EloModel model = EloModel::kLogistic;
+  // Also stop when the player looks far stronger than elo1 or far weaker than
+  // elo0. A clean sweep then takes 8 pairs with these bounds, rather than 25.
+  // It raises each error rate by at most a fifth of itself.
+  bool stop_when_lopsided = true;
 };
 
 // Says which field is out of range. The functions below need a valid test.
