@@ -2,3 +2,6 @@ find_package(nlohmann_json CONFIG REQUIRED)
 
 spar_library(net USES spar_base)
 target_link_libraries(spar_net PRIVATE nlohmann_json::nlohmann_json)
+
+add_subdirectory(backprop)
+add_subdirectory(torch)

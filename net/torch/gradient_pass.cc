@@ -1,0 +1,85 @@
+#include "net/torch/gradient_pass.h"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+#include <vector>
+
+#include "net/torch/runtime.h"
+
+namespace spar {
+namespace {
+
+// Times its candidates on the first batch, and keeps the fastest. The first
+// candidate must work; any other is dropped if the device cannot run it.
+class FastestPass final : public GradientPass {
+ public:
+  explicit FastestPass(std::vector<std::unique_ptr<GradientPass>> candidates)
+      : passes_(std::move(candidates)) {}
+
+  Losses Run(const Samples& samples, const at::Tensor& weights,
+             const at::Tensor& gradient) override {
+    if (passes_.size() > 1) {
+      std::vector<Duration> times;
+      times.reserve(passes_.size());
+      for (const auto& pass : passes_)
+        times.push_back(
+            BestTime([&] { pass->Run(samples, weights, gradient); }));
+      std::swap(passes_.front(),
+                passes_[std::ranges::min_element(times) - times.begin()]);
+      passes_.resize(1);
+    }
+    return passes_.front()->Run(samples, weights, gradient);
+  }
+
+  void Measure(const Samples& samples, const at::Tensor& weights,
+               const at::Tensor& gradient) override {
+    passes_.front()->Measure(samples, weights, gradient);
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  using Duration = Clock::duration;
+
+  static Duration BestTime(absl::FunctionRef<void()> work) {
+    constexpr int kTrials = 4;  // The first ones pay for setting up.
+    Duration best = Duration::max();
+    for (int i = 0; i < kTrials; ++i) {
+      const Clock::time_point start = Clock::now();
+      if (!RunTorch(work).ok()) return Duration::max();
+      best = std::min(best, Clock::now() - start);
+    }
+    return best;
+  }
+
+  std::vector<std::unique_ptr<GradientPass>> passes_;
+};
+
+std::vector<GradientMethod> MethodsWorthTiming(at::Device device) {
+  using enum GradientMethod;
+  if (!device.is_cpu()) return {kFloat32, kBfloat16};
+  if (__builtin_cpu_supports("avx512bf16")) return {kWinograd, kBfloat16};
+  return {kWinograd};
+}
+
+}  // namespace
+
+std::unique_ptr<GradientPass> NewGradientPass(const ParameterLayout& layout,
+                                              const TrainerOptions& options,
+                                              at::Device device,
+                                              GradientMethod method) {
+  if (method == GradientMethod::kFastest) {
+    std::vector<std::unique_ptr<GradientPass>> candidates;
+    for (const GradientMethod candidate : MethodsWorthTiming(device))
+      candidates.push_back(NewGradientPass(layout, options, device, candidate));
+    return std::make_unique<FastestPass>(std::move(candidates));
+  }
+  const auto factory = [=]() -> std::unique_ptr<GradientPass> {
+    return NewAutogradPass(
+        layout, options.weights,
+        method == GradientMethod::kBfloat16 ? at::kBFloat16 : at::kFloat);
+  };
+  return NewShardedPass(factory, device.is_cpu() ? options.threads : 1);
+}
+
+}  // namespace spar

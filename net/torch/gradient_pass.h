@@ -1,0 +1,52 @@
+#ifndef SPAR_NET_TORCH_GRADIENT_PASS_H_
+#define SPAR_NET_TORCH_GRADIENT_PASS_H_
+
+#include <ATen/core/Tensor.h>
+
+#include <functional>
+#include <memory>
+
+#include "net/backprop/parameters.h"
+#include "net/backprop/samples.h"
+#include "net/torch/torch_trainer.h"
+#include "net/trainer.h"
+
+namespace spar {
+
+// Runs a batch through a network that normalises by the batch's statistics.
+// Vectors follow a ParameterLayout. Like LibTorch, a pass throws its errors.
+class GradientPass {
+ public:
+  virtual ~GradientPass() = default;
+
+  // Fills `gradient` with that of the total loss. In the places of the norms'
+  // means and variances it writes those of this batch.
+  virtual Losses Run(const Samples& samples, const at::Tensor& weights,
+                     const at::Tensor& gradient) = 0;
+
+  // As Run, but only the means and variances are worked out.
+  virtual void Measure(const Samples& samples, const at::Tensor& weights,
+                       const at::Tensor& gradient) = 0;
+};
+
+std::unique_ptr<GradientPass> NewGradientPass(const ParameterLayout& layout,
+                                              const TrainerOptions& options,
+                                              at::Device device,
+                                              GradientMethod method);
+
+// The parts from which NewGradientPass builds.
+
+using PassFactory = std::function<std::unique_ptr<GradientPass>()>;
+
+// LibTorch's autograd, on any device, with maps of the given type.
+std::unique_ptr<GradientPass> NewAutogradPass(const ParameterLayout& layout,
+                                              const Losses& loss_weights,
+                                              at::ScalarType type);
+
+// Splits each batch among up to `threads` passes, each of which normalises its
+// own share.
+std::unique_ptr<GradientPass> NewShardedPass(PassFactory factory, int threads);
+
+}  // namespace spar
+
+#endif  // SPAR_NET_TORCH_GRADIENT_PASS_H_
