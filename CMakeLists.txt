@@ -10,6 +10,7 @@ include(cmake/layers.cmake)
 find_package(absl CONFIG REQUIRED)
 
 add_subdirectory(base)
+add_subdirectory(games)
 add_subdirectory(net)
 add_subdirectory(proto)
 add_subdirectory(rating)

@@ -1,1 +1,1 @@
-spar_library(games FOLDERS go USES spar_base)
+spar_library(games FOLDERS go USES spar_base absl::inlined_vector)

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -47,9 +48,14 @@ class State {
   virtual bool IsLegal(Move move) const = 0;
   // The probability of a legal move at a chance turn.
   virtual float Chance(Move /*move*/) const { return 1; }
-  // Whether self-play may leave out this legal move, because it cannot be
-  // better than the rest. Never true of all legal moves.
-  virtual bool IsFutile(Move /*move*/) const { return false; }
+  // The legal moves less those that are almost surely useless, which self-play
+  // spends no search on. It is empty only when the game is over.
+  virtual std::span<Move> PlausibleMoves(std::span<Move> moves) const {
+    return LegalMoves(moves);
+  }
+  // A move that ends the game with the mover's best outcome, if the game can
+  // spot one cheaply.
+  virtual std::optional<Move> WinningMove() const { return std::nullopt; }
 
   // `move` must be legal.
   virtual void Play(Move move) = 0;

@@ -1,0 +1,130 @@
+#ifndef SPAR_GAMES_GO_BOARD_H_
+#define SPAR_GAMES_GO_BOARD_H_
+
+#include <array>
+#include <cstdint>
+
+#include "games/go/bitboard.h"
+#include "games/go/rules.h"
+
+namespace spar::go {
+
+// The stones on a board, with no history but the last ko.
+//
+// Each row of cells is followed by a spare one, so that a shift never wraps
+// from edge to edge. Two words hold up to 10 lines, three 13, and six 19.
+template <int Words>
+class Board {
+ public:
+  using Cells = Bitboard<Words>;
+  static constexpr int kNoCell = -1;
+
+  static constexpr bool Holds(int size) {
+    return size * (size + 1) <= 64 * Words;
+  }
+
+  explicit Board(int size) : stride_(size + 1) {
+    for (int point = 0; point < size * size; ++point)
+      all_ |= Cells::Of(CellOf(point));
+  }
+
+  int size() const { return stride_ - 1; }
+  int CellOf(int point) const { return point + (point / size()); }
+  int PointOf(int cell) const {
+    return cell - ((cell * kReciprocals[stride_]) >> 16);
+  }
+
+  const Cells& all() const { return all_; }
+  const Cells& stones(Colour colour) const {
+    return stones_[static_cast<int>(colour)];
+  }
+  Cells empty() const { return all_ - stones_[0] - stones_[1]; }
+  // Where a stone would at once retake a ko, or kNoCell.
+  int ko() const { return ko_; }
+  uint64_t Hash() const { return stones_[1].Hash(stones_[0].Hash(1)); }
+
+  // The cells beside any of `cells`.
+  Cells Beside(const Cells& cells) const {
+    return (cells.ShiftedBothWays(1) | cells.ShiftedBothWays(stride_)) & all_;
+  }
+
+  // `seeds`, and all of `within` that is connected to them.
+  Cells Flood(Cells seeds, Cells within) const {
+    within -= seeds;
+    for (Cells edge = Beside(seeds) & within; edge.any();
+         edge = Beside(edge) & within) {
+      seeds |= edge;
+      within -= edge;
+    }
+    return seeds;
+  }
+
+  // Visits each connected part of `within` that holds one of `seeds`.
+  template <typename Visit>
+  void ForEachPart(Cells seeds, const Cells& within, const Visit& visit) const {
+    while (seeds.any()) {
+      const Cells part = Flood(Cells::Of(seeds.first()), within);
+      seeds -= part;
+      visit(part);
+    }
+  }
+
+  Cells Liberties(const Cells& chain) const { return Beside(chain) & empty(); }
+
+  // Puts down a stone and captures nothing.
+  void SetUp(Colour colour, int cell) {
+    stones_[static_cast<int>(colour)] |= Cells::Of(cell);
+  }
+
+  // Plays on an empty cell. Returns false for a suicide, which leaves the board
+  // unusable. Repetition is the caller's concern.
+  bool Play(Colour colour, int cell) {
+    Cells& own = stones_[static_cast<int>(colour)];
+    Cells& other = stones_[static_cast<int>(Opponent(colour))];
+    const Cells stone = Cells::Of(cell);
+    const Cells around = Beside(stone);
+    own |= stone;
+
+    const Cells breathing = Beside(empty());
+    Cells captured;
+    ((around & other) - breathing).ForEach([&](int neighbour) {
+      captured |= ChainIfSmothered(Cells::Of(neighbour), other, breathing);
+    });
+    const bool is_ko = (around - other).none() && captured.count() == 1;
+    ko_ = is_ko ? captured.first() : kNoCell;
+    other -= captured;
+    return captured.any() || ChainIfSmothered(stone, own, breathing).none();
+  }
+
+  void Pass() { ko_ = kNoCell; }
+
+ private:
+  // 65536 / stride, rounded up: exact for every cell, and quicker than a
+  // division.
+  static constexpr std::array<int, kMaxSize + 2> kReciprocals = [] {
+    std::array<int, kMaxSize + 2> reciprocals{};
+    for (int stride = 1; stride <= kMaxSize + 1; ++stride)
+      reciprocals[stride] = (65536 / stride) + 1;
+    return reciprocals;
+  }();
+
+  // The chain around `chain`, or nothing if one of its stones is `breathing`.
+  Cells ChainIfSmothered(Cells chain, const Cells& stones,
+                         const Cells& breathing) const {
+    for (Cells edge = chain; edge.any();
+         edge = (Beside(edge) & stones) - chain) {
+      if ((edge & breathing).any()) return {};
+      chain |= edge;
+    }
+    return chain;
+  }
+
+  Cells all_;
+  std::array<Cells, 2> stones_;
+  int stride_;
+  int ko_ = kNoCell;
+};
+
+}  // namespace spar::go
+
+#endif  // SPAR_GAMES_GO_BOARD_H_

@@ -1,0 +1,97 @@
+#include "games/go/go.h"
+
+#include <cmath>
+#include <utility>
+
+#include "games/go/features.h"
+#include "games/go/notation.h"
+#include "games/go/position.h"
+#include "games/go/sgf.h"
+
+namespace spar::go {
+namespace {
+
+// The most that a large lead adds to the utility of a win. It keeps play
+// sensible once a game is decided, which keeps the training targets useful.
+constexpr float kScoreUtility = 0.3F;
+
+std::vector<Symmetry> SquareSymmetries(int size) {
+  std::vector<Symmetry> symmetries(8);
+  for (int turns = 0; turns < 8; ++turns) {
+    for (int point = 0; point < size * size; ++point) {
+      int x = point % size;
+      int y = point / size;
+      if ((turns & 1) != 0) x = size - 1 - x;
+      if ((turns & 2) != 0) y = size - 1 - y;
+      if ((turns & 4) != 0) std::swap(x, y);
+      symmetries[turns].push_back((y * size) + x);
+    }
+  }
+  return symmetries;
+}
+
+class Go final : public Game {
+ public:
+  explicit Go(const Rules& rules)
+      : rules_(rules),
+        encoding_(MakeEncoding(rules.size)),
+        symmetries_(SquareSymmetries(rules.size)) {}
+
+  std::string name() const override { return FormatRules(rules_); }
+  std::string_view family() const override { return "go"; }
+  const Encoding& encoding() const override { return encoding_; }
+  std::span<const Symmetry> symmetries() const override { return symmetries_; }
+  int max_legal_moves() const override { return rules_.points() + 1; }
+  int max_length() const override { return rules_.max_length(); }
+
+  std::unique_ptr<State> Start() const override {
+    return Position::Start(rules_);
+  }
+
+  absl::StatusOr<std::unique_ptr<State>> ParsePosition(
+      std::string_view text) const override {
+    return go::ParsePosition(rules_, text);
+  }
+
+  // One stone each, on the third line or above where the board allows.
+  std::vector<Move> RandomOpening(Random& random) const override {
+    const int margin =
+        rules_.size >= 7 ? 2 : static_cast<int>(rules_.size >= 4);
+    const int side = rules_.size - (2 * margin);
+    const int black = random.Below(side * side);
+    const int white =
+        (black + 1 + random.Below((side * side) - 1)) % (side * side);
+    const auto point = [&](int inner) -> Move {
+      return ((margin + (inner / side)) * rules_.size) + margin +
+             (inner % side);
+    };
+    return {point(black), point(white)};
+  }
+
+  float Value(const Outcome& outcome) const override {
+    return outcome.chances[0] - outcome.chances[1];
+  }
+
+  float Utility(const Outcome& outcome) const override {
+    const float lead = outcome.score / (2 * static_cast<float>(rules_.size));
+    return Value(outcome) +
+           (kScoreUtility * lead / std::sqrt((lead * lead) + 1));
+  }
+
+  std::string FormatRecord(const Transcript& transcript) const override {
+    return FormatSgf(rules_, transcript);
+  }
+
+ private:
+  Rules rules_;
+  Encoding encoding_;
+  std::vector<Symmetry> symmetries_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Game> MakeGo(const Rules& rules) {
+  return std::make_shared<Go>(rules);
+}
+
+}  // namespace spar::go

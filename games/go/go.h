@@ -1,0 +1,16 @@
+#ifndef SPAR_GAMES_GO_GO_H_
+#define SPAR_GAMES_GO_GO_H_
+
+#include <memory>
+
+#include "games/game.h"
+#include "games/go/rules.h"
+
+namespace spar::go {
+
+// Go under these rules. Its states are go::Position.
+std::shared_ptr<const Game> MakeGo(const Rules& rules);
+
+}  // namespace spar::go
+
+#endif  // SPAR_GAMES_GO_GO_H_

@@ -1,0 +1,92 @@
+#include "games/go/ladder.h"
+
+namespace spar::go {
+namespace {
+
+// Reads one ladder. `prey` is always the whole chain being chased.
+template <int Words>
+class LadderReader {
+ public:
+  using Cells = Bitboard<Words>;
+
+  explicit LadderReader(Colour defender)
+      : defender_(defender), attacker_(Opponent(defender)) {}
+
+  // Whether the attacker catches the prey by playing on one of its two
+  // liberties.
+  bool AtariCatches(Board<Words> board, const Cells& prey, int atari) {
+    if (atari == board.ko() || !board.Play(attacker_, atari)) return false;
+    return board.ko() == Board<Words>::kNoCell && !Escapes(board, prey);
+  }
+
+  // Whether the defender, to move, saves the prey.
+  bool Escapes(const Board<Words>& board, const Cells& prey) {
+    const Cells liberties = board.Liberties(prey);
+    if (liberties.count() > 1 || --budget_ < 0) return true;
+    if (DefenceWorks(board, prey, liberties.first())) return true;
+    bool escapes = false;
+    (Captures(board, prey) - liberties).ForEach([&](int capture) {
+      escapes = escapes || DefenceWorks(board, prey, capture);
+    });
+    return escapes;
+  }
+
+ private:
+  bool DefenceWorks(Board<Words> board, Cells prey, int defence) {
+    if (!board.Play(defender_, defence)) return false;
+    prey = board.Flood(prey, board.stones(defender_));
+    const Cells liberties = board.Liberties(prey);
+    if (liberties.count() != 2) return liberties.count() > 2;
+    bool caught = false;
+    liberties.ForEach([&](int atari) {
+      const Cells exit = liberties - Cells::Of(atari);
+      const Cells room = board.Liberties(exit) - liberties;
+      caught = caught || (room.count() < 3 && AtariCatches(board, prey, atari));
+    });
+    return !caught;
+  }
+
+  // The moves that capture a chain touching the prey.
+  Cells Captures(const Board<Words>& board, const Cells& prey) const {
+    const Cells& attackers = board.stones(attacker_);
+    Cells captures;
+    board.ForEachPart(board.Beside(prey) & attackers, attackers,
+                      [&](const Cells& chain) {
+                        const Cells liberties = board.Liberties(chain);
+                        if (liberties.count() == 1) captures |= liberties;
+                      });
+    return captures;
+  }
+
+  Colour defender_;
+  Colour attacker_;
+  int budget_ = 100 * Words;  // Turns of the defender left to read.
+};
+
+}  // namespace
+
+template <int Words>
+bool IsLaddered(const Board<Words>& board, Colour owner,
+                const Bitboard<Words>& chain) {
+  return !LadderReader<Words>(owner).Escapes(board, chain);
+}
+
+template <int Words>
+Bitboard<Words> LadderStarts(const Board<Words>& board, Colour owner,
+                             const Bitboard<Words>& chain) {
+  Bitboard<Words> starts;
+  board.Liberties(chain).ForEach([&](int atari) {
+    if (LadderReader<Words>(owner).AtariCatches(board, chain, atari))
+      starts |= Bitboard<Words>::Of(atari);
+  });
+  return starts;
+}
+
+template bool IsLaddered(const Board<2>&, Colour, const Bitboard<2>&);
+template bool IsLaddered(const Board<3>&, Colour, const Bitboard<3>&);
+template bool IsLaddered(const Board<6>&, Colour, const Bitboard<6>&);
+template Bitboard<2> LadderStarts(const Board<2>&, Colour, const Bitboard<2>&);
+template Bitboard<3> LadderStarts(const Board<3>&, Colour, const Bitboard<3>&);
+template Bitboard<6> LadderStarts(const Board<6>&, Colour, const Bitboard<6>&);
+
+}  // namespace spar::go

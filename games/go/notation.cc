@@ -1,0 +1,127 @@
+#include "games/go/notation.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_split.h"
+#include "base/status_macros.h"
+
+namespace spar::go {
+namespace {
+
+constexpr std::string_view kColumns = "ABCDEFGHJKLMNOPQRST";
+
+std::string Quoted(std::string_view text) {
+  return absl::StrCat("'", absl::Utf8SafeCHexEscape(text.substr(0, 40)), "'");
+}
+
+absl::Status ReadSetting(const Rules& rules, std::string_view word,
+                         SetUp& set_up) {
+  const std::string lower = absl::AsciiStrToLower(word);
+  const std::pair<std::string_view, std::string_view> setting =
+      absl::StrSplit(lower, absl::MaxSplits('=', 1));
+  const auto [key, value] = setting;
+  if (key == "turn" && (value == "b" || value == "w")) {
+    set_up.mover = value == "b" ? Colour::kBlack : Colour::kWhite;
+    return absl::OkStatus();
+  }
+  if (key != "black" && key != "white") {
+    return absl::InvalidArgumentError(absl::StrCat(
+        Quoted(word), " is not black=POINTS, white=POINTS, turn=B or turn=W"));
+  }
+  for (const std::string_view vertex :
+       absl::StrSplit(value, ',', absl::SkipEmpty())) {
+    SPAR_ASSIGN_OR_RETURN(const Move point, ParseVertex(rules, vertex));
+    (key == "black" ? set_up.black : set_up.white).push_back(point);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+std::string FormatVertex(const Rules& rules, Move move) {
+  if (move == rules.pass()) return "pass";
+  return absl::StrCat(kColumns.substr(move % rules.size, 1),
+                      rules.size - (move / rules.size));
+}
+
+absl::StatusOr<Move> ParseVertex(const Rules& rules, std::string_view text) {
+  if (absl::EqualsIgnoreCase(text, "pass")) return rules.pass();
+  if (text.size() >= 2 &&
+      std::ranges::all_of(text.substr(1), absl::ascii_isdigit)) {
+    const size_t column =
+        kColumns.substr(0, rules.size).find(absl::ascii_toupper(text.front()));
+    int row = 0;
+    if (column != std::string_view::npos &&
+        absl::SimpleAtoi(text.substr(1), &row) && row >= 1 &&
+        row <= rules.size) {
+      return (static_cast<Move>(rules.size - row) * rules.size) + column;
+    }
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat(Quoted(text), " is not a point from A1 to ",
+                   FormatVertex(rules, rules.size - 1), ", or pass"));
+}
+
+std::string FormatScore(float black_lead) {
+  if (black_lead == 0) return "0";
+  return absl::StrCat(black_lead > 0 ? "B+" : "W+", std::abs(black_lead));
+}
+
+absl::StatusOr<std::unique_ptr<Position>> ParsePosition(const Rules& rules,
+                                                        std::string_view text) {
+  const std::vector<std::string_view> all =
+      absl::StrSplit(text, absl::ByAsciiWhitespace(), absl::SkipEmpty());
+  std::span<const std::string_view> words = all;
+  SetUp set_up;
+  for (; !words.empty() && absl::StrContains(words.front(), '=');
+       words = words.subspan(1)) {
+    SPAR_RETURN_IF_ERROR(ReadSetting(rules, words.front(), set_up));
+  }
+
+  SPAR_ASSIGN_OR_RETURN(std::unique_ptr<Position> position,
+                        Position::Start(rules, set_up));
+  Colour mover = set_up.mover;
+  for (size_t i = 0; i < words.size(); ++i, mover = Opponent(mover)) {
+    position->Resume(mover);
+    const absl::StatusOr<Move> move = position->ParseMove(words[i]);
+    if (!move.ok())
+      return absl::InvalidArgumentError(
+          absl::StrCat("move ", i + 1, ": ", move.status().message()));
+    position->Play(*move);
+  }
+  return position;
+}
+
+std::string DrawBoard(const Position& position) {
+  const int size = position.rules().size;
+  std::string letters = "  ";
+  for (const char letter : kColumns.substr(0, size))
+    absl::StrAppendFormat(&letters, " %c", letter);
+
+  std::string diagram = letters + "\n";
+  for (int row = 0; row < size; ++row) {
+    absl::StrAppendFormat(&diagram, "%2d", size - row);
+    for (int point = row * size; point < (row + 1) * size; ++point) {
+      const std::optional<Colour> stone = position.StoneAt(point);
+      if (stone.has_value()) {
+        diagram += stone == Colour::kBlack ? " X" : " O";
+      } else {
+        diagram += " .";
+      }
+    }
+    absl::StrAppend(&diagram, " ", size - row, "\n");
+  }
+  return diagram + letters + "\n";
+}
+
+}  // namespace spar::go

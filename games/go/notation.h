@@ -1,0 +1,31 @@
+#ifndef SPAR_GAMES_GO_NOTATION_H_
+#define SPAR_GAMES_GO_NOTATION_H_
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "games/go/position.h"
+#include "games/go/rules.h"
+
+namespace spar::go {
+
+// GTP's vertices: "E5" or "pass", in either case, with no column I.
+std::string FormatVertex(const Rules& rules, Move move);
+absl::StatusOr<Move> ParseVertex(const Rules& rules, std::string_view text);
+
+// "B+3.5", "W+1", or "0" for a draw.
+std::string FormatScore(float black_lead);
+
+// Reads an optional set-up and then moves: "black=C3,G7 white=E5 turn=W D4
+// pass".
+absl::StatusOr<std::unique_ptr<Position>> ParsePosition(const Rules& rules,
+                                                        std::string_view text);
+
+// X for Black and O for White, with the coordinates around them.
+std::string DrawBoard(const Position& position);
+
+}  // namespace spar::go
+
+#endif  // SPAR_GAMES_GO_NOTATION_H_

@@ -1,0 +1,42 @@
+#include "games/registry.h"
+
+#include <array>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "base/status_macros.h"
+#include "games/go/go.h"
+
+namespace spar {
+namespace {
+
+struct Family {
+  std::string_view prefix;
+  std::string_view names;  // As shown to someone who mistyped one.
+  absl::StatusOr<std::shared_ptr<const Game>> (*make)(std::string_view name);
+};
+
+absl::StatusOr<std::shared_ptr<const Game>> NamedGo(std::string_view name) {
+  SPAR_ASSIGN_OR_RETURN(const go::Rules rules, go::ParseRules(name));
+  return go::MakeGo(rules);
+}
+
+constexpr std::array kFamilies = {
+    Family{.prefix = "go", .names = "go2 to go19", .make = NamedGo},
+};
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<const Game>> MakeGame(std::string_view name) {
+  for (const Family& family : kFamilies) {
+    if (name.starts_with(family.prefix)) return family.make(name);
+  }
+  const std::string known = absl::StrJoin(
+      kFamilies, ", ", [](std::string* out, const Family& family) {
+        out->append(family.names);
+      });
+  return absl::InvalidArgumentError(
+      absl::StrCat("unknown game '", name, "'; the games are ", known));
+}
+
+}  // namespace spar
