@@ -12,6 +12,7 @@ find_package(absl CONFIG REQUIRED)
 add_subdirectory(base)
 add_subdirectory(games)
 add_subdirectory(net)
+add_subdirectory(search)
 add_subdirectory(proto)
 add_subdirectory(rating)
 

@@ -1,0 +1,103 @@
+#include "search/leaf_batch.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "base/status_macros.h"
+
+namespace spar {
+namespace {
+
+// Rows `first` to `first + count` of a table that is stored row after row.
+template <typename T>
+std::span<T> Rows(std::vector<T>& table, size_t width, size_t first,
+                  size_t count = 1) {
+  return std::span(table).subspan(first * width, count * width);
+}
+
+std::vector<int> PolicyMap(const Encoding& encoding, const Symmetry& symmetry) {
+  std::vector<int> map(encoding.policy_size());
+  std::iota(map.begin(), map.end(), 0);
+  const int planes = encoding.policy_planes;
+  for (int index = 0; index < encoding.points() * planes; ++index) {
+    map[index] = (symmetry[index / planes] * planes) + (index % planes);
+  }
+  return map;
+}
+
+// One infinity or NaN makes the whole sum one.
+bool AllFinite(std::span<const float> values) {
+  return std::isfinite(std::reduce(values.begin(), values.end()));
+}
+
+}  // namespace
+
+LeafBatch::LeafBatch(std::shared_ptr<const Game> game, const Network& network)
+    : game_(std::move(game)),
+      encoding_(game_->encoding()),
+      backend_(network.NewBackend()),
+      upright_(encoding_.points()) {
+  for (const Symmetry& symmetry : game_->symmetries())
+    policy_maps_.push_back(PolicyMap(encoding_, symmetry));
+}
+
+void LeafBatch::MakeRoom(size_t slots) {
+  if (slots <= slots_.size()) return;
+  slots_.resize(slots);
+  points_.resize(slots * encoding_.points());
+  globals_.resize(slots * encoding_.globals);
+  policy_.resize(slots * encoding_.policy_size());
+  outcomes_.resize(slots * encoding_.outcomes);
+  scores_.resize(slots);
+}
+
+int LeafBatch::Add(const State& state, int symmetry) {
+  const int slot = queued_++;
+  MakeRoom(queued_);
+  slots_[slot] = {.symmetry = symmetry, .turn = state.turn()};
+  state.Encode(upright_, Rows(globals_, encoding_.globals, slot));
+  const std::span<PointBits> turned = Rows(points_, encoding_.points(), slot);
+  const Symmetry& destinations = game_->symmetries()[symmetry];
+  for (size_t point = 0; point < turned.size(); ++point)
+    turned[destinations[point]] = upright_[point];
+  return slot;
+}
+
+absl::Status LeafBatch::Evaluate() {
+  const int count = std::exchange(queued_, 0);
+  if (count == 0) return absl::OkStatus();
+  evaluations_ += count;
+  const Inputs inputs = {
+      .count = count,
+      .points = Rows(points_, encoding_.points(), 0, count),
+      .globals = Rows(globals_, encoding_.globals, 0, count)};
+  const Outputs outputs = {
+      .policy = Rows(policy_, encoding_.policy_size(), 0, count),
+      .outcomes = Rows(outcomes_, encoding_.outcomes, 0, count),
+      .score = Rows(scores_, encoding_.has_score ? 1 : 0, 0, count),
+      .ownership = {}};
+  SPAR_RETURN_IF_ERROR(backend_->Evaluate(inputs, outputs));
+  if (AllFinite(outputs.policy) && AllFinite(outputs.outcomes) &&
+      AllFinite(outputs.score))
+    return absl::OkStatus();
+  return absl::InternalError(
+      "the network's output is not finite; try --precision float32");
+}
+
+Outcome LeafBatch::outcome(int slot) const {
+  const size_t count = encoding_.outcomes;
+  const std::span<const float> logits =
+      std::span(outcomes_).subspan(slot * count, count);
+  const float highest = std::ranges::max(logits);
+  Outcome outcome = {.score = scores_[slot] * kPointsPerScoreUnit};
+  float total = 0;
+  for (size_t i = 0; i < count; ++i)
+    total += outcome.chances[i] = std::exp(logits[i] - highest);
+  for (size_t i = 0; i < count; ++i) outcome.chances[i] /= total;
+  return slots_[slot].turn == Turn::kFirst ? outcome
+                                           : Opposite(outcome, encoding_);
+}
+
+}  // namespace spar

@@ -1,0 +1,69 @@
+#ifndef SPAR_SEARCH_LEAF_BATCH_H_
+#define SPAR_SEARCH_LEAF_BATCH_H_
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "games/game.h"
+#include "net/backend.h"
+
+namespace spar {
+
+// Positions that any number of searches want from one network. Each round is:
+// every search queues, Evaluate, every search backs up. The next Add then
+// starts a new batch. For one thread.
+class LeafBatch {
+ public:
+  LeafBatch(std::shared_ptr<const Game> game, const Network& network);
+
+  // Takes effect at the next Evaluate.
+  void SetNetwork(const Network& network) { backend_ = network.NewBackend(); }
+
+  // Queues a position where a player is to move, to be shown to the network
+  // under one of the game's symmetries. Returns its slot.
+  int Add(const State& state, int symmetry);
+
+  // Evaluates what was queued since the last call, which may be nothing.
+  absl::Status Evaluate();
+
+  // What the network expects, for the first player.
+  Outcome outcome(int slot) const;
+  // The logit of a move, by its policy index in the position as it was added.
+  float logit(int slot, int policy_index) const {
+    const int seen_at = policy_maps_[slots_[slot].symmetry][policy_index];
+    return policy_[(slot * encoding_.policy_size()) + seen_at];
+  }
+
+  // Positions evaluated so far.
+  int64_t evaluations() const { return evaluations_; }
+
+ private:
+  struct Slot {
+    int symmetry;
+    Turn turn;
+  };
+
+  void MakeRoom(size_t slots);
+
+  std::shared_ptr<const Game> game_;
+  Encoding encoding_;
+  std::unique_ptr<Backend> backend_;
+  std::vector<std::vector<int>> policy_maps_;  // For each symmetry.
+
+  int queued_ = 0;
+  int64_t evaluations_ = 0;
+  std::vector<Slot> slots_;
+  std::vector<PointBits> upright_;  // One position, before its symmetry.
+  std::vector<PointBits> points_;
+  std::vector<float> globals_;
+  std::vector<float> policy_;
+  std::vector<float> outcomes_;
+  std::vector<float> scores_;
+};
+
+}  // namespace spar
+
+#endif  // SPAR_SEARCH_LEAF_BATCH_H_

@@ -1,0 +1,92 @@
+#include "search/puct.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <optional>
+#include <tuple>
+#include <utility>
+
+namespace spar {
+namespace {
+
+constexpr size_t kMaxTreeBytes = size_t{1} << 30;
+
+// Bounds the descents of one call that end without queueing a leaf.
+constexpr int kMaxDescentsPerLeaf = 16;
+
+}  // namespace
+
+PuctSearch::PuctSearch(std::shared_ptr<const Game> game,
+                       const PuctOptions& options, uint64_t seed)
+    : options_(options),
+      tree_(std::move(game), {.policy_temperature = options.policy_temperature},
+            seed) {}
+
+bool PuctSearch::Done(int visits) const {
+  const Node& root = tree_.root();
+  if (root.visits == 0) return false;
+  return root.visits >= visits || root.proven || root.edge_count == 1 ||
+         tree_.bytes() >= kMaxTreeBytes;
+}
+
+void PuctSearch::QueueLeaves(LeafBatch& batch, int visits, int max_leaves) {
+  for (int i = 0; i < kMaxDescentsPerLeaf * max_leaves; ++i) {
+    if (tree_.queued() >= max_leaves || Done(visits - tree_.queued())) return;
+    const Tree::Descent descent =
+        tree_.Descend(batch, [this](NodeId id) { return Choose(id); });
+    if (descent == Tree::Descent::kCollided) return;
+  }
+}
+
+int PuctSearch::Choose(NodeId id) const {
+  const Node& node = tree_.node(id);
+  const std::span<const Edge> edges = tree_.edges(node);
+  const float reach =
+      options_.exploration *
+      std::sqrt(static_cast<float>(node.visits + node.in_flight));
+
+  int best = node.open_count;
+  float best_urgency = std::numeric_limits<float>::lowest();
+  float tried_priors = 0;
+  for (int i = 0; i < node.open_count; ++i) {
+    const Node& child = tree_.node(edges[i].child);
+    // Each leaf in flight counts as a loss for now.
+    const auto visits = static_cast<float>(child.visits);
+    const auto in_flight = static_cast<float>(child.in_flight);
+    const float utility = ((node.side() * child.utility * visits) - in_flight) /
+                          std::max(visits + in_flight, 1.0F);
+    const float urgency =
+        utility + (reach * edges[i].prior / (1 + visits + in_flight));
+    tried_priors += edges[i].prior;
+    if (urgency > best_urgency) {
+      best_urgency = urgency;
+      best = i;
+    }
+  }
+  if (node.open_count == node.edge_count) return best;
+  const float untried =
+      (node.side() * node.utility) -
+      (options_.first_play_reduction * std::sqrt(tried_priors));
+  return untried + (reach * edges[node.open_count].prior) > best_urgency
+             ? node.open_count
+             : best;
+}
+
+Move PuctSearch::BestMove() const {
+  if (const std::optional<Move> win = state().WinningMove()) return *win;
+  const Node& root = tree_.root();
+  const std::span<const Edge> open = tree_.open_edges(root);
+  if (open.empty()) return tree_.edges(root).front().move;
+
+  // Once the root is proven, visits say nothing that the utilities do not.
+  const auto merit = [&](const Edge& edge) {
+    const Node& child = tree_.node(edge.child);
+    return std::tuple(
+        tree_.IsProvenWin(root, child), !tree_.IsProvenLoss(root, child),
+        root.proven ? 0 : child.visits, root.side() * child.utility);
+  };
+  return std::ranges::max_element(open, {}, merit)->move;
+}
+
+}  // namespace spar

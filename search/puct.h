@@ -1,0 +1,65 @@
+#ifndef SPAR_SEARCH_PUCT_H_
+#define SPAR_SEARCH_PUCT_H_
+
+#include <cstdint>
+#include <memory>
+
+#include "games/game.h"
+#include "search/leaf_batch.h"
+#include "search/tree.h"
+
+namespace spar {
+
+struct PuctOptions {
+  float exploration = 1.1F;
+  // An untried move is taken to be this much worse than its parent, times the
+  // square root of the priors already tried.
+  float first_play_reduction = 0.2F;
+  float policy_temperature = 1;
+};
+
+// The search for matches and engines, which can stop at any time:
+//
+//   while (!search.Done(visits)) {
+//     search.QueueLeaves(batch, visits, 1);
+//     batch.Evaluate();
+//     search.BackUp(batch);
+//   }
+//   search.Advance(search.BestMove());
+//
+// A seed gives the same moves whatever else shares the batch.
+class PuctSearch {
+ public:
+  // Starts at the game's first position.
+  PuctSearch(std::shared_ptr<const Game> game, const PuctOptions& options,
+             uint64_t seed);
+
+  void Reset(const State& state) { tree_.Reset(state); }
+  // Plays either side's move, or a throw. The visits below it count towards the
+  // next search.
+  void Advance(Move move) { tree_.Advance(move); }
+
+  // Whether the root, where a player must be to move, has `visits`, or more
+  // search cannot change the move, or the tree has reached its limit of 1 GB.
+  bool Done(int visits) const;
+  // Queues up to `max_leaves`, kept apart by virtual loss. It may queue none.
+  void QueueLeaves(LeafBatch& batch, int visits, int max_leaves);
+  void BackUp(const LeafBatch& batch) { tree_.BackUp(batch); }
+
+  // Needs at least one visit. With just one it is the network's first choice,
+  // unless a move wins at once.
+  Move BestMove() const;
+
+  const State& state() const { return tree_.state(); }
+  const Tree& tree() const { return tree_; }
+
+ private:
+  int Choose(NodeId id) const;
+
+  PuctOptions options_;
+  Tree tree_;
+};
+
+}  // namespace spar
+
+#endif  // SPAR_SEARCH_PUCT_H_

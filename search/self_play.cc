@@ -1,0 +1,185 @@
+#include "search/self_play.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/random.h"
+#include "base/status_macros.h"
+#include "search/gumbel.h"
+#include "search/leaf_batch.h"
+
+namespace spar {
+namespace {
+
+constexpr int kMovesToDecide = 3;
+constexpr float kNegligibleShare = 1e-3F;
+
+// One game after another, each move searched a leaf at a time.
+class Table {
+ public:
+  Table(const std::shared_ptr<const Game>& game, const SelfPlayOptions& options,
+        uint64_t seed)
+      : game_(game),
+        options_(options),
+        random_(DeriveSeed(seed, 0)),
+        search_(game, options.value_scale, DeriveSeed(seed, 1)),
+        start_(game->Start()),
+        throws_(game->max_legal_moves()) {
+    BeginGame();
+  }
+
+  // Plays on until the network is needed, handing over any game that ends.
+  void QueueLeaf(LeafBatch& batch, std::vector<PlayedGame>& finished) {
+    while (!search_.QueueLeaf(batch)) {
+      PlayChosenMove();
+      ThrowDice();
+      if (search_.state().turn() == Turn::kOver) {
+        finished.push_back(std::exchange(record_, {}));
+        BeginGame();
+      } else {
+        BeginMove();
+      }
+    }
+  }
+
+  void BackUp(const LeafBatch& batch) { search_.BackUp(batch); }
+
+ private:
+  void BeginGame() {
+    search_.Reset(*start_);
+    opening_length_ = random_.Below(options_.opening_moves + 1);
+    lopsided_moves_ = 0;
+    ThrowDice();
+    BeginMove();
+  }
+
+  void BeginMove() {
+    const bool opening = std::ssize(record_) < opening_length_;
+    const float full_share = lopsided_moves_ >= kMovesToDecide
+                                 ? options_.decided_share
+                                 : 1 - options_.cheap_share;
+    full_search_ = !opening && random_.Uniform() < full_share;
+    if (opening) {
+      search_.Begin({});
+    } else if (full_search_) {
+      search_.Begin({.simulations = options_.simulations,
+                     .considered_moves = options_.considered_moves});
+    } else {
+      search_.Begin(
+          {.simulations = options_.cheap_simulations,
+           .considered_moves = std::max(options_.cheap_simulations / 2, 2),
+           .noise = 0});
+    }
+  }
+
+  void PlayChosenMove() {
+    PlayedMove& played = record_.emplace_back();
+    played.move = search_.ChosenMove();
+    played.expected = search_.Expected();
+    if (full_search_ && game_->encoding().policy_size() > 0)
+      played.policy = PolicyTarget();
+    const bool lopsided =
+        std::abs(game_->Value(played.expected)) > options_.decided_value;
+    lopsided_moves_ = lopsided ? lopsided_moves_ + 1 : 0;
+    search_.Advance(played.move);
+  }
+
+  std::vector<PolicyShare> PolicyTarget() {
+    const std::span<const float> policy = search_.ImprovedPolicy();
+    const std::span<const Edge> edges =
+        search_.tree().edges(search_.tree().root());
+    const float least = kNegligibleShare * std::ranges::max(policy);
+    std::vector<PolicyShare> target;
+    target.reserve(edges.size());
+    float total = 0;
+    for (size_t i = 0; i < edges.size(); ++i) {
+      if (policy[i] < least) continue;
+      target.push_back({.index = static_cast<uint16_t>(
+                            search_.state().PolicyIndex(edges[i].move)),
+                        .share = policy[i]});
+      total += policy[i];
+    }
+    for (PolicyShare& entry : target) entry.share /= total;
+    return target;
+  }
+
+  // A throw is expected to lead to what the move before it did.
+  void ThrowDice() {
+    while (search_.state().turn() == Turn::kChance) {
+      const Move drawn = DrawThrow();
+      const Outcome expected =
+          record_.empty() ? EvenOutcome() : record_.back().expected;
+      record_.push_back({.move = drawn, .policy = {}, .expected = expected});
+      search_.Advance(drawn);
+    }
+  }
+
+  Move DrawThrow() {
+    const std::span<const Move> throws = search_.state().LegalMoves(throws_);
+    float left = random_.Uniform();
+    for (const Move move : throws) {
+      left -= search_.state().Chance(move);
+      if (left < 0) return move;
+    }
+    return throws.back();
+  }
+
+  Outcome EvenOutcome() const {
+    const int outcomes = game_->encoding().outcomes;
+    Outcome even;
+    std::fill_n(even.chances.begin(), outcomes,
+                1 / static_cast<float>(outcomes));
+    return even;
+  }
+
+  std::shared_ptr<const Game> game_;
+  SelfPlayOptions options_;
+  Random random_;
+  GumbelSearch search_;
+  std::unique_ptr<State> start_;
+  std::vector<Move> throws_;
+
+  PlayedGame record_;
+  int opening_length_ = 0;
+  int lopsided_moves_ = 0;  // In a row.
+  bool full_search_ = false;
+};
+
+}  // namespace
+
+class SelfPlay::Tables {
+ public:
+  LeafBatch batch;
+  std::vector<Table> tables;
+};
+
+SelfPlay::SelfPlay(std::shared_ptr<const Game> game,
+                   const SelfPlayOptions& options, const Network& network,
+                   uint64_t seed) {
+  std::vector<Table> tables;
+  tables.reserve(options.parallel_games);
+  for (int i = 0; i < options.parallel_games; ++i)
+    tables.emplace_back(game, options, DeriveSeed(seed, i));
+  tables_ = std::make_unique<Tables>(LeafBatch(std::move(game), network),
+                                     std::move(tables));
+}
+
+SelfPlay::~SelfPlay() = default;
+
+void SelfPlay::SetNetwork(const Network& network) {
+  tables_->batch.SetNetwork(network);
+}
+
+absl::StatusOr<std::vector<PlayedGame>> SelfPlay::Step() {
+  auto& [batch, tables] = *tables_;
+  std::vector<PlayedGame> finished;
+  for (Table& table : tables) table.QueueLeaf(batch, finished);
+  SPAR_RETURN_IF_ERROR(batch.Evaluate());
+  for (Table& table : tables) table.BackUp(batch);
+  return finished;
+}
+
+int64_t SelfPlay::evaluations() const { return tables_->batch.evaluations(); }
+
+}  // namespace spar

@@ -1,0 +1,287 @@
+#include "search/tree.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <optional>
+#include <utility>
+
+#include "absl/log/check.h"
+#include "search/mixture.h"
+
+namespace spar {
+namespace {
+
+// No prior is less than e to this power times the highest, so that logarithms
+// stay finite and arithmetic stays clear of denormal numbers.
+constexpr float kLowestLogit = -30;
+
+void AddVisit(Node& node, const Outcome& outcome, float utility) {
+  const float weight = 1 / static_cast<float>(++node.visits);
+  if (node.proven) return;
+  node.utility += weight * (utility - node.utility);
+  node.outcome.score += weight * (outcome.score - node.outcome.score);
+  for (int i = 0; i < kMaxOutcomes; ++i) {
+    node.outcome.chances[i] +=
+        weight * (outcome.chances[i] - node.outcome.chances[i]);
+  }
+}
+
+void Prove(Node& node, const Outcome& outcome, float utility) {
+  node.proven = true;
+  node.outcome = outcome;
+  node.utility = utility;
+}
+
+}  // namespace
+
+Tree::Tree(std::shared_ptr<const Game> game, const TreeOptions& options,
+           uint64_t seed)
+    : game_(std::move(game)),
+      options_(options),
+      random_(seed),
+      root_state_(game_->Start()),
+      walker_(game_->Start()),
+      moves_(game_->max_legal_moves()),
+      nodes_(1) {}
+
+void Tree::Reset(const State& state) {
+  root_state_->CopyFrom(state);
+  nodes_.assign(1, Node{});
+  edges_.clear();
+  queued_.clear();
+}
+
+void Tree::Advance(Move move) {
+  CHECK(queued_.empty());
+  root_state_->Play(move);
+  const std::span<const Edge> open = open_edges(root());
+  const auto played = std::ranges::find(open, move, &Edge::move);
+  if (played != open.end() && nodes_[played->child].edge_count > 0) {
+    KeepSubtree(played->child);
+  } else {
+    nodes_.assign(1, Node{});
+    edges_.clear();
+  }
+}
+
+void Tree::KeepSubtree(NodeId top) {
+  spare_nodes_.assign(1, nodes_[top]);
+  spare_nodes_[kRoot].parent = -1;
+  spare_edges_.clear();
+  for (NodeId id = 0; id < std::ssize(spare_nodes_); ++id) {
+    const std::span<const Edge> old_edges = edges(spare_nodes_[id]);
+    const auto first = static_cast<int32_t>(spare_edges_.size());
+    spare_nodes_[id].first_edge = first;
+    spare_edges_.insert(spare_edges_.end(), old_edges.begin(), old_edges.end());
+    for (Edge& edge :
+         std::span(spare_edges_).subspan(first, spare_nodes_[id].open_count)) {
+      spare_nodes_.push_back(nodes_[edge.child]);
+      spare_nodes_.back().parent = id;
+      edge.child = static_cast<NodeId>(spare_nodes_.size() - 1);
+    }
+  }
+  nodes_.swap(spare_nodes_);
+  edges_.swap(spare_edges_);
+}
+
+Tree::Descent Tree::Descend(LeafBatch& batch,
+                            absl::FunctionRef<int(NodeId)> choose) {
+  walker_->CopyFrom(*root_state_);
+  NodeId id = kRoot;
+  while (true) {
+    if (nodes_[id].edge_count == 0 && !SettleWithoutNetwork(id)) {
+      ListEdges(id);
+      if (nodes_[id].turn != Turn::kChance) break;
+    }
+    const Node& node = nodes_[id];
+    if (node.proven && (id != kRoot || node.edge_count == 0)) {
+      Propagate(id, node.outcome);
+      return Descent::kFinished;
+    }
+    if (node.visits == 0 && node.turn != Turn::kChance)
+      return Descent::kCollided;
+
+    const int index =
+        node.turn == Turn::kChance ? ChooseThrow(node) : choose(id);
+    if (index == node.open_count) Open(id, index);
+    const Edge& edge = MutableEdges(id)[index];
+    walker_->Play(edge.move);
+    id = edge.child;
+  }
+
+  const int symmetry =
+      random_.Below(static_cast<int>(game_->symmetries().size()));
+  queued_.push_back({.node = id, .slot = batch.Add(*walker_, symmetry)});
+  for (; id >= 0; id = nodes_[id].parent) ++nodes_[id].in_flight;
+  return Descent::kQueued;
+}
+
+// The root must have edges to choose from, so it takes no short cut to a win.
+bool Tree::SettleWithoutNetwork(NodeId id) {
+  Node& node = nodes_[id];
+  if (node.proven) return true;
+  node.turn = walker_->turn();
+  if (node.turn != Turn::kOver) {
+    const std::optional<Move> win =
+        id == kRoot ? std::nullopt : walker_->WinningMove();
+    if (!win.has_value()) return false;
+    walker_->Play(*win);
+  }
+  const Outcome result = walker_->Result();
+  Prove(node, result, game_->Utility(result));
+  return true;
+}
+
+// Until SetPriors, a player's edge holds its policy index in place of a child.
+void Tree::ListEdges(NodeId id) {
+  const std::span<const Move> moves = options_.plausible_moves_only
+                                          ? walker_->PlausibleMoves(moves_)
+                                          : walker_->LegalMoves(moves_);
+  Node& node = nodes_[id];
+  node.first_edge = static_cast<int32_t>(edges_.size());
+  node.edge_count = moves.size();
+  const bool has_policy =
+      node.turn != Turn::kChance && game_->encoding().policy_size() > 0;
+  for (const Move move : moves) {
+    edges_.push_back(
+        has_policy
+            ? Edge{.move = move,
+                   .prior = 0,
+                   .child = walker_->PolicyIndex(move)}
+            : Edge{.move = move, .prior = walker_->Chance(move), .child = -1});
+  }
+  if (node.turn == Turn::kChance) BringUpLikeliest(id);
+}
+
+// Without a policy head, all moves are equally likely.
+void Tree::SetPriors(const QueuedLeaf& leaf, const LeafBatch& batch) {
+  const std::span<Edge> edges = MutableEdges(leaf.node);
+  float highest = std::numeric_limits<float>::lowest();
+  for (Edge& edge : edges) {
+    edge.prior = edge.child < 0 ? 0 : batch.logit(leaf.slot, edge.child);
+    highest = std::max(highest, edge.prior);
+  }
+  const float sharpness = 1 / options_.policy_temperature;
+  float total = 0;
+  for (Edge& edge : edges) {
+    total += edge.prior =
+        std::exp(std::max((edge.prior - highest) * sharpness, kLowestLogit));
+  }
+  const float scale = 1 / total;
+  for (Edge& edge : edges) edge.prior *= scale;
+  BringUpLikeliest(leaf.node);
+}
+
+void Tree::BackUp(const LeafBatch& batch) {
+  for (const QueuedLeaf& leaf : queued_) {
+    for (NodeId id = leaf.node; id >= 0; id = nodes_[id].parent)
+      --nodes_[id].in_flight;
+    SetPriors(leaf, batch);
+    Propagate(leaf.node, batch.outcome(leaf.slot));
+  }
+  queued_.clear();
+}
+
+void Tree::Propagate(NodeId leaf, const Outcome outcome) {
+  const float utility = game_->Utility(outcome);
+  nodes_[leaf].own_utility = utility;
+  AddVisit(nodes_[leaf], outcome, utility);
+  for (NodeId child = leaf; child != kRoot; child = nodes_[child].parent) {
+    Node& parent = nodes_[nodes_[child].parent];
+    AddVisit(parent, outcome, utility);
+    if (nodes_[child].proven && !parent.proven)
+      TryToProve(parent, nodes_[child]);
+  }
+}
+
+// One winning move proves a node. Otherwise all its edges must be proven.
+void Tree::TryToProve(Node& node, const Node& child) {
+  if (node.turn != Turn::kChance && IsProvenWin(node, child)) {
+    Prove(node, child.outcome, child.utility);
+    return;
+  }
+  if (node.open_count < node.edge_count) return;
+  const Node* best = &child;
+  Outcome mean;
+  float mean_utility = 0;
+  for (const Edge& edge : edges(node)) {
+    const Node& other = nodes_[edge.child];
+    if (!other.proven) return;
+    if (node.side() * other.utility > node.side() * best->utility)
+      best = &other;
+    AddShare(other.outcome, edge.prior, mean);
+    mean_utility += edge.prior * other.utility;
+  }
+  if (node.turn == Turn::kChance) {
+    Prove(node, mean, mean_utility);
+  } else {
+    Prove(node, best->outcome, best->utility);
+  }
+}
+
+bool Tree::IsProvenWin(const Node& parent, const Node& child) const {
+  const int best =
+      parent.turn == Turn::kFirst ? 0 : game_->encoding().outcomes - 1;
+  return child.proven && child.outcome.chances[best] == 1;
+}
+
+bool Tree::IsProvenLoss(const Node& parent, const Node& child) const {
+  const int worst =
+      parent.turn == Turn::kFirst ? game_->encoding().outcomes - 1 : 0;
+  return child.proven && child.outcome.chances[worst] == 1;
+}
+
+// The throw that is furthest behind its fair share of the visits, so that the
+// node's mean tends to the weighted mean over the throws.
+int Tree::ChooseThrow(const Node& node) const {
+  const auto total = static_cast<float>(node.visits + node.in_flight + 1);
+  const std::span<const Edge> throws = edges(node);
+  int best = node.open_count;
+  float most_owed = best < node.edge_count
+                        ? throws[best].prior * total
+                        : std::numeric_limits<float>::lowest();
+  for (int i = 0; i < node.open_count; ++i) {
+    const Node& child = nodes_[throws[i].child];
+    const float owed = (throws[i].prior * total) -
+                       static_cast<float>(child.visits + child.in_flight);
+    if (owed > most_owed) {
+      most_owed = owed;
+      best = i;
+    }
+  }
+  return best;
+}
+
+int Tree::OpenAtRoot(Move move) {
+  const std::span<const Edge> all = edges(root());
+  const auto index =
+      static_cast<int>(std::ranges::find(all, move, &Edge::move) - all.begin());
+  if (index < root().open_count) return index;
+  Open(kRoot, index);
+  return root().open_count - 1;
+}
+
+void Tree::Open(NodeId id, int index) {
+  const std::span<Edge> edges = MutableEdges(id);
+  Edge& opened = edges[nodes_[id].open_count++];
+  std::swap(opened, edges[index]);
+  opened.child = static_cast<NodeId>(nodes_.size());
+  nodes_.emplace_back().parent = id;
+  BringUpLikeliest(id);
+}
+
+void Tree::BringUpLikeliest(NodeId id) {
+  const std::span<Edge> closed =
+      MutableEdges(id).subspan(nodes_[id].open_count);
+  if (!closed.empty())
+    std::swap(closed.front(),
+              *std::ranges::max_element(closed, {}, &Edge::prior));
+}
+
+std::span<Edge> Tree::MutableEdges(NodeId id) {
+  return std::span(edges_).subspan(nodes_[id].first_edge,
+                                   nodes_[id].edge_count);
+}
+
+}  // namespace spar

@@ -1,0 +1,133 @@
+#ifndef SPAR_SEARCH_TREE_H_
+#define SPAR_SEARCH_TREE_H_
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "base/random.h"
+#include "games/game.h"
+#include "search/leaf_batch.h"
+
+namespace spar {
+
+using NodeId = int32_t;
+
+struct Edge {
+  Move move;
+  float prior;   // Or the probability of a throw.
+  NodeId child;  // Only once the edge is open.
+};
+
+// Outcomes and utilities here are the first player's.
+struct Node {
+  NodeId parent = -1;
+  // Open edges, which have a child, come first. The next has the highest prior
+  // of the rest, so that a walk down the tree never looks beyond it.
+  int32_t first_edge = 0;
+  uint16_t edge_count = 0;
+  uint16_t open_count = 0;
+  uint16_t in_flight = 0;  // Leaves at or below here that await the network.
+  Turn turn = Turn::kOver;
+  bool proven = false;  // Its outcome is exact, and it is searched no further.
+  int32_t visits = 0;
+  float own_utility = 0;  // What the network said of this position itself.
+  float utility = 0;      // The mean over all visits.
+  Outcome outcome;        // Likewise.
+
+  // +1 or -1: turns a utility into that of the side to move here.
+  float side() const { return turn == Turn::kSecond ? -1.0F : 1.0F; }
+};
+
+struct TreeOptions {
+  bool plausible_moves_only = false;
+  float policy_temperature = 1;
+};
+
+// What every kind of search shares: the nodes, their evaluation, chance, proofs
+// and reuse from move to move. A search adds only its choice among the edges.
+class Tree {
+ public:
+  static constexpr NodeId kRoot = 0;
+
+  Tree(std::shared_ptr<const Game> game, const TreeOptions& options,
+       uint64_t seed);
+
+  // Forgets everything, and starts from `state`.
+  void Reset(const State& state);
+  // Plays a legal move at the root, and keeps the subtree below it.
+  void Advance(Move move);
+
+  enum class Descent : uint8_t {
+    kQueued,    // The leaf awaits BackUp.
+    kFinished,  // The leaf needed no network, and is backed up.
+    kCollided,  // The leaf was already queued, and nothing has changed.
+  };
+
+  // Walks from the root to a leaf. Wherever a player is to move, `choose` gives
+  // the index of an edge that is open or next to open.
+  Descent Descend(LeafBatch& batch, absl::FunctionRef<int(NodeId)> choose);
+  // Takes in all the queued leaves, once the batch is evaluated.
+  void BackUp(const LeafBatch& batch);
+
+  // Opens the root's edge for `move`, out of the order of priors if need be,
+  // and returns its index, which then stays the same.
+  int OpenAtRoot(Move move);
+
+  const Game& game() const { return *game_; }
+  const State& state() const { return *root_state_; }
+  const Node& node(NodeId id) const { return nodes_[id]; }
+  const Node& root() const { return nodes_[kRoot]; }
+  std::span<const Edge> edges(const Node& node) const {
+    return std::span(edges_).subspan(node.first_edge, node.edge_count);
+  }
+  std::span<const Edge> open_edges(const Node& node) const {
+    return edges(node).first(node.open_count);
+  }
+  // Whether the root has its moves and their priors.
+  bool root_ready() const { return root().edge_count > 0; }
+  int queued() const { return static_cast<int>(queued_.size()); }
+  size_t bytes() const {
+    return (nodes_.size() * sizeof(Node)) + (edges_.size() * sizeof(Edge));
+  }
+
+  // Whether `child` is proven to give the side to move at `parent` its best
+  // outcome, or its worst.
+  bool IsProvenWin(const Node& parent, const Node& child) const;
+  bool IsProvenLoss(const Node& parent, const Node& child) const;
+
+ private:
+  struct QueuedLeaf {
+    NodeId node;
+    int slot;
+  };
+
+  std::span<Edge> MutableEdges(NodeId id);
+  bool SettleWithoutNetwork(NodeId id);
+  void ListEdges(NodeId id);
+  void SetPriors(const QueuedLeaf& leaf, const LeafBatch& batch);
+  void Open(NodeId id, int index);
+  void BringUpLikeliest(NodeId id);
+  int ChooseThrow(const Node& node) const;
+  void Propagate(NodeId leaf, Outcome outcome);
+  void TryToProve(Node& node, const Node& child);
+  void KeepSubtree(NodeId top);
+
+  std::shared_ptr<const Game> game_;
+  TreeOptions options_;
+  Random random_;
+  std::unique_ptr<State> root_state_;
+  std::unique_ptr<State> walker_;  // The position during a descent.
+  std::vector<Move> moves_;
+  std::vector<QueuedLeaf> queued_;
+  std::vector<Node> nodes_;
+  std::vector<Edge> edges_;
+  std::vector<Node> spare_nodes_;  // KeepSubtree copies into these, and swaps.
+  std::vector<Edge> spare_edges_;
+};
+
+}  // namespace spar
+
+#endif  // SPAR_SEARCH_TREE_H_
