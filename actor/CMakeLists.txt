@@ -1,0 +1,1 @@
+spar_library(actor USES spar_search spar_proto)

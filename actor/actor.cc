@@ -1,0 +1,210 @@
+#include "actor/actor.h"
+
+#include <memory>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "actor/outbox.h"
+#include "actor/record.h"
+#include "actor/self_play_options.h"
+#include "base/sleep.h"
+#include "base/status_macros.h"
+#include "base/task_group.h"
+#include "games/registry.h"
+#include "net/model_file.h"
+#include "proto/connection.h"
+
+namespace spar {
+namespace {
+
+// Self-play pauses at this much, while the learner is away.
+constexpr int64_t kOutboxBytes = 16 << 20;
+constexpr int64_t kBatchBytes = 1 << 20;
+constexpr absl::Duration kSendInterval = absl::Milliseconds(200);
+// How long a stopped actor tries to hand in its last games.
+constexpr absl::Duration kFarewell = absl::Seconds(3);
+
+// What the learner wants the actor to play with.
+struct Assignment {
+  uint64_t model = 0;
+  std::shared_ptr<const Network> network;
+  v1::SelfPlayConfig settings;
+};
+
+bool SameSettings(const v1::SelfPlayConfig& a, const v1::SelfPlayConfig& b) {
+  return a.SerializeAsString() == b.SerializeAsString();
+}
+
+class Actor {
+ public:
+  Actor(const ActorOptions& options, CoreBudget& budget)
+      : options_(options),
+        budget_(budget),
+        learner_(options.learner, v1::ROLE_ACTOR, options.log),
+        outbox_(learner_.worker_id(), kOutboxBytes) {}
+
+  absl::Status Run(const std::stop_token& stop) {
+    SPAR_ASSIGN_OR_RETURN(const v1::Config config, learner_.Join(stop));
+    SPAR_ASSIGN_OR_RETURN(game_, MakeGame(config.game()));
+    SPAR_ASSIGN_OR_RETURN(const uint64_t seed, ChooseSeed(stop));
+    while (assignment()->network == nullptr) {
+      SPAR_RETURN_IF_ERROR(RenewAssignment(stop));
+    }
+
+    std::vector<Task> tasks = {std::bind_front(&Actor::FollowLearner, this),
+                               std::bind_front(&Actor::KeepSending, this)};
+    for (int core = 0; core < budget_.cores(); ++core) {
+      tasks.emplace_back(
+          std::bind_front(&Actor::Play, this, DeriveSeed(seed, core)));
+    }
+    SPAR_RETURN_IF_ERROR(RunTogether(tasks, stop));
+    return HandInLastGames();
+  }
+
+ private:
+  // The first actor of a new run depends on the given seed alone. Later ones
+  // differ from it in the games before them, or in their place among the
+  // actors.
+  absl::StatusOr<uint64_t> ChooseSeed(const std::stop_token& stop) {
+    if (!options_.seed.has_value()) return learner_.worker_id();
+    SPAR_ASSIGN_OR_RETURN(const v1::RunStatus run, learner_.GetStatus(stop));
+    uint64_t seed = DeriveSeed(*options_.seed, run.games());
+    for (const v1::WorkerStatus& worker : run.workers()) {
+      if (worker.role() != v1::ROLE_ACTOR) continue;
+      seed = DeriveSeed(seed, worker.id() == learner_.worker_id() ? 1 : 0);
+    }
+    return seed;
+  }
+
+  absl::Status Play(uint64_t seed, const std::stop_token& stop) {
+    Random seeds(seed);
+    std::shared_ptr<const Assignment> current;
+    std::optional<SelfPlay> self_play;
+    while (!stop.stop_requested()) {
+      outbox_.AwaitRoom(stop);
+      const CoreBudget::Lease core(budget_, CoreBudget::Priority::kBackground);
+      if (const auto latest = assignment(); latest != current) {
+        if (current && SameSettings(current->settings, latest->settings)) {
+          self_play->SetNetwork(*latest->network);
+        } else {
+          self_play.emplace(game_, OptionsOf(latest->settings),
+                            *latest->network, seeds());
+        }
+        current = latest;
+      }
+      SPAR_ASSIGN_OR_RETURN(const auto finished, self_play->Step());
+      for (const PlayedGame& played : finished) {
+        v1::GameRecord record = RecordOf(*game_, played);
+        record.set_model(current->model);
+        outbox_.Push(std::move(record));
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status FollowLearner(const std::stop_token& stop) {
+    while (!stop.stop_requested()) SPAR_RETURN_IF_ERROR(RenewAssignment(stop));
+    return absl::OkStatus();
+  }
+
+  // Waits a little for news, and acts on it if there is any.
+  absl::Status RenewAssignment(const std::stop_token& stop) {
+    Assignment next = *assignment();
+    SPAR_ASSIGN_OR_RETURN(const v1::AwaitModelReply wanted,
+                          learner_.AwaitModel(next.model, stop));
+    if (wanted.model().id() != next.model) {
+      const auto file = learner_.FetchModel(wanted.model(), stop);
+      if (absl::IsNotFound(file.status())) return absl::OkStatus();
+      SPAR_RETURN_IF_ERROR(file.status());
+      SPAR_ASSIGN_OR_RETURN(next.network, Load(*file));
+      next.model = wanted.model().id();
+    } else if (SameSettings(next.settings, wanted.self_play())) {
+      return absl::OkStatus();
+    }
+    next.settings = wanted.self_play();
+    const absl::MutexLock lock(mutex_);
+    assignment_ = std::make_shared<const Assignment>(std::move(next));
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<std::shared_ptr<const Network>> Load(std::string_view file) {
+    const CoreBudget::Lease core(budget_, CoreBudget::Priority::kUrgent);
+    SPAR_ASSIGN_OR_RETURN(const Model model, ParseModel(file));
+    SPAR_ASSIGN_OR_RETURN(
+        auto network, LoadNetwork(model, game_->encoding(), options_.backend));
+    learner_.SetBackend(
+        absl::StrCat(network->backend_name(), " ", network->precision()));
+    return network;
+  }
+
+  std::shared_ptr<const Assignment> assignment() const {
+    const absl::MutexLock lock(mutex_);
+    return assignment_;
+  }
+
+  absl::Status KeepSending(const std::stop_token& stop) {
+    while (SleepFor(kSendInterval, stop)) SPAR_RETURN_IF_ERROR(SendAll(stop));
+    return absl::OkStatus();
+  }
+
+  absl::Status HandInLastGames() {
+    std::stop_source too_late;
+    const std::jthread timer([&too_late](const std::stop_token& done) {
+      if (SleepFor(kFarewell, done)) too_late.request_stop();
+    });
+    absl::Status status = SendAll(too_late.get_token());
+    if (!absl::IsCancelled(status)) return status;
+    options_.log(absl::StrCat("the learner is away; dropping ", outbox_.size(),
+                              " games that it has not acknowledged"));
+    return absl::OkStatus();
+  }
+
+  // Sends the games that are in the outbox now.
+  absl::Status SendAll(const std::stop_token& stop) {
+    for (int left = outbox_.size(); left > 0;) {
+      v1::SubmitGamesRequest batch = outbox_.Oldest(kBatchBytes);
+      const int count = batch.games_size();
+      const uint64_t last = batch.games(count - 1).sequence();
+      SPAR_ASSIGN_OR_RETURN(const v1::SubmitGamesReply reply,
+                            learner_.SubmitGames(std::move(batch), stop));
+      outbox_.ForgetOldest(count);
+      left -= count;
+      LogReply(reply, last);
+    }
+    return absl::OkStatus();
+  }
+
+  void LogReply(const v1::SubmitGamesReply& reply, uint64_t last) const {
+    for (const auto& rejection : reply.rejections()) {
+      options_.log(absl::StrCat("the learner rejected game ",
+                                rejection.sequence(), ": ",
+                                rejection.reason()));
+    }
+    if (options_.log_acknowledgements) {
+      options_.log(absl::StrFormat("actor %016x: acknowledged up to game %d",
+                                   learner_.worker_id(), last));
+    }
+  }
+
+  const ActorOptions& options_;
+  CoreBudget& budget_;
+  Connection learner_;
+  Outbox outbox_;
+  std::shared_ptr<const Game> game_;
+  mutable absl::Mutex mutex_;
+  std::shared_ptr<const Assignment> assignment_ ABSL_GUARDED_BY(mutex_) =
+      std::make_shared<const Assignment>();
+};
+
+}  // namespace
+
+absl::Status RunActor(const ActorOptions& options, CoreBudget& budget,
+                      std::stop_token stop) {
+  absl::Status status = Actor(options, budget).Run(stop);
+  return absl::IsCancelled(status) ? absl::OkStatus() : status;
+}
+
+}  // namespace spar

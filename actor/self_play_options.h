@@ -1,0 +1,25 @@
+#ifndef SPAR_ACTOR_SELF_PLAY_OPTIONS_H_
+#define SPAR_ACTOR_SELF_PLAY_OPTIONS_H_
+
+#include "proto/config.pb.h"
+#include "search/self_play.h"
+
+namespace spar {
+
+inline SelfPlayOptions OptionsOf(const v1::SelfPlayConfig& config) {
+  return {
+      .parallel_games = config.parallel_games(),
+      .simulations = config.simulations(),
+      .considered_moves = config.considered_moves(),
+      .value_scale = config.value_scale(),
+      .cheap_share = config.cheap_share(),
+      .cheap_simulations = config.cheap_simulations(),
+      .decided_value = config.decided_value(),
+      .decided_share = config.decided_share(),
+      .opening_moves = config.opening_moves(),
+  };
+}
+
+}  // namespace spar
+
+#endif  // SPAR_ACTOR_SELF_PLAY_OPTIONS_H_

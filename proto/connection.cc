@@ -1,0 +1,175 @@
+#include "proto/connection.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <climits>
+#include <random>
+#include <utility>
+
+#include "absl/crc/crc32c.h"
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "proto/redialer.h"
+
+namespace spar {
+namespace {
+
+using Stub = Redialer::Stub;
+
+// How long the learner may hold a call for which it has no news.
+constexpr int kWaitMilliseconds = 2000;
+constexpr absl::Duration kTimeout = absl::Seconds(30);
+constexpr double kSlowestBytesPerSecond = 100e3;
+
+absl::Duration TimeoutFor(uint64_t bytes) {
+  return kTimeout +
+         absl::Seconds(static_cast<double>(bytes) / kSlowestBytesPerSecond);
+}
+
+uint64_t NewWorkerId() {
+  std::random_device entropy;
+  return std::uniform_int_distribution<uint64_t>(1)(entropy);
+}
+
+std::string ProcessName() {
+  std::array<char, HOST_NAME_MAX + 1> host{};
+  gethostname(host.data(), host.size() - 1);
+  return absl::StrCat(host.data(), ":", getpid());
+}
+
+template <typename Request, typename Reply>
+absl::StatusOr<Reply> Call(Redialer& redialer,
+                           grpc::Status (Stub::*method)(grpc::ClientContext*,
+                                                        const Request&, Reply*),
+                           const Request& request,
+                           const std::stop_token& stop) {
+  Reply reply;
+  SPAR_RETURN_IF_ERROR(redialer.Call(
+      [&](Stub& stub, grpc::ClientContext& context) {
+        return (stub.*method)(&context, request, &reply);
+      },
+      TimeoutFor(request.ByteSizeLong()), stop));
+  return reply;
+}
+
+uint32_t Checksum(std::string_view bytes) {
+  return static_cast<uint32_t>(absl::ComputeCrc32c(bytes));
+}
+
+grpc::Status Download(Stub& stub, grpc::ClientContext& context,
+                      const v1::FetchModelRequest& request,
+                      const v1::ModelInfo& model, std::string& file) {
+  file.clear();
+  const auto reader = stub.FetchModel(&context, request);
+  bool intact = true;
+  for (v1::ModelChunk chunk; intact && reader->Read(&chunk);) {
+    file += chunk.data();
+    intact = Checksum(chunk.data()) == chunk.crc32c() &&
+             file.size() <= model.bytes();
+  }
+  if (!intact) context.TryCancel();
+  grpc::Status status = reader->Finish();
+  if (intact && !status.ok()) return status;
+  if (!intact || file.size() != model.bytes() ||
+      Checksum(file) != model.crc32c()) {
+    return {grpc::DATA_LOSS, "a network arrived damaged"};
+  }
+  return grpc::Status::OK;
+}
+
+}  // namespace
+
+Connection::Connection(std::string address, v1::Role role,
+                       std::function<void(std::string_view)> log)
+    : redialer_(
+          std::make_unique<Redialer>(std::move(address), std::move(log))) {
+  caller_.set_protocol_version(v1::PROTOCOL_VERSION);
+  caller_.set_worker_id(NewWorkerId());
+  caller_.set_role(role);
+  caller_.set_name(ProcessName());
+}
+
+Connection::~Connection() = default;
+
+v1::Caller Connection::caller() const {
+  const absl::MutexLock lock(mutex_);
+  return caller_;
+}
+
+uint64_t Connection::worker_id() const { return caller().worker_id(); }
+
+void Connection::SetBackend(std::string_view description) {
+  const absl::MutexLock lock(mutex_);
+  caller_.set_backend(description);
+}
+
+absl::StatusOr<v1::Config> Connection::Join(const std::stop_token& stop) {
+  v1::JoinRequest request;
+  *request.mutable_caller() = caller();
+  SPAR_ASSIGN_OR_RETURN(const v1::JoinReply reply,
+                        Call(*redialer_, &Stub::Join, request, stop));
+  const absl::MutexLock lock(mutex_);
+  caller_.set_run_id(reply.run_id());
+  return reply.config();
+}
+
+absl::StatusOr<v1::AwaitModelReply> Connection::AwaitModel(
+    uint64_t known_id, const std::stop_token& stop) {
+  v1::AwaitModelRequest request;
+  *request.mutable_caller() = caller();
+  request.set_known_id(known_id);
+  request.set_wait_ms(kWaitMilliseconds);
+  return Call(*redialer_, &Stub::AwaitModel, request, stop);
+}
+
+absl::StatusOr<std::string> Connection::FetchModel(
+    const v1::ModelInfo& model, const std::stop_token& stop) {
+  v1::FetchModelRequest request;
+  *request.mutable_caller() = caller();
+  request.set_id(model.id());
+  std::string file;
+  SPAR_RETURN_IF_ERROR(redialer_->Call(
+      [&](Stub& stub, grpc::ClientContext& context) {
+        return Download(stub, context, request, model, file);
+      },
+      TimeoutFor(model.bytes()), stop));
+  return file;
+}
+
+absl::StatusOr<v1::SubmitGamesReply> Connection::SubmitGames(
+    v1::SubmitGamesRequest request, const std::stop_token& stop) {
+  *request.mutable_caller() = caller();
+  return Call(*redialer_, &Stub::SubmitGames, request, stop);
+}
+
+absl::StatusOr<v1::LeasePairsReply> Connection::LeasePairs(
+    int max_pairs, const std::stop_token& stop) {
+  v1::LeasePairsRequest request;
+  *request.mutable_caller() = caller();
+  request.set_max_pairs(max_pairs);
+  request.set_wait_ms(kWaitMilliseconds);
+  return Call(*redialer_, &Stub::LeasePairs, request, stop);
+}
+
+absl::StatusOr<v1::ReportPairsReply> Connection::ReportPairs(
+    v1::ReportPairsRequest request, const std::stop_token& stop) {
+  *request.mutable_caller() = caller();
+  return Call(*redialer_, &Stub::ReportPairs, request, stop);
+}
+
+absl::StatusOr<v1::SendVerdictReply> Connection::SendVerdict(
+    int64_t match_id, v1::Verdict verdict, const std::stop_token& stop) {
+  v1::SendVerdictRequest request;
+  *request.mutable_caller() = caller();
+  request.set_match_id(match_id);
+  request.set_verdict(verdict);
+  return Call(*redialer_, &Stub::SendVerdict, request, stop);
+}
+
+absl::StatusOr<v1::RunStatus> Connection::GetStatus(
+    const std::stop_token& stop) {
+  return Call(*redialer_, &Stub::GetStatus, v1::GetStatusRequest(), stop);
+}
+
+}  // namespace spar
