@@ -17,6 +17,7 @@ add_subdirectory(proto)
 add_subdirectory(rating)
 
 add_subdirectory(cli)
+spar_enforce_layers()
 
 if(SPAR_TESTS)
   enable_testing()

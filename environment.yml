@@ -6,20 +6,20 @@ channels:
   - nodefaults
 dependencies:
   - libtorch=2.10.0=cpu_mkl*
-  - gxx_linux-64=14
-  - cmake
-  - ninja
-  - ccache
-  - pkg-config
+  - gxx_linux-64=14.4.0
+  - cmake=4.4.4
+  - ninja=1.13.2
+  - ccache=4.14
+  - pkg-config=0.29.2
   - libgrpc=1.80.0
   - libprotobuf=6.33.5
-  - libabseil=20260107
+  - libabseil=20260107.1
   - onednn=3.13.4=omp*
-  - libhwy
-  - libsqlite
-  - zstd
-  - nlohmann_json
-  - cli11
-  - gtest
-  - rapidcheck
-  - benchmark
+  - libhwy=1.4.0
+  - libsqlite=3.54.1
+  - zstd=1.5.7
+  - nlohmann_json=3.12.0
+  - cli11=2.7.2
+  - gtest=1.17.0
+  - rapidcheck=2023.4.13
+  - benchmark=1.9.5

@@ -11,3 +11,59 @@ function(spar_library name)
   target_link_libraries(spar_${name} PUBLIC ${arg_USES})
   set_property(GLOBAL APPEND PROPERTY SPAR_LIBRARIES spar_${name})
 endfunction()
+
+# The top-level folder in which TARGET is defined.
+function(spar_folder_of target result)
+  get_target_property(path ${target} SOURCE_DIR)
+  cmake_path(RELATIVE_PATH path BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+  string(REGEX REPLACE "/.*" "" folder "${path}")
+  set(${result} ${folder} PARENT_SCOPE)
+endfunction()
+
+# The folders of TARGET and of every library that it links, however indirectly.
+function(spar_folders_used_by target result)
+  spar_folder_of(${target} folders)
+  get_target_property(libraries ${target} LINK_LIBRARIES)
+  list(FILTER libraries INCLUDE REGEX "^spar_")
+  foreach(library IN LISTS libraries)
+    if(TARGET ${library})
+      spar_folders_used_by(${library} more)
+      list(APPEND folders ${more})
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES folders)
+  set(${result} ${folders} PARENT_SCOPE)
+endfunction()
+
+# Fails the build if a file includes a header from a folder that its own
+# folder's libraries do not use. Call it after the last spar_library.
+function(spar_enforce_layers)
+  get_property(libraries GLOBAL PROPERTY SPAR_LIBRARIES)
+  foreach(library IN LISTS libraries)
+    spar_folder_of(${library} folder)
+    spar_folders_used_by(${library} used)
+    list(APPEND folders ${folder})
+    list(APPEND uses_${folder} ${used})
+  endforeach()
+  list(REMOVE_DUPLICATES folders)
+
+  foreach(folder IN LISTS folders)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*.h ${folder}/*.cc)
+    list(REMOVE_DUPLICATES uses_${folder})
+    list(JOIN uses_${folder} "," uses)
+    set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/check_includes.cmake)
+    add_custom_command(
+      OUTPUT ${folder}.layer
+      COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DUSES=${uses} -P ${script}
+      COMMAND ${CMAKE_COMMAND} -E touch ${PROJECT_BINARY_DIR}/${folder}.layer
+      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+      DEPENDS ${files} ${script}
+      COMMENT "Checking what ${folder}/ includes"
+      VERBATIM)
+    add_custom_target(${folder}_layer DEPENDS ${folder}.layer)
+  endforeach()
+  foreach(library IN LISTS libraries)
+    spar_folder_of(${library} folder)
+    add_dependencies(${library} ${folder}_layer)
+  endforeach()
+endfunction()
