@@ -26,32 +26,27 @@ find_conda() {
   return 2
 }
 
-install_environment() {
-  local file=$1 prefix=$2 conda action=update
+# The copy of the file that it leaves in the environment marks it as complete.
+create_environment() {
+  local file=$1 prefix=$2 conda
   cmp -s "$file" "$prefix/spar.yml" && return
   conda=$(find_conda) || return
   if [[ ${conda##*/} == micromamba ]]; then
     export MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$spar_cache/mamba}
   fi
-  # A first installation that was cut short is begun again.
-  if [[ ! -d $prefix/conda-meta || -e $prefix.unfinished ]]; then
-    action=create
-    rm -rf "$prefix" && touch "$prefix.unfinished" || return
-  fi
   echo "Installing the packages of ${file##*/} in $prefix" >&2
-  rm -f "$prefix/spar.yml"
+  rm -f "$prefix/spar.yml" && rm -rf "$prefix" || return
   if ! CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
-    "$conda" env "$action" --quiet --prefix "$prefix" --file "$file" >&2; then
+    "$conda" env create --quiet --prefix "$prefix" --file "$file" >&2; then
     echo "error: ${conda##*/} could not install the packages of $file" >&2
     return 1
   fi
-  rm -f "$prefix.unfinished"
   cp "$file" "$prefix/spar.yml"
 }
 
 # ensure_environment FILE PREFIX: makes PREFIX hold the packages that FILE lists.
 ensure_environment() {
-  cmp -s "$1" "$2/spar.yml" || locked "$2.lock" install_environment "$1" "$2"
+  cmp -s "$1" "$2/spar.yml" || locked "$2.lock" create_environment "$1" "$2"
 }
 
 default_environment() {
