@@ -51,6 +51,9 @@ int PuctSearch::Choose(NodeId id) const {
   float tried_priors = 0;
   for (int i = 0; i < node.open_count; ++i) {
     const Node& child = tree_.node(edges[i].child);
+    tried_priors += edges[i].prior;
+    // Were all moves lost, this node would be proven and not searched.
+    if (tree_.IsProvenLoss(node, child)) continue;
     // Each leaf in flight counts as a loss for now.
     const auto visits = static_cast<float>(child.visits);
     const auto in_flight = static_cast<float>(child.in_flight);
@@ -58,7 +61,6 @@ int PuctSearch::Choose(NodeId id) const {
                           std::max(visits + in_flight, 1.0F);
     const float urgency =
         utility + (reach * edges[i].prior / (1 + visits + in_flight));
-    tried_priors += edges[i].prior;
     if (urgency > best_urgency) {
       best_urgency = urgency;
       best = i;

@@ -15,3 +15,5 @@ function(spar_tests folder)
 endfunction()
 
 spar_tests(base spar_base)
+spar_tests(games spar_games)
+spar_tests(search spar_search)

@@ -1,0 +1,128 @@
+// The known answers in rules.tsv, which GNU Go and KataGo have confirmed.
+
+#include <filesystem>
+#include <regex>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_split.h"
+#include "base/files.h"
+#include "games/go/notation.h"
+#include "games/go/position.h"
+#include "gtest/gtest.h"
+#include "tests/support/status.h"
+
+namespace spar::go {
+namespace {
+
+constexpr int64_t kFileLimit = 1 << 20;
+
+Colour ColourOf(char letter) {
+  return letter == 'B' ? Colour::kBlack : Colour::kWhite;
+}
+
+// Reads just as much SGF as these files use.
+std::unique_ptr<Position> Replay(const std::string& sgf) {
+  Rules rules;
+  SetUp set_up;
+  std::vector<std::pair<Colour, Move>> moves;
+  const auto point = [&](const std::string& text) -> Move {
+    return text.empty() ? rules.pass()
+                        : ((text[1] - 'a') * rules.size) + (text[0] - 'a');
+  };
+  const std::regex property(R"(([A-Z]*)\[([^\]]*)\])");
+  std::string name;
+  for (std::sregex_iterator match(sgf.begin(), sgf.end(), property), end;
+       match != end; ++match) {
+    if (match->length(1) > 0) name = match->str(1);
+    const std::string value = match->str(2);
+    if (name == "SZ") rules.size = std::stoi(value);
+    if (name == "KM") rules.komi = std::stof(value);
+    if (name == "AB") set_up.black.push_back(point(value));
+    if (name == "AW") set_up.white.push_back(point(value));
+    if (name == "B" || name == "W")
+      moves.emplace_back(ColourOf(name[0]), point(value));
+  }
+  std::unique_ptr<Position> position = Must(Position::Start(rules, set_up));
+  for (const auto& [colour, move] : moves) {
+    position->Resume(colour);
+    EXPECT_EQ(position->WhyIllegal(move), "");
+    position->Play(move);
+  }
+  return position;
+}
+
+int CountStones(const Position& position) {
+  int stones = 0;
+  for (int point = 0; point < position.rules().points(); ++point)
+    stones += position.StoneAt(point).has_value();
+  return stones;
+}
+
+class GoReference : public testing::Test {
+ protected:
+  using Row = std::vector<std::string>;
+
+  void SetUp() override {
+    if (!std::filesystem::exists(folder_))
+      GTEST_SKIP() << folder_ << " is absent";
+  }
+
+  std::vector<Row> Rows(const std::string& table) const {
+    std::vector<Row> rows;
+    const std::string text = Must(ReadFile(folder_ / table, kFileLimit));
+    for (const std::string_view line :
+         absl::StrSplit(text, '\n', absl::SkipEmpty()))
+      rows.push_back(absl::StrSplit(line, '\t'));
+    rows.erase(rows.begin());
+    return rows;
+  }
+
+  std::unique_ptr<Position> Load(const std::string& file) const {
+    return Replay(Must(ReadFile(folder_ / file, kFileLimit)));
+  }
+
+ private:
+  Path folder_ = "../shared/reference/go";
+};
+
+TEST_F(GoReference, MovesAreLegalAndCaptureAsListed) {
+  int checked = 0;
+  for (const Row& row : Rows("rules.tsv")) {
+    if (row[1] != "move") continue;
+    SCOPED_TRACE(row[0]);
+    ++checked;
+    const std::unique_ptr<Position> position = Load(row[0]);
+    position->Resume(ColourOf(row[2][0]));
+    const Move move = Must(ParseVertex(position->rules(), row[2].substr(2)));
+    ASSERT_EQ(position->IsLegal(move), row[3] == "legal");
+    if (row[3] != "legal") continue;
+    const int before = CountStones(*position);
+    position->Play(move);
+    EXPECT_EQ(before + 1 - CountStones(*position), std::stoi(row[7]));
+  }
+  EXPECT_EQ(checked, 18);
+}
+
+TEST_F(GoReference, AreasAreAsListed) {
+  int checked = 0;
+  for (const Row& row : Rows("rules.tsv")) {
+    if (row[1] != "area") continue;
+    ++checked;
+    EXPECT_EQ(Load(row[0])->Score(), std::stof(row[3])) << row[0];
+  }
+  EXPECT_EQ(checked, 10);
+}
+
+TEST_F(GoReference, CheshiresGamesReplayToTheListedAreas) {
+  int checked = 0;
+  for (const Row& row : Rows("book.tsv")) {
+    if (row[4] == "omitted") continue;
+    ++checked;
+    EXPECT_EQ(Load(row[1])->Score(), std::stof(row[8])) << row[1];
+  }
+  EXPECT_EQ(checked, 11);
+}
+
+}  // namespace
+}  // namespace spar::go

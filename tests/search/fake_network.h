@@ -1,0 +1,55 @@
+#ifndef SPAR_TESTS_SEARCH_FAKE_NETWORK_H_
+#define SPAR_TESTS_SEARCH_FAKE_NETWORK_H_
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "net/backend.h"
+
+namespace spar {
+
+// A network whose outputs are all zero, but for what `opinion` writes. That is
+// called once for each position.
+class FakeNetwork : public Network, public Backend {
+ public:
+  using Opinion = std::function<void(const Inputs&, const Outputs&)>;
+
+  explicit FakeNetwork(Opinion opinion = [](const Inputs&, const Outputs&) {})
+      : opinion_(std::move(opinion)) {}
+
+  std::unique_ptr<Backend> NewBackend() const override {
+    return std::make_unique<FakeNetwork>(opinion_);
+  }
+  std::string backend_name() const override { return "fake"; }
+  std::string precision() const override { return "float32"; }
+
+  absl::Status Evaluate(const Inputs& inputs, const Outputs& outputs) override {
+    for (const std::span<float> values :
+         {outputs.policy, outputs.outcomes, outputs.score})
+      std::ranges::fill(values, 0.0F);
+    for (size_t i = 0; std::cmp_less(i, inputs.count); ++i) {
+      const auto row = [&](auto all) {
+        const size_t width = all.size() / inputs.count;
+        return all.subspan(i * width, width);
+      };
+      opinion_({.count = 1,
+                .points = row(inputs.points),
+                .globals = row(inputs.globals)},
+               {.policy = row(outputs.policy),
+                .outcomes = row(outputs.outcomes),
+                .score = row(outputs.score),
+                .ownership = {}});
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  Opinion opinion_;
+};
+
+}  // namespace spar
+
+#endif  // SPAR_TESTS_SEARCH_FAKE_NETWORK_H_

@@ -1,0 +1,115 @@
+#include "search/self_play.h"
+
+#include <algorithm>
+
+#include "games/registry.h"
+#include "gtest/gtest.h"
+#include "tests/search/fake_network.h"
+#include "tests/search/toy_game.h"
+#include "tests/support/status.h"
+
+namespace spar {
+namespace {
+
+std::vector<PlayedGame> PlayGames(const std::shared_ptr<const Game>& game,
+                                  const SelfPlayOptions& options, int count,
+                                  uint64_t seed,
+                                  const Network& network = FakeNetwork()) {
+  SelfPlay self_play(game, options, network, seed);
+  std::vector<PlayedGame> games;
+  while (std::ssize(games) < count) {
+    for (PlayedGame& played : Must(self_play.Step()))
+      games.push_back(std::move(played));
+  }
+  return games;
+}
+
+std::vector<Move> AllMoves(const std::vector<PlayedGame>& games) {
+  std::vector<Move> moves;
+  for (const PlayedGame& game : games) {
+    for (const PlayedMove& played : game) moves.push_back(played.move);
+  }
+  return moves;
+}
+
+double TrainedShare(const std::vector<PlayedGame>& games) {
+  double trained = 0;
+  for (const PlayedGame& game : games) {
+    for (const PlayedMove& played : game)
+      trained += played.policy.empty() ? 0 : 1;
+  }
+  return trained / static_cast<double>(AllMoves(games).size());
+}
+
+TEST(SelfPlay, GamesAreLegalAndFinishedWithPoliciesOverLegalMoves) {
+  const auto game = Must(MakeGame("go5"));
+  for (const PlayedGame& record : PlayGames(
+           game, {.parallel_games = 4, .simulations = 8, .cheap_share = 0.5F},
+           20, 1)) {
+    const auto state = game->Start();
+    for (const PlayedMove& played : record) {
+      float total = 0;
+      for (const PolicyShare& entry : played.policy) {
+        EXPECT_TRUE(state->IsLegal(entry.index));
+        total += entry.share;
+      }
+      EXPECT_NEAR(total, played.policy.empty() ? 0 : 1, 1e-5);
+      EXPECT_NEAR(played.expected.chances[0] + played.expected.chances[1], 1,
+                  1e-5);
+      ASSERT_TRUE(state->IsLegal(played.move));
+      state->Play(played.move);
+    }
+    EXPECT_EQ(state->turn(), Turn::kOver);
+  }
+}
+
+TEST(SelfPlay, TheSeedDecidesTheGames) {
+  const auto game = Must(MakeGame("go5"));
+  const SelfPlayOptions options = {.parallel_games = 3, .simulations = 4};
+  EXPECT_EQ(AllMoves(PlayGames(game, options, 5, 1)),
+            AllMoves(PlayGames(game, options, 5, 1)));
+  EXPECT_NE(AllMoves(PlayGames(game, options, 5, 1)),
+            AllMoves(PlayGames(game, options, 5, 2)));
+}
+
+TEST(SelfPlay, EveryBatchHoldsOneLeafFromEachGame) {
+  SelfPlay self_play(Must(MakeGame("go3")), {.parallel_games = 7},
+                     FakeNetwork(), 1);
+  for (int step = 0; step < 1000; ++step) Must(self_play.Step());
+  EXPECT_EQ(self_play.evaluations(), 7000);
+}
+
+TEST(SelfPlay, CheapMovesAndDecidedGamesAreNotTrainedOn) {
+  const auto game = Must(MakeGame("go5"));
+  SelfPlayOptions options = {.parallel_games = 4,
+                             .simulations = 4,
+                             .cheap_share = 0.75F,
+                             .decided_value = 1,
+                             .decided_share = 0,
+                             .opening_moves = 0};
+  EXPECT_NEAR(TrainedShare(PlayGames(game, options, 50, 1)), 0.25, 0.04);
+
+  options.cheap_share = 0;
+  options.decided_value = 0.9F;
+  const FakeNetwork white_wins([](const Inputs& inputs,
+                                  const Outputs& outputs) {
+    outputs.outcomes[0] = 20 * inputs.globals[3];  // The komi, for the mover.
+  });
+  EXPECT_LT(TrainedShare(PlayGames(game, options, 50, 1, white_wins)), 0.3);
+}
+
+TEST(SelfPlay, DiceFallByTheirChances) {
+  double throws = 0;
+  double wins = 0;
+  for (const PlayedGame& record :
+       PlayGames(Gamble(0.8F), {.opening_moves = 0}, 2000, 1)) {
+    if (record.size() < 2) continue;
+    ++throws;
+    wins += record[1].move == 0 ? 1 : 0;
+  }
+  EXPECT_GT(throws, 1900);
+  EXPECT_NEAR(wins / throws, 0.8, 0.03);
+}
+
+}  // namespace
+}  // namespace spar
