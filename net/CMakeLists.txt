@@ -5,3 +5,6 @@ target_link_libraries(spar_net PRIVATE nlohmann_json::nlohmann_json)
 
 add_subdirectory(backprop)
 add_subdirectory(torch)
+add_subdirectory(cpu)
+add_subdirectory(onednn)
+add_subdirectory(select)

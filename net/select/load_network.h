@@ -23,6 +23,9 @@ struct BackendOptions {
 absl::StatusOr<std::shared_ptr<const Network>> LoadNetwork(
     const Model& model, const Encoding& board, const BackendOptions& options);
 
+// As the processor gives it, such as "AMD EPYC 7763 64-Core Processor".
+std::string ProcessorName();
+
 }  // namespace spar
 
 #endif  // SPAR_NET_SELECT_LOAD_NETWORK_H_

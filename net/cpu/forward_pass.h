@@ -1,0 +1,44 @@
+#ifndef SPAR_NET_CPU_FORWARD_PASS_H_
+#define SPAR_NET_CPU_FORWARD_PASS_H_
+
+#include <memory>
+
+#include "absl/status/status.h"
+#include "net/backend.h"
+#include "net/cpu/feature_map.h"
+#include "net/cpu/folded_model.h"
+
+namespace spar::cpu {
+
+// The part of a forward pass in which the CPU back ends differ: the layers'
+// convolutions over a small group of boards, and the buffers between them.
+class Convolver {
+ public:
+  virtual ~Convolver() = default;
+
+  virtual int group_size() const = 0;
+
+  virtual FeatureMap<float> trunk() = 0;
+  // Where a layer whose output is kRaw leaves it.
+  virtual FeatureMap<float> raw(int layer) = 0;
+
+  // The layer's activation, scaled to the precision of its input.
+  virtual const Norm& norm(int layer) const = 0;
+  // Makes the layer's input on one board, from that board of `from`.
+  virtual void Activate(int layer, int board, const FeatureMap<float>& from,
+                        const Norm& norm) = 0;
+
+  // Runs the layer on the first `boards` boards. Unless its output is kRaw,
+  // that makes the next layer's input.
+  virtual absl::Status Convolve(int layer, int boards) = 0;
+};
+
+// Takes a group of boards at a time through the whole network, so that their
+// activations stay in the processor's cache.
+std::unique_ptr<Backend> NewForwardPass(
+    std::shared_ptr<const FoldedModel> model,
+    std::unique_ptr<Convolver> convolver);
+
+}  // namespace spar::cpu
+
+#endif  // SPAR_NET_CPU_FORWARD_PASS_H_

@@ -1,0 +1,1 @@
+spar_library(net_select USES spar_net_cpu spar_net_onednn spar_net_torch)

@@ -1,0 +1,164 @@
+#include "net/select/candidates.h"
+
+#include <algorithm>
+#include <set>
+#include <string_view>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
+#include "base/status_macros.h"
+#include "net/onednn/onednn_network.h"
+#include "net/torch/torch_network.h"
+
+namespace spar {
+namespace {
+
+using Tier = Candidate::Tier;
+
+std::vector<Candidate> OnCpu() {
+  const onednn::Instructions has = onednn::AvailableInstructions();
+  std::vector<Candidate> all = {
+      {"cpu", "winograd", "int16", Tier::kTuned},
+      {"cpu", "winograd", "float32", Tier::kTuned},
+      {"cpu", "onednn", "int8", has.int8 ? Tier::kTuned : Tier::kPlain},
+      {"cpu", "onednn", "float32", Tier::kPlain},
+      {"cpu", "libtorch", "float32", Tier::kPlain},
+      {"cpu", "libtorch", "bfloat16",
+       has.bfloat16 ? Tier::kPlain : Tier::kUnsuited},
+  };
+  if (has.avx512)
+    all.push_back({"cpu", "onednn", "bfloat16",
+                   has.bfloat16 ? Tier::kTuned : Tier::kUnsuited});
+  return all;
+}
+
+std::vector<Candidate> OnGpu(const std::string& device) {
+  return {{device, "libtorch", "float16", Tier::kTuned},
+          {device, "libtorch", "float32", Tier::kPlain},
+          {device, "libtorch", "bfloat16", Tier::kUnsuited}};
+}
+
+bool NamesGpu(std::string_view device) {
+  unsigned index = 0;
+  return device == "cuda" || (absl::ConsumePrefix(&device, "cuda:") &&
+                              absl::SimpleAtoi(device, &index));
+}
+
+// The GPU's come first.
+absl::StatusOr<std::vector<Candidate>> OnDevice(const std::string& device) {
+  if (device == "cpu") return OnCpu();
+  if (device == "auto") {
+    std::vector<Candidate> all;
+    if (CudaAvailable()) all = OnGpu("cuda");
+    std::ranges::copy(OnCpu(), std::back_inserter(all));
+    return all;
+  }
+  if (!NamesGpu(device)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "there is no device \"", device, "\"; use auto, cpu, cuda or cuda:N"));
+  }
+  if (!CudaAvailable()) {
+    return absl::FailedPreconditionError(
+        absl::StrCat("device ", device,
+                     " needs an NVIDIA GPU and a build of Spar with CUDA; use "
+                     "--device cpu"));
+  }
+  return OnGpu(device);
+}
+
+// Keeps the candidates whose field is `wanted`. `place` says what they share.
+absl::Status Keep(std::vector<Candidate>& candidates,
+                  std::string Candidate::* field, std::string_view wanted,
+                  std::string_view place) {
+  if (wanted == "auto") return absl::OkStatus();
+  std::set<std::string> offered;
+  for (const Candidate& candidate : candidates)
+    offered.insert(candidate.*field);
+  std::erase_if(candidates,
+                [&](const Candidate& c) { return c.*field != wanted; });
+  if (!candidates.empty()) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(place, " \"", wanted,
+                                                 "\"; use one of auto, ",
+                                                 absl::StrJoin(offered, ", ")));
+}
+
+absl::Status CheckBoard(const Model& model, const Encoding& board) {
+  SPAR_RETURN_IF_ERROR(CheckEncoding(board));
+  Encoding resized = model.encoding;
+  resized.height = board.height;
+  resized.width = board.width;
+  if (resized == board) return absl::OkStatus();
+  if (resized.version != board.version) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the network for ", model.game, " reads features of version ",
+        resized.version, ", but the game gives version ", board.version));
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat("the network for ", model.game,
+                   " has other inputs or outputs than the game"));
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Candidate>> Candidates(
+    const BackendOptions& options) {
+  SPAR_ASSIGN_OR_RETURN(std::vector<Candidate> all, OnDevice(options.device));
+  const std::string place =
+      options.device == "auto" ? "this machine" : "device " + options.device;
+  SPAR_RETURN_IF_ERROR(Keep(all, &Candidate::backend, options.backend,
+                            absl::StrCat(place, " has no back end")));
+  const std::string subject =
+      options.backend == "auto" ? place
+                                : absl::StrCat(options.backend, " on ", place);
+  SPAR_RETURN_IF_ERROR(Keep(all, &Candidate::precision, options.precision,
+                            absl::StrCat(subject, " has no precision")));
+  const std::string device = all.front().device;
+  std::erase_if(all, [&](const Candidate& c) { return c.device != device; });
+  return all;
+}
+
+absl::StatusOr<NetworkMaker> NetworkMaker::Create(const Model& model,
+                                                  const Encoding& board) {
+  SPAR_RETURN_IF_ERROR(CheckModel(model));
+  SPAR_RETURN_IF_ERROR(CheckBoard(model, board));
+  return NetworkMaker(model, board);
+}
+
+NetworkMaker::NetworkMaker(const Model& model, const Encoding& board)
+    : model_(&model),
+      folded_(std::make_shared<cpu::FoldedModel>(cpu::Fold(model, board))),
+      probes_(ProbesFor(model, board)),
+      exact_(board, probes_.count) {}
+
+absl::StatusOr<std::shared_ptr<const Network>> NetworkMaker::Make(
+    const Candidate& candidate) {
+  const std::string& precision = candidate.precision;
+  if (candidate.backend == "libtorch")
+    return MakeTorchNetwork(*model_, board(), candidate.device, precision);
+  if (precision.starts_with("int")) SPAR_RETURN_IF_ERROR(Calibrate());
+  if (candidate.backend == "winograd") {
+    return precision == "int16" ? cpu::MakeWinogradInt16(folded_, peaks_)
+                                : cpu::MakeWinogradFloat32(folded_);
+  }
+  using enum onednn::Precision;
+  if (precision == "int8") return onednn::MakeNetwork(folded_, kInt8, peaks_);
+  return onednn::MakeNetwork(
+      folded_, precision == "bfloat16" ? kBfloat16 : kFloat32, peaks_);
+}
+
+absl::StatusOr<Errors> NetworkMaker::ErrorsOf(const Network& network) {
+  SPAR_RETURN_IF_ERROR(Calibrate());
+  SPAR_ASSIGN_OR_RETURN(const Answers answers, Ask(network, board(), probes_));
+  return Compare(exact_, answers);
+}
+
+absl::Status NetworkMaker::Calibrate() {
+  if (!peaks_.empty()) return absl::OkStatus();
+  SPAR_ASSIGN_OR_RETURN(
+      peaks_, cpu::Calibrate(folded_, InputsOf(probes_), exact_.room()));
+  return absl::OkStatus();
+}
+
+}  // namespace spar
