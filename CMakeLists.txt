@@ -15,6 +15,8 @@ add_subdirectory(net)
 add_subdirectory(search)
 add_subdirectory(proto)
 add_subdirectory(rating)
+add_subdirectory(engine)
+add_subdirectory(export)
 
 add_subdirectory(cli)
 spar_enforce_layers()

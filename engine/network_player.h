@@ -4,18 +4,12 @@
 #include <memory>
 #include <string>
 
-#include "absl/time/time.h"
 #include "engine/player.h"
+#include "engine/search_limits.h"
 #include "games/game.h"
 #include "net/backend.h"
 
 namespace spar {
-
-// The search for a move ends at whichever limit comes first.
-struct SearchLimits {
-  int visits = 800;  // 1 is the bare network.
-  absl::Duration time = absl::InfiniteDuration();
-};
 
 // Plays by PUCT search, with a network made ready for this game. It never
 // resigns.

@@ -8,7 +8,7 @@
 
 namespace spar {
 
-// Picks evenly among the legal moves that are not futile.
+// Picks evenly among the plausible moves: in Go it does not fill its own eyes.
 std::unique_ptr<Player> NewRandomPlayer(const Game& game);
 
 }  // namespace spar

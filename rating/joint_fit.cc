@@ -17,8 +17,8 @@ namespace spar {
 namespace {
 
 constexpr double kEloPerLogit = 400 / std::numbers::ln10;
-// A pull towards 0, felt only by players who are not linked to the anchor.
-constexpr double kPull = 1e-12;
+// Keeps the equations solvable for players who are not linked to the anchor.
+constexpr double kDamping = 1e-9;
 // The most by which one step may change the gap between two who met, in logits.
 // Newton's method can overshoot with longer steps.
 constexpr double kMaxStep = 1;
@@ -28,7 +28,7 @@ constexpr int kMaxSteps = 200;
 // the sums are over links[i], which maps j to w.
 struct Laplacian {
   explicit Laplacian(size_t size)
-      : links(size), ground(size, kPull), load(size) {}
+      : links(size), ground(size, kDamping), load(size) {}
 
   std::vector<std::map<int, double>> links;
   std::vector<double> ground;

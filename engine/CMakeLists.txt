@@ -1,0 +1,1 @@
+spar_library(engine USES spar_search)

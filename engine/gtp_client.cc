@@ -1,0 +1,68 @@
+#include "engine/gtp_client.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "base/status_macros.h"
+
+namespace spar {
+namespace {
+
+constexpr size_t kMaxReplyBytes = 1 << 20;
+constexpr size_t kQuotedBytes = 200;
+
+// We send no ids, so the mark stands alone, unlike that of a banner's "=====".
+bool StartsReply(std::string_view line) {
+  return (line.starts_with('=') || line.starts_with('?')) &&
+         (line.size() == 1 || line[1] != line[0]);
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<GtpClient>> GtpClient::Start(
+    std::span<const std::string> words, absl::Duration timeout,
+    std::stop_token stop) {
+  SPAR_ASSIGN_OR_RETURN(auto process, ChildProcess::Start(words));
+  return std::unique_ptr<GtpClient>(
+      new GtpClient(std::move(process), timeout, std::move(stop)));
+}
+
+GtpClient::~GtpClient() { process_->WriteLine("quit").IgnoreError(); }
+
+absl::StatusOr<std::string> GtpClient::Ask(std::string_view command) {
+  const absl::StatusOr<std::string> reply = Exchange(command);
+  if (!reply.ok()) {
+    std::string message =
+        absl::StrCat("at `", command, "` ", reply.status().message());
+    if (absl::IsDeadlineExceeded(reply.status()))
+      absl::StrAppend(&message, " (", absl::FormatDuration(timeout_), ")");
+    if (const std::string errors = process_->LastErrors(); !errors.empty())
+      absl::StrAppend(&message, "; its standard error ends: ", errors);
+    return absl::Status(reply.status().code(), message);
+  }
+  const std::string_view text =
+      absl::StripAsciiWhitespace(std::string_view(*reply).substr(1));
+  if (reply->starts_with('=')) return std::string(text);
+  return absl::FailedPreconditionError(
+      absl::StrCat("it refused `", command,
+                   "`: ", absl::CHexEscape(text.substr(0, kQuotedBytes))));
+}
+
+absl::StatusOr<std::string> GtpClient::Exchange(std::string_view command) {
+  SPAR_RETURN_IF_ERROR(process_->WriteLine(command));
+  const absl::Time deadline = absl::Now() + timeout_;
+  std::string reply;
+  while (!StartsReply(reply)) {
+    SPAR_ASSIGN_OR_RETURN(reply, process_->ReadLine(deadline, stop_));
+  }
+  while (reply.size() <= kMaxReplyBytes) {
+    SPAR_ASSIGN_OR_RETURN(const std::string line,
+                          process_->ReadLine(deadline, stop_));
+    if (line.empty()) return reply;
+    absl::StrAppend(&reply, "\n", line);
+  }
+  return absl::OutOfRangeError("it wrote a reply of over 1 MiB");
+}
+
+}  // namespace spar

@@ -1,0 +1,28 @@
+#ifndef SPAR_ENGINE_GTP_PLAYER_H_
+#define SPAR_ENGINE_GTP_PLAYER_H_
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "engine/player.h"
+#include "games/game.h"
+
+namespace spar {
+
+// Plays Go through an outside engine. Each seat runs `command` once, and keeps
+// the process from game to game.
+//
+// An engine that exits, takes longer than `timeout` over a reply, refuses a
+// legal move or plays an illegal one forfeits the game, and is started afresh
+// for the next. One that cannot begin a game is an error.
+absl::StatusOr<std::unique_ptr<Player>> NewGtpPlayer(std::string name,
+                                                     const Game& game,
+                                                     std::string_view command,
+                                                     absl::Duration timeout);
+
+}  // namespace spar
+
+#endif  // SPAR_ENGINE_GTP_PLAYER_H_

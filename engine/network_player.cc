@@ -1,0 +1,104 @@
+#include "engine/network_player.h"
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "absl/time/clock.h"
+#include "base/status_macros.h"
+#include "search/leaf_batch.h"
+#include "search/puct.h"
+
+namespace spar {
+namespace {
+
+class NetworkTeam : public Team {
+ public:
+  NetworkTeam(std::shared_ptr<const Game> game, const Network& network,
+              const SearchLimits& limits)
+      : game_(std::move(game)), limits_(limits), batch_(game_, network) {}
+
+  std::unique_ptr<Seat> NewSeat() override {
+    return std::make_unique<NetworkSeat>(*this);
+  }
+
+  absl::Status Evaluate() override {
+    SPAR_RETURN_IF_ERROR(batch_.Evaluate());
+    for (PuctSearch* search : waiting_) search->BackUp(batch_);
+    waiting_.clear();
+    return absl::OkStatus();
+  }
+
+ private:
+  class NetworkSeat : public Seat {
+   public:
+    explicit NetworkSeat(NetworkTeam& team)
+        : team_(team), search_(team.game_, {}, 0) {}
+
+    absl::Status NewGame(uint64_t seed) override {
+      search_ = PuctSearch(team_.game_, {}, seed);
+      return absl::OkStatus();
+    }
+
+    void Observe(const State& /*state*/, Move move) override {
+      search_.Advance(move);
+    }
+
+    absl::StatusOr<std::optional<Decision>> Think(
+        const State& /*state*/) override {
+      if (!start_) start_ = absl::Now();
+      if (ContinueSearch(search_, team_.batch_, team_.limits_, *start_)) {
+        team_.waiting_.push_back(&search_);
+        return std::nullopt;
+      }
+      start_.reset();
+      return Decision{.move = search_.BestMove()};
+    }
+
+   private:
+    NetworkTeam& team_;
+    PuctSearch search_;
+    std::optional<absl::Time> start_;  // Of the search in progress.
+  };
+
+  std::shared_ptr<const Game> game_;
+  SearchLimits limits_;
+  LeafBatch batch_;
+  std::vector<PuctSearch*> waiting_;  // For the batch.
+};
+
+class NetworkPlayer : public Player {
+ public:
+  NetworkPlayer(std::string name, std::shared_ptr<const Game> game,
+                std::shared_ptr<const Network> network,
+                const SearchLimits& limits)
+      : name_(std::move(name)),
+        game_(std::move(game)),
+        network_(std::move(network)),
+        limits_(limits) {}
+
+  std::string name() const override { return name_; }
+  bool needs_own_core() const override { return limits_.timed(); }
+
+  std::unique_ptr<Team> NewTeam(std::stop_token /*stop*/) const override {
+    return std::make_unique<NetworkTeam>(game_, *network_, limits_);
+  }
+
+ private:
+  std::string name_;
+  std::shared_ptr<const Game> game_;
+  std::shared_ptr<const Network> network_;
+  SearchLimits limits_;
+};
+
+}  // namespace
+
+std::unique_ptr<Player> NewNetworkPlayer(std::string name,
+                                         std::shared_ptr<const Game> game,
+                                         std::shared_ptr<const Network> network,
+                                         const SearchLimits& limits) {
+  return std::make_unique<NetworkPlayer>(std::move(name), std::move(game),
+                                         std::move(network), limits);
+}
+
+}  // namespace spar

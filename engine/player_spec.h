@@ -1,0 +1,34 @@
+#ifndef SPAR_ENGINE_PLAYER_SPEC_H_
+#define SPAR_ENGINE_PLAYER_SPEC_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "engine/search_limits.h"
+
+namespace spar {
+
+// A player as users name it: "random", "gtp:COMMAND" or
+// "MODEL[,visits=N][,seconds=S]".
+struct PlayerSpec {
+  enum class Kind : uint8_t { kNetwork, kRandom, kGtp };
+
+  Kind kind = Kind::kNetwork;
+  std::string source = {};  // The model or the command.
+  SearchLimits limits = {};
+};
+
+// Commas that begin no option are part of the model's name.
+absl::StatusOr<PlayerSpec> ParsePlayerSpec(std::string_view text);
+
+// A time given alone lifts the default limit on visits. Says which is out of
+// range.
+absl::StatusOr<SearchLimits> MakeSearchLimits(std::optional<int> visits,
+                                              std::optional<double> seconds);
+
+}  // namespace spar
+
+#endif  // SPAR_ENGINE_PLAYER_SPEC_H_

@@ -1,0 +1,105 @@
+#include "evaluator/match_table.h"
+
+#include <optional>
+#include <span>
+
+#include "base/status_macros.h"
+
+namespace spar {
+namespace {
+
+// The streams of random numbers within a pair's seed. Each seat in each leg has
+// one of its own, from kSeats on.
+enum Stream : uint8_t { kOpening, kDice, kSeats };
+
+}  // namespace
+
+MatchTable::MatchTable(const Game& game,
+                       const std::array<Contestant, 2>& contestants)
+    : game_(game),
+      contestants_(contestants),
+      seats_{contestants[0].team->NewSeat(), contestants[1].team->NewSeat()},
+      room_for_moves_(game.max_legal_moves()) {}
+
+absl::Status MatchTable::Start(const Fixture& fixture, uint64_t match_seed) {
+  fixture_ = fixture;
+  state_ = game_.Start();
+  report_ = {};
+  report_.transcript.first_player =
+      contestants_[ContestantOf(Turn::kFirst)].name;
+  report_.transcript.second_player =
+      contestants_[ContestantOf(Turn::kSecond)].name;
+
+  const uint64_t seed = DeriveSeed(match_seed, fixture.pair);
+  dice_ = Random(DeriveSeed(seed, kDice));
+  for (int i = 0; i < 2; ++i) {
+    SPAR_RETURN_IF_ERROR(
+        seats_[i]->NewGame(DeriveSeed(seed, kSeats + (2 * fixture.leg) + i)));
+  }
+  Random random(DeriveSeed(seed, kOpening));
+  for (const Move move : game_.RandomOpening(random)) Play(move);
+  return absl::OkStatus();
+}
+
+absl::Status MatchTable::Advance() {
+  while (!finished()) {
+    const Turn turn = state_->turn();
+    if (turn == Turn::kChance) {
+      Play(DrawChance());
+      continue;
+    }
+    SPAR_ASSIGN_OR_RETURN(const std::optional<Decision> decision,
+                          seats_[ContestantOf(turn)]->Think(*state_));
+    if (!decision) return absl::OkStatus();
+    Apply(*decision);
+  }
+  report_.half_points = HalfPoints();
+  return absl::OkStatus();
+}
+
+bool MatchTable::finished() const {
+  return state_->turn() == Turn::kOver ||
+         report_.transcript.conceded_by != Turn::kOver;
+}
+
+int MatchTable::ContestantOf(Turn side) const {
+  return side == Turn::kFirst ? fixture_.leg : 1 - fixture_.leg;
+}
+
+Move MatchTable::DrawChance() {
+  const std::span<const Move> moves = state_->LegalMoves(room_for_moves_);
+  float left = dice_.Uniform();
+  for (const Move move : moves) {
+    left -= state_->Chance(move);
+    if (left < 0) return move;
+  }
+  return moves.back();
+}
+
+void MatchTable::Play(Move move) {
+  for (const auto& seat : seats_) seat->Observe(*state_, move);
+  state_->Play(move);
+  report_.transcript.moves.push_back(move);
+}
+
+void MatchTable::Apply(const Decision& decision) {
+  if (decision.kind == Decision::Kind::kMove) {
+    Play(decision.move);
+    return;
+  }
+  report_.transcript.conceded_by = state_->turn();
+  report_.transcript.forfeited = decision.kind == Decision::Kind::kForfeit;
+  report_.forfeit_cause = decision.cause;
+}
+
+int MatchTable::HalfPoints() const {
+  Turn loser = report_.transcript.conceded_by;
+  if (loser == Turn::kOver) {
+    const float value = game_.Value(state_->Result());
+    if (value == 0) return 1;
+    loser = value < 0 ? Turn::kFirst : Turn::kSecond;
+  }
+  return ContestantOf(loser) == 0 ? 0 : 2;
+}
+
+}  // namespace spar

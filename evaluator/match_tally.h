@@ -1,0 +1,32 @@
+#ifndef SPAR_EVALUATOR_MATCH_TALLY_H_
+#define SPAR_EVALUATOR_MATCH_TALLY_H_
+
+#include <cstdint>
+
+#include "evaluator/match.h"
+#include "rating/elo.h"
+
+namespace spar {
+
+// A match's results so far, from the player's side.
+struct MatchTally {
+  GameCounts games = {};
+  PairCounts pairs = {};
+  int64_t forfeits = 0;  // By either side. They count as losses too.
+
+  int64_t losses() const { return games[0]; }
+  int64_t draws() const { return games[1]; }
+  int64_t wins() const { return games[2]; }
+
+  void Add(const PairReport& pair) {
+    ++pairs[pair.half_points()];
+    for (const GameReport& game : pair.games) {
+      ++games[game.half_points];
+      if (game.transcript.forfeited) ++forfeits;
+    }
+  }
+};
+
+}  // namespace spar
+
+#endif  // SPAR_EVALUATOR_MATCH_TALLY_H_

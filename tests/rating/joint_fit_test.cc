@@ -1,0 +1,73 @@
+#include "rating/joint_fit.h"
+
+#include <cmath>
+#include <vector>
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "rapidcheck/gtest.h"
+#include "rating/elo.h"
+
+namespace spar {
+namespace {
+
+using ::testing::DoubleNear;
+using ::testing::ElementsAre;
+
+auto Near(double elo) { return DoubleNear(elo, 0.01); }
+
+TEST(JointFit, SweepsAreFiniteAndAddUpAlongAChain) {
+  // With the extra draw each is 4.5 points to 0.5.
+  const std::vector<Encounter> sweeps = {{1, 0, 4, 4}, {1, 2, 4, 0}};
+  const double gap = 400 * std::log10(9);
+  EXPECT_THAT(FitRatings(3, sweeps), ElementsAre(0, Near(gap), Near(2 * gap)));
+  EXPECT_THAT(FitRatings(3, sweeps, 1), ElementsAre(Near(-gap), 0, Near(gap)));
+}
+
+TEST(JointFit, PlayersApartFromTheAnchorAreRatedAroundZero) {
+  const std::vector<Encounter> apart = {{1, 2, 10, 9.5}};
+  EXPECT_THAT(FitRatings(4, apart),
+              ElementsAre(0, Near(200), Near(-200), Near(0)));
+}
+
+TEST(JointFit, RecoversTheStrengthsOfThousandsOfPlayers) {
+  constexpr int kPlayers = 3000;
+  constexpr double kGames = 1e6;
+  std::vector<Encounter> encounters;
+  for (int player = 1; player < kPlayers; ++player) {
+    for (const int gap : {1, 2, 10}) {
+      if (gap > player) continue;
+      encounters.push_back(
+          {player, player - gap, kGames, kGames * ScoreOfElo(2 * gap)});
+    }
+  }
+  const std::vector<double> ratings = FitRatings(kPlayers, encounters);
+  for (int player = 0; player < kPlayers; ++player) {
+    ASSERT_NEAR(ratings[player], 2 * player, 0.1);
+  }
+}
+
+RC_GTEST_PROP(JointFit, EachPlayerIsExpectedToWinWhatItWon, ()) {
+  constexpr int kPlayers = 6;
+  std::vector<Encounter> encounters;
+  for (int player = 1; player < kPlayers; ++player) {
+    for (int opponent = 0; opponent < player; ++opponent) {
+      const double games = *rc::gen::element(0, 0, 2, 40, 5000);
+      const double score = *rc::gen::element(0.0, 0.25, 0.5, 1.0);
+      if (games > 0)
+        encounters.push_back({player, opponent, games, games * score});
+    }
+  }
+  const std::vector<double> ratings = FitRatings(kPlayers, encounters);
+  std::vector<double> surplus(kPlayers);
+  for (const Encounter& met : encounters) {
+    const double expected = (met.games + 1) * ScoreOfElo(ratings[met.player] -
+                                                         ratings[met.opponent]);
+    surplus[met.player] += met.points + 0.5 - expected;
+    surplus[met.opponent] -= met.points + 0.5 - expected;
+  }
+  for (const double points : surplus) RC_ASSERT(std::abs(points) < 1e-4);
+}
+
+}  // namespace
+}  // namespace spar
