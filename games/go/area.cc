@@ -73,10 +73,10 @@ Bitboard<Words> SafeTerritory(const Board<Words>& board, Colour colour) {
 }
 
 template Bitboard<2> Area(const Board<2>&, Colour);
-template Bitboard<3> Area(const Board<3>&, Colour);
+template Bitboard<4> Area(const Board<4>&, Colour);
 template Bitboard<6> Area(const Board<6>&, Colour);
 template Bitboard<2> SafeTerritory(const Board<2>&, Colour);
-template Bitboard<3> SafeTerritory(const Board<3>&, Colour);
+template Bitboard<4> SafeTerritory(const Board<4>&, Colour);
 template Bitboard<6> SafeTerritory(const Board<6>&, Colour);
 
 }  // namespace spar::go

@@ -1,6 +1,8 @@
 #ifndef SPAR_GAMES_GO_BITBOARD_H_
 #define SPAR_GAMES_GO_BITBOARD_H_
 
+#include <smmintrin.h>
+
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -9,78 +11,80 @@
 
 namespace spar::go {
 
-// A set of up to 64 * Words cells.
+// A set of up to 64 * Words cells, held two words to a vector register.
 template <int Words>
 class Bitboard {
  public:
   static Bitboard Of(int cell) {
     Bitboard set;
-    EachWord([&](int i) {
-      set.words_[i] = static_cast<uint64_t>(cell >> 6 == i) << (cell & 63);
-    });
+    set.pairs_ = kSingletons[cell];
     return set;
   }
 
-  bool Has(int cell) const {
-    return ((words_[cell >> 6] >> (cell & 63)) & 1) != 0;
-  }
+  bool Has(int cell) const { return (*this & Of(cell)).any(); }
 
-  bool any() const {
-    uint64_t bits = 0;
-    EachWord([&](int i) { bits |= words_[i]; });
-    return bits != 0;
+  bool none() const {
+    Pair bits = {};
+    for (const Pair& pair : pairs_) bits |= pair;
+    return _mm_testz_si128(std::bit_cast<__m128i>(bits),
+                           std::bit_cast<__m128i>(bits)) != 0;
   }
-  bool none() const { return !any(); }
+  bool any() const { return !none(); }
 
   int count() const {
     int total = 0;
-    EachWord([&](int i) { total += std::popcount(words_[i]); });
+    for (const Pair& pair : pairs_)
+      total += std::popcount(pair[0]) + std::popcount(pair[1]);
     return total;
   }
 
   // The lowest cell of a set that is not empty.
   int first() const {
-    int word = 0;
-    while (word < Words - 1 && words_[word] == 0) ++word;
-    return (64 * word) + std::countr_zero(words_[word]);
+    int lowest = 0;
+    for (int i = Words - 1; i >= 0; --i) {
+      lowest = word(i) != 0 ? (64 * i) + std::countr_zero(word(i)) : lowest;
+    }
+    return lowest;
   }
 
   template <typename Visit>
   void ForEach(const Visit& visit) const {
     for (int i = 0; i < Words; ++i) {
-      for (uint64_t bits = words_[i]; bits != 0; bits &= bits - 1) {
+      for (uint64_t bits = word(i); bits != 0; bits &= bits - 1) {
         visit((64 * i) + std::countr_zero(bits));
       }
     }
   }
 
   uint64_t Hash(uint64_t seed) const {
-    EachWord([&](int i) { seed = Scramble(seed + words_[i]); });
+    for (int i = 0; i < Words; ++i) seed = Scramble(seed + word(i));
     return seed;
   }
 
   // Every cell moved up and also down by `distance`, which is from 1 to 63.
-  Bitboard ShiftedBothWays(int distance) const {
+  Bitboard ShiftedBothWays(uint64_t distance) const {
     Bitboard shifted;
-    EachWord([&](int i) {
-      uint64_t bits = (words_[i] << distance) | (words_[i] >> distance);
-      if (i > 0) bits |= words_[i - 1] >> (64 - distance);
-      if (i + 1 < Words) bits |= words_[i + 1] << (64 - distance);
-      shifted.words_[i] = bits;
-    });
+    for (int i = 0; i < kPairs; ++i) {
+      const Pair below = __builtin_shufflevector(i > 0 ? pairs_[i - 1] : Pair{},
+                                                 pairs_[i], 1, 2);
+      const Pair above = __builtin_shufflevector(
+          pairs_[i], i + 1 < kPairs ? pairs_[i + 1] : Pair{}, 1, 2);
+      shifted.pairs_[i] = (pairs_[i] << distance) | (below >> (64 - distance)) |
+                          (pairs_[i] >> distance) | (above << (64 - distance));
+    }
     return shifted;
   }
 
   Bitboard& operator|=(const Bitboard& other) {
-    EachWord([&](int i) { words_[i] |= other.words_[i]; });
+    for (int i = 0; i < kPairs; ++i) pairs_[i] |= other.pairs_[i];
     return *this;
   }
   Bitboard& operator&=(const Bitboard& other) {
-    EachWord([&](int i) { words_[i] &= other.words_[i]; });
+    for (int i = 0; i < kPairs; ++i) pairs_[i] &= other.pairs_[i];
     return *this;
   }
   Bitboard& operator-=(const Bitboard& other) {
-    EachWord([&](int i) { words_[i] &= ~other.words_[i]; });
+    for (int i = 0; i < kPairs; ++i) pairs_[i] &= ~other.pairs_[i];
     return *this;
   }
   friend Bitboard operator|(Bitboard a, const Bitboard& b) { return a |= b; }
@@ -88,13 +92,22 @@ class Bitboard {
   friend Bitboard operator-(Bitboard a, const Bitboard& b) { return a -= b; }
 
  private:
-  template <typename Visit>
-  static void EachWord(const Visit& visit) {
-#pragma GCC unroll 8
-    for (int i = 0; i < Words; ++i) visit(i);
-  }
+  using Pair = uint64_t __attribute__((vector_size(16)));
+  static constexpr int kPairs = Words / 2;
+  using Pairs = std::array<Pair, kPairs>;
 
-  std::array<uint64_t, Words> words_{};
+  static constexpr auto kSingletons = [] {
+    std::array<Pairs, size_t{64} * Words> sets{};
+    for (int cell = 0; cell < 64 * Words; ++cell) {
+      const uint64_t bit = uint64_t{1} << (cell % 64);
+      sets[cell][cell / 128] = cell % 128 < 64 ? Pair{bit, 0} : Pair{0, bit};
+    }
+    return sets;
+  }();
+
+  uint64_t word(int i) const { return pairs_[i / 2][i % 2]; }
+
+  Pairs pairs_{};
 };
 
 }  // namespace spar::go

@@ -12,7 +12,7 @@ namespace spar::go {
 // The stones on a board, with no history but the last ko.
 //
 // Each row of cells is followed by a spare one, so that a shift never wraps
-// from edge to edge. Two words hold up to 10 lines, three 13, and six 19.
+// from edge to edge. Two words hold up to 10 lines, four 15, and six 19.
 template <int Words>
 class Board {
  public:
@@ -44,7 +44,7 @@ class Board {
   uint64_t Hash() const { return stones_[1].Hash(stones_[0].Hash(1)); }
 
   // The cells beside any of `cells`.
-  Cells Beside(const Cells& cells) const {
+  [[gnu::always_inline]] Cells Beside(const Cells& cells) const {
     return (cells.ShiftedBothWays(1) | cells.ShiftedBothWays(stride_)) & all_;
   }
 

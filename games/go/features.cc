@@ -102,7 +102,7 @@ void WriteFeatures(const Rules& rules, const Board<Words>& board,
 
 template void WriteFeatures(const Rules&, const Board<2>&, const Situation<2>&,
                             std::span<PointBits>, std::span<float>);
-template void WriteFeatures(const Rules&, const Board<3>&, const Situation<3>&,
+template void WriteFeatures(const Rules&, const Board<4>&, const Situation<4>&,
                             std::span<PointBits>, std::span<float>);
 template void WriteFeatures(const Rules&, const Board<6>&, const Situation<6>&,
                             std::span<PointBits>, std::span<float>);

@@ -14,9 +14,14 @@ class LadderReader {
 
   // Whether the attacker catches the prey by playing on one of its two
   // liberties.
-  bool AtariCatches(Board<Words> board, const Cells& prey, int atari) {
-    if (atari == board.ko() || !board.Play(attacker_, atari)) return false;
-    return board.ko() == Board<Words>::kNoCell && !Escapes(board, prey);
+  bool AtariCatches(const Board<Words>& board, const Cells& prey,
+                    const Cells& liberties, int atari) {
+    const Cells exit = liberties - Cells::Of(atari);
+    if (atari == board.ko() || (board.Liberties(exit) - liberties).count() >= 3)
+      return false;
+    Board<Words> after = board;
+    return after.Play(attacker_, atari) &&
+           after.ko() == Board<Words>::kNoCell && !Escapes(after, prey);
   }
 
   // Whether the defender, to move, saves the prey.
@@ -39,9 +44,7 @@ class LadderReader {
     if (liberties.count() != 2) return liberties.count() > 2;
     bool caught = false;
     liberties.ForEach([&](int atari) {
-      const Cells exit = liberties - Cells::Of(atari);
-      const Cells room = board.Liberties(exit) - liberties;
-      caught = caught || (room.count() < 3 && AtariCatches(board, prey, atari));
+      caught = caught || AtariCatches(board, prey, liberties, atari);
     });
     return !caught;
   }
@@ -75,18 +78,19 @@ template <int Words>
 Bitboard<Words> LadderStarts(const Board<Words>& board, Colour owner,
                              const Bitboard<Words>& chain) {
   Bitboard<Words> starts;
-  board.Liberties(chain).ForEach([&](int atari) {
-    if (LadderReader<Words>(owner).AtariCatches(board, chain, atari))
+  const Bitboard<Words> liberties = board.Liberties(chain);
+  liberties.ForEach([&](int atari) {
+    if (LadderReader<Words>(owner).AtariCatches(board, chain, liberties, atari))
       starts |= Bitboard<Words>::Of(atari);
   });
   return starts;
 }
 
 template bool IsLaddered(const Board<2>&, Colour, const Bitboard<2>&);
-template bool IsLaddered(const Board<3>&, Colour, const Bitboard<3>&);
+template bool IsLaddered(const Board<4>&, Colour, const Bitboard<4>&);
 template bool IsLaddered(const Board<6>&, Colour, const Bitboard<6>&);
 template Bitboard<2> LadderStarts(const Board<2>&, Colour, const Bitboard<2>&);
-template Bitboard<3> LadderStarts(const Board<3>&, Colour, const Bitboard<3>&);
+template Bitboard<4> LadderStarts(const Board<4>&, Colour, const Bitboard<4>&);
 template Bitboard<6> LadderStarts(const Board<6>&, Colour, const Bitboard<6>&);
 
 }  // namespace spar::go

@@ -242,7 +242,7 @@ std::unique_ptr<Position> Position::Start(const Rules& rules) {
 absl::StatusOr<std::unique_ptr<Position>> Position::Start(const Rules& rules,
                                                           const SetUp& set_up) {
   if (Board<2>::Holds(rules.size)) return StartWith<2>(rules, set_up);
-  if (Board<3>::Holds(rules.size)) return StartWith<3>(rules, set_up);
+  if (Board<4>::Holds(rules.size)) return StartWith<4>(rules, set_up);
   return StartWith<6>(rules, set_up);
 }
 

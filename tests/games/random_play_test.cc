@@ -158,7 +158,7 @@ TEST(Registry, ABadNameIsRefusedWithItsCause) {
 
 INSTANTIATE_TEST_SUITE_P(Go, EveryGame,
                          testing::Values("go2", "go3", "go5,komi=-0.5", "go9",
-                                         "go10", "go11,komi=0", "go13", "go14",
+                                         "go10", "go11,komi=0", "go15", "go16",
                                          "go19"));
 
 }  // namespace
