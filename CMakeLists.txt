@@ -17,6 +17,7 @@ add_subdirectory(proto)
 add_subdirectory(rating)
 add_subdirectory(engine)
 add_subdirectory(export)
+add_subdirectory(evaluator)
 
 add_subdirectory(cli)
 spar_enforce_layers()

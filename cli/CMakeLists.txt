@@ -1,9 +1,10 @@
 find_package(CLI11 CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_executable(spar ${sources})
 target_compile_definitions(spar PRIVATE CLI11_COMPILE SPAR_VERSION="${PROJECT_VERSION}")
-target_link_libraries(spar PRIVATE CLI11::CLI11 absl::log_globals absl::log_initialize)
+target_link_libraries(spar PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json absl::log_globals absl::log_initialize)
 
 # The command may use every layer.
 get_property(layers GLOBAL PROPERTY SPAR_LIBRARIES)

@@ -1,0 +1,71 @@
+#include "cli/player_argument.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "cli/model_argument.h"
+#include "engine/gtp_player.h"
+#include "engine/network_player.h"
+#include "engine/player_spec.h"
+#include "engine/random_player.h"
+#include "games/registry.h"
+#include "net/model_file.h"
+
+namespace spar {
+namespace {
+
+absl::StatusOr<std::unique_ptr<Player>> FromModel(
+    const std::string& name, const PlayerSpec& spec,
+    const std::shared_ptr<const Game>& game, const BackendOptions& backend) {
+  SPAR_ASSIGN_OR_RETURN(const ModelAndGame opened, OpenModel(spec.source));
+  if (opened.game->family() != game->family()) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "its network plays ", opened.model.game, ", not ", game->name()));
+  }
+  SPAR_ASSIGN_OR_RETURN(auto network,
+                        LoadNetwork(opened.model, game->encoding(), backend));
+  return NewNetworkPlayer(name, game, std::move(network), spec.limits);
+}
+
+absl::StatusOr<std::unique_ptr<Player>> FromArgument(
+    const std::string& argument, const std::shared_ptr<const Game>& game,
+    const PlayerOptions& options) {
+  SPAR_ASSIGN_OR_RETURN(const PlayerSpec spec, ParsePlayerSpec(argument));
+  if (spec.kind == PlayerSpec::Kind::kRandom) return NewRandomPlayer(*game);
+  if (spec.kind == PlayerSpec::Kind::kGtp)
+    return NewGtpPlayer(argument, *game, spec.source, options.engine_timeout);
+  return FromModel(argument, spec, game, options.backend);
+}
+
+}  // namespace
+
+absl::StatusOr<ModelAndGame> OpenModel(std::string_view argument) {
+  SPAR_ASSIGN_OR_RETURN(const Path path, FindModel(argument));
+  SPAR_ASSIGN_OR_RETURN(Model model, LoadModel(path));
+  const auto game = MakeGame(model.game);
+  if (!game.ok()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(path.string(), ": ", game.status().message()));
+  }
+  if ((*game)->encoding() != model.encoding) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        path.string(), ": its inputs (feature version ", model.encoding.version,
+        ") are not those that this release has for ", model.game));
+  }
+  return ModelAndGame{std::move(model), *game};
+}
+
+absl::StatusOr<std::unique_ptr<Player>> MakePlayer(
+    const std::string& argument, const std::shared_ptr<const Game>& game,
+    const PlayerOptions& options) {
+  auto player = FromArgument(argument, game, options);
+  if (player.ok()) return player;
+  std::string message =
+      absl::StrCat("player '", argument, "': ", player.status().message());
+  if (absl::IsNotFound(player.status()))
+    absl::StrAppend(&message, "; a player is ", kPlayerForms);
+  return absl::Status(player.status().code(), message);
+}
+
+}  // namespace spar

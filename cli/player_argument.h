@@ -1,0 +1,41 @@
+#ifndef SPAR_CLI_PLAYER_ARGUMENT_H_
+#define SPAR_CLI_PLAYER_ARGUMENT_H_
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "engine/player.h"
+#include "games/game.h"
+#include "net/model.h"
+#include "net/select/load_network.h"
+
+namespace spar {
+
+inline constexpr const char* kPlayerForms =
+    "MODEL[,visits=N][,seconds=S], random or gtp:COMMAND";
+
+// The model that a MODEL argument stands for, with the game it was trained on.
+struct ModelAndGame {
+  Model model;
+  std::shared_ptr<const Game> game;
+};
+
+// Refuses a model whose inputs are not those that its game has now.
+absl::StatusOr<ModelAndGame> OpenModel(std::string_view argument);
+
+struct PlayerOptions {
+  BackendOptions backend;
+  absl::Duration engine_timeout;  // For each reply of an outside engine.
+};
+
+// The player that a PLAYER argument stands for, and which it names.
+absl::StatusOr<std::unique_ptr<Player>> MakePlayer(
+    const std::string& argument, const std::shared_ptr<const Game>& game,
+    const PlayerOptions& options);
+
+}  // namespace spar
+
+#endif  // SPAR_CLI_PLAYER_ARGUMENT_H_

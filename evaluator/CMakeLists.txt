@@ -1,0 +1,1 @@
+spar_library(evaluator USES spar_engine spar_net_select spar_proto spar_rating)
