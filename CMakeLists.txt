@@ -18,6 +18,7 @@ add_subdirectory(rating)
 add_subdirectory(engine)
 add_subdirectory(export)
 add_subdirectory(evaluator)
+add_subdirectory(actor)
 
 add_subdirectory(cli)
 spar_enforce_layers()
