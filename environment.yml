@@ -17,8 +17,8 @@ dependencies:
   - onednn=3.13.4=omp*
   - libhwy=1.4.0
   - libsqlite=3.54.1
-  - zstd
-  - zlib=1.5.7
+  - zstd=1.5.7
+  - zlib=1.3.2
   - nlohmann_json=3.12.0
   - cli11=2.7.2
   - gtest=1.17.0
