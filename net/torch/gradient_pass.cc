@@ -2,13 +2,49 @@
 
 #include <algorithm>
 #include <chrono>
+#include <optional>
 #include <utility>
 #include <vector>
 
+#include "net/backprop/graph.h"
 #include "net/torch/runtime.h"
 
 namespace spar {
 namespace {
+
+// The kernels of net/backprop.
+class WinogradPass final : public GradientPass {
+ public:
+  WinogradPass(ParameterLayout layout, const Losses& loss_weights)
+      : layout_(std::move(layout)), loss_weights_(loss_weights) {}
+
+  Losses Run(const Samples& samples, const at::Tensor& weights,
+             const at::Tensor& gradient) override {
+    backprop::Graph& graph = GraphFor(samples);
+    graph.Forward(samples, ValuesOf(weights));
+    const Losses losses = graph.Backward(samples, loss_weights_);
+    graph.Store(ValuesOf(gradient));
+    return losses;
+  }
+
+  void Measure(const Samples& samples, const at::Tensor& weights,
+               const at::Tensor& gradient) override {
+    backprop::Graph& graph = GraphFor(samples);
+    graph.Forward(samples, ValuesOf(weights));
+    graph.Store(ValuesOf(gradient));
+  }
+
+ private:
+  backprop::Graph& GraphFor(const Samples& samples) {
+    if (!graph_ || graph_->boards() != samples.count)
+      graph_.emplace(layout_, samples.count);
+    return *graph_;
+  }
+
+  ParameterLayout layout_;
+  Losses loss_weights_;
+  std::optional<backprop::Graph> graph_;
+};
 
 // Times its candidates on the first batch, and keeps the fastest. The first
 // candidate must work; any other is dropped if the device cannot run it.
@@ -75,6 +111,8 @@ std::unique_ptr<GradientPass> NewGradientPass(const ParameterLayout& layout,
     return std::make_unique<FastestPass>(std::move(candidates));
   }
   const auto factory = [=]() -> std::unique_ptr<GradientPass> {
+    if (method == GradientMethod::kWinograd)
+      return std::make_unique<WinogradPass>(layout, options.weights);
     return NewAutogradPass(
         layout, options.weights,
         method == GradientMethod::kBfloat16 ? at::kBFloat16 : at::kFloat);
