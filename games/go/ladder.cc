@@ -13,15 +13,18 @@ class LadderReader {
       : defender_(defender), attacker_(Opponent(defender)) {}
 
   // Whether the attacker catches the prey by playing on one of its two
-  // liberties.
+  // liberties. Only the ladder's first atari may take a ko, and the defender
+  // may then retake it at once.
   bool AtariCatches(const Board<Words>& board, const Cells& prey,
                     const Cells& liberties, int atari) {
     const Cells exit = liberties - Cells::Of(atari);
     if (atari == board.ko() || (board.Liberties(exit) - liberties).count() >= 3)
       return false;
     Board<Words> after = board;
-    return after.Play(attacker_, atari) &&
-           after.ko() == Board<Words>::kNoCell && !Escapes(after, prey);
+    if (!after.Play(attacker_, atari)) return false;
+    const bool first = budget_ == kBudget;
+    return (first || after.ko() == Board<Words>::kNoCell) &&
+           !Escapes(after, prey);
   }
 
   // Whether the defender, to move, saves the prey.
@@ -37,16 +40,36 @@ class LadderReader {
   }
 
  private:
+  static constexpr int kBudget = 100 * Words;
+
   bool DefenceWorks(Board<Words> board, Cells prey, int defence) {
     if (!board.Play(defender_, defence)) return false;
     prey = board.Flood(prey, board.stones(defender_));
     const Cells liberties = board.Liberties(prey);
     if (liberties.count() != 2) return liberties.count() > 2;
+    if (DiesInDoubleKo(board, prey, liberties)) return false;
     bool caught = false;
     liberties.ForEach([&](int atari) {
       caught = caught || AtariCatches(board, prey, liberties, atari);
     });
     return !caught;
+  }
+
+  // Both liberties are the mouths of kos, and neither connecting nor capturing
+  // gains a third. No number of ko threats saves such a chain.
+  bool DiesInDoubleKo(const Board<Words>& board, const Cells& prey,
+                      const Cells& liberties) const {
+    if ((board.Beside(liberties) - board.stones(defender_)).any()) return false;
+    bool dies = Captures(board, prey).none();
+    liberties.ForEach([&](int mouth) {
+      Board<Words> taken = board;
+      const Cells joined =
+          board.Flood(Cells::Of(mouth), board.stones(defender_));
+      dies = dies && taken.Play(attacker_, mouth) &&
+             taken.ko() != Board<Words>::kNoCell &&
+             (board.Liberties(joined) - joined).count() <= 2;
+    });
+    return dies;
   }
 
   // The moves that capture a chain touching the prey.
@@ -63,7 +86,7 @@ class LadderReader {
 
   Colour defender_;
   Colour attacker_;
-  int budget_ = 100 * Words;  // Turns of the defender left to read.
+  int budget_ = kBudget;  // Turns of the defender left to read.
 };
 
 }  // namespace

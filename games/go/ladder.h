@@ -5,8 +5,8 @@
 
 namespace spar::go {
 
-// A ladder is a capture by ataris alone. The defender is taken to win every ko,
-// and to escape from a fight that is too long to read.
+// A ladder is a capture by ataris alone. As in KataGo, the defender is taken to
+// win every single ko, and to escape from a fight that is too long to read.
 
 // Whether a chain with one liberty is caught although its owner moves first.
 template <int Words>
