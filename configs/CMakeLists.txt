@@ -1,0 +1,14 @@
+# Builds every .txtpb file here into the binary.
+file(GLOB configs CONFIGURE_DEPENDS *.txtpb)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${configs})
+
+set(entries "")
+foreach(config IN LISTS configs)
+  cmake_path(GET config STEM name)
+  file(READ ${config} text)
+  string(APPEND entries "{\"${name}\", R\"txtpb(${text})txtpb\"},\n")
+endforeach()
+configure_file(built_in.cc.in built_in.cc @ONLY)
+
+add_library(spar_configs STATIC ${CMAKE_CURRENT_BINARY_DIR}/built_in.cc)
+target_include_directories(spar_configs PUBLIC ${PROJECT_SOURCE_DIR})

@@ -1,0 +1,19 @@
+#ifndef SPAR_CONFIGS_BUILT_IN_H_
+#define SPAR_CONFIGS_BUILT_IN_H_
+
+#include <span>
+#include <string_view>
+
+namespace spar {
+
+struct BuiltInConfig {
+  std::string_view name;  // The file's, without ".txtpb".
+  std::string_view text;
+};
+
+// The files in configs/.
+std::span<const BuiltInConfig> BuiltInConfigs();
+
+}  // namespace spar
+
+#endif  // SPAR_CONFIGS_BUILT_IN_H_
