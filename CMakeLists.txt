@@ -19,6 +19,8 @@ add_subdirectory(engine)
 add_subdirectory(export)
 add_subdirectory(evaluator)
 add_subdirectory(actor)
+add_subdirectory(configs)
+add_subdirectory(learner)
 
 add_subdirectory(cli)
 spar_enforce_layers()

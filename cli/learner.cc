@@ -1,0 +1,52 @@
+#include "learner/learner.h"
+
+#include <iostream>
+#include <memory>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "base/task_group.h"
+#include "cli/learner_flags.h"
+#include "cli/run_display.h"
+#include "cli/run_report.h"
+#include "cli/subcommand.h"
+
+namespace spar {
+namespace {
+
+absl::Status Run(const LearnerFlags& flags, const std::stop_token& stop) {
+  RunDisplay display;
+  SPAR_ASSIGN_OR_RETURN(LearnerOptions options, LearnerOptionsOf(flags));
+  options.notify = [&display](std::string_view line) { display.Log(line); };
+  SPAR_ASSIGN_OR_RETURN(const auto learner, Learner::Start(options, stop));
+  display.Log(absl::StrCat("listening on ", learner->address()));
+
+  CoreBudget budget(flags.network.threads);
+  std::stop_source done;
+  const Task learn = [&](const std::stop_token& /*halt*/) {
+    SPAR_RETURN_IF_ERROR(learner->Train(budget, stop));
+    SPAR_RETURN_IF_ERROR(learner->GateFinalWeights(stop));
+    done.request_stop();
+    return absl::OkStatus();
+  };
+  const Task show = [&](const std::stop_token& halt) {
+    return display.Follow(*learner, halt);
+  };
+  SPAR_RETURN_IF_ERROR(RunTogether({learn, show}, done.get_token()));
+  std::cout << FormatResult(learner->Describe());
+  return absl::OkStatus();
+}
+
+Action Define(CLI::App& command) {
+  auto flags = std::make_shared<LearnerFlags>();
+  AddLearnerFlags(command, *flags);
+  return [flags](const std::stop_token& stop) { return Run(*flags, stop); };
+}
+
+const Subcommand kLearner("learner",
+                          "Keep a run and train it, for workers to join",
+                          Define);
+
+}  // namespace
+}  // namespace spar

@@ -1,0 +1,68 @@
+#include "cli/learner_flags.h"
+
+#include <cmath>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "base/status_macros.h"
+#include "cli/model_argument.h"
+
+namespace spar {
+
+void AddLearnerFlags(CLI::App& command, LearnerFlags& flags) {
+  LearnerOptions& options = flags.options;
+  command
+      .add_option("CONFIG", options.config,
+                  "A game such as go9, a built-in config or a .txtpb file")
+      ->required();
+  command.add_option(
+      "--dir", flags.dir,
+      "The run folder, to make or resume (default: runs/CONFIG)");
+  command.add_option("--minutes", flags.minutes,
+                     "Stop this long from now; may be a fraction");
+  command.add_option("--until-games", options.limits.games,
+                     "Stop when the whole run has this many games");
+  command
+      .add_option("--set", options.settings,
+                  "Change a config field, as in training.reuse=8")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  command.add_option("--from", flags.from, "Start a new run from this network")
+      ->type_name("MODEL");
+  command.add_option("--seed", options.seed,
+                     "For the first weights, sampling and openings");
+  command
+      .add_option("--listen", options.listen,
+                  "Where workers can join (default: a free port on loopback)")
+      ->type_name("HOST:PORT");
+  command.add_flag("--insecure", options.insecure,
+                   "Allow --listen beyond loopback, open to anyone there");
+  AddNetworkFlags(command, flags.network);
+}
+
+absl::StatusOr<LearnerOptions> LearnerOptionsOf(const LearnerFlags& flags) {
+  LearnerOptions options = flags.options;
+  if (flags.minutes) {
+    if (!std::isfinite(*flags.minutes) || *flags.minutes <= 0) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "--minutes is ", *flags.minutes, ", but must be above 0"));
+    }
+    options.limits.seconds = 60 * *flags.minutes;
+  }
+  if (options.limits.games <= 0) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "--until-games is ", options.limits.games, ", but must be above 0"));
+  }
+  if (flags.from) {
+    SPAR_ASSIGN_OR_RETURN(options.from, FindModel(*flags.from));
+  }
+  const std::string name = Path(options.config).filename();
+  options.dir = flags.dir.empty()
+                    ? Path("runs") / absl::StripSuffix(name, ".txtpb")
+                    : Path(flags.dir);
+  options.resources = {.device = flags.network.backend.device,
+                       .threads = flags.network.threads};
+  return options;
+}
+
+}  // namespace spar

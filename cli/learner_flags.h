@@ -1,0 +1,30 @@
+#ifndef SPAR_CLI_LEARNER_FLAGS_H_
+#define SPAR_CLI_LEARNER_FLAGS_H_
+
+#include <optional>
+#include <string>
+
+#include "CLI/CLI.hpp"
+#include "absl/status/statusor.h"
+#include "cli/network_flags.h"
+#include "learner/options.h"
+
+namespace spar {
+
+// The options that `train` and `learner` share.
+struct LearnerFlags {
+  LearnerOptions options;
+  NetworkFlags network;
+  std::string dir;
+  std::optional<std::string> from;
+  std::optional<double> minutes;
+};
+
+void AddLearnerFlags(CLI::App& command, LearnerFlags& flags);
+
+// Complete but for `notify`, and with all the threads for training.
+absl::StatusOr<LearnerOptions> LearnerOptionsOf(const LearnerFlags& flags);
+
+}  // namespace spar
+
+#endif  // SPAR_CLI_LEARNER_FLAGS_H_

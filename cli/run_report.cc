@@ -1,0 +1,97 @@
+#include "cli/run_report.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+
+namespace spar {
+namespace {
+
+double Ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
+
+std::string_view VerdictWord(v1::Verdict verdict) {
+  if (verdict == v1::VERDICT_PROMOTED) return "promoted";
+  if (verdict == v1::VERDICT_REJECTED) return "rejected";
+  return verdict == v1::VERDICT_SKIPPED ? "skipped" : "at the gate";
+}
+
+}  // namespace
+
+std::string FormatClock(double seconds) {
+  const int64_t whole = std::llround(std::min(seconds, 1e15));
+  if (whole < 3600) return absl::StrFormat("%d:%02d", whole / 60, whole % 60);
+  return absl::StrFormat("%d:%02d:%02d", whole / 3600, whole / 60 % 60,
+                         whole % 60);
+}
+
+int CountWorkers(const v1::RunStatus& status, v1::Role role) {
+  return std::ranges::count(status.workers(), role, &v1::WorkerStatus::role);
+}
+
+std::string FormatLosses(const v1::MeanLosses& losses) {
+  return absl::StrFormat(
+      "policy %.3f, reply %.3f, value %.3f, score %.3f, ownership %.3f",
+      losses.policy(), losses.reply(), losses.value(), losses.score(),
+      losses.ownership());
+}
+
+std::string FormatCandidate(const v1::CandidateStatus& candidate) {
+  std::string text =
+      absl::StrFormat("candidate %d (%s, %d games) %s", candidate.number(),
+                      FormatClock(candidate.seconds()), candidate.games(),
+                      VerdictWord(candidate.verdict()));
+  if (candidate.match_games() == 0) return text;
+  absl::StrAppendFormat(&text, ": %.0f%% of %d games",
+                        100 * candidate.match_score(), candidate.match_games());
+  if (candidate.verdict() != v1::VERDICT_UNSPECIFIED) {
+    absl::StrAppendFormat(&text, ", Elo %+.0f", candidate.elo());
+  }
+  return text;
+}
+
+std::string FormatGate(const v1::RunStatus& status) {
+  return absl::StrFormat("%d of %d candidates promoted, Elo %+.0f",
+                         status.promotions(), status.candidates(),
+                         status.elo());
+}
+
+std::vector<std::string> ProgressLines(const v1::RunStatus& before,
+                                       const v1::RunStatus& now,
+                                       double seconds_left) {
+  const double seconds = now.seconds() - before.seconds();
+  const double positions = now.positions() - before.positions();
+  const double samples = now.samples() - before.samples();
+  std::string clock = FormatClock(now.seconds());
+  if (std::isfinite(seconds_left)) {
+    absl::StrAppend(&clock, " (", FormatClock(seconds_left), " left)");
+  }
+  return {
+      clock,
+      absl::StrFormat("%d games, %.0f moves each, %.0f positions/s, window %d",
+                      now.games(),
+                      Ratio(positions, now.games() - before.games()),
+                      Ratio(positions, seconds), now.window_positions()),
+      absl::StrFormat("%dx%d, %d steps, %.0f samples/s, reuse %.1f, rate %.2g",
+                      now.blocks(), now.channels(), now.steps(),
+                      Ratio(samples, seconds),
+                      Ratio(samples, now.trainable_positions() -
+                                         before.trainable_positions()),
+                      now.learning_rate()),
+      now.steps() > 0 ? FormatLosses(now.losses())
+                      : "waiting for enough games to train on",
+      FormatGate(now)};
+}
+
+std::string FormatResult(const v1::RunStatus& status) {
+  return absl::StrFormat(
+      "%s: %d games and %d training steps in %s; %s.\n"
+      "The best network is %s%s\n",
+      status.game(), status.games(), status.steps(),
+      FormatClock(status.seconds()), FormatGate(status), status.best(),
+      status.promotions() == 0 ? ", still the one that the run began with"
+                               : "");
+}
+
+}  // namespace spar

@@ -1,0 +1,33 @@
+#ifndef SPAR_CLI_RUN_REPORT_H_
+#define SPAR_CLI_RUN_REPORT_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "proto/service.pb.h"
+
+// A run's status in words.
+
+namespace spar {
+
+// As "4:05" or "26:04:05".
+std::string FormatClock(double seconds);
+
+int CountWorkers(const v1::RunStatus& status, v1::Role role);
+
+std::string FormatLosses(const v1::MeanLosses& losses);
+std::string FormatCandidate(const v1::CandidateStatus& candidate);
+std::string FormatGate(const v1::RunStatus& status);
+
+// A few short lines on a live run, with its rates since `before`.
+std::vector<std::string> ProgressLines(const v1::RunStatus& before,
+                                       const v1::RunStatus& now,
+                                       double seconds_left);
+
+// What a run has reached, and where its best network is.
+std::string FormatResult(const v1::RunStatus& status);
+
+}  // namespace spar
+
+#endif  // SPAR_CLI_RUN_REPORT_H_

@@ -1,0 +1,104 @@
+#include <algorithm>
+#include <iostream>
+#include <memory>
+#include <string>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
+#include "actor/actor.h"
+#include "base/status_macros.h"
+#include "base/task_group.h"
+#include "cli/learner_flags.h"
+#include "cli/run_display.h"
+#include "cli/run_report.h"
+#include "cli/subcommand.h"
+#include "evaluator/evaluator.h"
+#include "learner/learner.h"
+
+namespace spar {
+namespace {
+
+// Runs the three roles in two phases. The actor plays while the learner trains,
+// and then the evaluator has every core for the final match.
+absl::Status RunRoles(Learner& learner, const LearnerFlags& flags,
+                      RunDisplay& display, const std::stop_token& stop) {
+  CoreBudget budget(flags.network.threads);
+  ActorOptions actor;
+  actor.learner = learner.address();
+  actor.backend = flags.network.backend;
+  actor.seed = flags.options.seed;
+  EvaluatorOptions evaluator;
+  evaluator.learner = learner.address();
+  evaluator.backend = flags.network.backend;
+  evaluator.threads = budget.cores();
+
+  std::stop_source trained;
+  std::stop_source done;
+  const std::stop_callback forward(stop, [&done] { done.request_stop(); });
+  const Task learn = [&](const std::stop_token& halt) {
+    absl::Status status = learner.Train(budget, halt);
+    trained.request_stop();
+    if (status.ok()) status = learner.GateFinalWeights(halt);
+    done.request_stop();
+    return status;
+  };
+  const Task act = [&](const std::stop_token& /*halt*/) {
+    return RunActor(actor, budget, trained.get_token());
+  };
+  const Task evaluate = [&](const std::stop_token& halt) {
+    return RunEvaluator(evaluator, budget, halt);
+  };
+  const Task show = [&](const std::stop_token& halt) {
+    return display.Follow(learner, halt);
+  };
+  return RunTogether({learn, act, evaluate, show}, done.get_token());
+}
+
+// As one word for a shell.
+std::string Quoted(const std::string& text) {
+  const bool plain = std::ranges::all_of(text, [](char letter) {
+    return absl::ascii_isalnum(letter) || absl::StrContains("-_./,=", letter);
+  });
+  if (plain) return text;
+  return absl::StrCat("'", absl::StrReplaceAll(text, {{"'", "'\\''"}}), "'");
+}
+
+std::string NextSteps(const LearnerOptions& options, const std::string& game) {
+  const std::string spar = CommandName();
+  const std::string dir = Quoted(options.dir);
+  return absl::StrFormat(
+      "\nTo test it:           %1$s match %2$s %3$s random\n"
+      "To use it as engine:  %1$s engine %3$s\n"
+      "To train it further:  %1$s train %2$s --dir %3$s --minutes 30\n",
+      spar, Quoted(game), dir);
+}
+
+absl::Status Run(const LearnerFlags& flags, const std::stop_token& stop) {
+  RunDisplay display;
+  SPAR_ASSIGN_OR_RETURN(LearnerOptions options, LearnerOptionsOf(flags));
+  options.notify = [&display](std::string_view line) { display.Log(line); };
+  options.resources.threads = std::max(1, flags.network.threads / 2);
+  SPAR_ASSIGN_OR_RETURN(const auto learner, Learner::Start(options, stop));
+  display.Log(absl::StrFormat("training %s in %s on %d cores, listening on %s",
+                              learner->Describe().game(), options.dir.string(),
+                              flags.network.threads, learner->address()));
+  SPAR_RETURN_IF_ERROR(RunRoles(*learner, flags, display, stop));
+  const v1::RunStatus status = learner->Describe();
+  std::cout << FormatResult(status) << NextSteps(options, status.game());
+  return absl::OkStatus();
+}
+
+Action Define(CLI::App& command) {
+  auto flags = std::make_shared<LearnerFlags>();
+  AddLearnerFlags(command, *flags);
+  return [flags](const std::stop_token& stop) { return Run(*flags, stop); };
+}
+
+const Subcommand kTrain("train", "Learn a game on this machine, or resume",
+                        Define);
+
+}  // namespace
+}  // namespace spar

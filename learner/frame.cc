@@ -1,0 +1,88 @@
+#include "learner/frame.h"
+
+#include <zstd.h>
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <utility>
+
+#include "absl/crc/crc32c.h"
+#include "absl/log/check.h"
+
+namespace spar {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+constexpr std::string_view kMarker = "\xF5SPR";
+constexpr int kCompressionLevel = 1;
+constexpr size_t kMaxPayloadBytes = size_t{1} << 31;
+
+// Follows the marker, and describes the compressed bytes after it.
+struct Header {
+  uint32_t size;
+  uint32_t crc32c;
+};
+
+constexpr size_t kBodyOffset = kMarker.size() + sizeof(Header);
+
+uint32_t Checksum(std::string_view bytes) {
+  return static_cast<uint32_t>(absl::ComputeCrc32c(bytes));
+}
+
+// The compressed body of the frame at the front, if that is whole.
+std::optional<std::string_view> BodyOf(std::string_view bytes) {
+  if (bytes.size() < kBodyOffset || !bytes.starts_with(kMarker)) return {};
+  Header header;
+  std::memcpy(&header, &bytes[kMarker.size()], sizeof header);
+  const std::string_view body = bytes.substr(kBodyOffset, header.size);
+  if (body.size() != header.size || Checksum(body) != header.crc32c) return {};
+  return body;
+}
+
+std::optional<std::string> Decompress(std::string_view body) {
+  const uint64_t size = ZSTD_getFrameContentSize(body.data(), body.size());
+  if (body.empty() || size > kMaxPayloadBytes) return {};
+  std::string payload(size, '\0');
+  if (ZSTD_decompress(payload.data(), size, body.data(), body.size()) != size) {
+    return {};
+  }
+  return payload;
+}
+
+}  // namespace
+
+std::string EncodeFrame(std::string_view payload) {
+  std::string frame(kMarker);
+  frame.resize(kBodyOffset + ZSTD_compressBound(payload.size()));
+  const size_t size =
+      ZSTD_compress(&frame[kBodyOffset], frame.size() - kBodyOffset,
+                    payload.data(), payload.size(), kCompressionLevel);
+  CHECK(!ZSTD_isError(size)) << ZSTD_getErrorName(size);
+  frame.resize(kBodyOffset + size);
+  const Header header{
+      .size = static_cast<uint32_t>(size),
+      .crc32c = Checksum(std::string_view(frame).substr(kBodyOffset))};
+  std::memcpy(&frame[kMarker.size()], &header, sizeof header);
+  return frame;
+}
+
+DecodedFrames DecodeFrames(std::string_view bytes) {
+  DecodedFrames frames;
+  for (size_t at = 0; at < bytes.size();) {
+    const auto body = BodyOf(bytes.substr(at));
+    auto payload = body ? Decompress(*body) : std::nullopt;
+    if (!payload) {
+      at = bytes.find(kMarker, at + 1);
+      continue;
+    }
+    if (at > frames.end) frames.damage.push_back(frames.end);
+    frames.payloads.push_back(*std::move(payload));
+    frames.end = at += kBodyOffset + body->size();
+  }
+  return frames;
+}
+
+}  // namespace spar

@@ -1,0 +1,257 @@
+#include "learner/gate.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "absl/memory/memory.h"
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "learner/standings.h"
+#include "net/model_file.h"
+#include "rating/sprt.h"
+
+namespace spar {
+namespace {
+
+absl::StatusOr<SharedModel> Reshelve(const Candidate& candidate,
+                                     const RunFolder& folder,
+                                     ModelShelf& shelf) {
+  const Path path = folder.model(candidate.number);
+  SPAR_ASSIGN_OR_RETURN(std::string bytes, ReadFile(path, kMaxModelBytes));
+  if (const absl::Status status = ParseModel(bytes).status(); !status.ok()) {
+    return absl::FailedPreconditionError(
+        absl::StrCat(path.string(), ": ", status.message()));
+  }
+  return shelf.Add(std::move(bytes), candidate.stored_at.steps);
+}
+
+absl::Status CheckResults(const v1::ReportPairsRequest& request) {
+  const auto is_result = [](int result) { return result >= -1 && result <= 1; };
+  for (const v1::PairResult& result : request.results()) {
+    if (!is_result(result.as_first()) || !is_result(result.as_second())) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "pair ", result.pair(), " has a result other than -1, 0 or 1"));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Gate::Gate(v1::GateConfig config, RunFolder folder, Ledger& ledger)
+    : config_(std::move(config)), folder_(std::move(folder)), ledger_(ledger) {}
+
+absl::StatusOr<std::unique_ptr<Gate>> Gate::Open(v1::GateConfig config,
+                                                 RunFolder folder,
+                                                 Ledger& ledger,
+                                                 ModelShelf& shelf,
+                                                 const SharedModel& first) {
+  auto gate =
+      absl::WrapUnique(new Gate(std::move(config), std::move(folder), ledger));
+  const absl::MutexLock lock(gate->mutex_);
+  SPAR_ASSIGN_OR_RETURN(gate->candidates_, ledger.Candidates());
+  if (gate->candidates_.empty()) SPAR_RETURN_IF_ERROR(gate->Store(*first, {}));
+  SPAR_RETURN_IF_ERROR(gate->Resume(shelf));
+  return gate;
+}
+
+absl::Status Gate::Resume(ModelShelf& shelf) {
+  // The ledger is written first, so a crash can leave the file behind it.
+  SPAR_ASSIGN_OR_RETURN(
+      best_, Reshelve(candidates_[BestNumber(candidates_)], folder_, shelf));
+  SPAR_RETURN_IF_ERROR(WriteFileAtomically(folder_.best(), best_->bytes));
+
+  const Candidate& last = candidates_.back();
+  if (last.number == 0 || last.verdict != v1::VERDICT_UNSPECIFIED) {
+    return absl::OkStatus();
+  }
+  SPAR_ASSIGN_OR_RETURN(SharedModel model, Reshelve(last, folder_, shelf));
+  SPAR_ASSIGN_OR_RETURN(const auto done, ledger_.ReportedPairs(last.match_id));
+  Begin(std::move(model));
+  for (const uint32_t pair : done) match_->leases.MarkDone(pair);
+  return absl::OkStatus();
+}
+
+absl::Status Gate::Store(const ModelFile& model, Candidate candidate) {
+  SPAR_RETURN_IF_ERROR(
+      WriteFileAtomically(folder_.model(candidate.number), model.bytes));
+  SPAR_RETURN_IF_ERROR(ledger_.AddCandidate(candidate));
+  candidates_.push_back(candidate);
+  return absl::OkStatus();
+}
+
+void Gate::Begin(SharedModel candidate) {
+  match_ = {.candidate = std::move(candidate),
+            .leases = PairLeases(config_.max_pairs(), config_.lease_seconds())};
+}
+
+absl::Status Gate::Close(v1::Verdict verdict) {
+  const std::vector<double> ratings = Ratings(candidates_);
+  health_.Update(
+      ledger_.CloseMatch(candidates_.back().match_id, verdict, ratings));
+  SPAR_RETURN_IF_ERROR(health_);
+  candidates_.back().verdict = verdict;
+  for (Candidate& each : candidates_) each.elo = ratings[each.number];
+  if (verdict == v1::VERDICT_PROMOTED) {
+    best_ = match_->candidate;
+    health_.Update(WriteFileAtomically(folder_.best(), best_->bytes));
+  }
+  match_.reset();
+  return health_;
+}
+
+bool Gate::WantsCandidate(double now, double evaluations) const {
+  const absl::MutexLock lock(mutex_);
+  const double age = now - candidates_.back().stored_at.seconds;
+  if (age < config_.min_seconds()) return false;
+  if (!match_) {
+    return evaluations_ <=
+           config_.compute_share() * (evaluations + evaluations_);
+  }
+  // With no evaluator, candidates thin out as the run ages, to spare the disk.
+  return std::min(age, now - last_contact_) > config_.lease_seconds() &&
+         age > now / 10;
+}
+
+absl::Status Gate::Nominate(SharedModel model, const Milestone& now,
+                            uint64_t seed) {
+  const absl::MutexLock lock(mutex_);
+  if (now.steps == candidates_.back().stored_at.steps) return absl::OkStatus();
+  if (match_) {
+    const v1::Verdict due = DueVerdict(config_.max_pairs());
+    SPAR_RETURN_IF_ERROR(
+        Close(due == v1::VERDICT_UNSPECIFIED ? v1::VERDICT_SKIPPED : due));
+  }
+  SPAR_RETURN_IF_ERROR(Store(*model, {.number = std::ssize(candidates_),
+                                      .stored_at = now,
+                                      .opponent = BestNumber(candidates_),
+                                      .seed = seed}));
+  Begin(std::move(model));
+  return absl::OkStatus();
+}
+
+absl::Status Gate::Adjudicate() {
+  const absl::MutexLock lock(mutex_);
+  const int64_t played = Total(candidates_.back().pairs);
+  return match_ && played > 0 ? Close(DueVerdict(played)) : absl::OkStatus();
+}
+
+v1::LeasePairsReply Gate::Lease(const v1::LeasePairsRequest& request,
+                                double now) {
+  const absl::MutexLock lock(mutex_);
+  last_contact_ = now;
+  v1::LeasePairsReply reply;
+  if (!match_) return reply;
+  v1::Match& match = *reply.mutable_match();
+  match.set_id(candidates_.back().match_id);
+  match.set_seed(candidates_.back().seed);
+  *match.mutable_candidate() = match_->candidate->info;
+  *match.mutable_opponent() = best_->info;
+  *match.mutable_gate() = config_;
+  *reply.mutable_totals() = TotalsOf(match.id());
+  if (DueVerdict(config_.max_pairs()) == v1::VERDICT_UNSPECIFIED) {
+    const std::vector<uint32_t> pairs = match_->leases.Grant(
+        request.caller().worker_id(), request.max_pairs(), now);
+    reply.mutable_pairs()->Assign(pairs.begin(), pairs.end());
+  }
+  return reply;
+}
+
+absl::StatusOr<v1::MatchTotals> Gate::Report(
+    const v1::ReportPairsRequest& request, double now) {
+  SPAR_RETURN_IF_ERROR(CheckResults(request));
+  const absl::MutexLock lock(mutex_);
+  last_contact_ = now;
+  if (!IsOpen(request.match_id())) return TotalsOf(request.match_id());
+  match_->leases.Renew(request.caller().worker_id(), now);
+  std::vector<v1::PairResult> news;
+  for (const v1::PairResult& result : request.results()) {
+    if (!match_->leases.IsPending(result.pair())) continue;
+    match_->leases.MarkDone(result.pair());
+    news.push_back(result);
+  }
+  health_.Update(ledger_.AddPairs(request.match_id(), news));
+  SPAR_RETURN_IF_ERROR(health_);
+  for (const v1::PairResult& result : news) {
+    ++candidates_.back().pairs[BinOf(result)];
+    evaluations_ += static_cast<double>(result.moves()) * config_.visits();
+  }
+  return TotalsOf(request.match_id());
+}
+
+absl::StatusOr<v1::SendVerdictReply> Gate::Decide(
+    const v1::SendVerdictRequest& request) {
+  const absl::MutexLock lock(mutex_);
+  v1::SendVerdictReply reply;
+  if (IsOpen(request.match_id()) &&
+      request.verdict() != v1::VERDICT_UNSPECIFIED &&
+      request.verdict() == DueVerdict(config_.max_pairs())) {
+    SPAR_RETURN_IF_ERROR(Close(request.verdict()));
+    reply.set_accepted(true);
+  }
+  *reply.mutable_totals() = TotalsOf(request.match_id());
+  return reply;
+}
+
+bool Gate::IsOpen(int64_t match_id) const {
+  return match_ && candidates_.back().match_id == match_id;
+}
+
+v1::Verdict Gate::DueVerdict(int64_t max_pairs) const {
+  const SprtVerdict verdict = Judge({.elo0 = config_.elo0(),
+                                     .elo1 = config_.elo1(),
+                                     .alpha = config_.alpha(),
+                                     .beta = config_.beta(),
+                                     .max_pairs = max_pairs},
+                                    candidates_.back().pairs);
+  if (verdict == SprtVerdict::kUndecided) return v1::VERDICT_UNSPECIFIED;
+  return verdict == SprtVerdict::kPass ? v1::VERDICT_PROMOTED
+                                       : v1::VERDICT_REJECTED;
+}
+
+v1::MatchTotals Gate::TotalsOf(int64_t match_id) const {
+  const auto found =
+      std::ranges::find(candidates_, match_id, &Candidate::match_id);
+  const PairCounts pairs =
+      found == candidates_.end() ? PairCounts{} : found->pairs;
+  v1::MatchTotals totals;
+  totals.mutable_pairs()->Assign(pairs.begin(), pairs.end());
+  totals.set_open(IsOpen(match_id));
+  return totals;
+}
+
+bool Gate::IsVerdictDue() const {
+  const absl::MutexLock lock(mutex_);
+  return match_ && DueVerdict(config_.max_pairs()) != v1::VERDICT_UNSPECIFIED;
+}
+
+void Gate::AwaitMatchOtherThan(int64_t match_id,
+                               absl::Duration patience) const {
+  const auto is_other = [&] { return match_ && !IsOpen(match_id); };
+  const absl::MutexLock lock(mutex_);
+  mutex_.AwaitWithTimeout(absl::Condition(&is_other), patience);
+}
+
+bool Gate::AwaitIdle(absl::Duration patience) const {
+  const auto is_idle = [&] { return !match_; };
+  const absl::MutexLock lock(mutex_);
+  return mutex_.AwaitWithTimeout(absl::Condition(&is_idle), patience);
+}
+
+SharedModel Gate::best() const {
+  const absl::MutexLock lock(mutex_);
+  return best_;
+}
+
+void Gate::Describe(v1::RunStatus& status) const {
+  const absl::MutexLock lock(mutex_);
+  DescribeStandings(candidates_, folder_, status);
+}
+
+absl::Status Gate::health() const {
+  const absl::MutexLock lock(mutex_);
+  return health_;
+}
+
+}  // namespace spar

@@ -1,0 +1,105 @@
+#include "learner/intake.h"
+
+#include <bit>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_format.h"
+#include "base/status_macros.h"
+#include "learner/replay.h"
+#include "learner/schedule.h"
+
+namespace spar {
+
+Intake::Intake(v1::Config config, std::shared_ptr<const Game> game,
+               std::unique_ptr<GameLog> log, int64_t rejected, Notify notify)
+    : config_(std::move(config)),
+      game_(std::move(game)),
+      log_(std::move(log)),
+      notify_(std::move(notify)),
+      window_(game_, int64_t{config_.window().max_megabytes()} << 20),
+      rejected_(rejected),
+      totals_(log_->totals()) {}
+
+absl::Status Intake::Refill(const std::stop_token& stop) {
+  const int64_t wanted =
+      WindowPositions(config_.window(), totals().trainable_positions);
+  return log_->ReadBackwards([&](const v1::GameRecord& record) {
+    auto samples = Replay(record, *game_, config_.training().value_lambda());
+    if (!samples.ok()) {
+      notify_(absl::StrFormat("skipped stored game %016x-%d: %s",
+                              record.actor(), record.sequence(),
+                              samples.status().message()));
+    }
+    return !stop.stop_requested() &&
+           (!samples.ok() || window_.AddOlder(*std::move(samples), wanted));
+  });
+}
+
+absl::StatusOr<GameSamples> Intake::Check(const v1::GameRecord& record,
+                                          uint64_t sender,
+                                          uint64_t previous_sequence) const {
+  if (record.actor() != sender) {
+    return absl::InvalidArgumentError("it is another actor's game");
+  }
+  if (record.sequence() <= previous_sequence) {
+    return absl::InvalidArgumentError("its sequence number is out of order");
+  }
+  return Replay(record, *game_, config_.training().value_lambda());
+}
+
+absl::StatusOr<v1::SubmitGamesReply> Intake::Submit(
+    const v1::SubmitGamesRequest& request) {
+  const uint64_t sender = request.caller().worker_id();
+  v1::SubmitGamesReply reply;
+  std::vector<const v1::GameRecord*> records;
+  std::vector<GameSamples> samples;
+  for (const v1::GameRecord& record : request.games()) {
+    auto checked =
+        Check(record, sender, records.empty() ? 0 : records.back()->sequence());
+    if (checked.ok()) {
+      records.push_back(&record);
+      samples.push_back(*std::move(checked));
+      continue;
+    }
+    v1::SubmitGamesReply::Rejection& rejection = *reply.add_rejections();
+    rejection.set_sequence(record.sequence());
+    rejection.set_reason(checked.status().message());
+    // Ever more rarely, so that a broken actor cannot flood the log.
+    if (const uint64_t count = ++rejected_; std::has_single_bit(count)) {
+      notify_(absl::StrFormat("rejected game %016x-%d (%d so far): %s", sender,
+                              record.sequence(), count, rejection.reason()));
+    }
+  }
+
+  SPAR_ASSIGN_OR_RETURN(const std::vector<bool> is_new, log_->Append(records));
+  for (size_t i = 0; i < records.size(); ++i) {
+    if (!is_new[i]) continue;
+    Admit(*records[i], std::move(samples[i]));
+    reply.set_stored(reply.stored() + 1);
+  }
+  reply.set_duplicates(records.size() - reply.stored());
+  return reply;
+}
+
+void Intake::Admit(const v1::GameRecord& record, GameSamples samples) {
+  const absl::MutexLock lock(mutex_);
+  ++totals_.games;
+  totals_.positions += record.moves_size();
+  totals_.trainable_positions += samples.size();
+  window_.Add(std::move(samples),
+              WindowPositions(config_.window(), totals_.trainable_positions));
+}
+
+void Intake::AwaitGames(int64_t games, absl::Duration patience) const {
+  const auto more = [&] { return totals_.games > games; };
+  const absl::MutexLock lock(mutex_);
+  mutex_.AwaitWithTimeout(absl::Condition(&more), patience);
+}
+
+GameTotals Intake::totals() const {
+  const absl::MutexLock lock(mutex_);
+  return totals_;
+}
+
+}  // namespace spar

@@ -1,0 +1,210 @@
+#include "learner/learner.h"
+
+#include <algorithm>
+#include <system_error>
+#include <utility>
+
+#include "absl/memory/memory.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "base/status_macros.h"
+#include "learner/checkpoint.h"
+#include "learner/listen_address.h"
+#include "learner/open_run.h"
+#include "learner/run_config.h"
+#include "learner/schedule.h"
+#include "learner/server.h"
+#include "net/model_file.h"
+
+namespace spar {
+namespace {
+
+// How soon an idle learner notices a stop or a limit.
+constexpr absl::Duration kPatience = absl::Milliseconds(50);
+constexpr double kMetricsSeconds = 10;
+// Kept back from the time limit for loading the program and for leaving.
+constexpr double kExitSeconds = 0.7;
+
+}  // namespace
+
+Learner::Learner(LearnerOptions options, std::unique_ptr<OpenRun> run)
+    : options_(std::move(options)), run_(std::move(run)) {}
+
+Learner::~Learner() {
+  std::error_code ignored;
+  std::filesystem::remove(run_->folder.address(), ignored);
+}
+
+absl::StatusOr<std::unique_ptr<Learner>> Learner::Start(
+    LearnerOptions options, const std::stop_token& stop) {
+  SPAR_RETURN_IF_ERROR(CheckListenAddress(options.listen, options.insecure));
+  SPAR_ASSIGN_OR_RETURN(auto run, OpenRun::Open(options, stop));
+  auto learner =
+      absl::WrapUnique(new Learner(std::move(options), std::move(run)));
+  learner->evaluations_at_start_ = learner->EvaluationsSoFar();
+  SPAR_RETURN_IF_ERROR(learner->GrowIfDue());
+  SPAR_RETURN_IF_ERROR(learner->TakeSnapshot());
+
+  const std::string& listen = learner->options_.listen;
+  SPAR_ASSIGN_OR_RETURN(learner->server_,
+                        Server::Start(listen, *learner->run_));
+  learner->address_ = ReachableAddress(listen, learner->server_->port());
+  SPAR_RETURN_IF_ERROR(WriteFileAtomically(learner->run_->folder.address(),
+                                           learner->address_ + "\n"));
+  return learner;
+}
+
+absl::Status Learner::Train(CoreBudget& budget, const std::stop_token& stop) {
+  absl::Status status = TrainUntilDone(budget, stop);
+  status.Update(SaveCheckpoint());
+  status.Update(run_->ledger->AddMetrics(Describe()));
+  return status;
+}
+
+absl::Status Learner::TrainUntilDone(CoreBudget& budget,
+                                     const std::stop_token& stop) {
+  while (!stop.stop_requested()) {
+    const GameTotals totals = run_->intake->totals();
+    const double used = BudgetUsed(run_->config.gate(), options_.limits,
+                                   run_->SecondsOpen(), totals.games);
+    if (used >= 1) break;
+    if (run_->training->MayStep(totals.trainable_positions) &&
+        run_->intake->window().positions() > 0) {
+      SPAR_RETURN_IF_ERROR(Step(budget, totals.trainable_positions, used));
+    } else {
+      run_->intake->AwaitGames(totals.games, kPatience);
+    }
+    OfferToActors();
+    if (run_->gate->WantsCandidate(
+            run_->Age(), EvaluationsSoFar() - evaluations_at_start_)) {
+      SPAR_RETURN_IF_ERROR(Nominate());
+    }
+    SPAR_RETURN_IF_ERROR(KeepRecords());
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Learner::Step(CoreBudget& budget, int64_t trainable,
+                           double budget_used) {
+  const CoreBudget::Lease cores(budget, CoreBudget::Priority::kUrgent,
+                                options_.resources.threads);
+  SPAR_RETURN_IF_ERROR(GrowIfDue());
+  SPAR_RETURN_IF_ERROR(
+      run_->training->Step(run_->intake->window(), trainable, budget_used));
+  const int64_t unpublished =
+      run_->training->progress().steps() - newest_->info.steps();
+  return unpublished >= run_->config.training().publish_steps()
+             ? TakeSnapshot()
+             : absl::OkStatus();
+}
+
+absl::Status Learner::GrowIfDue() {
+  const int stage = StageAt(run_->config, run_->intake->totals().games);
+  if (std::exchange(stage_, stage) == stage) return absl::OkStatus();
+  const Architecture present = run_->training->architecture();
+  const Architecture wanted = ArchitectureOf(run_->config.networks(stage));
+  if (wanted == present) return absl::OkStatus();
+  const absl::Status status = run_->training->Grow(wanted);
+  if (status.ok()) {
+    options_.notify(absl::StrFormat("the network grows from %dx%d to %dx%d",
+                                    present.blocks, present.channels,
+                                    wanted.blocks, wanted.channels));
+  } else if (absl::IsInvalidArgument(status)) {
+    options_.notify(absl::StrFormat(
+        "the network stays at %dx%d, and does not follow networks[%d]: %s",
+        present.blocks, present.channels, stage, status.message()));
+    return absl::OkStatus();
+  }
+  return status;
+}
+
+absl::Status Learner::TakeSnapshot() {
+  SPAR_ASSIGN_OR_RETURN(Model model,
+                        run_->training->Snapshot(run_->intake->window()));
+  const int64_t steps = run_->training->progress().steps();
+  model.origin = absl::StrFormat("run %s after %d games and %d steps",
+                                 run_->ledger->run_id(),
+                                 run_->intake->totals().games, steps);
+  newest_ = run_->shelf.Add(SerializeModel(model), steps);
+  OfferToActors();
+  return absl::OkStatus();
+}
+
+void Learner::OfferToActors() {
+  const v1::GateConfig& gate = run_->config.gate();
+  const bool gated = gate.actors_get() == v1::GateConfig::BEST &&
+                     run_->intake->totals().games >= gate.newest_games();
+  run_->shelf.Offer(gated ? run_->gate->best() : newest_);
+}
+
+absl::Status Learner::Nominate() {
+  const int64_t steps = newest_->info.steps();
+  return run_->gate->Nominate(newest_,
+                              {.seconds = run_->Age(),
+                               .games = run_->intake->totals().games,
+                               .steps = steps},
+                              DeriveSeed(~run_->seed, steps));
+}
+
+// An estimate, in which a training sample costs three evaluations.
+double Learner::EvaluationsSoFar() const {
+  const GameTotals totals = run_->intake->totals();
+  const double simulations = run_->config.self_play().simulations();
+  return totals.positions + (totals.trainable_positions * simulations) +
+         (3.0 * run_->training->progress().samples());
+}
+
+absl::Status Learner::KeepRecords() {
+  SPAR_RETURN_IF_ERROR(run_->intake->health());
+  SPAR_RETURN_IF_ERROR(run_->gate->health());
+  const double now = run_->SecondsOpen();
+  if (now - last_metrics_ >= kMetricsSeconds) {
+    last_metrics_ = now;
+    SPAR_RETURN_IF_ERROR(run_->ledger->AddMetrics(Describe()));
+  }
+  return now - last_checkpoint_ >= run_->config.training().checkpoint_seconds()
+             ? SaveCheckpoint()
+             : absl::OkStatus();
+}
+
+absl::Status Learner::SaveCheckpoint() {
+  SPAR_ASSIGN_OR_RETURN(const Model model,
+                        run_->training->Snapshot(run_->intake->window()));
+  v1::Checkpoint checkpoint;
+  checkpoint.set_seconds(run_->Age());
+  checkpoint.set_rejected_games(run_->intake->rejected());
+  *checkpoint.mutable_progress() = run_->training->progress();
+  checkpoint.set_model(SerializeModel(model));
+  SPAR_ASSIGN_OR_RETURN(*checkpoint.mutable_trainer(),
+                        run_->training->SaveTrainer());
+  SPAR_RETURN_IF_ERROR(
+      WriteCheckpoint(run_->folder.checkpoint(), std::move(checkpoint)));
+  last_checkpoint_ = run_->SecondsOpen();
+  return absl::OkStatus();
+}
+
+absl::Status Learner::GateFinalWeights(const std::stop_token& stop) {
+  if (stop.stop_requested()) return absl::OkStatus();
+  SPAR_RETURN_IF_ERROR(TakeSnapshot());
+  SPAR_RETURN_IF_ERROR(Nominate());
+  const double deadline =
+      std::min(options_.limits.seconds - kExitSeconds,
+               run_->SecondsOpen() + run_->config.gate().final_seconds());
+  while (!run_->gate->AwaitIdle(kPatience) && !stop.stop_requested() &&
+         run_->gate->health().ok()) {
+    if (run_->SecondsOpen() >= deadline ||
+        !run_->roster.HasAny(v1::ROLE_EVALUATOR, run_->Age())) {
+      SPAR_RETURN_IF_ERROR(run_->gate->Adjudicate());
+      break;
+    }
+  }
+  return run_->gate->health();
+}
+
+v1::RunStatus Learner::Describe() const { return run_->Describe(); }
+
+double Learner::SecondsLeft() const {
+  return std::max(options_.limits.seconds - run_->SecondsOpen(), 0.0);
+}
+
+}  // namespace spar

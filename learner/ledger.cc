@@ -1,0 +1,194 @@
+#include "learner/ledger.h"
+
+#include <array>
+#include <random>
+#include <utility>
+
+#include "absl/memory/memory.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/strip.h"
+#include "base/status_macros.h"
+
+namespace spar {
+namespace {
+
+using Row = Database::Row;
+
+constexpr int64_t kVersion = 1;
+
+constexpr std::array kSchema = {
+    "CREATE TABLE run (id TEXT NOT NULL, created TEXT NOT NULL)",
+    "CREATE TABLE settings (seconds REAL, games INTEGER, setting TEXT)",
+    "CREATE TABLE models (number INTEGER PRIMARY KEY, seconds REAL, "
+    "games INTEGER, steps INTEGER, elo REAL)",
+    "CREATE TABLE matches (id INTEGER PRIMARY KEY, candidate INTEGER, "
+    "opponent INTEGER, seed INTEGER, verdict TEXT)",
+    "CREATE TABLE pairs (match_id INTEGER, pair INTEGER, as_first INTEGER, "
+    "as_second INTEGER, moves INTEGER, PRIMARY KEY (match_id, pair))",
+    "CREATE TABLE metrics (seconds REAL, games INTEGER, positions INTEGER, "
+    "trainable_positions INTEGER, window_positions INTEGER, steps INTEGER, "
+    "samples INTEGER, learning_rate REAL, policy_loss REAL, reply_loss REAL, "
+    "value_loss REAL, score_loss REAL, ownership_loss REAL)",
+};
+
+absl::Status CreateTables(Database& database) {
+  for (const char* table : kSchema) SPAR_RETURN_IF_ERROR(database.Run(table));
+  std::random_device entropy;
+  SPAR_RETURN_IF_ERROR(
+      database.Run("INSERT INTO run VALUES (?, datetime('now'))",
+                   {absl::StrFormat("%08x%08x", entropy(), entropy())}));
+  return database.Run(absl::StrCat("PRAGMA user_version = ", kVersion));
+}
+
+// "promoted", "rejected" or "skipped".
+std::string NameOf(v1::Verdict verdict) {
+  return absl::AsciiStrToLower(
+      absl::StripPrefix(v1::Verdict_Name(verdict), "VERDICT_"));
+}
+
+Candidate CandidateIn(const Row& row) {
+  Candidate candidate{.number = row.Integer(0),
+                      .stored_at = {.seconds = row.Real(1),
+                                    .games = row.Integer(2),
+                                    .steps = row.Integer(3)},
+                      .elo = row.Real(4),
+                      .match_id = row.Integer(5),
+                      .opponent = row.Integer(6),
+                      .seed = static_cast<uint64_t>(row.Integer(7))};
+  v1::Verdict_Parse("VERDICT_" + absl::AsciiStrToUpper(row.Text(8)),
+                    &candidate.verdict);
+  for (size_t bin = 0; bin < candidate.pairs.size(); ++bin) {
+    candidate.pairs[bin] = row.Integer(9 + bin);
+  }
+  return candidate;
+}
+
+}  // namespace
+
+Ledger::Ledger(Database database, std::string run_id)
+    : run_id_(std::move(run_id)), database_(std::move(database)) {}
+
+absl::StatusOr<std::unique_ptr<Ledger>> Ledger::Open(
+    const Path& path, Database::IfMissing if_missing) {
+  SPAR_ASSIGN_OR_RETURN(Database database, Database::Open(path, if_missing));
+  int64_t version = 0;
+  SPAR_RETURN_IF_ERROR(
+      database.Run("PRAGMA user_version", {},
+                   [&](const Row& row) { version = row.Integer(0); }));
+  if (version == 0 && if_missing == Database::IfMissing::kCreate) {
+    SPAR_RETURN_IF_ERROR(
+        database.Transact([&] { return CreateTables(database); }));
+  } else if (version != kVersion) {
+    return absl::FailedPreconditionError(
+        absl::StrCat(path.string(), " has format version ", version,
+                     ", but this Spar reads version ", kVersion));
+  }
+  std::string run_id;
+  SPAR_RETURN_IF_ERROR(database.Run(
+      "SELECT id FROM run", {}, [&](const Row& row) { run_id = row.Text(0); }));
+  return absl::WrapUnique(new Ledger(std::move(database), std::move(run_id)));
+}
+
+absl::StatusOr<std::vector<Candidate>> Ledger::Candidates() {
+  const absl::MutexLock lock(mutex_);
+  std::vector<Candidate> candidates;
+  SPAR_RETURN_IF_ERROR(database_.Run(
+      R"(SELECT number, seconds, games, steps, elo, id, opponent, seed, verdict,
+                sum(as_first + as_second = -2), sum(as_first + as_second = -1),
+                sum(as_first + as_second = 0), sum(as_first + as_second = 1),
+                sum(as_first + as_second = 2)
+         FROM models LEFT JOIN matches ON candidate = number
+                     LEFT JOIN pairs ON match_id = id
+         GROUP BY number ORDER BY number)",
+      {}, [&](const Row& row) { candidates.push_back(CandidateIn(row)); }));
+  for (int64_t i = 0; i < std::ssize(candidates); ++i) {
+    const Candidate& candidate = candidates[i];
+    if (candidate.number != i || candidate.opponent < 0 ||
+        candidate.opponent > i) {
+      return absl::FailedPreconditionError(
+          absl::StrCat("run.db is damaged at model ", i));
+    }
+  }
+  return candidates;
+}
+
+absl::StatusOr<std::vector<uint32_t>> Ledger::ReportedPairs(int64_t match_id) {
+  const absl::MutexLock lock(mutex_);
+  std::vector<uint32_t> pairs;
+  SPAR_RETURN_IF_ERROR(
+      database_.Run("SELECT pair FROM pairs WHERE match_id = ?", {match_id},
+                    [&](const Row& row) { pairs.push_back(row.Integer(0)); }));
+  return pairs;
+}
+
+absl::Status Ledger::AddCandidate(Candidate& candidate) {
+  const absl::MutexLock lock(mutex_);
+  return database_.Transact([&] {
+    const Milestone& at = candidate.stored_at;
+    SPAR_RETURN_IF_ERROR(database_.Run(
+        "INSERT INTO models VALUES (?, ?, ?, ?, ?)",
+        {candidate.number, at.seconds, at.games, at.steps, candidate.elo}));
+    if (candidate.number == 0) return absl::OkStatus();
+    return database_.Run(
+        "INSERT INTO matches VALUES (NULL, ?, ?, ?, NULL) RETURNING id",
+        {candidate.number, candidate.opponent,
+         static_cast<int64_t>(candidate.seed)},
+        [&](const Row& row) { candidate.match_id = row.Integer(0); });
+  });
+}
+
+absl::Status Ledger::AddPairs(int64_t match_id,
+                              std::span<const v1::PairResult> results) {
+  const absl::MutexLock lock(mutex_);
+  return database_.Transact([&] {
+    for (const v1::PairResult& result : results) {
+      SPAR_RETURN_IF_ERROR(
+          database_.Run("INSERT INTO pairs VALUES (?, ?, ?, ?, ?)",
+                        {match_id, result.pair(), result.as_first(),
+                         result.as_second(), result.moves()}));
+    }
+    return absl::OkStatus();
+  });
+}
+
+absl::Status Ledger::CloseMatch(int64_t match_id, v1::Verdict verdict,
+                                std::span<const double> ratings) {
+  const absl::MutexLock lock(mutex_);
+  return database_.Transact([&] {
+    for (int64_t number = 0; number < std::ssize(ratings); ++number) {
+      SPAR_RETURN_IF_ERROR(
+          database_.Run("UPDATE models SET elo = ? WHERE number = ?",
+                        {ratings[number], number}));
+    }
+    return database_.Run("UPDATE matches SET verdict = ? WHERE id = ?",
+                         {NameOf(verdict), match_id});
+  });
+}
+
+absl::Status Ledger::AddSettings(const Milestone& now,
+                                 std::span<const std::string> settings) {
+  const absl::MutexLock lock(mutex_);
+  return database_.Transact([&] {
+    for (const std::string& setting : settings) {
+      SPAR_RETURN_IF_ERROR(
+          database_.Run("INSERT INTO settings VALUES (?, ?, ?)",
+                        {now.seconds, now.games, setting}));
+    }
+    return absl::OkStatus();
+  });
+}
+
+absl::Status Ledger::AddMetrics(const v1::RunStatus& status) {
+  const absl::MutexLock lock(mutex_);
+  const v1::MeanLosses& losses = status.losses();
+  return database_.Run(
+      "INSERT INTO metrics VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      {status.seconds(), status.games(), status.positions(),
+       status.trainable_positions(), status.window_positions(), status.steps(),
+       status.samples(), status.learning_rate(), losses.policy(),
+       losses.reply(), losses.value(), losses.score(), losses.ownership()});
+}
+
+}  // namespace spar

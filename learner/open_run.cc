@@ -1,0 +1,99 @@
+#include "learner/open_run.h"
+
+#include <random>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "games/registry.h"
+#include "learner/run_config.h"
+#include "learner/run_status.h"
+#include "learner/starting_point.h"
+#include "proto/config_draft.h"
+
+namespace spar {
+namespace {
+
+// Locks a run that exists, and writes nothing where there is none yet.
+absl::Status SettleConfig(const LearnerOptions& options, OpenRun& run) {
+  if (!run.folder.HoldsRun()) {
+    SPAR_ASSIGN_OR_RETURN(run.config,
+                          NewRunConfig(options.config, options.settings));
+    return absl::OkStatus();
+  }
+  SPAR_ASSIGN_OR_RETURN(run.lock, RunLock::Take(run.folder));
+  SPAR_ASSIGN_OR_RETURN(
+      run.config,
+      ResumedConfig(run.folder.config(), options.config, options.settings));
+  options.notify(absl::StrCat("resuming with the settings in ",
+                              run.folder.config().string()));
+  return absl::OkStatus();
+}
+
+absl::Status StoreConfig(OpenRun& run) {
+  if (run.lock == nullptr) {
+    SPAR_ASSIGN_OR_RETURN(run.lock, RunLock::Take(run.folder));
+    if (run.folder.HoldsRun()) {
+      return absl::FailedPreconditionError(absl::StrCat(
+          "another learner has just made a run in ", run.folder.dir.string()));
+    }
+  }
+  return WriteFileAtomically(run.folder.config(), FormatConfig(run.config));
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<OpenRun>> OpenRun::Open(
+    const LearnerOptions& options, const std::stop_token& stop) {
+  auto run = std::make_unique<OpenRun>();
+  run->folder = {options.dir};
+  run->seed = options.seed.value_or(std::random_device()());
+  SPAR_RETURN_IF_ERROR(SettleConfig(options, *run));
+  const v1::Config& config = run->config;
+  SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(config.game()));
+  SPAR_ASSIGN_OR_RETURN(const v1::Checkpoint start,
+                        FindStartingPoint(options, config, *game, run->seed));
+  run->age_when_opened = start.seconds();
+  SPAR_ASSIGN_OR_RETURN(
+      run->training,
+      Training::Resume(config, start, options.resources, run->seed));
+
+  SPAR_RETURN_IF_ERROR(StoreConfig(*run));
+  SPAR_ASSIGN_OR_RETURN(
+      run->ledger,
+      Ledger::Open(run->folder.ledger(), Database::IfMissing::kCreate));
+  SPAR_ASSIGN_OR_RETURN(
+      run->gate, Gate::Open(config.gate(), run->folder, *run->ledger,
+                            run->shelf, run->shelf.Add(start.model(), 0)));
+  SPAR_ASSIGN_OR_RETURN(
+      auto log,
+      GameLog::Open(FileSystem::Real(), run->folder.games(), options.notify));
+  SPAR_RETURN_IF_ERROR(run->ledger->AddSettings(
+      {.seconds = start.seconds(), .games = log->totals().games},
+      options.settings));
+  run->intake = std::make_unique<Intake>(
+      config, game, std::move(log), start.rejected_games(), options.notify);
+  SPAR_RETURN_IF_ERROR(run->intake->Refill(stop));
+  return run;
+}
+
+double OpenRun::SecondsOpen() const {
+  const auto elapsed = std::chrono::steady_clock::now() - opened;
+  return std::chrono::duration<double>(elapsed).count();
+}
+
+v1::RunStatus OpenRun::Describe() {
+  v1::RunStatus status;
+  status.set_game(config.game());
+  status.set_run_id(ledger->run_id());
+  status.set_live(true);
+  status.set_seconds(Age());
+  status.set_rejected_games(intake->rejected());
+  status.set_window_positions(intake->window().positions());
+  DescribeProgress(intake->totals(), training->progress(), status);
+  gate->Describe(status);
+  roster.Describe(Age(), status);
+  return status;
+}
+
+}  // namespace spar

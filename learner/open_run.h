@@ -1,0 +1,53 @@
+#ifndef SPAR_LEARNER_OPEN_RUN_H_
+#define SPAR_LEARNER_OPEN_RUN_H_
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <stop_token>
+
+#include "absl/status/statusor.h"
+#include "learner/gate.h"
+#include "learner/intake.h"
+#include "learner/ledger.h"
+#include "learner/model_shelf.h"
+#include "learner/options.h"
+#include "learner/roster.h"
+#include "learner/run_folder.h"
+#include "learner/training.h"
+
+namespace spar {
+
+// A run that this process has locked and read: the parts that the training loop
+// and the service share.
+struct OpenRun {
+  // Creates the run or resumes it. Bad options are refused before anything is
+  // written. A stop cuts short the refilling of the window.
+  static absl::StatusOr<std::unique_ptr<OpenRun>> Open(
+      const LearnerOptions& options, const std::stop_token& stop);
+
+  double SecondsOpen() const;
+  // The seconds for which any learner has run it.
+  double Age() const { return age_when_opened + SecondsOpen(); }
+
+  v1::RunStatus Describe();
+
+  std::chrono::steady_clock::time_point opened =
+      std::chrono::steady_clock::now();
+  double age_when_opened = 0;
+  uint64_t seed = 0;
+  RunFolder folder;
+  v1::Config config;
+
+  std::unique_ptr<RunLock> lock;
+  std::unique_ptr<Ledger> ledger;
+  std::unique_ptr<Intake> intake;
+  std::unique_ptr<Training> training;
+  ModelShelf shelf;
+  std::unique_ptr<Gate> gate;
+  Roster roster;
+};
+
+}  // namespace spar
+
+#endif  // SPAR_LEARNER_OPEN_RUN_H_

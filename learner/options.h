@@ -1,0 +1,43 @@
+#ifndef SPAR_LEARNER_OPTIONS_H_
+#define SPAR_LEARNER_OPTIONS_H_
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+#include "learner/notify.h"
+
+namespace spar {
+
+// When the learner stops by itself.
+struct RunLimits {
+  double seconds = std::numeric_limits<double>::infinity();  // From its start.
+  int64_t games = std::numeric_limits<int64_t>::max();  // In the whole run.
+};
+
+struct TrainingResources {
+  std::string device = "auto";
+  int threads = 1;
+};
+
+struct LearnerOptions {
+  std::string config;                 // A CONFIG argument.
+  std::vector<std::string> settings;  // Each is KEY=VALUE.
+  Path dir;
+  std::optional<Path> from;  // The model that a new run starts from.
+  std::optional<uint64_t> seed;
+  RunLimits limits;
+  TrainingResources resources;
+
+  std::string listen = "127.0.0.1:0";  // Port 0 is any free one.
+  bool insecure = false;               // Allows listening beyond loopback.
+
+  Notify notify = [](std::string_view) {};
+};
+
+}  // namespace spar
+
+#endif  // SPAR_LEARNER_OPTIONS_H_

@@ -1,0 +1,65 @@
+#include "learner/roster.h"
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+#include "absl/strings/ascii.h"
+
+namespace spar {
+namespace {
+
+// Short, and safe to show on a terminal.
+std::string Label(std::string_view text) {
+  constexpr size_t kMaxBytes = 100;
+  std::string label(text.substr(0, kMaxBytes));
+  std::ranges::replace_if(
+      label, [](char c) { return !absl::ascii_isprint(c); }, '?');
+  return label;
+}
+
+}  // namespace
+
+void Roster::Hear(const v1::Caller& caller, double now) {
+  const absl::MutexLock lock(mutex_);
+  Worker& worker = workers_[caller.worker_id()];
+  worker.last_heard = now;
+  worker.status.set_id(caller.worker_id());
+  worker.status.set_role(caller.role());
+  worker.status.set_name(Label(caller.name()));
+  worker.status.set_backend(Label(caller.backend()));
+}
+
+void Roster::Credit(uint64_t worker, const v1::SubmitGamesReply& reply) {
+  const absl::MutexLock lock(mutex_);
+  const auto found = workers_.find(worker);
+  if (found == workers_.end()) return;
+  v1::WorkerStatus& status = found->second.status;
+  status.set_games(status.games() + reply.stored());
+  status.set_rejected_games(status.rejected_games() + reply.rejections_size());
+}
+
+bool Roster::HasAny(v1::Role role, double now) {
+  const absl::MutexLock lock(mutex_);
+  ForgetSilent(now);
+  return std::ranges::any_of(workers_, [&](const auto& entry) {
+    return entry.second.status.role() == role;
+  });
+}
+
+void Roster::Describe(double now, v1::RunStatus& status) {
+  const absl::MutexLock lock(mutex_);
+  ForgetSilent(now);
+  for (auto& [id, worker] : workers_) {
+    worker.status.set_silent_seconds(std::max(now - worker.last_heard, 0.0));
+    *status.add_workers() = worker.status;
+  }
+}
+
+void Roster::ForgetSilent(double now) {
+  std::erase_if(workers_, [&](const auto& entry) {
+    return now - entry.second.last_heard > kPatienceSeconds;
+  });
+}
+
+}  // namespace spar

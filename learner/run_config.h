@@ -1,0 +1,34 @@
+#ifndef SPAR_LEARNER_RUN_CONFIG_H_
+#define SPAR_LEARNER_RUN_CONFIG_H_
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "base/files.h"
+#include "net/architecture.h"
+#include "proto/config.pb.h"
+
+namespace spar {
+
+// The full, checked config for a CONFIG argument and its --set options. The
+// argument is a file, a built-in config, or a GAME: that takes the config of
+// the nearest board in its family.
+absl::StatusOr<v1::Config> NewRunConfig(std::string_view argument,
+                                        std::span<const std::string> settings);
+
+// The config that a run stored, with the --set options applied. It is refused
+// if the argument and the options ask for another game.
+absl::StatusOr<v1::Config> ResumedConfig(const Path& stored,
+                                         std::string_view argument,
+                                         std::span<const std::string> settings);
+
+// The config that a run stored, as it is.
+absl::StatusOr<v1::Config> StoredConfig(const Path& stored);
+
+Architecture ArchitectureOf(const v1::NetworkStage& stage);
+
+}  // namespace spar
+
+#endif  // SPAR_LEARNER_RUN_CONFIG_H_

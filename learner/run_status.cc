@@ -1,0 +1,54 @@
+#include "learner/run_status.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "learner/checkpoint.h"
+#include "learner/ledger.h"
+#include "learner/run_config.h"
+#include "learner/standings.h"
+
+namespace spar {
+
+void DescribeProgress(const GameTotals& totals,
+                      const v1::TrainingProgress& progress,
+                      v1::RunStatus& status) {
+  status.set_games(totals.games);
+  status.set_positions(totals.positions);
+  status.set_trainable_positions(totals.trainable_positions);
+  status.set_steps(progress.steps());
+  status.set_samples(progress.samples());
+  status.set_learning_rate(progress.learning_rate());
+  *status.mutable_losses() = progress.losses();
+  status.set_blocks(progress.blocks());
+  status.set_channels(progress.channels());
+}
+
+absl::StatusOr<v1::RunStatus> ReadRunStatus(const RunFolder& folder) {
+  if (!folder.HoldsRun()) {
+    return absl::NotFoundError(
+        absl::StrCat(folder.dir.string(), " is not a run folder"));
+  }
+  SPAR_ASSIGN_OR_RETURN(const v1::Config config, StoredConfig(folder.config()));
+  SPAR_ASSIGN_OR_RETURN(
+      const auto ledger,
+      Ledger::Open(folder.ledger(), Database::IfMissing::kFail));
+  SPAR_ASSIGN_OR_RETURN(const auto candidates, ledger->Candidates());
+  SPAR_ASSIGN_OR_RETURN(const GameTotals totals,
+                        GameLog::Count(FileSystem::Real(), folder.games()));
+  SPAR_ASSIGN_OR_RETURN(auto saved, ReadCheckpoint(folder.checkpoint()));
+  if (!saved) saved.emplace();
+
+  v1::RunStatus status;
+  status.set_game(config.game());
+  status.set_run_id(ledger->run_id());
+  status.set_live(folder.IsLive());
+  status.set_seconds(saved->seconds());
+  status.set_rejected_games(saved->rejected_games());
+  DescribeProgress(totals, saved->progress(), status);
+  DescribeStandings(candidates, folder, status);
+  return status;
+}
+
+}  // namespace spar

@@ -1,0 +1,22 @@
+#ifndef SPAR_LEARNER_RUN_STATUS_H_
+#define SPAR_LEARNER_RUN_STATUS_H_
+
+#include "absl/status/statusor.h"
+#include "learner/game_log.h"
+#include "learner/run_folder.h"
+#include "proto/storage.pb.h"
+
+namespace spar {
+
+// Fills in the status's counts of games and of training.
+void DescribeProgress(const GameTotals& totals,
+                      const v1::TrainingProgress& progress,
+                      v1::RunStatus& status);
+
+// Where a run stands by its files alone: training is as of the last checkpoint.
+// A learner may be running.
+absl::StatusOr<v1::RunStatus> ReadRunStatus(const RunFolder& folder);
+
+}  // namespace spar
+
+#endif  // SPAR_LEARNER_RUN_STATUS_H_

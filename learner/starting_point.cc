@@ -1,0 +1,98 @@
+#include "learner/starting_point.h"
+
+#include <system_error>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "games/registry.h"
+#include "learner/checkpoint.h"
+#include "learner/ledger.h"
+#include "learner/run_config.h"
+#include "net/model_file.h"
+
+namespace spar {
+namespace {
+
+// The model in the file, on this game's board.
+absl::StatusOr<Model> Transfer(const Path& path, const Game& game) {
+  SPAR_ASSIGN_OR_RETURN(Model model, LoadModel(path));
+  const auto origin = MakeGame(model.game);
+  model.encoding.height = game.encoding().height;
+  model.encoding.width = game.encoding().width;
+  if (!origin.ok() || (*origin)->family() != game.family() ||
+      model.encoding != game.encoding()) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "--from ", path.string(), ": this network for ", model.game,
+        " does not have the inputs and outputs that ", game.name(), " needs"));
+  }
+  model.game = game.name();
+  model.probes = {};
+  return model;
+}
+
+absl::StatusOr<Model> FirstModel(const LearnerOptions& options,
+                                 const v1::Config& config, const Game& game,
+                                 uint64_t seed) {
+  if (options.from) return Transfer(*options.from, game);
+  Random random(seed);
+  return NewModel(game.name(), game.encoding(),
+                  ArchitectureOf(config.networks(0)), random);
+}
+
+absl::StatusOr<std::vector<Candidate>> StoredCandidates(
+    const RunFolder& folder) {
+  std::error_code error;
+  if (!std::filesystem::exists(folder.ledger(), error)) {
+    return std::vector<Candidate>();
+  }
+  SPAR_ASSIGN_OR_RETURN(
+      const auto ledger,
+      Ledger::Open(folder.ledger(), Database::IfMissing::kCreate));
+  return ledger->Candidates();
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Checkpoint> FindStartingPoint(const LearnerOptions& options,
+                                                 const v1::Config& config,
+                                                 const Game& game,
+                                                 uint64_t seed) {
+  const RunFolder folder{options.dir};
+  std::vector<Candidate> stored;
+  std::optional<v1::Checkpoint> saved;
+  if (folder.HoldsRun()) {
+    SPAR_ASSIGN_OR_RETURN(stored, StoredCandidates(folder));
+    SPAR_ASSIGN_OR_RETURN(saved, ReadCheckpoint(folder.checkpoint()));
+  }
+  v1::Checkpoint start;
+  if (stored.empty()) {
+    std::error_code error;
+    if (saved || std::filesystem::exists(folder.model(1), error)) {
+      return absl::FailedPreconditionError(absl::StrCat(
+          folder.ledger().string(),
+          " is missing or empty; restore it, or start a new run with --from"));
+    }
+    SPAR_ASSIGN_OR_RETURN(const Model model,
+                          FirstModel(options, config, game, seed));
+    start.set_model(SerializeModel(model));
+    return start;
+  }
+
+  if (options.from) options.notify("--from is ignored, as the run has begun");
+  const Candidate& last = stored.back();
+  if (saved) {
+    start = *std::move(saved);
+  } else {
+    SPAR_ASSIGN_OR_RETURN(const Model model,
+                          LoadModel(folder.model(last.number)));
+    start.set_model(SerializeModel(model));
+    start.mutable_progress()->set_steps(last.stored_at.steps);
+    start.mutable_progress()->set_samples(last.stored_at.steps *
+                                          config.training().batch_size());
+  }
+  start.set_seconds(std::max(start.seconds(), last.stored_at.seconds));
+  return start;
+}
+
+}  // namespace spar

@@ -1,0 +1,134 @@
+#include "learner/training.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "absl/memory/memory.h"
+#include "base/status_macros.h"
+#include "learner/schedule.h"
+#include "net/grow.h"
+#include "net/model_file.h"
+
+namespace spar {
+namespace {
+
+constexpr int kProbes = 32;
+constexpr int64_t kStepsInMeanLosses = 50;
+
+TrainerOptions OptionsFor(const v1::TrainingConfig& training,
+                          const TrainingResources& resources) {
+  const v1::LossWeights& weights = training.loss_weights();
+  TrainerOptions options;
+  options.weights = {.policy = weights.policy(),
+                     .reply = weights.reply(),
+                     .value = weights.value(),
+                     .score = weights.score(),
+                     .ownership = weights.ownership()};
+  options.weight_decay = training.weight_decay();
+  options.max_gradient_norm = training.max_gradient_norm();
+  options.device = resources.device;
+  options.threads = resources.threads;
+  return options;
+}
+
+void Blend(const Losses& latest, float share, v1::MeanLosses& mean) {
+  mean.set_policy(std::lerp(mean.policy(), latest.policy, share));
+  mean.set_reply(std::lerp(mean.reply(), latest.reply, share));
+  mean.set_value(std::lerp(mean.value(), latest.value, share));
+  mean.set_score(std::lerp(mean.score(), latest.score, share));
+  mean.set_ownership(std::lerp(mean.ownership(), latest.ownership, share));
+}
+
+}  // namespace
+
+Training::Training(v1::Config config, const TrainingResources& resources,
+                   v1::TrainingProgress progress, uint64_t seed)
+    : config_(std::move(config)),
+      options_(OptionsFor(config_.training(), resources)),
+      random_(DeriveSeed(seed, progress.steps())),
+      progress_(std::move(progress)) {}
+
+absl::StatusOr<std::unique_ptr<Training>> Training::Resume(
+    v1::Config config, const v1::Checkpoint& checkpoint,
+    const TrainingResources& resources, uint64_t seed) {
+  auto training = absl::WrapUnique(
+      new Training(std::move(config), resources, checkpoint.progress(), seed));
+  SPAR_ASSIGN_OR_RETURN(const Model model, ParseModel(checkpoint.model()));
+  SPAR_RETURN_IF_ERROR(training->Adopt(model));
+  if (checkpoint.trainer().empty()) {
+    training->RestartWarmUp();
+  } else {
+    SPAR_RETURN_IF_ERROR(training->trainer_->Restore(checkpoint.trainer()));
+  }
+  return training;
+}
+
+absl::Status Training::Adopt(const Model& model) {
+  SPAR_ASSIGN_OR_RETURN(trainer_, Trainer::Create(model, options_));
+  architecture_ = model.architecture;
+  const absl::MutexLock lock(mutex_);
+  progress_.set_blocks(architecture_.blocks);
+  progress_.set_channels(architecture_.channels);
+  return absl::OkStatus();
+}
+
+void Training::RestartWarmUp() {
+  const absl::MutexLock lock(mutex_);
+  progress_.set_stage_start(progress_.steps());
+}
+
+bool Training::MayStep(int64_t trainable) const {
+  return SpentAfterStep(config_, progress().spent_positions(), trainable)
+      .has_value();
+}
+
+absl::Status Training::Step(const ReplayWindow& window, int64_t trainable,
+                            double budget_used) {
+  const v1::TrainingConfig& settings = config_.training();
+  v1::TrainingProgress next = progress();
+  const StepOptions options{
+      .learning_rate = LearningRate(settings, next, budget_used),
+      .average_rate = AverageRate(settings, next.steps())};
+  SPAR_ASSIGN_OR_RETURN(
+      const Losses losses,
+      trainer_->Step(window.Sample(settings.batch_size(), random_), options));
+
+  next.set_steps(next.steps() + 1);
+  next.set_samples(next.samples() + settings.batch_size());
+  next.set_spent_positions(
+      SpentAfterStep(config_, next.spent_positions(), trainable).value());
+  next.set_learning_rate(options.learning_rate);
+  Blend(losses,
+        1.F / std::min(next.steps() - next.stage_start(), kStepsInMeanLosses),
+        *next.mutable_losses());
+  const absl::MutexLock lock(mutex_);
+  progress_ = std::move(next);
+  return absl::OkStatus();
+}
+
+absl::Status Training::Grow(const Architecture& larger) {
+  SPAR_ASSIGN_OR_RETURN(const Model model, trainer_->AveragedModel());
+  SPAR_ASSIGN_OR_RETURN(const Model grown, GrowModel(model, larger, random_));
+  SPAR_RETURN_IF_ERROR(Adopt(grown));
+  RestartWarmUp();
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Model> Training::Snapshot(const ReplayWindow& window) {
+  SPAR_ASSIGN_OR_RETURN(Model model, trainer_->AveragedModel());
+  if (window.positions() > 0) {
+    TrainingBatch batch = window.Sample(kProbes, random_);
+    model.probes = {.count = batch.count,
+                    .points = std::move(batch.points),
+                    .globals = std::move(batch.globals)};
+  }
+  return model;
+}
+
+v1::TrainingProgress Training::progress() const {
+  const absl::MutexLock lock(mutex_);
+  return progress_;
+}
+
+}  // namespace spar

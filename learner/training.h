@@ -1,0 +1,65 @@
+#ifndef SPAR_LEARNER_TRAINING_H_
+#define SPAR_LEARNER_TRAINING_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "absl/base/thread_annotations.h"
+#include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
+#include "base/random.h"
+#include "learner/options.h"
+#include "learner/replay_window.h"
+#include "net/trainer.h"
+#include "proto/storage.pb.h"
+
+namespace spar {
+
+// The network in training, and its schedule. For one thread at a time, except
+// that any may call progress().
+class Training {
+ public:
+  // Starts from the checkpoint's model, with a new optimiser and a warm-up if
+  // it has no trainer's state.
+  static absl::StatusOr<std::unique_ptr<Training>> Resume(
+      v1::Config config, const v1::Checkpoint& checkpoint,
+      const TrainingResources& resources, uint64_t seed);
+
+  // Whether so many trainable positions in the run allow another step.
+  bool MayStep(int64_t trainable) const;
+  // Trains on one batch. MayStep must be true.
+  absl::Status Step(const ReplayWindow& window, int64_t trainable,
+                    double budget_used);
+
+  // Goes on with a larger network that starts out as the averaged one. If the
+  // network cannot grow to that, it stays and the result is InvalidArgument.
+  absl::Status Grow(const Architecture& larger);
+
+  // The averaged weights, with probe positions from the window if it has any.
+  absl::StatusOr<Model> Snapshot(const ReplayWindow& window);
+  absl::StatusOr<std::string> SaveTrainer() { return trainer_->Save(); }
+
+  const Architecture& architecture() const { return architecture_; }
+  v1::TrainingProgress progress() const;
+
+ private:
+  Training(v1::Config config, const TrainingResources& resources,
+           v1::TrainingProgress progress, uint64_t seed);
+
+  absl::Status Adopt(const Model& model);
+  void RestartWarmUp();
+
+  const v1::Config config_;
+  const TrainerOptions options_;
+  Random random_;
+  Architecture architecture_;
+  std::unique_ptr<Trainer> trainer_;
+
+  mutable absl::Mutex mutex_;
+  v1::TrainingProgress progress_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace spar
+
+#endif  // SPAR_LEARNER_TRAINING_H_
