@@ -15,6 +15,8 @@ function(spar_tests folder)
 endfunction()
 
 spar_tests(base spar_base)
+spar_tests(proto spar_proto)
+spar_tests(actor spar_actor)
 spar_tests(games spar_games)
 spar_tests(search spar_search)
 spar_tests(rating spar_rating)
