@@ -1,0 +1,158 @@
+#include "engine/gtp_player.h"
+
+#include <sys/file.h>
+
+#include <cstdio>
+#include <memory>
+#include <stop_token>
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "games/registry.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "tests/support/scratch_folder.h"
+#include "tests/support/status.h"
+
+namespace spar {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+
+// An engine that accepts every command and logs it, and meets `genmove` with
+// its first argument. It and its children hold a lock on the log.
+constexpr std::string_view kScript = R"(
+exec 9>>"$(dirname "$0")/log"
+flock -s 9
+echo start >&9
+while read -r line; do
+  echo "$line" >&9
+  case $line in
+    genmove*) eval "$1" ;;
+    'play B A1') printf '? illegal move\n\n' ;;
+    *) printf '=\n\n' ;;
+  esac
+done
+)";
+
+class ScriptedEngine : public testing::Test {
+ protected:
+  void SeatCommand(const std::string& command, absl::Duration timeout) {
+    seat_.reset();
+    team_ = Must(NewGtpPlayer("peer", *game_, command, timeout))
+                ->NewTeam(stop_.get_token());
+    seat_ = team_->NewSeat();
+  }
+
+  void Begin(std::string_view on_genmove,
+             absl::Duration timeout = absl::Minutes(1)) {
+    SeatCommand(
+        absl::StrCat("sh '", folder_.Write("an engine", kScript).string(),
+                     "' \"", on_genmove, "\""),
+        timeout);
+    Must(seat_->NewGame(0));
+  }
+
+  Decision Think() { return Must(seat_->Think(*state_)).value_or(Decision{}); }
+
+  void Play(std::string_view vertex) {
+    const Move move = Must(state_->ParseMove(vertex));
+    seat_->Observe(*state_, move);
+    state_->Play(move);
+  }
+
+  std::string ForfeitCause() {
+    const Decision decision = Think();
+    EXPECT_EQ(decision.kind, Decision::Kind::kForfeit);
+    return decision.cause;
+  }
+
+  std::string Log() { return Must(ReadFile(folder_ / "log", 1 << 20)); }
+
+  ScratchFolder folder_;
+  std::shared_ptr<const Game> game_ = Must(MakeGame("go5,komi=0.5"));
+  std::unique_ptr<State> state_ = game_->Start();
+  std::stop_source stop_;
+  std::unique_ptr<Team> team_;
+  std::unique_ptr<Seat> seat_;
+};
+
+TEST_F(ScriptedEngine, HearsOnlyOthersMovesAndMayPrintNoise) {
+  Begin(R"(printf 'noise\n=====\n= Pass\r\n\r\n')");
+  Play("B2");
+  EXPECT_EQ(state_->FormatMove(Think().move), "pass");
+  Play("pass");
+  Play("C3");
+  Think();
+  EXPECT_EQ(Log(),
+            "start\nboardsize 5\nclear_board\nkomi 0.5\n"
+            "play B B2\ngenmove W\nplay B C3\ngenmove W\n");
+}
+
+TEST_F(ScriptedEngine, IsStartedOnceForManyGames) {
+  Begin(R"(printf '= Resign\n\n')");
+  EXPECT_EQ(Think().kind, Decision::Kind::kResign);
+  Must(seat_->NewGame(0));
+  EXPECT_EQ(Log().rfind("start"), 0);
+}
+
+TEST_F(ScriptedEngine, ForfeitsByCrashingAndIsStartedAgain) {
+  Begin("echo out of memory >&2; exit 3");
+  EXPECT_THAT(ForfeitCause(),
+              AllOf(HasSubstr("`genmove B` it exited with status 3"),
+                    HasSubstr("out of memory")));
+  Must(seat_->NewGame(0));
+  EXPECT_THAT(Log(), HasSubstr("genmove B\nstart\n"));
+}
+
+TEST_F(ScriptedEngine, ForfeitsByHangingAndLeavesNoProcess) {
+  Begin("sleep 3600 & sleep 3600", absl::Seconds(3));
+  EXPECT_THAT(ForfeitCause(), HasSubstr("did not answer in time (3s)"));
+  // This waits for as long as any of them lives.
+  std::FILE* log = std::fopen((folder_ / "log").c_str(), "r");
+  ASSERT_NE(log, nullptr);
+  EXPECT_EQ(flock(fileno(log), LOCK_EX), 0);
+  std::fclose(log);
+}
+
+TEST_F(ScriptedEngine, ForfeitsByAnIllegalMove) {
+  Begin(R"(printf '= C3\n\n')");
+  Play("C3");
+  EXPECT_THAT(ForfeitCause(), HasSubstr("it played a bad move"));
+}
+
+TEST_F(ScriptedEngine, ForfeitsByRefusingALegalMove) {
+  Begin("");
+  Play("A1");
+  EXPECT_EQ(ForfeitCause(), "it refused `play B A1`: illegal move");
+}
+
+TEST_F(ScriptedEngine, ForfeitsByEndlessOutput) {
+  Begin("cat /dev/zero");
+  EXPECT_THAT(ForfeitCause(), HasSubstr("a line of over 1 MiB"));
+}
+
+TEST_F(ScriptedEngine, MayFloodItsStandardError) {
+  Begin(R"(head -c 500000 /dev/zero >&2; printf '= pass\n\n')");
+  EXPECT_EQ(state_->FormatMove(Think().move), "pass");
+}
+
+TEST_F(ScriptedEngine, AStopIsNoForfeit) {
+  Begin("sleep 3600");
+  stop_.request_stop();
+  EXPECT_TRUE(absl::IsCancelled(seat_->Think(*state_).status()));
+}
+
+TEST_F(ScriptedEngine, OneThatWillNotStartIsAnError) {
+  SeatCommand("no-such-engine --mode gtp", absl::Minutes(1));
+  EXPECT_EQ(ErrorOf(seat_->NewGame(0)),
+            "'peer' will not start: cannot run no-such-engine: No such file or "
+            "directory");
+  SeatCommand("sh -c 'echo bad flag >&2; exit 2'", absl::Minutes(1));
+  EXPECT_THAT(ErrorOf(seat_->NewGame(0)),
+              AllOf(HasSubstr("status 2"), HasSubstr("bad flag")));
+}
+
+}  // namespace
+}  // namespace spar
