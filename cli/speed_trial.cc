@@ -1,0 +1,139 @@
+#include "cli/speed_trial.h"
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/status_macros.h"
+#include "base/task_group.h"
+#include "net/select/probing.h"
+#include "search/self_play.h"
+
+namespace spar {
+namespace {
+
+// What one thread has done.
+struct Tally {
+  int64_t evaluations = 0;
+  double network_seconds = 0;
+  double cpu_seconds = 0;
+  double wall_seconds = 0;
+};
+
+class TalliedBackend final : public Backend {
+ public:
+  TalliedBackend(std::unique_ptr<Backend> backend, Tally& tally)
+      : backend_(std::move(backend)), tally_(tally) {}
+
+  absl::Status Evaluate(const Inputs& inputs, const Outputs& outputs) override {
+    const double start = ThreadSeconds();
+    absl::Status status = backend_->Evaluate(inputs, outputs);
+    tally_.network_seconds += ThreadSeconds() - start;
+    tally_.evaluations += inputs.count;
+    return status;
+  }
+
+ private:
+  std::unique_ptr<Backend> backend_;
+  Tally& tally_;
+};
+
+class TalliedNetwork final : public Network {
+ public:
+  TalliedNetwork(const Network& network, Tally& tally)
+      : network_(network), tally_(tally) {}
+
+  std::unique_ptr<Backend> NewBackend() const override {
+    return std::make_unique<TalliedBackend>(network_.NewBackend(), tally_);
+  }
+  std::string backend_name() const override { return network_.backend_name(); }
+  std::string precision() const override { return network_.precision(); }
+
+ private:
+  const Network& network_;
+  Tally& tally_;
+};
+
+using Step = std::function<absl::Status()>;
+// Readies the numbered thread's work.
+using StepMaker = std::function<Step(const Network& network, int thread)>;
+
+absl::Status Repeat(const Step& step, double seconds,
+                    const std::stop_token& stop, Tally& tally) {
+  using Clock = std::chrono::steady_clock;
+  SPAR_RETURN_IF_ERROR(step());  // The first one also fills the caches.
+  tally = {};
+  const Clock::time_point start = Clock::now();
+  const double cpu_start = ThreadSeconds();
+  while (!stop.stop_requested() &&
+         (tally.wall_seconds < seconds || tally.evaluations == 0)) {
+    SPAR_RETURN_IF_ERROR(step());
+    tally.wall_seconds =
+        std::chrono::duration<double>(Clock::now() - start).count();
+  }
+  tally.cpu_seconds = ThreadSeconds() - cpu_start;
+  return absl::OkStatus();
+}
+
+Speed SpeedOf(const std::vector<Tally>& tallies) {
+  double per_second = 0;
+  double evaluations = 0;
+  double cpu_seconds = 0;
+  double network_seconds = 0;
+  for (const Tally& tally : tallies) {
+    per_second += static_cast<double>(tally.evaluations) / tally.wall_seconds;
+    evaluations += static_cast<double>(tally.evaluations);
+    cpu_seconds += tally.cpu_seconds;
+    network_seconds += tally.network_seconds;
+  }
+  return {.per_second = per_second,
+          .per_cpu_second = evaluations / cpu_seconds,
+          .microseconds_outside_network =
+              1e6 * (cpu_seconds - network_seconds) / evaluations};
+}
+
+absl::StatusOr<Speed> Measure(const SpeedTrial& trial, const Network& network,
+                              const StepMaker& make_step) {
+  std::vector<Tally> tallies(trial.threads);
+  std::vector<Task> tasks;
+  tasks.reserve(trial.threads);
+  for (int thread = 0; thread < trial.threads; ++thread) {
+    tasks.emplace_back([&, thread](const std::stop_token& stop) {
+      const TalliedNetwork tallied(network, tallies[thread]);
+      return Repeat(make_step(tallied, thread), trial.seconds, stop,
+                    tallies[thread]);
+    });
+  }
+  SPAR_RETURN_IF_ERROR(RunTogether(tasks, trial.stop));
+  if (trial.stop.stop_requested()) return absl::CancelledError("interrupted");
+  return SpeedOf(tallies);
+}
+
+}  // namespace
+
+absl::StatusOr<Speed> SpeedTrial::Bare(const Network& network,
+                                       const Probes& probes) const {
+  return Measure(
+      *this, network, [&](const Network& tallied, int /*thread*/) -> Step {
+        const std::shared_ptr<Backend> backend = tallied.NewBackend();
+        Answers answers(game->encoding(), probes.count);
+        answers.ownership.clear();  // Search does not ask for it.
+        return [&probes, backend, answers]() mutable {
+          return backend->Evaluate(InputsOf(probes), answers.room());
+        };
+      });
+}
+
+absl::StatusOr<Speed> SpeedTrial::InSelfPlay(const Network& network) const {
+  return Measure(*this, network,
+                 [&](const Network& tallied, int thread) -> Step {
+                   const auto play = std::make_shared<SelfPlay>(
+                       game, SelfPlayOptions{}, tallied, /*seed=*/thread);
+                   return [play] { return play->Step().status(); };
+                 });
+}
+
+}  // namespace spar

@@ -1,0 +1,134 @@
+#include "net/model_file.h"
+
+#include <cmath>
+#include <filesystem>
+#include <string>
+
+#include "absl/strings/str_replace.h"
+#include "gmock/gmock.h"
+#include "net/safetensors.h"
+#include "net/select/load_network.h"
+#include "rapidcheck/gtest.h"
+#include "tests/net/sample_model.h"
+#include "tests/support/scratch_folder.h"
+#include "tests/support/status.h"
+
+namespace spar {
+namespace {
+
+using testing::HasSubstr;
+
+Model Tiny() {
+  Model model =
+      SampleModel(SampleEncoding(2, 2),
+                  {.blocks = 1, .channels = 16, .value_hidden = 16}, 1);
+  model.origin = "a \"test\", f\u00fcr alle";
+  model.probes.points[1] = 0xfedcba98;
+  return model;
+}
+
+const std::string& TinyBytes() {
+  static const std::string bytes = SerializeModel(Tiny());
+  return bytes;
+}
+
+std::string ErrorAfter(std::string_view from, std::string_view to) {
+  return ErrorOf(ParseModel(absl::StrReplaceAll(TinyBytes(), {{from, to}})));
+}
+
+TEST(ModelFile, HoldsTheWholeModel) {
+  const ScratchFolder folder;
+  Must(SaveModel(Tiny(), folder / "tiny.safetensors"));
+  EXPECT_TRUE(Must(LoadModel(folder / "tiny.safetensors")) == Tiny());
+}
+
+TEST(ModelFile, Version1StillPlaysAsItDid) {
+  const Model model = Must(LoadModel("tests/net/version1.safetensors"));
+  EXPECT_EQ(model.game, "sample");
+  EXPECT_EQ(model.encoding, SampleEncoding(2, 2));
+  EXPECT_EQ(model.probes.points.at(1), 0xfedcba98);
+  const auto network =
+      Must(LoadNetwork(model, model.encoding, {"cpu", "libtorch", "float32"}));
+  const Answers answers = Must(Ask(*network, model.encoding, model.probes));
+  EXPECT_NEAR(answers.policy.back(), 0.3257, 1e-4);
+  EXPECT_NEAR(answers.score.back(), 0.59775, 1e-4);
+}
+
+RC_GTEST_PROP(ModelFile, IsRefusedWhenCutAnywhere, ()) {
+  const size_t size =
+      *rc::gen::resize(100, rc::gen::inRange<size_t>(9, TinyBytes().size()));
+  RC_ASSERT(ErrorOf(ParseModel(TinyBytes().substr(0, size)))
+                .starts_with("the file is truncated"));
+}
+
+RC_GTEST_PROP(ModelFile, NeverGivesAnotherModelAfterABitFlips,
+              (bool in_header)) {
+  std::string bytes = TinyBytes();
+  const size_t end = in_header ? bytes.find("}}") : bytes.size();
+  bytes[*rc::gen::resize(100, rc::gen::inRange<size_t>(0, end))] ^=
+      1 << *rc::gen::inRange(0, 8);
+  const absl::StatusOr<Model> model = ParseModel(bytes);
+  const bool harmless =
+      model.ok() ? *model == Tiny() : absl::IsInvalidArgument(model.status());
+  RC_ASSERT(harmless);
+}
+
+TEST(ModelFile, SaysWhatIsWrongWithIt) {
+  EXPECT_EQ(ErrorOf(ParseModel("")), "the file is empty");
+  EXPECT_EQ(ErrorOf(ParseModel("(;GM[1]SZ[9];B[ee])")),
+            "not a safetensors file");
+  EXPECT_THAT(ErrorOf(ParseModel("\xff\xff\xff\xff\xff\xff\xff\x7f{}")),
+              HasSubstr("the limit is"));
+  EXPECT_THAT(ErrorOf(ParseModel(TinyBytes() + "more")),
+              HasSubstr("4 bytes are in no tensor"));
+  EXPECT_THAT(ErrorAfter(R"("format_version":"1")", R"("format_version":"2")"),
+              HasSubstr("version 2 is newer"));
+  EXPECT_THAT(ErrorAfter("spar-model", "spar-other"),
+              HasSubstr("not in the spar-model format"));
+  EXPECT_THAT(ErrorAfter("sample", "simple"), HasSubstr("checksum"));
+  EXPECT_THAT(ErrorAfter("F32", "I32"), HasSubstr("not float32"));
+  EXPECT_THAT(ErrorAfter("[3,3,16,16]", "[999999999]"),
+              HasSubstr("shape and offsets"));
+}
+
+TEST(ModelFile, RefusesSoundBytesThatAreNoNetwork) {
+  const auto error = [](const auto& change) {
+    Model model = Tiny();
+    change(model);
+    return ErrorOf(ParseModel(SerializeModel(model)));
+  };
+  EXPECT_EQ(error([](Model& m) { m.tensors.at("stem.conv").values[3] = NAN; }),
+            "tensor stem.conv has a value that is not finite");
+  EXPECT_EQ(error([](Model& m) {
+              m.tensors.at("trunk.act.variance").values[0] = -1;
+            }),
+            "tensor trunk.act.variance has a negative value");
+  EXPECT_EQ(error([](Model& m) { m.tensors.erase("value.conv"); }),
+            "tensor value.conv is missing");
+  EXPECT_THAT(error([](Model& m) { m.architecture.channels = 32; }),
+              HasSubstr("has shape"));
+  EXPECT_THAT(error([](Model& m) { m.architecture.blocks = 1 << 30; }),
+              HasSubstr("blocks is"));
+}
+
+TEST(ModelFile, ErrorsNameTheFile) {
+  const ScratchFolder folder;
+  const Path file = folder.Write("bad.safetensors", "");
+  EXPECT_EQ(ErrorOf(LoadModel(file)), file.string() + ": the file is empty");
+  std::filesystem::resize_file(file, kMaxModelBytes + 1);
+  EXPECT_THAT(ErrorOf(LoadModel(file)),
+              testing::AllOf(HasSubstr(file.string()), HasSubstr("limit")));
+}
+
+TEST(Safetensors, StoresTextThatIsNotUtf8AsBestItCan) {
+  constexpr FileFormat kFormat{"test", 1};
+  const Safetensors contents{.metadata = {{"folder", "caf\xe9!"}},
+                             .tensors = {}};
+  EXPECT_EQ(
+      Must(ParseSafetensors(SerializeSafetensors(contents, kFormat), kFormat))
+          .metadata.at("folder"),
+      "caf\ufffd!");
+}
+
+}  // namespace
+}  // namespace spar
