@@ -1,3 +1,4 @@
+#include <cstdint>
 #include <cstdlib>
 #include <iostream>
 #include <memory>
@@ -53,7 +54,7 @@ Action Define(CLI::App& command) {
   command
       .add_option("--seed", flags->seed,
                   "Fixes the moves (default: a new one each time)")
-      ->check(CLI::NonNegativeNumber);
+      ->check(CLI::Range(int64_t{0}, INT64_MAX).description(""));
   AddNetworkFlags(command, flags->network);
   return [flags](const std::stop_token& stop) { return Run(*flags, stop); };
 }

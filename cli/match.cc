@@ -1,5 +1,6 @@
 #include "evaluator/match.h"
 
+#include <cstdint>
 #include <iostream>
 #include <memory>
 #include <optional>
@@ -161,7 +162,7 @@ Action Define(CLI::App& command) {
       .add_option("--seed", flags->seed,
                   "Fixes the openings and our players' choices (default: a new "
                   "one each time)")
-      ->check(CLI::NonNegativeNumber);
+      ->check(CLI::Range(int64_t{0}, INT64_MAX).description(""));
   command.add_option("--records", flags->records, "Write the games here")
       ->type_name("FILE");
   command.add_flag("--json", flags->json, "Print one JSON object a match");

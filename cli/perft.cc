@@ -1,4 +1,5 @@
 #include <cstdint>
+#include <cstdlib>
 #include <iostream>
 #include <memory>
 #include <optional>
@@ -30,37 +31,29 @@ struct Ply {
   std::unique_ptr<State> after;
 };
 
-uint64_t CountSequences(const State& state, std::span<Ply> plies,
-                        const std::stop_token& stop) {
+uint64_t CountSequences(const State& state, std::span<Ply> plies) {
   if (plies.empty()) return 1;
   Ply& ply = plies.front();
   const std::span<const Move> moves = state.LegalMoves(ply.moves);
   if (plies.size() == 1) return moves.size();
   uint64_t count = 0;
   for (const Move move : moves) {
-    if (stop.stop_requested()) break;
     ply.after->CopyFrom(state);
     ply.after->Play(move);
-    count += CountSequences(*ply.after, plies.subspan(1), stop);
+    count += CountSequences(*ply.after, plies.subspan(1));
   }
   return count;
 }
 
-absl::Status PrintCount(const Game& game, const State& state, int depth,
-                        const std::stop_token& stop) {
+void PrintCount(const Game& game, const State& state, int depth) {
   std::vector<Ply> plies(depth);
   for (Ply& ply : plies) {
     ply = {std::vector<Move>(game.max_legal_moves()), state.Clone()};
   }
-  const uint64_t count = CountSequences(state, plies, stop);
-  if (stop.stop_requested())
-    return absl::CancelledError("stopped before the count was complete");
-  std::cout << count << '\n' << std::flush;
-  return absl::OkStatus();
+  std::cout << CountSequences(state, plies) << '\n' << std::flush;
 }
 
-absl::Status AnswerEachLine(const Game& game, int depth,
-                            const std::stop_token& stop) {
+absl::Status AnswerEachLine(const Game& game, int depth) {
   std::string line;
   for (int number = 1; std::getline(std::cin, line); ++number) {
     const auto state = game.ParsePosition(
@@ -69,18 +62,21 @@ absl::Status AnswerEachLine(const Game& game, int depth,
       return absl::InvalidArgumentError(absl::StrCat(
           "standard input, line ", number, ": ", state.status().message()));
     }
-    SPAR_RETURN_IF_ERROR(PrintCount(game, **state, depth, stop));
+    PrintCount(game, **state, depth);
   }
   return absl::OkStatus();
 }
 
 absl::Status Run(const Flags& flags, const std::stop_token& stop) {
+  // Part of a count is worth nothing.
+  const std::stop_callback quit(stop, [] { std::_Exit(EXIT_FAILURE); });
   SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(flags.game));
-  if (flags.position == "-") return AnswerEachLine(*game, flags.depth, stop);
+  if (flags.position == "-") return AnswerEachLine(*game, flags.depth);
   SPAR_ASSIGN_OR_RETURN(
       const auto state,
       flags.position ? game->ParsePosition(*flags.position) : game->Start());
-  return PrintCount(*game, *state, flags.depth, stop);
+  PrintCount(*game, *state, flags.depth);
+  return absl::OkStatus();
 }
 
 Action Define(CLI::App& command) {
