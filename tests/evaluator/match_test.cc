@@ -1,0 +1,209 @@
+#include "evaluator/match.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "engine/gtp_player.h"
+#include "engine/network_player.h"
+#include "engine/random_player.h"
+#include "evaluator/match_tally.h"
+#include "games/registry.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "tests/search/fake_network.h"
+#include "tests/search/toy_game.h"
+#include "tests/support/status.h"
+
+namespace spar {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using Pairs = std::map<int64_t, PairReport>;
+
+absl::StatusOr<Pairs> Play(const Game& game, const Player& player,
+                           const Player& opponent, int64_t count,
+                           const MatchOptions& options = {}) {
+  Pairs pairs;
+  int64_t next = 0;
+  const MatchCallbacks callbacks = {
+      [&] { return next < count ? std::optional(next++) : std::nullopt; },
+      [&](const PairReport& pair) { pairs[pair.number] = pair; }};
+  const absl::Status status =
+      PlayMatch(game, player, opponent, options, callbacks, {});
+  if (!status.ok()) return status;
+  return pairs;
+}
+
+MatchTally TallyOf(const Pairs& pairs) {
+  MatchTally tally;
+  for (const auto& [number, pair] : pairs) tally.Add(pair);
+  return tally;
+}
+
+std::vector<std::vector<Move>> MovesOf(const Pairs& pairs) {
+  std::vector<std::vector<Move>> moves;
+  for (const auto& [number, pair] : pairs) {
+    for (const GameReport& game : pair.games) {
+      moves.push_back(game.transcript.moves);
+    }
+  }
+  return moves;
+}
+
+// Notes the size of its largest batch, and fails if it is told to.
+class WatchedNetwork : public FakeNetwork {
+ public:
+  struct Watch {
+    int largest_batch = 0;
+    absl::Status result;
+  };
+
+  explicit WatchedNetwork(Watch& watch) : watch_(watch) {}
+
+  std::unique_ptr<Backend> NewBackend() const override {
+    return std::make_unique<WatchedNetwork>(watch_);
+  }
+  absl::Status Evaluate(const Inputs& inputs, const Outputs& outputs) override {
+    if (!watch_.result.ok()) return watch_.result;
+    watch_.largest_batch = std::max(watch_.largest_batch, inputs.count);
+    return FakeNetwork::Evaluate(inputs, outputs);
+  }
+
+ private:
+  Watch& watch_;
+};
+
+class Match : public testing::Test {
+ protected:
+  // Its opinions depend on the position, and on the symmetry it is shown in.
+  std::unique_ptr<Player> Searcher(int visits) {
+    const auto opinion = [](const Inputs& inputs, const Outputs& outputs) {
+      uint64_t hash = 0;
+      for (const PointBits bits : inputs.points) hash = Scramble(hash + bits);
+      Random random(hash);
+      for (float& logit : outputs.policy) logit = random.Normal();
+      outputs.outcomes[0] = random.Normal();
+    };
+    return NewNetworkPlayer("searcher", go_,
+                            std::make_shared<FakeNetwork>(opinion),
+                            {.visits = visits});
+  }
+
+  std::unique_ptr<Player> Gtp(const std::string& command) {
+    return Must(NewGtpPlayer("peer", *go_, command, absl::Minutes(2)));
+  }
+
+  std::shared_ptr<const Game> go_ = Must(MakeGame("go5"));
+  std::unique_ptr<Player> random_ = NewRandomPlayer(*go_);
+};
+
+TEST_F(Match, APairSharesItsOpeningAndSwapsSides) {
+  const Pairs pairs = Must(Play(*go_, *Searcher(1), *random_, 10));
+  ASSERT_EQ(pairs.size(), 10);
+  std::set<std::vector<Move>> openings;
+  for (const auto& [number, pair] : pairs) {
+    const Transcript& out = pair.games[0].transcript;
+    const Transcript& back = pair.games[1].transcript;
+    EXPECT_EQ(out.first_player, "searcher");
+    EXPECT_EQ(back.second_player, "searcher");
+    EXPECT_EQ(out.moves[0], back.moves[0]);
+    EXPECT_EQ(out.moves[1], back.moves[1]);
+    openings.insert({out.moves[0], out.moves[1]});
+  }
+  EXPECT_GE(openings.size(), 8);
+}
+
+TEST_F(Match, ASeedFixesTheGamesWhateverTheThreads) {
+  const auto games = [&](const MatchOptions& options) {
+    return MovesOf(Must(Play(*go_, *Searcher(8), *Searcher(3), 8, options)));
+  };
+  CoreBudget budget(1);
+  const auto alone = games({.seed = 1, .parallel_games = 1});
+  EXPECT_EQ(games({.seed = 1}), alone);
+  EXPECT_EQ(
+      games({.seed = 1, .threads = 3, .parallel_games = 2, .budget = &budget}),
+      alone);
+  EXPECT_NE(games({.seed = 2}), alone);
+}
+
+TEST_F(Match, PerfectPlayWinsFromTheWinningSideOnly) {
+  const auto game = TakeAway(5);
+  const auto perfect = NewNetworkPlayer(
+      "perfect", game, std::make_shared<FakeNetwork>(), {.visits = 500});
+  for (const auto& [number, pair] : Must(Play(*game, *perfect, *perfect, 3))) {
+    EXPECT_EQ(pair.games[0].half_points, 2);
+    EXPECT_EQ(pair.games[1].half_points, 0);
+  }
+}
+
+TEST_F(Match, DiceFollowTheirChancesAndAreTheSameInBothLegs) {
+  const ToyGame game(
+      {{.turn = Turn::kChance, .next = {1, 2}, .chances = {0.8F, 0.2F}},
+       {.first_wins = 1},
+       {.first_wins = 0.5F}});
+  const auto player = NewRandomPlayer(game);
+  const MatchTally tally = TallyOf(Must(Play(game, *player, *player, 1000)));
+  EXPECT_THAT(tally.pairs, ElementsAre(0, 0, 1000, 0, 0));
+  EXPECT_NEAR(static_cast<double>(tally.wins()), 800, 40);
+  EXPECT_EQ(tally.draws(), 2 * (1000 - tally.wins()));
+}
+
+TEST_F(Match, GamesShareTheirBatches) {
+  WatchedNetwork::Watch watch;
+  const auto player = NewNetworkPlayer(
+      "watched", go_, std::make_shared<WatchedNetwork>(watch), {.visits = 8});
+  Must(Play(*go_, *player, *random_, 8, {.parallel_games = 12}));
+  EXPECT_EQ(watch.largest_batch, 12);
+}
+
+TEST_F(Match, ABackEndsErrorEndsTheMatch) {
+  WatchedNetwork::Watch watch = {.result = absl::InternalError("no device")};
+  const auto player = NewNetworkPlayer(
+      "watched", go_, std::make_shared<WatchedNetwork>(watch), {});
+  EXPECT_EQ(ErrorOf(Play(*go_, *player, *random_, 1000, {.threads = 2})),
+            "no device");
+}
+
+TEST_F(Match, NothingIsReportedAfterAStop) {
+  std::stop_source stop;
+  int64_t next = 0;
+  int reports = 0;
+  const MatchCallbacks callbacks = {[&] { return next++; },
+                                    [&](const PairReport&) {
+                                      if (++reports == 5) stop.request_stop();
+                                    }};
+  Must(PlayMatch(*go_, *Searcher(2), *random_, {.threads = 2}, callbacks,
+                 stop.get_token()));
+  EXPECT_EQ(reports, 5);
+}
+
+TEST_F(Match, AForfeitIsALossAndIsCountedApart) {
+  const auto babbler =
+      Gtp(R"(sh -c 'while read -r line; do printf "= Z0\n\n"; done')");
+  const Pairs pairs = Must(Play(*go_, *random_, *babbler, 2, {.threads = 2}));
+  EXPECT_THAT(TallyOf(pairs).games, ElementsAre(0, 0, 4));
+  EXPECT_EQ(TallyOf(pairs).forfeits, 4);
+  EXPECT_THAT(pairs.at(0).games[0].forfeit_cause, HasSubstr("Z0"));
+}
+
+TEST_F(Match, GnuGoBeatsRandomPlayOverTheBoard) {
+  if (access("/usr/games/gnugo", X_OK) != 0) GTEST_SKIP() << "no GNU Go";
+  go_ = Must(MakeGame("go7"));
+  const auto gnugo =
+      Gtp("/usr/games/gnugo --mode gtp --chinese-rules --positional-superko "
+          "--capture-all-dead --never-resign --level 1 --seed 1");
+  const MatchTally tally =
+      TallyOf(Must(Play(*go_, *gnugo, *NewRandomPlayer(*go_), 2)));
+  EXPECT_THAT(tally.games, ElementsAre(0, 0, 4));
+  EXPECT_EQ(tally.forfeits, 0);
+}
+
+}  // namespace
+}  // namespace spar
