@@ -1,5 +1,9 @@
 #include "cli/network_flags.h"
 
+#include <string>
+
+#include "net/select/candidates.h"
+
 namespace spar {
 
 void AddNetworkFlags(CLI::App& command, NetworkFlags& flags) {
@@ -15,6 +19,11 @@ void AddNetworkFlags(CLI::App& command, NetworkFlags& flags) {
   command.add_option("--precision", flags.backend.precision,
                      "Such as float32 or int8 (default: the fastest that is "
                      "accurate enough)");
+  // Checked now, as a worker may load its first network hours from now.
+  command.parse_complete_callback([&flags] {
+    const absl::Status status = Candidates(flags.backend).status();
+    if (!status.ok()) throw CLI::ValidationError(std::string(status.message()));
+  });
 }
 
 }  // namespace spar

@@ -24,3 +24,8 @@ spar_tests(engine spar_engine)
 spar_tests(export spar_export spar_engine spar_net_torch)
 spar_tests(net spar_net_select)
 spar_tests(evaluator spar_evaluator)
+
+find_package(nlohmann_json CONFIG REQUIRED)
+spar_tests(system spar_learner nlohmann_json::nlohmann_json)
+target_compile_definitions(system_test PRIVATE SPAR_CMAKE="${CMAKE_COMMAND}")
+add_dependencies(system_test spar)
