@@ -14,6 +14,8 @@ target_link_libraries(spar PRIVATE ${layers})
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/spar)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/models ${PROJECT_BINARY_DIR}/share/spar/models SYMBOLIC)
 
-set_target_properties(spar PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+# A separate path for the build tree would be padded with an empty entry, which makes the
+# loader look for libraries in the working folder.
+set_target_properties(spar PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS spar DESTINATION bin)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/models DESTINATION share/spar OPTIONAL)

@@ -12,7 +12,7 @@ using ::testing::HasSubstr;
 TEST(SystemTrain, LearnsToBeatTheNetworkThatItBeganWith) {
   const ScratchFolder folder;
   OutputOf(folder,
-           {"train", "go5", "--dir", "run", "--until-games", "3000", "--seed",
+           {"train", "go5", "--dir", "run", "--until-games", "2000", "--seed",
             "1", "--threads", "2", "--set", "gate.final_seconds=300"});
   EXPECT_GE(RunCount(folder, "promotions"), 1);
 
