@@ -6,10 +6,12 @@
 #define SPAR_NET_CPU_MULTIPLY_INL_H_
 #endif
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
 
+#include "hwy/cache_control.h"
 #include "hwy/highway.h"
 #include "net/cpu/panel-inl.h"
 #include "net/cpu/tiling.h"
@@ -20,34 +22,61 @@ namespace spar::cpu::HWY_NAMESPACE {
 // A strip is as many rows as have a panel of sums each in registers.
 inline constexpr int kStrip = std::min(kMaxStrip, 12 / Floats::kVectors);
 
+// The weights of all but the smallest networks stream in from the last cache.
+inline constexpr size_t kPrefetchBytes = 1024;
+
+using FloatVector = hn::Vec<decltype(Floats::kTag)>;
+using IntVector = hn::Vec<decltype(Panel<int32_t>::kTag)>;
+
+// The product of each lane, which in integers is the sum of two products.
+HWY_INLINE FloatVector Product(FloatVector a, FloatVector b) {
+  return hn::Mul(a, b);
+}
+
+HWY_INLINE IntVector Product(IntVector a, IntVector b) {
+  const hn::Repartition<int16_t, hn::DFromV<IntVector>> pairs;
+  return hn::WidenMulPairwiseAdd(Panel<int32_t>::kTag, hn::BitCast(pairs, a),
+                                 hn::BitCast(pairs, b));
+}
+
+HWY_INLINE void Accumulate(FloatVector a, FloatVector b, FloatVector& sum) {
+  sum = hn::MulAdd(a, b, sum);
+}
+
+// Without the asm, the compiler regroups the additions and spills the sums.
+HWY_INLINE void Accumulate(IntVector a, IntVector b, IntVector& sum) {
+#if HWY_TARGET == HWY_AVX2
+  asm volatile("vpaddd %1, %0, %0" : "+x"(sum.raw) : "x"(Product(a, b).raw));
+#else
+  // This is one instruction with VNNI. On x86 it leaves `unused` alone.
+  const hn::Repartition<int16_t, hn::DFromV<IntVector>> pairs;
+  IntVector unused = hn::Zero(Panel<int32_t>::kTag);
+  sum =
+      hn::ReorderWidenMulAccumulate(Panel<int32_t>::kTag, hn::BitCast(pairs, a),
+                                    hn::BitCast(pairs, b), sum, unused);
+  asm volatile("" : "+v"(sum.raw));
+#endif
+}
+
 // Adds the products of one lane of inputs, for every row of a strip.
 template <bool kFirst, typename T, size_t kRows>
 HWY_INLINE void MultiplyLane(const T* inputs, const T* weights,
                              std::array<Panel<Sum<T>>, kRows>& sums) {
   using Sums = Panel<Sum<T>>;
-  const hn::Repartition<T, decltype(Sums::kTag)> tag;
+  hwy::Prefetch(weights + (kPrefetchBytes / sizeof(T)));
   const Sums factors = Sums::Load(reinterpret_cast<const Sum<T>*>(weights));
   SPAR_UNROLL
   for (size_t row = 0; row < kRows; ++row) {
-    float lane;
+    Sum<T> lane;
     std::memcpy(&lane, inputs + (row * kPanel), sizeof lane);
-    const auto input = hn::BitCast(tag, hn::Set(Floats::kTag, lane));
+    const auto input = hn::Set(Sums::kTag, lane);
     SPAR_UNROLL
     for (int i = 0; i < Sums::kVectors; ++i) {
-      const auto weight = hn::BitCast(tag, factors[i]);
-      auto& sum = sums[row].vectors[i];
-      if constexpr (std::is_same_v<T, float>) {
-        sum = kFirst ? hn::Mul(input, weight) : hn::MulAdd(input, weight, sum);
-      } else if constexpr (kFirst) {
-        sum = hn::WidenMulPairwiseAdd(Sums::kTag, input, weight);
+      if constexpr (kFirst) {
+        sums[row].vectors[i] = Product(input, factors[i]);
       } else {
-        // On x86 this sums each pair in place, and leaves `unused` alone.
-        auto unused = hn::Zero(Sums::kTag);
-        sum = hn::ReorderWidenMulAccumulate(Sums::kTag, input, weight, sum,
-                                            unused);
+        Accumulate(input, factors[i], sums[row].vectors[i]);
       }
-      // Stops the compiler from reordering the sums, which spills registers.
-      asm volatile("" : "+v"(sum.raw));
     }
   }
 }

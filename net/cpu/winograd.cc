@@ -41,9 +41,8 @@ HWY_INLINE Line<P> TransformInputs(const Line<P>& d) {
   const P odd = d[3] - d[1];
   const P even = d[0] - d[2];
   const P step = d[1] - d[2];
-  const P rise = d[3] - d[2];
-  return {even + even + odd, rise - (d[1] + d[1]), rise + step + step, odd,
-          (d[4] - d[2]) - (odd + odd)};
+  return {even + even + odd, odd - (d[1] + d[2]), (odd + step) + (step + step),
+          odd, (d[4] - d[2]) - (odd + odd)};
 }
 
 // The rows are (1 1 1 1 0), (0 1 -1 2 0) and (0 1 1 4 1).
