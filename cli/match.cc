@@ -125,10 +125,10 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   for (int a = 0; a < players && !stop.stop_requested(); ++a) {
     for (int b = a + 1; b < players && !stop.stop_requested(); ++b) {
       Standing standing = {a, b, flags.seed, event.sprt, {}};
-      const absl::Status status = Play(event, standing, stop);
+      absl::Status status = Play(event, standing, stop);
       if (status.ok() || Total(standing.tally.games) > 0)
         std::cout << format(standing, flags.players) << std::flush;
-      SPAR_RETURN_IF_ERROR(status);
+      if (!status.ok()) return status;
       standings.push_back(standing);
     }
   }

@@ -8,10 +8,17 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 #include "base/status_macros.h"
 #include "cli/subcommand.h"
 
 namespace spar {
+namespace {
+
+constexpr absl::Duration kRedrawInterval = absl::Milliseconds(100);
+constexpr absl::Duration kLogInterval = absl::Seconds(5);
+
+}  // namespace
 
 absl::StatusOr<RecordFile> RecordFile::Open(std::string path) {
   RecordFile file;
@@ -35,6 +42,16 @@ absl::Status RecordFile::Check() {
   return absl::DataLossError(
       absl::StrCat("cannot write records to ", path_, ": ",
                    std::generic_category().message(errno)));
+}
+
+MatchLog::MatchLog(const Game& game, Standing& standing, RecordFile& records)
+    : game_(game),
+      standing_(standing),
+      records_(records),
+      on_terminal_(isatty(STDERR_FILENO) != 0),
+      next_showing_(on_terminal_ ? absl::InfinitePast()
+                                 : absl::Now() + kLogInterval) {
+  ShowProgress();
 }
 
 absl::Status MatchLog::Add(const PairReport& pair) {
@@ -75,13 +92,14 @@ absl::Status MatchLog::CountFirstWaiting() {
 }
 
 void MatchLog::ShowProgress() {
-  const bool on_terminal = isatty(STDERR_FILENO) != 0;
   const absl::Time now = absl::Now();
-  if (now - last_shown_ < absl::Seconds(on_terminal ? 0.1 : 5)) return;
-  last_shown_ = now;
+  if (now < next_showing_) return;
+  next_showing_ = now + (on_terminal_ ? kRedrawInterval : kLogInterval);
+  Standing so_far = standing_;
+  for (const auto& [number, pair] : waiting_) so_far.tally.Add(pair);
   EraseProgress();
-  std::cerr << FormatProgress(standing_) + (on_terminal ? "" : "\n");
-  line_is_live_ = on_terminal;
+  std::cerr << FormatProgress(so_far) + (on_terminal_ ? "" : "\n");
+  line_is_live_ = on_terminal_;
 }
 
 void MatchLog::EraseProgress() {

@@ -8,7 +8,6 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "cli/match_report.h"
 #include "evaluator/match.h"
@@ -37,8 +36,7 @@ class RecordFile {
 // sway a sequential test, and timing change a seeded match.
 class MatchLog {
  public:
-  MatchLog(const Game& game, Standing& standing, RecordFile& records)
-      : game_(game), standing_(standing), records_(records) {}
+  MatchLog(const Game& game, Standing& standing, RecordFile& records);
 
   absl::Status Add(const PairReport& pair);
 
@@ -54,7 +52,8 @@ class MatchLog {
   Standing& standing_;
   RecordFile& records_;
   std::map<int64_t, PairReport> waiting_;
-  absl::Time last_shown_ = absl::Now();
+  bool on_terminal_;
+  absl::Time next_showing_;
   bool line_is_live_ = false;
 };
 

@@ -34,7 +34,7 @@ class GtpSeat : public Seat {
     untold_.clear();
     own_move_is_next_ = false;
     if (engine_ != nullptr && ClearBoard().ok()) return absl::OkStatus();
-    const absl::Status status = Restart();
+    absl::Status status = Restart();
     if (status.ok() || absl::IsCancelled(status)) return status;
     return absl::FailedPreconditionError(absl::StrCat(
         "'", program_.name, "' will not start: ", status.message()));
