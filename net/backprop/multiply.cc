@@ -96,14 +96,38 @@ void Product(const Operands& operands) {
   }
 }
 
+// One contiguous column, which would leave all lanes but one idle.
+bool IsVector(const Matrix& matrix) {
+  return matrix.columns == 1 && matrix.stride == 1;
+}
+
+void Dots(const Matrix a, const float* b, const Matrix product) {
+  for (int row = 0; row < product.rows; ++row) {
+    Vector sum = hn::Zero(Tag());
+    for (int i = 0; i < a.columns; i += kLanes) {
+      sum = hn::MulAdd(hn::LoadU(Tag(), a[row] + i), hn::LoadU(Tag(), b + i),
+                       sum);
+    }
+    *product[row] = hn::ReduceSum(Tag(), sum);
+  }
+}
+
 void Multiply(const Matrix& a, const Matrix& b, const Matrix& product,
               Write write) {
-  Product({a.data, a.stride, 1, b, product, write});
+  if (IsVector(b) && a.columns % kLanes == 0 && write == Write::kReplace) {
+    Dots(a, b.data, product);
+  } else {
+    Product({a.data, a.stride, 1, b, product, write});
+  }
 }
 
 void MultiplyTransposed(const Matrix& a, const Matrix& b, const Matrix& product,
                         Write write) {
-  Product({a.data, 1, a.stride, b, product, write});
+  if (IsVector(product)) {
+    Product({b.data, 1, b.stride, a, {product.data, 1, product.rows}, write});
+  } else {
+    Product({a.data, 1, a.stride, b, product, write});
+  }
 }
 
 }  // namespace
