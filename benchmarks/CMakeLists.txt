@@ -3,3 +3,5 @@ find_package(benchmark CONFIG REQUIRED)
 add_executable(training_step_benchmark training_step.cc)
 target_link_libraries(training_step_benchmark PRIVATE
   spar_games spar_net_torch benchmark::benchmark_main)
+
+add_subdirectory(gpu)

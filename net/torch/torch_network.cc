@@ -2,6 +2,7 @@
 
 #include <c10/core/InferenceMode.h>
 
+#include <array>
 #include <string>
 #include <utility>
 
@@ -9,6 +10,7 @@
 #include "base/status_macros.h"
 #include "net/torch/layers.h"
 #include "net/torch/runtime.h"
+#include "net/torch/torch_lane.h"
 
 namespace spar {
 namespace {
@@ -55,13 +57,32 @@ class PlainBackend final : public Backend {
   std::shared_ptr<const TorchLayers> layers_;
 };
 
-class PlainNetwork final : public Network {
+class SharingBackend final : public Backend {
  public:
-  PlainNetwork(std::shared_ptr<const TorchLayers> layers,
-               std::string_view precision)
-      : layers_(std::move(layers)), precision_(precision) {}
+  explicit SharingBackend(std::shared_ptr<Batcher> batcher)
+      : batcher_(std::move(batcher)) {}
+
+  absl::Status Evaluate(const Inputs& inputs, const Outputs& outputs) override {
+    return batcher_->Evaluate(inputs, outputs);
+  }
+
+ private:
+  std::shared_ptr<Batcher> batcher_;
+};
+
+class TorchNetwork final : public Network {
+ public:
+  TorchNetwork(std::shared_ptr<const TorchLayers> layers,
+               std::string_view precision, bool shared)
+      : layers_(std::move(layers)), precision_(precision) {
+    if (!shared) return;
+    batcher_ = std::make_shared<Batcher>(
+        layers_->board(),
+        std::array{NewTorchLane(layers_), NewTorchLane(layers_)});
+  }
 
   std::unique_ptr<Backend> NewBackend() const override {
+    if (batcher_ != nullptr) return std::make_unique<SharingBackend>(batcher_);
     return std::make_unique<PlainBackend>(layers_);
   }
   std::string backend_name() const override { return "libtorch"; }
@@ -69,6 +90,7 @@ class PlainNetwork final : public Network {
 
  private:
   std::shared_ptr<const TorchLayers> layers_;
+  std::shared_ptr<Batcher> batcher_;
   std::string precision_;
 };
 
@@ -76,21 +98,26 @@ class PlainNetwork final : public Network {
 
 absl::StatusOr<std::shared_ptr<const Network>> MakeTorchNetwork(
     const Model& model, const Encoding& board, std::string_view device,
-    std::string_view precision) {
+    std::string_view precision, Batching batching) {
   SPAR_ASSIGN_OR_RETURN(const at::Device place, FindTorchDevice(device));
   SPAR_ASSIGN_OR_RETURN(const at::ScalarType type, ParsePrecision(precision));
-  std::shared_ptr<const TorchLayers> layers;
+  const bool shared = batching == Batching::kByDevice
+                          ? place.is_cuda()
+                          : batching == Batching::kShared;
+  std::shared_ptr<const Network> network;
   SPAR_RETURN_IF_ERROR(RunTorch([&] {
     TorchTensors weights;
     for (const auto& [name, tensor] : model.tensors) {
       weights[name] =
           Borrow(tensor.values).view(tensor.shape).clone().to(place);
     }
-    layers = std::make_shared<TorchLayers>(model.architecture, board,
-                                           std::move(weights), type,
-                                           TorchLayers::Statistics::kStored);
+    network = std::make_shared<TorchNetwork>(
+        std::make_shared<TorchLayers>(model.architecture, board,
+                                      std::move(weights), type,
+                                      TorchLayers::Statistics::kStored),
+        precision, shared);
   }));
-  return std::make_shared<PlainNetwork>(std::move(layers), precision);
+  return network;
 }
 
 }  // namespace spar
