@@ -1,0 +1,8 @@
+# The CUDA runtime's headers, which are all that net/cuda needs beyond LibTorch's.
+name: spar-cuda-headers
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cuda-cudart-dev_linux-64=12.9
+  - cuda-crt-dev_linux-64=12.9
