@@ -35,7 +35,7 @@ absl::StatusOr<Pairs> Play(const Game& game, const Player& player,
   const MatchCallbacks callbacks = {
       [&] { return next < count ? std::optional(next++) : std::nullopt; },
       [&](const PairReport& pair) { pairs[pair.number] = pair; }};
-  const absl::Status status =
+  absl::Status status =
       PlayMatch(game, player, opponent, options, callbacks, {});
   if (!status.ok()) return status;
   return pairs;
