@@ -26,10 +26,10 @@ std::optional<Path> ShippedModel(std::string_view game) {
   std::error_code error;
   const Path binary = std::filesystem::read_symlink("/proc/self/exe", error);
   if (error || absl::StrContains(game, '/')) return std::nullopt;
-  const Path file = std::filesystem::canonical(
-      binary.parent_path().parent_path() / "share/spar/models" /
-          absl::StrCat(game, ".safetensors"),
-      error);
+  Path file = std::filesystem::canonical(binary.parent_path().parent_path() /
+                                             "share/spar/models" /
+                                             absl::StrCat(game, ".safetensors"),
+                                         error);
   if (error) return std::nullopt;
   return file;
 }
@@ -39,7 +39,7 @@ std::optional<Path> ShippedModel(std::string_view game) {
 absl::StatusOr<Path> FindModel(std::string_view argument) {
   const Path path = argument;
   const bool is_folder = IsFolder(path);
-  const Path file = is_folder ? path / "best.safetensors" : path;
+  Path file = is_folder ? path / "best.safetensors" : path;
   if (Exists(file)) return file;
   if (std::optional<Path> shipped = ShippedModel(argument)) return *shipped;
   return absl::NotFoundError(
