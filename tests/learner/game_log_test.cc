@@ -1,0 +1,160 @@
+#include "learner/game_log.h"
+
+#include <algorithm>
+#include <numeric>
+#include <string>
+#include <vector>
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "learner/frame.h"
+#include "rapidcheck.h"
+#include "tests/learner/crashing_file_system.h"
+#include "tests/support/status.h"
+
+namespace spar {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class GameLogTest : public testing::Test {
+ protected:
+  void Open(int64_t segment_bytes = GameLog::kSegmentBytes) {
+    log_ = Must(GameLog::Open(
+        disk_, "games",
+        [this](std::string_view line) { notices_.emplace_back(line); },
+        segment_bytes));
+  }
+
+  // Each game has three moves, of which two are trainable.
+  absl::StatusOr<std::vector<bool>> Append(
+      uint64_t actor, const std::vector<uint64_t>& sequences) {
+    std::vector<v1::GameRecord> games(sequences.size());
+    std::vector<const v1::GameRecord*> pointers;
+    for (size_t i = 0; i < games.size(); ++i) {
+      games[i].set_actor(actor);
+      games[i].set_sequence(sequences[i]);
+      for (const int size : {1, 0, 2}) {
+        games[i].add_moves(7);
+        games[i].add_policy_sizes(size);
+      }
+      pointers.push_back(&games[i]);
+    }
+    return log_->Append(pointers);
+  }
+
+  std::vector<uint64_t> Stored() {
+    std::vector<uint64_t> sequences;
+    Must(log_->ReadBackwards([&](const v1::GameRecord& game) {
+      sequences.insert(sequences.begin(), game.sequence());
+      return true;
+    }));
+    return sequences;
+  }
+
+  std::string& Segment(int number) {
+    return disk_.files.at("0000000" + std::to_string(number) + ".games").bytes;
+  }
+
+  CrashingFileSystem disk_;
+  std::unique_ptr<GameLog> log_;
+  std::vector<std::string> notices_;
+};
+
+TEST_F(GameLogTest, AResentGameIsStoredOnceEvenAfterARestart) {
+  Open(/*segment_bytes=*/100);
+  EXPECT_THAT(Must(Append(1, {1, 2})), ElementsAre(true, true));
+  for (uint64_t i = 11; i <= 15; ++i) Must(Append(2, {i}));
+  ASSERT_GT(disk_.files.size(), 2);
+  Open();
+  EXPECT_THAT(Must(Append(1, {2, 3})), ElementsAre(false, true));
+  EXPECT_THAT(Stored(), ElementsAre(1, 2, 11, 12, 13, 14, 15, 3));
+  const GameTotals totals{.games = 8, .positions = 24, .trainable_positions = 16};
+  EXPECT_EQ(log_->totals(), totals);
+  EXPECT_EQ(Must(GameLog::Count(disk_, "games")), totals);
+  EXPECT_THAT(notices_, testing::IsEmpty());
+}
+
+TEST_F(GameLogTest, ATornTailIsDroppedAndReported) {
+  Open();
+  Must(Append(1, {1, 2}));
+  Segment(1).pop_back();
+  Open();
+  EXPECT_THAT(Must(Append(1, {2, 3})), ElementsAre(true, true));
+  EXPECT_THAT(Stored(), ElementsAre(1, 2, 3));
+  EXPECT_THAT(notices_, ElementsAre(HasSubstr("00000001.games: dropped a torn")));
+}
+
+TEST_F(GameLogTest, ADamagedByteCostsOnlyItsOwnRecord) {
+  Open();
+  Must(Append(1, {1}));
+  const size_t begin = Segment(1).size();
+  Must(Append(1, {2}));
+  const size_t end = Segment(1).size();
+  Must(Append(1, {3}));
+  for (size_t at = begin; at < end; ++at) {
+    Segment(1)[at] ^= 0x10;
+    notices_.clear();
+    Open();
+    EXPECT_THAT(Stored(), ElementsAre(1, 3));
+    EXPECT_THAT(notices_, ElementsAre(testing::EndsWith(
+                              "damaged record at byte " + std::to_string(begin))));
+    Segment(1)[at] ^= 0x10;
+  }
+}
+
+TEST_F(GameLogTest, ADamagedSummaryIsRebuiltFromTheSegmentBefore) {
+  Open(/*segment_bytes=*/60);
+  Must(Append(1, {1, 2}));
+  Must(Append(2, {9}));
+  Segment(2)[20] ^= 1;
+  Open();
+  EXPECT_EQ(log_->totals().games, 3);
+  EXPECT_THAT(Must(Append(1, {2})), ElementsAre(false));
+}
+
+TEST_F(GameLogTest, AfterAFailedWriteNothingIsAcknowledged) {
+  Open();
+  disk_.syncs_left = 0;
+  EXPECT_EQ(ErrorOf(Append(1, {1})), "the disk failed");
+  disk_.syncs_left = 100;
+  EXPECT_EQ(ErrorOf(Append(1, {1})), "the disk failed");
+  EXPECT_EQ(log_->totals().games, 0);
+}
+
+TEST_F(GameLogTest, ALaterFormatIsRefusedUntouched) {
+  v1::LogEntry entry;
+  entry.mutable_summary()->set_version(2);
+  const std::string bytes = EncodeFrame(entry.SerializeAsString()) + "more";
+  disk_.files["00000001.games"].bytes = bytes;
+  EXPECT_THAT(ErrorOf(GameLog::Open(disk_, "games", nullptr)),
+              HasSubstr("later version"));
+  EXPECT_EQ(Segment(1), bytes);
+}
+
+TEST_F(GameLogTest, EveryAcknowledgedGameSurvivesPowerCutsExactlyOnce) {
+  EXPECT_TRUE(rc::check([this](uint64_t seed) {
+    Random random(seed);
+    disk_.files.clear();
+    uint64_t next = 1;
+    for (int life = 0; life < 8; ++life) {
+      disk_.syncs_left = 1 + random.Below(4);
+      Open(/*segment_bytes=*/200);
+      while (Append(1, {next, next + 1}).ok()) next += 2;
+      // A learner can also die alone, and leave its writes to the system.
+      if (random.Below(2) == 0) disk_.CutPower(random);
+    }
+    disk_.CutPower(random);
+    disk_.syncs_left = 100;
+    Open();
+    Must(Append(1, {next, next + 1}));
+    std::vector<uint64_t> expected(next + 1);
+    std::iota(expected.begin(), expected.end(), 1);
+    RC_ASSERT(Stored() == expected);
+    RC_ASSERT(log_->totals().games == std::ssize(expected));
+  }));
+}
+
+}  // namespace
+}  // namespace spar

@@ -1,0 +1,288 @@
+#include "learner/learner.h"
+
+#include <future>
+#include <string>
+#include <vector>
+
+#include "absl/crc/crc32c.h"
+#include "games/registry.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "learner/run_status.h"
+#include "net/model_file.h"
+#include "proto/redialer.h"
+#include "tests/learner/records.h"
+#include "tests/support/scratch_folder.h"
+#include "tests/support/status.h"
+
+namespace spar {
+namespace {
+
+namespace fs = std::filesystem;
+using Stub = v1::Learner::Stub;
+using testing::Contains;
+using testing::HasSubstr;
+
+// A real learner, called over gRPC as a worker would.
+class LearnerTest : public testing::Test {
+ protected:
+  LearnerTest() {
+    options_.config = "go3";
+    options_.dir = scratch_.path() / "run";
+    options_.seed = 1;
+    options_.resources.device = "cpu";
+    options_.settings = {"networks=[{blocks: 1 channels: 16}]",
+                         "training={batch_size: 8 publish_steps: 2 reuse: 1}",
+                         "window.min_positions=1", "gate.min_seconds=1e6"};
+    options_.notify = [this](std::string_view line) {
+      notices_.emplace_back(line);
+    };
+    caller_.set_protocol_version(v1::PROTOCOL_VERSION);
+    caller_.set_worker_id(42);
+    caller_.set_role(v1::ROLE_ACTOR);
+  }
+
+  void Start() {
+    learner_.reset();
+    learner_ = Must(Learner::Start(options_, {}));
+    stub_ = Dial(learner_->address());
+    caller_.set_run_id(Must(Call(&Stub::Join)).run_id());
+  }
+
+  std::string Refusal() { return ErrorOf(Learner::Start(options_, {})); }
+
+  template <typename Request, typename Reply>
+  absl::StatusOr<Reply> Call(grpc::Status (Stub::*method)(grpc::ClientContext*,
+                                                          const Request&, Reply*),
+                             Request request = {}) {
+    *request.mutable_caller() = caller_;
+    grpc::ClientContext context;
+    Reply reply;
+    const grpc::Status status = (*stub_.*method)(&context, request, &reply);
+    if (status.ok()) return reply;
+    return absl::Status(static_cast<absl::StatusCode>(status.error_code()),
+                        status.error_message());
+  }
+
+  v1::SubmitGamesRequest Games(int first, int last) {
+    v1::SubmitGamesRequest request;
+    for (int i = first; i <= last; ++i) {
+      *request.add_games() = RandomRecord(*game_, caller_.worker_id(), i);
+    }
+    return request;
+  }
+
+  v1::ModelInfo AwaitModel(uint64_t known_id = 0) {
+    v1::AwaitModelRequest request;
+    request.set_known_id(known_id);
+    request.set_wait_ms(1000);
+    while (true) {
+      const v1::ModelInfo model = Must(Call(&Stub::AwaitModel, request)).model();
+      if (model.id() != known_id) return model;
+    }
+  }
+
+  // The chunks, each checked against its checksum.
+  std::vector<std::string> Fetch(uint64_t id, grpc::StatusCode code = grpc::OK) {
+    v1::FetchModelRequest request;
+    *request.mutable_caller() = caller_;
+    request.set_id(id);
+    grpc::ClientContext context;
+    const auto reader = stub_->FetchModel(&context, request);
+    std::vector<std::string> chunks;
+    for (v1::ModelChunk chunk; reader->Read(&chunk);) {
+      EXPECT_EQ(absl::crc32c_t{chunk.crc32c()}, absl::ComputeCrc32c(chunk.data()));
+      chunks.push_back(chunk.data());
+    }
+    EXPECT_EQ(reader->Finish().error_code(), code);
+    return chunks;
+  }
+
+  // Trains until the actors have a new model.
+  void TrainAWhile() {
+    const uint64_t known = AwaitModel().id();
+    std::stop_source stop;
+    auto training = std::async(std::launch::async, [&] {
+      return learner_->Train(budget_, stop.get_token());
+    });
+    AwaitModel(known);
+    stop.request_stop();
+    Must(training.get());
+  }
+
+  ScratchFolder scratch_;
+  std::shared_ptr<const Game> game_ = Must(MakeGame("go3"));
+  CoreBudget budget_{1};
+  LearnerOptions options_;
+  std::vector<std::string> notices_;
+  std::unique_ptr<Learner> learner_;
+  std::unique_ptr<Stub> stub_;
+  v1::Caller caller_;
+};
+
+TEST_F(LearnerTest, AWorkerOfAnotherVersionOrRunIsToldSo) {
+  Start();
+  const v1::Caller member = caller_;
+  caller_.set_protocol_version(2);
+  EXPECT_THAT(ErrorOf(Call(&Stub::Join)), HasSubstr("protocol version"));
+  caller_ = member;
+  caller_.set_run_id("another");
+  EXPECT_TRUE(absl::IsFailedPrecondition(
+      Call(&Stub::SubmitGames, Games(1, 1)).status()));
+  EXPECT_EQ(learner_->Describe().games(), 0);
+}
+
+TEST_F(LearnerTest, ABadGameIsRejectedAndCountedAndTheRestAreStoredOnce) {
+  Start();
+  v1::SubmitGamesRequest request = Games(1, 4);
+  request.mutable_games(1)->set_moves(0, 77);
+  request.mutable_games(2)->set_actor(43);
+  const v1::SubmitGamesReply reply = Must(Call(&Stub::SubmitGames, request));
+  EXPECT_EQ(reply.stored(), 2);
+  ASSERT_EQ(reply.rejections_size(), 2);
+  EXPECT_EQ(reply.rejections(0).sequence(), 2);
+  EXPECT_EQ(reply.rejections(0).reason(), "move 1 is illegal");
+  EXPECT_EQ(learner_->Describe().workers(0).rejected_games(), 2);
+
+  Start();
+  const v1::SubmitGamesReply again = Must(Call(&Stub::SubmitGames, Games(4, 5)));
+  EXPECT_EQ(again.duplicates(), 1);
+  EXPECT_EQ(Must(ReadRunStatus({options_.dir})).games(), 3);
+}
+
+TEST_F(LearnerTest, ALargeModelTravelsInChunks) {
+  options_.settings.emplace_back("networks[0].channels=256");
+  Start();
+  const v1::ModelInfo info = AwaitModel();
+  std::string file;
+  for (const std::string& chunk : Fetch(info.id())) {
+    EXPECT_LE(chunk.size(), 1 << 20);
+    file += chunk;
+  }
+  EXPECT_GT(file.size(), 4 << 20);
+  EXPECT_EQ(absl::ComputeCrc32c(file), absl::crc32c_t{info.crc32c()});
+  EXPECT_EQ(Must(ParseModel(file)).architecture.channels, 256);
+  Fetch(info.id() + 1, grpc::NOT_FOUND);
+}
+
+TEST_F(LearnerTest, ARestartResumesTrainingAndPassesOnNewSettings) {
+  Start();
+  Must(Call(&Stub::SubmitGames, Games(1, 10)));
+  TrainAWhile();
+  const v1::RunStatus before = learner_->Describe();
+  EXPECT_GE(before.steps(), 2);
+  EXPECT_LE(before.samples(), before.trainable_positions());
+
+  options_.settings = {"self_play.simulations=5"};
+  Start();
+  const v1::RunStatus after = learner_->Describe();
+  EXPECT_EQ(after.steps(), before.steps());
+  EXPECT_EQ(after.window_positions(), before.trainable_positions());
+  EXPECT_EQ(Must(Call(&Stub::AwaitModel)).self_play().simulations(), 5);
+  EXPECT_EQ(Must(Call(&Stub::Join)).config().training().batch_size(), 8);
+  EXPECT_EQ(Must(ParseModel(Fetch(AwaitModel().id()).at(0))).probes.count, 32);
+}
+
+TEST_F(LearnerTest, TheNetworkGrowsAtItsStageAndStaysGrown) {
+  options_.settings.emplace_back(
+      "networks[1]={from_games: 5 blocks: 2 channels: 32}");
+  Start();
+  EXPECT_EQ(learner_->Describe().blocks(), 1);
+  Must(Call(&Stub::SubmitGames, Games(1, 10)));
+  TrainAWhile();
+  options_.settings = {"networks=[{blocks: 1 channels: 16}]"};
+  Start();
+  EXPECT_EQ(learner_->Describe().blocks(), 2);
+  EXPECT_THAT(notices_, Contains(HasSubstr("stays at 2x32")));
+}
+
+TEST_F(LearnerTest, TheFinalWeightsAreGatedAndActorsCanBeKeptToTheBest) {
+  Start();
+  Must(Call(&Stub::SubmitGames, Games(1, 10)));
+  TrainAWhile();
+  options_.settings = {"gate={max_pairs: 1 actors_get: BEST newest_games: 10}"};
+  Start();
+  EXPECT_EQ(AwaitModel().steps(), 0);
+
+  caller_.set_role(v1::ROLE_EVALUATOR);
+  Must(Call(&Stub::Join));
+  auto gating = std::async(std::launch::async,
+                           [&] { return learner_->GateFinalWeights({}); });
+  v1::LeasePairsRequest ask;
+  ask.set_max_pairs(5);
+  ask.set_wait_ms(5000);
+  v1::LeasePairsReply lease;
+  while (lease.pairs().empty()) lease = Must(Call(&Stub::LeasePairs, ask));
+  EXPECT_EQ(lease.match().candidate().steps(), learner_->Describe().steps());
+  const std::string candidate = Fetch(lease.match().candidate().id()).at(0);
+
+  v1::ReportPairsRequest report;
+  report.set_match_id(lease.match().id());
+  report.add_results()->set_as_first(1);
+  EXPECT_EQ(Must(Call(&Stub::ReportPairs, report)).totals().pairs(3), 1);
+  v1::SendVerdictRequest verdict;
+  verdict.set_match_id(lease.match().id());
+  verdict.set_verdict(v1::VERDICT_PROMOTED);
+  EXPECT_TRUE(Must(Call(&Stub::SendVerdict, verdict)).accepted());
+  Must(gating.get());
+  EXPECT_EQ(Must(ReadFile(options_.dir / "best.safetensors", 1 << 20)), candidate);
+}
+
+TEST_F(LearnerTest, ARunCanStartFromAnotherBoardsNetwork) {
+  Random random(1);
+  const Model other = NewModel("go9", Must(MakeGame("go9"))->encoding(),
+                               {.blocks = 1, .channels = 16}, random);
+  options_.from = scratch_.path() / "other.safetensors";
+  Must(SaveModel(other, *options_.from));
+  options_.settings.emplace_back("networks[0].blocks=2");
+  Start();
+  const Model best = Must(LoadModel(options_.dir / "best.safetensors"));
+  EXPECT_EQ(best.game, "go3");
+  EXPECT_TRUE(best.tensors == other.tensors);
+  EXPECT_EQ(learner_->Describe().blocks(), 2);
+}
+
+TEST_F(LearnerTest, BadOptionsAreRefusedBeforeAnythingIsWritten) {
+  const LearnerOptions good = options_;
+  options_.settings.emplace_back("gate.visits=0");
+  EXPECT_THAT(Refusal(), HasSubstr("gate.visits"));
+  options_ = good;
+  options_.from = scratch_.path() / "absent.safetensors";
+  EXPECT_THAT(Refusal(), HasSubstr("absent.safetensors"));
+  options_ = good;
+  options_.listen = "0.0.0.0:0";
+  EXPECT_THAT(Refusal(), HasSubstr("--insecure"));
+  options_.listen = "127.0.0.1";
+  EXPECT_THAT(Refusal(), HasSubstr("HOST:PORT"));
+  EXPECT_FALSE(fs::exists(options_.dir));
+}
+
+TEST_F(LearnerTest, AFolderOrPortThatIsTakenIsRefused) {
+  Start();
+  EXPECT_TRUE(Must(ReadRunStatus({options_.dir})).live());
+  EXPECT_THAT(Refusal(), HasSubstr("in use by a running learner"));
+  options_.dir = scratch_.path();
+  EXPECT_THAT(Refusal(), HasSubstr("not a run folder, and is not empty"));
+  EXPECT_FALSE(fs::exists(scratch_.path() / "lock"));
+  options_.dir = scratch_.path() / "second";
+  options_.listen = learner_->address();
+  EXPECT_THAT(Refusal(), HasSubstr("cannot listen on"));
+}
+
+TEST_F(LearnerTest, ADamagedCheckpointIsRefusedWithAWayOutThatWorks) {
+  Start();
+  Must(Call(&Stub::SubmitGames, Games(1, 10)));
+  TrainAWhile();
+  Must(learner_->GateFinalWeights({}));
+  const int64_t steps = learner_->Describe().steps();
+  learner_.reset();
+  const Path checkpoint = RunFolder{options_.dir}.checkpoint();
+  fs::resize_file(checkpoint, fs::file_size(checkpoint) - 1);
+  EXPECT_THAT(Refusal(), HasSubstr("is damaged; delete it"));
+  fs::remove(checkpoint);
+  Start();
+  EXPECT_EQ(learner_->Describe().steps(), steps);
+}
+
+}  // namespace
+}  // namespace spar
