@@ -14,6 +14,8 @@
 namespace spar {
 namespace {
 
+constexpr int64_t kPairsInFirstRound = 8;
+
 absl::StatusOr<SharedModel> Reshelve(const Candidate& candidate,
                                      const RunFolder& folder,
                                      ModelShelf& shelf) {
@@ -83,7 +85,8 @@ absl::Status Gate::Store(const ModelFile& model, Candidate candidate) {
 
 void Gate::Begin(SharedModel candidate) {
   match_ = {.candidate = std::move(candidate),
-            .leases = PairLeases(config_.max_pairs(), config_.lease_seconds())};
+            .leases = PairLeases(config_.max_pairs(), config_.lease_seconds()),
+            .first_lease = std::nullopt};
 }
 
 absl::Status Gate::Close(v1::Verdict verdict) {
@@ -154,6 +157,7 @@ v1::LeasePairsReply Gate::Lease(const v1::LeasePairsRequest& request,
     const std::vector<uint32_t> pairs = match_->leases.Grant(
         request.caller().worker_id(), request.max_pairs(), now);
     reply.mutable_pairs()->Assign(pairs.begin(), pairs.end());
+    if (!match_->first_lease && !pairs.empty()) match_->first_lease = now;
   }
   return reply;
 }
@@ -174,6 +178,9 @@ absl::StatusOr<v1::MatchTotals> Gate::Report(
   health_.Update(ledger_.AddPairs(request.match_id(), news));
   SPAR_RETURN_IF_ERROR(health_);
   for (const v1::PairResult& result : news) {
+    if (Total(candidates_.back().pairs) < kPairsInFirstRound) {
+      round_seconds_ = now - match_->first_lease.value_or(now);
+    }
     ++candidates_.back().pairs[BinOf(result)];
     evaluations_ += static_cast<double>(result.moves()) * config_.visits();
   }
@@ -242,6 +249,11 @@ bool Gate::AwaitIdle(absl::Duration patience) const {
 SharedModel Gate::best() const {
   const absl::MutexLock lock(mutex_);
   return best_;
+}
+
+double Gate::round_seconds() const {
+  const absl::MutexLock lock(mutex_);
+  return round_seconds_;
 }
 
 void Gate::Describe(v1::RunStatus& status) const {

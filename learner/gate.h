@@ -57,6 +57,8 @@ class Gate {
   bool AwaitIdle(absl::Duration patience) const;
 
   SharedModel best() const;
+  // How long the last match took to yield its first few pairs; 0 if unknown.
+  double round_seconds() const;
   void Describe(v1::RunStatus& status) const;
   // The first failure to write to the run folder.
   absl::Status health() const;
@@ -66,6 +68,7 @@ class Gate {
   struct OpenMatch {
     SharedModel candidate;
     PairLeases leases;
+    std::optional<double> first_lease;
   };
 
   Gate(v1::GateConfig config, RunFolder folder, Ledger& ledger);
@@ -91,6 +94,7 @@ class Gate {
   std::optional<OpenMatch> match_ ABSL_GUARDED_BY(mutex_);
   double last_contact_ ABSL_GUARDED_BY(mutex_) = 0;  // With any evaluator.
   double evaluations_ ABSL_GUARDED_BY(mutex_) = 0;   // Spent on matches.
+  double round_seconds_ ABSL_GUARDED_BY(mutex_) = 0;
   absl::Status health_ ABSL_GUARDED_BY(mutex_);
 };
 

@@ -65,7 +65,9 @@ absl::Status Learner::TrainUntilDone(CoreBudget& budget,
                                      const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     const GameTotals totals = run_->intake->totals();
-    const double used = BudgetUsed(run_->config.gate(), options_.limits,
+    const double kept_back = FinalGateSeconds(
+        run_->config.gate(), options_.limits, run_->gate->round_seconds());
+    const double used = BudgetUsed(options_.limits, kept_back,
                                    run_->SecondsOpen(), totals.games);
     if (used >= 1) break;
     if (run_->training->MayStep(totals.trainable_positions) &&

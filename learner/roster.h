@@ -15,7 +15,7 @@ namespace spar {
 class Roster {
  public:
   // A worker that is silent for longer is taken to be gone.
-  static constexpr double kPatienceSeconds = 30;
+  static constexpr double kPatienceSeconds = 15;
 
   void Hear(const v1::Caller& caller, double now);
   // Credits a worker with the games that it has just submitted.

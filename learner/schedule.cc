@@ -5,16 +5,19 @@
 
 namespace spar {
 
-double FinalGateSeconds(const v1::GateConfig& gate, const RunLimits& limits) {
+double FinalGateSeconds(const v1::GateConfig& gate, const RunLimits& limits,
+                        double round_seconds) {
   constexpr double kLeastSeconds = 3;
+  constexpr double kMargin = 1.5;
   if (std::isinf(limits.seconds)) return gate.final_seconds();
-  return std::min({std::max(gate.final_share() * limits.seconds, kLeastSeconds),
-                   limits.seconds / 4, double{gate.final_seconds()}});
+  const double wanted = std::max({gate.final_share() * limits.seconds,
+                                  kMargin * round_seconds, kLeastSeconds});
+  return std::min({wanted, limits.seconds / 4, double{gate.final_seconds()}});
 }
 
-double BudgetUsed(const v1::GateConfig& gate, const RunLimits& limits,
+double BudgetUsed(const RunLimits& limits, double final_gate_seconds,
                   double seconds, int64_t games) {
-  const double for_training = limits.seconds - FinalGateSeconds(gate, limits);
+  const double for_training = limits.seconds - final_gate_seconds;
   if (seconds >= for_training || games >= limits.games) return 1;
   return std::max(seconds / for_training,
                   static_cast<double>(games) / limits.games);

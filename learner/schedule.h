@@ -12,11 +12,13 @@
 
 namespace spar {
 
-// The seconds of the limit that are kept back to gate the final weights.
-double FinalGateSeconds(const v1::GateConfig& gate, const RunLimits& limits);
+// The seconds of the limit that are kept back to gate the final weights, when
+// the last match took `round_seconds` to yield its first few pairs.
+double FinalGateSeconds(const v1::GateConfig& gate, const RunLimits& limits,
+                        double round_seconds);
 
 // How much of the nearer limit is used up: training ends at 1.
-double BudgetUsed(const v1::GateConfig& gate, const RunLimits& limits,
+double BudgetUsed(const RunLimits& limits, double final_gate_seconds,
                   double seconds, int64_t games);
 
 // The learning rate for the next step.

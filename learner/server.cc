@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <string_view>
+#include <system_error>
 
 #include "absl/crc/crc32c.h"
 #include "absl/strings/str_cat.h"
@@ -165,6 +166,8 @@ class LearnerService final : public v1::Learner::Service, public Server {
                          const v1::GetStatusRequest* /*request*/,
                          v1::RunStatus* reply) override {
     *reply = run_.Describe();
+    std::error_code ignored;
+    reply->set_best(std::filesystem::absolute(reply->best(), ignored).string());
     return grpc::Status::OK;
   }
 

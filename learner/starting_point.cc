@@ -1,5 +1,6 @@
 #include "learner/starting_point.h"
 
+#include <algorithm>
 #include <system_error>
 #include <utility>
 
@@ -90,6 +91,13 @@ absl::StatusOr<v1::Checkpoint> FindStartingPoint(const LearnerOptions& options,
     start.mutable_progress()->set_steps(last.stored_at.steps);
     start.mutable_progress()->set_samples(last.stored_at.steps *
                                           config.training().batch_size());
+  }
+  SPAR_ASSIGN_OR_RETURN(const Model resumed, ParseModel(start.model()));
+  if (resumed.encoding != game.encoding()) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        folder.dir.string(),
+        " was trained on other input features than this Spar has for ",
+        game.name()));
   }
   start.set_seconds(std::max(start.seconds(), last.stored_at.seconds));
   return start;

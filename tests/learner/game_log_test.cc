@@ -70,7 +70,8 @@ TEST_F(GameLogTest, AResentGameIsStoredOnceEvenAfterARestart) {
   Open();
   EXPECT_THAT(Must(Append(1, {2, 3})), ElementsAre(false, true));
   EXPECT_THAT(Stored(), ElementsAre(1, 2, 11, 12, 13, 14, 15, 3));
-  const GameTotals totals{.games = 8, .positions = 24, .trainable_positions = 16};
+  const GameTotals totals{
+      .games = 8, .positions = 24, .trainable_positions = 16};
   EXPECT_EQ(log_->totals(), totals);
   EXPECT_EQ(Must(GameLog::Count(disk_, "games")), totals);
   EXPECT_THAT(notices_, testing::IsEmpty());
@@ -83,7 +84,8 @@ TEST_F(GameLogTest, ATornTailIsDroppedAndReported) {
   Open();
   EXPECT_THAT(Must(Append(1, {2, 3})), ElementsAre(true, true));
   EXPECT_THAT(Stored(), ElementsAre(1, 2, 3));
-  EXPECT_THAT(notices_, ElementsAre(HasSubstr("00000001.games: dropped a torn")));
+  EXPECT_THAT(notices_,
+              ElementsAre(HasSubstr("00000001.games: dropped a torn")));
 }
 
 TEST_F(GameLogTest, ADamagedByteCostsOnlyItsOwnRecord) {
@@ -98,8 +100,9 @@ TEST_F(GameLogTest, ADamagedByteCostsOnlyItsOwnRecord) {
     notices_.clear();
     Open();
     EXPECT_THAT(Stored(), ElementsAre(1, 3));
-    EXPECT_THAT(notices_, ElementsAre(testing::EndsWith(
-                              "damaged record at byte " + std::to_string(begin))));
+    EXPECT_THAT(notices_,
+                ElementsAre(testing::EndsWith("damaged record at byte " +
+                                              std::to_string(begin))));
     Segment(1)[at] ^= 0x10;
   }
 }

@@ -36,7 +36,8 @@ class GateTest : public testing::Test {
 
   void Reopen() {
     gate_.reset();
-    ledger_ = Must(Ledger::Open(folder_.ledger(), Database::IfMissing::kCreate));
+    ledger_ =
+        Must(Ledger::Open(folder_.ledger(), Database::IfMissing::kCreate));
     gate_ = Must(Gate::Open(config_, folder_, *ledger_, shelf_, ModelAt(0)));
   }
 
@@ -105,6 +106,8 @@ TEST_F(GateTest, APairHasOneHolderUntilItsLeaseExpires) {
   Must(Report({}, 0, /*now=*/29));
   EXPECT_THAT(Lease(3, 9, /*now=*/31), ElementsAre(2, 3));
   EXPECT_THAT(Lease(4, 9, /*now=*/60), ElementsAre(0, 1));
+  Must(Report({0}, 0, /*now=*/62));
+  EXPECT_EQ(gate_->round_seconds(), 62);
 }
 
 TEST_F(GateTest, APairCountsOnceEvenAfterARestart) {

@@ -53,7 +53,8 @@ class LearnerTest : public testing::Test {
 
   template <typename Request, typename Reply>
   absl::StatusOr<Reply> Call(grpc::Status (Stub::*method)(grpc::ClientContext*,
-                                                          const Request&, Reply*),
+                                                          const Request&,
+                                                          Reply*),
                              Request request = {}) {
     *request.mutable_caller() = caller_;
     grpc::ClientContext context;
@@ -76,14 +77,18 @@ class LearnerTest : public testing::Test {
     v1::AwaitModelRequest request;
     request.set_known_id(known_id);
     request.set_wait_ms(1000);
-    while (true) {
-      const v1::ModelInfo model = Must(Call(&Stub::AwaitModel, request)).model();
+    for (int attempt = 0; attempt < 60; ++attempt) {
+      const v1::ModelInfo model =
+          Must(Call(&Stub::AwaitModel, request)).model();
       if (model.id() != known_id) return model;
     }
+    ADD_FAILURE() << "no new model came";
+    return {};
   }
 
   // The chunks, each checked against its checksum.
-  std::vector<std::string> Fetch(uint64_t id, grpc::StatusCode code = grpc::OK) {
+  std::vector<std::string> Fetch(uint64_t id,
+                                 grpc::StatusCode code = grpc::OK) {
     v1::FetchModelRequest request;
     *request.mutable_caller() = caller_;
     request.set_id(id);
@@ -91,7 +96,8 @@ class LearnerTest : public testing::Test {
     const auto reader = stub_->FetchModel(&context, request);
     std::vector<std::string> chunks;
     for (v1::ModelChunk chunk; reader->Read(&chunk);) {
-      EXPECT_EQ(absl::crc32c_t{chunk.crc32c()}, absl::ComputeCrc32c(chunk.data()));
+      EXPECT_EQ(absl::crc32c_t{chunk.crc32c()},
+                absl::ComputeCrc32c(chunk.data()));
       chunks.push_back(chunk.data());
     }
     EXPECT_EQ(reader->Finish().error_code(), code);
@@ -145,7 +151,8 @@ TEST_F(LearnerTest, ABadGameIsRejectedAndCountedAndTheRestAreStoredOnce) {
   EXPECT_EQ(learner_->Describe().workers(0).rejected_games(), 2);
 
   Start();
-  const v1::SubmitGamesReply again = Must(Call(&Stub::SubmitGames, Games(4, 5)));
+  const v1::SubmitGamesReply again =
+      Must(Call(&Stub::SubmitGames, Games(4, 5)));
   EXPECT_EQ(again.duplicates(), 1);
   EXPECT_EQ(Must(ReadRunStatus({options_.dir})).games(), 3);
 }
@@ -212,7 +219,9 @@ TEST_F(LearnerTest, TheFinalWeightsAreGatedAndActorsCanBeKeptToTheBest) {
   ask.set_max_pairs(5);
   ask.set_wait_ms(5000);
   v1::LeasePairsReply lease;
-  while (lease.pairs().empty()) lease = Must(Call(&Stub::LeasePairs, ask));
+  for (int attempt = 0; attempt < 12 && lease.pairs().empty(); ++attempt) {
+    lease = Must(Call(&Stub::LeasePairs, ask));
+  }
   EXPECT_EQ(lease.match().candidate().steps(), learner_->Describe().steps());
   const std::string candidate = Fetch(lease.match().candidate().id()).at(0);
 
@@ -225,7 +234,8 @@ TEST_F(LearnerTest, TheFinalWeightsAreGatedAndActorsCanBeKeptToTheBest) {
   verdict.set_verdict(v1::VERDICT_PROMOTED);
   EXPECT_TRUE(Must(Call(&Stub::SendVerdict, verdict)).accepted());
   Must(gating.get());
-  EXPECT_EQ(Must(ReadFile(options_.dir / "best.safetensors", 1 << 20)), candidate);
+  EXPECT_EQ(Must(ReadFile(options_.dir / "best.safetensors", 1 << 20)),
+            candidate);
 }
 
 TEST_F(LearnerTest, ARunCanStartFromAnotherBoardsNetwork) {

@@ -12,22 +12,25 @@
 namespace spar {
 
 // A finished game in which each policy names only the move played, and the
-// search always expected a draw.
+// search always expected an even game.
 inline v1::GameRecord RecordOfMoves(const Game& game,
                                     std::span<const Move> moves) {
   v1::GameRecord record;
+  const int outcomes = game.encoding().outcomes;
   const auto state = game.Start();
   for (const Move move : moves) {
     record.add_moves(move);
     record.add_policy_sizes(1);
     record.add_policy_indices(state->PolicyIndex(move));
     record.add_policy_weights(100);
-    for (const float chance : {0, 1, 0}) record.add_expected_chances(chance);
+    for (int i = 0; i < outcomes; ++i)
+      record.add_expected_chances(1.F / outcomes);
     record.add_expected_scores(0);
     state->Play(move);
   }
   const Outcome result = state->Result();
-  for (int i = 0; i < 3; ++i) record.add_result_chances(result.chances[i]);
+  for (int i = 0; i < outcomes; ++i)
+    record.add_result_chances(result.chances[i]);
   record.set_result_score(result.score);
   return record;
 }

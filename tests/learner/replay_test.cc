@@ -68,9 +68,9 @@ class Replaying : public testing::Test {
 TEST_F(Replaying, TargetsBlendTheResultWithLaterSearchesForTheSideToMove) {
   const GameSamples samples = Must(Replay(record_, *game_, 0.5));
   ASSERT_EQ(samples.size(), 3);
-  EXPECT_THAT(BatchOf(samples, 2).outcomes, ElementsAre(0.5, 0.5, 0));
-  EXPECT_THAT(BatchOf(samples, 1).outcomes, ElementsAre(0, 0.75, 0.25));
-  EXPECT_THAT(BatchOf(samples, 0).outcomes, ElementsAre(0.125, 0.875, 0));
+  EXPECT_THAT(BatchOf(samples, 2).outcomes, ElementsAre(0.75, 0.25));
+  EXPECT_THAT(BatchOf(samples, 1).outcomes, ElementsAre(0.375, 0.625));
+  EXPECT_THAT(BatchOf(samples, 0).outcomes, ElementsAre(0.5625, 0.4375));
   EXPECT_THAT(BatchOf(samples, 2).score, ElementsAre(FloatEq(4.0 / 20)));
   EXPECT_THAT(BatchOf(samples, 1).score, ElementsAre(FloatEq(-2.0 / 20)));
   EXPECT_EQ(BatchOf(samples, 0).ownership, std::vector<float>(9, 1));
@@ -78,14 +78,16 @@ TEST_F(Replaying, TargetsBlendTheResultWithLaterSearchesForTheSideToMove) {
 }
 
 TEST_F(Replaying, AMoveWithoutAnExpectationIsLeftOutOfTheBlend) {
-  record_.set_expected_chances(7, 0);
+  record_.set_expected_chances(4, 0);
+  record_.set_expected_chances(5, 0);
   EXPECT_THAT(BatchOf(Must(Replay(record_, *game_, 0.5)), 2).outcomes,
-              ElementsAre(1, 0, 0));
+              ElementsAre(1, 0));
 }
 
 TEST_F(Replaying, TheReplyIsTheNextMovesPolicyIfItHasOne) {
   const GameSamples all = Must(Replay(record_, *game_, 1));
-  EXPECT_THAT(BatchOf(all, 0).policy, ElementsAre(0, 0, 0, 0, 1, 0, 0, 0, 0, 0));
+  EXPECT_THAT(BatchOf(all, 0).policy,
+              ElementsAre(0, 0, 0, 0, 1, 0, 0, 0, 0, 0));
   EXPECT_THAT(BatchOf(all, 0).reply, ElementsAre(0, 0, 0, 0, 0, 0, 0, 0, 0, 1));
   EXPECT_THAT(BatchOf(all, 2).reply, Each(0));
 
@@ -140,7 +142,7 @@ TEST_F(Replaying, ABadRecordIsRefusedWithTheReason) {
               HasSubstr("length"));
   EXPECT_THAT(ErrorAfter([](Record& r) { r.clear_expected_scores(); }),
               HasSubstr("length"));
-  for (const float bad : {NAN, INFINITY, -1.F, 0.5F}) {
+  for (const float bad : {NAN, INFINITY, -1.F, 0.9F}) {
     EXPECT_THAT(ErrorAfter([&](Record& r) { r.set_expected_chances(3, bad); }),
                 HasSubstr("move 2 has an expected outcome"));
   }

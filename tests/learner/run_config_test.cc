@@ -76,9 +76,8 @@ TEST_F(RunConfig, DefaultsAreWrittenOutAndReadBack) {
 }
 
 TEST_F(RunConfig, AByteOrderMarkAndCarriageReturnsChangeNothing) {
-  EXPECT_EQ(
-      FormatConfig(Must(Load("\xEF\xBB\xBF# é\r\ngame: 'go5'\r\n"))),
-      FormatConfig(Must(Load("game: 'go5'\n"))));
+  EXPECT_EQ(FormatConfig(Must(Load("\xEF\xBB\xBF# é\r\ngame: 'go5'\r\n"))),
+            FormatConfig(Must(Load("game: 'go5'\n"))));
 }
 
 TEST_F(RunConfig, AnErrorInAFileNamesTheFieldAndTheLine) {
@@ -94,8 +93,9 @@ TEST_F(RunConfig, AnErrorInAFileNamesTheFieldAndTheLine) {
                         "must be from 0 to 100"));
   EXPECT_THAT(error("networks {}\nnetworks { from_games: 1\n channels: 40 }"),
               HasSubstr("my.txtpb:4: networks[1].channels is 40"));
-  EXPECT_THAT(error("networks { blocks: 3 }\nnetworks { from_games: 1 blocks: 2 }"),
-              AllOf(HasSubstr("my.txtpb:3: networks[1]"), HasSubstr("shrink")));
+  EXPECT_THAT(
+      error("networks { blocks: 3 }\nnetworks { from_games: 1 blocks: 2 }"),
+      AllOf(HasSubstr("my.txtpb:3: networks[1]"), HasSubstr("shrink")));
   EXPECT_THAT(error("networks {}\nnetworks {}"),
               HasSubstr("my.txtpb:3: networks[1].from_games"));
   EXPECT_THAT(ErrorOf(Load("")), HasSubstr("game is not set"));
@@ -125,17 +125,30 @@ TEST_F(RunConfig, SetReplacesOrExtendsAList) {
 }
 
 TEST_F(RunConfig, ABadSettingIsRefusedByName) {
-  for (const std::string setting :
-       {"training.reuse", "training.reuse=", "training.reuse=nan",
-        "training.reuse=inf", "training.reuse=0", "training.resue=1",
-        "training.reuse=1 batch_size: 4", "training.reuse.x=1", "training=3",
-        "training.batch_size=99999999999", "networks.blocks=1",
-        "networks[3].blocks=1", "networks[-1].blocks=1", "gate[0].visits=1",
-        "networks[0].channels=48", "networks=[{}] game: 'go9'", "=1",
-        "gate.elo0=500", "gate.actors_get=oldest", "game=chess"}) {
+  for (const std::string setting : {"training.reuse",
+                                    "training.reuse=",
+                                    "training.reuse=nan",
+                                    "training.reuse=inf",
+                                    "training.reuse=0",
+                                    "training.resue=1",
+                                    "training.reuse=1 batch_size: 4",
+                                    "training.reuse.x=1",
+                                    "training=3",
+                                    "training.batch_size=99999999999",
+                                    "networks.blocks=1",
+                                    "networks[3].blocks=1",
+                                    "networks[-1].blocks=1",
+                                    "gate[0].visits=1",
+                                    "networks[0].channels=48",
+                                    "networks=[{}] game: 'go9'",
+                                    "=1",
+                                    "gate.elo0=500",
+                                    "gate.actors_get=oldest",
+                                    "game=chess"}) {
     const auto config = With({"window.slope=0.5", setting});
     EXPECT_TRUE(absl::IsInvalidArgument(config.status())) << setting;
-    EXPECT_THAT(ErrorOf(config), testing::StartsWith("--set " + setting + ": "));
+    EXPECT_THAT(ErrorOf(config),
+                testing::StartsWith("--set " + setting + ": "));
   }
 }
 

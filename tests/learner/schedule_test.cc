@@ -85,20 +85,25 @@ TEST_F(Schedule, ALearnerFarBehindOwesOnlyAQuarterOfTheWindow) {
 }
 
 TEST_F(Schedule, TheBudgetIsThatOfTheNearerLimitLessTheFinalMatch) {
+  EXPECT_EQ(BudgetUsed({}, 10, 1e6, 0), 0);
+  EXPECT_EQ(BudgetUsed({.seconds = 100}, 10, 45, 9), 0.5);
+  EXPECT_EQ(BudgetUsed({.seconds = 100, .games = 10}, 10, 45, 9), 0.9);
+  EXPECT_EQ(BudgetUsed({.games = 10}, 10, 0, 10), 1);
+}
+
+TEST_F(Schedule, TheFinalMatchGetsTimeForARoundWithinItsBounds) {
   v1::GateConfig gate;
   gate.set_final_share(0.1);
   gate.set_final_seconds(120);
-  EXPECT_EQ(BudgetUsed(gate, {}, 1e6, 0), 0);
-  EXPECT_NEAR(BudgetUsed(gate, {.seconds = 100}, 45, 9), 0.5, 1e-6);
-  EXPECT_EQ(BudgetUsed(gate, {.seconds = 100, .games = 10}, 45, 9), 0.9);
-  EXPECT_EQ(BudgetUsed(gate, {.games = 10}, 0, 10), 1);
-  EXPECT_EQ(FinalGateSeconds(gate, {.seconds = 4}), 1);
-  EXPECT_EQ(FinalGateSeconds(gate, {.seconds = 20}), 3);
-  EXPECT_EQ(FinalGateSeconds(gate, {.seconds = 1e6}), 120);
+  EXPECT_EQ(FinalGateSeconds(gate, {.seconds = 4}, 0), 1);
+  EXPECT_EQ(FinalGateSeconds(gate, {.seconds = 20}, 0), 3);
+  EXPECT_EQ(FinalGateSeconds(gate, {.seconds = 100}, 10), 15);
+  EXPECT_EQ(FinalGateSeconds(gate, {.seconds = 1e6}, 0), 120);
 }
 
 TEST_F(Schedule, AStageBeginsAtItsNumberOfGames) {
-  for (const int from : {0, 10, 20}) config_.add_networks()->set_from_games(from);
+  for (const int from : {0, 10, 20})
+    config_.add_networks()->set_from_games(from);
   EXPECT_EQ(StageAt(config_, 9), 0);
   EXPECT_EQ(StageAt(config_, 10), 1);
   EXPECT_EQ(StageAt(config_, 99), 2);

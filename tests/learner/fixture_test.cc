@@ -1,0 +1,55 @@
+// fixtures/run-v1 is a run folder as version 1 of each format wrote it, by
+//
+//   spar train go3 --dir run-v1 --until-games 40 --threads 1 --seed 1
+//     --set 'networks=[{blocks: 1 channels: 16 value_hidden: 16}]'
+//     --set window.min_positions=50 --set training.batch_size=8
+//     --set self_play.simulations=500 --set self_play.parallel_games=1
+//     --set gate.max_pairs=4
+//
+// Every later version must read it as it is.
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "learner/learner.h"
+#include "learner/run_status.h"
+#include "tests/support/scratch_folder.h"
+#include "tests/support/status.h"
+
+namespace spar {
+namespace {
+
+class RunFolderVersion1 : public testing::Test {
+ protected:
+  RunFolderVersion1() {
+    std::filesystem::copy("tests/learner/fixtures/run-v1", scratch_.path(),
+                          std::filesystem::copy_options::recursive);
+  }
+
+  static void ExpectTheRun(const v1::RunStatus& status) {
+    EXPECT_EQ(status.game(), "go3");
+    EXPECT_EQ(status.games(), 43);
+    EXPECT_EQ(status.positions(), 645);
+    EXPECT_EQ(status.steps(), 156);
+    EXPECT_EQ(status.candidates(), 1);
+    EXPECT_EQ(status.promotions(), 1);
+  }
+
+  ScratchFolder scratch_;
+};
+
+TEST_F(RunFolderVersion1, HasAStatus) {
+  ExpectTheRun(Must(ReadRunStatus({scratch_.path()})));
+}
+
+TEST_F(RunFolderVersion1, Resumes) {
+  LearnerOptions options;
+  options.config = "go3";
+  options.dir = scratch_.path();
+  options.resources.device = "cpu";
+  const v1::RunStatus status = Must(Learner::Start(options, {}))->Describe();
+  ExpectTheRun(status);
+  EXPECT_EQ(status.window_positions(), 369);
+}
+
+}  // namespace
+}  // namespace spar
