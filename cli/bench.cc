@@ -1,5 +1,6 @@
 #include <sys/resource.h>
 
+#include <cmath>
 #include <iostream>
 #include <memory>
 #include <string>
@@ -119,6 +120,8 @@ absl::StatusOr<BenchRow> Measure(NetworkMaker& maker,
 }
 
 absl::Status Run(const Flags& flags, const std::stop_token& stop) {
+  if (std::isnan(flags.seconds))
+    return absl::InvalidArgumentError("--seconds must be a number");
   const auto& [threads, options] = flags.network;
   SPAR_ASSIGN_OR_RETURN(const auto allowed, Candidates(options));
   SPAR_ASSIGN_OR_RETURN(const Model model, ModelOf(flags));

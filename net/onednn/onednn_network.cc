@@ -19,6 +19,9 @@ using cpu::FeatureMap;
 using Output = cpu::Layer::Output;
 using Type = dnnl::memory::data_type;
 
+// Play meets larger activations than a few probes do.
+constexpr float kStepsToPeak = UINT8_MAX / 1.5F;
+
 struct Primitives {
   dnnl::engine engine{dnnl::engine::kind::cpu, 0};
   std::vector<Primitive> layers;
@@ -161,8 +164,9 @@ std::shared_ptr<const Primitives> MakePrimitives(const cpu::FoldedModel& model,
   for (int i = 0; i < layers; ++i) {
     Quantisation quantisation{.activations = type};
     if (type == Type::u8) {
-      quantisation.input_steps = UINT8_MAX / peaks[i];
-      if (i + 1 < layers) quantisation.output_steps = UINT8_MAX / peaks[i + 1];
+      quantisation.input_steps = kStepsToPeak / peaks[i];
+      if (i + 1 < layers)
+        quantisation.output_steps = kStepsToPeak / peaks[i + 1];
       // Without VNNI, each two products are summed in 16 bits.
       quantisation.largest_weight = AvailableInstructions().int8 ? 127 : 64;
     }

@@ -112,6 +112,8 @@ Errors Compare(const Answers& exact, const Answers& rough) {
     errors.mean_value_error += error / exact.count;
     errors.max_value_error = std::max(errors.max_value_error, error);
   }
+  // Rounding can take it just below zero.
+  errors.mean_policy_divergence = std::max(errors.mean_policy_divergence, 0.0);
   return errors;
 }
 
