@@ -42,7 +42,7 @@ absl::StatusOr<v1::RunStatus> Ask(const std::string& address) {
 
 // A live run's learner knows more than its files, if it can be reached.
 absl::StatusOr<v1::RunStatus> Inspect(const RunFolder& folder) {
-  SPAR_ASSIGN_OR_RETURN(const v1::RunStatus stored, ReadRunStatus(folder));
+  SPAR_ASSIGN_OR_RETURN(v1::RunStatus stored, ReadRunStatus(folder));
   if (!stored.live()) return stored;
   auto live = Ask("@" + folder.address().string());
   if (!live.ok() || live->run_id() != stored.run_id()) return stored;

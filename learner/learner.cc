@@ -106,7 +106,7 @@ absl::Status Learner::GrowIfDue() {
   const Architecture present = run_->training->architecture();
   const Architecture wanted = ArchitectureOf(run_->config.networks(stage));
   if (wanted == present) return absl::OkStatus();
-  const absl::Status status = run_->training->Grow(wanted);
+  absl::Status status = run_->training->Grow(wanted);
   if (status.ok()) {
     options_.notify(absl::StrFormat("the network grows from %dx%d to %dx%d",
                                     present.blocks, present.channels,

@@ -101,8 +101,7 @@ absl::Status CheckStage(const ConfigDraft& draft, const v1::Config& config,
         absl::StrCat(start, " is ", from_games, ", but must be above the ",
                      before.from_games(), " of the stage before"));
   }
-  const absl::Status growth =
-      CheckGrowth(ArchitectureOf(before), architecture, game);
+  absl::Status growth = CheckGrowth(ArchitectureOf(before), architecture, game);
   if (growth.ok()) return growth;
   return draft.Refuse({path, before_path},
                       absl::StrCat(path, ": ", growth.message()));

@@ -81,7 +81,7 @@ TEST_F(Schedule, TrainingWaitsForEnoughPositionsAndAtTheReuseLimit) {
 }
 
 TEST_F(Schedule, ALearnerFarBehindOwesOnlyAQuarterOfTheWindow) {
-  EXPECT_NEAR(StepsAllowed(320000), 94667 / 4 * 4 / 100.0, 2);
+  EXPECT_NEAR(StepsAllowed(320000), 0.25 * 94667 * 4 / 100, 2);
 }
 
 TEST_F(Schedule, TheBudgetIsThatOfTheNearerLimitLessTheFinalMatch) {
