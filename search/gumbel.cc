@@ -15,7 +15,7 @@ constexpr float kVisitOffset = 50;  // The paper's c_visit.
 
 // Utilities are rescaled by their range at each node, but by no less than this,
 // lest noise among equal moves be blown up into a sharp policy.
-constexpr float kMinUtilityRange = 0.25F;
+constexpr float kMinUtilityRange = 0.1F;
 
 constexpr float kLowestBoost = -40;  // Keeps the weights clear of zero.
 

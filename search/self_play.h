@@ -15,18 +15,18 @@ struct SelfPlayOptions {
   int parallel_games = 32;  // And so the size of a batch.
 
   // A full search, whose policy becomes a training target.
-  int simulations = 32;
-  int considered_moves = 8;
-  float value_scale = 0.1F;  // Gumbel search's c_scale.
+  int simulations = 16;
+  int considered_moves = 6;
+  float value_scale = 0.3F;  // Gumbel search's c_scale.
 
   // This share of the moves gets a cheap search, and is not trained on.
   float cheap_share = 0;
   int cheap_simulations = 4;
 
   // Once the value has stayed beyond this for a few moves the game is decided.
-  // It is played out by the bare network, but for `decided_share` of its moves,
+  // It is played out with cheap searches, but for `decided_share` of its moves,
   // which get a full search.
-  float decided_value = 0.95F;
+  float decided_value = 0.9F;
   float decided_share = 0.1F;
 
   // Up to this many first moves are drawn from the bare policy, for variety.
@@ -62,7 +62,7 @@ class SelfPlay {
   // Evaluates one batch, and returns the games that ended.
   absl::StatusOr<std::vector<PlayedGame>> Step();
 
-  // Positions sent to the network so far. Cache hits do not count.
+  // Positions sent to the network so far.
   int64_t evaluations() const;
 
  private:

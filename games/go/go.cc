@@ -13,7 +13,7 @@ namespace {
 
 // The most that a large lead adds to the utility of a win. It keeps play
 // sensible once a game is decided, which keeps the training targets useful.
-constexpr float kScoreUtility = 0.3F;
+constexpr float kScoreUtility = 0.5F;
 
 std::vector<Symmetry> SquareSymmetries(int size) {
   std::vector<Symmetry> symmetries(8);
