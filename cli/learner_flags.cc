@@ -4,8 +4,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "base/status_macros.h"
 #include "cli/model_argument.h"
+#include "learner/run_folder.h"
 
 namespace spar {
 
@@ -53,13 +53,17 @@ absl::StatusOr<LearnerOptions> LearnerOptionsOf(const LearnerFlags& flags) {
     return absl::InvalidArgumentError(absl::StrCat(
         "--until-games is ", options.limits.games, ", but must be above 0"));
   }
-  if (flags.from) {
-    SPAR_ASSIGN_OR_RETURN(options.from, FindModel(*flags.from));
-  }
   const std::string name = Path(options.config).filename();
   options.dir = flags.dir.empty()
                     ? Path("runs") / absl::StripSuffix(name, ".txtpb")
                     : Path(flags.dir);
+  if (flags.from) {
+    // A run that has begun no longer needs the file.
+    const absl::StatusOr<Path> found = FindModel(*flags.from);
+    if (!found.ok() && !RunFolder{options.dir}.HoldsRun())
+      return found.status();
+    options.from = found.value_or(*flags.from);
+  }
   options.resources = {.device = flags.network.backend.device,
                        .threads = flags.network.threads};
   return options;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdlib>
 #include <exception>
 #include <iostream>
@@ -8,6 +9,7 @@
 #include "absl/log/initialize.h"
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
+#include "base/status_macros.h"
 #include "cli/signals.h"
 #include "cli/subcommand.h"
 
@@ -39,6 +41,17 @@ absl::Status UsageError(const CLI::App& app, std::string_view problem) {
       absl::StrCat(problem, "; see `", command, " --help`"));
 }
 
+// An unset variable in a script, as in --minutes "$M", must not lift a limit.
+// Only a position can be empty: it is then the start of the game.
+absl::Status CheckNoValueIsEmpty(const CLI::App& app, const CLI::App& command) {
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_name() == "--position") continue;
+    if (std::ranges::any_of(option->results(), &std::string::empty))
+      return UsageError(app, absl::StrCat(option->get_name(), " is empty"));
+  }
+  return absl::OkStatus();
+}
+
 absl::Status Run(int argc, char** argv) {
   CLI::App app("Spar learns board games from their rules alone.",
                CommandName());
@@ -61,7 +74,9 @@ absl::Status Run(int argc, char** argv) {
   if (app.get_subcommands().empty()) {
     return UsageError(app, "a subcommand is required");
   }
-  return actions[app.get_subcommands().front()](StopOnSignals());
+  const CLI::App* chosen = app.get_subcommands().front();
+  SPAR_RETURN_IF_ERROR(CheckNoValueIsEmpty(app, *chosen));
+  return actions[chosen](StopOnSignals());
 }
 
 int Report(const absl::Status& status) {

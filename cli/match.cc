@@ -126,7 +126,7 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
     for (int b = a + 1; b < players && !stop.stop_requested(); ++b) {
       Standing standing = {a, b, flags.seed, event.sprt, {}};
       absl::Status status = Play(event, standing, stop);
-      if (status.ok() || Total(standing.tally.games) > 0)
+      if (Total(standing.tally.games) > 0)
         std::cout << format(standing, flags.players) << std::flush;
       if (!status.ok()) return status;
       standings.push_back(standing);

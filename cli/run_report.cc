@@ -85,13 +85,21 @@ std::vector<std::string> ProgressLines(const v1::RunStatus& before,
 }
 
 std::string FormatResult(const v1::RunStatus& status) {
-  return absl::StrFormat(
+  std::string text = absl::StrFormat(
       "%s: %d games and %d training steps in %s; %s.\n"
       "The best network is %s%s\n",
       status.game(), status.games(), status.steps(),
       FormatClock(status.seconds()), FormatGate(status), status.best(),
       status.promotions() == 0 ? ", still the one that the run began with"
                                : "");
+  if (status.candidates() > 0 &&
+      status.history().rbegin()->verdict() == v1::VERDICT_UNSPECIFIED) {
+    absl::StrAppendFormat(
+        &text,
+        "Candidate %d is newer, and still at the gate; resume to judge it\n",
+        status.history().rbegin()->number());
+  }
+  return text;
 }
 
 }  // namespace spar

@@ -34,6 +34,9 @@ std::stop_token StopOnSignals() {
 
   std::signal(SIGINT, OnStopSignal);
   std::signal(SIGTERM, OnStopSignal);
+  // A closing terminal may send this twice. Under nohup it stays ignored.
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN)
+    std::signal(SIGHUP, [](int) { sem_post(&signalled); });
   // Unlike SIG_IGN, a handler is not inherited by the programs that we start.
   std::signal(SIGPIPE, [](int) {});
   return source.get_token();

@@ -82,9 +82,10 @@ absl::Status Run(const LearnerFlags& flags, const std::stop_token& stop) {
   options.notify = [&display](std::string_view line) { display.Log(line); };
   options.resources.threads = std::max(1, flags.network.threads / 2);
   SPAR_ASSIGN_OR_RETURN(const auto learner, Learner::Start(options, stop));
-  display.Log(absl::StrFormat("training %s in %s on %d cores, listening on %s",
-                              learner->Describe().game(), options.dir.string(),
-                              flags.network.threads, learner->address()));
+  display.Log(absl::StrFormat(
+      "training %s in %s on %d %s, listening on %s", learner->Describe().game(),
+      options.dir.string(), flags.network.threads,
+      flags.network.threads == 1 ? "core" : "cores", learner->address()));
   SPAR_RETURN_IF_ERROR(RunRoles(*learner, flags, display, stop));
   const v1::RunStatus status = learner->Describe();
   std::cout << FormatResult(status) << NextSteps(options, status.game());

@@ -24,6 +24,8 @@ constexpr absl::Duration kPatience = absl::Milliseconds(50);
 constexpr double kMetricsSeconds = 10;
 // Kept back from the time limit for loading the program and for leaving.
 constexpr double kExitSeconds = 0.7;
+// Workers that were waiting for the learner have found it by then.
+constexpr double kRedialSeconds = 4;
 
 }  // namespace
 
@@ -89,7 +91,7 @@ absl::Status Learner::TrainUntilDone(CoreBudget& budget,
 absl::Status Learner::Step(CoreBudget& budget, int64_t trainable,
                            double budget_used) {
   const CoreBudget::Lease cores(budget, CoreBudget::Priority::kUrgent,
-                                options_.resources.threads);
+                                run_->training->cores());
   SPAR_RETURN_IF_ERROR(GrowIfDue());
   SPAR_RETURN_IF_ERROR(
       run_->training->Step(run_->intake->window(), trainable, budget_used));
@@ -194,8 +196,10 @@ absl::Status Learner::GateFinalWeights(const std::stop_token& stop) {
                run_->SecondsOpen() + run_->config.gate().final_seconds());
   while (!run_->gate->AwaitIdle(kPatience) && !stop.stop_requested() &&
          run_->gate->health().ok()) {
-    if (run_->SecondsOpen() >= deadline ||
-        !run_->roster.HasAny(v1::ROLE_EVALUATOR, run_->Age())) {
+    const double now = run_->SecondsOpen();
+    const bool alone = now >= kRedialSeconds &&
+                       !run_->roster.HasAny(v1::ROLE_EVALUATOR, run_->Age());
+    if (now >= deadline || alone) {
       SPAR_RETURN_IF_ERROR(run_->gate->Adjudicate());
       break;
     }

@@ -1,13 +1,18 @@
 #include "learner/listen_address.h"
 
 #include <arpa/inet.h>
+#include <netdb.h>
 #include <netinet/in.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <climits>
+#include <system_error>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "proto/address.h"
 
 namespace spar {
@@ -24,6 +29,46 @@ bool IsLoopback(const std::string& host) {
           ntohl(ipv4.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET);
 }
 
+// The reason why the socket cannot be bound, or 0.
+int BindError(const addrinfo& place) {
+  const int trial = socket(place.ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  if (trial < 0) return errno;
+  const int on = 1;
+  setsockopt(trial, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on));
+  const int error =
+      bind(trial, place.ai_addr, place.ai_addrlen) == 0 ? 0 : errno;
+  close(trial);
+  return error;
+}
+
+// gRPC listens if any of the host's addresses is free. It takes "[::]" to mean
+// IPv4 too, where there is no IPv6.
+absl::Status CheckFree(std::string_view address) {
+  const std::string host(
+      absl::StripSuffix(absl::StripPrefix(HostOf(address), "["), "]"));
+  const std::string port(address.substr(address.rfind(':') + 1));
+  addrinfo hints = {};
+  hints.ai_flags = AI_PASSIVE;
+  hints.ai_socktype = SOCK_STREAM;
+  addrinfo* places = nullptr;
+  std::string cause;
+  if (const int failure = getaddrinfo(host == "::" ? nullptr : host.c_str(),
+                                      port.c_str(), &hints, &places)) {
+    cause = gai_strerror(failure);
+  } else {
+    int error = BindError(*places);
+    for (const addrinfo* next = places->ai_next; next != nullptr;
+         next = next->ai_next) {
+      if (BindError(*next) == 0) error = 0;
+    }
+    freeaddrinfo(places);
+    if (error == 0) return absl::OkStatus();
+    cause = std::generic_category().message(error);
+  }
+  return absl::FailedPreconditionError(
+      absl::StrCat("cannot listen on ", address, ": ", cause));
+}
+
 }  // namespace
 
 absl::Status CheckListenAddress(std::string_view address, bool insecure) {
@@ -34,7 +79,7 @@ absl::Status CheckListenAddress(std::string_view address, bool insecure) {
     return absl::InvalidArgumentError(absl::StrCat(
         "--listen ", address, ": write HOST:PORT, such as 127.0.0.1:7000"));
   }
-  if (insecure || IsLoopback(host)) return absl::OkStatus();
+  if (insecure || IsLoopback(host)) return CheckFree(address);
   return absl::InvalidArgumentError(absl::StrCat(
       "--listen ", address,
       " is open to other machines, and Spar neither encrypts nor checks who "

@@ -8,7 +8,8 @@
 
 namespace spar {
 
-// Refuses what is not HOST:PORT and, unless `insecure`, any host but loopback.
+// Refuses what is not HOST:PORT, what cannot be listened on just now and,
+// unless `insecure`, any host but loopback.
 absl::Status CheckListenAddress(std::string_view address, bool insecure);
 
 // Where workers find a learner that listens on `address` and was given `port`.

@@ -44,7 +44,10 @@ absl::StatusOr<v1::RunStatus> ReadRunStatus(const RunFolder& folder) {
   status.set_game(config.game());
   status.set_run_id(ledger->run_id());
   status.set_live(folder.IsLive());
-  status.set_seconds(saved->seconds());
+  // After a crash, the last candidate may be newer than the checkpoint.
+  status.set_seconds(
+      std::max(saved->seconds(),
+               candidates.empty() ? 0 : candidates.back().stored_at.seconds));
   status.set_rejected_games(saved->rejected_games());
   DescribeProgress(totals, saved->progress(), status);
   DescribeStandings(candidates, folder, status);

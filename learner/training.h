@@ -40,6 +40,10 @@ class Training {
   absl::StatusOr<Model> Snapshot(const ReplayWindow& window);
   absl::StatusOr<std::string> SaveTrainer() { return trainer_->Save(); }
 
+  // That a step keeps busy.
+  int cores() const {
+    return trainer_->CoresFor(config_.training().batch_size());
+  }
   const Architecture& architecture() const { return architecture_; }
   v1::TrainingProgress progress() const;
 

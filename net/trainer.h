@@ -35,11 +35,8 @@ struct Losses {
 };
 
 struct TrainerOptions {
-  Losses weights = {.policy = 1,
-                    .reply = 0.15F,
-                    .value = 1.2F,
-                    .score = 0.3F,
-                    .ownership = 3};
+  Losses weights = {
+      .policy = 1, .reply = 0.15F, .value = 1.2F, .score = 3, .ownership = 3};
   float weight_decay = 0.01F;   // Decoupled, per unit of learning rate.
   float max_gradient_norm = 5;  // Longer gradients are scaled down to this.
   std::string device = "auto";  // "auto", "cpu", "cuda" or "cuda:N".
@@ -60,6 +57,9 @@ class Trainer {
       const Model& start, const TrainerOptions& options);
 
   virtual ~Trainer() = default;
+
+  // The cores that a step on so many positions keeps busy.
+  virtual int CoresFor(int positions) const = 0;
 
   // A loss that is not finite is an error, and leaves the weights as they were.
   virtual absl::StatusOr<Losses> Step(const TrainingBatch& batch,

@@ -52,7 +52,7 @@ class ShardedPass final : public GradientPass {
   };
 
   void Deal(const Samples& samples, const at::Tensor& gradient) {
-    const int count = std::clamp(samples.count / kMinShardSize, 1, threads_);
+    const int count = ShardCount(samples.count, threads_);
     shards_.resize(count);
     for (int i = 0; i < count; ++i) {
       Shard& shard = shards_[i];
@@ -96,6 +96,10 @@ class ShardedPass final : public GradientPass {
 };
 
 }  // namespace
+
+int ShardCount(int positions, int threads) {
+  return std::max(std::min(positions / kMinShardSize, threads), 1);
+}
 
 std::unique_ptr<GradientPass> NewShardedPass(PassFactory factory, int threads) {
   if (threads <= 1) return factory();

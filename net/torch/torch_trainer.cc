@@ -38,6 +38,10 @@ class TorchTrainer final : public Trainer {
     gradient_ = at::zeros_like(state_.weights);
   }
 
+  int CoresFor(int positions) const override {
+    return gradient_.is_cpu() ? ShardCount(positions, options_.threads) : 1;
+  }
+
   absl::StatusOr<Losses> Step(const TrainingBatch& batch,
                               const StepOptions& options) override {
     SPAR_RETURN_IF_ERROR(CheckBatch(batch, start_.encoding, options_.weights));

@@ -52,6 +52,19 @@ TEST(SystemRefusals, ABadConfigOrOptionWritesNothing) {
                 "training.batch_size");
   ExpectRefusal(folder, {"train", "go5", "--backend", "abacus"}, "abacus");
   ExpectRefusal(folder, {"train", "go5", "--precision", "int3"}, "int3");
+  ExpectRefusal(folder, {"train", "go5", "--minutes", ""}, "--minutes");
+  ExpectRefusal(folder, {"train", "go5", "--dir", ""}, "--dir is empty");
+  EXPECT_FALSE(std::filesystem::exists(folder / "runs"));
+}
+
+TEST(SystemRefusals, APortInUseWritesNothing) {
+  const ScratchFolder folder;
+  Process learner(folder.path(), SparBinary(),
+                  {"learner", "go5", "--dir", "run"});
+  AwaitLog(learner, "listening");
+  std::string address = Must(ReadFile(folder / "run/address", 1 << 10));
+  address.pop_back();
+  ExpectRefusal(folder, {"train", "go5", "--listen", address}, "in use");
   EXPECT_FALSE(std::filesystem::exists(folder / "runs"));
 }
 

@@ -44,7 +44,26 @@ TEST(SystemTrain, CtrlCStopsCleanlyAndTheSameCommandResumes) {
   EXPECT_GE(RunCount(folder, "steps"), steps);
   AwaitMore(folder, "games");
   AwaitMore(folder, "steps");
-  EXPECT_EQ(second.SignalAndWait(SIGINT).exit_status, 0);
+  // As when its terminal closes.
+  EXPECT_EQ(second.SignalAndWait(SIGHUP).exit_status, 0);
+}
+
+TEST(SystemTrain, SaysWhenTheFinalWeightsAreNotYetJudged) {
+  const ScratchFolder folder;
+  EXPECT_THAT(OutputOf(folder, {"train", "go5", "--until-games", "400", "--set",
+                                "gate={final_seconds: 0 min_seconds: 9999}"}),
+              HasSubstr("Candidate 1 is newer, and still at the gate"));
+}
+
+TEST(SystemTrain, ResumesOnceTheNetworkThatItBeganFromIsGone) {
+  const ScratchFolder folder;
+  OutputOf(folder, {"train", "go5", "--dir", "old", "--until-games", "1"});
+  const Words command = {"train", "go5", "--from", "old", "--until-games", "1"};
+  OutputOf(folder, command);
+  std::filesystem::remove_all(folder / "old");
+  const Finished resumed = Spar(folder, command);
+  EXPECT_EQ(resumed.exit_status, 0);
+  EXPECT_THAT(resumed.errors, HasSubstr("--from is ignored"));
 }
 
 TEST(SystemTrain, AnInstalledCopyTrainsAndFindsTheShippedNetworks) {

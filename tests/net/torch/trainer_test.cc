@@ -51,6 +51,14 @@ TEST_F(TrainerTest, StartsAtTheLossesOfGuessing) {
   EXPECT_NEAR(losses.ownership, std::log(2), 0.1);
 }
 
+TEST_F(TrainerTest, AsksOnlyForTheCoresThatItsBatchCanUse) {
+  const auto eight =
+      Must(Trainer::Create(model, {.device = "cpu", .threads = 8}));
+  EXPECT_EQ(eight->CoresFor(2), 1);
+  EXPECT_EQ(eight->CoresFor(128), 4);
+  EXPECT_EQ(eight->CoresFor(1024), 8);
+}
+
 TEST_F(TrainerTest, LearnsEveryTarget) {
   const Losses losses = Train(*trainer, 150);
   EXPECT_LT(losses.policy, 0.1);
