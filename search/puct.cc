@@ -15,13 +15,13 @@ constexpr size_t kMaxTreeBytes = size_t{1} << 30;
 // Bounds the descents of one call that end without queueing a leaf.
 constexpr int kMaxDescentsPerLeaf = 16;
 
+constexpr int64_t kTrustedVisitRatio = 6;
+
 }  // namespace
 
 PuctSearch::PuctSearch(std::shared_ptr<const Game> game,
                        const PuctOptions& options, uint64_t seed)
-    : options_(options),
-      tree_(std::move(game), {.policy_temperature = options.policy_temperature},
-            seed) {}
+    : options_(options), tree_(std::move(game), options.tree, seed) {}
 
 bool PuctSearch::Done(int visits) const {
   const Node& root = tree_.root();
@@ -81,12 +81,22 @@ Move PuctSearch::BestMove() const {
   const std::span<const Edge> open = tree_.open_edges(root);
   if (open.empty()) return tree_.edges(root).front().move;
 
+  int most_visits = 0;
+  for (const Edge& edge : open)
+    most_visits = std::max(most_visits, tree_.node(edge.child).visits);
+
   // Once the root is proven, visits say nothing that the utilities do not.
   const auto merit = [&](const Edge& edge) {
     const Node& child = tree_.node(edge.child);
-    return std::tuple(
-        tree_.IsProvenWin(root, child), !tree_.IsProvenLoss(root, child),
-        root.proven ? 0 : child.visits, root.side() * child.utility);
+    const bool trusted =
+        root.proven || child.visits * kTrustedVisitRatio >= most_visits;
+    const float doubt =
+        root.proven
+            ? 0
+            : options_.caution / std::sqrt(static_cast<float>(child.visits));
+    return std::tuple(tree_.IsProvenWin(root, child),
+                      !tree_.IsProvenLoss(root, child), trusted,
+                      (root.side() * child.utility) - doubt);
   };
   return std::ranges::max_element(open, {}, merit)->move;
 }

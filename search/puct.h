@@ -15,7 +15,12 @@ struct PuctOptions {
   // An untried move is taken to be this much worse than its parent, times the
   // square root of the priors already tried.
   float first_play_reduction = 0.2F;
-  float policy_temperature = 1;
+  // A policy trained on Gumbel search's targets is too sure of itself.
+  TreeOptions tree = {
+      .policy_temperature = 1.6F, .bias_correction = 0.45F, .greed = 3};
+  // The move played has the best utility less this over the square root of its
+  // visits, among those with at least a sixth of the most visits.
+  float caution = 0.4F;
 };
 
 // The search for matches and engines, which can stop at any time:

@@ -50,11 +50,13 @@ void Tree::Reset(const State& state) {
   nodes_.assign(1, Node{});
   edges_.clear();
   queued_.clear();
+  bias_ = {};
 }
 
 void Tree::Advance(Move move) {
   CHECK(queued_.empty());
   root_state_->Play(move);
+  bias_.Fade();
   const std::span<const Edge> open = open_edges(root());
   const auto played = std::ranges::find(open, move, &Edge::move);
   if (played != open.end() && nodes_[played->child].edge_count > 0) {
@@ -184,15 +186,46 @@ void Tree::BackUp(const LeafBatch& batch) {
 }
 
 void Tree::Propagate(NodeId leaf, const Outcome outcome) {
-  const float utility = game_->Utility(outcome);
-  nodes_[leaf].own_utility = utility;
+  nodes_[leaf].own_utility = game_->Utility(outcome);
+  const float utility = CorrectedUtility(nodes_[leaf]);
   AddVisit(nodes_[leaf], outcome, utility);
   for (NodeId child = leaf; child != kRoot; child = nodes_[child].parent) {
     Node& parent = nodes_[nodes_[child].parent];
+    if (options_.bias_correction > 0 && parent.turn != Turn::kChance) {
+      bias_.Observe(parent.last_moves, utility - parent.own_utility,
+                    parent.visits);
+    }
     AddVisit(parent, outcome, utility);
+    if (options_.greed > 0 && !parent.proven)
+      parent.utility = WeightedUtility(parent);
     if (nodes_[child].proven && !parent.proven)
       TryToProve(parent, nodes_[child]);
   }
+}
+
+float Tree::CorrectedUtility(const Node& node) const {
+  if (node.proven || options_.bias_correction == 0) return node.own_utility;
+  return node.own_utility +
+         (options_.bias_correction * bias_.Of(node.last_moves));
+}
+
+// Nobody chooses a throw, so bad ones count in full.
+float Tree::WeightedUtility(const Node& node) const {
+  const float greed = node.turn == Turn::kChance ? 0 : options_.greed;
+  float weights = 0;
+  float sum = 0;
+  for (const Edge& edge : open_edges(node)) {
+    const Node& child = nodes_[edge.child];
+    const float shortfall =
+        std::max(node.side() * (node.utility - child.utility), 0.0F);
+    const float weight =
+        static_cast<float>(child.visits) * std::exp(-greed * shortfall);
+    weights += weight;
+    sum += weight * child.utility;
+  }
+  if (node.turn == Turn::kChance) return sum / weights;
+  return std::lerp(sum / weights, CorrectedUtility(node),
+                   1 / static_cast<float>(node.visits));
 }
 
 // One winning move proves a node. Otherwise all its edges must be proven.
@@ -267,7 +300,13 @@ void Tree::Open(NodeId id, int index) {
   Edge& opened = edges[nodes_[id].open_count++];
   std::swap(opened, edges[index]);
   opened.child = static_cast<NodeId>(nodes_.size());
-  nodes_.emplace_back().parent = id;
+  const uint64_t hash =
+      Scramble(Scramble(opened.move) + static_cast<int>(nodes_[id].turn));
+  const ValueBias::Kind last_moves =
+      (nodes_[id].last_moves << 16) | static_cast<uint16_t>(hash);
+  Node& child = nodes_.emplace_back();
+  child.parent = id;
+  child.last_moves = last_moves;
   BringUpLikeliest(id);
 }
 

@@ -10,6 +10,7 @@
 #include "base/random.h"
 #include "games/game.h"
 #include "search/leaf_batch.h"
+#include "search/value_bias.h"
 
 namespace spar {
 
@@ -33,9 +34,11 @@ struct Node {
   Turn turn = Turn::kOver;
   bool proven = false;  // Its outcome is exact, and it is searched no further.
   int32_t visits = 0;
+  // Hashes of the two moves that led here, 16 bits each.
+  ValueBias::Kind last_moves = 0;
   float own_utility = 0;  // What the network said of this position itself.
-  float utility = 0;      // The mean over all visits.
-  Outcome outcome;        // Likewise.
+  float utility = 0;      // The mean over all visits, weighted by TreeOptions.
+  Outcome outcome;        // The plain mean.
 
   // +1 or -1: turns a utility into that of the side to move here.
   float side() const { return turn == Turn::kSecond ? -1.0F : 1.0F; }
@@ -44,6 +47,11 @@ struct Node {
 struct TreeOptions {
   bool plausible_moves_only = false;
   float policy_temperature = 1;
+  // The share of its ValueBias that is added to the network's utility.
+  float bias_correction = 0;
+  // The visits of a move that is worse than its node's mean by d count for
+  // exp(-greed * d) each: exploring a bad move should not spoil a good node.
+  float greed = 0;
 };
 
 // What every kind of search shares: the nodes, their evaluation, chance, proofs
@@ -112,12 +120,15 @@ class Tree {
   void BringUpLikeliest(NodeId id);
   int ChooseThrow(const Node& node) const;
   void Propagate(NodeId leaf, Outcome outcome);
+  float CorrectedUtility(const Node& node) const;
+  float WeightedUtility(const Node& node) const;
   void TryToProve(Node& node, const Node& child);
   void KeepSubtree(NodeId top);
 
   std::shared_ptr<const Game> game_;
   TreeOptions options_;
   Random random_;
+  ValueBias bias_;
   std::unique_ptr<State> root_state_;
   std::unique_ptr<State> walker_;  // The position during a descent.
   std::vector<Move> moves_;

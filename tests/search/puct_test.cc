@@ -118,6 +118,42 @@ TEST(Puct, KeepsTheVisitsBelowThePlayedMove) {
   EXPECT_EQ(tree.root().visits, below + 1);
 }
 
+// The first player's move 0 leads to a long level game, and move 1 to a long
+// lost one, which the network sees.
+std::shared_ptr<const Game> LevelOrLost() {
+  std::vector<ToyPosition> positions = {{.turn = Turn::kFirst, .next = {1, 2}}};
+  for (int at = 1; at <= 400; ++at)
+    positions.push_back({.turn = Turn::kFirst, .next = {at + 2}});
+  positions.push_back({.first_wins = 0.5F});
+  positions.push_back({.first_wins = 0});
+  return std::make_shared<ToyGame>(positions);
+}
+
+TEST(Puct, ExploringABadMoveHardlyLowersItsNode) {
+  const auto game = LevelOrLost();
+  LeafBatch batch(game,
+                  FakeNetwork([](const Inputs& inputs, const Outputs& outputs) {
+                    const auto at = static_cast<int>(inputs.globals[0]);
+                    if (at > 0 && at % 2 == 0) outputs.outcomes[1] = 20;
+                  }));
+  PuctSearch search(game, {.exploration = 3}, 1);
+  Think(search, batch, 100);
+  const Node& root = search.tree().root();
+  const float plain_mean = game->Utility(root.outcome);
+  EXPECT_LT(plain_mean, -0.05);
+  EXPECT_NEAR(root.utility, 0, -plain_mean / 4);
+  EXPECT_EQ(search.BestMove(), 0);
+}
+
+TEST(ValueBias, TendsToTheMeanErrorOfItsKindAndFadesAway) {
+  ValueBias bias;
+  for (int i = 0; i < 100; ++i) bias.Observe(7, i % 2 == 0 ? 0.1F : 0.3F, 1);
+  EXPECT_NEAR(bias.Of(7), 0.2, 0.002);
+  EXPECT_EQ(bias.Of(8), 0);
+  for (int move = 0; move < 30; ++move) bias.Fade();
+  EXPECT_EQ(bias.Of(7), 0);
+}
+
 TEST(LeafBatch, ANetworkThatOverflowsIsAnError) {
   const auto game = TakeAway(5);
   LeafBatch batch(game, FakeNetwork([](const Inputs&, const Outputs& outputs) {
