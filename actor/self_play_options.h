@@ -17,6 +17,7 @@ inline SelfPlayOptions OptionsOf(const v1::SelfPlayConfig& config) {
       .decided_value = config.decided_value(),
       .decided_share = config.decided_share(),
       .opening_moves = config.opening_moves(),
+      .opening_temperature = config.opening_temperature(),
   };
 }
 

@@ -25,32 +25,8 @@ struct Flags {
   std::optional<std::string> position;
 };
 
-// Room for one move of a sequence.
-struct Ply {
-  std::vector<Move> moves;
-  std::unique_ptr<State> after;
-};
-
-uint64_t CountSequences(const State& state, std::span<Ply> plies) {
-  if (plies.empty()) return 1;
-  Ply& ply = plies.front();
-  const std::span<const Move> moves = state.LegalMoves(ply.moves);
-  if (plies.size() == 1) return moves.size();
-  uint64_t count = 0;
-  for (const Move move : moves) {
-    ply.after->CopyFrom(state);
-    ply.after->Play(move);
-    count += CountSequences(*ply.after, plies.subspan(1));
-  }
-  return count;
-}
-
 void PrintCount(const Game& game, const State& state, int depth) {
-  std::vector<Ply> plies(depth);
-  for (Ply& ply : plies) {
-    ply = {std::vector<Move>(game.max_legal_moves()), state.Clone()};
-  }
-  std::cout << CountSequences(state, plies) << '\n' << std::flush;
+  std::cout << game.CountSequences(state, depth) << '\n' << std::flush;
 }
 
 absl::Status AnswerEachLine(const Game& game, int depth) {

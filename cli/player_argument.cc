@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "cli/model_argument.h"
+#include "engine/alpha_beta_player.h"
 #include "engine/gtp_player.h"
 #include "engine/network_player.h"
 #include "engine/player_spec.h"
@@ -35,6 +36,8 @@ absl::StatusOr<std::unique_ptr<Player>> FromArgument(
   if (spec.kind == PlayerSpec::Kind::kRandom) return NewRandomPlayer(*game);
   if (spec.kind == PlayerSpec::Kind::kGtp)
     return NewGtpPlayer(argument, *game, spec.source, options.engine_timeout);
+  if (spec.kind == PlayerSpec::Kind::kAlphaBeta)
+    return NewAlphaBetaPlayer(argument, *game, spec.depth);
   return FromModel(argument, spec, game, options.backend);
 }
 

@@ -15,7 +15,8 @@
 namespace spar {
 
 inline constexpr const char* kPlayerForms =
-    "MODEL[,visits=N][,seconds=S], random or gtp:COMMAND";
+    "MODEL[,visits=N][,seconds=S][,ply=N], random, alphabeta[,depth=N], "
+    "gnubg[,ply=N], gtp:COMMAND or hub:COMMAND";
 
 // The model that a MODEL argument stands for, with the game it was trained on.
 struct ModelAndGame {

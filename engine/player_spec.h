@@ -11,23 +11,33 @@
 
 namespace spar {
 
-// A player as users name it: "random", "gtp:COMMAND" or
-// "MODEL[,visits=N][,seconds=S]".
+// A player as users name it: "MODEL[,visits=N][,seconds=S][,ply=N]",
+// "random", "alphabeta[,depth=N]", "gnubg[,ply=N]", "gtp:COMMAND" or
+// "hub:COMMAND".
 struct PlayerSpec {
-  enum class Kind : uint8_t { kNetwork, kRandom, kGtp };
+  enum class Kind : uint8_t {
+    kNetwork,
+    kRandom,
+    kGtp,
+    kHub,
+    kAlphaBeta,
+    kGnubg
+  };
 
   Kind kind = Kind::kNetwork;
   std::string source = {};  // The model or the command.
   SearchLimits limits = {};
+  int depth = 0;  // In plies, for alphabeta and gnubg.
 };
 
 // Commas that begin no option are part of the model's name.
 absl::StatusOr<PlayerSpec> ParsePlayerSpec(std::string_view text);
 
-// A time given alone lifts the default limit on visits. Says which is out of
-// range.
-absl::StatusOr<SearchLimits> MakeSearchLimits(std::optional<int> visits,
-                                              std::optional<double> seconds);
+// A time or a ply given alone lifts the default limit on visits. Says which is
+// out of range.
+absl::StatusOr<SearchLimits> MakeSearchLimits(
+    std::optional<int> visits, std::optional<double> seconds,
+    std::optional<int> ply = std::nullopt);
 
 }  // namespace spar
 

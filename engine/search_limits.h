@@ -2,6 +2,7 @@
 #define SPAR_ENGINE_SEARCH_LIMITS_H_
 
 #include <algorithm>
+#include <optional>
 
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
@@ -14,6 +15,8 @@ namespace spar {
 struct SearchLimits {
   int visits = 800;  // 1 is the bare network.
   absl::Duration time = absl::InfiniteDuration();
+  // In a game with dice, the throws to look ahead. 0 is the bare network.
+  std::optional<int> ply = std::nullopt;
 
   bool timed() const { return time != absl::InfiniteDuration(); }
 };

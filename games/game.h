@@ -40,6 +40,9 @@ class State {
   virtual void CopyFrom(const State& other) = 0;
 
   virtual Turn turn() const = 0;
+  // The side from which Encode sees the position: the side to move, or at a
+  // chance turn the side that throws.
+  virtual Turn viewer() const { return turn(); }
 
   // Fills the front of `moves`, which holds Game::max_legal_moves(), and
   // returns that part. It is empty only when the game is over.
@@ -59,14 +62,22 @@ class State {
 
   // `move` must be legal.
   virtual void Play(Move move) = 0;
+  // Reopens a game that a rule has drawn, as people play on where nobody claims
+  // the draw. Does nothing to any other.
+  virtual void PlayOn() {}
 
   // The result of a finished game, for the first player.
   virtual Outcome Result() const = 0;
+  // The result of the round that the last move ended, if it ended one. A match
+  // of backgammon has several rounds, and any other game has one.
+  virtual std::optional<Outcome> RoundResult() const {
+    return turn() == Turn::kOver ? std::optional(Result()) : std::nullopt;
+  }
   // Who holds each point of a finished game: 1 for the first player, -1 for
   // the second, 0 for neither. Only for encodings that have ownership.
   virtual void Ownership(std::span<int8_t> /*owners*/) const {}
 
-  // Writes the network's inputs, for the side to move.
+  // Writes the network's inputs, for the viewer.
   virtual void Encode(std::span<PointBits> points,
                       std::span<float> globals) const = 0;
   // Where a legal move stands in the policy, if the encoding has one.
@@ -75,6 +86,11 @@ class State {
   virtual std::string FormatMove(Move move) const = 0;
   // Reads a move, and refuses an illegal one with the reason.
   virtual absl::StatusOr<Move> ParseMove(std::string_view text) const = 0;
+  // As Game::ParsePosition reads it. Nothing for a game whose positions are
+  // written as the moves that lead to them.
+  virtual std::optional<std::string> FormatPosition() const {
+    return std::nullopt;
+  }
   // The board as lines of text, for people.
   virtual std::string Diagram() const = 0;
 };
@@ -102,6 +118,10 @@ class Game {
   virtual std::string name() const = 0;
   // Games of one family ("go") can play with each other's networks.
   virtual std::string_view family() const = 0;
+  // The name of the game that a network for this one is trained on.
+  virtual std::string trained_as() const { return name(); }
+  // Whether a game is played for points, which are its result's score.
+  virtual bool for_points() const { return false; }
 
   virtual const Encoding& encoding() const = 0;
   // The identity comes first.
@@ -116,10 +136,19 @@ class Game {
   // A few roughly even first moves, to vary the games of a match.
   virtual std::vector<Move> RandomOpening(Random& random) const = 0;
 
+  // The number of move sequences of this length, where only having no move ends
+  // a game (perft).
+  virtual uint64_t CountSequences(const State& state, int depth) const;
+
   // The expected result: from -1 to 1 where a game is simply won or lost.
   virtual float Value(const Outcome& outcome) const = 0;
   // What search maximises: the value, and perhaps a little for the score.
   virtual float Utility(const Outcome& outcome) const { return Value(outcome); }
+  // The same for an outcome of the round in progress at `state`.
+  virtual float RoundUtility(const State& /*state*/,
+                             const Outcome& outcome) const {
+    return Utility(outcome);
+  }
 
   // The game in its usual record format, such as SGF.
   virtual std::string FormatRecord(const Transcript& transcript) const = 0;

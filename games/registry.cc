@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "base/status_macros.h"
+#include "games/draughts/draughts.h"
 #include "games/go/go.h"
 
 namespace spar {
@@ -22,7 +23,11 @@ absl::StatusOr<std::shared_ptr<const Game>> NamedGo(std::string_view name) {
 }
 
 constexpr std::array kFamilies = {
-    Family{.prefix = "go", .names = "go2 to go19", .make = NamedGo},
+    Family{"go", "go2 to go19", NamedGo},
+    Family{"english", "english", draughts::NamedDraughts},
+    Family{"losing", "losing", draughts::NamedDraughts},
+    Family{"polish", "polish", draughts::NamedDraughts},
+    Family{"international", "international", draughts::NamedDraughts},
 };
 
 }  // namespace

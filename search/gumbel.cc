@@ -37,8 +37,9 @@ bool GumbelSearch::QueueLeaf(LeafBatch& batch) {
   const auto choose = [this](NodeId id) {
     return id == Tree::kRoot ? NextAtRoot() : ChooseBelowRoot(tree_.node(id));
   };
-  if (!tree_.root_ready())
-    return tree_.Descend(batch, choose) == Tree::Descent::kQueued;
+  if (!tree_.root_ready() &&
+      tree_.Descend(batch, choose) == Tree::Descent::kQueued)
+    return true;
   if (candidates_.empty()) DrawCandidates();
   while (simulations_left_ > 0) {
     if (tree_.Descend(batch, choose) == Tree::Descent::kQueued) return true;

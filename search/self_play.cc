@@ -49,19 +49,19 @@ class Table {
   void BeginGame() {
     search_.Reset(*start_);
     opening_length_ = random_.Below(options_.opening_moves + 1);
-    lopsided_moves_ = 0;
+    decided_moves_ = 0;
     ThrowDice();
     BeginMove();
   }
 
   void BeginMove() {
     const bool opening = std::ssize(record_) < opening_length_;
-    const float full_share = lopsided_moves_ >= kMovesToDecide
+    const float full_share = decided_moves_ >= kMovesToDecide
                                  ? options_.decided_share
                                  : 1 - options_.cheap_share;
     full_search_ = !opening && random_.Uniform() < full_share;
     if (opening) {
-      search_.Begin({});
+      search_.Begin({.noise = options_.opening_temperature});
     } else if (full_search_) {
       search_.Begin({.simulations = options_.simulations,
                      .considered_moves = options_.considered_moves});
@@ -77,12 +77,19 @@ class Table {
     PlayedMove& played = record_.emplace_back();
     played.move = search_.ChosenMove();
     played.expected = search_.Expected();
-    if (full_search_ && game_->encoding().policy_size() > 0)
+    if (full_search_ && game_->encoding().policy_size() > 0 &&
+        !search_.tree().root().automatic())
       played.policy = PolicyTarget();
-    const bool lopsided =
-        std::abs(game_->Value(played.expected)) > options_.decided_value;
-    lopsided_moves_ = lopsided ? lopsided_moves_ + 1 : 0;
+    decided_moves_ = IsDecided(played.expected) ? decided_moves_ + 1 : 0;
     search_.Advance(played.move);
+  }
+
+  // A draw, the middle outcome, must be as sure as a win would have to be.
+  bool IsDecided(const Outcome& expected) const {
+    const int outcomes = game_->encoding().outcomes;
+    const float draw = outcomes % 2 == 1 ? expected.chances[outcomes / 2] : 0;
+    return std::max(std::abs(game_->Value(expected)), (2 * draw) - 1) >
+           options_.decided_value;
   }
 
   std::vector<PolicyShare> PolicyTarget() {
@@ -142,7 +149,7 @@ class Table {
 
   PlayedGame record_;
   int opening_length_ = 0;
-  int lopsided_moves_ = 0;  // In a row.
+  int decided_moves_ = 0;  // In a row.
   bool full_search_ = false;
 };
 

@@ -31,6 +31,7 @@ struct SelfPlayOptions {
 
   // Up to this many first moves are drawn from the bare policy, for variety.
   int opening_moves = 6;
+  float opening_temperature = 1;
 };
 
 struct PolicyShare {

@@ -94,18 +94,16 @@ Tree::Descent Tree::Descend(LeafBatch& batch,
   while (true) {
     if (nodes_[id].edge_count == 0 && !SettleWithoutNetwork(id)) {
       ListEdges(id);
-      if (nodes_[id].turn != Turn::kChance) break;
+      if (!nodes_[id].automatic()) break;
     }
     const Node& node = nodes_[id];
     if (node.proven && (id != kRoot || node.edge_count == 0)) {
       Propagate(id, node.outcome);
       return Descent::kFinished;
     }
-    if (node.visits == 0 && node.turn != Turn::kChance)
-      return Descent::kCollided;
+    if (node.visits == 0 && !node.automatic()) return Descent::kCollided;
 
-    const int index =
-        node.turn == Turn::kChance ? ChooseThrow(node) : choose(id);
+    const int index = node.automatic() ? ChooseThrow(node) : choose(id);
     if (index == node.open_count) Open(id, index);
     const Edge& edge = MutableEdges(id)[index];
     walker_->Play(edge.move);
@@ -144,7 +142,7 @@ void Tree::ListEdges(NodeId id) {
   node.first_edge = static_cast<int32_t>(edges_.size());
   node.edge_count = moves.size();
   const bool has_policy =
-      node.turn != Turn::kChance && game_->encoding().policy_size() > 0;
+      !node.automatic() && game_->encoding().policy_size() > 0;
   for (const Move move : moves) {
     edges_.push_back(
         has_policy
@@ -191,7 +189,7 @@ void Tree::Propagate(NodeId leaf, const Outcome outcome) {
   AddVisit(nodes_[leaf], outcome, utility);
   for (NodeId child = leaf; child != kRoot; child = nodes_[child].parent) {
     Node& parent = nodes_[nodes_[child].parent];
-    if (options_.bias_correction > 0 && parent.turn != Turn::kChance) {
+    if (options_.bias_correction > 0 && !parent.automatic()) {
       bias_.Observe(parent.last_moves, utility - parent.own_utility,
                     parent.visits);
     }
@@ -211,7 +209,7 @@ float Tree::CorrectedUtility(const Node& node) const {
 
 // Nobody chooses a throw, so bad ones count in full.
 float Tree::WeightedUtility(const Node& node) const {
-  const float greed = node.turn == Turn::kChance ? 0 : options_.greed;
+  const float greed = node.automatic() ? 0 : options_.greed;
   float weights = 0;
   float sum = 0;
   for (const Edge& edge : open_edges(node)) {
@@ -223,7 +221,7 @@ float Tree::WeightedUtility(const Node& node) const {
     weights += weight;
     sum += weight * child.utility;
   }
-  if (node.turn == Turn::kChance) return sum / weights;
+  if (node.automatic()) return sum / weights;
   return std::lerp(sum / weights, CorrectedUtility(node),
                    1 / static_cast<float>(node.visits));
 }

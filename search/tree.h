@@ -40,6 +40,10 @@ struct Node {
   float utility = 0;      // The mean over all visits, weighted by TreeOptions.
   Outcome outcome;        // The plain mean.
 
+  // Whether nobody has a choice here. Such a node is never shown to the
+  // network: a walk goes straight through it.
+  bool automatic() const { return turn == Turn::kChance || edge_count == 1; }
+
   // +1 or -1: turns a utility into that of the side to move here.
   float side() const { return turn == Turn::kSecond ? -1.0F : 1.0F; }
 };
@@ -74,8 +78,8 @@ class Tree {
     kCollided,  // The leaf was already queued, and nothing has changed.
   };
 
-  // Walks from the root to a leaf. Wherever a player is to move, `choose` gives
-  // the index of an edge that is open or next to open.
+  // Walks from the root to a leaf. Wherever a player has a choice, `choose`
+  // gives the index of an edge that is open or next to open.
   Descent Descend(LeafBatch& batch, absl::FunctionRef<int(NodeId)> choose);
   // Takes in all the queued leaves, once the batch is evaluated.
   void BackUp(const LeafBatch& batch);

@@ -1,0 +1,75 @@
+#include "games/draughts/alpha_beta.h"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "games/draughts/moves.h"
+
+namespace spar::draughts {
+namespace {
+
+constexpr int kWinValue = 100'000;
+
+int Material(const Rules& rules, const Board& board) {
+  const int king = rules.flying ? 300 : 150;
+  const auto worth = [&](Squares pieces) {
+    return (100 * Count(pieces & ~board.kings)) +
+           (king * Count(pieces & board.kings));
+  };
+  return worth(board.own()) - worth(board.enemy());
+}
+
+struct Search {
+  int depth;
+  std::stop_token stop;
+
+  int Value(const Position& position, int ply, int alpha, int beta) const {
+    const Rules& rules = position.rules();
+    const int sign = rules.losing ? -1 : 1;
+    if (position.turn() == Turn::kOver)
+      return CanMove(rules, position.board()) ? 0 : sign * (ply - kWinValue);
+    if (ply >= depth && !CanCapture(rules, position.board()))
+      return sign * Material(rules, position.board());
+    MoveBuffer room;
+    for (const Move move : position.LegalMoves(room)) {
+      alpha = std::max(alpha, ValueOf(move, position, ply, alpha, beta));
+      if (alpha >= beta || stop.stop_requested()) break;
+    }
+    return alpha;
+  }
+
+  int ValueOf(Move move, Position position, int ply, int alpha,
+              int beta) const {
+    position.Play(move);
+    return -Value(position, ply + 1, -beta, -alpha);
+  }
+};
+
+}  // namespace
+
+int AlphaBetaValue(const Position& position, int depth) {
+  return Search{depth, {}}.Value(position, 0, -kWinValue, kWinValue);
+}
+
+Move AlphaBetaMove(const Position& position, int depth, Random& random,
+                   const std::stop_token& stop) {
+  MoveBuffer room;
+  const std::span<Move> moves = position.LegalMoves(room);
+  if (moves.size() == 1) return moves.front();
+  for (int i = static_cast<int>(moves.size()) - 1; i > 0; --i)
+    std::swap(moves[i], moves[random.Below(i + 1)]);
+
+  const Search search = {depth, stop};
+  Move best = moves.front();
+  int alpha = -kWinValue;
+  for (const Move move : moves) {
+    const int value = search.ValueOf(move, position, 0, alpha, kWinValue);
+    if (value <= alpha) continue;
+    alpha = value;
+    best = move;
+  }
+  return best;
+}
+
+}  // namespace spar::draughts

@@ -1,0 +1,135 @@
+#include "games/draughts/draw_clock.h"
+
+#include <algorithm>
+#include <span>
+
+#include "base/random.h"
+
+namespace spar::draughts {
+namespace {
+
+enum class Restart : uint8_t { kNever, kOnManOrCapture, kOnCrownOrCapture };
+
+// The game is drawn once `applies` has held for so many moves by each side.
+struct Countdown {
+  int moves;
+  bool (*applies)(const Rules&, const Board&);
+  Restart restart = Restart::kNever;
+};
+
+bool Always(const Rules& /*rules*/, const Board& /*board*/) { return true; }
+
+// Whether a lone king faces pieces that include a king and pass the test.
+bool LoneKingFaces(const Board& board, auto test) {
+  return std::ranges::any_of(std::array{kWhite, kBlack}, [&](Colour colour) {
+    const Squares lone = board.pieces[colour];
+    const Squares others = board.pieces[Other(colour)];
+    return Count(lone) == 1 && (lone & board.kings) != 0 &&
+           (others & board.kings) != 0 && test(others);
+  });
+}
+
+template <int kMost>
+bool LoneKingFacesUpTo(const Rules& /*rules*/, const Board& board) {
+  return LoneKingFaces(board,
+                       [](Squares others) { return Count(others) <= kMost; });
+}
+
+bool LoneKingFacesThreeKings(const Rules& /*rules*/, const Board& board) {
+  return LoneKingFaces(
+      board, [&](Squares others) { return Count(others & board.kings) >= 3; });
+}
+
+bool LoneKingHoldsLongDiagonal(const Rules& rules, const Board& board) {
+  return LoneKingFaces(board, [&](Squares others) {
+    Squares diagonal = 0;
+    for (int row = 0; row < rules.size; ++row)
+      diagonal |= Only(SquareAt(row, rules.size - 1 - row));
+    return Count(others) == 3 && (others & diagonal) == 0 &&
+           (board.occupied() & diagonal) != 0;
+  });
+}
+
+template <int kFewest, int kMost>
+bool BothHaveKingsAmong(const Rules& /*rules*/, const Board& board) {
+  const int pieces = Count(board.occupied());
+  return (board.own() & board.kings) != 0 &&
+         (board.enemy() & board.kings) != 0 && pieces >= kFewest &&
+         pieces <= kMost;
+}
+
+// Each list begins with the count of king moves.
+constexpr std::array kEnglishCounts = {
+    Countdown{DrawClock::kMaxKingPlies / 2, Always, Restart::kOnManOrCapture},
+};
+constexpr std::array kBrazilianCounts = {
+    Countdown{15, Always, Restart::kOnManOrCapture},
+    Countdown{15, LoneKingFacesThreeKings},
+    Countdown{30, BothHaveKingsAmong<4, 5>, Restart::kOnCrownOrCapture},
+    Countdown{60, BothHaveKingsAmong<6, 7>, Restart::kOnCrownOrCapture},
+    Countdown{5, LoneKingHoldsLongDiagonal},
+    Countdown{5, LoneKingFacesUpTo<2>},
+};
+constexpr std::array kInternationalCounts = {
+    Countdown{25, Always, Restart::kOnManOrCapture},
+    Countdown{16, LoneKingFacesUpTo<3>},
+    Countdown{5, LoneKingHoldsLongDiagonal},
+    Countdown{5, LoneKingFacesUpTo<2>},
+};
+
+std::span<const Countdown> CountsOf(const Rules& rules) {
+  if (rules.draws == DrawCode::kEnglish) return kEnglishCounts;
+  if (rules.draws == DrawCode::kBrazilian) return kBrazilianCounts;
+  return kInternationalCounts;
+}
+
+// The men stand still while a hash is kept, so the kings say everything.
+uint64_t Hash(const Board& board) {
+  return Scramble(Scramble(board.own() & board.kings) + board.kings) +
+         board.to_move;
+}
+
+}  // namespace
+
+DrawClock::DrawClock(const Rules& rules, const Board& board) : rules_(&rules) {
+  const std::span<const Countdown> counts = CountsOf(rules);
+  for (size_t i = 0; i < counts.size(); ++i)
+    plies_[i] = counts[i].applies(rules, board) ? 0 : -1;
+  seen_[0] = Hash(board);
+}
+
+void DrawClock::Tick(const Board& before, Move move, const Board& after) {
+  const bool capture = Captured(move) != 0;
+  const bool man = !Has(before.kings, From(move));
+  const bool crown = man && Has(after.kings, To(move));
+  const std::span<const Countdown> counts = CountsOf(*rules_);
+  for (size_t i = 0; i < counts.size(); ++i) {
+    const auto [moves, applies, restart] = counts[i];
+    if (!applies(*rules_, after)) {
+      plies_[i] = -1;
+    } else if (restart != Restart::kNever &&
+               (capture ||
+                (restart == Restart::kOnManOrCapture ? man : crown))) {
+      plies_[i] = 0;
+    } else if (++plies_[i] == 2 * moves) {
+      drawn_ = true;
+    }
+  }
+  const uint64_t hash = seen_[king_plies()] = Hash(after);
+  repetitions_ = std::count(seen_.begin(), seen_.begin() + king_plies(), hash);
+  drawn_ |= repetitions_ == 2;
+}
+
+float DrawClock::king_share() const {
+  return plies_[0] / (2.0F * CountsOf(*rules_)[0].moves);
+}
+
+float DrawClock::ending_share() const {
+  const std::span<const Countdown> counts = CountsOf(*rules_);
+  float share = -1;
+  for (size_t i = 1; i < counts.size(); ++i)
+    share = std::max(share, plies_[i] / (2.0F * counts[i].moves));
+  return share;
+}
+
+}  // namespace spar::draughts

@@ -1,0 +1,34 @@
+#ifndef SPAR_GAMES_DRAUGHTS_NOTATION_H_
+#define SPAR_GAMES_DRAUGHTS_NOTATION_H_
+
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "games/draughts/board.h"
+#include "games/draughts/rules.h"
+
+namespace spar::draughts {
+
+inline std::string_view NameOf(Colour colour) {
+  return colour == kWhite ? "White" : "Black";
+}
+
+// A number, or a letter and a number with a1 at White's left hand.
+absl::StatusOr<Square> ParseSquare(const Rules& rules, std::string_view text);
+
+// "11-15" or "15x24", and "4x27x38x15" where the ends alone fit two captures.
+std::string FormatMove(const Rules& rules, const Board& board, Move move);
+
+// Reads a move by its ends, with any of the squares where it lands on the way.
+// Each of '-', 'x' and ':' may part them, and algebraic squares need nothing.
+// An error says why the move is not legal, or which moves it could be.
+absl::StatusOr<Move> ParseMove(const Rules& rules, const Board& board,
+                               std::string_view text);
+
+// The pieces beside the squares' numbers, with White at the bottom.
+std::string DrawBoard(const Rules& rules, const Board& board);
+
+}  // namespace spar::draughts
+
+#endif  // SPAR_GAMES_DRAUGHTS_NOTATION_H_

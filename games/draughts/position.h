@@ -1,0 +1,57 @@
+#ifndef SPAR_GAMES_DRAUGHTS_POSITION_H_
+#define SPAR_GAMES_DRAUGHTS_POSITION_H_
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "games/draughts/board.h"
+#include "games/draughts/draw_clock.h"
+#include "games/draughts/rules.h"
+#include "games/game.h"
+
+namespace spar::draughts {
+
+// The outcomes, in the order of the encoding.
+enum Ending : uint8_t { kWin, kDraw, kLoss };
+
+// A game of draughts in progress. The first player has the colour that begins
+// under the rules, whoever is to move on `board`. Having no move comes before
+// any draw.
+class Position final : public State {
+ public:
+  // `rules` is one of kAllRules.
+  Position(const Rules& rules, const Board& board);
+
+  const Rules& rules() const { return *rules_; }
+  const Board& board() const { return board_; }
+  const DrawClock& clock() const { return clock_; }
+
+  std::unique_ptr<State> Clone() const override;
+  void CopyFrom(const State& other) override;
+  Turn turn() const override;
+  std::span<Move> LegalMoves(std::span<Move> moves) const override;
+  bool IsLegal(Move move) const override;
+  void Play(Move move) override;
+  void PlayOn() override;
+  Outcome Result() const override;
+  void Encode(std::span<PointBits> points,
+              std::span<float> globals) const override;
+  int PolicyIndex(Move move) const override;
+  std::string FormatMove(Move move) const override;
+  absl::StatusOr<Move> ParseMove(std::string_view text) const override;
+  std::optional<std::string> FormatPosition() const override;
+  std::string Diagram() const override;
+
+ private:
+  const Rules* rules_;
+  Board board_;
+  DrawClock clock_;
+  bool can_move_;
+};
+
+}  // namespace spar::draughts
+
+#endif  // SPAR_GAMES_DRAUGHTS_POSITION_H_

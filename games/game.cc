@@ -1,0 +1,36 @@
+#include "games/game.h"
+
+namespace spar {
+namespace {
+
+// Room for one move of a sequence.
+struct Ply {
+  std::vector<Move> moves;
+  std::unique_ptr<State> after;
+};
+
+uint64_t Count(const State& state, std::span<Ply> plies) {
+  if (plies.empty()) return 1;
+  Ply& ply = plies.front();
+  const std::span<const Move> moves = state.LegalMoves(ply.moves);
+  if (plies.size() == 1) return moves.size();
+  uint64_t count = 0;
+  for (const Move move : moves) {
+    ply.after->CopyFrom(state);
+    ply.after->Play(move);
+    count += Count(*ply.after, plies.subspan(1));
+  }
+  return count;
+}
+
+}  // namespace
+
+uint64_t Game::CountSequences(const State& state, int depth) const {
+  std::vector<Ply> plies(depth);
+  for (Ply& ply : plies) {
+    ply = {std::vector<Move>(max_legal_moves()), state.Clone()};
+  }
+  return Count(state, plies);
+}
+
+}  // namespace spar
