@@ -1,0 +1,24 @@
+#ifndef SPAR_CLI_RECORD_ARGUMENT_H_
+#define SPAR_CLI_RECORD_ARGUMENT_H_
+
+#include <string>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "games/record.h"
+
+namespace spar {
+
+// Hands each good game of a FILE argument to `use`, and reports each bad one on
+// standard error, as it does one that `use` finds to be an invalid argument.
+// After the last game, it is an error if any was bad.
+absl::Status ForEachRecord(const std::string& file,
+                           const RecordOptions& options,
+                           absl::FunctionRef<absl::Status(const Record&)> use);
+
+// Such as "game 3, line 41: english, Ann - Bob, 1-0".
+std::string DescribeRecord(const Record& record);
+
+}  // namespace spar
+
+#endif  // SPAR_CLI_RECORD_ARGUMENT_H_

@@ -1,0 +1,79 @@
+#ifndef SPAR_GAMES_RECORD_H_
+#define SPAR_GAMES_RECORD_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "base/files.h"
+#include "games/game.h"
+
+namespace spar {
+
+inline constexpr int64_t kMaxRecordFileBytes = int64_t{64} << 20;
+
+struct Tag {
+  std::string name;
+  std::string value;
+
+  bool operator==(const Tag&) const = default;
+};
+
+// One game of a record file. Its text is UTF-8.
+struct Record {
+  int number = 0;  // Among the file's games, from 1.
+  int line = 0;    // Where it begins.
+  std::shared_ptr<const Game> game;
+  std::unique_ptr<State> start;
+  // Each is legal once State::PlayOn has been called.
+  std::vector<Move> moves;
+  std::string first_player;
+  std::string second_player;
+  std::string result;     // As recorded.
+  std::vector<Tag> tags;  // Its header, in the format's own terms.
+
+  // The position after the last move.
+  std::unique_ptr<State> Final() const;
+};
+
+// Which rules a file's games are played by. Either may be null.
+struct RecordOptions {
+  std::shared_ptr<const Game> game = nullptr;    // Whatever the file says.
+  std::shared_ptr<const Game> likely = nullptr;  // Where it does not say.
+};
+
+// Takes each game in turn, or the reason that it could not be read, as in
+// "club.pdn:41: game 3, move 12: ...". An error from it ends the reading.
+using RecordSink = absl::FunctionRef<absl::Status(absl::StatusOr<Record>)>;
+
+// Reads a file of up to kMaxRecordFileBytes, in the format that its content or
+// its extension shows. A bad game goes to `sink` and is no error here; a file
+// with no games is.
+absl::Status ReadRecords(const Path& path, const RecordOptions& options,
+                         RecordSink sink);
+
+// For the readers of formats: an error that names its place. `move` is the
+// number that the file gives the move, or 0 for an error that is in no move.
+absl::Status RecordError(std::string_view file, int line, int game, int move,
+                         std::string_view cause);
+
+// What an annotator says about a move.
+struct Annotation {
+  std::string mark;  // Such as "?".
+  std::string comment;
+  std::optional<Move> better;
+};
+
+// The game in its usual format, with one annotation for each of its moves.
+absl::StatusOr<std::string> FormatAnnotated(
+    const Record& record, std::span<const Annotation> annotations);
+
+}  // namespace spar
+
+#endif  // SPAR_GAMES_RECORD_H_

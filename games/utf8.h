@@ -1,0 +1,15 @@
+#ifndef SPAR_GAMES_UTF8_H_
+#define SPAR_GAMES_UTF8_H_
+
+#include <string>
+#include <string_view>
+
+namespace spar {
+
+// Text from a record file as one line of UTF-8. What is not UTF-8 already is
+// taken for Latin-1, and control characters become spaces.
+std::string ToUtf8Line(std::string_view text);
+
+}  // namespace spar
+
+#endif  // SPAR_GAMES_UTF8_H_
