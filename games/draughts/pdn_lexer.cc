@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "games/utf8.h"
@@ -181,7 +182,7 @@ PdnToken PdnLexer::ReadComment() {
 
 PdnToken PdnLexer::ReadStray() {
   const std::string_view word = Take(rest_.find_first_of(kSpaces));
-  if (word.starts_with('}'))
+  if (absl::StrContains(word, '}'))
     return {kBad, "this } closes no comment; comments do not nest"};
   return {kBad, absl::StrCat("'", ToUtf8Line(word.substr(0, kMaxQuoted)),
                              "' is not a move, a result or a comment")};

@@ -1,0 +1,121 @@
+#include "games/draughts/pdn_writer.h"
+
+#include <string>
+
+#include "absl/strings/str_split.h"
+#include "games/draughts/moves.h"
+#include "games/registry.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "tests/games/draughts/pdn_records.h"
+
+namespace spar::draughts {
+namespace {
+
+using ::testing::HasSubstr;
+
+std::string Write(std::string_view name, std::string_view moves,
+                  Transcript transcript = {}) {
+  const auto game = Must(MakeGame(name));
+  transcript.moves = ReadFirst(moves, {.game = game}).moves;
+  return game->FormatRecord(transcript);
+}
+
+std::vector<Move> PlayAtRandom(State& state, size_t plies, Random& random) {
+  std::vector<Move> moves;
+  MoveBuffer room;
+  while (moves.size() < plies && state.turn() != Turn::kOver) {
+    const std::span<const Move> legal = state.LegalMoves(room);
+    state.Play(moves.emplace_back(
+        legal[random.Below(static_cast<int>(legal.size()))]));
+  }
+  return moves;
+}
+
+TEST(PdnWriter, WritesTagsNumbersAndAResignation) {
+  EXPECT_EQ(Write("english", "11-15 22-18 15x22",
+                  {.first_player = "Ann \"A\"\n\\",
+                   .second_player = "Bob",
+                   .moves = {},
+                   .conceded_by = Turn::kSecond}),
+            R"([Event "Spar match"]
+[White "Bob"]
+[Black "Ann \"A\" \\"]
+[Result "1-0"]
+[Termination "normal"]
+[GameType "21"]
+
+1. 11-15 22-18 2. 15x22 {White resigns} *
+
+)");
+}
+
+TEST(PdnWriter, ScoresEachGameInItsOwnWay) {
+  const auto result = [](std::string_view game, std::string_view moves) {
+    return ReadFirst(Write(game, moves)).result;
+  };
+  EXPECT_EQ(result("english,fen=B:W14:B9", "9x18"), "1-0");
+  EXPECT_EQ(result("losing,fen=B:W14:B9", "9x18"), "0-1");
+  EXPECT_EQ(result("polish,fen=B:W14:B9", "9x18"), "0-1");
+  EXPECT_EQ(result("international,fen=W:W28:B23", "28x19"), "2-0");
+  EXPECT_EQ(result("international", "32-28"), "*");
+  EXPECT_EQ(result("english,fen=B:WK32:BK1",
+                   "1-5 32-28 5-1 28-32 1-5 32-28 5-1 28-32"),
+            "1/2-1/2");
+}
+
+TEST(PdnWriter, NotesAForfeit) {
+  Transcript transcript;
+  transcript.conceded_by = Turn::kFirst;
+  transcript.forfeited = true;
+  const std::string pdn = Write("international", "32-28 19-23", transcript);
+  EXPECT_THAT(pdn, HasSubstr("[Result \"0-2\"]"));
+  EXPECT_THAT(pdn, HasSubstr("{White forfeits}"));
+}
+
+TEST(PdnWriter, AnnotatesAGameAndKeepsItsTags) {
+  const Record record =
+      ReadFirst(R"([Site "Ayr"][FEN "W:W21:B1"] 21-17 1-5 17-13 0-1)");
+  std::vector<Annotation> notes(3);
+  notes[1] = {"?", "too {slow}", ReadFirst(R"([FEN "B:W17:B1"] 1-6)").moves[0]};
+  EXPECT_EQ(FormatAnnotatedPdn(record, notes), R"([Site "Ayr"]
+[Result "0-1"]
+[Annotator "Spar"]
+[GameType "21"]
+[FEN "W:W21:B1"]
+
+1... 21-17 2. 1-5? {too {slow)} (2. 1-6) 2... 17-13 *
+
+)");
+}
+
+TEST(PdnWriter, RandomGamesReadBackTheSame) {
+  for (const Rules* rules : kAllRules) {
+    for (int seed = 0; seed < 60; ++seed) {
+      Random random(seed);
+      Position position(*rules, rules->start());
+      PlayAtRandom(position, seed % 30, random);
+      const Position start(*rules, position.board());
+      position = start;
+      const Transcript transcript = {
+          .first_player = "hub:\"x\" \\\"]",
+          .second_player = "{é}\\",
+          .moves = PlayAtRandom(position, 1000, random)};
+
+      const std::string pdn = FormatPdn(start, transcript);
+      SCOPED_TRACE(pdn);
+      const Record record = ReadFirst(pdn);
+      EXPECT_EQ(record.game->name(), rules->name);
+      EXPECT_EQ(record.start->FormatPosition(), start.FormatPosition());
+      EXPECT_EQ(record.moves, transcript.moves);
+      EXPECT_EQ(record.first_player, transcript.first_player);
+      EXPECT_EQ(record.second_player, transcript.second_player);
+      EXPECT_EQ(pdn.find("[FEN") == pdn.npos, seed % 30 == 0);
+      for (const std::string_view line : absl::StrSplit(pdn, '\n'))
+        EXPECT_TRUE(line.size() < 80 || line.starts_with("[FEN"));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace spar::draughts
