@@ -26,8 +26,8 @@ PuctSearch::PuctSearch(std::shared_ptr<const Game> game,
 bool PuctSearch::Done(int visits) const {
   const Node& root = tree_.root();
   if (root.visits == 0) return false;
-  return root.visits >= visits || root.proven || root.edge_count == 1 ||
-         tree_.bytes() >= kMaxTreeBytes;
+  if (root.edge_count == 1 && !options_.search_forced) return true;
+  return root.visits >= visits || root.proven || tree_.bytes() >= kMaxTreeBytes;
 }
 
 void PuctSearch::QueueLeaves(LeafBatch& batch, int visits, int max_leaves) {

@@ -21,6 +21,8 @@ struct PuctOptions {
   // The move played has the best utility less this over the square root of its
   // visits, among those with at least a sixth of the most visits.
   float caution = 0.4F;
+  // Whether to search a root that has only one move, to learn its value.
+  bool search_forced = false;
 };
 
 // The search for matches and engines, which can stop at any time:

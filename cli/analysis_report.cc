@@ -1,0 +1,125 @@
+#include "cli/analysis_report.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "cli/record_argument.h"
+#include "nlohmann/json.hpp"
+
+namespace spar {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr size_t kMovesInTable = 20;
+
+// Without the digits that a float gains as a double, or the sign of a zero.
+double Rounded(float value) { return (std::round(value * 1e6) / 1e6) + 0.0; }
+
+Json ToJson(const Analysis& analysis) {
+  Json moves = Json::array();
+  for (const AnalysedMove& move : analysis.moves) {
+    moves.push_back({{"move", move.name},
+                     {"value", Rounded(move.value)},
+                     {"visits", move.visits},
+                     {"prior", Rounded(move.prior)},
+                     {"after", move.after}});
+  }
+  return {{"position", analysis.position},
+          {"value", Rounded(analysis.value)},
+          {"moves", moves}};
+}
+
+std::string Line(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::string FormatMoveLine(const ReviewedMove& move) {
+  const Fault* fault = move.fault();
+  std::string line = absl::StrFormat(
+      "%5d  %-14s %+.2f", move.ply,
+      absl::StrCat(move.mover == Turn::kFirst ? "" : "... ", move.played().name,
+                   fault != nullptr ? fault->mark : ""),
+      move.played().value);
+  if (fault != nullptr) {
+    absl::StrAppendFormat(&line, "  %s; %s keeps %+.2f", fault->name,
+                          move.best().name, move.best().value);
+  }
+  return line + "\n";
+}
+
+std::string FormatFaults(const Review& review, Turn side,
+                         const std::string& player) {
+  std::string line = player;
+  if (line.empty())
+    line = side == Turn::kFirst ? "first player" : "second player";
+  line += ":";
+  for (const Fault& fault : kFaults) {
+    const auto count =
+        std::ranges::count_if(review.moves, [&](const ReviewedMove& move) {
+          return move.mover == side && move.fault() == &fault;
+        });
+    absl::StrAppend(&line, &fault == kFaults.data() ? " " : ", ", fault.name,
+                    " ", count);
+  }
+  return absl::StrCat("  ", line, "\n");
+}
+
+}  // namespace
+
+std::string FormatAnalysis(const Analysis& analysis) {
+  std::string text = absl::StrFormat(
+      "%s\n  %s %+.3f for the side to move\n",
+      analysis.position.empty() ? "start" : analysis.position,
+      analysis.moves.empty() ? "finished:" : "value", analysis.value);
+  if (analysis.moves.empty()) return text;
+  text += "  move            value   visits   prior\n";
+  const size_t shown = std::min(analysis.moves.size(), kMovesInTable);
+  for (const AnalysedMove& move : std::span(analysis.moves).first(shown)) {
+    absl::StrAppendFormat(&text, "  %-14s %+.3f %8d %6.1f%%\n", move.name,
+                          move.value, move.visits, 100 * move.prior);
+  }
+  if (shown < analysis.moves.size())
+    absl::StrAppend(&text, "  and ", analysis.moves.size() - shown, " more\n");
+  return text;
+}
+
+std::string FormatAnalysisJson(const Analysis& analysis) {
+  return Line(ToJson(analysis));
+}
+
+std::string FormatReview(const Record& record, const Review& review) {
+  std::string text = DescribeRecord(record) + "\n";
+  if (!review.moves.empty()) {
+    text += "  ply  move           value\n";
+    for (const ReviewedMove& move : review.moves) text += FormatMoveLine(move);
+    absl::StrAppend(&text,
+                    FormatFaults(review, Turn::kFirst, record.first_player),
+                    FormatFaults(review, Turn::kSecond, record.second_player));
+  }
+  if (review.end) text += FormatAnalysis(*review.end);
+  return text + "\n";
+}
+
+std::string FormatReviewJson(const Record& record, const Review& review) {
+  const auto placed = [&](const Analysis& analysis, size_t ply) {
+    Json json = {{"number", record.number}, {"ply", ply}};
+    json.update(ToJson(analysis));
+    return json;
+  };
+  std::string text;
+  for (const ReviewedMove& move : review.moves) {
+    Json json = placed(move.analysis, move.ply);
+    json["played"] = move.played().name;
+    json["loss"] = Rounded(move.loss());
+    json["mark"] = move.fault() != nullptr ? move.fault()->mark : "";
+    text += Line(json);
+  }
+  if (review.end) text += Line(placed(*review.end, record.moves.size() + 1));
+  return text;
+}
+
+}  // namespace spar

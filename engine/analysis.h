@@ -1,0 +1,39 @@
+#ifndef SPAR_ENGINE_ANALYSIS_H_
+#define SPAR_ENGINE_ANALYSIS_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/ranking.h"
+#include "games/game.h"
+
+namespace spar {
+
+struct AnalysedMove : RankedMove {
+  std::string name;
+  std::string after;  // The position that it leads to.
+};
+
+// A Ranking in the game's notation.
+struct Analysis {
+  std::string position;
+  // For the side to move; in a finished game, for the side that would be.
+  float value = 0;
+  std::vector<AnalysedMove> moves;  // None in a finished game.
+};
+
+// `text` is the position as Game::ParsePosition reads it, and is needed only by
+// games whose states cannot format themselves. `played` is as for RankMoves.
+absl::StatusOr<Analysis> Analyse(const Analyst& analyst, const State& state,
+                                 std::string_view text,
+                                 std::optional<Move> played = std::nullopt);
+
+// The text of the position after a legal move, given the text before it.
+std::string PositionAfter(const State& state, std::string_view text, Move move);
+
+}  // namespace spar
+
+#endif  // SPAR_ENGINE_ANALYSIS_H_

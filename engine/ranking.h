@@ -1,0 +1,45 @@
+#ifndef SPAR_ENGINE_RANKING_H_
+#define SPAR_ENGINE_RANKING_H_
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/search_limits.h"
+#include "games/game.h"
+#include "net/backend.h"
+
+namespace spar {
+
+// A network, and how hard it is to look at a game.
+struct Analyst {
+  std::shared_ptr<const Game> game;
+  std::shared_ptr<const Network> network;
+  SearchLimits limits;
+};
+
+// Values are Game::Value, for the side to move.
+struct RankedMove {
+  Move move = 0;
+  float value = 0;  // With no visits, the network's first look at the move.
+  int visits = 0;
+  float prior = 0;
+};
+
+struct Ranking {
+  float value = 0;
+  // Every legal move. The first is the one that the engine would play.
+  std::vector<RankedMove> moves;
+};
+
+// A player must be to move. The same question always gets the same answer.
+//
+// A search spends little on a move that it dislikes, so if `played` is not the
+// first choice, the values of both come from equal searches of their own.
+absl::StatusOr<Ranking> RankMoves(const Analyst& analyst, const State& state,
+                                  std::optional<Move> played = std::nullopt);
+
+}  // namespace spar
+
+#endif  // SPAR_ENGINE_RANKING_H_

@@ -1,0 +1,60 @@
+#ifndef SPAR_ENGINE_REVIEW_H_
+#define SPAR_ENGINE_REVIEW_H_
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/analysis.h"
+#include "games/record.h"
+
+namespace spar {
+
+// A grade of bad move.
+struct Fault {
+  std::string_view name;
+  std::string_view mark;
+  float least_loss;
+};
+
+inline constexpr std::array<Fault, 3> kFaults = {{
+    {"inaccuracy", "?!", 0.1F},
+    {"mistake", "?", 0.25F},
+    {"blunder", "??", 0.5F},
+}};
+
+// A position of a game, and the move that was played there.
+struct ReviewedMove {
+  int ply = 0;  // Among the record's moves, from 1.
+  Turn mover = Turn::kFirst;
+  Analysis analysis;
+  int rank = 0;  // Of the move played, in `analysis`.
+
+  const AnalysedMove& best() const { return analysis.moves.front(); }
+  const AnalysedMove& played() const { return analysis.moves[rank]; }
+  // The value that the move gave away. Never negative.
+  float loss() const;
+  // One of kFaults, or null for a sound move.
+  const Fault* fault() const;
+};
+
+struct Review {
+  std::vector<ReviewedMove> moves;  // The players', and no throws of dice.
+  std::optional<Analysis> end;      // None if dice are to be thrown there.
+};
+
+// Analyses every position of a game, which must be the analyst's. The number of
+// threads does not change the result.
+absl::StatusOr<Review> ReviewGame(const Analyst& analyst, const Record& record,
+                                  int threads);
+
+// For each of the record's moves: if it is at fault, its mark, the values, and
+// the better move.
+std::vector<Annotation> Annotate(const Record& record, const Review& review);
+
+}  // namespace spar
+
+#endif  // SPAR_ENGINE_REVIEW_H_
