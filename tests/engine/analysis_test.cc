@@ -104,9 +104,10 @@ TEST(Review, GoesOnPastAnUnclaimedDrawAndIsTheSameOnAnyThreads) {
   for (int i = 0; i < 3; ++i) pdn += " 1-5 32-28 5-1 28-32";
   const Record record = draughts::ReadFirst(pdn);
   const auto visits = [&](int threads) {
-    std::vector<int> counts;
     const Review review =
         Must(ReviewGame(Blind("english", 30), record, threads));
+    std::vector<int> counts;
+    counts.reserve(review.moves.size());
     for (const ReviewedMove& move : review.moves)
       counts.push_back(move.played().visits);
     return counts;
