@@ -34,6 +34,7 @@ struct Encoding {
   bool has_score = false;
   bool has_ownership = false;
 
+  bool has_board() const { return height > 0; }
   int points() const { return height * width; }
   int policy_size() const { return (points() * policy_planes) + policy_extras; }
 

@@ -37,6 +37,7 @@ struct Flags {
 Probes RandomPlayProbes(const Game& game) {
   const size_t points = game.encoding().points();
   const size_t globals = game.encoding().globals;
+  const size_t length = std::max<size_t>(points, 80);
   constexpr int kCount = 32;
   Probes probes{kCount, std::vector<PointBits>(kCount * points),
                 std::vector<float>(kCount * globals)};
@@ -45,7 +46,7 @@ Probes RandomPlayProbes(const Game& game) {
   for (int i = 0; i < kCount; ++i) {
     const std::unique_ptr<State> state = game.Start();
     for (size_t ply = 0;
-         ply <= points * i / kCount && state->turn() != Turn::kOver; ++ply) {
+         ply <= length * i / kCount && state->turn() != Turn::kOver; ++ply) {
       state->Encode(std::span(probes.points).subspan(i * points, points),
                     std::span(probes.globals).subspan(i * globals, globals));
       const std::span<Move> moves = state->LegalMoves(room);
@@ -123,8 +124,9 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   if (std::isnan(flags.seconds))
     return absl::InvalidArgumentError("--seconds must be a number");
   const auto& [threads, options] = flags.network;
-  SPAR_ASSIGN_OR_RETURN(const auto allowed, Candidates(options));
   SPAR_ASSIGN_OR_RETURN(const Model model, ModelOf(flags));
+  SPAR_ASSIGN_OR_RETURN(const auto allowed,
+                        Candidates(options, KindFor(model.encoding)));
   SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(model.game));
   const Encoding& board = game->encoding();
   SPAR_ASSIGN_OR_RETURN(const auto best, LoadNetwork(model, board, options));

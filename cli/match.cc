@@ -33,6 +33,7 @@ struct Flags {
   uint64_t seed = std::random_device()();
   std::string records;
   bool json = false;
+  bool keep_luck = false;
   int parallel_games = MatchOptions().parallel_games;
   double engine_timeout = 60;
   NetworkFlags network;
@@ -87,7 +88,8 @@ absl::StatusOr<Event> Prepare(const Flags& flags, const std::stop_token& stop) {
   event.pairs = (games + 1) / 2;
   event.options = {.seed = flags.seed,
                    .threads = flags.network.threads,
-                   .parallel_games = flags.parallel_games};
+                   .parallel_games = flags.parallel_games,
+                   .measure_luck = !flags.keep_luck};
   return event;
 }
 
@@ -124,7 +126,8 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   std::vector<Standing> standings;
   for (int a = 0; a < players && !stop.stop_requested(); ++a) {
     for (int b = a + 1; b < players && !stop.stop_requested(); ++b) {
-      Standing standing = {a, b, flags.seed, event.sprt, {}};
+      Standing standing = {a,          b,  flags.seed,
+                           event.sprt, {}, event.game->for_points()};
       absl::Status status = Play(event, standing, stop);
       if (Total(standing.tally.games) > 0)
         std::cout << format(standing, flags.players) << std::flush;
@@ -166,6 +169,9 @@ Action Define(CLI::App& command) {
   command.add_option("--records", flags->records, "Write the games here")
       ->type_name("FILE");
   command.add_flag("--json", flags->json, "Print one JSON object a match");
+  command.add_flag(
+      "--keep-luck", flags->keep_luck,
+      "Spend no time on taking the luck of the dice out of the points");
   command
       .add_option("--parallel-games", flags->parallel_games,
                   "Games that share a thread and its batches (default: 32)")

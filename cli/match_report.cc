@@ -21,6 +21,11 @@ std::string FormatProgress(const Standing& standing) {
       "%d games: +%d =%d -%d, %.1f%%, Elo %+d ± %.0f", Total(tally.games),
       tally.wins(), tally.draws(), tally.losses(), 100 * estimate.score,
       std::lround(estimate.elo), estimate.elo_error95);
+  if (standing.for_points) {
+    absl::StrAppendFormat(&line, ", %+.3f ± %.3f points per game",
+                          tally.PerRound(tally.points.mean()),
+                          tally.PerRound(tally.points.error95()));
+  }
   if (standing.sprt) {
     absl::StrAppendFormat(&line, ", LLR %.2f",
                           LogLikelihoodRatio(*standing.sprt, tally.pairs));
@@ -38,6 +43,13 @@ std::string FormatResult(const Standing& standing,
       names[standing.player], names[standing.opponent],
       FormatProgress(standing), 100 * EstimateElo(pairs).superiority,
       standing.seed);
+  if (const MatchTally& tally = standing.tally;
+      tally.points.sum != tally.raw_points.sum) {
+    absl::StrAppendFormat(&text,
+                          "  with luck left in, %+.3f ± %.3f points per game\n",
+                          tally.PerRound(tally.raw_points.mean()),
+                          tally.PerRound(tally.raw_points.error95()));
+  }
   if (const std::optional<Sprt>& sprt = standing.sprt) {
     const SprtBounds bounds = BoundsOf(*sprt);
     absl::StrAppendFormat(
@@ -67,6 +79,13 @@ std::string FormatJson(const Standing& standing,
       {"pairs", tally.pairs},
       {"seed", standing.seed},
   };
+  if (standing.for_points) {
+    json["points_per_game"] = tally.PerRound(tally.points.mean());
+    json["points_error95"] = tally.PerRound(tally.points.error95());
+    json["raw_points_per_game"] = tally.PerRound(tally.raw_points.mean());
+    json["raw_points_error95"] = tally.PerRound(tally.raw_points.error95());
+    json["rounds"] = tally.rounds;
+  }
   if (standing.sprt) {
     json["llr"] = LogLikelihoodRatio(*standing.sprt, tally.pairs);
     json["verdict"] = VerdictName(Judge(*standing.sprt, tally.pairs));

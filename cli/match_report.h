@@ -18,6 +18,7 @@ struct Standing {
   uint64_t seed = 0;
   std::optional<Sprt> sprt;
   MatchTally tally;
+  bool for_points = false;  // As in Game.
 
   bool decided() const {
     return sprt && Judge(*sprt, tally.pairs) != SprtVerdict::kUndecided;

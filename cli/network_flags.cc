@@ -22,7 +22,9 @@ void AddNetworkFlags(CLI::App& command, NetworkFlags& flags) {
   // Checked now, as a worker may load its first network hours from now.
   command.parse_complete_callback([&flags] {
     const absl::Status status = Candidates(flags.backend).status();
-    if (!status.ok()) throw CLI::ValidationError(std::string(status.message()));
+    if (!status.ok() &&
+        !Candidates(flags.backend, NetworkKind::kPerceptron).ok())
+      throw CLI::ValidationError(std::string(status.message()));
   });
 }
 

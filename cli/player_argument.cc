@@ -24,6 +24,7 @@ absl::StatusOr<std::unique_ptr<Player>> FromModel(
     return absl::InvalidArgumentError(absl::StrCat(
         "its network plays ", opened.model.game, ", not ", game->name()));
   }
+  SPAR_RETURN_IF_ERROR(CheckLimitsFit(spec.limits, *game));
   SPAR_ASSIGN_OR_RETURN(auto network,
                         LoadNetwork(opened.model, game->encoding(), backend));
   return NewNetworkPlayer(name, game, std::move(network), spec.limits);

@@ -45,6 +45,11 @@ std::string FormatCandidate(const v1::CandidateStatus& candidate) {
   if (candidate.match_games() == 0) return text;
   absl::StrAppendFormat(&text, ": %.0f%% of %d games",
                         100 * candidate.match_score(), candidate.match_games());
+  if (candidate.has_points_per_game()) {
+    absl::StrAppendFormat(&text, ", %+.3f ± %.3f points per game",
+                          candidate.points_per_game(),
+                          candidate.points_error95());
+  }
   if (candidate.verdict() != v1::VERDICT_UNSPECIFIED) {
     absl::StrAppendFormat(&text, ", Elo %+.0f", candidate.elo());
   }

@@ -6,6 +6,7 @@
 
 #include "absl/time/clock.h"
 #include "base/status_macros.h"
+#include "engine/expectimax_player.h"
 #include "search/leaf_batch.h"
 #include "search/puct.h"
 
@@ -97,6 +98,10 @@ std::unique_ptr<Player> NewNetworkPlayer(std::string name,
                                          std::shared_ptr<const Game> game,
                                          std::shared_ptr<const Network> network,
                                          const SearchLimits& limits) {
+  if (game->encoding().policy_size() == 0) {
+    return NewExpectimaxPlayer(std::move(name), std::move(game),
+                               std::move(network), limits);
+  }
   return std::make_unique<NetworkPlayer>(std::move(name), std::move(game),
                                          std::move(network), limits);
 }

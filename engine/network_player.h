@@ -11,8 +11,8 @@
 
 namespace spar {
 
-// Plays by PUCT search, with a network made ready for this game. It never
-// resigns.
+// Plays by PUCT search, or by expectimax where there is no policy, with a
+// network made ready for this game. It never resigns.
 std::unique_ptr<Player> NewNetworkPlayer(std::string name,
                                          std::shared_ptr<const Game> game,
                                          std::shared_ptr<const Network> network,

@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "games/game.h"
+#include "net/backend.h"
 
 namespace spar {
 
@@ -59,6 +60,9 @@ class Player {
   // Whether each of its games needs a core to itself, as it does for an outside
   // program or against a clock.
   virtual bool needs_own_core() const { return false; }
+
+  // A network that can tell how lucky a throw of the dice is, if it has one.
+  virtual const Network* luck_judge() const { return nullptr; }
 
   // After a stop request, a seat that is waiting gives up with kCancelled.
   virtual std::unique_ptr<Team> NewTeam(std::stop_token stop) const = 0;

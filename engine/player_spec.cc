@@ -7,13 +7,14 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
+#include "search/expectimax.h"
 
 namespace spar {
 namespace {
 
 constexpr int kMaxVisits = 1'000'000;  // Bounds the memory of a search tree.
 constexpr int kMaxSeconds = 86'400;
-constexpr int kMaxPly = 4;
+constexpr int kMaxPly = ExpectimaxLimits::kMaxPly;
 constexpr int kDefaultDepth = 6;
 constexpr int kMaxDepth = 20;
 

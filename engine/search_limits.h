@@ -21,6 +21,15 @@ struct SearchLimits {
   bool timed() const { return time != absl::InfiniteDuration(); }
 };
 
+// Refuses limits that mean nothing in this game.
+inline absl::Status CheckLimitsFit(const SearchLimits& limits,
+                                   const Game& game) {
+  if (limits.ply.value_or(0) == 0 || game.encoding().policy_size() == 0)
+    return absl::OkStatus();
+  return absl::InvalidArgumentError("ply counts throws of the dice; for " +
+                                    game.name() + " give visits or seconds");
+}
+
 // Queues the next leaves of a search that began at `start`, or returns false if
 // it has its move.
 inline bool ContinueSearch(PuctSearch& search, LeafBatch& batch,

@@ -16,6 +16,7 @@
 #include "games/registry.h"
 #include "net/model_file.h"
 #include "proto/connection.h"
+#include "rating/points.h"
 #include "rating/sprt.h"
 
 namespace spar {
@@ -30,6 +31,10 @@ int PairsPerThread(const v1::GateConfig& gate) {
   return std::clamp(gate.max_pairs() / 8, 8, 256);
 }
 
+PointSums SumsOf(const v1::PointTotals& totals) {
+  return {totals.pairs(), totals.sum(), totals.sum_of_squares()};
+}
+
 v1::Verdict VerdictOn(const v1::GateConfig& gate,
                       const v1::MatchTotals& totals) {
   if (!totals.open()) return v1::VERDICT_UNSPECIFIED;
@@ -38,19 +43,23 @@ v1::Verdict VerdictOn(const v1::GateConfig& gate,
                      .alpha = gate.alpha(),
                      .beta = gate.beta(),
                      .max_pairs = gate.max_pairs()};
-  const SprtVerdict verdict = Judge(test, totals.pairs());
+  const SprtVerdict verdict = totals.has_points()
+                                  ? Judge(test, SumsOf(totals.points()))
+                                  : Judge(test, totals.pairs());
   if (verdict == SprtVerdict::kUndecided) return v1::VERDICT_UNSPECIFIED;
   return verdict == SprtVerdict::kPass ? v1::VERDICT_PROMOTED
                                        : v1::VERDICT_REJECTED;
 }
 
-v1::PairResult ResultOf(const PairReport& pair) {
+v1::PairResult ResultOf(const Game& game, const PairReport& pair) {
   v1::PairResult result;
   result.set_pair(pair.number);
   result.set_as_first(pair.games[0].half_points - 1);
   result.set_as_second(pair.games[1].half_points - 1);
   result.set_moves(pair.games[0].transcript.moves.size() +
                    pair.games[1].transcript.moves.size());
+  if (game.for_points())
+    result.set_points((pair.points() - pair.luck()) / pair.rounds());
   return result;
 }
 
@@ -129,7 +138,7 @@ class Evaluator {
     };
     const auto on_pair = [this](const PairReport& pair) {
       const absl::MutexLock lock(mutex_);
-      *unreported_.add_results() = ResultOf(pair);
+      *unreported_.add_results() = ResultOf(*game_, pair);
     };
     return PlayMatch(*game_, candidate, opponent, options,
                      {.next_pair = next_pair, .on_pair = on_pair}, stop);

@@ -68,7 +68,15 @@ class Hall {
                       ? 1
                       : options.parallel_games),
         contestants_{{{player.name(), player.NewTeam(stop)},
-                      {opponent.name(), opponent.NewTeam(stop)}}} {}
+                      {opponent.name(), opponent.NewTeam(stop)}}} {
+    const Network* judge = player.luck_judge() != nullptr
+                               ? player.luck_judge()
+                               : opponent.luck_judge();
+    // The game outlives the hall, so the pointer need not own it.
+    if (judge != nullptr && options.measure_luck)
+      luck_judge_.emplace(
+          std::shared_ptr<const Game>(std::shared_ptr<void>(), &game), *judge);
+  }
 
   absl::Status Run(Schedule& schedule) {
     while (!stop_.stop_requested()) {
@@ -86,7 +94,8 @@ class Hall {
     const std::optional<Fixture> fixture = schedule.Next();
     if (!fixture) return absl::OkStatus();
     if (busy_ == std::ssize(tables_))
-      tables_.push_back(std::make_unique<MatchTable>(game_, contestants_));
+      tables_.push_back(std::make_unique<MatchTable>(
+          game_, contestants_, luck_judge_ ? &*luck_judge_ : nullptr));
     return tables_[busy_++]->Start(*fixture, options_.seed);
   }
 
@@ -114,6 +123,7 @@ class Hall {
   const std::stop_token stop_;
   const int capacity_;
   const std::array<Contestant, 2> contestants_;
+  std::optional<Expectimax> luck_judge_;
   // The first `busy_` have a game in progress, and the rest wait for one.
   std::vector<std::unique_ptr<MatchTable>> tables_;
   int busy_ = 0;

@@ -19,6 +19,12 @@ struct GameReport {
   Transcript transcript;
   int half_points = 0;  // The player's: 0, 1 or 2 for a loss, draw or win.
   std::string forfeit_cause;  // Empty unless the transcript says forfeited.
+
+  // In a game that is played for points: the player's lead over all its rounds,
+  // and how much of that the dice gave.
+  double points = 0;
+  double luck = 0;
+  int rounds = 0;
 };
 
 // Two games from one opening and with the same dice. The player is the first
@@ -31,6 +37,9 @@ struct PairReport {
   int half_points() const {
     return games[0].half_points + games[1].half_points;
   }
+  double points() const { return games[0].points + games[1].points; }
+  double luck() const { return games[0].luck + games[1].luck; }
+  int rounds() const { return games[0].rounds + games[1].rounds; }
 };
 
 struct MatchOptions {
@@ -40,6 +49,9 @@ struct MatchOptions {
   int threads = 1;
   // On each thread. It counts as 1 if a player needs a core for each game.
   int parallel_games = 32;
+  // Whether to measure luck, which takes the network of one of the players and
+  // costs as much as scoring the plays of every throw.
+  bool measure_luck = true;
   // If set, each short piece of work is done under a lease from this budget.
   CoreBudget* budget = nullptr;
   CoreBudget::Priority priority = CoreBudget::Priority::kUrgent;

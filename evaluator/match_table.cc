@@ -15,9 +15,11 @@ enum Stream : uint8_t { kOpening, kDice, kSeats };
 }  // namespace
 
 MatchTable::MatchTable(const Game& game,
-                       const std::array<Contestant, 2>& contestants)
+                       const std::array<Contestant, 2>& contestants,
+                       Expectimax* luck_judge)
     : game_(game),
       contestants_(contestants),
+      luck_judge_(luck_judge),
       seats_{contestants[0].team->NewSeat(), contestants[1].team->NewSeat()},
       room_for_moves_(game.max_legal_moves()) {}
 
@@ -31,7 +33,8 @@ absl::Status MatchTable::Start(const Fixture& fixture, uint64_t match_seed) {
       contestants_[ContestantOf(Turn::kSecond)].name;
 
   const uint64_t seed = DeriveSeed(match_seed, fixture.pair);
-  dice_ = Random(DeriveSeed(seed, kDice));
+  dice_seed_ = DeriveSeed(seed, kDice);
+  dice_ = Random(dice_seed_);
   for (int i = 0; i < 2; ++i) {
     SPAR_RETURN_IF_ERROR(
         seats_[i]->NewGame(DeriveSeed(seed, kSeats + (2 * fixture.leg) + i)));
@@ -45,7 +48,7 @@ absl::Status MatchTable::Advance() {
   while (!finished()) {
     const Turn turn = state_->turn();
     if (turn == Turn::kChance) {
-      Play(DrawChance());
+      SPAR_RETURN_IF_ERROR(ThrowDice());
       continue;
     }
     SPAR_ASSIGN_OR_RETURN(const std::optional<Decision> decision,
@@ -66,6 +69,16 @@ int MatchTable::ContestantOf(Turn side) const {
   return side == Turn::kFirst ? fixture_.leg : 1 - fixture_.leg;
 }
 
+absl::Status MatchTable::ThrowDice() {
+  const Move thrown = DrawChance();
+  if (luck_judge_ != nullptr) {
+    SPAR_ASSIGN_OR_RETURN(const float luck, luck_judge_->Luck(*state_, thrown));
+    report_.luck += sign() * luck;
+  }
+  Play(thrown);
+  return absl::OkStatus();
+}
+
 Move MatchTable::DrawChance() {
   const std::span<const Move> moves = state_->LegalMoves(room_for_moves_);
   float left = dice_.Uniform();
@@ -80,6 +93,14 @@ void MatchTable::Play(Move move) {
   for (const auto& seat : seats_) seat->Observe(*state_, move);
   state_->Play(move);
   report_.transcript.moves.push_back(move);
+  if (const std::optional<Outcome> result = state_->RoundResult())
+    EndRound(*result);
+}
+
+// Each round has dice of its own, so the two legs share those of every round.
+void MatchTable::EndRound(const Outcome& result) {
+  report_.points += sign() * game_.Value(result);
+  dice_ = Random(DeriveSeed(dice_seed_, ++report_.rounds));
 }
 
 void MatchTable::Apply(const Decision& decision) {
@@ -90,6 +111,10 @@ void MatchTable::Apply(const Decision& decision) {
   report_.transcript.conceded_by = state_->turn();
   report_.transcript.forfeited = decision.kind == Decision::Kind::kForfeit;
   report_.forfeit_cause = decision.cause;
+  // Whoever gives up a round loses all that it could have cost.
+  const Outcome best = {.chances = {1}};
+  EndRound(state_->turn() == Turn::kSecond ? best
+                                           : Opposite(best, game_.encoding()));
 }
 
 int MatchTable::HalfPoints() const {

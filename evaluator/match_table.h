@@ -12,6 +12,7 @@
 #include "engine/player.h"
 #include "evaluator/match.h"
 #include "games/game.h"
+#include "search/expectimax.h"
 
 namespace spar {
 
@@ -30,8 +31,9 @@ struct Contestant {
 // Referees one game after another between the player and the opponent.
 class MatchTable {
  public:
-  // The game and the contestants must outlive the table.
-  MatchTable(const Game& game, const std::array<Contestant, 2>& contestants);
+  // All three must outlive the table. Without a judge no luck is measured.
+  MatchTable(const Game& game, const std::array<Contestant, 2>& contestants,
+             Expectimax* luck_judge = nullptr);
 
   // Sets up the board, and plays the pair's opening.
   absl::Status Start(const Fixture& fixture, uint64_t match_seed);
@@ -47,18 +49,24 @@ class MatchTable {
  private:
   // Turns a side into an index of contestants.
   int ContestantOf(Turn side) const;
+  // +1 or -1: turns the first side's points into the player's.
+  int sign() const { return fixture_.leg == 0 ? 1 : -1; }
+  absl::Status ThrowDice();
   Move DrawChance();
+  void EndRound(const Outcome& result);
   void Play(Move move);
   void Apply(const Decision& decision);
   int HalfPoints() const;
 
   const Game& game_;
   const std::array<Contestant, 2>& contestants_;
+  Expectimax* luck_judge_;
   std::array<std::unique_ptr<Seat>, 2> seats_;
   std::vector<Move> room_for_moves_;
 
   Fixture fixture_;
   std::unique_ptr<State> state_;
+  uint64_t dice_seed_ = 0;
   Random dice_{0};
   GameReport report_;
 };

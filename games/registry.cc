@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "base/status_macros.h"
+#include "games/backgammon/backgammon.h"
 #include "games/draughts/draughts.h"
 #include "games/go/go.h"
 
@@ -22,12 +23,20 @@ absl::StatusOr<std::shared_ptr<const Game>> NamedGo(std::string_view name) {
   return go::MakeGo(rules);
 }
 
+absl::StatusOr<std::shared_ptr<const Game>> NamedBackgammon(
+    std::string_view name) {
+  SPAR_ASSIGN_OR_RETURN(const backgammon::Rules rules,
+                        backgammon::ParseRules(name));
+  return backgammon::MakeBackgammon(rules);
+}
+
 constexpr std::array kFamilies = {
     Family{"go", "go2 to go19", NamedGo},
     Family{"english", "english", draughts::NamedDraughts},
     Family{"losing", "losing", draughts::NamedDraughts},
     Family{"polish", "polish", draughts::NamedDraughts},
     Family{"international", "international", draughts::NamedDraughts},
+    Family{"backgammon", "backgammon", NamedBackgammon},
 };
 
 }  // namespace

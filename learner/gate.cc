@@ -1,6 +1,7 @@
 #include "learner/gate.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <utility>
 
@@ -15,6 +16,11 @@ namespace spar {
 namespace {
 
 constexpr int64_t kPairsInFirstRound = 8;
+// Far beyond a game's worth, as a poor network can see luck where there is
+// none.
+constexpr double kMostPoints = 1e6;
+// Measuring luck scores the plays of all 21 throws, at every second move.
+constexpr double kLuckVisitsPerMove = 10.5;
 
 absl::StatusOr<SharedModel> Reshelve(const Candidate& candidate,
                                      const RunFolder& folder,
@@ -34,6 +40,10 @@ absl::Status CheckResults(const v1::ReportPairsRequest& request) {
     if (!is_result(result.as_first()) || !is_result(result.as_second())) {
       return absl::InvalidArgumentError(absl::StrCat(
           "pair ", result.pair(), " has a result other than -1, 0 or 1"));
+    }
+    if (!(std::abs(result.points()) <= kMostPoints)) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "pair ", result.pair(), " has ", result.points(), " points"));
     }
   }
   return absl::OkStatus();
@@ -182,7 +192,10 @@ absl::StatusOr<v1::MatchTotals> Gate::Report(
       round_seconds_ = now - match_->first_lease.value_or(now);
     }
     ++candidates_.back().pairs[BinOf(result)];
-    evaluations_ += static_cast<double>(result.moves()) * config_.visits();
+    if (result.has_points()) candidates_.back().points.Add(result.points());
+    evaluations_ +=
+        result.moves() *
+        (config_.visits() + (result.has_points() ? kLuckVisitsPerMove : 0));
   }
   return TotalsOf(request.match_id());
 }
@@ -206,12 +219,14 @@ bool Gate::IsOpen(int64_t match_id) const {
 }
 
 v1::Verdict Gate::DueVerdict(int64_t max_pairs) const {
-  const SprtVerdict verdict = Judge({.elo0 = config_.elo0(),
-                                     .elo1 = config_.elo1(),
-                                     .alpha = config_.alpha(),
-                                     .beta = config_.beta(),
-                                     .max_pairs = max_pairs},
-                                    candidates_.back().pairs);
+  const Sprt test = {.elo0 = config_.elo0(),
+                     .elo1 = config_.elo1(),
+                     .alpha = config_.alpha(),
+                     .beta = config_.beta(),
+                     .max_pairs = max_pairs};
+  const Candidate& last = candidates_.back();
+  const SprtVerdict verdict = last.points.pairs > 0 ? Judge(test, last.points)
+                                                    : Judge(test, last.pairs);
   if (verdict == SprtVerdict::kUndecided) return v1::VERDICT_UNSPECIFIED;
   return verdict == SprtVerdict::kPass ? v1::VERDICT_PROMOTED
                                        : v1::VERDICT_REJECTED;
@@ -224,6 +239,12 @@ v1::MatchTotals Gate::TotalsOf(int64_t match_id) const {
       found == candidates_.end() ? PairCounts{} : found->pairs;
   v1::MatchTotals totals;
   totals.mutable_pairs()->Assign(pairs.begin(), pairs.end());
+  if (found != candidates_.end() && found->points.pairs > 0) {
+    v1::PointTotals& points = *totals.mutable_points();
+    points.set_pairs(found->points.pairs);
+    points.set_sum(found->points.sum);
+    points.set_sum_of_squares(found->points.sum_of_squares);
+  }
   totals.set_open(IsOpen(match_id));
   return totals;
 }

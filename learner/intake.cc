@@ -25,7 +25,7 @@ absl::Status Intake::Refill(const std::stop_token& stop) {
   const int64_t wanted =
       WindowPositions(config_.window(), totals().trainable_positions);
   return log_->ReadBackwards([&](const v1::GameRecord& record) {
-    auto samples = Replay(record, *game_, config_.training().value_lambda());
+    auto samples = Replay(record, *game_, Lambda());
     if (!samples.ok()) {
       notify_(absl::StrFormat("skipped stored game %016x-%d: %s",
                               record.actor(), record.sequence(),
@@ -45,7 +45,7 @@ absl::StatusOr<GameSamples> Intake::Check(const v1::GameRecord& record,
   if (record.sequence() <= previous_sequence) {
     return absl::InvalidArgumentError("its sequence number is out of order");
   }
-  return Replay(record, *game_, config_.training().value_lambda());
+  return Replay(record, *game_, Lambda());
 }
 
 absl::StatusOr<v1::SubmitGamesReply> Intake::Submit(
@@ -80,6 +80,10 @@ absl::StatusOr<v1::SubmitGamesReply> Intake::Submit(
   }
   reply.set_duplicates(records.size() - reply.stored());
   return reply;
+}
+
+float Intake::Lambda() const {
+  return ValueLambda(config_.training(), totals().games);
 }
 
 void Intake::Admit(const v1::GameRecord& record, GameSamples samples) {

@@ -46,6 +46,7 @@ class Intake {
   absl::StatusOr<GameSamples> Check(const v1::GameRecord& record,
                                     uint64_t sender,
                                     uint64_t previous_sequence) const;
+  float Lambda() const;
   void Admit(const v1::GameRecord& record, GameSamples samples);
 
   const v1::Config config_;

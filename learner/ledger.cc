@@ -33,6 +33,26 @@ constexpr std::array kSchema = {
     "value_loss REAL, score_loss REAL, ownership_loss REAL)",
 };
 
+// Made when the first pair of a game for points comes in.
+constexpr const char* kPointsTable =
+    "CREATE TABLE IF NOT EXISTS pair_points (match_id INTEGER, pair INTEGER, "
+    "points REAL, PRIMARY KEY (match_id, pair))";
+
+absl::Status ReadPoints(Database& database, std::span<Candidate> candidates) {
+  bool has_table = false;
+  SPAR_RETURN_IF_ERROR(database.Run("PRAGMA table_info(pair_points)", {},
+                                    [&](const Row&) { has_table = true; }));
+  if (!has_table) return absl::OkStatus();
+  return database.Run(
+      R"(SELECT candidate, count(*), sum(points), sum(points * points)
+         FROM pair_points JOIN matches ON match_id = id GROUP BY candidate)",
+      {}, [&](const Row& row) {
+        if (const size_t number = row.Integer(0); number < candidates.size())
+          candidates[number].points = {row.Integer(1), row.Real(2),
+                                       row.Real(3)};
+      });
+}
+
 absl::Status CreateTables(Database& database) {
   for (const char* table : kSchema) SPAR_RETURN_IF_ERROR(database.Run(table));
   std::random_device entropy;
@@ -111,6 +131,7 @@ absl::StatusOr<std::vector<Candidate>> Ledger::Candidates() {
           absl::StrCat("run.db is damaged at model ", i));
     }
   }
+  SPAR_RETURN_IF_ERROR(ReadPoints(database_, candidates));
   return candidates;
 }
 
@@ -148,6 +169,11 @@ absl::Status Ledger::AddPairs(int64_t match_id,
           database_.Run("INSERT INTO pairs VALUES (?, ?, ?, ?, ?)",
                         {match_id, result.pair(), result.as_first(),
                          result.as_second(), result.moves()}));
+      if (!result.has_points()) continue;
+      SPAR_RETURN_IF_ERROR(database_.Run(kPointsTable));
+      SPAR_RETURN_IF_ERROR(
+          database_.Run("INSERT INTO pair_points VALUES (?, ?, ?)",
+                        {match_id, result.pair(), result.points()}));
     }
     return absl::OkStatus();
   });

@@ -13,6 +13,7 @@
 #include "learner/database.h"
 #include "proto/service.pb.h"
 #include "rating/elo.h"
+#include "rating/points.h"
 
 namespace spar {
 
@@ -34,6 +35,7 @@ struct Candidate {
   int64_t opponent = 0;
   uint64_t seed = 0;
   PairCounts pairs = {};
+  PointSums points = {};  // Empty unless the game is played for points.
   v1::Verdict verdict = v1::VERDICT_UNSPECIFIED;
 };
 

@@ -78,11 +78,13 @@ absl::Status PlayThrough(const v1::GameRecord& record, const Encoding& encoding,
     if (state.turn() == Turn::kOver) return BadMove(move, "is after the end");
     if (!state.IsLegal(record.moves(move))) return BadMove(move, "is illegal");
     if (const int size = record.policy_sizes(move); size > 0) {
-      if (state.turn() == Turn::kChance ||
-          !TakePolicy(record, size, encoding, game.shares)) {
-        return BadMove(move, "has an invalid policy");
-      }
-      const bool first = state.turn() == Turn::kFirst;
+      const bool valid =
+          encoding.policy_size() == 0
+              ? size == 1
+              : state.turn() != Turn::kChance &&
+                    TakePolicy(record, size, encoding, game.shares);
+      if (!valid) return BadMove(move, "has an invalid policy");
+      const bool first = state.viewer() == Turn::kFirst;
       if (move > 0 && record.policy_sizes(move - 1) > 0) {
         game.samples.back().has_reply =
             game.samples.back().first_to_move != first;

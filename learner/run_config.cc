@@ -66,14 +66,14 @@ absl::StatusOr<ConfigDraft> FindDraft(std::string_view argument) {
       absl::StrJoin(names, ", "), ") or a game: ", game.status().message()));
 }
 
-// Tries it on one block, which has the same widths and is quick to make.
+// Tries a trunk on one block, which has the same widths and is quick to make.
 absl::Status CheckGrowth(Architecture from, Architecture to, const Game& game) {
   if (to.blocks < from.blocks) {
     return absl::InvalidArgumentError(
         absl::StrCat("a growing network cannot shrink blocks from ",
                      from.blocks, " to ", to.blocks));
   }
-  from.blocks = to.blocks = 1;
+  if (game.encoding().has_board()) from.blocks = to.blocks = 1;
   Random random(0);
   const Model model = NewModel(game.name(), game.encoding(), from, random);
   return GrowModel(model, to, random).status();
@@ -121,7 +121,7 @@ absl::StatusOr<v1::Config> Finish(ConfigDraft draft,
     return draft.Refuse({"game"},
                         absl::StrCat("game: ", game.status().message()));
   }
-  config.set_game((*game)->name());
+  config.set_game((*game)->trained_as());
   for (int i = 0; i < config.networks_size(); ++i) {
     SPAR_RETURN_IF_ERROR(CheckStage(draft, config, i, **game));
   }

@@ -46,6 +46,13 @@ float AverageRate(const v1::TrainingConfig& training, int64_t steps) {
   return 1 / std::clamp<float>(steps / 10.F, 1, training.average_steps());
 }
 
+float ValueLambda(const v1::TrainingConfig& training, int64_t games) {
+  if (training.lambda_half_life() == 0) return training.value_lambda();
+  const double halvings =
+      static_cast<double>(games) / training.lambda_half_life();
+  return std::lerp(training.value_lambda(), 1, std::exp2(-halvings));
+}
+
 int64_t WindowPositions(const v1::WindowConfig& window, int64_t trainable) {
   const double base = window.base_positions();
   const double growth =

@@ -28,6 +28,9 @@ float LearningRate(const v1::TrainingConfig& training,
 // The share of the next step's weights in their running average.
 float AverageRate(const v1::TrainingConfig& training, int64_t steps);
 
+// TD(lambda)'s lambda, once the run has so many games.
+float ValueLambda(const v1::TrainingConfig& training, int64_t games);
+
 // The positions that the window should hold, out of so many trainable ones.
 int64_t WindowPositions(const v1::WindowConfig& window, int64_t trainable);
 

@@ -14,6 +14,12 @@ bool IsPromoted(const Candidate& candidate) {
   return candidate.verdict == v1::VERDICT_PROMOTED;
 }
 
+// Points less luck say far more than the count of wins.
+double ScoreOf(const Candidate& candidate) {
+  if (candidate.points.pairs == 0) return EstimateElo(candidate.pairs).score;
+  return std::clamp(ScoreOfPoints(candidate.points.mean()), 0.0, 1.0);
+}
+
 v1::CandidateStatus Describe(const Candidate& candidate) {
   v1::CandidateStatus status;
   status.set_number(candidate.number);
@@ -24,6 +30,10 @@ v1::CandidateStatus Describe(const Candidate& candidate) {
   status.set_match_games(2 * Total(candidate.pairs));
   status.set_match_score(EstimateElo(candidate.pairs).score);
   status.set_elo(candidate.elo);
+  if (candidate.points.pairs > 0) {
+    status.set_points_per_game(candidate.points.mean());
+    status.set_points_error95(candidate.points.error95());
+  }
   return status;
 }
 
@@ -40,11 +50,10 @@ std::vector<double> Ratings(std::span<const Candidate> candidates) {
   for (const Candidate& candidate : candidates) {
     const double games = 2.0 * Total(candidate.pairs);
     if (games == 0) continue;
-    encounters.push_back(
-        {.player = static_cast<int>(candidate.number),
-         .opponent = static_cast<int>(candidate.opponent),
-         .games = games,
-         .points = games * EstimateElo(candidate.pairs).score});
+    encounters.push_back({.player = static_cast<int>(candidate.number),
+                          .opponent = static_cast<int>(candidate.opponent),
+                          .games = games,
+                          .points = games * ScoreOf(candidate)});
   }
   return FitRatings(candidates.size(), encounters);
 }

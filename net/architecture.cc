@@ -47,6 +47,10 @@ absl::Status CheckArchitecture(const Architecture& architecture) {
   return absl::OkStatus();
 }
 
+std::string HiddenLayerName(int layer) {
+  return absl::StrCat("hidden.", layer);
+}
+
 std::vector<TensorSpec> TensorSpecs(const Architecture& architecture,
                                     const Encoding& encoding) {
   using Kind = TensorSpec::Kind;
@@ -65,6 +69,17 @@ std::vector<TensorSpec> TensorSpecs(const Architecture& architecture,
     specs.push_back({name + ".scale", {width}, Kind::kScale});
     specs.push_back({name + ".bias", {width}, Kind::kBias});
   };
+
+  if (!encoding.has_board()) {
+    int inputs = encoding.globals;
+    for (int i = 0; i < architecture.blocks; ++i) {
+      const int units =
+          i == 0 ? architecture.channels : architecture.value_hidden;
+      linear(HiddenLayerName(i), {std::exchange(inputs, units), units});
+    }
+    linear("value.outcomes", {inputs, encoding.outcomes});
+    return specs;
+  }
 
   const int trunk = architecture.channels;
   weight("stem.conv", {3, 3, encoding.planes, trunk});

@@ -25,6 +25,10 @@ namespace spar {
 // With t = (sqrt(points) - 14) / 10, gpool is [mean, mean * t, max] and vpool
 // is [mean, mean * t, mean * (t * t - 0.1)]. An act is a batch normalisation
 // and a ReLU. Convolutions in the stem and blocks are 3x3 without a bias.
+//
+// A game without a board has a perceptron instead, of `blocks` hidden layers
+// x = relu(x * hidden.N + hidden.N_bias). The first has `channels` units and
+// the others `value_hidden`, and the outcomes are linear in the last.
 struct Architecture {
   int blocks = 4;
   int channels = 32;
@@ -61,6 +65,9 @@ struct TensorSpec {
   std::vector<int64_t> shape;
   Kind kind;
 };
+
+// Of a perceptron, from 0.
+std::string HiddenLayerName(int layer);
 
 // Every tensor of the network, in the order of the layers.
 std::vector<TensorSpec> TensorSpecs(const Architecture& architecture,

@@ -62,6 +62,12 @@ absl::StatusOr<Model> GrowModel(const Model& model, const Architecture& larger,
                                 Random& random) {
   SPAR_RETURN_IF_ERROR(CheckModel(model));
   SPAR_RETURN_IF_ERROR(CheckGrowth(model.architecture, larger));
+  if (!model.encoding.has_board() &&
+      larger.blocks != model.architecture.blocks) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "a perceptron grows only wider, and cannot change blocks from ",
+        model.architecture.blocks, " to ", larger.blocks));
+  }
   Model grown = NewModel(model.game, model.encoding, larger, random);
   grown.origin = model.origin;
   grown.probes = model.probes;

@@ -108,6 +108,13 @@ Model NewModel(std::string game, const Encoding& encoding,
 }
 
 absl::Status CheckEncoding(const Encoding& encoding) {
+  SPAR_RETURN_IF_ERROR(
+      CheckRange("outcomes", encoding.outcomes, 2, kMaxOutcomes));
+  const Encoding boardless = {.version = encoding.version,
+                              .globals = encoding.globals,
+                              .outcomes = encoding.outcomes};
+  if (encoding == boardless)
+    return CheckRange("globals", encoding.globals, 1, kMaxVector);
   SPAR_RETURN_IF_ERROR(CheckRange("height", encoding.height, 1, kMaxSide));
   SPAR_RETURN_IF_ERROR(CheckRange("width", encoding.width, 1, kMaxSide));
   SPAR_RETURN_IF_ERROR(CheckRange("planes", encoding.planes, 1,
@@ -115,9 +122,7 @@ absl::Status CheckEncoding(const Encoding& encoding) {
   SPAR_RETURN_IF_ERROR(CheckRange("globals", encoding.globals, 0, kMaxVector));
   SPAR_RETURN_IF_ERROR(
       CheckRange("policy_planes", encoding.policy_planes, 1, kMaxVector));
-  SPAR_RETURN_IF_ERROR(
-      CheckRange("policy_extras", encoding.policy_extras, 0, kMaxVector));
-  return CheckRange("outcomes", encoding.outcomes, 2, kMaxOutcomes);
+  return CheckRange("policy_extras", encoding.policy_extras, 0, kMaxVector);
 }
 
 absl::Status CheckModel(const Model& model) {

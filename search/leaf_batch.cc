@@ -38,6 +38,7 @@ LeafBatch::LeafBatch(std::shared_ptr<const Game> game, const Network& network)
     : game_(std::move(game)),
       encoding_(game_->encoding()),
       backend_(network.NewBackend()),
+      after_(game_->Start()),
       upright_(encoding_.points()) {
   for (const Symmetry& symmetry : game_->symmetries())
     policy_maps_.push_back(PolicyMap(encoding_, symmetry));
@@ -56,7 +57,7 @@ void LeafBatch::MakeRoom(size_t slots) {
 int LeafBatch::Add(const State& state, int symmetry) {
   const int slot = queued_++;
   MakeRoom(queued_);
-  slots_[slot] = {.symmetry = symmetry, .turn = state.turn()};
+  slots_[slot] = {.symmetry = symmetry, .turn = state.viewer()};
   state.Encode(upright_, Rows(globals_, encoding_.globals, slot));
   const std::span<PointBits> turned = Rows(points_, encoding_.points(), slot);
   const Symmetry& destinations = game_->symmetries()[symmetry];
@@ -65,7 +66,18 @@ int LeafBatch::Add(const State& state, int symmetry) {
   return slot;
 }
 
+int LeafBatch::AddAfter(const State& state, Move move) {
+  if (std::exchange(evaluated_, false)) results_.clear();
+  after_->CopyFrom(state);
+  after_->Play(move);
+  const std::optional<Outcome> result = after_->RoundResult();
+  if (!result) return Add(*after_, /*symmetry=*/0);
+  results_.push_back(*result);
+  return -static_cast<int>(results_.size());
+}
+
 absl::Status LeafBatch::Evaluate() {
+  evaluated_ = true;
   const int count = std::exchange(queued_, 0);
   if (count == 0) return absl::OkStatus();
   evaluations_ += count;
@@ -87,6 +99,7 @@ absl::Status LeafBatch::Evaluate() {
 }
 
 Outcome LeafBatch::outcome(int slot) const {
+  if (slot < 0) return results_[-slot - 1];
   const size_t count = encoding_.outcomes;
   const std::span<const float> logits =
       std::span(outcomes_).subspan(slot * count, count);

@@ -22,9 +22,12 @@ class LeafBatch {
   // Takes effect at the next Evaluate.
   void SetNetwork(const Network& network) { backend_ = network.NewBackend(); }
 
-  // Queues a position where a player is to move, to be shown to the network
-  // under one of the game's symmetries. Returns its slot.
+  // Queues a position, to be shown to the network under one of the game's
+  // symmetries. Returns its slot.
   int Add(const State& state, int symmetry);
+  // Queues the position after a legal move. If that ends a round, the slot's
+  // outcome is the round's result, and the network is not asked.
+  int AddAfter(const State& state, Move move);
 
   // Evaluates what was queued since the last call, which may be nothing.
   absl::Status Evaluate();
@@ -53,6 +56,9 @@ class LeafBatch {
   std::unique_ptr<Backend> backend_;
   std::vector<std::vector<int>> policy_maps_;  // For each symmetry.
 
+  std::unique_ptr<State> after_;
+  std::vector<Outcome> results_;  // Of slots -1, -2 and so on.
+  bool evaluated_ = false;
   int queued_ = 0;
   int64_t evaluations_ = 0;
   std::vector<Slot> slots_;

@@ -78,7 +78,7 @@ class Table {
     played.move = search_.ChosenMove();
     played.expected = search_.Expected();
     if (full_search_ && game_->encoding().policy_size() > 0 &&
-        !search_.tree().root().automatic())
+        !search_.tree().root().automatic)
       played.policy = PolicyTarget();
     decided_moves_ = IsDecided(played.expected) ? decided_moves_ + 1 : 0;
     search_.Advance(played.move);
@@ -111,14 +111,15 @@ class Table {
     return target;
   }
 
-  // A throw is expected to lead to what the move before it did.
+  // A network without a policy learns from the position after each play, which
+  // is the one before the throw.
   void ThrowDice() {
+    bool trained = !record_.empty() && game_->encoding().policy_size() == 0;
     while (search_.state().turn() == Turn::kChance) {
-      const Move drawn = DrawThrow();
-      const Outcome expected =
-          record_.empty() ? EvenOutcome() : record_.back().expected;
-      record_.push_back({.move = drawn, .policy = {}, .expected = expected});
-      search_.Advance(drawn);
+      PlayedMove& thrown = record_.emplace_back();
+      thrown.move = DrawThrow();
+      if (std::exchange(trained, false)) thrown.policy = {{0, 1}};
+      search_.Advance(thrown.move);
     }
   }
 
@@ -130,14 +131,6 @@ class Table {
       if (left < 0) return move;
     }
     return throws.back();
-  }
-
-  Outcome EvenOutcome() const {
-    const int outcomes = game_->encoding().outcomes;
-    Outcome even;
-    std::fill_n(even.chances.begin(), outcomes,
-                1 / static_cast<float>(outcomes));
-    return even;
   }
 
   std::shared_ptr<const Game> game_;

@@ -42,9 +42,11 @@ struct PolicyShare {
 struct PlayedMove {
   Move move = 0;
   // The search's improved policy, without its negligible shares. Empty if the
-  // position is not to be trained on.
+  // position is not to be trained on. In a game without a policy, one share of
+  // index 0 says that it is.
   std::vector<PolicyShare> policy;
-  // What the search expected before this move, for the first player.
+  // What the search expected before this move, for the first player. All
+  // zeros before a throw.
   Outcome expected;
 };
 

@@ -94,25 +94,23 @@ Tree::Descent Tree::Descend(LeafBatch& batch,
   while (true) {
     if (nodes_[id].edge_count == 0 && !SettleWithoutNetwork(id)) {
       ListEdges(id);
-      if (!nodes_[id].automatic()) break;
+      if (!nodes_[id].automatic) break;
     }
     const Node& node = nodes_[id];
     if (node.proven && (id != kRoot || node.edge_count == 0)) {
       Propagate(id, node.outcome);
       return Descent::kFinished;
     }
-    if (node.visits == 0 && !node.automatic()) return Descent::kCollided;
+    if (node.visits == 0 && !node.automatic) return Descent::kCollided;
 
-    const int index = node.automatic() ? ChooseThrow(node) : choose(id);
+    const int index = node.automatic ? ChooseThrow(node) : choose(id);
     if (index == node.open_count) Open(id, index);
     const Edge& edge = MutableEdges(id)[index];
     walker_->Play(edge.move);
     id = edge.child;
   }
 
-  const int symmetry =
-      random_.Below(static_cast<int>(game_->symmetries().size()));
-  queued_.push_back({.node = id, .slot = batch.Add(*walker_, symmetry)});
+  queued_.push_back({.node = id, .slot = Queue(id, batch)});
   for (; id >= 0; id = nodes_[id].parent) ++nodes_[id].in_flight;
   return Descent::kQueued;
 }
@@ -133,7 +131,8 @@ bool Tree::SettleWithoutNetwork(NodeId id) {
   return true;
 }
 
-// Until SetPriors, a player's edge holds its policy index in place of a child.
+// Without a policy, even a forced move has its position scored: the network
+// knows the mean over the next throws, of which a walk would see only one.
 void Tree::ListEdges(NodeId id) {
   const std::span<const Move> moves = options_.plausible_moves_only
                                           ? walker_->PlausibleMoves(moves_)
@@ -141,27 +140,41 @@ void Tree::ListEdges(NodeId id) {
   Node& node = nodes_[id];
   node.first_edge = static_cast<int32_t>(edges_.size());
   node.edge_count = moves.size();
-  const bool has_policy =
-      !node.automatic() && game_->encoding().policy_size() > 0;
-  for (const Move move : moves) {
-    edges_.push_back(
-        has_policy
-            ? Edge{.move = move,
-                   .prior = 0,
-                   .child = walker_->PolicyIndex(move)}
-            : Edge{.move = move, .prior = walker_->Chance(move), .child = -1});
-  }
-  if (node.turn == Turn::kChance) BringUpLikeliest(id);
+  node.automatic =
+      node.turn == Turn::kChance || (moves.size() == 1 && has_policy());
+  for (const Move move : moves)
+    edges_.push_back({move, node.automatic ? walker_->Chance(move) : 0, -1});
+  if (node.automatic) BringUpLikeliest(id);
 }
 
-// Without a policy head, all moves are equally likely.
-void Tree::SetPriors(const QueuedLeaf& leaf, const LeafBatch& batch) {
-  const std::span<Edge> edges = MutableEdges(leaf.node);
-  float highest = std::numeric_limits<float>::lowest();
-  for (Edge& edge : edges) {
-    edge.prior = edge.child < 0 ? 0 : batch.logit(leaf.slot, edge.child);
-    highest = std::max(highest, edge.prior);
+// Until ReadLogits, each edge holds its policy index in place of a child, or
+// without a policy the slot of the position after it.
+int Tree::Queue(NodeId id, LeafBatch& batch) {
+  for (Edge& edge : MutableEdges(id)) {
+    edge.child = has_policy() ? walker_->PolicyIndex(edge.move)
+                              : batch.AddAfter(*walker_, edge.move);
   }
+  if (!has_policy()) return 0;
+  return batch.Add(*walker_,
+                   random_.Below(static_cast<int>(game_->symmetries().size())));
+}
+
+// Puts the logits in place of the priors, and returns what the leaf is worth.
+Outcome Tree::ReadLogits(const QueuedLeaf& leaf, const LeafBatch& batch) {
+  const std::span<Edge> edges = MutableEdges(leaf.node);
+  if (has_policy()) {
+    for (Edge& edge : edges) edge.prior = batch.logit(leaf.slot, edge.child);
+    return batch.outcome(leaf.slot);
+  }
+  const float scale = nodes_[leaf.node].side() * kLogitsPerUtility;
+  for (Edge& edge : edges)
+    edge.prior = scale * game_->Utility(batch.outcome(edge.child));
+  return batch.outcome(std::ranges::max(edges, {}, &Edge::prior).child);
+}
+
+void Tree::SetPriors(NodeId id) {
+  const std::span<Edge> edges = MutableEdges(id);
+  const float highest = std::ranges::max(edges, {}, &Edge::prior).prior;
   const float sharpness = 1 / options_.policy_temperature;
   float total = 0;
   for (Edge& edge : edges) {
@@ -170,15 +183,16 @@ void Tree::SetPriors(const QueuedLeaf& leaf, const LeafBatch& batch) {
   }
   const float scale = 1 / total;
   for (Edge& edge : edges) edge.prior *= scale;
-  BringUpLikeliest(leaf.node);
+  BringUpLikeliest(id);
 }
 
 void Tree::BackUp(const LeafBatch& batch) {
   for (const QueuedLeaf& leaf : queued_) {
     for (NodeId id = leaf.node; id >= 0; id = nodes_[id].parent)
       --nodes_[id].in_flight;
-    SetPriors(leaf, batch);
-    Propagate(leaf.node, batch.outcome(leaf.slot));
+    const Outcome outcome = ReadLogits(leaf, batch);
+    SetPriors(leaf.node);
+    Propagate(leaf.node, outcome);
   }
   queued_.clear();
 }
@@ -189,7 +203,7 @@ void Tree::Propagate(NodeId leaf, const Outcome outcome) {
   AddVisit(nodes_[leaf], outcome, utility);
   for (NodeId child = leaf; child != kRoot; child = nodes_[child].parent) {
     Node& parent = nodes_[nodes_[child].parent];
-    if (options_.bias_correction > 0 && !parent.automatic()) {
+    if (options_.bias_correction > 0 && !parent.automatic) {
       bias_.Observe(parent.last_moves, utility - parent.own_utility,
                     parent.visits);
     }
@@ -209,7 +223,7 @@ float Tree::CorrectedUtility(const Node& node) const {
 
 // Nobody chooses a throw, so bad ones count in full.
 float Tree::WeightedUtility(const Node& node) const {
-  const float greed = node.automatic() ? 0 : options_.greed;
+  const float greed = node.automatic ? 0 : options_.greed;
   float weights = 0;
   float sum = 0;
   for (const Edge& edge : open_edges(node)) {
@@ -221,7 +235,7 @@ float Tree::WeightedUtility(const Node& node) const {
     weights += weight;
     sum += weight * child.utility;
   }
-  if (node.automatic()) return sum / weights;
+  if (node.automatic) return sum / weights;
   return std::lerp(sum / weights, CorrectedUtility(node),
                    1 / static_cast<float>(node.visits));
 }

@@ -16,6 +16,13 @@ namespace spar {
 
 using NodeId = int32_t;
 
+// Turns a utility of the first player's into one of this side's.
+inline float SignOf(Turn side) { return side == Turn::kSecond ? -1.0F : 1.0F; }
+
+// A network without a policy scores the position after each move instead. The
+// utilities, times this, are then the moves' logits.
+inline constexpr float kLogitsPerUtility = 200;
+
 struct Edge {
   Move move;
   float prior;   // Or the probability of a throw.
@@ -33,6 +40,8 @@ struct Node {
   uint16_t in_flight = 0;  // Leaves at or below here that await the network.
   Turn turn = Turn::kOver;
   bool proven = false;  // Its outcome is exact, and it is searched no further.
+  // A throw or a forced move. A walk goes through it without the network.
+  bool automatic = false;
   int32_t visits = 0;
   // Hashes of the two moves that led here, 16 bits each.
   ValueBias::Kind last_moves = 0;
@@ -40,12 +49,8 @@ struct Node {
   float utility = 0;      // The mean over all visits, weighted by TreeOptions.
   Outcome outcome;        // The plain mean.
 
-  // Whether nobody has a choice here. Such a node is never shown to the
-  // network: a walk goes straight through it.
-  bool automatic() const { return turn == Turn::kChance || edge_count == 1; }
-
   // +1 or -1: turns a utility into that of the side to move here.
-  float side() const { return turn == Turn::kSecond ? -1.0F : 1.0F; }
+  float side() const { return SignOf(turn); }
 };
 
 struct TreeOptions {
@@ -119,7 +124,10 @@ class Tree {
   std::span<Edge> MutableEdges(NodeId id);
   bool SettleWithoutNetwork(NodeId id);
   void ListEdges(NodeId id);
-  void SetPriors(const QueuedLeaf& leaf, const LeafBatch& batch);
+  int Queue(NodeId id, LeafBatch& batch);
+  Outcome ReadLogits(const QueuedLeaf& leaf, const LeafBatch& batch);
+  void SetPriors(NodeId id);
+  bool has_policy() const { return game_->encoding().policy_size() > 0; }
   void Open(NodeId id, int index);
   void BringUpLikeliest(NodeId id);
   int ChooseThrow(const Node& node) const;

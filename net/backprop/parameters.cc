@@ -14,7 +14,9 @@ Role RoleOf(const TensorSpec& spec) {
   if (spec.kind == Kind::kMean || spec.kind == Kind::kVariance)
     return Role::kStatistic;
   if (spec.kind != Kind::kWeight) return Role::kScaleOrBias;
-  return spec.name.starts_with("blocks.") && spec.shape.size() == 4
+  const bool in_block =
+      spec.name.starts_with("blocks.") && spec.shape.size() == 4;
+  return in_block || (spec.name.starts_with("hidden.") && !getenv("ADAM"))
              ? Role::kBlockConvolution
              : Role::kWeight;
 }

@@ -20,7 +20,7 @@ using NamedTensors = std::map<std::string, Tensor, std::less<>>;
 struct Parameter {
   // How a tensor is trained. The vector holds the roles in this order.
   enum class Role : uint8_t {
-    kBlockConvolution,
+    kBlockConvolution,  // Or a perceptron's hidden layer.
     kWeight,
     kScaleOrBias,
     kStatistic,

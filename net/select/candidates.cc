@@ -9,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
+#include "net/cpu/perceptron.h"
 #include "net/onednn/onednn_network.h"
 #include "net/torch/torch_network.h"
 
@@ -17,7 +18,13 @@ namespace {
 
 using Tier = Candidate::Tier;
 
-std::vector<Candidate> OnCpu() {
+// A perceptron must tell apart plays that differ by a thousandth of a point, so
+// it always runs in float32.
+std::vector<Candidate> OnCpu(NetworkKind kind) {
+  if (kind == NetworkKind::kPerceptron) {
+    return {{"cpu", "dense", "float32", Tier::kTuned},
+            {"cpu", "libtorch", "float32", Tier::kPlain}};
+  }
   const onednn::Instructions has = onednn::AvailableInstructions();
   std::vector<Candidate> all = {
       {"cpu", "winograd", "int16", Tier::kTuned},
@@ -34,7 +41,9 @@ std::vector<Candidate> OnCpu() {
   return all;
 }
 
-std::vector<Candidate> OnGpu(const std::string& device) {
+std::vector<Candidate> OnGpu(const std::string& device, NetworkKind kind) {
+  if (kind == NetworkKind::kPerceptron)
+    return {{device, "libtorch", "float32"}};
   return {{device, "libtorch", "float16", Tier::kTuned},
           {device, "libtorch", "float32", Tier::kPlain},
           {device, "libtorch", "bfloat16", Tier::kUnsuited}};
@@ -47,12 +56,13 @@ bool NamesGpu(std::string_view device) {
 }
 
 // The GPU's come first.
-absl::StatusOr<std::vector<Candidate>> OnDevice(const std::string& device) {
-  if (device == "cpu") return OnCpu();
+absl::StatusOr<std::vector<Candidate>> OnDevice(const std::string& device,
+                                                NetworkKind kind) {
+  if (device == "cpu") return OnCpu(kind);
   if (device == "auto") {
     std::vector<Candidate> all;
-    if (CudaAvailable()) all = OnGpu("cuda");
-    std::ranges::copy(OnCpu(), std::back_inserter(all));
+    if (CudaAvailable()) all = OnGpu("cuda", kind);
+    std::ranges::copy(OnCpu(kind), std::back_inserter(all));
     return all;
   }
   if (!NamesGpu(device)) {
@@ -65,7 +75,7 @@ absl::StatusOr<std::vector<Candidate>> OnDevice(const std::string& device) {
                      " needs an NVIDIA GPU and a build of Spar with CUDA; use "
                      "--device cpu"));
   }
-  return OnGpu(device);
+  return OnGpu(device, kind);
 }
 
 // Keeps the candidates whose field is `wanted`. `place` says what they share.
@@ -102,11 +112,13 @@ absl::Status CheckBoard(const Model& model, const Encoding& board) {
 
 }  // namespace
 
-absl::StatusOr<std::vector<Candidate>> Candidates(
-    const BackendOptions& options) {
-  SPAR_ASSIGN_OR_RETURN(std::vector<Candidate> all, OnDevice(options.device));
-  const std::string place =
-      options.device == "auto" ? "this machine" : "device " + options.device;
+absl::StatusOr<std::vector<Candidate>> Candidates(const BackendOptions& options,
+                                                  NetworkKind kind) {
+  SPAR_ASSIGN_OR_RETURN(std::vector<Candidate> all,
+                        OnDevice(options.device, kind));
+  const std::string place = absl::StrCat(
+      kind == NetworkKind::kPerceptron ? "for a game without a board, " : "",
+      options.device == "auto" ? "this machine" : "device " + options.device);
   SPAR_RETURN_IF_ERROR(Keep(all, &Candidate::backend, options.backend,
                             absl::StrCat(place, " has no back end")));
   const std::string subject =
@@ -128,7 +140,10 @@ absl::StatusOr<NetworkMaker> NetworkMaker::Create(const Model& model,
 
 NetworkMaker::NetworkMaker(const Model& model, const Encoding& board)
     : model_(&model),
-      folded_(std::make_shared<cpu::FoldedModel>(cpu::Fold(model, board))),
+      board_(board),
+      folded_(board.has_board()
+                  ? std::make_shared<cpu::FoldedModel>(cpu::Fold(model, board))
+                  : nullptr),
       probes_(ProbesFor(model, board)),
       exact_(board, probes_.count) {}
 
@@ -137,6 +152,7 @@ absl::StatusOr<std::shared_ptr<const Network>> NetworkMaker::Make(
   const std::string& precision = candidate.precision;
   if (candidate.backend == "libtorch")
     return MakeTorchNetwork(*model_, board(), candidate.device, precision);
+  if (folded_ == nullptr) return cpu::MakePerceptron(*model_);
   if (precision.starts_with("int")) SPAR_RETURN_IF_ERROR(Calibrate());
   if (candidate.backend == "winograd") {
     return precision == "int16" ? cpu::MakeWinogradInt16(folded_, peaks_)
@@ -155,6 +171,10 @@ absl::StatusOr<Errors> NetworkMaker::ErrorsOf(const Network& network) {
 }
 
 absl::Status NetworkMaker::Calibrate() {
+  if (folded_ == nullptr) {
+    return cpu::MakePerceptron(*model_)->NewBackend()->Evaluate(
+        InputsOf(probes_), exact_.room());
+  }
   if (!peaks_.empty()) return absl::OkStatus();
   SPAR_ASSIGN_OR_RETURN(
       peaks_, cpu::Calibrate(folded_, InputsOf(probes_), exact_.room()));

@@ -28,10 +28,17 @@ struct Candidate {
   std::string name() const { return backend + " " + precision; }
 };
 
+enum class NetworkKind : uint8_t { kResidual, kPerceptron };
+
+inline NetworkKind KindFor(const Encoding& encoding) {
+  return encoding.has_board() ? NetworkKind::kResidual
+                              : NetworkKind::kPerceptron;
+}
+
 // Every way that the options allow on this machine, all on one device. If there
 // is none, the error says what there is instead.
 absl::StatusOr<std::vector<Candidate>> Candidates(
-    const BackendOptions& options);
+    const BackendOptions& options, NetworkKind kind = NetworkKind::kResidual);
 
 // Readies one model for any of the candidates, sharing the work between them.
 class NetworkMaker {
@@ -47,7 +54,7 @@ class NetworkMaker {
   absl::StatusOr<Errors> ErrorsOf(const Network& network);
 
   const Model& model() const { return *model_; }
-  const Encoding& board() const { return folded_->board; }
+  const Encoding& board() const { return board_; }
   const Probes& probes() const { return probes_; }
 
  private:
@@ -57,7 +64,8 @@ class NetworkMaker {
   absl::Status Calibrate();
 
   const Model* model_;
-  std::shared_ptr<const cpu::FoldedModel> folded_;
+  Encoding board_;
+  std::shared_ptr<const cpu::FoldedModel> folded_;  // Null for a perceptron.
   Probes probes_;
   Answers exact_;
   cpu::Peaks peaks_;

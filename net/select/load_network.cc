@@ -86,7 +86,8 @@ std::string ProcessorName() {
 
 absl::StatusOr<std::shared_ptr<const Network>> LoadNetwork(
     const Model& model, const Encoding& board, const BackendOptions& options) {
-  SPAR_ASSIGN_OR_RETURN(const std::vector<Candidate> all, Candidates(options));
+  SPAR_ASSIGN_OR_RETURN(const std::vector<Candidate> all,
+                        Candidates(options, KindFor(board)));
   SPAR_ASSIGN_OR_RETURN(NetworkMaker maker, NetworkMaker::Create(model, board));
   absl::Status failure;
   for (const Tier tier : {Tier::kTuned, Tier::kPlain, Tier::kUnsuited}) {

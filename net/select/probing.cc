@@ -38,6 +38,7 @@ Probes RandomProbes(const Encoding& board) {
 std::vector<double> LogSoftmax(std::span<const float> batch, int count,
                                int index) {
   const size_t size = batch.size() / count;
+  if (size == 0) return {};
   const std::span<const float> logits = batch.subspan(index * size, size);
   const double most = std::ranges::max(logits);
   double sum = 0;

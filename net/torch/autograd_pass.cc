@@ -35,7 +35,7 @@ at::Tensor LossVector(const Heads& heads, const Samples& samples) {
   const auto loss = [&](auto function, const at::Tensor& head,
                         std::span<const float> target) {
     return head.defined() ? function(head, TargetFor(head, target))
-                          : at::zeros({}, heads.policy.options());
+                          : at::zeros({}, heads.outcomes.options());
   };
   return at::stack({loss(CrossEntropy, heads.policy, samples.policy),
                     loss(CrossEntropy, heads.reply, samples.reply),

@@ -91,8 +91,10 @@ class FastestPass final : public GradientPass {
   std::vector<std::unique_ptr<GradientPass>> passes_;
 };
 
-std::vector<GradientMethod> MethodsWorthTiming(at::Device device) {
+std::vector<GradientMethod> MethodsWorthTiming(const Encoding& encoding,
+                                               at::Device device) {
   using enum GradientMethod;
+  if (!encoding.has_board()) return {kFloat32};
   if (!device.is_cpu()) return {kFloat32, kBfloat16};
   if (__builtin_cpu_supports("avx512bf16")) return {kWinograd, kBfloat16};
   return {kWinograd};
@@ -106,7 +108,8 @@ std::unique_ptr<GradientPass> NewGradientPass(const ParameterLayout& layout,
                                               GradientMethod method) {
   if (method == GradientMethod::kFastest) {
     std::vector<std::unique_ptr<GradientPass>> candidates;
-    for (const GradientMethod candidate : MethodsWorthTiming(device))
+    for (const GradientMethod candidate :
+         MethodsWorthTiming(layout.encoding(), device))
       candidates.push_back(NewGradientPass(layout, options, device, candidate));
     return std::make_unique<FastestPass>(std::move(candidates));
   }

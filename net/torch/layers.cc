@@ -48,19 +48,29 @@ TorchLayers::TorchLayers(const Architecture& architecture,
   for (auto& [name, weight] : weights_) {
     if (IsConvolution(name)) weight = ToKernel(weight, type);
   }
-  const at::Device device = weights_.at("stem.conv").device();
+  const at::Device device = weights_.at("value.outcomes").device();
   plane_bits_ = at::bitwise_left_shift(
       1, at::arange(board.planes, at::device(device).dtype(at::kInt)));
 }
 
 Heads TorchLayers::Run(const at::Tensor& points,
                        const at::Tensor& globals) const {
+  if (!board_.has_board()) return Perceptron(globals);
   at::Tensor x = Stem(points, globals);
   for (int i = 0; i < architecture_.blocks; ++i) x = Block(i, x);
   const at::Tensor y = Act("trunk.act", x);
   Heads heads;
   PolicyHead(y, heads);
   ValueHead(y, heads);
+  return heads;
+}
+
+Heads TorchLayers::Perceptron(const at::Tensor& globals) const {
+  at::Tensor x = globals.view({-1, board_.globals});
+  for (int i = 0; i < architecture_.blocks; ++i)
+    x = Linear(HiddenLayerName(i), x).relu_();
+  Heads heads;
+  heads.outcomes = Linear("value.outcomes", x);
   return heads;
 }
 
@@ -104,14 +114,11 @@ void TorchLayers::PolicyHead(const at::Tensor& y, Heads& heads) const {
 }
 
 void TorchLayers::ValueHead(const at::Tensor& y, Heads& heads) const {
-  const auto linear = [&](const std::string& name, const at::Tensor& x) {
-    return Dense(name, x).add_(weights_.at(name + "_bias"));
-  };
   const at::Tensor features = Act("value.act", Convolve("value.conv", y));
-  const at::Tensor hidden = linear("value.hidden", ValuePool(features)).relu_();
-  heads.outcomes = linear("value.outcomes", hidden);
+  const at::Tensor hidden = Linear("value.hidden", ValuePool(features)).relu_();
+  heads.outcomes = Linear("value.outcomes", hidden);
   if (weights_.contains("value.score"))
-    heads.score = linear("value.score", hidden);
+    heads.score = Linear("value.score", hidden);
   if (weights_.contains("value.ownership"))
     heads.ownership = ToRows(Convolve("value.ownership", features));
 }
@@ -136,6 +143,11 @@ at::Tensor TorchLayers::Convolve(const std::string& name,
 at::Tensor TorchLayers::Dense(const std::string& name,
                               const at::Tensor& x) const {
   return x.mm(weights_.at(name).flatten(0, -2));
+}
+
+at::Tensor TorchLayers::Linear(const std::string& name,
+                               const at::Tensor& x) const {
+  return Dense(name, x).add_(weights_.at(name + "_bias"));
 }
 
 at::Tensor TorchLayers::AddToPoints(const at::Tensor& x,

@@ -26,7 +26,7 @@ struct Heads {
 
 // The network of net/architecture.h in plain LibTorch operations, on the device
 // of its weights. Maps are channels last and of the given type; whatever has
-// been pooled is float32.
+// been pooled is float32, and so is a perceptron.
 class TorchLayers {
  public:
   enum class Statistics : uint8_t {
@@ -45,6 +45,7 @@ class TorchLayers {
   Heads Run(const at::Tensor& points, const at::Tensor& globals) const;
 
  private:
+  Heads Perceptron(const at::Tensor& globals) const;
   at::Tensor Stem(const at::Tensor& points, const at::Tensor& globals) const;
   at::Tensor Block(int index, const at::Tensor& x) const;
   void PolicyHead(const at::Tensor& y, Heads& heads) const;
@@ -53,6 +54,7 @@ class TorchLayers {
   at::Tensor Act(const std::string& name, const at::Tensor& x) const;
   at::Tensor Convolve(const std::string& name, const at::Tensor& x) const;
   at::Tensor Dense(const std::string& name, const at::Tensor& x) const;
+  at::Tensor Linear(const std::string& name, const at::Tensor& x) const;
   at::Tensor AddToPoints(const at::Tensor& x, const at::Tensor& bias) const;
   at::Tensor GlobalPool(const at::Tensor& x) const;
   at::Tensor ValuePool(const at::Tensor& x) const;

@@ -150,6 +150,8 @@ absl::StatusOr<std::unique_ptr<Trainer>> MakeTorchTrainer(
                         FindTorchDevice(options.device));
   if (method == GradientMethod::kWinograd && !device.is_cpu())
     return absl::InvalidArgumentError("the Winograd step needs the device cpu");
+  if (method == GradientMethod::kWinograd && !start.encoding.has_board())
+    return absl::InvalidArgumentError("the Winograd step needs a board");
   std::unique_ptr<Trainer> trainer;
   SPAR_RETURN_IF_ERROR(RunTorch([&] {
     trainer = std::make_unique<TorchTrainer>(start, options, device, method);

@@ -1,0 +1,120 @@
+#include "games/backgammon/backgammon.h"
+
+#include <string>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "base/status_macros.h"
+#include "games/backgammon/features.h"
+#include "games/backgammon/mat_writer.h"
+#include "games/backgammon/match_equity.h"
+#include "games/backgammon/plays.h"
+#include "games/backgammon/position.h"
+#include "games/backgammon/position_id.h"
+
+namespace spar::backgammon {
+namespace {
+
+// Only plays count towards the depth, and a turn with none ends a sequence.
+uint64_t CountPlays(const Position& position, int depth) {
+  if (depth == 0) return 1;
+  const bool playing = position.turn() != Turn::kChance;
+  std::array<Move, kMaxPlays> room;
+  uint64_t count = 0;
+  for (const Move move : position.LegalMoves(room)) {
+    if (move == kNoPlay || move == kThrowAgain) continue;
+    Position after = position;
+    after.Play(move);
+    count += CountPlays(after, playing ? depth - 1 : depth);
+  }
+  return count;
+}
+
+class Backgammon final : public Game {
+ public:
+  explicit Backgammon(const Rules& rules)
+      : rules_(rules), match_equity_(rules.match_length) {}
+
+  std::string name() const override { return FormatRules(rules_); }
+  std::string_view family() const override { return "backgammon"; }
+  std::string trained_as() const override {
+    return FormatRules({.book = rules_.book});
+  }
+  bool for_points() const override { return true; }
+
+  const Encoding& encoding() const override { return kEncoding; }
+  std::span<const Symmetry> symmetries() const override {
+    return {&identity_, 1};
+  }
+  int max_legal_moves() const override { return kMaxPlays; }
+  int max_length() const override {
+    const int games = std::max((2 * rules_.match_length) - 1, 1);
+    return games * 2 * (kMaxPlaysInGame + 1);
+  }
+
+  std::unique_ptr<State> Start() const override {
+    return std::make_unique<Position>(rules_);
+  }
+  absl::StatusOr<std::unique_ptr<State>> ParsePosition(
+      std::string_view text) const override {
+    text = absl::StripAsciiWhitespace(text);
+    if (text.empty()) return Start();
+    const size_t colon = text.find(':');
+    SPAR_ASSIGN_OR_RETURN(const Board board,
+                          ParsePositionId(text.substr(0, colon)));
+    auto position = std::make_unique<Position>(rules_, board);
+    if (colon != std::string_view::npos) {
+      SPAR_ASSIGN_OR_RETURN(const Move dice,
+                            position->ParseMove(text.substr(colon + 1)));
+      position->Play(dice);
+    }
+    return position;
+  }
+  // The dice bring variety enough.
+  std::vector<Move> RandomOpening(Random& /*random*/) const override {
+    return {};
+  }
+
+  uint64_t CountSequences(const State& state, int depth) const override {
+    return CountPlays(static_cast<const Position&>(state), depth);
+  }
+
+  float Value(const Outcome& outcome) const override {
+    const auto& chances = outcome.chances;
+    return (3 * (chances[0] - chances[5])) + (2 * (chances[1] - chances[4])) +
+           (chances[2] - chances[3]);
+  }
+
+  // In a match, from -1 to 1 by the chance of winning it.
+  float RoundUtility(const State& state,
+                     const Outcome& outcome) const override {
+    if (rules_.match_length == 0) return Value(outcome);
+    const auto [first, second] = static_cast<const Position&>(state).score();
+    float chance = 0;
+    for (int i = 0; i < kMaxOutcomes; ++i) {
+      const int points = kOutcomePoints[i];
+      chance += outcome.chances[i] *
+                match_equity_.Chance(
+                    rules_.match_length - first - std::max(points, 0),
+                    rules_.match_length - second - std::max(-points, 0));
+    }
+    return (2 * chance) - 1;
+  }
+
+  std::string FormatRecord(const Transcript& transcript) const override {
+    return FormatMat(rules_, transcript);
+  }
+
+ private:
+  Rules rules_;
+  MatchEquity match_equity_;
+  Symmetry identity_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Game> MakeBackgammon(const Rules& rules) {
+  return std::make_shared<Backgammon>(rules);
+}
+
+}  // namespace spar::backgammon

@@ -1,0 +1,16 @@
+#ifndef SPAR_GAMES_BACKGAMMON_BACKGAMMON_H_
+#define SPAR_GAMES_BACKGAMMON_BACKGAMMON_H_
+
+#include <memory>
+
+#include "games/backgammon/rules.h"
+#include "games/game.h"
+
+namespace spar::backgammon {
+
+// Its states are Positions, and its values are cubeless equities.
+std::shared_ptr<const Game> MakeBackgammon(const Rules& rules);
+
+}  // namespace spar::backgammon
+
+#endif  // SPAR_GAMES_BACKGAMMON_BACKGAMMON_H_

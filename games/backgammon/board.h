@@ -1,0 +1,99 @@
+#ifndef SPAR_GAMES_BACKGAMMON_BOARD_H_
+#define SPAR_GAMES_BACKGAMMON_BOARD_H_
+
+#include <array>
+#include <cstdint>
+
+#include "absl/container/inlined_vector.h"
+#include "games/game.h"
+
+namespace spar::backgammon {
+
+inline constexpr int kMen = 15;
+inline constexpr int kOff = 0;
+inline constexpr int kHomePoints = 6;
+inline constexpr int kPoints = 24;
+inline constexpr int kBar = 25;
+
+// One player's men at each place, by that player's own numbers: from the bar
+// through the points 24 to 1, and off.
+using Side = std::array<uint8_t, kBar + 1>;
+
+// The other player's number for a point.
+constexpr int Across(int point) { return kBar - point; }
+
+inline constexpr Side kStartingSide = [] {
+  Side side = {};
+  side[24] = 2;
+  side[13] = 5;
+  side[8] = 3;
+  side[6] = 5;
+  return side;
+}();
+
+// As the player on roll sees it.
+struct Board {
+  Side own = kStartingSide;
+  Side enemy = kStartingSide;
+
+  Board Turned() const { return {enemy, own}; }
+  bool operator==(const Board&) const = default;
+};
+
+// Where the hindmost man stands; kOff once all are off.
+constexpr int Rearmost(const Side& side) {
+  int place = kBar;
+  while (place > kOff && side[place] == 0) --place;
+  return place;
+}
+
+constexpr int Pips(const Side& side) {
+  int pips = 0;
+  for (int place = 1; place <= kBar; ++place) pips += place * side[place];
+  return pips;
+}
+
+// As a Move, a throw has three bits for each die. The higher comes first,
+// except in the opening throw, where the first player's does.
+struct Dice {
+  int first = 0;
+  int second = 0;
+
+  bool operator==(const Dice&) const = default;
+};
+
+constexpr Move MakeThrow(Dice dice) { return (dice.first << 3) | dice.second; }
+constexpr Dice DiceOf(Move move) {
+  return {static_cast<int>(move >> 3) & 7, static_cast<int>(move) & 7};
+}
+
+// One man moved by one die. As a Move, a play has a byte for each of its steps,
+// the first step lowest.
+struct Step {
+  int from = 0;
+  int die = 0;
+
+  constexpr int to() const { return from > die ? from - die : kOff; }
+};
+
+inline constexpr Move kNoPlay = 0;
+// What the book lets the winner of the opening throw do in place of playing it.
+inline constexpr Move kThrowAgain = Move{1} << 32;
+
+constexpr Move WithStep(Move play, int steps_so_far, Step step) {
+  return play |
+         (static_cast<Move>((step.from << 3) | step.die) << (8 * steps_so_far));
+}
+
+inline absl::InlinedVector<Step, 4> StepsOf(Move play) {
+  absl::InlinedVector<Step, 4> steps;
+  for (auto bits = static_cast<uint32_t>(play); bits != 0; bits >>= 8) {
+    steps.push_back(
+        {static_cast<int>(bits >> 3) & 31, static_cast<int>(bits) & 7});
+  }
+  return steps;
+}
+
+}  // namespace spar::backgammon
+
+#endif  // SPAR_GAMES_BACKGAMMON_BOARD_H_

@@ -1,0 +1,26 @@
+#include "games/backgammon/match_equity.h"
+
+#include <array>
+
+namespace spar::backgammon {
+namespace {
+
+// The shares of wins that are worth 1, 2 and 3 points among strong players.
+constexpr std::array kShares = {0.725F, 0.26F, 0.015F};
+
+}  // namespace
+
+MatchEquity::MatchEquity(int length) : length_(length) {
+  for (int own = 1; own <= length; ++own) {
+    for (int enemy = 1; enemy <= length; ++enemy) {
+      float chance = 0;
+      for (int points = 1; points <= 3; ++points) {
+        chance += kShares[points - 1] / 2 *
+                  (Chance(own - points, enemy) + Chance(own, enemy - points));
+      }
+      table_.push_back(chance);
+    }
+  }
+}
+
+}  // namespace spar::backgammon

@@ -1,0 +1,27 @@
+#ifndef SPAR_GAMES_BACKGAMMON_MATCH_EQUITY_H_
+#define SPAR_GAMES_BACKGAMMON_MATCH_EQUITY_H_
+
+#include <vector>
+
+namespace spar::backgammon {
+
+// The chances of winning a match without the cube, between equal players.
+class MatchEquity {
+ public:
+  explicit MatchEquity(int length);
+
+  // For a player who needs `own` more points while the other needs `enemy`. One
+  // of them may be 0 or less, and neither more than the length.
+  float Chance(int own, int enemy) const {
+    if (own <= 0 || enemy <= 0) return own <= 0 ? 1 : 0;
+    return table_[((own - 1) * length_) + enemy - 1];
+  }
+
+ private:
+  int length_;
+  std::vector<float> table_;
+};
+
+}  // namespace spar::backgammon
+
+#endif  // SPAR_GAMES_BACKGAMMON_MATCH_EQUITY_H_

@@ -1,0 +1,177 @@
+#include "games/backgammon/position.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "games/backgammon/features.h"
+#include "games/backgammon/notation.h"
+#include "games/backgammon/plays.h"
+#include "games/backgammon/position_id.h"
+
+namespace spar::backgammon {
+namespace {
+
+constexpr std::string_view kThrowAgainName = "again";
+
+Outcome Worth(int points) {
+  Outcome outcome = {.score = static_cast<float>(points)};
+  outcome.chances[std::ranges::find(kOutcomePoints, points) -
+                  kOutcomePoints.begin()] = 1;
+  return outcome;
+}
+
+Dice HigherFirst(Dice dice) {
+  return {std::max(dice.first, dice.second), std::min(dice.first, dice.second)};
+}
+
+}  // namespace
+
+Position::Position(const Rules& rules, const Score& score)
+    : rules_(rules), score_(score) {}
+
+Position::Position(const Rules& rules, const Board& board, Turn roller,
+                   const Score& score)
+    : rules_(rules),
+      board_(board),
+      roller_(roller),
+      phase_(Phase::kThrow),
+      score_(score) {
+  if (board_.own[kOff] == kMen) PassTheDice();
+  EndGameIfOver();
+}
+
+std::unique_ptr<State> Position::Clone() const {
+  return std::make_unique<Position>(*this);
+}
+
+void Position::CopyFrom(const State& other) {
+  *this = static_cast<const Position&>(other);
+}
+
+Turn Position::turn() const {
+  if (phase_ == Phase::kOver) return Turn::kOver;
+  return phase_ == Phase::kPlay ? roller_ : Turn::kChance;
+}
+
+std::span<Move> Position::LegalMoves(std::span<Move> moves) const {
+  size_t count = 0;
+  if (phase_ == Phase::kPlay) {
+    count = ListPlays(board_, dice_, moves).size();
+    if (may_throw_again_) moves[count++] = kThrowAgain;
+  } else if (phase_ != Phase::kOver) {
+    for (int a = 1; a <= 6; ++a) {
+      for (int b = 1; b <= 6; ++b) {
+        if (phase_ == Phase::kOpeningThrow ? a != b : a >= b)
+          moves[count++] = MakeThrow({a, b});
+      }
+    }
+  }
+  return moves.first(count);
+}
+
+bool Position::IsLegal(Move move) const {
+  std::array<Move, kMaxPlays> room;
+  return std::ranges::count(LegalMoves(room), move) > 0;
+}
+
+float Position::Chance(Move move) const {
+  if (phase_ == Phase::kPlay) return 1;
+  if (phase_ == Phase::kOpeningThrow) return 1.0F / 30;
+  return DiceOf(move).first == DiceOf(move).second ? 1.0F / 36 : 2.0F / 36;
+}
+
+void Position::Play(Move move) {
+  just_won_ = 0;
+  if (phase_ != Phase::kPlay) {
+    Throw(DiceOf(move));
+    return;
+  }
+  phase_ = Phase::kThrow;
+  if (move == kThrowAgain) return;
+  board_ = After(board_, move);
+  ++plays_;
+  PassTheDice();
+  EndGameIfOver();
+}
+
+void Position::Throw(Dice dice) {
+  const bool opening = phase_ == Phase::kOpeningThrow;
+  if (opening)
+    roller_ = dice.first > dice.second ? Turn::kFirst : Turn::kSecond;
+  may_throw_again_ = opening && rules_.book;
+  dice_ = HigherFirst(dice);
+  phase_ = Phase::kPlay;
+}
+
+void Position::PassTheDice() {
+  board_ = board_.Turned();
+  roller_ = roller_ == Turn::kFirst ? Turn::kSecond : Turn::kFirst;
+}
+
+void Position::EndGameIfOver() {
+  const bool borne_off = board_.enemy[kOff] == kMen;
+  if (!borne_off && plays_ < kMaxPlaysInGame) return;
+  if (!borne_off && Pips(board_.own) <= Pips(board_.enemy)) PassTheDice();
+  const int points = borne_off ? rules_.PointsLostBy(board_.own) : 1;
+  const int winner = roller_ == Turn::kFirst ? 1 : 0;
+  score_[winner] += points;
+  if (score_[winner] < rules_.match_length) {
+    *this = Position(rules_, score_);
+  } else {
+    phase_ = Phase::kOver;
+  }
+  just_won_ = winner == 0 ? points : -points;
+}
+
+Outcome Position::Result() const {
+  if (rules_.match_length == 0) return Worth(just_won_);
+  Outcome result = Worth(just_won_ > 0 ? 1 : -1);
+  result.score = static_cast<float>(score_[0] - score_[1]);
+  return result;
+}
+
+std::optional<Outcome> Position::RoundResult() const {
+  return just_won_ != 0 ? std::optional(Worth(just_won_)) : std::nullopt;
+}
+
+void Position::Encode(std::span<PointBits> /*points*/,
+                      std::span<float> globals) const {
+  EncodeFeatures(rules_, board_, globals);
+}
+
+std::string Position::FormatMove(Move move) const {
+  if (phase_ != Phase::kPlay) return FormatDice(DiceOf(move));
+  return move == kThrowAgain ? std::string(kThrowAgainName)
+                             : FormatPlay(board_, move);
+}
+
+absl::StatusOr<Move> Position::ParseMove(std::string_view text) const {
+  if (phase_ == Phase::kOver) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(text, " comes after the end of the game"));
+  }
+  if (phase_ == Phase::kPlay) {
+    if (may_throw_again_ && text == kThrowAgainName) return kThrowAgain;
+    return ParsePlay(board_, dice_, text);
+  }
+  SPAR_ASSIGN_OR_RETURN(const Dice dice, ParseDice(text));
+  if (phase_ == Phase::kThrow) return MakeThrow(HigherFirst(dice));
+  if (dice.first != dice.second) return MakeThrow(dice);
+  return absl::InvalidArgumentError(
+      absl::StrCat("the opening throw cannot be the doublet ", text));
+}
+
+std::optional<std::string> Position::FormatPosition() const {
+  const std::string id = FormatPositionId(board_);
+  return phase_ == Phase::kPlay ? absl::StrCat(id, ":", FormatDice(dice_)) : id;
+}
+
+std::string Position::Diagram() const {
+  std::string text = DrawBoard(board_);
+  if (phase_ == Phase::kPlay)
+    absl::StrAppend(&text, "X to play ", FormatDice(dice_), "\n");
+  return text;
+}
+
+}  // namespace spar::backgammon

@@ -1,0 +1,79 @@
+#ifndef SPAR_GAMES_BACKGAMMON_POSITION_H_
+#define SPAR_GAMES_BACKGAMMON_POSITION_H_
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "games/backgammon/board.h"
+#include "games/backgammon/rules.h"
+#include "games/game.h"
+
+namespace spar::backgammon {
+
+// The points of the first player and of the second.
+using Score = std::array<int, 2>;
+
+// A game for money, or a match, in progress. Throws and plays alternate. Each
+// game of a match is a round, and begins with an opening throw.
+class Position final : public State {
+ public:
+  // Before the opening throw.
+  explicit Position(const Rules& rules, const Score& score = {});
+  // With `roller` about to throw, unless a side has borne off all its men.
+  Position(const Rules& rules, const Board& board, Turn roller = Turn::kFirst,
+           const Score& score = {});
+
+  const Rules& rules() const { return rules_; }
+  // As the viewer sees it. When all is over, the viewer is the loser.
+  const Board& board() const { return board_; }
+  // The higher die first, while a player is to move.
+  Dice dice() const { return dice_; }
+  const Score& score() const { return score_; }
+
+  std::unique_ptr<State> Clone() const override;
+  void CopyFrom(const State& other) override;
+  Turn turn() const override;
+  Turn viewer() const override { return roller_; }
+  std::span<Move> LegalMoves(std::span<Move> moves) const override;
+  bool IsLegal(Move move) const override;
+  float Chance(Move move) const override;
+  void Play(Move move) override;
+  // A match counts as a single game to its winner. The outcome's score is the
+  // first player's lead in points.
+  Outcome Result() const override;
+  std::optional<Outcome> RoundResult() const override;
+  void Encode(std::span<PointBits> points,
+              std::span<float> globals) const override;
+  int PolicyIndex(Move /*move*/) const override { return 0; }
+  std::string FormatMove(Move move) const override;
+  absl::StatusOr<Move> ParseMove(std::string_view text) const override;
+  // The position ID, and after a colon the dice if they are thrown.
+  std::optional<std::string> FormatPosition() const override;
+  std::string Diagram() const override;
+
+ private:
+  enum class Phase : uint8_t { kOpeningThrow, kThrow, kPlay, kOver };
+
+  void Throw(Dice dice);
+  void PassTheDice();
+  void EndGameIfOver();
+
+  Rules rules_;
+  Board board_;
+  Turn roller_ = Turn::kFirst;
+  Phase phase_ = Phase::kOpeningThrow;
+  bool may_throw_again_ = false;
+  Dice dice_;
+  int plays_ = 0;  // In this game.
+  Score score_;
+  int just_won_ = 0;  // By the first player, if the last move ended a game.
+};
+
+}  // namespace spar::backgammon
+
+#endif  // SPAR_GAMES_BACKGAMMON_POSITION_H_

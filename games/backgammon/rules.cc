@@ -1,0 +1,47 @@
+#include "games/backgammon/rules.h"
+
+#include <span>
+#include <vector>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+
+namespace spar::backgammon {
+
+absl::StatusOr<Rules> ParseRules(std::string_view name) {
+  const auto refuse = [name](const auto&... cause) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("game '", name, "': ", cause...));
+  };
+  const std::vector<std::string_view> parts = absl::StrSplit(name, ',');
+  if (parts.front() != "backgammon")
+    return refuse("options follow a comma, as in backgammon,match=3");
+  Rules rules;
+  for (std::string_view option : std::span(parts).subspan(1)) {
+    if (absl::ConsumePrefix(&option, "rules=")) {
+      if (option != "book" && option != "modern")
+        return refuse("the rules are 'modern' or 'book'");
+      rules.book = option == "book";
+    } else if (absl::ConsumePrefix(&option, "match=")) {
+      if (!absl::SimpleAtoi(option, &rules.match_length) ||
+          rules.match_length < 1 || rules.match_length > kMaxMatchLength) {
+        return refuse("a match is to 1 to ", kMaxMatchLength, " points");
+      }
+    } else {
+      return refuse("unknown option '", option,
+                    "'; backgammon takes rules and match");
+    }
+  }
+  return rules;
+}
+
+std::string FormatRules(const Rules& rules) {
+  std::string name = rules.book ? "backgammon,rules=book" : "backgammon";
+  if (rules.match_length > 0)
+    absl::StrAppend(&name, ",match=", rules.match_length);
+  return name;
+}
+
+}  // namespace spar::backgammon
