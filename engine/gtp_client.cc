@@ -1,16 +1,15 @@
 #include "engine/gtp_client.h"
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "base/status_macros.h"
+#include "engine/outside_player.h"
 
 namespace spar {
 namespace {
 
 constexpr size_t kMaxReplyBytes = 1 << 20;
-constexpr size_t kQuotedBytes = 200;
 
 // We send no ids, so the mark stands alone, unlike that of a banner's "=====".
 bool StartsReply(std::string_view line) {
@@ -32,21 +31,12 @@ GtpClient::~GtpClient() { process_->WriteLine("quit").IgnoreError(); }
 
 absl::StatusOr<std::string> GtpClient::Ask(std::string_view command) {
   const absl::StatusOr<std::string> reply = Exchange(command);
-  if (!reply.ok()) {
-    std::string message =
-        absl::StrCat("at `", command, "` ", reply.status().message());
-    if (absl::IsDeadlineExceeded(reply.status()))
-      absl::StrAppend(&message, " (", absl::FormatDuration(timeout_), ")");
-    if (const std::string errors = process_->LastErrors(); !errors.empty())
-      absl::StrAppend(&message, "; its standard error ends: ", errors);
-    return absl::Status(reply.status().code(), message);
-  }
+  if (!reply.ok())
+    return NoAnswer(*process_, command, timeout_, reply.status());
   const std::string_view text =
       absl::StripAsciiWhitespace(std::string_view(*reply).substr(1));
   if (reply->starts_with('=')) return std::string(text);
-  return absl::FailedPreconditionError(
-      absl::StrCat("it refused `", command,
-                   "`: ", absl::CHexEscape(text.substr(0, kQuotedBytes))));
+  return Refusal(command, text);
 }
 
 absl::StatusOr<std::string> GtpClient::Exchange(std::string_view command) {
