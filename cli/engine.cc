@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <cstdint>
 #include <cstdlib>
 #include <iostream>
@@ -12,7 +14,9 @@
 #include "cli/player_argument.h"
 #include "cli/subcommand.h"
 #include "engine/gtp_server.h"
+#include "engine/hub_server.h"
 #include "engine/player_spec.h"
+#include "games/draughts/draughts.h"
 #include "games/go/rules.h"
 
 namespace spar {
@@ -26,17 +30,11 @@ struct Flags {
   NetworkFlags network;
 };
 
-absl::Status Run(const Flags& flags, const std::stop_token& stop) {
-  // There is nothing to save, and a read of standard input cannot be woken.
-  const std::stop_callback quit(stop, [] { std::_Exit(EXIT_SUCCESS); });
-
-  SPAR_ASSIGN_OR_RETURN(const SearchLimits limits,
-                        MakeSearchLimits(flags.visits, flags.seconds));
-  SPAR_ASSIGN_OR_RETURN(const ModelAndGame opened, OpenModel(flags.model));
-  SPAR_ASSIGN_OR_RETURN(const go::Rules rules,
-                        go::ParseRules(opened.model.game));
+absl::Status SpeakGtp(const Flags& flags, const SearchLimits& limits,
+                      const Model& model) {
+  SPAR_ASSIGN_OR_RETURN(const go::Rules rules, go::ParseRules(model.game));
   const auto load = [&](const Encoding& board) {
-    return LoadNetwork(opened.model, board, flags.network.backend);
+    return LoadNetwork(model, board, flags.network.backend);
   };
   SPAR_ASSIGN_OR_RETURN(const auto engine,
                         GoEngine::Create(rules, load, limits, flags.seed));
@@ -44,12 +42,37 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   return absl::OkStatus();
 }
 
+absl::Status SpeakHub(const Flags& flags, const SearchLimits& limits,
+                      const ModelAndGame& opened) {
+  SPAR_ASSIGN_OR_RETURN(const auto network,
+                        LoadNetwork(opened.model, opened.game->encoding(),
+                                    flags.network.backend));
+  const HubOptions options = {.version = SPAR_VERSION,
+                              .visits = flags.visits,
+                              .time = limits.time,
+                              .seed = flags.seed};
+  return HubServer(opened.game, *network, options, std::cout)
+      .Serve(STDIN_FILENO);
+}
+
+absl::Status Run(const Flags& flags, const std::stop_token& stop) {
+  // There is nothing to save, and a read of standard input cannot be woken.
+  const std::stop_callback quit(stop, [] { std::_Exit(EXIT_SUCCESS); });
+
+  SPAR_ASSIGN_OR_RETURN(const SearchLimits limits,
+                        MakeSearchLimits(flags.visits, flags.seconds));
+  SPAR_ASSIGN_OR_RETURN(const ModelAndGame opened, OpenModel(flags.model));
+  if (draughts::RulesOf(*opened.game) != nullptr)
+    return SpeakHub(flags, limits, opened);
+  return SpeakGtp(flags, limits, opened.model);
+}
+
 Action Define(CLI::App& command) {
   auto flags = std::make_shared<Flags>();
   command.add_option("MODEL", flags->model, kModelHelp)->required();
   command.add_option("--visits", flags->visits,
-                     "The most for a move (default: 800, unless --seconds is "
-                     "given); 1 is the bare network");
+                     "The most for a move (default: 800, unless --seconds or "
+                     "a Hub level is given); 1 is the bare network");
   command.add_option("--seconds", flags->seconds, "The most for a move");
   command
       .add_option("--seed", flags->seed,
@@ -59,7 +82,9 @@ Action Define(CLI::App& command) {
   return [flags](const std::stop_token& stop) { return Run(*flags, stop); };
 }
 
-const Subcommand kEngine("engine", "Play through the Go Text Protocol", Define);
+const Subcommand kEngine("engine",
+                         "Play Go through GTP, or draughts through Hub",
+                         Define);
 
 }  // namespace
 }  // namespace spar
