@@ -36,6 +36,7 @@ struct Flags {
   bool keep_luck = false;
   int parallel_games = MatchOptions().parallel_games;
   double engine_timeout = 60;
+  std::string hub_level = kDefaultHubLevel;
   NetworkFlags network;
 };
 
@@ -70,7 +71,8 @@ absl::StatusOr<Event> Prepare(const Flags& flags, const std::stop_token& stop) {
     SPAR_ASSIGN_OR_RETURN(event.sprt, ParseSprt(*flags.sprt));
   }
   const PlayerOptions options = {flags.network.backend,
-                                 absl::Seconds(flags.engine_timeout)};
+                                 absl::Seconds(flags.engine_timeout),
+                                 flags.hub_level};
   for (const std::string& argument : flags.players) {
     SPAR_ASSIGN_OR_RETURN(auto player,
                           MakePlayer(argument, event.game, options));
@@ -181,6 +183,11 @@ Action Define(CLI::App& command) {
           "--engine-timeout", flags->engine_timeout,
           "Seconds that an outside engine gets for a reply (default: 60)")
       ->check(CLI::Range(0.01, 86400.0));
+  command
+      .add_option(
+          "--hub-level", flags->hub_level,
+          "Each move's depth=N, nodes=N or move-time=SECONDS for hub: players")
+      ->capture_default_str();
   AddNetworkFlags(command, flags->network);
   return [flags](const std::stop_token& stop) { return Run(*flags, stop); };
 }

@@ -37,6 +37,10 @@ absl::StatusOr<std::unique_ptr<Player>> FromArgument(
   if (spec.kind == PlayerSpec::Kind::kRandom) return NewRandomPlayer(*game);
   if (spec.kind == PlayerSpec::Kind::kGtp)
     return NewGtpPlayer(argument, *game, spec.source, options.engine_timeout);
+  if (spec.kind == PlayerSpec::Kind::kHub) {
+    return NewHubPlayer(argument, *game, spec.source, options.hub_level,
+                        options.engine_timeout);
+  }
   if (spec.kind == PlayerSpec::Kind::kAlphaBeta)
     return NewAlphaBetaPlayer(argument, *game, spec.depth);
   return FromModel(argument, spec, game, options.backend);

@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "engine/hub_player.h"
 #include "engine/player.h"
 #include "games/game.h"
 #include "net/model.h"
@@ -30,6 +31,7 @@ absl::StatusOr<ModelAndGame> OpenModel(std::string_view argument);
 struct PlayerOptions {
   BackendOptions backend;
   absl::Duration engine_timeout;  // For each reply of an outside engine.
+  std::string hub_level = kDefaultHubLevel;
 };
 
 // The player that a PLAYER argument stands for, and which it names.
