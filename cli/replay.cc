@@ -19,28 +19,45 @@ struct Flags {
   bool json = false;
 };
 
+size_t MoveCount(const Record& record) {
+  return record.tally ? record.tally->plays : record.moves.size();
+}
+
 std::string FinalPosition(const Record& record) {
+  if (record.tally) return record.tally->final;
   return record.Final()->FormatPosition().value_or("");
 }
 
 std::string FormatJson(const Record& record) {
   using Json = nlohmann::ordered_json;
-  const Json json = {
+  Json json = {
       {"game", record.game->name()},
-      {"moves", record.moves.size()},
+      {"moves", MoveCount(record)},
       {"final", FinalPosition(record)},
       {"result", record.result},
       {"players", Json::array({record.first_player, record.second_player})},
       {"number", record.number},
       {"line", record.line},
   };
+  if (record.tally) {
+    json["points"] = record.tally->points;
+    json["match_score"] = record.tally->score;
+    json["ending"] = record.tally->ending;
+    json["doubles"] = record.tally->doubles;
+  }
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 std::string FormatText(const Record& record) {
-  return absl::StrCat(DescribeRecord(record), "; ", record.moves.size(),
-                      record.moves.size() == 1 ? " move" : " moves", " to ",
-                      FinalPosition(record));
+  std::string text =
+      absl::StrCat(DescribeRecord(record), "; ", MoveCount(record),
+                   MoveCount(record) == 1 ? " move" : " moves", " to ",
+                   FinalPosition(record));
+  if (record.tally) {
+    absl::StrAppend(&text, "; score ", record.tally->score[0], "-",
+                    record.tally->score[1]);
+  }
+  return text;
 }
 
 absl::Status Run(const Flags& flags, const std::stop_token& stop) {
@@ -59,7 +76,10 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
 
 Action Define(CLI::App& command) {
   auto flags = std::make_shared<Flags>();
-  command.add_option("FILE", flags->file, "Games in PDN")->required();
+  command
+      .add_option("FILE", flags->file,
+                  "Games in PDN, .mat or GNU Backgammon's SGF")
+      ->required();
   command.add_option("--game", flags->game,
                      "The rules, such as english, whatever the file says");
   command.add_flag("--json", flags->json, "One object for each game");

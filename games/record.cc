@@ -6,6 +6,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
+#include "games/backgammon/mat_reader.h"
+#include "games/backgammon/sgf_reader.h"
 #include "games/draughts/draughts.h"
 #include "games/draughts/pdn_reader.h"
 #include "games/draughts/pdn_writer.h"
@@ -29,7 +31,9 @@ absl::Status ReadByFormat(const Path& path, std::string_view text,
   const std::string extension =
       absl::AsciiStrToLower(path.extension().string());
   if (IsSgf(text) || extension == ".sgf")
-    return Refuse(path, "this is SGF, and only PDN can be read");
+    return backgammon::ReadSgf(path.string(), text, options, sink);
+  if (backgammon::IsMat(text) || extension == ".mat")
+    return backgammon::ReadMat(path.string(), text, options, sink);
   return draughts::ReadPdn(path.string(), text, options, sink);
 }
 

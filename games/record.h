@@ -1,6 +1,7 @@
 #ifndef SPAR_GAMES_RECORD_H_
 #define SPAR_GAMES_RECORD_H_
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -25,6 +26,17 @@ struct Tag {
   bool operator==(const Tag&) const = default;
 };
 
+// How a game of backgammon went, which its moves do not tell in full: they
+// leave out the cube, and in a match the last leads on to the next game.
+struct Tally {
+  int plays = 0;       // Turns with no play included, and no throws.
+  int doubles = 0;     // Offered, whether taken or not.
+  std::string final;   // The position ID after the last play.
+  int points = 0;      // The first player's gain; 0 in an unfinished game.
+  std::string ending;  // "out", "resign" or "drop"; empty if unfinished.
+  std::array<int, 2> score = {};  // Of the match or the session, afterwards.
+};
+
 // One game of a record file. Its text is UTF-8.
 struct Record {
   int number = 0;  // Among the file's games, from 1.
@@ -37,6 +49,7 @@ struct Record {
   std::string second_player;
   std::string result;     // As recorded.
   std::vector<Tag> tags;  // Its header, in the format's own terms.
+  std::optional<Tally> tally = std::nullopt;  // For backgammon.
 
   // The position after the last move.
   std::unique_ptr<State> Final() const;

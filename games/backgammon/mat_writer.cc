@@ -1,17 +1,109 @@
 #include "games/backgammon/mat_writer.h"
 
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "games/backgammon/features.h"
+#include "games/backgammon/notation.h"
 #include "games/backgammon/position.h"
+#include "games/backgammon/step_notation.h"
+#include "games/utf8.h"
 
 namespace spar::backgammon {
+namespace {
+
+constexpr int kLeftWidth = 27;
+
+// Readers take a name to end at its first colon.
+std::string NameInHeading(std::string_view player) {
+  std::string name(absl::StripAsciiWhitespace(ToUtf8Line(player)));
+  std::ranges::replace(name, ':', '_');
+  return name.empty() ? "?" : name;
+}
+
+std::string Preamble(const Rules& rules, const Transcript& transcript) {
+  std::string text;
+  if (rules.book) text += "; [Rules \"book\"]\n";
+  if (transcript.forfeited) text += "; [Termination \"forfeit\"]\n";
+  return absl::StrCat(text, text.empty() ? "" : "\n", " ", rules.match_length,
+                      " point match\n\n");
+}
+
+// The two columns of one game.
+class Columns {
+ public:
+  Columns(int number, const Transcript& transcript, const Score& score)
+      : text_(absl::StrFormat(
+            " Game %d\n %-30s %s : %d\n", number,
+            absl::StrCat(NameInHeading(transcript.first_player), " : ",
+                         score[0]),
+            NameInHeading(transcript.second_player), score[1])) {}
+
+  void AddPlay(const Position& position, Move play) {
+    std::string cell = absl::StrCat(FormatDice(position.dice()), ": ",
+                                    FormatSteps(position.board(), play));
+    if (position.turn() == Turn::kFirst) {
+      left_ = std::move(cell);
+    } else {
+      EndRow(cell);
+    }
+  }
+
+  // `points` are the first player's, and 0 in a game that has no winner.
+  std::string Finish(int points, bool ends_match) {
+    if (!left_.empty()) EndRow("");
+    if (points != 0) {
+      absl::StrAppend(&text_, std::string(points > 0 ? 6 : kLeftWidth + 7, ' '),
+                      "Wins ", std::abs(points),
+                      std::abs(points) == 1 ? " point" : " points",
+                      ends_match ? " and the match" : "", "\n");
+    }
+    return text_ + "\n";
+  }
+
+ private:
+  void EndRow(std::string_view right) {
+    const std::string row = absl::StrFormat("%3d) %-*s %s", ++rows_, kLeftWidth,
+                                            std::exchange(left_, ""), right);
+    absl::StrAppend(&text_, absl::StripTrailingAsciiWhitespace(row), "\n");
+  }
+
+  std::string text_;
+  std::string left_;  // Waiting for the right cell of its row.
+  int rows_ = 0;
+};
+
+}  // namespace
 
 std::string FormatMat(const Rules& rules, const Transcript& transcript) {
+  const bool is_match = rules.match_length > 0;
+  std::string text = Preamble(rules, transcript);
   Position position(rules);
-  std::string text;
+  int number = 1;
+  Columns game(number, transcript, position.score());
   for (const Move move : transcript.moves) {
-    text += position.FormatMove(move) + "\n";
+    if (position.turn() != Turn::kChance && move != kThrowAgain)
+      game.AddPlay(position, move);
     position.Play(move);
+    const std::optional<Outcome> result = position.RoundResult();
+    if (!result) continue;
+    const bool over = position.turn() == Turn::kOver;
+    text += game.Finish(static_cast<int>(result->score), is_match && over);
+    if (over) return text;
+    game = Columns(++number, transcript, position.score());
   }
-  return text;
+  if (transcript.conceded_by == Turn::kOver)
+    return text + game.Finish(0, false);
+  return text + game.Finish(transcript.conceded_by == Turn::kSecond
+                                ? kOutcomePoints.front()
+                                : kOutcomePoints.back(),
+                            is_match);
 }
 
 }  // namespace spar::backgammon
