@@ -15,6 +15,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr size_t kMovesInTable = 20;
+constexpr int kLeastMoveWidth = 14;
 
 // Without the digits that a float gains as a double, or the sign of a zero.
 double Rounded(float value) { return (std::round(value * 1e6) / 1e6) + 0.0; }
@@ -27,6 +28,9 @@ Json ToJson(const Analysis& analysis) {
                      {"visits", move.visits},
                      {"prior", Rounded(move.prior)},
                      {"after", move.after}});
+    if (move.ply) moves.back()["ply"] = *move.ply;
+    if (move.match_value)
+      moves.back()["match_value"] = Rounded(*move.match_value);
   }
   return {{"position", analysis.position},
           {"value", Rounded(analysis.value)},
@@ -35,6 +39,25 @@ Json ToJson(const Analysis& analysis) {
 
 std::string Line(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::string FormatTable(std::span<const AnalysedMove> moves) {
+  int width = kLeastMoveWidth;
+  for (const AnalysedMove& move : moves)
+    width = std::max(width, static_cast<int>(move.name.size()));
+  std::string text =
+      absl::StrFormat("  %-*s  value   visits   prior%s%s\n", width, "move",
+                      moves.front().ply ? "  ply" : "",
+                      moves.front().match_value ? "  at this score" : "");
+  for (const AnalysedMove& move : moves) {
+    absl::StrAppendFormat(&text, "  %-*s %+.3f %8d %6.1f%%", width, move.name,
+                          move.value, move.visits, 100 * move.prior);
+    if (move.ply) absl::StrAppendFormat(&text, " %4d", *move.ply);
+    if (move.match_value)
+      absl::StrAppendFormat(&text, " %+14.3f", *move.match_value);
+    text += '\n';
+  }
+  return text;
 }
 
 std::string FormatMoveLine(const ReviewedMove& move) {
@@ -74,14 +97,10 @@ std::string FormatAnalysis(const Analysis& analysis) {
   std::string text = absl::StrFormat(
       "%s\n  %s %+.3f for the side to move\n",
       analysis.position.empty() ? "start" : analysis.position,
-      analysis.moves.empty() ? "finished:" : "value", analysis.value);
+      analysis.finished ? "finished:" : "value", analysis.value);
   if (analysis.moves.empty()) return text;
-  text += "  move            value   visits   prior\n";
   const size_t shown = std::min(analysis.moves.size(), kMovesInTable);
-  for (const AnalysedMove& move : std::span(analysis.moves).first(shown)) {
-    absl::StrAppendFormat(&text, "  %-14s %+.3f %8d %6.1f%%\n", move.name,
-                          move.value, move.visits, 100 * move.prior);
-  }
+  text += FormatTable(std::span(analysis.moves).first(shown));
   if (shown < analysis.moves.size())
     absl::StrAppend(&text, "  and ", analysis.moves.size() - shown, " more\n");
   return text;
@@ -105,20 +124,23 @@ std::string FormatReview(const Record& record, const Review& review) {
 }
 
 std::string FormatReviewJson(const Record& record, const Review& review) {
-  const auto placed = [&](const Analysis& analysis, size_t ply) {
-    Json json = {{"number", record.number}, {"ply", ply}};
+  int ply = 0;  // Throws of the dice do not count.
+  const auto placed = [&](const Analysis& analysis) {
+    Json json = {{"number", record.number}, {"ply", ++ply}};
     json.update(ToJson(analysis));
     return json;
   };
   std::string text;
   for (const ReviewedMove& move : review.moves) {
-    Json json = placed(move.analysis, move.ply);
+    Json json = placed(move.analysis);
+    json["player"] =
+        move.mover == Turn::kFirst ? record.first_player : record.second_player;
     json["played"] = move.played().name;
     json["loss"] = Rounded(move.loss());
     json["mark"] = move.fault() != nullptr ? move.fault()->mark : "";
     text += Line(json);
   }
-  if (review.end) text += Line(placed(*review.end, record.moves.size() + 1));
+  if (review.end) text += Line(placed(*review.end));
   return text;
 }
 

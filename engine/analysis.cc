@@ -6,6 +6,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "base/status_macros.h"
+#include "engine/play_ranking.h"
+#include "games/backgammon/plays.h"
+#include "games/backgammon/position.h"
+#include "games/backgammon/position_id.h"
 #include "games/draughts/position.h"
 
 namespace spar {
@@ -44,6 +48,11 @@ absl::StatusOr<Analysis> Analyse(const Analyst& analyst, const State& state,
     SPAR_ASSIGN_OR_RETURN(const bool first, FirstIsNext(game, state, text));
     analysis.value = game.Value(
         first ? state.Result() : Opposite(state.Result(), game.encoding()));
+    analysis.finished = true;
+    return analysis;
+  }
+  if (state.turn() == Turn::kChance) {
+    SPAR_ASSIGN_OR_RETURN(analysis.value, ValueBeforeThrow(analyst, state));
     return analysis;
   }
   SPAR_ASSIGN_OR_RETURN(const Ranking ranking,
@@ -60,6 +69,12 @@ std::string PositionAfter(const State& state, std::string_view text,
                           Move move) {
   const std::unique_ptr<State> after = state.Clone();
   after->Play(move);
+  // In a match, the state has already been set up for the next game.
+  if (const auto* last = dynamic_cast<const backgammon::Position*>(&state);
+      last != nullptr && after->RoundResult()) {
+    return backgammon::FormatPositionId(
+        backgammon::After(last->board(), move).Turned());
+  }
   if (std::optional<std::string> position = after->FormatPosition())
     return *std::move(position);
   return absl::StrCat(text, text.empty() ? "" : " ", state.FormatMove(move));

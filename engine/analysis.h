@@ -22,7 +22,9 @@ struct Analysis {
   std::string position;
   // For the side to move; in a finished game, for the side that would be.
   float value = 0;
-  std::vector<AnalysedMove> moves;  // None in a finished game.
+  std::vector<AnalysedMove>
+      moves;  // None in a finished game, or before a throw.
+  bool finished = false;
 };
 
 // `text` is the position as Game::ParsePosition reads it, and is needed only by

@@ -7,6 +7,7 @@
 
 #include "absl/time/clock.h"
 #include "base/status_macros.h"
+#include "engine/play_ranking.h"
 #include "search/leaf_batch.h"
 #include "search/puct.h"
 
@@ -106,6 +107,8 @@ absl::StatusOr<Ranking> RankMoves(const Analyst& analyst, const State& state,
                                   std::optional<Move> played) {
   if (state.turn() != Turn::kFirst && state.turn() != Turn::kSecond)
     return absl::InvalidArgumentError("neither player is to move");
+  if (analyst.game->encoding().policy_size() == 0)
+    return RankPlays(analyst, state, played);
   Ranker ranker(analyst, state);
   SPAR_ASSIGN_OR_RETURN(Ranking ranking, ranker.Rank(analyst.limits));
   const Move best = ranking.moves.front().move;

@@ -25,6 +25,13 @@ struct RankedMove {
   float value = 0;  // With no visits, the network's first look at the move.
   int visits = 0;
   float prior = 0;
+  // In a game of dice, how far it was searched.
+  std::optional<int> ply = std::nullopt;
+  // In a match of backgammon, the value with gammons weighed by the score.
+  std::optional<float> match_value = std::nullopt;
+
+  // What moves are compared by.
+  float merit() const { return match_value.value_or(value); }
 };
 
 struct Ranking {

@@ -25,6 +25,7 @@ absl::StatusOr<ReviewedMove> Answer(const Analyst& analyst,
   ReviewedMove answer;
   answer.ply = question.ply;
   answer.mover = question.state->turn();
+  if (analyst.game->for_points()) answer.faults = kEquityFaults;
   SPAR_ASSIGN_OR_RETURN(
       answer.analysis,
       Analyse(analyst, *question.state, question.text, question.played));
@@ -54,12 +55,12 @@ absl::StatusOr<std::vector<ReviewedMove>> AnswerAll(
 }  // namespace
 
 float ReviewedMove::loss() const {
-  return std::max(0.0F, best().value - played().value);
+  return std::max(0.0F, best().merit() - played().merit());
 }
 
 const Fault* ReviewedMove::fault() const {
   const Fault* worst = nullptr;
-  for (const Fault& fault : kFaults) {
+  for (const Fault& fault : faults) {
     if (loss() >= fault.least_loss) worst = &fault;
   }
   return worst;

@@ -26,18 +26,26 @@ inline constexpr std::array<Fault, 3> kFaults = {{
     {"blunder", "??", 0.5F},
 }};
 
+// The same for a game that is played for points.
+inline constexpr std::array<Fault, 3> kEquityFaults = {{
+    {"inaccuracy", "?!", 0.04F},
+    {"mistake", "?", 0.08F},
+    {"blunder", "??", 0.16F},
+}};
+
 // A position of a game, and the move that was played there.
 struct ReviewedMove {
   int ply = 0;  // Among the record's moves, from 1.
   Turn mover = Turn::kFirst;
   Analysis analysis;
   int rank = 0;  // Of the move played, in `analysis`.
+  std::span<const Fault> faults = kFaults;  // The game's grades.
 
   const AnalysedMove& best() const { return analysis.moves.front(); }
   const AnalysedMove& played() const { return analysis.moves[rank]; }
-  // The value that the move gave away. Never negative.
+  // The merit that the move gave away. Never negative.
   float loss() const;
-  // One of kFaults, or null for a sound move.
+  // One of `faults`, or null for a sound move.
   const Fault* fault() const;
 };
 
