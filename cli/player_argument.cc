@@ -6,6 +6,7 @@
 #include "base/status_macros.h"
 #include "cli/model_argument.h"
 #include "engine/alpha_beta_player.h"
+#include "engine/gnubg_player.h"
 #include "engine/gtp_player.h"
 #include "engine/network_player.h"
 #include "engine/player_spec.h"
@@ -41,6 +42,8 @@ absl::StatusOr<std::unique_ptr<Player>> FromArgument(
     return NewHubPlayer(argument, *game, spec.source, options.hub_level,
                         options.engine_timeout);
   }
+  if (spec.kind == PlayerSpec::Kind::kGnubg)
+    return NewGnubgPlayer(argument, *game, spec.depth, options.engine_timeout);
   if (spec.kind == PlayerSpec::Kind::kAlphaBeta)
     return NewAlphaBetaPlayer(argument, *game, spec.depth);
   return FromModel(argument, spec, game, options.backend);
