@@ -8,16 +8,19 @@
 #include <random>
 #include <string>
 
+#include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "cli/model_argument.h"
 #include "cli/network_flags.h"
 #include "cli/player_argument.h"
 #include "cli/subcommand.h"
+#include "engine/gnubg_server.h"
 #include "engine/gtp_server.h"
 #include "engine/hub_server.h"
 #include "engine/player_spec.h"
 #include "games/draughts/draughts.h"
 #include "games/go/rules.h"
+#include "learner/listen_address.h"
 
 namespace spar {
 namespace {
@@ -26,6 +29,9 @@ struct Flags {
   std::string model;
   std::optional<int> visits;
   std::optional<double> seconds;
+  std::optional<int> ply;
+  std::string listen;
+  bool insecure = false;
   uint64_t seed = std::random_device()();
   NetworkFlags network;
 };
@@ -48,20 +54,54 @@ absl::Status SpeakHub(const Flags& flags, const SearchLimits& limits,
                         LoadNetwork(opened.model, opened.game->encoding(),
                                     flags.network.backend));
   const HubOptions options = {.version = SPAR_VERSION,
-                              .visits = flags.visits,
+                              .visits = flags.ply == 0 ? 1 : flags.visits,
                               .time = limits.time,
                               .seed = flags.seed};
   return HubServer(opened.game, *network, options, std::cout)
       .Serve(STDIN_FILENO);
 }
 
+absl::Status ServeGnubg(const Flags& flags, const SearchLimits& limits,
+                        const ModelAndGame& opened,
+                        const std::stop_token& stop) {
+  if (flags.listen.empty()) {
+    return absl::InvalidArgumentError(
+        "GNU Backgammon calls its external player on a port; add one, as in "
+        "--listen 4321");
+  }
+  const bool port_alone =
+      flags.listen.find_first_not_of("0123456789") == std::string::npos;
+  const std::string address =
+      port_alone ? "127.0.0.1:" + flags.listen : flags.listen;
+  SPAR_RETURN_IF_ERROR(CheckListenAddress(address, flags.insecure));
+  SPAR_ASSIGN_OR_RETURN(const Socket listener, Socket::Bind(address));
+  SPAR_RETURN_IF_ERROR(listener.Listen());
+  SPAR_ASSIGN_OR_RETURN(const auto network,
+                        LoadNetwork(opened.model, opened.game->encoding(),
+                                    flags.network.backend));
+  LogLine(absl::StrCat("listening on ", listener.address()));
+  const auto warn = [](std::string_view cause) {
+    LogLine(absl::StrCat("refused a line: ", cause));
+  };
+  return GnubgServer(*network, limits).Serve(listener, warn, stop);
+}
+
 absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   // There is nothing to save, and a read of standard input cannot be woken.
   const std::stop_callback quit(stop, [] { std::_Exit(EXIT_SUCCESS); });
 
-  SPAR_ASSIGN_OR_RETURN(const SearchLimits limits,
-                        MakeSearchLimits(flags.visits, flags.seconds));
+  SPAR_ASSIGN_OR_RETURN(
+      const SearchLimits limits,
+      MakeSearchLimits(flags.visits, flags.seconds, flags.ply));
   SPAR_ASSIGN_OR_RETURN(const ModelAndGame opened, OpenModel(flags.model));
+  SPAR_RETURN_IF_ERROR(CheckLimitsFit(limits, *opened.game));
+  if (opened.game->family() == "backgammon")
+    return ServeGnubg(flags, limits, opened, stop);
+  if (!flags.listen.empty()) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "--listen is for backgammon; an engine for ", opened.game->name(),
+        " talks on standard input and output"));
+  }
   if (draughts::RulesOf(*opened.game) != nullptr)
     return SpeakHub(flags, limits, opened);
   return SpeakGtp(flags, limits, opened.model);
@@ -74,6 +114,19 @@ Action Define(CLI::App& command) {
                      "The most for a move (default: 800, unless --seconds or "
                      "a Hub level is given); 1 is the bare network");
   command.add_option("--seconds", flags->seconds, "The most for a move");
+  command.add_option(
+      "--ply", flags->ply,
+      "For backgammon, the throws to look ahead; 0 is the bare network");
+  CLI::Option* listen =
+      command
+          .add_option("--listen", flags->listen,
+                      "For backgammon, where GNU Backgammon calls: PORT or "
+                      "HOST:PORT; port 0 picks a free one")
+          ->type_name("ADDR");
+  command
+      .add_flag("--insecure", flags->insecure,
+                "Allow --listen beyond loopback, open to anyone there")
+      ->needs(listen);
   command
       .add_option("--seed", flags->seed,
                   "Fixes the moves (default: a new one each time)")
@@ -83,7 +136,7 @@ Action Define(CLI::App& command) {
 }
 
 const Subcommand kEngine("engine",
-                         "Play Go through GTP, or draughts through Hub",
+                         "Play through GTP or Hub, or for GNU Backgammon",
                          Define);
 
 }  // namespace

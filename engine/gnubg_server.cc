@@ -1,0 +1,111 @@
+#include "engine/gnubg_server.h"
+
+#include <poll.h>
+
+#include <algorithm>
+#include <iterator>
+#include <list>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "engine/expectimax_player.h"
+#include "games/backgammon/backgammon.h"
+#include "games/backgammon/step_notation.h"
+
+namespace spar {
+namespace {
+
+constexpr size_t kMaxCallers = 64;     // More must wait for one to hang up.
+constexpr int kPollMilliseconds = 50;  // How soon a stop request is noticed.
+
+// The search knows no cube, so a match is counted in games at the present
+// stake: 4 points to go with the cube at 2 are 2 to go without it.
+backgammon::Position PositionOf(const FibsBoard& fibs) {
+  const auto to_go = [&](int score) {
+    if (fibs.match_length == 0) return 0;
+    return std::min(((fibs.match_length - score - 1) / fibs.cube) + 1,
+                    backgammon::kMaxMatchLength);
+  };
+  const int own = to_go(fibs.own_score);
+  const int enemy = to_go(fibs.enemy_score);
+  const int length = std::max(own, enemy);
+  backgammon::Position position({.match_length = length}, fibs.board,
+                                Turn::kFirst, {length - own, length - enemy});
+  const auto [low, high] = std::minmax(fibs.dice.first, fibs.dice.second);
+  position.Play(backgammon::MakeThrow({high, low}));
+  return position;
+}
+
+// Waits a moment for a line or a call, and returns whether there is a call.
+bool AwaitCall(const Socket& listener, const std::list<LineSocket>& callers) {
+  const int door = callers.size() < kMaxCallers ? listener.descriptor() : -1;
+  std::vector<pollfd> sockets = {{door, POLLIN, 0}};
+  for (const LineSocket& caller : callers)
+    sockets.push_back({caller.descriptor(), POLLIN, 0});
+  poll(sockets.data(), sockets.size(), kPollMilliseconds);
+  return sockets.front().revents != 0;
+}
+
+// Replies to the lines that have come. False once the caller has gone.
+bool Attend(LineSocket& caller,
+            absl::FunctionRef<std::string(std::string_view)> reply_to) {
+  while (caller.Ready()) {
+    absl::StatusOr<std::string> line = caller.ReadLine();
+    if (!line.ok()) return false;
+    std::erase(*line, '\0');  // GNU Backgammon sends one after each line.
+    const std::string_view text = absl::StripAsciiWhitespace(*line);
+    if (!text.empty() && !caller.WriteLine(reply_to(text)).ok()) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> GnubgServer::Answer(std::string_view line) {
+  SPAR_ASSIGN_OR_RETURN(const FibsBoard fibs, ParseFibsBoard(line));
+  if (fibs.doubled) return "take";
+  if (fibs.dice == backgammon::Dice()) return "roll";
+  SPAR_ASSIGN_OR_RETURN(const Move play, BestPlay(fibs));
+  return backgammon::FormatSteps(fibs.board, play);
+}
+
+absl::StatusOr<Move> GnubgServer::BestPlay(const FibsBoard& fibs) {
+  const backgammon::Position position = PositionOf(fibs);
+  if (!search_ || match_length_ != position.rules().match_length) {
+    search_.emplace(backgammon::MakeBackgammon(position.rules()), network_);
+    match_length_ = position.rules().match_length;
+  }
+  ExpectimaxLimits limits = ExpectimaxLimitsOf(limits_);
+  limits.value_matters = false;
+  SPAR_ASSIGN_OR_RETURN(const std::vector<RankedPlay> plays,
+                        search_->Rank(position, limits));
+  return plays.front().move;
+}
+
+absl::Status GnubgServer::Serve(const Socket& listener,
+                                absl::FunctionRef<void(std::string_view)> warn,
+                                const std::stop_token& stop) {
+  const auto reply_to = [&](std::string_view line) {
+    absl::StatusOr<std::string> answer = Answer(line);
+    if (answer.ok()) return *std::move(answer);
+    warn(answer.status().message());
+    return absl::StrCat("Error: ", answer.status().message());
+  };
+  std::list<LineSocket> callers;
+  while (!stop.stop_requested()) {
+    if (AwaitCall(listener, callers)) {
+      SPAR_ASSIGN_OR_RETURN(Socket caller, listener.Accept());
+      callers.emplace_back(std::move(caller));
+    }
+    for (auto caller = callers.begin(); caller != callers.end();) {
+      caller =
+          Attend(*caller, reply_to) ? std::next(caller) : callers.erase(caller);
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace spar

@@ -1,0 +1,46 @@
+#ifndef SPAR_ENGINE_GNUBG_SERVER_H_
+#define SPAR_ENGINE_GNUBG_SERVER_H_
+
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "engine/fibs_board.h"
+#include "engine/search_limits.h"
+#include "engine/tcp.h"
+#include "net/backend.h"
+#include "search/expectimax.h"
+
+namespace spar {
+
+// An external player for GNU Backgammon. It never doubles, and always takes.
+class GnubgServer {
+ public:
+  // The network must outlive the server.
+  GnubgServer(const Network& network, const SearchLimits& limits)
+      : network_(network), limits_(limits) {}
+
+  // The answer to a "board:" line: a play, "roll" or "take".
+  absl::StatusOr<std::string> Answer(std::string_view line);
+
+  // Answers all who call at a listening socket, until it is stopped. A bad line
+  // gets "Error: " and the cause, which `warn` hears too.
+  absl::Status Serve(const Socket& listener,
+                     absl::FunctionRef<void(std::string_view)> warn,
+                     const std::stop_token& stop);
+
+ private:
+  absl::StatusOr<Move> BestPlay(const FibsBoard& fibs);
+
+  const Network& network_;
+  SearchLimits limits_;
+  std::optional<Expectimax> search_;
+  int match_length_ = 0;  // Which `search_` is for.
+};
+
+}  // namespace spar
+
+#endif  // SPAR_ENGINE_GNUBG_SERVER_H_
