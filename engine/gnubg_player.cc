@@ -98,7 +98,7 @@ absl::StatusOr<Socket> CallWhenReady(ChildProcess& process,
     absl::StatusOr<Socket> socket = Socket::Connect(address);
     if (socket.ok()) return socket;
     // Its words depend on the locale, but reading them shows if it has exited.
-    const absl::Status heard =
+    absl::Status heard =
         process.ReadLine(absl::Now() + kRedialInterval, stop).status();
     if (!heard.ok() && !absl::IsDeadlineExceeded(heard)) return heard;
     if (absl::Now() > deadline)
