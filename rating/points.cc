@@ -38,9 +38,10 @@ SprtVerdict Judge(const Sprt& test, const PointSums& points) {
   if (points.pairs >= kLeastPairsToTest) {
     const double low = (2 * ScoreOfElo(test.elo0)) - 1;
     const double high = (2 * ScoreOfElo(test.elo1)) - 1;
-    const double ratio = static_cast<double>(points.pairs) * (high - low) *
-                         (points.mean() - ((low + high) / 2)) /
-                         std::max(Variance(points), 1e-12);
+    // Student's interval allows for a variance that is itself an estimate.
+    const double error = std::max(points.error95() / 1.96, 1e-9);
+    const double ratio =
+        (high - low) * (points.mean() - ((low + high) / 2)) / (error * error);
     const SprtBounds bounds = BoundsOf(test);
     if (ratio >= bounds.upper) return SprtVerdict::kPass;
     if (ratio <= bounds.lower) return SprtVerdict::kFail;

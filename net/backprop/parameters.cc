@@ -16,9 +16,8 @@ Role RoleOf(const TensorSpec& spec) {
   if (spec.kind != Kind::kWeight) return Role::kScaleOrBias;
   const bool in_block =
       spec.name.starts_with("blocks.") && spec.shape.size() == 4;
-  return in_block || (spec.name.starts_with("hidden.") && !getenv("ADAM"))
-             ? Role::kBlockConvolution
-             : Role::kWeight;
+  return in_block || spec.name.starts_with("hidden.") ? Role::kBlockConvolution
+                                                      : Role::kWeight;
 }
 
 }  // namespace

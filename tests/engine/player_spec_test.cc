@@ -44,5 +44,16 @@ TEST(PlayerSpec, ErrorsNameTheOption) {
   EXPECT_EQ(error("random,visits=2"), "random takes no options");
 }
 
+TEST(PlayerSpec, BaselinesAndPliesTakeOneNumber) {
+  EXPECT_EQ(Must(ParsePlayerSpec("alphabeta")).depth, 6);
+  EXPECT_EQ(Must(ParsePlayerSpec("alphabeta,depth=3")).depth, 3);
+  EXPECT_EQ(Must(ParsePlayerSpec("gnubg,ply=2")).depth, 2);
+  EXPECT_EQ(Must(ParsePlayerSpec("a,ply=2")).limits.ply, 2);
+  const auto error = [](auto text) { return ErrorOf(ParsePlayerSpec(text)); };
+  EXPECT_THAT(error("alphabeta,depth=0"), HasSubstr("from 1 to 20"));
+  EXPECT_THAT(error("alphabeta,ply=2"), HasSubstr("is depth=N"));
+  EXPECT_THAT(error("a,ply=5"), HasSubstr("from 0 to 4"));
+}
+
 }  // namespace
 }  // namespace spar

@@ -123,7 +123,8 @@ class EveryGame : public testing::TestWithParam<std::string> {};
 
 TEST_P(EveryGame, KeepsItsPromisesThroughRandomPlay) {
   const auto game = Must(MakeGame(GetParam()));
-  const int games = std::clamp(8000 / game->max_length(), 1, 100);
+  const int games = std::clamp(8000 / game->max_length(),
+                               game->family() == "go" ? 1 : 4, 100);
   for (int seed = 0; seed < games; ++seed) {
     SCOPED_TRACE(testing::Message() << "seed " << seed);
     PlayAtRandom(*game, seed);
@@ -160,6 +161,13 @@ INSTANTIATE_TEST_SUITE_P(Go, EveryGame,
                          testing::Values("go2", "go3", "go5,komi=-0.5", "go9",
                                          "go10", "go11,komi=0", "go15", "go16",
                                          "go19"));
+INSTANTIATE_TEST_SUITE_P(
+    Draughts, EveryGame,
+    testing::Values("english", "losing", "polish", "international",
+                    "polish,fen=B:WK1,K5,20,K30:B7,K12,14,K23"));
+INSTANTIATE_TEST_SUITE_P(Backgammon, EveryGame,
+                         testing::Values("backgammon", "backgammon,rules=book",
+                                         "backgammon,match=3"));
 
 }  // namespace
 }  // namespace spar

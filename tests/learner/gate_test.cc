@@ -1,5 +1,7 @@
 #include "learner/gate.h"
 
+#include <cmath>
+#include <optional>
 #include <vector>
 
 #include "games/registry.h"
@@ -66,6 +68,7 @@ class GateTest : public testing::Test {
       added.set_as_first(result);
       added.set_as_second(result);
       added.set_moves(25);
+      if (points_) added.set_points(*points_);
     }
     return gate_->Report(request, now);
   }
@@ -92,6 +95,7 @@ class GateTest : public testing::Test {
   ScratchFolder scratch_;
   RunFolder folder_{scratch_.path()};
   std::unique_ptr<RunLock> lock_ = Must(RunLock::Take(folder_));
+  std::optional<double> points_;  // Of each pair reported.
   v1::GateConfig config_;
   ModelShelf shelf_;
   std::unique_ptr<Ledger> ledger_;
@@ -176,6 +180,17 @@ TEST_F(GateTest, AMatchCutShortGoesByItsScoreButNeedsAGame) {
   Must(Report({0}, -1));
   Must(gate_->Adjudicate());
   EXPECT_EQ(Status().history(1).verdict(), v1::VERDICT_REJECTED);
+}
+
+TEST_F(GateTest, PointsDecideWhereThereAreAnyAndSurviveARestart) {
+  points_ = std::nan("");
+  EXPECT_THAT(ErrorOf(Report({0}, -1)), testing::HasSubstr("nan points"));
+  points_ = 0.25;
+  Must(Report({0, 1}, -1));
+  Reopen();
+  EXPECT_EQ(Must(Report({2, 3}, -1)).points().sum(), 1);
+  EXPECT_FALSE(Decide(v1::VERDICT_REJECTED));
+  EXPECT_TRUE(Decide(v1::VERDICT_PROMOTED));
 }
 
 }  // namespace

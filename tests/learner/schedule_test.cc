@@ -109,5 +109,14 @@ TEST_F(Schedule, AStageBeginsAtItsNumberOfGames) {
   EXPECT_EQ(StageAt(config_, 99), 2);
 }
 
+TEST_F(Schedule, LambdaFallsFromOneByHalves) {
+  v1::TrainingConfig training;
+  training.set_value_lambda(0.2);
+  EXPECT_FLOAT_EQ(ValueLambda(training, 0), 0.2);
+  training.set_lambda_half_life(100);
+  EXPECT_FLOAT_EQ(ValueLambda(training, 0), 1);
+  EXPECT_FLOAT_EQ(ValueLambda(training, 200), 0.4);
+}
+
 }  // namespace
 }  // namespace spar

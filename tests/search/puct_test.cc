@@ -123,7 +123,7 @@ TEST(Puct, KeepsTheVisitsBelowThePlayedMove) {
 std::shared_ptr<const Game> LevelOrLost() {
   std::vector<ToyPosition> positions = {{.turn = Turn::kFirst, .next = {1, 2}}};
   for (int at = 1; at <= 400; ++at)
-    positions.push_back({.turn = Turn::kFirst, .next = {at + 2}});
+    positions.push_back({.turn = Turn::kFirst, .next = {at + 2, at + 2}});
   positions.push_back({.first_wins = 0.5F});
   positions.push_back({.first_wins = 0});
   return std::make_shared<ToyGame>(positions);

@@ -111,5 +111,22 @@ TEST(SelfPlay, DiceFallByTheirChances) {
   EXPECT_NEAR(wins / throws, 0.8, 0.03);
 }
 
+TEST(SelfPlay, ForcedMovesCostNoEvaluationAndAreNotTrainedOn) {
+  const auto corridor = std::make_shared<ToyGame>(
+      std::vector<ToyPosition>{{.turn = Turn::kFirst, .next = {1}},
+                               {.turn = Turn::kSecond, .next = {2}},
+                               {.turn = Turn::kFirst, .next = {3, 4}},
+                               {.turn = Turn::kSecond, .next = {4}},
+                               {.first_wins = 1}});
+  const FakeNetwork network([](const Inputs& inputs, const Outputs&) {
+    EXPECT_EQ(inputs.globals[0], 2);
+  });
+  for (const PlayedGame& game :
+       PlayGames(corridor, {.opening_moves = 0}, 20, 1, network)) {
+    for (size_t i = 0; i < game.size(); ++i)
+      EXPECT_EQ(game[i].policy.empty(), i != 2);
+  }
+}
+
 }  // namespace
 }  // namespace spar

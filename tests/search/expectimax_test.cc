@@ -1,0 +1,105 @@
+#include "search/expectimax.h"
+
+#include <vector>
+
+#include "games/backgammon/features.h"
+#include "games/backgammon/position.h"
+#include "games/backgammon/position_id.h"
+#include "games/registry.h"
+#include "gtest/gtest.h"
+#include "search/self_play.h"
+#include "tests/search/fake_network.h"
+#include "tests/support/status.h"
+
+namespace spar {
+namespace {
+
+// Knows nothing but that it is good to lead the race.
+void CountPips(const Inputs& inputs, const Outputs& outputs) {
+  outputs.outcomes[2] = 4 * inputs.globals[backgammon::kRaceLead];
+}
+
+class ExpectimaxTest : public testing::Test {
+ protected:
+  std::vector<RankedPlay> Rank(const State& state,
+                               const ExpectimaxLimits& limits) {
+    return Must(search_.Rank(state, limits));
+  }
+
+  std::shared_ptr<const Game> game_ = Must(MakeGame("backgammon"));
+  std::unique_ptr<State> opening_ =
+      Must(game_->ParsePosition("4HPwATDgc/ABMA:31"));
+  Expectimax search_{game_, FakeNetwork(CountPips)};
+};
+
+TEST_F(ExpectimaxTest, FindsTheExactOddsOfTheLastThrows) {
+  backgammon::Board board = {.own = {}, .enemy = {}};
+  board.own[1] = 3;
+  board.enemy[6] = 1;
+  backgammon::Position position({}, Must(backgammon::Completed(board)));
+  position.Play(Must(position.ParseMove("65")));
+  // One man is left, and the opponent bears off with 27 throws of the 36.
+  const RankedPlay play = Rank(position, {.ply = 2}).front();
+  EXPECT_EQ(play.ply, 2);
+  EXPECT_NEAR(play.utility, (9.0 - 27) / 36, 1e-6);
+}
+
+TEST_F(ExpectimaxTest, TheBareNetworkHitsToGainPips) {
+  const auto state = Must(game_->ParsePosition("4HPwCCLgc/ARIA:31"));
+  const std::vector<RankedPlay> plays = Rank(*state, {});
+  EXPECT_NE(state->FormatMove(plays.front().move).find('*'), std::string::npos);
+  EXPECT_GT(plays.front().prior, plays.back().prior);
+}
+
+TEST_F(ExpectimaxTest, OnlyTheBestFewPlaysGoDeeper) {
+  const std::vector<RankedPlay> plays = Rank(*opening_, {.ply = 1});
+  ASSERT_EQ(plays.size(), 16);
+  EXPECT_EQ(plays[7].ply, 1);
+  EXPECT_EQ(plays[8].ply, 0);
+  EXPECT_EQ(game_->Value(Must(search_.Judge(*opening_, plays[0].move, 1))),
+            plays[0].utility);
+}
+
+TEST_F(ExpectimaxTest, VisitsAndTimeLimitTheDepth) {
+  EXPECT_EQ(Rank(*opening_, {.ply = 4, .visits = 1}).front().ply, 0);
+  EXPECT_EQ(Rank(*opening_, {.ply = 4, .visits = 800}).front().ply, 1);
+  EXPECT_EQ(
+      Rank(*opening_, {.ply = 4, .deadline = absl::InfinitePast()}).front().ply,
+      0);
+}
+
+TEST_F(ExpectimaxTest, LuckAveragesToNothingOverTheThrows) {
+  const auto state = Must(game_->ParsePosition("4HPwCCLgc/ARIA"));
+  std::vector<Move> room(game_->max_legal_moves());
+  double mean = 0;
+  for (const Move thrown : state->LegalMoves(room))
+    mean += state->Chance(thrown) * Must(search_.Luck(*state, thrown));
+  EXPECT_NEAR(mean, 0, 1e-6);
+  EXPECT_GT(Must(search_.Luck(*state, Must(state->ParseMove("44")))), 0);
+}
+
+TEST_F(ExpectimaxTest,
+       SelfPlayExpectsTheBestPlayAndTrainsOnThePositionsBetween) {
+  SelfPlay self_play(game_,
+                     {.parallel_games = 1,
+                      .simulations = 0,
+                      .decided_value = 10,
+                      .opening_moves = 0},
+                     FakeNetwork(CountPips), 1);
+  std::vector<PlayedGame> games;
+  while (games.empty()) games = Must(self_play.Step());
+  const auto state = game_->Start();
+  for (const PlayedMove& played : games.front()) {
+    const bool is_throw = state->turn() == Turn::kChance;
+    EXPECT_EQ(played.policy.size(),
+              is_throw && &played != games.front().data());
+    const Outcome best =
+        is_throw ? Outcome() : Rank(*state, {}).front().outcome;
+    EXPECT_NEAR(game_->Value(played.expected), game_->Value(best), 1e-6);
+    state->Play(played.move);
+  }
+  EXPECT_EQ(state->turn(), Turn::kOver);
+}
+
+}  // namespace
+}  // namespace spar

@@ -1,0 +1,85 @@
+// Draughts and backgammon, from training to a match.
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "tests/system/run.h"
+
+namespace spar {
+namespace {
+
+using ::testing::HasSubstr;
+
+TEST(SystemDraughts, AShortRunLearnsToBeatRandomPlay) {
+  const ScratchFolder folder;
+  OutputOf(folder,
+           {"train", "english", "--dir", "run", "--until-games", "250",
+            "--seed", "1", "--threads", "2", "--set", "training.batch_size=64",
+            "--set", "gate.final_seconds=300"});
+  const std::string match =
+      OutputOf(folder, {"match", "english", "run,visits=1", "random", "--games",
+                        "200", "--seed", "1", "--json"});
+  EXPECT_GE(Field(match, "score"), 0.75) << match;
+}
+
+TEST(SystemDraughts, EachShippedNetworkBeatsAShallowSearch) {
+  const ScratchFolder folder;
+  for (const std::string game :
+       {"english", "losing", "polish", "international"}) {
+    const std::string match = OutputOf(
+        folder, {"match", game, game + ",visits=16", "alphabeta,depth=2",
+                 "--games", "20", "--seed", "1", "--json"});
+    EXPECT_GE(Field(match, "score"), 0.75) << match;
+  }
+}
+
+TEST(SystemBackgammon, AShortRunLearnsAndItsGateCountsPoints) {
+  const ScratchFolder folder;
+  OutputOf(folder, {"train", "backgammon", "--dir", "run", "--until-games",
+                    "2000", "--seed", "1", "--threads", "2", "--set",
+                    "networks=[{blocks: 2 channels: 32 value_hidden: 16}]",
+                    "--set", "gate.final_seconds=300"});
+  EXPECT_THAT(OutputOf(folder, {"status", "run"}),
+              HasSubstr("points per game"));
+  const std::string match =
+      OutputOf(folder, {"match", "backgammon", "run,ply=0", "random", "--games",
+                        "200", "--seed", "1", "--keep-luck", "--json"});
+  EXPECT_GE(Field(match, "points_per_game"), 1) << match;
+}
+
+TEST(SystemBackgammon, TheSameDiceMakeAPlayerExactlyEqualToItself) {
+  const ScratchFolder folder;
+  const std::string match =
+      OutputOf(folder, {"match", "backgammon,match=3", "backgammon,ply=0",
+                        "backgammon,ply=0", "--games", "4", "--json"});
+  EXPECT_EQ(Field(match, "score"), 0.5);
+  EXPECT_EQ(Field(match, "points_per_game"), 0);
+  EXPECT_GT(Field(match, "rounds"), 4);
+}
+
+TEST(SystemBackgammon, TakingOutLuckNarrowsTheErrorBar) {
+  const ScratchFolder folder;
+  const std::string match = OutputOf(
+      folder, {"match", "backgammon", "backgammon,ply=1", "backgammon,ply=0",
+               "--games", "30", "--seed", "1", "--json"});
+  EXPECT_LT(Field(match, "points_error95"),
+            Field(match, "raw_points_error95") / 2)
+      << match;
+}
+
+TEST(SystemPlayers, APlayerOfAnotherGameIsRefused) {
+  const ScratchFolder folder;
+  const auto error = [&](const std::string& game, const std::string& player) {
+    const Finished refused = Spar(folder, {"match", game, player, "random"});
+    EXPECT_EQ(refused.exit_status, 2);
+    return refused.errors;
+  };
+  EXPECT_THAT(error("go9", "alphabeta"),
+              HasSubstr("it plays draughts, not go9"));
+  EXPECT_THAT(error("losing", "english"),
+              HasSubstr("plays english, not losing"));
+  EXPECT_THAT(error("english", "english,ply=1"),
+              HasSubstr("give visits or seconds"));
+}
+
+}  // namespace
+}  // namespace spar
