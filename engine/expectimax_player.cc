@@ -14,8 +14,10 @@ namespace {
 class ExpectimaxTeam : public Team {
  public:
   ExpectimaxTeam(std::shared_ptr<const Game> game, const Network& network,
-                 const SearchLimits& limits)
-      : search_(std::move(game), network), limits_(limits) {}
+                 const SearchLimits& limits, std::stop_token stop)
+      : search_(std::move(game), network),
+        limits_(limits),
+        stop_(std::move(stop)) {}
 
   std::unique_ptr<Seat> NewSeat() override {
     return std::make_unique<ExpectimaxSeat>(*this);
@@ -32,9 +34,11 @@ class ExpectimaxTeam : public Team {
     void Observe(const State& /*state*/, Move /*move*/) override {}
     absl::StatusOr<std::optional<Decision>> Think(const State& state) override {
       ExpectimaxLimits limits = ExpectimaxLimitsOf(team_.limits_);
+      limits.stop = team_.stop_;
       limits.value_matters = false;
       SPAR_ASSIGN_OR_RETURN(const std::vector<RankedPlay> plays,
                             team_.search_.Rank(state, limits));
+      if (team_.stop_.stop_requested()) return absl::CancelledError("stopped");
       return Decision{.move = plays.front().move};
     }
 
@@ -44,6 +48,7 @@ class ExpectimaxTeam : public Team {
 
   Expectimax search_;
   SearchLimits limits_;
+  std::stop_token stop_;
 };
 
 class ExpectimaxPlayer : public Player {
@@ -59,8 +64,9 @@ class ExpectimaxPlayer : public Player {
   std::string name() const override { return name_; }
   bool needs_own_core() const override { return limits_.timed(); }
   const Network* luck_judge() const override { return network_.get(); }
-  std::unique_ptr<Team> NewTeam(std::stop_token /*stop*/) const override {
-    return std::make_unique<ExpectimaxTeam>(game_, *network_, limits_);
+  std::unique_ptr<Team> NewTeam(std::stop_token stop) const override {
+    return std::make_unique<ExpectimaxTeam>(game_, *network_, limits_,
+                                            std::move(stop));
   }
 
  private:

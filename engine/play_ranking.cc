@@ -1,7 +1,6 @@
 #include "engine/play_ranking.h"
 
 #include <algorithm>
-#include <limits>
 #include <memory>
 #include <vector>
 
@@ -21,14 +20,7 @@ std::optional<float> MatchValue(const Game& game, const State& state,
   const auto* position = dynamic_cast<const backgammon::Position*>(&state);
   if (position == nullptr || position->rules().match_length == 0)
     return std::nullopt;
-  const Outcome single = {.chances = {0, 0, 1}};
-  const float won = game.RoundUtility(state, single);
-  const float lost =
-      game.RoundUtility(state, Opposite(single, game.encoding()));
-  const float span =
-      std::max(won - lost, std::numeric_limits<float>::epsilon());
-  return SignOf(state.turn()) *
-         ((2 * game.RoundUtility(state, outcome)) - won - lost) / span;
+  return SignOf(state.turn()) * game.RoundUtility(state, outcome);
 }
 
 RankedMove Describe(const Game& game, const State& state,

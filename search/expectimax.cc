@@ -15,7 +15,7 @@ namespace spar {
 namespace {
 
 // The plays that go on to a ply: so many at most, and no further behind the
-// best than this share of a single game's stake.
+// best than this.
 struct Filter {
   size_t plays;
   float margin;
@@ -47,17 +47,17 @@ absl::StatusOr<std::vector<RankedPlay>> Expectimax::Rank(
   std::span<RankedPlay> running = plays;
   for (int ply = 1; ply <= std::min(limits.ply, limits.kMaxPly); ++ply) {
     const auto [most, margin, visits_each] = kFilters[ply - 1];
-    const float least = plays.front().utility - (margin * Stake(state));
+    const float least = plays.front().utility - margin;
     const size_t affordable = (limits.visits - visits_) / visits_each;
-    if (affordable < std::min<size_t>(running.size(), 2)) break;
+    if (affordable < 2) break;
     size_t done = 0;
     for (RankedPlay& play :
          running.first(std::min({running.size(), most, affordable}))) {
       if (play.utility < least) break;
       const int64_t before = visits_;
-      deadline_ = limits.deadline;
+      cut_off_ = limits;
       const absl::StatusOr<Outcome> outcome = Judge(state, play.move, ply);
-      deadline_ = absl::InfiniteFuture();
+      cut_off_ = {};
       if (absl::IsDeadlineExceeded(outcome.status())) break;
       SPAR_ASSIGN_OR_RETURN(play.outcome, outcome);
       play.utility = UtilityFor(state, play.outcome);
@@ -86,11 +86,10 @@ absl::StatusOr<std::vector<RankedPlay>> Expectimax::Score(const State& state) {
     plays[i].visits = 1;
   }
   SortByUtility(plays);
-  const float sharpness = kLogitsPerUtility / Stake(state);
   float total = 0;
   for (RankedPlay& play : plays)
     total += play.prior =
-        std::exp(sharpness * (play.utility - plays.front().utility));
+        std::exp(kLogitsPerUtility * (play.utility - plays.front().utility));
   for (RankedPlay& play : plays) play.prior /= total;
   return plays;
 }
@@ -110,7 +109,7 @@ absl::StatusOr<Outcome> Expectimax::Judge(const State& state, Move play,
 }
 
 absl::StatusOr<Outcome> Expectimax::Mean(const State& state, int plies) {
-  if (deadline_ != absl::InfiniteFuture() && absl::Now() >= deadline_)
+  if (cut_off_.stop.stop_requested() || absl::Now() >= cut_off_.deadline)
     return absl::DeadlineExceededError("the time is up");
   SPAR_ASSIGN_OR_RETURN(std::vector<Reply> replies, BestReplies(state));
   Outcome mean;
@@ -174,16 +173,6 @@ absl::StatusOr<float> Expectimax::Luck(const State& state, Move thrown) {
 
 float Expectimax::UtilityFor(const State& state, const Outcome& outcome) const {
   return SignOf(state.turn()) * game_->RoundUtility(state, outcome);
-}
-
-// Half of what the narrowest win and the narrowest loss differ by.
-float Expectimax::Stake(const State& state) const {
-  Outcome win;
-  win.chances[(game_->encoding().outcomes / 2) - 1] = 1;
-  const float stake =
-      game_->RoundUtility(state, win) -
-      game_->RoundUtility(state, Opposite(win, game_->encoding()));
-  return std::max(stake / 2, std::numeric_limits<float>::epsilon());
 }
 
 }  // namespace spar

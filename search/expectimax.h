@@ -5,6 +5,7 @@
 #include <limits>
 #include <memory>
 #include <span>
+#include <stop_token>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -23,6 +24,7 @@ struct ExpectimaxLimits {
   int ply = 0;
   int64_t visits = std::numeric_limits<int64_t>::max();
   absl::Time deadline = absl::InfiniteFuture();
+  std::stop_token stop = {};
   // If not, it also stops once only one play is left in the running.
   bool value_matters = true;
 };
@@ -69,13 +71,12 @@ class Expectimax {
   absl::StatusOr<std::vector<Reply>> BestReplies(const State& state);
   absl::StatusOr<Outcome> Mean(const State& state, int plies);
   float UtilityFor(const State& state, const Outcome& outcome) const;
-  float Stake(const State& state) const;
 
   std::shared_ptr<const Game> game_;
   LeafBatch batch_;
   std::vector<Move> room_;
   int64_t visits_ = 0;
-  absl::Time deadline_ = absl::InfiniteFuture();
+  ExpectimaxLimits cut_off_;  // Its deadline and stop, while Rank is deepening.
 };
 
 }  // namespace spar

@@ -16,8 +16,10 @@ struct PuctOptions {
   // square root of the priors already tried.
   float first_play_reduction = 0.2F;
   // A policy trained on Gumbel search's targets is too sure of itself.
-  TreeOptions tree = {
-      .policy_temperature = 1.6F, .bias_correction = 0.45F, .greed = 3};
+  TreeOptions tree = {.policy_temperature = 1.6F,
+                      .bias_correction = 0.45F,
+                      .greed = 3,
+                      .prior_floor = 0.4F};
   // The move played has the best utility less this over the square root of its
   // visits, among those with at least a sixth of the most visits.
   float caution = 0.4F;

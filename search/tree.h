@@ -61,6 +61,10 @@ struct TreeOptions {
   // The visits of a move that is worse than its node's mean by d count for
   // exp(-greed * d) each: exploring a bad move should not spoil a good node.
   float greed = 0;
+  // Among a few moves, no prior is less than this over the square of their
+  // number. A policy can all but rule out a kind of move that it has seldom
+  // met, and trying one costs little where there are few.
+  float prior_floor = 0;
 };
 
 // What every kind of search shares: the nodes, their evaluation, chance, proofs

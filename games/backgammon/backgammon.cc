@@ -85,20 +85,19 @@ class Backgammon final : public Game {
            (chances[2] - chances[3]);
   }
 
-  // In a match, from -1 to 1 by the chance of winning it.
+  // In a match, gammons count by the score, and a single game still counts 1.
   float RoundUtility(const State& state,
                      const Outcome& outcome) const override {
     if (rules_.match_length == 0) return Value(outcome);
     const auto [first, second] = static_cast<const Position&>(state).score();
-    float chance = 0;
+    const int length = rules_.match_length;
+    float utility = 0;
     for (int i = 0; i < kMaxOutcomes; ++i) {
-      const int points = kOutcomePoints[i];
-      chance += outcome.chances[i] *
-                match_equity_.Chance(
-                    rules_.match_length - first - std::max(points, 0),
-                    rules_.match_length - second - std::max(-points, 0));
+      utility += outcome.chances[i] * match_equity_.Worth(length - first,
+                                                          length - second,
+                                                          kOutcomePoints[i]);
     }
-    return (2 * chance) - 1;
+    return utility;
   }
 
   std::string FormatRecord(const Transcript& transcript) const override {

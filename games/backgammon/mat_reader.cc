@@ -93,6 +93,8 @@ class MatReader {
 
   absl::Status ReadLine(std::string_view line) {
     ++line_;
+    // Files that were joined have a byte-order mark at each seam.
+    line = absl::StripPrefix(line, "\xEF\xBB\xBF");
     const std::string_view text = absl::StripAsciiWhitespace(line);
     if (text.empty()) return absl::OkStatus();
     if (std::exchange(heading_is_next_, false)) {

@@ -23,4 +23,14 @@ MatchEquity::MatchEquity(int length) : length_(length) {
   }
 }
 
+float MatchEquity::Worth(int own, int enemy, int points) const {
+  // The leader's chances can be too near 1 for floats to tell them apart.
+  if (own < enemy) return -Worth(enemy, own, -points);
+  const float won = Chance(own - 1, enemy);
+  const float lost = Chance(own, enemy - 1);
+  const float chance =
+      points > 0 ? Chance(own - points, enemy) : Chance(own, enemy + points);
+  return ((chance - won) + (chance - lost)) / (won - lost);
+}
+
 }  // namespace spar::backgammon

@@ -17,6 +17,10 @@ class MatchEquity {
     return table_[((own - 1) * length_) + enemy - 1];
   }
 
+  // What winning so many points (or losing them, if negative) does for that
+  // chance, on a scale where winning one point is 1 and losing one is -1.
+  float Worth(int own, int enemy, int points) const;
+
  private:
   int length_;
   std::vector<float> table_;

@@ -39,6 +39,7 @@ Position::Position(const Rules& rules, const Board& board, Turn roller,
       score_(score) {
   if (board_.own[kOff] == kMen) PassTheDice();
   EndGameIfOver();
+  if (just_won_ != 0) phase_ = Phase::kOver;
 }
 
 std::unique_ptr<State> Position::Clone() const {
@@ -97,8 +98,11 @@ void Position::Play(Move move) {
 
 void Position::Throw(Dice dice) {
   const bool opening = phase_ == Phase::kOpeningThrow;
-  if (opening)
+  if (opening) {
+    board_ = {};
+    plays_ = 0;
     roller_ = dice.first > dice.second ? Turn::kFirst : Turn::kSecond;
+  }
   may_throw_again_ = opening && rules_.book;
   dice_ = HigherFirst(dice);
   phase_ = Phase::kPlay;
@@ -116,11 +120,8 @@ void Position::EndGameIfOver() {
   const int points = borne_off ? rules_.PointsLostBy(board_.own) : 1;
   const int winner = roller_ == Turn::kFirst ? 1 : 0;
   score_[winner] += points;
-  if (score_[winner] < rules_.match_length) {
-    *this = Position(rules_, score_);
-  } else {
-    phase_ = Phase::kOver;
-  }
+  phase_ = score_[winner] < rules_.match_length ? Phase::kOpeningThrow
+                                                : Phase::kOver;
   just_won_ = winner == 0 ? points : -points;
 }
 

@@ -24,12 +24,13 @@ class Position final : public State {
  public:
   // Before the opening throw.
   explicit Position(const Rules& rules, const Score& score = {});
-  // With `roller` about to throw, unless a side has borne off all its men.
+  // With `roller` about to throw, or over if a side has borne off all its men.
   Position(const Rules& rules, const Board& board, Turn roller = Turn::kFirst,
            const Score& score = {});
 
   const Rules& rules() const { return rules_; }
-  // As the viewer sees it. When all is over, the viewer is the loser.
+  // As the viewer sees it. A finished game's stays until the next opening
+  // throw, and its viewer is the loser.
   const Board& board() const { return board_; }
   // The higher die first, while a player is to move.
   Dice dice() const { return dice_; }

@@ -56,8 +56,11 @@ absl::Status Place(const Rules& rules, Colour colour, std::string_view item,
 
 absl::StatusOr<Board> ParseFields(const Rules& rules, std::string_view text) {
   const std::string bare = absl::StrReplaceAll(text, {{" ", ""}, {"\"", ""}});
-  const std::vector<std::string_view> fields =
+  std::vector<std::string_view> fields =
       absl::StrSplit(absl::StripSuffix(bare, "."), ':');
+  // Some servers add move counters, as in ":H0:F1".
+  while (fields.size() > 3 && fields.back().find_first_of("HF") == 0)
+    fields.pop_back();
   const std::optional<Colour> to_move = ColourOf(fields[0]);
   if (fields.size() != 3 || !to_move) {
     return Refuse(

@@ -64,7 +64,14 @@ std::vector<Tag> GameTypeTags(const Rules& rules) {
 absl::StatusOr<const Rules*> RulesOfGameType(std::string_view game_type,
                                              std::string_view variant) {
   const bool losing = NamesLosingGame(variant);
-  if (game_type.empty()) return losing ? &kLosing : nullptr;
+  if (game_type.empty()) {
+    for (const GameType& type : kGameTypes) {
+      if (type.rules == nullptr &&
+          absl::StartsWithIgnoreCase(variant, type.name))
+        return Unsupported(type.name, " draughts");
+    }
+    return losing ? &kLosing : nullptr;
+  }
   const std::vector<std::string> fields = absl::StrSplit(
       absl::StrReplaceAll(game_type, {{" ", ""}}), absl::MaxSplits(',', 4));
   const auto type =

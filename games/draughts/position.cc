@@ -25,7 +25,10 @@ void Position::CopyFrom(const State& other) {
 }
 
 Turn Position::turn() const {
-  if (!can_move_ || clock_.drawn()) return Turn::kOver;
+  return !can_move_ || clock_.drawn() ? Turn::kOver : viewer();
+}
+
+Turn Position::viewer() const {
   return board_.to_move == rules_->first ? Turn::kFirst : Turn::kSecond;
 }
 

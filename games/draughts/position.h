@@ -32,6 +32,7 @@ class Position final : public State {
   std::unique_ptr<State> Clone() const override;
   void CopyFrom(const State& other) override;
   Turn turn() const override;
+  Turn viewer() const override;
   std::span<Move> LegalMoves(std::span<Move> moves) const override;
   bool IsLegal(Move move) const override;
   void Play(Move move) override;

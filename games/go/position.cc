@@ -54,6 +54,10 @@ class BitboardPosition final : public Position {
 
   Turn turn() const override {
     if (passes_ >= 2 || length_ >= rules_.max_length()) return Turn::kOver;
+    return viewer();
+  }
+
+  Turn viewer() const override {
     return mover_ == Colour::kBlack ? Turn::kFirst : Turn::kSecond;
   }
 

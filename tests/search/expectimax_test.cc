@@ -60,7 +60,11 @@ TEST_F(ExpectimaxTest, OnlyTheBestFewPlaysGoDeeper) {
             plays[0].utility);
 }
 
-TEST_F(ExpectimaxTest, VisitsAndTimeLimitTheDepth) {
+TEST_F(ExpectimaxTest, VisitsTimeAndAStopLimitTheDepth) {
+  std::stop_source stop;
+  stop.request_stop();
+  EXPECT_EQ(Rank(*opening_, {.ply = 4, .stop = stop.get_token()}).front().ply,
+            0);
   EXPECT_EQ(Rank(*opening_, {.ply = 4, .visits = 1}).front().ply, 0);
   EXPECT_EQ(Rank(*opening_, {.ply = 4, .visits = 800}).front().ply, 1);
   EXPECT_EQ(

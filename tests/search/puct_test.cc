@@ -163,5 +163,18 @@ TEST(LeafBatch, ANetworkThatOverflowsIsAnError) {
   EXPECT_THAT(ErrorOf(batch.Evaluate()), testing::HasSubstr("not finite"));
 }
 
+TEST(Puct, TriesACaptureThatThePolicyHasRuledOut) {
+  const auto game = Must(MakeGame("international"));
+  const std::string fen = "W:WK4:B13,20,32,37";
+  const auto state = Must(game->ParsePosition(fen));
+  for (const char* text : {"4x27x38x15", "4x31x42x15"}) {
+    const int shunned = state->PolicyIndex(Must(state->ParseMove(text)));
+    const FakeNetwork network([&](const Inputs&, const Outputs& outputs) {
+      outputs.policy[shunned] = -25;
+    });
+    EXPECT_EQ(Searched(game, network, 30, fen).tree().root().open_count, 2);
+  }
+}
+
 }  // namespace
 }  // namespace spar

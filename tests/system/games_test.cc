@@ -81,5 +81,12 @@ TEST(SystemPlayers, APlayerOfAnotherGameIsRefused) {
               HasSubstr("give visits or seconds"));
 }
 
+TEST(SystemDraughts, FindsTheWinningOneOfTwoCapturesWithTheSameEnds) {
+  const ScratchFolder folder;
+  EXPECT_THAT(OutputOf(folder, {"analyse", "international", "--position",
+                                "W:WK4:B13,20,32,37", "--json"}),
+              HasSubstr(R"("moves":[{"move":"4x31x42x15")"));
+}
+
 }  // namespace
 }  // namespace spar

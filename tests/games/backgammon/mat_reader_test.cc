@@ -131,5 +131,11 @@ TEST(MatReader, TheCallersRulesOverrideTheFiles) {
               ElementsAre(HasSubstr("this is backgammon, not go9")));
 }
 
+TEST(MatReader, ReadsFilesThatWereJoinedWithTheirByteOrderMarks) {
+  const std::string one =
+      "\xEF\xBB\xBF; [Event \"x\"]\n" + GameOf("  1) 31: 8/5 6/5\n");
+  EXPECT_EQ(ReadText(one + one).games.size(), 2);
+}
+
 }  // namespace
 }  // namespace spar::backgammon

@@ -143,8 +143,11 @@ TEST(BackgammonMatch, AGameThatDoesNotDecideItLeadsToAnOpeningThrow) {
   Play(match, {"21", "1/off"});
   EXPECT_EQ(match.RoundResult()->score, 2);
   EXPECT_EQ(match.score(), (Score{2, 0}));
-  EXPECT_EQ(match.board(), Board());
+  EXPECT_EQ(match.board().enemy[kOff], kMen);
   Play(match, {"31"});
+  EXPECT_EQ(match.board(), Board());
+  EXPECT_EQ(Position({.match_length = 3}, BoardOf({}, {{1, 1}})).turn(),
+            Turn::kOver);
   EXPECT_FALSE(match.RoundResult().has_value());
 }
 
@@ -153,10 +156,23 @@ TEST(BackgammonMatch, AGammonIsWorthNothingMoreToOneWhoNeedsAPoint) {
   const Position ahead({.match_length = 3}, Score{2, 1});
   EXPECT_EQ(game->RoundUtility(ahead, {.chances = {0, 1}}), 1);
   EXPECT_EQ(game->RoundUtility(ahead, {.chances = {0, 0, 1}}), 1);
-  EXPECT_NEAR(game->RoundUtility(ahead, {.chances = {0, 0, 0, 1}}), 0, 1e-6);
-  EXPECT_EQ(game->RoundUtility(ahead, {.chances = {0, 0, 0, 0, 1}}), -1);
+  EXPECT_EQ(game->RoundUtility(ahead, {.chances = {0, 0, 0, 1}}), -1);
+  EXPECT_NEAR(game->RoundUtility(ahead, {.chances = {0, 0, 0, 0, 1}}), -3,
+              1e-5);
   // The trailer must win a gammon, or else two games running.
   EXPECT_NEAR(MatchEquity(3).Chance(2, 1), (0.275 + (0.725 / 2)) / 2, 1e-6);
+}
+
+TEST(BackgammonMatch, MorePointsAreNeverWorthLessAtAnyScore) {
+  const MatchEquity equity(kMaxMatchLength);
+  for (int own = 1; own <= kMaxMatchLength; ++own) {
+    for (int enemy = 1; enemy <= kMaxMatchLength; ++enemy) {
+      ASSERT_EQ(equity.Worth(own, enemy, 1), 1) << own << " " << enemy;
+      ASSERT_GE(equity.Worth(own, enemy, 2), 1);
+      ASSERT_GE(equity.Worth(own, enemy, 3), equity.Worth(own, enemy, 2));
+      ASSERT_LT(equity.Worth(own, enemy, 3), 20);
+    }
+  }
 }
 
 TEST(BackgammonFeatures, ShotsAreThoseOfTheOddsTables) {

@@ -103,5 +103,10 @@ TEST(PdnReader, PlaysOnPastADrawButNotPastAWin) {
               HasSubstr("after the end of the game"));
 }
 
+TEST(PdnReader, RefusesOtherRulesThatOnlyTheVariantNames) {
+  EXPECT_THAT(ErrorOf(ReadAll("[Variant \"Frisian\"] 1. 32-28 *").at(0)),
+              testing::HasSubstr("Frisian draughts is not supported"));
+}
+
 }  // namespace
 }  // namespace spar::draughts

@@ -145,6 +145,11 @@ TEST(DraughtsFen, AnImpossiblePositionIsRefused) {
   EXPECT_THAT(FenError("english", "W:W24-20:B1"), HasSubstr("runs backwards"));
 }
 
+TEST(DraughtsFen, RangesSpacesAndMoveCountersAreRead) {
+  EXPECT_EQ(At("international", "W:B18-20 :W31, k32:H0:F1.").FormatPosition(),
+            "W:W31,K32:B18,19,20");
+}
+
 TEST(DraughtsFen, AGameAtOddsStartsFromItsFen) {
   const auto game = Must(MakeGame("english,fen=B:W21-32:B2-12"));
   EXPECT_EQ(Count(static_cast<const Position&>(*game->Start()).board().own()),
