@@ -51,5 +51,25 @@ TEST_F(RunFolderVersion1, Resumes) {
   EXPECT_EQ(status.window_positions(), 369);
 }
 
+// Made in the same way, with 6 games. Each stored move must still be legal, bit
+// for bit, for its positions to reach the window.
+TEST(RunFoldersOfOtherGames, ResumeWithAllTheirPositions) {
+  for (const auto& [game, positions] :
+       {std::pair("backgammon", 415), {"polish", 331}}) {
+    const ScratchFolder scratch;
+    std::filesystem::copy(std::string("tests/learner/fixtures/") + game + "-v1",
+                          scratch.path(),
+                          std::filesystem::copy_options::recursive);
+    LearnerOptions options;
+    options.config = game;
+    options.dir = scratch.path();
+    options.resources.device = "cpu";
+    const v1::RunStatus status = Must(Learner::Start(options, {}))->Describe();
+    EXPECT_EQ(status.window_positions(), positions) << game;
+    EXPECT_EQ(status.history(0).has_points_per_game(),
+              status.game() == "backgammon");
+  }
+}
+
 }  // namespace
 }  // namespace spar
