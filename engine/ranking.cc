@@ -71,11 +71,12 @@ class Ranker {
     const Tree& tree = search_.tree();
     std::vector<RankedMove> moves;
     std::vector<Move> lost;
+    const float floor = kOptions.tree.FloorAmong(tree.root().edge_count);
     float priors = 0;
     for (const Edge& edge : tree.edges(tree.root())) {
       // The search softens the network's policy, and this undoes that.
-      const float prior =
-          std::pow(edge.prior, kOptions.tree.policy_temperature);
+      const float prior = std::pow(std::max(edge.prior - floor, 0.0F),
+                                   kOptions.tree.policy_temperature);
       priors += prior;
       moves.push_back({.move = edge.move, .prior = prior});
       if (moves.size() > tree.root().open_count) continue;

@@ -15,7 +15,6 @@ namespace {
 // No prior is less than e to this power times the highest, so that logarithms
 // stay finite and arithmetic stays clear of denormal numbers.
 constexpr float kLowestLogit = -30;
-constexpr float kFewMoves = 12;
 
 void AddVisit(Node& node, const Outcome& outcome, float utility) {
   const float weight = 1 / static_cast<float>(++node.visits);
@@ -182,10 +181,10 @@ void Tree::SetPriors(NodeId id) {
     total += edge.prior =
         std::exp(std::max((edge.prior - highest) * sharpness, kLowestLogit));
   }
-  const auto count = static_cast<float>(edges.size());
-  const float even = count <= kFewMoves ? options_.prior_floor / count : 0;
-  const float scale = (1 - even) / total;
-  for (Edge& edge : edges) edge.prior = (edge.prior * scale) + (even / count);
+  const int count = nodes_[id].edge_count;
+  const float floor = options_.FloorAmong(count);
+  const float scale = (1 - (floor * count)) / total;
+  for (Edge& edge : edges) edge.prior = (edge.prior * scale) + floor;
   BringUpLikeliest(id);
 }
 

@@ -65,6 +65,11 @@ struct TreeOptions {
   // number. A policy can all but rule out a kind of move that it has seldom
   // met, and trying one costs little where there are few.
   float prior_floor = 0;
+
+  float FloorAmong(int moves) const {
+    constexpr int kFewMoves = 12;
+    return moves <= kFewMoves ? prior_floor / (moves * moves) : 0;
+  }
 };
 
 // What every kind of search shares: the nodes, their evaluation, chance, proofs

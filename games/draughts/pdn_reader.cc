@@ -110,7 +110,9 @@ class Reader {
     const absl::StatusOr<const Rules*> rules =
         RulesOfGameType(ValueOf(pdn, "GameType"), ValueOf(pdn, "Variant"));
     if (!rules.ok()) {
-      return RecordError(file_, pdn.Find("GameType")->line, pdn.number, 0,
+      const auto* tag =
+          pdn.Find(ValueOf(pdn, "GameType").empty() ? "Variant" : "GameType");
+      return RecordError(file_, tag->line, pdn.number, 0,
                          rules.status().message());
     }
     return *rules ? MakeDraughts(**rules, (*rules)->start()) : nullptr;

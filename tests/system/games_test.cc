@@ -32,7 +32,7 @@ TEST(SystemDraughts, EachShippedNetworkBeatsAShallowSearch) {
   }
 }
 
-TEST(SystemBackgammon, AShortRunLearnsAndItsGateCountsPoints) {
+TEST(SystemDice, AShortRunLearnsAndItsGateCountsPoints) {
   const ScratchFolder folder;
   OutputOf(folder, {"train", "backgammon", "--dir", "run", "--until-games",
                     "2000", "--seed", "1", "--threads", "2", "--set",
@@ -46,7 +46,7 @@ TEST(SystemBackgammon, AShortRunLearnsAndItsGateCountsPoints) {
   EXPECT_GE(Field(match, "points_per_game"), 1) << match;
 }
 
-TEST(SystemBackgammon, TheSameDiceMakeAPlayerExactlyEqualToItself) {
+TEST(SystemDice, TheSameDiceMakeAPlayerExactlyEqualToItself) {
   const ScratchFolder folder;
   const std::string match =
       OutputOf(folder, {"match", "backgammon,match=3", "backgammon,ply=0",
@@ -56,7 +56,7 @@ TEST(SystemBackgammon, TheSameDiceMakeAPlayerExactlyEqualToItself) {
   EXPECT_GT(Field(match, "rounds"), 4);
 }
 
-TEST(SystemBackgammon, TakingOutLuckNarrowsTheErrorBar) {
+TEST(SystemDice, TakingOutLuckNarrowsTheErrorBar) {
   const ScratchFolder folder;
   const std::string match = OutputOf(
       folder, {"match", "backgammon", "backgammon,ply=1", "backgammon,ply=0",
