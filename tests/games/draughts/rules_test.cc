@@ -45,7 +45,7 @@ std::string FenError(const std::string& game, const std::string& fen) {
 }
 
 // Moves kings, with no capture on offer and no repetition, until a draw.
-int PliesToDraw(Position position, auto allowed) {
+int PliesToDraw(const Position& position, auto allowed) {
   for (uint64_t seed = 0;; ++seed) {
     Random random(seed);
     Position now = position;
