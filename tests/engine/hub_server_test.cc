@@ -94,7 +94,8 @@ TEST_F(HubSession, OnlyAnalysisLooksBeyondAForcedMove) {
   const std::string output = Send(pos + "level nodes=50\ngo analyze");
   EXPECT_EQ(Last(output, "nodes"), "50");
   EXPECT_THAT(Last(output, "pv"), StartsWith("15x22x18 "));
-  EXPECT_EQ(Last(Send(Pos("B:W15,23,26:B10") + "go analyze"), "score"), "-99.98");
+  EXPECT_EQ(Last(Send(Pos("B:W15,23,26:B10") + "go analyze"), "score"),
+            "-99.98");
 }
 
 TEST_F(HubSession, ALevelLastsUntilTheNextAndParametersCapIt) {
