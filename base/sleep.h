@@ -8,6 +8,9 @@
 
 namespace spar {
 
+// How soon a wait on a file descriptor notices a stop request.
+inline constexpr int kPollMilliseconds = 50;
+
 // Returns true after `duration`, or false as soon as a stop is requested.
 inline bool SleepFor(absl::Duration duration, const std::stop_token& stop) {
   absl::Notification stopped;

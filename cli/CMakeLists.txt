@@ -3,6 +3,8 @@ find_package(nlohmann_json CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_executable(spar ${sources})
+spar_compile_in_groups(spar)
+set_source_files_properties(cli11.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(spar PRIVATE CLI11_COMPILE SPAR_VERSION="${PROJECT_VERSION}")
 target_link_libraries(spar PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json absl::log_globals absl::log_initialize)
 

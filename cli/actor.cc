@@ -5,7 +5,7 @@
 #include "cli/network_flags.h"
 #include "cli/subcommand.h"
 
-namespace spar {
+namespace spar::actor_command {
 namespace {
 
 Action Define(CLI::App& command) {
@@ -32,4 +32,4 @@ Action Define(CLI::App& command) {
 const Subcommand kActor("actor", "Play training games for a learner", Define);
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::actor_command

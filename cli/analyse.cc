@@ -21,7 +21,7 @@
 #include "engine/player_spec.h"
 #include "games/registry.h"
 
-namespace spar {
+namespace spar::analyse_command {
 namespace {
 
 struct Flags {
@@ -153,4 +153,4 @@ const Subcommand kAnalyse("analyse",
                           Define);
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::analyse_command

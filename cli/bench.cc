@@ -20,7 +20,7 @@
 #include "net/model_file.h"
 #include "net/select/candidates.h"
 
-namespace spar {
+namespace spar::bench_command {
 namespace {
 
 struct Flags {
@@ -182,4 +182,4 @@ Action Define(CLI::App& command) {
 const Subcommand kBench("bench", "Measure the speed of this machine", Define);
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::bench_command

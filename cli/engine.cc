@@ -22,7 +22,7 @@
 #include "games/go/rules.h"
 #include "learner/listen_address.h"
 
-namespace spar {
+namespace spar::engine_command {
 namespace {
 
 struct Flags {
@@ -140,4 +140,4 @@ const Subcommand kEngine("engine",
                          Define);
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::engine_command

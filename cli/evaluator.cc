@@ -5,7 +5,7 @@
 #include "cli/network_flags.h"
 #include "cli/subcommand.h"
 
-namespace spar {
+namespace spar::evaluator_command {
 namespace {
 
 Action Define(CLI::App& command) {
@@ -31,4 +31,4 @@ const Subcommand kEvaluator("evaluator",
                             Define);
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::evaluator_command

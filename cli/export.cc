@@ -7,7 +7,7 @@
 #include "cli/subcommand.h"
 #include "export/katago.h"
 
-namespace spar {
+namespace spar::export_command {
 namespace {
 
 struct Flags {
@@ -37,4 +37,4 @@ const Subcommand kExport("export", "Write a network for another engine",
                          Define);
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::export_command

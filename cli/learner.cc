@@ -12,7 +12,7 @@
 #include "cli/run_report.h"
 #include "cli/subcommand.h"
 
-namespace spar {
+namespace spar::learner_command {
 namespace {
 
 absl::Status Run(const LearnerFlags& flags, const std::stop_token& stop) {
@@ -49,4 +49,4 @@ const Subcommand kLearner("learner",
                           Define);
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::learner_command

@@ -19,7 +19,7 @@
 #include "cli/subcommand.h"
 #include "games/registry.h"
 
-namespace spar {
+namespace spar::match_command {
 namespace {
 
 constexpr int kDefaultGames = 100;
@@ -195,4 +195,4 @@ Action Define(CLI::App& command) {
 const Subcommand kMatch("match", "Play a match, or a round robin", Define);
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::match_command

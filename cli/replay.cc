@@ -10,7 +10,7 @@
 #include "games/registry.h"
 #include "nlohmann/json.hpp"
 
-namespace spar {
+namespace spar::replay_command {
 namespace {
 
 struct Flags {
@@ -89,4 +89,4 @@ Action Define(CLI::App& command) {
 const Subcommand kReplay("replay", "Check each game of a record file", Define);
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::replay_command

@@ -16,7 +16,7 @@
 #include "proto/address.h"
 #include "proto/redialer.h"
 
-namespace spar {
+namespace spar::status_command {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -135,4 +135,4 @@ Action Define(CLI::App& command) {
 const Subcommand kStatus("status", "Show where a run stands", Define);
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::status_command

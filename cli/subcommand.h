@@ -16,7 +16,8 @@ namespace spar {
 // request `stop`. An error is shown as one line, and decides the exit status.
 using Action = std::function<absl::Status(const std::stop_token& stop)>;
 
-// A subcommand of `spar`. Its file defines one, and that registers it:
+// A subcommand of `spar`. Its file defines one, in a namespace such as
+// spar::perft_command, and that registers it:
 //
 //   Action Define(CLI::App& command) {
 //     auto flags = std::make_shared<Flags>();

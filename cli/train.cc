@@ -18,7 +18,7 @@
 #include "evaluator/evaluator.h"
 #include "learner/learner.h"
 
-namespace spar {
+namespace spar::train_command {
 namespace {
 
 // Runs the three roles in two phases. The actor plays while the learner trains,
@@ -102,4 +102,4 @@ const Subcommand kTrain("train", "Learn a game on this machine, or resume",
                         Define);
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::train_command

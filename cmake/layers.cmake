@@ -1,12 +1,17 @@
-# spar_library(NAME [FOLDERS sub...] [USES target...])
+include(${CMAKE_CURRENT_LIST_DIR}/groups.cmake)
+
+# spar_library(NAME [APART] [FOLDERS sub...] [USES target...])
 #
 # Makes the static library spar_NAME from every .cc file in the current folder
-# and in FOLDERS.
+# and in FOLDERS. They are compiled in groups, or with APART one by one.
 function(spar_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "APART" "" "FOLDERS;USES")
   list(TRANSFORM arg_FOLDERS APPEND "/*.cc")
   file(GLOB sources CONFIGURE_DEPENDS *.cc ${arg_FOLDERS})
   add_library(spar_${name} STATIC ${sources})
+  if(NOT arg_APART)
+    spar_compile_in_groups(spar_${name})
+  endif()
   target_include_directories(spar_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(spar_${name} PUBLIC ${arg_USES})
   set_property(GLOBAL APPEND PROPERTY SPAR_LIBRARIES spar_${name})

@@ -19,14 +19,14 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
+#include "base/sleep.h"
 #include "base/status_macros.h"
 
 namespace spar {
 namespace {
 
-constexpr size_t kMaxLineBytes = 1 << 20;
+constexpr size_t kMaxReplyLineBytes = 1 << 20;
 constexpr size_t kErrorBytesKept = 400;
-constexpr int kPollMilliseconds = 50;  // How soon a stop request is noticed.
 constexpr absl::Duration kTimeToExit = absl::Milliseconds(500);
 
 void Close(int& descriptor) {
@@ -147,7 +147,7 @@ absl::StatusOr<std::string> ChildProcess::ReadLine(
       if (line.ends_with('\r')) line.pop_back();
       return line;
     }
-    if (unread_.size() > kMaxLineBytes)
+    if (unread_.size() > kMaxReplyLineBytes)
       return absl::OutOfRangeError("it wrote a line of over 1 MiB");
     SPAR_RETURN_IF_ERROR(AwaitOutput());
   }

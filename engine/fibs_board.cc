@@ -12,6 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "base/bad_input.h"
 #include "base/status_macros.h"
 #include "games/backgammon/position_id.h"
 
@@ -49,21 +50,17 @@ using Fields = std::array<int, kFieldCount>;
 
 constexpr int kUnlimitedMatch = 9999;
 
-absl::Status Refuse(const auto&... cause) {
-  return absl::InvalidArgumentError(absl::StrCat(cause...));
-}
-
 absl::StatusOr<Fields> ParseFields(std::string_view line) {
   const std::vector<std::string_view> words = absl::StrSplit(line, ':');
-  if (words.front() != "board") return Refuse("a line begins with 'board:'");
+  if (words.front() != "board") return BadInput("a line begins with 'board:'");
   if (words.size() != kFieldCount) {
-    return Refuse("a board has ", int{kFieldCount}, " fields, not ",
-                  words.size());
+    return BadInput("a board has ", int{kFieldCount}, " fields, not ",
+                    words.size());
   }
   Fields fields = {};
   for (int i = kLength; i < kFieldCount; ++i) {
     if (!absl::SimpleAtoi(words[i], &fields[i]))
-      return Refuse("field ", i, " is not a number");
+      return BadInput("field ", i, " is not a number");
   }
   return fields;
 }
@@ -73,12 +70,12 @@ absl::StatusOr<Board> ParseMen(const Fields& fields) {
   for (int place = 0; place <= kBar; ++place) {
     const int men = fields[kPlaces + place];
     if (men < (place == kBar ? 0 : -kMen) || men > (place == 0 ? 0 : kMen))
-      return Refuse("field ", kPlaces + place, " cannot be ", men);
+      return BadInput("field ", kPlaces + place, " cannot be ", men);
     (men > 0 ? board.own[place] : board.enemy[Across(place)]) = std::abs(men);
   }
   SPAR_ASSIGN_OR_RETURN(board, backgammon::Completed(board));
   if (board.own[kOff] == kMen || board.enemy[kOff] == kMen)
-    return Refuse("the game is over");
+    return BadInput("the game is over");
   return board;
 }
 
@@ -114,9 +111,9 @@ std::string FormatFibsBoard(const FibsBoard& fibs) {
 absl::StatusOr<FibsBoard> ParseFibsBoard(std::string_view line) {
   SPAR_ASSIGN_OR_RETURN(const Fields fields, ParseFields(line));
   if (fields[kColour] != 1 || fields[kDirection] != -1)
-    return Refuse("the colour must be 1, and the direction -1");
+    return BadInput("the colour must be 1, and the direction -1");
   if (fields[kTurn] != 1 && fields[kTurn] != -1)
-    return Refuse("the turn must be 1 or -1");
+    return BadInput("the turn must be 1 or -1");
   FibsBoard fibs = {
       .dice = {fields[kDice], fields[kDice + 1]},
       .match_length = fields[kLength] == kUnlimitedMatch ? 0 : fields[kLength],
@@ -128,12 +125,12 @@ absl::StatusOr<FibsBoard> ParseFibsBoard(std::string_view line) {
 
   const auto [low, high] = std::minmax(fibs.dice.first, fibs.dice.second);
   if ((low != 0 || high != 0) && (low < 1 || high > 6))
-    return Refuse("the dice cannot be ", low, " and ", high);
-  if (fibs.cube < 1) return Refuse("the cube cannot be ", fibs.cube);
+    return BadInput("the dice cannot be ", low, " and ", high);
+  if (fibs.cube < 1) return BadInput("the cube cannot be ", fibs.cube);
   const auto [behind, ahead] = std::minmax(fibs.own_score, fibs.enemy_score);
   if (fibs.match_length != 0 && (behind < 0 || ahead >= fibs.match_length)) {
-    return Refuse("a match to ", fibs.match_length, " is not played at ", ahead,
-                  "-", behind);
+    return BadInput("a match to ", fibs.match_length, " is not played at ",
+                    ahead, "-", behind);
   }
 
   if (fields[kTurn] < 0) {

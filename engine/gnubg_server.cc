@@ -10,6 +10,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "base/sleep.h"
 #include "base/status_macros.h"
 #include "engine/expectimax_player.h"
 #include "games/backgammon/backgammon.h"
@@ -18,8 +19,7 @@
 namespace spar {
 namespace {
 
-constexpr size_t kMaxCallers = 64;     // More must wait for one to hang up.
-constexpr int kPollMilliseconds = 50;  // How soon a stop request is noticed.
+constexpr size_t kMaxCallers = 64;  // More must wait for one to hang up.
 
 // The search knows no cube, so a match is counted in games at the present
 // stake: 4 points to go with the cube at 2 are 2 to go without it.

@@ -9,12 +9,12 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "games/utf8.h"
 
 namespace spar {
 namespace {
 
-constexpr size_t kMaxLineBytes = 1 << 16;
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr size_t kMaxGtpLineBytes = 1 << 16;
 
 // The line without its comment or control characters, and of at most one byte
 // over the limit.
@@ -25,7 +25,7 @@ std::string ReadCleanLine(std::istream& input) {
     if (letter == '#') in_comment = true;
     if (letter == '\t') letter = ' ';
     if (!in_comment && !absl::ascii_iscntrl(letter) &&
-        line.size() <= kMaxLineBytes) {
+        line.size() <= kMaxGtpLineBytes) {
       line += letter;
     }
   }
@@ -46,7 +46,7 @@ std::optional<GtpRequest> ReadGtpRequest(std::istream& input) {
     if (std::ranges::all_of(*word, absl::ascii_isdigit)) request.id = *word++;
     if (word != words.end()) request.command = *word++;
     request.arguments.assign(word, words.end());
-    request.too_long = line.size() > kMaxLineBytes;
+    request.too_long = line.size() > kMaxGtpLineBytes;
     return request;
   }
   return std::nullopt;

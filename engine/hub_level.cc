@@ -16,15 +16,15 @@ namespace {
 // What passes on the GUI's clock for each move, besides the search.
 constexpr absl::Duration kLag = absl::Milliseconds(20);
 // No move takes more of what is on the clock.
-constexpr double kSafeShare = 0.8;
+constexpr double kUsableShare = 0.8;
 // How many times its usual time an unclear choice may take.
 constexpr int kExtension = 2;
 // A side is expected to make this many more moves, and one for every two pieces
 // on the board.
 constexpr int kEndgameMoves = 16;
 
-absl::Status Refuse(std::string_view name, std::string_view text,
-                    std::string_view wanted) {
+absl::Status BadSetting(std::string_view name, std::string_view text,
+                        std::string_view wanted) {
   return absl::InvalidArgumentError(
       absl::StrCat(name, " is '", text, "', but must be ", wanted));
 }
@@ -32,7 +32,7 @@ absl::Status Refuse(std::string_view name, std::string_view text,
 absl::StatusOr<int> ParseCount(std::string_view name, std::string_view text) {
   uint64_t count = 0;
   if (!absl::SimpleAtoi(text, &count))
-    return Refuse(name, text, "a whole number, 0 or more");
+    return BadSetting(name, text, "a whole number, 0 or more");
   return static_cast<int>(std::min<uint64_t>(count, kEndlessVisits));
 }
 
@@ -40,9 +40,9 @@ absl::StatusOr<absl::Duration> ParseSeconds(std::string_view name,
                                             std::string_view text) {
   double seconds = 0;
   if (!absl::SimpleAtod(text, &seconds) || !std::isfinite(seconds))
-    return Refuse(name, text, "a number of seconds");
+    return BadSetting(name, text, "a number of seconds");
   // A clock can be overdrawn until its increment is added.
-  if (seconds < 0 && name != "time") return Refuse(name, text, "0 or more");
+  if (seconds < 0 && name != "time") return BadSetting(name, text, "0 or more");
   return absl::Seconds(seconds);
 }
 
@@ -51,7 +51,7 @@ SearchBudget ShareOfClock(const HubLevel& level, int pieces) {
   if (level.moves > 0) moves = std::min(moves, level.moves);
   const absl::Duration share = (*level.time / moves) + level.increment - kLag;
   const absl::Duration safe =
-      (kSafeShare * (*level.time + level.increment)) - kLag;
+      (kUsableShare * (*level.time + level.increment)) - kLag;
   SearchBudget budget = {.usual_time = share, .most_time = kExtension * share};
   budget.LimitTime(safe);
   return budget;

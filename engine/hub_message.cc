@@ -6,11 +6,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
+#include "games/utf8.h"
 
 namespace spar {
 namespace {
-
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 bool EndsWord(char letter) {
   return absl::ascii_isspace(letter) || letter == '=' || letter == '"';

@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "base/bad_input.h"
 #include "base/status_macros.h"
 #include "games/draughts/moves.h"
 #include "games/draughts/notation.h"
@@ -25,10 +26,6 @@ using draughts::To;
 constexpr std::string_view kMen = "wb";
 constexpr std::string_view kKings = "WB";
 
-absl::Status Refuse(const auto&... cause) {
-  return absl::InvalidArgumentError(absl::StrCat(cause...));
-}
-
 char LetterAt(const Board& board, Square square) {
   if (!Has(board.occupied(), square)) return 'e';
   const bool black = Has(board.pieces[draughts::kBlack], square);
@@ -44,14 +41,14 @@ absl::Status Place(const Rules& rules, int number, char letter, Board& board) {
     } else if (letter != kMen[colour]) {
       continue;
     } else if (Has(rules.crowning_row[colour], square)) {
-      return Refuse(draughts::NameOf(colour), "'s man on ", number,
-                    " stands on its crowning row");
+      return BadInput(draughts::NameOf(colour), "'s man on ", number,
+                      " stands on its crowning row");
     }
     board.pieces[colour] |= Only(square);
     return absl::OkStatus();
   }
-  return Refuse("square ", number, " holds '", std::string(1, letter),
-                "', which is not w, b, W, B or e");
+  return BadInput("square ", number, " holds '", std::string(1, letter),
+                  "', which is not w, b, W, B or e");
 }
 
 }  // namespace
@@ -69,11 +66,11 @@ std::string FormatHubBoard(const Rules& rules, const Board& board) {
 
 absl::StatusOr<Board> ParseHubBoard(const Rules& rules, std::string_view text) {
   if (std::ssize(text) != 1 + rules.square_count()) {
-    return Refuse("a position in ", rules.name, " has ",
-                  1 + rules.square_count(), " letters, not ", text.size());
+    return BadInput("a position in ", rules.name, " has ",
+                    1 + rules.square_count(), " letters, not ", text.size());
   }
   if (text[0] != 'W' && text[0] != 'B')
-    return Refuse("a position begins with the side to move, W or B");
+    return BadInput("a position begins with the side to move, W or B");
   Board board = {.to_move =
                      text[0] == 'W' ? draughts::kWhite : draughts::kBlack};
   for (int number = 1; number <= rules.square_count(); ++number)
@@ -96,7 +93,7 @@ absl::StatusOr<Move> ParseHubMove(const Rules& rules, const Board& board,
   const std::vector<std::string_view> words =
       absl::StrSplit(text, absl::ByAnyChar("-x"));
   if (words.size() < 2)
-    return Refuse("'", text, "' is not a move like 32-28 or 28x19x23");
+    return BadInput("'", text, "' is not a move like 32-28 or 28x19x23");
   SPAR_ASSIGN_OR_RETURN(const Square from, ParseSquare(rules, words[0]));
   SPAR_ASSIGN_OR_RETURN(const Square to, ParseSquare(rules, words[1]));
   draughts::Squares taken = 0;
@@ -118,8 +115,8 @@ absl::StatusOr<Move> ParseHubMove(const Rules& rules, const Board& board,
     return draughts::ParseMove(
         rules, board, text.substr(0, words[0].size() + 1 + words[1].size()));
   }
-  return Refuse(text, " does not list the pieces taken; its ends fit ",
-                FormatHubMoves(rules, same_ends));
+  return BadInput(text, " does not list the pieces taken; its ends fit ",
+                  FormatHubMoves(rules, same_ends));
 }
 
 }  // namespace spar

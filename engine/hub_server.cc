@@ -14,7 +14,7 @@
 namespace spar {
 namespace {
 
-constexpr size_t kMaxLineBytes = 1 << 16;
+constexpr size_t kMaxHubLineBytes = 1 << 16;
 constexpr size_t kMaxErrorBytes = 300;
 constexpr int kMaxVisitsParameter = 1'000'000;
 
@@ -43,7 +43,7 @@ HubServer::HubServer(const std::shared_ptr<const Game>& game,
       position_(rules_, rules_.start()) {}
 
 absl::Status HubServer::Serve(int input) {
-  LineReader lines(input, kMaxLineBytes + 1);
+  LineReader lines(input, kMaxHubLineBytes + 1);
   while (!quit_ && output_) {
     if (busy() && !lines.Ready()) {
       SPAR_RETURN_IF_ERROR(Step());
@@ -56,8 +56,8 @@ absl::Status HubServer::Serve(int input) {
 
 absl::Status HubServer::Obey(std::string_view line) {
   const absl::StatusOr<HubMessage> message =
-      line.size() > kMaxLineBytes ? BadInput("the line is over 64 KiB long")
-                                  : ParseHubMessage(line);
+      line.size() > kMaxHubLineBytes ? BadInput("the line is over 64 KiB long")
+                                     : ParseHubMessage(line);
   absl::Status status = message.ok() ? Dispatch(*message) : message.status();
   if (!absl::IsInvalidArgument(status)) return status;
   Refuse(status.message());

@@ -15,15 +15,15 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
+#include "base/sleep.h"
 #include "base/status_macros.h"
 
 namespace spar {
 namespace {
 
 constexpr size_t kMaxLineBytes = 4096;
-constexpr int kPollMilliseconds = 50;  // How soon a stop request is noticed.
 
-absl::Status Failure(std::string_view action, std::string_view address) {
+absl::Status SocketError(std::string_view action, std::string_view address) {
   const std::string cause = std::generic_category().message(errno);
   return absl::FailedPreconditionError(
       absl::StrCat("cannot ", action, " ", address, ": ", cause));
@@ -62,7 +62,7 @@ absl::StatusOr<Socket> Socket::Bind(std::string_view address) {
       setsockopt(bound.descriptor_, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) !=
           0 ||
       bind(bound.descriptor_, &place, sizeof place) != 0) {
-    return Failure("listen on", address);
+    return SocketError("listen on", address);
   }
   return bound;
 }
@@ -72,7 +72,7 @@ absl::StatusOr<Socket> Socket::Connect(std::string_view address) {
   Socket connected(OpenSocket());
   if (connected.descriptor_ < 0 ||
       connect(connected.descriptor_, &place, sizeof place) != 0) {
-    return Failure("connect to", address);
+    return SocketError("connect to", address);
   }
   return connected;
 }
@@ -83,12 +83,12 @@ Socket::~Socket() {
 
 absl::Status Socket::Listen() const {
   if (listen(descriptor_, SOMAXCONN) == 0) return absl::OkStatus();
-  return Failure("listen on", address());
+  return SocketError("listen on", address());
 }
 
 absl::StatusOr<Socket> Socket::Accept() const {
   const int accepted = accept4(descriptor_, nullptr, nullptr, SOCK_CLOEXEC);
-  if (accepted < 0) return Failure("take a call on", address());
+  if (accepted < 0) return SocketError("take a call on", address());
   return Socket(accepted);
 }
 

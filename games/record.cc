@@ -11,6 +11,7 @@
 #include "games/draughts/draughts.h"
 #include "games/draughts/pdn_reader.h"
 #include "games/draughts/pdn_writer.h"
+#include "games/utf8.h"
 
 namespace spar {
 namespace {
@@ -56,7 +57,7 @@ absl::Status ReadRecords(const Path& path, const RecordOptions& options,
     return Refuse(path, "this is not text in UTF-8 or Latin-1");
   bool empty = true;
   SPAR_RETURN_IF_ERROR(
-      ReadByFormat(path, absl::StripPrefix(*text, "\xEF\xBB\xBF"), options,
+      ReadByFormat(path, absl::StripPrefix(*text, kByteOrderMark), options,
                    [&](absl::StatusOr<Record> record) {
                      empty = false;
                      return sink(std::move(record));

@@ -9,13 +9,13 @@
 namespace spar {
 namespace {
 
-constexpr uint32_t kVersion = 1;
+constexpr uint32_t kCheckpointVersion = 1;
 constexpr int64_t kMaxBytes = (int64_t{1} << 31) - 1;
 
 }  // namespace
 
 absl::Status WriteCheckpoint(const Path& path, v1::Checkpoint checkpoint) {
-  checkpoint.set_version(kVersion);
+  checkpoint.set_version(kCheckpointVersion);
   std::string payload;
   if (!checkpoint.SerializeToString(&payload)) {
     return absl::ResourceExhaustedError(absl::StrCat(
@@ -36,10 +36,10 @@ absl::StatusOr<std::optional<v1::Checkpoint>> ReadCheckpoint(const Path& path) {
         path.string(),
         " is damaged; delete it to go on from the last stored network"));
   }
-  if (checkpoint.version() != kVersion) {
+  if (checkpoint.version() != kCheckpointVersion) {
     return absl::FailedPreconditionError(absl::StrCat(
         path.string(), " has format version ", checkpoint.version(),
-        ", but this Spar reads version ", kVersion));
+        ", but this Spar reads version ", kCheckpointVersion));
   }
   return checkpoint;
 }

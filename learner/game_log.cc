@@ -15,7 +15,7 @@
 namespace spar {
 namespace {
 
-constexpr uint32_t kVersion = 1;
+constexpr uint32_t kSegmentVersion = 1;
 
 struct Segment {
   std::optional<v1::LogSummary> before;  // Missing if it was damaged.
@@ -54,7 +54,7 @@ absl::StatusOr<Segment> ReadSegment(FileSystem& files, const Path& path) {
   for (const std::string& payload : frames.payloads) {
     v1::LogEntry entry;
     if (!entry.ParseFromString(payload) ||
-        (entry.has_summary() && entry.summary().version() != kVersion)) {
+        (entry.has_summary() && entry.summary().version() != kSegmentVersion)) {
       return absl::FailedPreconditionError(absl::StrCat(
           path.string(), " is in a format that needs a later version of Spar"));
     }
@@ -110,7 +110,7 @@ absl::StatusOr<LogEnd> FindEnd(FileSystem& files, const Path& dir) {
     }
   }
   for (const v1::GameRecord& game : unsummarised) Add(game, end.summary);
-  end.summary.set_version(kVersion);
+  end.summary.set_version(kSegmentVersion);
   return end;
 }
 

@@ -16,7 +16,7 @@ namespace {
 
 using Row = Database::Row;
 
-constexpr int64_t kVersion = 1;
+constexpr int64_t kLedgerVersion = 1;
 
 constexpr std::array kSchema = {
     "CREATE TABLE run (id TEXT NOT NULL, created TEXT NOT NULL)",
@@ -59,7 +59,7 @@ absl::Status CreateTables(Database& database) {
   SPAR_RETURN_IF_ERROR(
       database.Run("INSERT INTO run VALUES (?, datetime('now'))",
                    {absl::StrFormat("%08x%08x", entropy(), entropy())}));
-  return database.Run(absl::StrCat("PRAGMA user_version = ", kVersion));
+  return database.Run(absl::StrCat("PRAGMA user_version = ", kLedgerVersion));
 }
 
 // "promoted", "rejected" or "skipped".
@@ -100,10 +100,10 @@ absl::StatusOr<std::unique_ptr<Ledger>> Ledger::Open(
   if (version == 0 && if_missing == Database::IfMissing::kCreate) {
     SPAR_RETURN_IF_ERROR(
         database.Transact([&] { return CreateTables(database); }));
-  } else if (version != kVersion) {
+  } else if (version != kLedgerVersion) {
     return absl::FailedPreconditionError(
         absl::StrCat(path.string(), " has format version ", version,
-                     ", but this Spar reads version ", kVersion));
+                     ", but this Spar reads version ", kLedgerVersion));
   }
   std::string run_id;
   SPAR_RETURN_IF_ERROR(database.Run(

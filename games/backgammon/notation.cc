@@ -14,6 +14,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/bad_input.h"
 #include "games/backgammon/plays.h"
 
 namespace spar::backgammon {
@@ -24,10 +25,6 @@ using Path = std::vector<int>;
 
 constexpr size_t kMaxPlayLength = 100;
 constexpr size_t kMostPlaysListed = 4;
-
-absl::Status Refuse(const auto&... cause) {
-  return absl::InvalidArgumentError(absl::StrCat(cause...));
-}
 
 std::string NameOf(int place) {
   if (place == kBar) return "bar";
@@ -93,12 +90,12 @@ absl::StatusOr<Board> Follow(Board board, std::vector<Path> paths) {
   std::ranges::sort(paths, std::greater());
   for (const Path& path : paths) {
     if (board.own[path.front()]-- == 0)
-      return Refuse("there is no man on ", NameOf(path.front()));
+      return BadInput("there is no man on ", NameOf(path.front()));
     ++board.own[path.back()];
     for (const int place : std::span(path).subspan(1)) {
       if (place == kOff) continue;
       if (board.enemy[Across(place)] > 1)
-        return Refuse("the opponent holds point ", place);
+        return BadInput("the opponent holds point ", place);
       board.enemy[kBar] += std::exchange(board.enemy[Across(place)], 0);
     }
   }
@@ -132,7 +129,7 @@ std::string FormatDice(Dice dice) {
 
 absl::StatusOr<Dice> ParseDice(std::string_view text) {
   if (text.size() != 2 || text.find_first_not_of("123456") != text.npos)
-    return Refuse("'", text, "' is not a throw; write two dice, as in 31");
+    return BadInput("'", text, "' is not a throw; write two dice, as in 31");
   return Dice{text[0] - '0', text[1] - '0'};
 }
 
@@ -158,17 +155,18 @@ absl::StatusOr<Move> ParsePlay(const Board& board, Dice dice,
                                std::string_view text) {
   text = absl::StripAsciiWhitespace(text);
   if (text.size() > kMaxPlayLength)
-    return Refuse("a play has at most ", kMaxPlayLength, " characters");
+    return BadInput("a play has at most ", kMaxPlayLength, " characters");
   if (text.empty()) text = "pass";
   const std::string lower = absl::AsciiStrToLower(text);
   std::vector<Path> paths;
   for (const std::string_view word :
        absl::StrSplit(lower, absl::ByAnyChar(" \t,"), absl::SkipEmpty())) {
     if (lower != "pass" && !ParsePaths(word, paths))
-      return Refuse("'", text, "' is not a play; write one like 24/18* 13/11");
+      return BadInput("'", text,
+                      "' is not a play; write one like 24/18* 13/11");
   }
   const auto illegal = [&](std::string_view cause) {
-    return Refuse(text, " is illegal with ", FormatDice(dice), ": ", cause);
+    return BadInput(text, " is illegal with ", FormatDice(dice), ": ", cause);
   };
   const absl::StatusOr<Board> written = Follow(board, paths);
   if (!written.ok()) return illegal(written.status().message());
@@ -187,8 +185,8 @@ absl::StatusOr<Move> ParsePlay(const Board& board, Dice dice,
   }
   if (fitting.size() == 1) return fitting.front();
   if (fitting.empty()) return illegal(WhyIllegal(board, *written, legal));
-  return Refuse(text, " could be ", ListOf(board, fitting),
-                "; write where it hits");
+  return BadInput(text, " could be ", ListOf(board, fitting),
+                  "; write where it hits");
 }
 
 std::string DrawBoard(const Board& board) {

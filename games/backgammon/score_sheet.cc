@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "base/bad_input.h"
 #include "base/status_macros.h"
 #include "games/backgammon/backgammon.h"
 #include "games/backgammon/plays.h"
@@ -16,10 +17,6 @@ namespace {
 
 constexpr int kMaxCube = 1 << 15;
 constexpr int kMaxScore = 1'000'000'000;
-
-absl::Status Refuse(const auto&... cause) {
-  return absl::InvalidArgumentError(absl::StrCat(cause...));
-}
 
 // Follows one game, entry by entry.
 class Referee {
@@ -33,11 +30,11 @@ class Referee {
     if (entry.kind == Entry::Kind::kWin) return Win(entry);
     // Only the winner may be named after a throw that was not played.
     SPAR_RETURN_IF_ERROR(unplayed_);
-    if (tally_.points != 0) return Refuse("the game is already over");
+    if (tally_.points != 0) return BadInput("the game is already over");
     if (entry.kind == Entry::Kind::kPlay) return Play(entry);
     if (entry.kind == Entry::Kind::kDouble) return Double(entry.side);
     if (doubler_ != 1 - entry.side)
-      return Refuse(NameOf(entry.side), " has not been doubled");
+      return BadInput(NameOf(entry.side), " has not been doubled");
     if (entry.kind == Entry::Kind::kTake) {
       Take();
     } else {
@@ -59,19 +56,20 @@ class Referee {
 
  private:
   absl::Status Play(const Entry& entry) {
-    if (doubler_ && !beavered_) return Refuse("the double has no answer");
+    if (doubler_ && !beavered_) return BadInput("the double has no answer");
     if (doubler_) Take();
     SPAR_RETURN_IF_ERROR(CheckOnRoll(entry.side));
     SPAR_ASSIGN_OR_RETURN(const Move thrown, position_.ParseMove(entry.dice));
     const bool doublet = DiceOf(thrown).first == DiceOf(thrown).second;
     if (doublet && moves_.empty() && !sheet_.set_up && !position_.rules().book)
-      return Refuse("only the book's rules let a game open with ", entry.dice);
+      return BadInput("only the book's rules let a game open with ",
+                      entry.dice);
 
     position_.Play(thrown);
     const absl::StatusOr<Move> play = position_.ParseMove(entry.play);
     if (!play.ok() && entry.play.empty()) {
-      unplayed_ = Refuse(NameOf(entry.side), " did not play ", entry.dice,
-                         ", though a man could move");
+      unplayed_ = BadInput(NameOf(entry.side), " did not play ", entry.dice,
+                           ", though a man could move");
       return absl::OkStatus();
     }
     SPAR_RETURN_IF_ERROR(play.status());
@@ -90,9 +88,9 @@ class Referee {
   absl::Status Double(int side) {
     beavered_ = doubler_ == 1 - side;
     if (beavered_) Take();
-    if (doubler_) return Refuse("the double has no answer");
+    if (doubler_) return BadInput("the double has no answer");
     if (!beavered_) SPAR_RETURN_IF_ERROR(CheckOnRoll(side));
-    if (cube_ >= kMaxCube) return Refuse("the cube goes beyond ", kMaxCube);
+    if (cube_ >= kMaxCube) return BadInput("the cube goes beyond ", kMaxCube);
     doubler_ = side;
     ++tally_.doubles;
     return absl::OkStatus();
@@ -106,10 +104,10 @@ class Referee {
   // The points stand as written, for house rules may have changed them.
   absl::Status Win(const Entry& entry) {
     if (entry.points < 1 || entry.points > 3 * kMaxCube)
-      return Refuse("a game cannot be worth ", entry.points, " points");
+      return BadInput("a game cannot be worth ", entry.points, " points");
     if (tally_.points != 0 && (tally_.points > 0) != (entry.side == 0)) {
-      return Refuse("the points go to ", NameOf(entry.side),
-                    ", who lost the game");
+      return BadInput("the points go to ", NameOf(entry.side),
+                      ", who lost the game");
     }
     End(entry.side, entry.points,
         tally_.points != 0 ? tally_.ending : "resign");
@@ -124,7 +122,7 @@ class Referee {
   absl::Status CheckOnRoll(int side) const {
     if ((position_.viewer() == Turn::kFirst) == (side == 0))
       return absl::OkStatus();
-    return Refuse(NameOf(side), " is not on roll");
+    return BadInput(NameOf(side), " is not on roll");
   }
 
   std::string NameOf(int side) const {
@@ -146,7 +144,7 @@ absl::StatusOr<Rules> RulesFor(const ScoreSheet& sheet,
                                const RecordOptions& options) {
   if (!options.game) return sheet.rules;
   if (options.game->family() != "backgammon")
-    return Refuse("this is backgammon, not ", options.game->name());
+    return BadInput("this is backgammon, not ", options.game->name());
   return ParseRules(options.game->name());
 }
 
@@ -156,18 +154,18 @@ absl::StatusOr<Position> StartOf(const ScoreSheet& sheet,
   SPAR_ASSIGN_OR_RETURN(const Rules rules, RulesFor(sheet, options));
   const int length = rules.match_length;
   if (length < 0 || length > kMaxMatchLength)
-    return Refuse("a match is to 1 to ", kMaxMatchLength, " points");
+    return BadInput("a match is to 1 to ", kMaxMatchLength, " points");
   const auto [low, high] = std::ranges::minmax(sheet.score);
   if (low < 0 || high >= (length > 0 ? length : kMaxScore)) {
-    return Refuse("no game of ", FormatRules(rules), " begins at ",
-                  sheet.score[0], "-", sheet.score[1]);
+    return BadInput("no game of ", FormatRules(rules), " begins at ",
+                    sheet.score[0], "-", sheet.score[1]);
   }
   if (sheet.cube < 1 || sheet.cube > kMaxCube)
-    return Refuse("the cube cannot stand at ", sheet.cube);
+    return BadInput("the cube cannot stand at ", sheet.cube);
   SPAR_ASSIGN_OR_RETURN(const Board board,
                         Completed(sheet.set_up.value_or(Board())));
   if (board.own[kOff] == kMen || board.enemy[kOff] == kMen)
-    return Refuse("the set-up leaves a side no men");
+    return BadInput("the set-up leaves a side no men");
   if (sheet.entries.empty() || sheet.entries.front().side == 0)
     return Position(rules, board, Turn::kFirst, sheet.score);
   return Position(rules, board.Turned(), Turn::kSecond, sheet.score);

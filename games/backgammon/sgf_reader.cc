@@ -18,12 +18,12 @@
 namespace spar::backgammon {
 namespace {
 
-constexpr size_t kQuotedBytes = 40;
+constexpr size_t kQuotedValueBytes = 40;
 
 absl::Status Unreadable(std::string_view name, std::string_view value) {
   return absl::InvalidArgumentError(
       absl::StrCat("cannot read ", name, "[",
-                   ToUtf8Line(value.substr(0, kQuotedBytes)), "]"));
+                   ToUtf8Line(value.substr(0, kQuotedValueBytes)), "]"));
 }
 
 // The letters a to x are White's points 1 to 24; y is the bar and z is off.

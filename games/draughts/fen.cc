@@ -8,6 +8,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/bad_input.h"
 #include "base/status_macros.h"
 #include "games/draughts/notation.h"
 
@@ -15,10 +16,6 @@ namespace spar::draughts {
 namespace {
 
 constexpr size_t kMaxLength = 1000;
-
-absl::Status Refuse(const auto&... cause) {
-  return absl::InvalidArgumentError(absl::StrCat(cause...));
-}
 
 std::optional<Colour> ColourOf(std::string_view letter) {
   if (letter == "W" || letter == "w") return kWhite;
@@ -37,17 +34,17 @@ absl::Status Place(const Rules& rules, Colour colour, std::string_view item,
   Square last = first;
   if (dash != std::string_view::npos) {
     SPAR_ASSIGN_OR_RETURN(last, ParseSquare(rules, item.substr(dash + 1)));
-    if (last < first) return Refuse("the range ", item, " runs backwards");
+    if (last < first) return BadInput("the range ", item, " runs backwards");
   }
   const Squares squares = rules.squares & (Only(last + 1) - Only(first));
   if (const Squares twice = squares & board.occupied(); twice != 0)
-    return Refuse("square ", rules.NumberOf(First(twice)), " is given twice");
+    return BadInput("square ", rules.NumberOf(First(twice)), " is given twice");
   if (const Squares late = squares & rules.crowning_row[colour];
       late != 0 && !king) {
     const int number = rules.NumberOf(First(late));
-    return Refuse(NameOf(colour), "'s man on ", number,
-                  " stands on its crowning row; write K", number,
-                  " for a king");
+    return BadInput(NameOf(colour), "'s man on ", number,
+                    " stands on its crowning row; write K", number,
+                    " for a king");
   }
   board.pieces[colour] |= squares;
   if (king) board.kings |= squares;
@@ -63,7 +60,7 @@ absl::StatusOr<Board> ParseFields(const Rules& rules, std::string_view text) {
     fields.pop_back();
   const std::optional<Colour> to_move = ColourOf(fields[0]);
   if (fields.size() != 3 || !to_move) {
-    return Refuse(
+    return BadInput(
         "write the side to move, White's squares and Black's, as in "
         "W:W21,K22:B1-4");
   }
@@ -72,7 +69,7 @@ absl::StatusOr<Board> ParseFields(const Rules& rules, std::string_view text) {
   for (const std::string_view field : {fields[1], fields[2]}) {
     const std::optional<Colour> colour = ColourOf(field.substr(0, 1));
     if (!colour || colour == previous)
-      return Refuse("one list of squares must begin with W, and one with B");
+      return BadInput("one list of squares must begin with W, and one with B");
     previous = colour;
     for (const std::string_view item :
          absl::StrSplit(field.substr(1), ',', absl::SkipEmpty())) {
@@ -88,10 +85,10 @@ absl::StatusOr<Board> ParseFen(const Rules& rules, std::string_view text) {
   text = absl::StripAsciiWhitespace(text);
   if (text.empty() || text == "start") return rules.start();
   if (text.size() > kMaxLength)
-    return Refuse("a FEN has at most ", kMaxLength, " characters");
+    return BadInput("a FEN has at most ", kMaxLength, " characters");
   absl::StatusOr<Board> board = ParseFields(rules, text);
   if (board.ok()) return board;
-  return Refuse("FEN '", text, "': ", board.status().message());
+  return BadInput("FEN '", text, "': ", board.status().message());
 }
 
 std::string FormatFen(const Rules& rules, const Board& board) {

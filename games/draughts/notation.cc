@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "base/bad_input.h"
 #include "base/status_macros.h"
 #include "games/draughts/moves.h"
 
@@ -18,10 +19,6 @@ namespace {
 
 // A move's first square, and each one where it lands.
 using Route = std::vector<Square>;
-
-absl::Status Refuse(const auto&... cause) {
-  return absl::InvalidArgumentError(absl::StrCat(cause...));
-}
 
 // The first route of a legal move that `accept` takes, or else an empty one. A
 // king that flies straight on lands first on the square behind its victim.
@@ -72,7 +69,7 @@ absl::StatusOr<Route> ParseRoute(const Rules& rules, std::string_view text) {
     rest = absl::StripLeadingAsciiWhitespace(rest.substr(end));
     if (rest.empty() && route.size() >= 2) return route;
   } while (!rest.empty());
-  return Refuse("'", text, "' is not a move; write one like 11-15 or 15x24");
+  return BadInput("'", text, "' is not a move; write one like 11-15 or 15x24");
 }
 
 std::string ListOf(const Rules& rules, const Board& board,
@@ -107,19 +104,19 @@ absl::StatusOr<Square> ParseSquare(const Rules& rules, std::string_view text) {
   int number = 0;
   if (!std::ranges::all_of(digits, absl::ascii_isdigit) ||
       !absl::SimpleAtoi(digits, &number)) {
-    return Refuse("'", text, "' is not a square");
+    return BadInput("'", text, "' is not a square");
   }
   if (!algebraic) {
     if (number >= 1 && number <= rules.square_count())
       return rules.Numbered(number);
-    return Refuse("there is no square ", text, ": ", rules.name, " has 1 to ",
-                  rules.square_count());
+    return BadInput("there is no square ", text, ": ", rules.name, " has 1 to ",
+                    rules.square_count());
   }
   const int row = rules.size - number;
   const int column = absl::ascii_tolower(text[0]) - 'a';
   if (row < 0 || row >= rules.size || column >= rules.size)
-    return Refuse(text, " is off the board");
-  if ((row + column) % 2 == 0) return Refuse(text, " is a light square");
+    return BadInput(text, " is off the board");
+  if ((row + column) % 2 == 0) return BadInput(text, " is a light square");
   return SquareAt(row, column);
 }
 
@@ -159,11 +156,11 @@ absl::StatusOr<Move> ParseMove(const Rules& rules, const Board& board,
   }
   if (fitting.size() == 1) return fitting.front();
   if (fitting.empty()) {
-    return Refuse(text,
-                  " is illegal: ", WhyIllegal(rules, board, written, legal));
+    return BadInput(text,
+                    " is illegal: ", WhyIllegal(rules, board, written, legal));
   }
-  return Refuse(text, " could be ", ListOf(rules, board, fitting),
-                "; write the squares in between");
+  return BadInput(text, " could be ", ListOf(rules, board, fitting),
+                  "; write the squares in between");
 }
 
 std::string DrawBoard(const Rules& rules, const Board& board) {

@@ -25,7 +25,7 @@ std::string ValueOf(const PdnGame& pdn, std::string_view name) {
   return tag != nullptr ? tag->value : "";
 }
 
-std::string ResultOf(const PdnGame& pdn) {
+std::string RecordedResult(const PdnGame& pdn) {
   std::string tag = ValueOf(pdn, "Result");
   if (!tag.empty() && tag != "*") return tag;
   return pdn.terminator.empty() ? "*" : pdn.terminator;
@@ -61,7 +61,7 @@ std::vector<const Rules*> GuessRules(const PdnGame& pdn) {
   if (NamesSquareBeyond8x8(fen)) return {&kInternational};
   const bool algebraic = !pdn.moves.empty() && pdn.moves[0].text[0] >= 'a';
   std::vector guesses = {algebraic ? &kPolish : &kEnglish};
-  const std::string result = ResultOf(pdn);
+  const std::string result = RecordedResult(pdn);
   if (!algebraic && (result == "2-0" || result == "1-1" || result == "0-2")) {
     guesses.insert(guesses.begin(), &kInternational);
   } else if (!pdn.moves.empty()) {
@@ -97,7 +97,7 @@ class Reader {
     record.line = pdn.line;
     record.first_player = ValueOf(pdn, NameOf(first));
     record.second_player = ValueOf(pdn, NameOf(Other(first)));
-    record.result = ResultOf(pdn);
+    record.result = RecordedResult(pdn);
     for (const PdnTag& tag : pdn.tags)
       record.tags.push_back({tag.name, tag.value});
     return std::move(record);

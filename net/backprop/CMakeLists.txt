@@ -1,6 +1,6 @@
 find_package(hwy CONFIG REQUIRED)
 
-spar_library(net_backprop USES spar_net absl::flat_hash_map)
+spar_library(net_backprop APART USES spar_net absl::flat_hash_map)
 target_link_libraries(spar_net_backprop PRIVATE hwy::hwy absl::check)
 # Kernels are compiled for AVX-512, AVX2 and the baseline, and no others.
 target_compile_definitions(spar_net_backprop PRIVATE

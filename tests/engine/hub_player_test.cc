@@ -19,7 +19,7 @@ using ::testing::HasSubstr;
 
 // An engine that logs every command, meets `go` with its first argument and
 // `pos` with its second.
-constexpr std::string_view kScript = R"(
+constexpr std::string_view kHubScript = R"(
 while read -r line; do
   echo "$line" >>"$(dirname "$0")/log"
   case $line in
@@ -37,8 +37,8 @@ class ScriptedHubEngine : public testing::Test {
   absl::Status Begin(std::string_view on_go, std::string_view on_pos = "",
                      absl::Duration timeout = absl::Minutes(1)) {
     const std::string command =
-        absl::StrCat("sh '", folder_.Write("engine", kScript).string(), "' \"",
-                     on_go, "\" \"", on_pos, "\"");
+        absl::StrCat("sh '", folder_.Write("engine", kHubScript).string(),
+                     "' \"", on_go, "\" \"", on_pos, "\"");
     team_ = Must(NewHubPlayer("peer", *game_, command, "depth=3", timeout))
                 ->NewTeam({});
     seat_ = team_->NewSeat();

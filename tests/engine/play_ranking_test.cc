@@ -14,7 +14,7 @@ Analyst AnalystFor(std::string_view game, int ply) {
   return {Must(MakeGame(game)), GammonNetwork(), {.ply = ply}};
 }
 
-Analysis AnalysisOf(const Analyst& analyst, const std::string& position) {
+Analysis RankedPlays(const Analyst& analyst, const std::string& position) {
   return Must(
       Analyse(analyst, *Must(analyst.game->ParsePosition(position)), position));
 }
@@ -22,7 +22,7 @@ Analysis AnalysisOf(const Analyst& analyst, const std::string& position) {
 const std::string kToHit = std::string(kChanceToHit) + ":31";
 
 TEST(PlayRanking, ValuesAreEquitiesAndPlaysLeadToIds) {
-  const Analysis analysis = AnalysisOf(AnalystFor("backgammon", 0), kToHit);
+  const Analysis analysis = RankedPlays(AnalystFor("backgammon", 0), kToHit);
   EXPECT_NEAR(analysis.value, 0.35, 1e-4);
   const auto hit =
       std::ranges::find(analysis.moves, "13/9*", &AnalysedMove::name);
@@ -34,7 +34,7 @@ TEST(PlayRanking, ValuesAreEquitiesAndPlaysLeadToIds) {
 
 TEST(PlayRanking, GammonsAreWorthNothingInAOnePointMatch) {
   const Analysis analysis =
-      AnalysisOf(AnalystFor("backgammon,match=1", 0), kToHit);
+      RankedPlays(AnalystFor("backgammon,match=1", 0), kToHit);
   EXPECT_NEAR(analysis.moves.front().merit(), 0, 1e-4);
   EXPECT_NEAR(analysis.moves.back().merit(), -0.1, 1e-4);
   EXPECT_NEAR(analysis.moves.back().value, 0.35, 1e-4);
@@ -59,17 +59,18 @@ TEST(PlayRanking, ThePlayMadeIsSearchedAsDeepAsTheBest) {
 // side's with any.
 TEST(PlayRanking, APositionWithNoDiceHasTheMeanOverTheThrows) {
   const Analysis analysis =
-      AnalysisOf(AnalystFor("backgammon", 1), "AQAAgAAAAAAAAA");
+      RankedPlays(AnalystFor("backgammon", 1), "AQAAgAAAAAAAAA");
   EXPECT_NEAR(analysis.value, (27.0 - 9) / 36, 1e-5);
   EXPECT_TRUE(analysis.moves.empty());
   EXPECT_FALSE(analysis.finished);
 }
 
 TEST(PlayRanking, TheLastPlayOfAGameInAMatchLeadsToItsOwnEnd) {
-  EXPECT_EQ(AnalysisOf(AnalystFor("backgammon,match=5", 0), "AQAAgAAAAAAAAA:66")
-                .moves.at(0)
-                .after,
-            "AAAAAgAAAAAAAA");
+  EXPECT_EQ(
+      RankedPlays(AnalystFor("backgammon,match=5", 0), "AQAAgAAAAAAAAA:66")
+          .moves.at(0)
+          .after,
+      "AAAAAgAAAAAAAA");
 }
 
 TEST(PlayRanking, AReviewGradesTheSecondPlayersMissedHitByEquity) {

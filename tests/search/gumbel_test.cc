@@ -15,9 +15,9 @@
 namespace spar {
 namespace {
 
-GumbelSearch Searched(const std::shared_ptr<const Game>& game,
-                      const Network& network, const GumbelBudget& budget,
-                      uint64_t seed) {
+GumbelSearch SearchedByGumbel(const std::shared_ptr<const Game>& game,
+                              const Network& network,
+                              const GumbelBudget& budget, uint64_t seed) {
   GumbelSearch search(game, 0.1F, seed);
   LeafBatch batch(game, network);
   search.Begin(budget);
@@ -45,8 +45,8 @@ std::shared_ptr<const Game> Bandit(const std::array<float, 4>& wins) {
 
 TEST(Gumbel, HalvingSharesOutTheSimulationsAsInThePaper) {
   const GumbelSearch search =
-      Searched(Must(MakeGame("go9")), FakeNetwork(),
-               {.simulations = 24, .considered_moves = 8}, 1);
+      SearchedByGumbel(Must(MakeGame("go9")), FakeNetwork(),
+                       {.simulations = 24, .considered_moves = 8}, 1);
   std::vector<int> visits;
   for (const Edge& edge : search.tree().open_edges(search.tree().root()))
     visits.push_back(search.tree().node(edge.child).visits);
@@ -57,8 +57,8 @@ TEST(Gumbel, WithoutSimulationsMovesAreDrawnFromThePolicy) {
   const std::array<float, 4> priors = {0.1F, 0.2F, 0.3F, 0.4F};
   std::array<float, 4> shares = {};
   for (int seed = 0; seed < 4000; ++seed)
-    shares[Searched(Bandit({}), WithPriors(priors), {}, seed).ChosenMove()] +=
-        1.0F / 4000;
+    shares[SearchedByGumbel(Bandit({}), WithPriors(priors), {}, seed)
+               .ChosenMove()] += 1.0F / 4000;
   EXPECT_THAT(shares, testing::Pointwise(testing::FloatNear(0.025F), priors));
 }
 
@@ -70,8 +70,8 @@ TEST(Gumbel, TheImprovedPolicyIsNoWorseThanThePrior) {
     for (float& win : wins) win = random.Uniform();
     for (float& prior : priors) prior = random.Uniform();
     GumbelSearch search =
-        Searched(Bandit(wins), WithPriors(priors),
-                 {.simulations = 4, .considered_moves = 4}, seed);
+        SearchedByGumbel(Bandit(wins), WithPriors(priors),
+                         {.simulations = 4, .considered_moves = 4}, seed);
 
     const std::span<const Edge> edges =
         search.tree().edges(search.tree().root());
@@ -88,9 +88,9 @@ TEST(Gumbel, TheImprovedPolicyIsNoWorseThanThePrior) {
 
 TEST(Gumbel, SolvesTakeAwayForEitherSide) {
   for (const int stones : {5, 6, 7}) {
-    GumbelSearch search =
-        Searched(TakeAway(stones), FakeNetwork(),
-                 {.simulations = 100, .considered_moves = 3, .noise = 0}, 1);
+    GumbelSearch search = SearchedByGumbel(
+        TakeAway(stones), FakeNetwork(),
+        {.simulations = 100, .considered_moves = 3, .noise = 0}, 1);
     EXPECT_EQ(search.ChosenMove() + 1, stones % 4);
     EXPECT_GT(search.Expected().chances[0], 0.95);
   }
@@ -110,8 +110,8 @@ TEST(Gumbel, SolvesTakeAwayForEitherSide) {
 
 TEST(Gumbel, AForcedMoveCostsNoSearch) {
   const GumbelSearch search =
-      Searched(TakeAway(1), FakeNetwork(),
-               {.simulations = 100, .considered_moves = 3}, 1);
+      SearchedByGumbel(TakeAway(1), FakeNetwork(),
+                       {.simulations = 100, .considered_moves = 3}, 1);
   EXPECT_EQ(search.tree().root().visits, 1);
 }
 

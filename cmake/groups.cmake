@@ -1,0 +1,25 @@
+# spar_compile_in_groups(TARGET)
+#
+# Reading headers is most of the work of the compiler and of clang-tidy, so the
+# files of a folder are compiled together. A large folder is cut by the files'
+# first letters, so that a new file disturbs only one group.
+function(spar_compile_in_groups target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET source FILENAME file)
+    cmake_path(GET folder FILENAME group)
+    file(GLOB neighbours ${folder}/*.cc)
+    list(LENGTH neighbours count)
+    if(count GREATER 8)
+      foreach(letters a-f g h-o p-z)
+        if(file MATCHES "^[${letters}]")
+          string(APPEND group _${letters})
+        endif()
+      endforeach()
+    endif()
+    string(REPLACE - _ group ${group})
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
