@@ -27,8 +27,10 @@ v1::GameRecord RecordOf(const Game& game, const PlayedGame& played) {
   };
 
   v1::GameRecord record;
-  const std::unique_ptr<State> state = game.Start();
-  for (const PlayedMove& move : played) {
+  const std::unique_ptr<State> state = *game.StartWith(played.odds);
+  record.set_odds_points(played.odds.points);
+  record.set_odds_moves(played.odds.moves);
+  for (const PlayedMove& move : played.moves) {
     record.add_moves(move.move);
     AddPolicy(move.policy, record);
     add_chances(move.expected, record.mutable_expected_chances());

@@ -18,6 +18,9 @@ inline SelfPlayOptions OptionsOf(const v1::SelfPlayConfig& config) {
       .decided_share = config.decided_share(),
       .opening_moves = config.opening_moves(),
       .opening_temperature = config.opening_temperature(),
+      .odds = {.points_spread = config.komi_spread(),
+               .moves_share = config.handicap_share(),
+               .max_moves = config.max_handicap() - 1},
   };
 }
 

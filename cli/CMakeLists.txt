@@ -2,9 +2,9 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
-add_executable(spar ${sources})
-spar_compile_in_groups(spar)
-set_source_files_properties(cli11.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+list(FILTER sources EXCLUDE REGEX "/cli11[.]cc$")
+spar_group_sources(sources)
+add_executable(spar cli11.cc ${sources})
 target_compile_definitions(spar PRIVATE CLI11_COMPILE SPAR_VERSION="${PROJECT_VERSION}")
 target_link_libraries(spar PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json absl::log_globals absl::log_initialize)
 

@@ -51,9 +51,9 @@ absl::StatusOr<Analyst> MakeAnalyst(const Flags& flags) {
       analyst.game, flags.game.empty() ? opened.game : MakeGame(flags.game));
   SPAR_RETURN_IF_ERROR(CheckPlays(*opened.game, *analyst.game));
   SPAR_RETURN_IF_ERROR(CheckLimitsFit(analyst.limits, *analyst.game));
-  SPAR_ASSIGN_OR_RETURN(analyst.network,
-                        LoadNetwork(opened.model, analyst.game->encoding(),
-                                    flags.network.backend));
+  SPAR_ASSIGN_OR_RETURN(
+      analyst.network,
+      LoadNetworkFor(opened.model, *analyst.game, flags.network.backend));
   return analyst;
 }
 

@@ -39,8 +39,8 @@ struct Flags {
 absl::Status SpeakGtp(const Flags& flags, const SearchLimits& limits,
                       const Model& model) {
   SPAR_ASSIGN_OR_RETURN(const go::Rules rules, go::ParseRules(model.game));
-  const auto load = [&](const Encoding& board) {
-    return LoadNetwork(model, board, flags.network.backend);
+  const auto load = [&](const Game& game) {
+    return LoadNetworkFor(model, game, flags.network.backend);
   };
   SPAR_ASSIGN_OR_RETURN(const auto engine,
                         GoEngine::Create(rules, load, limits, flags.seed));

@@ -123,7 +123,7 @@ absl::Status Play(Event& event, Standing& standing,
 
 absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   SPAR_ASSIGN_OR_RETURN(Event event, Prepare(flags, stop));
-  const auto format = flags.json ? FormatJson : FormatResult;
+  const auto format = flags.json ? FormatStandingJson : FormatStanding;
   const int players = static_cast<int>(event.players.size());
   std::vector<Standing> standings;
   for (int a = 0; a < players && !stop.stop_requested(); ++a) {

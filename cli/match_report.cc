@@ -35,8 +35,8 @@ std::string FormatProgress(const Standing& standing) {
   return line;
 }
 
-std::string FormatResult(const Standing& standing,
-                         std::span<const std::string> names) {
+std::string FormatStanding(const Standing& standing,
+                           std::span<const std::string> names) {
   const PairCounts& pairs = standing.tally.pairs;
   std::string text = absl::StrFormat(
       "%s against %s\n  %s\n  likelihood of superiority %.1f%%, seed %d\n",
@@ -60,8 +60,8 @@ std::string FormatResult(const Standing& standing,
   return text;
 }
 
-std::string FormatJson(const Standing& standing,
-                       std::span<const std::string> names) {
+std::string FormatStandingJson(const Standing& standing,
+                               std::span<const std::string> names) {
   using Json = nlohmann::ordered_json;
   const MatchTally& tally = standing.tally;
   const EloEstimate estimate = EstimateElo(tally.pairs);

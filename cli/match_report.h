@@ -29,10 +29,10 @@ struct Standing {
 std::string FormatProgress(const Standing& standing);
 
 // A few lines for people, or one line of JSON. Each ends in a newline.
-std::string FormatResult(const Standing& standing,
-                         std::span<const std::string> names);
-std::string FormatJson(const Standing& standing,
-                       std::span<const std::string> names);
+std::string FormatStanding(const Standing& standing,
+                           std::span<const std::string> names);
+std::string FormatStandingJson(const Standing& standing,
+                               std::span<const std::string> names);
 
 // A table of joint ratings, strongest first, with the first player's at 0.
 std::string FormatRatings(std::span<const Standing> standings,

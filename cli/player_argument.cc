@@ -12,6 +12,7 @@
 #include "engine/player_spec.h"
 #include "engine/random_player.h"
 #include "games/registry.h"
+#include "net/adapt.h"
 #include "net/model_file.h"
 
 namespace spar {
@@ -27,7 +28,7 @@ absl::StatusOr<std::unique_ptr<Player>> FromModel(
   }
   SPAR_RETURN_IF_ERROR(CheckLimitsFit(spec.limits, *game));
   SPAR_ASSIGN_OR_RETURN(auto network,
-                        LoadNetwork(opened.model, game->encoding(), backend));
+                        LoadNetworkFor(opened.model, *game, backend));
   return NewNetworkPlayer(name, game, std::move(network), spec.limits);
 }
 
@@ -65,6 +66,12 @@ absl::StatusOr<ModelAndGame> OpenModel(std::string_view argument) {
         ") are not those that this release has for ", model.game));
   }
   return ModelAndGame{std::move(model), *game};
+}
+
+absl::StatusOr<std::shared_ptr<const Network>> LoadNetworkFor(
+    const Model& model, const Game& game, const BackendOptions& backend) {
+  return LoadNetwork(AdaptModel(model, game.encoding(), game.points_input()),
+                     game.encoding(), backend);
 }
 
 absl::StatusOr<std::unique_ptr<Player>> MakePlayer(

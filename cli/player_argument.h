@@ -28,6 +28,10 @@ struct ModelAndGame {
 // Refuses a model whose inputs are not those that its game has now.
 absl::StatusOr<ModelAndGame> OpenModel(std::string_view argument);
 
+// Readies a model for any game of its family, such as Go on another board.
+absl::StatusOr<std::shared_ptr<const Network>> LoadNetworkFor(
+    const Model& model, const Game& game, const BackendOptions& backend);
+
 struct PlayerOptions {
   BackendOptions backend;
   absl::Duration engine_timeout;  // For each reply of an outside engine.

@@ -36,8 +36,9 @@ GoEngine::GoEngine(const go::Rules& rules, NetworkLoader load,
 
 absl::Status GoEngine::SetSize(int size) {
   if (batch_ == nullptr || size != rules_.size) {
-    const std::shared_ptr<const Game> game = go::MakeGo({.size = size});
-    SPAR_ASSIGN_OR_RETURN(const auto network, load_(game->encoding()));
+    const std::shared_ptr<const Game> game =
+        go::MakeGo({.size = size, .scoring = rules_.scoring});
+    SPAR_ASSIGN_OR_RETURN(const auto network, load_(*game));
     batch_ = std::make_unique<LeafBatch>(game, *network);
     rules_.size = size;
   }

@@ -21,7 +21,7 @@ namespace spar {
 // Readies one model for a board of any size.
 using NetworkLoader =
     std::function<absl::StatusOr<std::shared_ptr<const Network>>(
-        const Encoding& board)>;
+        const Game& game)>;
 
 // A Go board with a network beside it. As GTP has it, either colour may move at
 // any time, even after two passes. A call that fails changes nothing.

@@ -9,6 +9,8 @@
 #include "engine/command_words.h"
 #include "engine/gtp_client.h"
 #include "engine/outside_player.h"
+#include "games/go/handicap.h"
+#include "games/go/notation.h"
 #include "games/go/rules.h"
 
 namespace spar {
@@ -26,6 +28,11 @@ class GtpEngine : public OutsideEngine {
   absl::Status NewGame() override {
     untold_ = {absl::StrCat("boardsize ", rules_.size), "clear_board",
                absl::StrCat("komi ", rules_.komi)};
+    if (rules_.handicap > 0 && rules_.placement != go::Placement::kFree) {
+      std::string& command = untold_.emplace_back("set_free_handicap");
+      for (const Move point : go::HandicapPoints(rules_))
+        absl::StrAppend(&command, " ", go::FormatVertex(rules_, point));
+    }
     own_move_is_next_ = false;
     return CatchUp();
   }

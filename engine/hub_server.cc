@@ -5,6 +5,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "base/bad_input.h"
 #include "base/status_macros.h"
 #include "engine/hub_notation.h"
 #include "engine/line_reader.h"
@@ -17,10 +18,6 @@ namespace {
 constexpr size_t kMaxHubLineBytes = 1 << 16;
 constexpr size_t kMaxErrorBytes = 300;
 constexpr int kMaxVisitsParameter = 1'000'000;
-
-absl::Status BadInput(const auto&... cause) {
-  return absl::InvalidArgumentError(absl::StrCat(cause...));
-}
 
 absl::StatusOr<HubMode> ModeOf(const HubMessage& go) {
   if (go.Has("ponder")) return HubMode::kPonder;

@@ -7,6 +7,7 @@
 #include "absl/time/clock.h"
 #include "base/status_macros.h"
 #include "engine/expectimax_player.h"
+#include "engine/go_judge.h"
 #include "search/leaf_batch.h"
 #include "search/puct.h"
 
@@ -17,7 +18,11 @@ class NetworkTeam : public Team {
  public:
   NetworkTeam(std::shared_ptr<const Game> game, const Network& network,
               const SearchLimits& limits)
-      : game_(std::move(game)), limits_(limits), batch_(game_, network) {}
+      : game_(std::move(game)), limits_(limits), batch_(game_, network) {
+    const absl::StatusOr<go::Rules> rules = go::ParseRules(game_->name());
+    if (rules.ok() && rules->scoring == go::Scoring::kTerritory)
+      stone_judge_.emplace(game_, network);
+  }
 
   std::unique_ptr<Seat> NewSeat() override {
     return std::make_unique<NetworkSeat>(*this);
@@ -53,7 +58,8 @@ class NetworkTeam : public Team {
         return std::nullopt;
       }
       start_.reset();
-      return Decision{.move = search_.BestMove()};
+      SPAR_ASSIGN_OR_RETURN(const Move move, team_.MoveOf(search_));
+      return Decision{.move = move};
     }
 
    private:
@@ -62,9 +68,18 @@ class NetworkTeam : public Team {
     std::optional<absl::Time> start_;  // Of the search in progress.
   };
 
+  // Where stones cost points, knowing when to pass matters.
+  absl::StatusOr<Move> MoveOf(const PuctSearch& search) {
+    if (stone_judge_ &&
+        static_cast<const go::Position&>(search.state()).stones_cost())
+      return stone_judge_->MoveOrPass(search);
+    return search.BestMove();
+  }
+
   std::shared_ptr<const Game> game_;
   SearchLimits limits_;
   LeafBatch batch_;
+  std::optional<StoneJudge> stone_judge_;
   std::vector<PuctSearch*> waiting_;  // For the batch.
 };
 
@@ -80,6 +95,10 @@ class NetworkPlayer : public Player {
 
   std::string name() const override { return name_; }
   bool needs_own_core() const override { return limits_.timed(); }
+  std::unique_ptr<Adjudicator> NewAdjudicator() const override {
+    return game_->family() == "go" ? NewGoAdjudicator(game_, network_)
+                                   : nullptr;
+  }
 
   std::unique_ptr<Team> NewTeam(std::stop_token /*stop*/) const override {
     return std::make_unique<NetworkTeam>(game_, *network_, limits_);

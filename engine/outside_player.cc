@@ -75,6 +75,7 @@ class OutsidePlayer : public Player {
 
   std::string name() const override { return program_.name; }
   bool needs_own_core() const override { return true; }
+  bool needs_adjudicator() const override { return true; }
 
   std::unique_ptr<Team> NewTeam(std::stop_token stop) const override {
     return std::make_unique<OutsideTeam>(program_, std::move(stop));

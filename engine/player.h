@@ -8,6 +8,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "engine/adjudicator.h"
 #include "games/game.h"
 #include "net/backend.h"
 
@@ -60,6 +61,14 @@ class Player {
   // Whether each of its games needs a core to itself, as it does for an outside
   // program or against a clock.
   virtual bool needs_own_core() const { return false; }
+
+  // Whether it may pass with dead stones on the board, and expect them to be
+  // lifted. Outside programs do.
+  virtual bool needs_adjudicator() const { return false; }
+  // A judge for the games of those that do, if it can be one.
+  virtual std::unique_ptr<Adjudicator> NewAdjudicator() const {
+    return nullptr;
+  }
 
   // A network that can tell how lucky a throw of the dice is, if it has one.
   virtual const Network* luck_judge() const { return nullptr; }

@@ -69,6 +69,12 @@ class Hall {
                       : options.parallel_games),
         contestants_{{{player.name(), player.NewTeam(stop)},
                       {opponent.name(), opponent.NewTeam(stop)}}} {
+    if (player.needs_adjudicator() || opponent.needs_adjudicator()) {
+      players_adjudicator_ =
+          (player.needs_adjudicator() ? opponent : player).NewAdjudicator();
+      adjudicator_ = players_adjudicator_ ? players_adjudicator_.get()
+                                          : options.adjudicator;
+    }
     const Network* judge = player.luck_judge() != nullptr
                                ? player.luck_judge()
                                : opponent.luck_judge();
@@ -95,7 +101,8 @@ class Hall {
     if (!fixture) return absl::OkStatus();
     if (busy_ == std::ssize(tables_))
       tables_.push_back(std::make_unique<MatchTable>(
-          game_, contestants_, luck_judge_ ? &*luck_judge_ : nullptr));
+          game_, contestants_, luck_judge_ ? &*luck_judge_ : nullptr,
+          adjudicator_));
     return tables_[busy_++]->Start(*fixture, options_.seed);
   }
 
@@ -124,6 +131,8 @@ class Hall {
   const int capacity_;
   const std::array<Contestant, 2> contestants_;
   std::optional<Expectimax> luck_judge_;
+  std::unique_ptr<Adjudicator> players_adjudicator_;
+  const Adjudicator* adjudicator_ = nullptr;
   // The first `busy_` have a game in progress, and the rest wait for one.
   std::vector<std::unique_ptr<MatchTable>> tables_;
   int busy_ = 0;

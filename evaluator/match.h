@@ -52,6 +52,9 @@ struct MatchOptions {
   // Whether to measure luck, which takes the network of one of the players and
   // costs as much as scoring the plays of every throw.
   bool measure_luck = true;
+  // Counts the stopped games of a player that needs a judge, if the other
+  // player cannot. Without any judge they are played to the end.
+  const Adjudicator* adjudicator = nullptr;
   // If set, each short piece of work is done under a lease from this budget.
   CoreBudget* budget = nullptr;
   CoreBudget::Priority priority = CoreBudget::Priority::kUrgent;

@@ -16,10 +16,11 @@ enum Stream : uint8_t { kOpening, kDice, kSeats };
 
 MatchTable::MatchTable(const Game& game,
                        const std::array<Contestant, 2>& contestants,
-                       Expectimax* luck_judge)
+                       Expectimax* luck_judge, const Adjudicator* adjudicator)
     : game_(game),
       contestants_(contestants),
       luck_judge_(luck_judge),
+      adjudicator_(adjudicator),
       seats_{contestants[0].team->NewSeat(), contestants[1].team->NewSeat()},
       room_for_moves_(game.max_legal_moves()) {}
 
@@ -55,13 +56,17 @@ absl::Status MatchTable::Advance() {
                           seats_[ContestantOf(turn)]->Think(*state_));
     if (!decision) return absl::OkStatus();
     Apply(*decision);
+    if (adjudicator_ != nullptr && state_->stopped()) {
+      SPAR_ASSIGN_OR_RETURN(report_.transcript.judged_score,
+                            adjudicator_->Count(*state_));
+    }
   }
   report_.half_points = HalfPoints();
   return absl::OkStatus();
 }
 
 bool MatchTable::finished() const {
-  return state_->turn() == Turn::kOver ||
+  return state_->turn() == Turn::kOver || report_.transcript.judged_score ||
          report_.transcript.conceded_by != Turn::kOver;
 }
 
@@ -120,7 +125,8 @@ void MatchTable::Apply(const Decision& decision) {
 int MatchTable::HalfPoints() const {
   Turn loser = report_.transcript.conceded_by;
   if (loser == Turn::kOver) {
-    const float value = game_.Value(state_->Result());
+    const std::optional<float> judged = report_.transcript.judged_score;
+    const float value = judged ? *judged : game_.Value(state_->Result());
     if (value == 0) return 1;
     loser = value < 0 ? Turn::kFirst : Turn::kSecond;
   }

@@ -31,9 +31,11 @@ struct Contestant {
 // Referees one game after another between the player and the opponent.
 class MatchTable {
  public:
-  // All three must outlive the table. Without a judge no luck is measured.
+  // All must outlive the table. Without the first judge no luck is measured,
+  // and without the second a stopped game is played to its end.
   MatchTable(const Game& game, const std::array<Contestant, 2>& contestants,
-             Expectimax* luck_judge = nullptr);
+             Expectimax* luck_judge = nullptr,
+             const Adjudicator* adjudicator = nullptr);
 
   // Sets up the board, and plays the pair's opening.
   absl::Status Start(const Fixture& fixture, uint64_t match_seed);
@@ -61,6 +63,7 @@ class MatchTable {
   const Game& game_;
   const std::array<Contestant, 2>& contestants_;
   Expectimax* luck_judge_;
+  const Adjudicator* adjudicator_;
   std::array<std::unique_ptr<Seat>, 2> seats_;
   std::vector<Move> room_for_moves_;
 

@@ -16,6 +16,7 @@
 #include "base/status_macros.h"
 #include "export/gzip.h"
 #include "games/go/features.h"
+#include "net/adapt.h"
 
 // KataGo orders a tensor's values as we do, so most are written as they are.
 // The exceptions are the inputs and outputs that KataGo has and we lack.
@@ -209,12 +210,16 @@ class Writer {
 
 }  // namespace
 
-absl::Status ExportKataGo(const Model& model, const Path& path) {
-  if (!go::ParseRules(model.game).ok() ||
-      model.encoding != go::MakeEncoding(model.encoding.height)) {
+absl::Status ExportKataGo(const Model& trained, const Path& path) {
+  const absl::StatusOr<go::Rules> rules = go::ParseRules(trained.game);
+  const int size = trained.encoding.height;
+  if (!rules.ok() ||
+      trained.encoding != go::MakeEncoding(size, rules->scoring)) {
     return absl::InvalidArgumentError(absl::StrCat(
-        "KataGo plays only Go networks, and this one is for ", model.game));
+        "KataGo plays only Go networks, and this one is for ", trained.game));
   }
+  // KataGo's inputs for territory scoring are not ours.
+  const Model model = AdaptModel(trained, go::MakeEncoding(size));
   std::string_view name = path.native();
   const bool compress = absl::ConsumeSuffix(&name, ".gz");
   if (!name.ends_with(".bin") && !name.ends_with(".txt")) {

@@ -9,7 +9,7 @@ namespace spar {
 
 // Writes a Go network as a KataGo model of version 8. As in KataGo, the name's
 // ending selects the encoding: .bin, .txt, .bin.gz or .txt.gz.
-absl::Status ExportKataGo(const Model& model, const Path& path);
+absl::Status ExportKataGo(const Model& trained, const Path& path);
 
 }  // namespace spar
 

@@ -1,5 +1,7 @@
 #include "games/game.h"
 
+#include "base/bad_input.h"
+
 namespace spar {
 namespace {
 
@@ -24,6 +26,11 @@ uint64_t Count(const State& state, std::span<Ply> plies) {
 }
 
 }  // namespace
+
+absl::StatusOr<std::unique_ptr<State>> Game::StartWith(const Odds& odds) const {
+  if (odds == Odds{}) return Start();
+  return BadInput(name(), " is not played at odds");
+}
 
 uint64_t Game::CountSequences(const State& state, int depth) const {
   std::vector<Ply> plies(depth);

@@ -66,6 +66,10 @@ class State {
   // the draw. Does nothing to any other.
   virtual void PlayOn() {}
 
+  // Whether both sides have just passed, where people would agree on the result
+  // and not prove it by play. The game may be over, or go on to a clean-up.
+  virtual bool stopped() const { return false; }
+
   // The result of a finished game, for the first player.
   virtual Outcome Result() const = 0;
   // The result of the round that the last move ended, if it ended one. A match
@@ -103,6 +107,22 @@ struct Transcript {
   // The side that lost without playing to the end, or kOver if neither did.
   Turn conceded_by = Turn::kOver;
   bool forfeited = false;  // Rather than resigned.
+  // The first player's lead, if a judge counted it once the game had stopped.
+  std::optional<float> judged_score = std::nullopt;
+  // The position before the moves, as Game::ParsePosition reads it. Empty for
+  // the game's own start.
+  std::string start = {};
+  std::string round = {};   // Its place in a match.
+  std::string remark = {};  // Any text about the whole game.
+};
+
+// How a game of self-play departs from the usual start, so that the network
+// learns to give and take odds.
+struct Odds {
+  float points = 0;  // More for the second player: in Go, added to the komi.
+  int moves = 0;     // That the first player makes before the usual first.
+
+  bool operator==(const Odds&) const = default;
 };
 
 // A board symmetry: what stands at point p moves to point symmetry[p], with its
@@ -124,6 +144,8 @@ class Game {
   virtual bool for_points() const { return false; }
 
   virtual const Encoding& encoding() const = 0;
+  // The global input that is a number of points, such as Go's komi.
+  virtual std::optional<int> points_input() const { return std::nullopt; }
   // The identity comes first.
   virtual std::span<const Symmetry> symmetries() const = 0;
   virtual int max_legal_moves() const = 0;
@@ -131,6 +153,9 @@ class Game {
   virtual int max_length() const = 0;
 
   virtual std::unique_ptr<State> Start() const = 0;
+  // Refuses odds that the game cannot give, which for most is any at all.
+  virtual absl::StatusOr<std::unique_ptr<State>> StartWith(
+      const Odds& odds) const;
   virtual absl::StatusOr<std::unique_ptr<State>> ParsePosition(
       std::string_view text) const = 0;
   // A few roughly even first moves, to vary the games of a match.

@@ -157,7 +157,9 @@ absl::StatusOr<GameSamples> Replay(const v1::GameRecord& record,
   const Encoding& encoding = game.encoding();
   SPAR_RETURN_IF_ERROR(CheckSizes(record, game));
   GameSamples samples;
-  const std::unique_ptr<State> state = game.Start();
+  SPAR_ASSIGN_OR_RETURN(const std::unique_ptr<State> state,
+                        game.StartWith({.points = record.odds_points(),
+                                        .moves = record.odds_moves()}));
   SPAR_RETURN_IF_ERROR(PlayThrough(record, encoding, *state, samples));
   Outcome target = state->Result();
   if (!HasResult(record, target)) {

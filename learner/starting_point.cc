@@ -10,6 +10,7 @@
 #include "learner/checkpoint.h"
 #include "learner/ledger.h"
 #include "learner/run_config.h"
+#include "net/adapt.h"
 #include "net/model_file.h"
 
 namespace spar {
@@ -19,6 +20,8 @@ namespace {
 absl::StatusOr<Model> Transfer(const Path& path, const Game& game) {
   SPAR_ASSIGN_OR_RETURN(Model model, LoadModel(path));
   const auto origin = MakeGame(model.game);
+  if (origin.ok() && (*origin)->encoding() == model.encoding)
+    model = AdaptModel(std::move(model), game.encoding(), game.points_input());
   model.encoding.height = game.encoding().height;
   model.encoding.width = game.encoding().width;
   if (!origin.ok() || (*origin)->family() != game.family() ||

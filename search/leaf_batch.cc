@@ -81,6 +81,7 @@ absl::Status LeafBatch::Evaluate() {
   const int count = std::exchange(queued_, 0);
   if (count == 0) return absl::OkStatus();
   evaluations_ += count;
+  if (wants_ownership_) ownership_.resize(count * upright_.size());
   const Inputs inputs = {
       .count = count,
       .points = Rows(points_, encoding_.points(), 0, count),
@@ -89,13 +90,19 @@ absl::Status LeafBatch::Evaluate() {
       .policy = Rows(policy_, encoding_.policy_size(), 0, count),
       .outcomes = Rows(outcomes_, encoding_.outcomes, 0, count),
       .score = Rows(scores_, encoding_.has_score ? 1 : 0, 0, count),
-      .ownership = {}};
+      .ownership = ownership_};
   SPAR_RETURN_IF_ERROR(backend_->Evaluate(inputs, outputs));
   if (AllFinite(outputs.policy) && AllFinite(outputs.outcomes) &&
       AllFinite(outputs.score))
     return absl::OkStatus();
   return absl::InternalError(
       "the network's output is not finite; try --precision float32");
+}
+
+float LeafBatch::ownership(int slot, int point) const {
+  const int seen_at = game_->symmetries()[slots_[slot].symmetry][point];
+  const float own = std::tanh(ownership_[(slot * upright_.size()) + seen_at]);
+  return slots_[slot].turn == Turn::kFirst ? own : -own;
 }
 
 Outcome LeafBatch::outcome(int slot) const {

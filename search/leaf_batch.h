@@ -40,6 +40,12 @@ class LeafBatch {
     return policy_[(slot * encoding_.policy_size()) + seen_at];
   }
 
+  // Makes every later batch keep the ownership, if the game has any.
+  void WantOwnership() { wants_ownership_ = encoding_.has_ownership; }
+  // Who is expected to own a point of the position as it was added: from -1 to
+  // 1, which is the first player.
+  float ownership(int slot, int point) const;
+
   // Positions evaluated so far.
   int64_t evaluations() const { return evaluations_; }
 
@@ -59,6 +65,7 @@ class LeafBatch {
   std::unique_ptr<State> after_;
   std::vector<Outcome> results_;  // Of slots -1, -2 and so on.
   bool evaluated_ = false;
+  bool wants_ownership_ = false;
   int queued_ = 0;
   int64_t evaluations_ = 0;
   std::vector<Slot> slots_;
@@ -68,6 +75,7 @@ class LeafBatch {
   std::vector<float> policy_;
   std::vector<float> outcomes_;
   std::vector<float> scores_;
+  std::vector<float> ownership_;
 };
 
 }  // namespace spar

@@ -15,8 +15,10 @@ namespace {
 constexpr int kMovesToDecide = 3;
 constexpr float kNegligibleShare = 1e-3F;
 
+}  // namespace
+
 // One game after another, each move searched a leaf at a time.
-class Table {
+class SelfPlay::Table {
  public:
   Table(const std::shared_ptr<const Game>& game, const SelfPlayOptions& options,
         uint64_t seed)
@@ -24,7 +26,6 @@ class Table {
         options_(options),
         random_(DeriveSeed(seed, 0)),
         search_(game, options.value_scale, DeriveSeed(seed, 1)),
-        start_(game->Start()),
         throws_(game->max_legal_moves()) {
     BeginGame();
   }
@@ -47,15 +48,23 @@ class Table {
 
  private:
   void BeginGame() {
-    search_.Reset(*start_);
-    opening_length_ = random_.Below(options_.opening_moves + 1);
+    record_.odds = DrawOdds(options_.odds, random_);
+    auto start = game_->StartWith(record_.odds);
+    if (!start.ok()) {
+      record_.odds = {};
+      start = game_->Start();
+    }
+    search_.Reset(**start);
+    // Extra moves are not trained on, as the network cannot see that they are.
+    opening_length_ =
+        record_.odds.moves + random_.Below(options_.opening_moves + 1);
     decided_moves_ = 0;
     ThrowDice();
     BeginMove();
   }
 
   void BeginMove() {
-    const bool opening = std::ssize(record_) < opening_length_;
+    const bool opening = std::ssize(record_.moves) < opening_length_;
     const float full_share = decided_moves_ >= kMovesToDecide
                                  ? options_.decided_share
                                  : 1 - options_.cheap_share;
@@ -74,7 +83,7 @@ class Table {
   }
 
   void PlayChosenMove() {
-    PlayedMove& played = record_.emplace_back();
+    PlayedMove& played = record_.moves.emplace_back();
     played.move = search_.ChosenMove();
     played.expected = search_.Expected();
     if (full_search_ && game_->encoding().policy_size() > 0 &&
@@ -114,9 +123,10 @@ class Table {
   // A network without a policy learns from the position after each play, which
   // is the one before the throw.
   void ThrowDice() {
-    bool trained = !record_.empty() && game_->encoding().policy_size() == 0;
+    bool trained =
+        !record_.moves.empty() && game_->encoding().policy_size() == 0;
     while (search_.state().turn() == Turn::kChance) {
-      PlayedMove& thrown = record_.emplace_back();
+      PlayedMove& thrown = record_.moves.emplace_back();
       thrown.move = DrawThrow();
       if (std::exchange(trained, false)) thrown.policy = {{0, 1}};
       search_.Advance(thrown.move);
@@ -137,7 +147,6 @@ class Table {
   SelfPlayOptions options_;
   Random random_;
   GumbelSearch search_;
-  std::unique_ptr<State> start_;
   std::vector<Move> throws_;
 
   PlayedGame record_;
@@ -145,8 +154,6 @@ class Table {
   int decided_moves_ = 0;  // In a row.
   bool full_search_ = false;
 };
-
-}  // namespace
 
 class SelfPlay::Tables {
  public:

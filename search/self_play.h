@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "games/game.h"
 #include "net/backend.h"
+#include "search/odds.h"
 
 namespace spar {
 
@@ -32,6 +33,8 @@ struct SelfPlayOptions {
   // Up to this many first moves are drawn from the bare policy, for variety.
   int opening_moves = 6;
   float opening_temperature = 1;
+
+  OddsOptions odds = {};
 };
 
 struct PolicyShare {
@@ -50,7 +53,10 @@ struct PlayedMove {
   Outcome expected;
 };
 
-using PlayedGame = std::vector<PlayedMove>;
+struct PlayedGame {
+  Odds odds = {};
+  std::vector<PlayedMove> moves = {};
+};
 
 // Plays many games at once on one thread, with one leaf from each in a batch.
 class SelfPlay {
@@ -69,6 +75,7 @@ class SelfPlay {
   int64_t evaluations() const;
 
  private:
+  class Table;
   class Tables;
   std::unique_ptr<Tables> tables_;
 };

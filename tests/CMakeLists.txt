@@ -5,8 +5,8 @@ include(GoogleTest)
 # spar_tests(FOLDER target...) makes FOLDER_test from every .cc file under FOLDER.
 function(spar_tests folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
+  spar_group_sources(sources)
   add_executable(${folder}_test ${sources})
-  spar_compile_in_groups(${folder}_test)
   target_link_libraries(${folder}_test PRIVATE ${ARGN} GTest::gmock_main rapidcheck)
   # Tests compile in half the time unoptimised, and the libraries do the work.
   target_compile_options(${folder}_test PRIVATE -O0)

@@ -55,6 +55,22 @@ Bitboard<Words> Area(const Board<Words>& board, Colour colour) {
 }
 
 template <int Words>
+Bitboard<Words> SekiEyes(const Board<Words>& board, Colour colour) {
+  using Cells = Bitboard<Words>;
+  constexpr int kLargestSingleEye = 3;
+  const Cells own = Area(board, colour);
+  const Cells reach = board.all() - Area(board, Opponent(colour));
+  Cells eyes;
+  board.ForEachPart(reach - own, reach, [&](const Cells& group) {
+    const Cells territory = group & own & board.empty();
+    if (territory.none() || territory.count() > kLargestSingleEye) return;
+    const Cells eye = board.Flood(Cells::Of(territory.first()), territory);
+    if ((territory - eye).none()) eyes |= eye;
+  });
+  return eyes;
+}
+
+template <int Words>
 Bitboard<Words> SafeTerritory(const Board<Words>& board, Colour colour) {
   using Cells = Bitboard<Words>;
   const Cells alive = UnconditionallyAlive(board, colour);
@@ -75,6 +91,9 @@ Bitboard<Words> SafeTerritory(const Board<Words>& board, Colour colour) {
 template Bitboard<2> Area(const Board<2>&, Colour);
 template Bitboard<4> Area(const Board<4>&, Colour);
 template Bitboard<6> Area(const Board<6>&, Colour);
+template Bitboard<2> SekiEyes(const Board<2>&, Colour);
+template Bitboard<4> SekiEyes(const Board<4>&, Colour);
+template Bitboard<6> SekiEyes(const Board<6>&, Colour);
 template Bitboard<2> SafeTerritory(const Board<2>&, Colour);
 template Bitboard<4> SafeTerritory(const Board<4>&, Colour);
 template Bitboard<6> SafeTerritory(const Board<6>&, Colour);

@@ -69,6 +69,9 @@ class Board {
     }
   }
 
+  Cells Chain(Colour colour, int cell) const {
+    return Flood(Cells::Of(cell), stones(colour));
+  }
   Cells Liberties(const Cells& chain) const { return Beside(chain) & empty(); }
 
   // Puts down a stone and captures nothing.
@@ -76,8 +79,12 @@ class Board {
     stones_[static_cast<int>(colour)] |= Cells::Of(cell);
   }
 
-  // Plays on an empty cell. Returns false for a suicide, which leaves the board
-  // unusable. Repetition is the caller's concern.
+  void TakeOff(const Cells& cells) {
+    for (Cells& stones : stones_) stones -= cells;
+  }
+
+  // Plays on an empty cell. Returns false for a suicide, whose stones stay on
+  // the board. Repetition is the caller's concern.
   bool Play(Colour colour, int cell) {
     Cells& own = stones_[static_cast<int>(colour)];
     Cells& other = stones_[static_cast<int>(Opponent(colour))];

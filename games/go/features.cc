@@ -59,12 +59,12 @@ float KomiParity(float komi, int points) {
 
 }  // namespace
 
-Encoding MakeEncoding(int size) {
+Encoding MakeEncoding(int size, Scoring scoring) {
   return {.version = kFeatureVersion,
           .height = size,
           .width = size,
           .planes = kPlaneCount,
-          .globals = kGlobalCount,
+          .globals = scoring == Scoring::kArea ? kGlobalCount : kStonesCost + 1,
           .policy_planes = 1,
           .policy_extras = 1,
           .outcomes = 2,
@@ -86,18 +86,23 @@ void WriteFeatures(const Rules& rules, const Board<Words>& board,
   for (int age = 0; age < std::ssize(situation.recent_moves); ++age) {
     const Move move = situation.recent_moves[age];
     if (move == rules.pass()) {
-      globals[kLastMovePassed + age] = 1;
+      // To a network trained on area, a pass threatens to end the game.
+      globals[kLastMovePassed + age] = situation.stones_cost ? 0 : 1;
     } else {
       points[move] |= Bit(kLastMove + age);
     }
   }
 
   const float limit = static_cast<float>(rules.points()) + 20;
-  const float komi =
-      std::clamp(situation.mover == Colour::kWhite ? rules.komi : -rules.komi,
-                 -limit, limit);
+  const float komi = std::clamp(
+      situation.mover == Colour::kWhite ? situation.komi : -situation.komi,
+      -limit, limit);
   globals[kKomi] = komi / kPointsPerScoreUnit;
-  globals[kKomiParity] = KomiParity(komi, rules.points());
+  if (situation.stones_cost) {
+    globals[kStonesCost] = 1;
+  } else {
+    globals[kKomiParity] = KomiParity(komi, rules.points());
+  }
 }
 
 template void WriteFeatures(const Rules&, const Board<2>&, const Situation<2>&,

@@ -34,21 +34,27 @@ enum Global : uint8_t {
   kKomi = kLastMovePassed + kRecentMoves,
   kKomiParity,
   kGlobalCount,
+  // Only under territory scoring: 1 until the clean-up. Area scoring is like
+  // the clean-up, so a network of either kind can play the other.
+  kStonesCost = kGlobalCount,
 };
 
-// Each input is one of KataGo's (version 7), which has these numbers there.
+// Under area scoring each input is one of KataGo's (version 7), which has these
+// numbers there.
 inline constexpr std::array<int, kPlaneCount> kKataGoPlanes = {
     0, 1, 2, 3, 4, 5, 6, 9, 10, 11, 14, 17, 18, 19};
 inline constexpr std::array<int, kGlobalCount> kKataGoGlobals = {0, 1, 2, 5,
                                                                  18};
 
 // The outcomes are a win and a loss. A draw is half of each, as in KataGo.
-Encoding MakeEncoding(int size);
+Encoding MakeEncoding(int size, Scoring scoring = Scoring::kArea);
 
 // What the features show besides the stones.
 template <int Words>
 struct Situation {
   Colour mover;
+  float komi;        // With the points that stones have cost.
+  bool stones_cost;  // A point each.
   Bitboard<Words> repeats;
   std::span<const Move> recent_moves;  // The latest first.
 };

@@ -1,8 +1,10 @@
 #include "games/go/go.h"
 
 #include <cmath>
+#include <optional>
 #include <utility>
 
+#include "base/bad_input.h"
 #include "games/go/features.h"
 #include "games/go/notation.h"
 #include "games/go/position.h"
@@ -34,12 +36,13 @@ class Go final : public Game {
  public:
   explicit Go(const Rules& rules)
       : rules_(rules),
-        encoding_(MakeEncoding(rules.size)),
+        encoding_(MakeEncoding(rules.size, rules.scoring)),
         symmetries_(SquareSymmetries(rules.size)) {}
 
   std::string name() const override { return FormatRules(rules_); }
   std::string_view family() const override { return "go"; }
   const Encoding& encoding() const override { return encoding_; }
+  std::optional<int> points_input() const override { return kKomi; }
   std::span<const Symmetry> symmetries() const override { return symmetries_; }
   int max_legal_moves() const override { return rules_.points() + 1; }
   int max_length() const override { return rules_.max_length(); }
@@ -48,6 +51,23 @@ class Go final : public Game {
     return Position::Start(rules_);
   }
 
+  // Extra moves are a free handicap, in a game that has none of its own.
+  absl::StatusOr<std::unique_ptr<State>> StartWith(
+      const Odds& odds) const override {
+    Rules rules = rules_;
+    rules.komi += odds.points;
+    if (!(std::abs(rules.komi) <= kMaxKomi))
+      return BadInput("a komi of ", rules.komi, " is out of range");
+    if (odds.moves != 0) {
+      if (rules.handicap > 0 || odds.moves < 0 ||
+          odds.moves > rules.points() / 4)
+        return BadInput(name(), " has no room for ", odds.moves,
+                        " more stones");
+      rules.handicap = odds.moves + 1;
+      rules.placement = Placement::kFree;
+    }
+    return Position::Start(rules);
+  }
   absl::StatusOr<std::unique_ptr<State>> ParsePosition(
       std::string_view text) const override {
     return go::ParsePosition(rules_, text);
@@ -58,14 +78,20 @@ class Go final : public Game {
     const int margin =
         rules_.size >= 7 ? 2 : static_cast<int>(rules_.size >= 4);
     const int side = rules_.size - (2 * margin);
-    const int black = random.Below(side * side);
-    const int white =
-        (black + 1 + random.Below((side * side) - 1)) % (side * side);
-    const auto point = [&](int inner) -> Move {
-      return ((margin + (inner / side)) * rules_.size) + margin +
-             (inner % side);
-    };
-    return {point(black), point(white)};
+    const std::unique_ptr<Position> position = Position::Start(rules_);
+    std::vector<Move> moves;
+    // The players themselves place a free handicap.
+    if (rules_.handicap > 0 && rules_.placement == Placement::kFree)
+      return moves;
+    while (moves.size() < 2) {
+      const int inner = random.Below(side * side);
+      const Move point =
+          ((margin + (inner / side)) * rules_.size) + margin + (inner % side);
+      if (!position->IsLegal(point)) continue;
+      position->Play(point);
+      moves.push_back(point);
+    }
+    return moves;
   }
 
   float Value(const Outcome& outcome) const override {

@@ -89,10 +89,11 @@ absl::StatusOr<std::unique_ptr<Position>> ParsePosition(const Rules& rules,
   }
 
   SPAR_ASSIGN_OR_RETURN(std::unique_ptr<Position> position,
-                        Position::Start(rules, set_up));
-  Colour mover = set_up.mover;
-  for (size_t i = 0; i < words.size(); ++i, mover = Opponent(mover)) {
-    position->Resume(mover);
+                        words.size() == all.size()
+                            ? Position::Start(rules)
+                            : Position::Start(rules, set_up));
+  for (size_t i = 0; i < words.size(); ++i) {
+    position->PlayOn();
     const absl::StatusOr<Move> move = position->ParseMove(words[i]);
     if (!move.ok())
       return absl::InvalidArgumentError(

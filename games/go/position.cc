@@ -5,10 +5,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
-#include "games/go/area.h"
 #include "games/go/board.h"
 #include "games/go/features.h"
+#include "games/go/handicap.h"
 #include "games/go/notation.h"
+#include "games/go/reckoning.h"
 #include "games/go/superko.h"
 
 namespace spar::go {
@@ -20,9 +21,9 @@ class BitboardPosition final : public Position {
   using Cells = Bitboard<Words>;
 
   explicit BitboardPosition(const Rules& rules)
-      : rules_(rules), board_(rules.size), seen_(rules.max_length() + 1) {}
+      : rules_(rules), board_(rules.size), history_(rules) {}
 
-  absl::Status Arrange(const SetUp& set_up) {
+  absl::Status Arrange(const SetUp& set_up, int stones_to_place) {
     for (const Move point : set_up.black)
       SPAR_RETURN_IF_ERROR(PutDown(Colour::kBlack, point));
     for (const Move point : set_up.white)
@@ -33,10 +34,10 @@ class BitboardPosition final : public Position {
           stones - board_.Flood(board_.Beside(board_.empty()) & stones, stones);
       if (smothered.any())
         return BadSetUp(board_.PointOf(smothered.first()), "has no liberty");
-      ever_held_[static_cast<int>(colour)] = stones;
     }
     mover_ = set_up.mover;
-    seen_.Add(board_.Hash());
+    stones_to_place_ = stones_to_place;
+    history_.Add(board_, mover_);
     return absl::OkStatus();
   }
 
@@ -61,6 +62,12 @@ class BitboardPosition final : public Position {
     return mover_ == Colour::kBlack ? Turn::kFirst : Turn::kSecond;
   }
 
+  bool stopped() const override {
+    return reckoning_.cleaning_up() ? recent_count_ == 0 : passes_ >= 2;
+  }
+  bool stones_cost() const override { return reckoning_.stones_cost(); }
+  int passes() const override { return stopped() ? 2 : passes_; }
+
   std::optional<Colour> StoneAt(Move point) const override {
     for (const Colour colour : {Colour::kBlack, Colour::kWhite}) {
       if (board_.stones(colour).Has(CellOf(point))) return colour;
@@ -70,24 +77,27 @@ class BitboardPosition final : public Position {
 
   std::string_view WhyIllegal(Move move) const override {
     if (turn() == Turn::kOver) return "the game is over";
-    if (move == rules_.pass()) return {};
+    if (move == rules_.pass())
+      return stones_to_place_ > 0 ? "the handicap is not yet placed" : "";
     if (move > rules_.pass()) return "it is off the board";
     if (StoneAt(move).has_value()) return "the point is taken";
-    const Bans bans = BansAmong(Cells::Of(CellOf(move)));
+    const auto bans =
+        history_.BansAmong(Cells::Of(CellOf(move)), board_, mover_);
     if (bans.suicides.any()) return "it is suicide";
     if (bans.repeats.any()) return "it repeats an earlier position";
     return {};
   }
 
   std::span<Move> LegalMoves(std::span<Move> moves) const override {
-    return ListMoves(LegalCells(), Passing::kListed, moves);
+    return ListMoves(history_.LegalCells(board_, mover_), Passing::kListed,
+                     moves);
   }
 
   // Leaves out filling an eye of a single chain, and being the first to pass on
   // a board that is still mostly empty.
   std::span<Move> PlausibleMoves(std::span<Move> moves) const override {
     const Cells& own = board_.stones(mover_);
-    Cells cells = LegalCells();
+    Cells cells = history_.LegalCells(board_, mover_);
     (cells - board_.Beside(board_.all() - own)).ForEach([&](int eye) {
       const Cells walls = board_.Beside(Cells::Of(eye));
       if ((walls - board_.Flood(Cells::Of(walls.first()), own)).none())
@@ -100,7 +110,8 @@ class BitboardPosition final : public Position {
   }
 
   std::optional<Move> WinningMove() const override {
-    if (passes_ != 1 || turn() == Turn::kOver) return std::nullopt;
+    if (passes_ != 1 || reckoning_.stones_cost() || turn() == Turn::kOver)
+      return std::nullopt;
     const float lead = mover_ == Colour::kBlack ? Score() : -Score();
     return lead > 0 ? std::optional(rules_.pass()) : std::nullopt;
   }
@@ -110,63 +121,77 @@ class BitboardPosition final : public Position {
       board_.Pass();
       ++passes_;
     } else {
-      board_.Play(mover_, CellOf(move));
-      ever_held_[static_cast<int>(mover_)] |= board_.stones(mover_);
-      seen_.Add(board_.Hash());
+      if (!board_.Play(mover_, CellOf(move)))
+        board_.TakeOff(board_.Chain(mover_, CellOf(move)));
+      reckoning_.AddStone(mover_);
       passes_ = 0;
     }
     std::shift_right(recent_.begin(), recent_.end(), 1);
     recent_.front() = move;
     recent_count_ = std::min(recent_count_ + 1, kRecentMoves);
-    mover_ = Opponent(mover_);
     ++length_;
+
+    if (stones_to_place_ > 0 && --stones_to_place_ > 0) {
+      recent_count_ = 0;
+    } else {
+      mover_ = Opponent(mover_);
+    }
+    history_.Add(board_, mover_);
+    if (passes_ == 2 && reckoning_.stones_cost()) {
+      reckoning_.BeginCleanUp(board_);
+      passes_ = recent_count_ = 0;
+    }
   }
 
   void Resume(Colour mover) override {
+    const bool was_stopped = stopped();
+    if (was_stopped) reckoning_.CancelCleanUp();
     if (mover != mover_) {
       board_.Pass();
-      recent_count_ = 0;
-      passes_ = 0;
-    } else if (passes_ >= 2) {
-      recent_count_ = 1;
-      passes_ = 1;
+      passes_ = stones_to_place_ = 0;
+      if (!reckoning_.cleaning_up()) recent_count_ = 0;
+    } else if (was_stopped || passes_ >= 2) {
+      passes_ = recent_count_ = 1;
     }
     if (length_ >= rules_.max_length()) length_ = rules_.points();
     mover_ = mover;
   }
 
   float Score() const override {
-    const int lead = Area(board_, Colour::kBlack).count() -
-                     Area(board_, Colour::kWhite).count();
-    return static_cast<float>(lead) - rules_.komi;
+    const int lead = reckoning_.Owned(board_, Colour::kBlack).count() -
+                     reckoning_.Owned(board_, Colour::kWhite).count();
+    return static_cast<float>(lead) - Compensation();
+  }
+  float Compensation() const override {
+    return rules_.komi + static_cast<float>(reckoning_.black_cost());
+  }
+  int Prisoners(Colour colour) const override {
+    return reckoning_.placed(Opponent(colour)) -
+           board_.stones(Opponent(colour)).count();
   }
 
   void Ownership(std::span<int8_t> owners) const override {
     std::ranges::fill(owners, 0);
-    Area(board_, Colour::kBlack).ForEach([&](int cell) {
-      owners[board_.PointOf(cell)] = 1;
-    });
-    Area(board_, Colour::kWhite).ForEach([&](int cell) {
-      owners[board_.PointOf(cell)] = -1;
-    });
+    for (const Colour colour : {Colour::kBlack, Colour::kWhite}) {
+      reckoning_.Owned(board_, colour).ForEach([&](int cell) {
+        owners[board_.PointOf(cell)] = colour == Colour::kBlack ? 1 : -1;
+      });
+    }
   }
 
   void Encode(std::span<PointBits> points,
               std::span<float> globals) const override {
     const Situation<Words> situation = {
         .mover = mover_,
-        .repeats = BansAmong(MightRepeat()).repeats,
+        .komi = Compensation(),
+        .stones_cost = reckoning_.stones_cost(),
+        .repeats = history_.Repeats(board_, mover_),
         .recent_moves = std::span(recent_).first(recent_count_)};
     WriteFeatures(rules_, board_, situation, points, globals);
   }
 
  private:
   enum class Passing : uint8_t { kListed, kLeftOut };
-
-  struct Bans {
-    Cells suicides;
-    Cells repeats;
-  };
 
   int CellOf(Move point) const {
     return board_.CellOf(static_cast<int>(point));
@@ -177,6 +202,7 @@ class BitboardPosition final : public Position {
       return absl::InvalidArgumentError("a set-up stone must be on the board");
     if (StoneAt(point).has_value()) return BadSetUp(point, "is given twice");
     board_.SetUp(colour, CellOf(point));
+    reckoning_.AddStone(colour);
     return absl::OkStatus();
   }
 
@@ -185,69 +211,58 @@ class BitboardPosition final : public Position {
         absl::StrCat("the set-up stone on ", FormatMove(point), " ", cause));
   }
 
-  // A stone can only repeat a position where its side has had one before.
-  Cells MightRepeat() const {
-    return board_.empty() & ever_held_[static_cast<int>(mover_)];
-  }
-
-  Bans BansAmong(const Cells& candidates) const {
-    Bans bans;
-    candidates.ForEach([&](int cell) {
-      Board<Words> after = board_;
-      if (!after.Play(mover_, cell)) {
-        bans.suicides |= Cells::Of(cell);
-      } else if (seen_.Contains(after.Hash())) {
-        bans.repeats |= Cells::Of(cell);
-      }
-    });
-    return bans;
-  }
-
-  Cells LegalCells() const {
-    const Cells empty = board_.empty();
-    const Bans bans = BansAmong((empty - board_.Beside(empty)) | MightRepeat());
-    return empty - bans.suicides - bans.repeats;
-  }
-
   std::span<Move> ListMoves(const Cells& cells, Passing passing,
                             std::span<Move> moves) const {
     if (turn() == Turn::kOver) return {};
     size_t count = 0;
     cells.ForEach([&](int cell) { moves[count++] = board_.PointOf(cell); });
-    if (passing == Passing::kListed) moves[count++] = rules_.pass();
+    if (passing == Passing::kListed && stones_to_place_ == 0)
+      moves[count++] = rules_.pass();
     return moves.first(count);
   }
 
   Rules rules_;
   Board<Words> board_;
-  Superko seen_;
-  std::array<Cells, 2> ever_held_;           // By colour.
+  Superko<Words> history_;
+  Reckoning<Words> reckoning_{rules_.scoring};
   std::array<Move, kRecentMoves> recent_{};  // The latest first.
   int recent_count_ = 0;
   int length_ = 0;
-  int passes_ = 0;  // In a row.
+  int passes_ = 0;           // In a row.
+  int stones_to_place_ = 0;  // Of a free handicap.
   Colour mover_ = Colour::kBlack;
 };
 
 template <int Words>
-absl::StatusOr<std::unique_ptr<Position>> StartWith(const Rules& rules,
-                                                    const SetUp& set_up) {
+absl::StatusOr<std::unique_ptr<Position>> Arranged(const Rules& rules,
+                                                   const SetUp& set_up,
+                                                   int stones_to_place) {
+  if constexpr (Words < 6) {
+    if (!Board<Words>::Holds(rules.size))
+      return Arranged<Words + 2>(rules, set_up, stones_to_place);
+  }
   auto position = std::make_unique<BitboardPosition<Words>>(rules);
-  SPAR_RETURN_IF_ERROR(position->Arrange(set_up));
+  SPAR_RETURN_IF_ERROR(position->Arrange(set_up, stones_to_place));
   return position;
 }
 
 }  // namespace
 
 std::unique_ptr<Position> Position::Start(const Rules& rules) {
-  return *Start(rules, SetUp{});
+  if (rules.handicap == 0 || rules.placement == Placement::kFree)
+    return *Arranged<2>(rules, {}, rules.handicap);
+  return *Start(
+      rules,
+      {.black = HandicapPoints(rules), .white = {}, .mover = Colour::kWhite});
 }
 
 absl::StatusOr<std::unique_ptr<Position>> Position::Start(const Rules& rules,
                                                           const SetUp& set_up) {
-  if (Board<2>::Holds(rules.size)) return StartWith<2>(rules, set_up);
-  if (Board<4>::Holds(rules.size)) return StartWith<4>(rules, set_up);
-  return StartWith<6>(rules, set_up);
+  return Arranged<2>(rules, set_up, /*stones_to_place=*/0);
+}
+
+void Position::PlayOn() {
+  if (turn() == Turn::kOver) Resume(mover());
 }
 
 Outcome Position::Result() const {

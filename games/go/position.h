@@ -23,25 +23,47 @@ struct SetUp {
 
 // A game of Go in progress. Black is the first player. It ends after two passes
 // in a row, or at Rules::max_length().
+//
+// Under territory scoring the first two passes lead to a clean-up, which two
+// more end. Its stones cost nothing, so the dead can be captured for free.
 class Position : public State {
  public:
+  // With the rules' handicap on the board, or for Black to place.
   static std::unique_ptr<Position> Start(const Rules& rules);
-  // Refuses a point that is given twice, and a chain with no liberty.
+  // The set-up takes the place of any handicap. Refuses a point that is given
+  // twice, and a chain with no liberty.
   static absl::StatusOr<std::unique_ptr<Position>> Start(const Rules& rules,
                                                          const SetUp& set_up);
 
   virtual const Rules& rules() const = 0;
   virtual std::optional<Colour> StoneAt(Move point) const = 0;
-  // Black's lead by area as the board stands, komi included.
+  // Black's lead as the board stands, komi included.
   virtual float Score() const = 0;
+  // What White gets besides the stones and the points that they enclose: the
+  // komi, and under territory scoring a point for each black stone put down
+  // before the clean-up, less one for each white.
+  virtual float Compensation() const = 0;
+  // The stones that `colour` has taken, the opponent's suicides included.
+  virtual int Prisoners(Colour colour) const = 0;
+  // Whether each stone costs a point, as under territory scoring it does until
+  // the clean-up.
+  virtual bool stones_cost() const = 0;
+  // Those in a row that led here.
+  virtual int passes() const = 0;
+  Colour mover() const {
+    return viewer() == Turn::kFirst ? Colour::kBlack : Colour::kWhite;
+  }
 
   // Gives the move to `mover`, even out of turn or after the end of the game,
-  // as GTP and game records may. Earlier positions still may not be repeated.
+  // as GTP and game records may. A game that has stopped goes on as before,
+  // with no clean-up. Earlier positions still may not be repeated.
   virtual void Resume(Colour mover) = 0;
 
   // Why the side to move may not play there; empty if it may.
   virtual std::string_view WhyIllegal(Move move) const = 0;
 
+  // Reopens a game that is over, but leaves a clean-up as it is.
+  void PlayOn() final;
   bool IsLegal(Move move) const final { return WhyIllegal(move).empty(); }
   Outcome Result() const final;
   int PolicyIndex(Move move) const final { return static_cast<int>(move); }

@@ -1,5 +1,7 @@
 #include "games/go/rules.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <span>
 #include <utility>
@@ -7,50 +9,110 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/bad_input.h"
+#include "base/status_macros.h"
+#include "games/go/handicap.h"
 
 namespace spar::go {
+namespace {
 
-float DefaultKomi(int size) { return size % 2 == 1 ? 7.0F : 7.5F; }
+// In the order of their enumerations.
+using Names = std::span<const std::string_view>;
+constexpr auto kScorings =
+    std::to_array<std::string_view>({"area", "territory"});
+constexpr auto kKos =
+    std::to_array<std::string_view>({"positional", "situational", "simple"});
+constexpr auto kPlacements =
+    std::to_array<std::string_view>({"fixed", "book", "free"});
 
-absl::StatusOr<Rules> ParseRules(std::string_view name) {
-  const auto refuse = [name](const auto&... cause) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("game '", name, "': ", cause...));
-  };
+template <typename Choice>
+absl::Status ReadChoice(std::string_view key, std::string_view value,
+                        Names names, Choice& choice) {
+  const auto found = std::ranges::find(names, value);
+  if (found == names.end())
+    return BadInput(key, " must be one of ", absl::StrJoin(names, ", "));
+  choice = static_cast<Choice>(found - names.begin());
+  return absl::OkStatus();
+}
+
+absl::Status ReadOption(std::string_view option, Rules& rules) {
+  const std::pair<std::string_view, std::string_view> setting =
+      absl::StrSplit(option, absl::MaxSplits('=', 1));
+  const auto [key, value] = setting;
+  if (key == "scoring") return ReadChoice(key, value, kScorings, rules.scoring);
+  if (key == "ko") return ReadChoice(key, value, kKos, rules.ko);
+  if (key == "placement")
+    return ReadChoice(key, value, kPlacements, rules.placement);
+  if (key == "komi") {
+    if (absl::SimpleAtof(value, &rules.komi) &&
+        std::abs(rules.komi) <= kMaxKomi)
+      return absl::OkStatus();
+    return BadInput("komi must be a number from ", -kMaxKomi, " to ", kMaxKomi);
+  }
+  if (key == "suicide") {
+    if (absl::SimpleAtob(value, &rules.suicide)) return absl::OkStatus();
+    return BadInput("write suicide=yes or suicide=no");
+  }
+  if (key == "handicap") {
+    if (absl::SimpleAtoi(value, &rules.handicap) && rules.handicap >= 0)
+      return absl::OkStatus();
+    return BadInput("handicap must be a number of stones");
+  }
+  return BadInput("unknown option '", key,
+                  "'; Go takes komi, scoring, handicap, placement, suicide "
+                  "and ko");
+}
+
+absl::StatusOr<Rules> ReadRules(std::string_view name) {
   const std::vector<std::string_view> parts = absl::StrSplit(name, ',');
   Rules rules;
   if (!absl::SimpleAtoi(absl::StripPrefix(parts.front(), "go"), &rules.size) ||
       rules.size < kMinSize || rules.size > kMaxSize) {
-    return refuse("Go needs a board size from ", kMinSize, " to ", kMaxSize,
-                  ", as in go9");
+    return BadInput("Go needs a board size from ", kMinSize, " to ", kMaxSize,
+                    ", as in go9");
   }
   rules.komi = DefaultKomi(rules.size);
+  for (const std::string_view option : std::span(parts).subspan(1))
+    SPAR_RETURN_IF_ERROR(ReadOption(option, rules));
+  // A handicap of one is the first move, which Black has anyway.
+  if (rules.handicap == 1) rules.handicap = 0;
+  const int most = MaxHandicap(rules.size, rules.placement);
+  if (rules.handicap <= most) return rules;
+  return BadInput("this board has room for ", most, " handicap stones",
+                  rules.placement == Placement::kFree
+                      ? ""
+                      : " on fixed points; try placement=free");
+}
 
-  for (const std::string_view option : std::span(parts).subspan(1)) {
-    const std::pair<std::string_view, std::string_view> setting =
-        absl::StrSplit(option, absl::MaxSplits('=', 1));
-    const auto [key, value] = setting;
-    if (key == "komi") {
-      constexpr int kLimit = kMaxSize * kMaxSize;
-      if (!absl::SimpleAtof(value, &rules.komi) || !std::isfinite(rules.komi) ||
-          std::abs(rules.komi) > kLimit) {
-        return refuse("komi must be a number from ", -kLimit, " to ", kLimit);
-      }
-    } else if (key == "scoring") {
-      if (value != "area") return refuse("the only scoring is 'area'");
-    } else {
-      return refuse("unknown option '", key, "'; Go takes komi and scoring");
-    }
-  }
-  return rules;
+}  // namespace
+
+float DefaultKomi(int size) { return size % 2 == 1 ? 7.0F : 7.5F; }
+
+absl::StatusOr<Rules> ParseRules(std::string_view name) {
+  absl::StatusOr<Rules> rules = ReadRules(name);
+  if (rules.ok()) return rules;
+  return BadInput("game '", name, "': ", rules.status().message());
 }
 
 std::string FormatRules(const Rules& rules) {
-  if (rules.komi == DefaultKomi(rules.size))
-    return absl::StrCat("go", rules.size);
-  return absl::StrCat("go", rules.size, ",komi=", rules.komi);
+  std::string name = absl::StrCat("go", rules.size);
+  const auto add = [&](std::string_view key, Names names, auto choice) {
+    const auto index = static_cast<size_t>(choice);
+    if (index > 0) absl::StrAppend(&name, ",", key, "=", names[index]);
+  };
+  if (rules.komi != DefaultKomi(rules.size))
+    absl::StrAppend(&name, ",komi=", rules.komi);
+  add("scoring", kScorings, rules.scoring);
+  if (rules.handicap > 0) {
+    absl::StrAppend(&name, ",handicap=", rules.handicap);
+    add("placement", kPlacements, rules.placement);
+  }
+  if (rules.suicide) name += ",suicide=yes";
+  add("ko", kKos, rules.ko);
+  return name;
 }
 
 }  // namespace spar::go

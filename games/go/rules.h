@@ -19,12 +19,29 @@ constexpr Colour Opponent(Colour colour) {
   return colour == Colour::kBlack ? Colour::kWhite : Colour::kBlack;
 }
 
-// Area scoring, positional superko and no suicide, on a square board.
-//
+enum class Scoring : uint8_t { kArea, kTerritory };
+
+// What a move may not bring back: any earlier arrangement of the stones, one
+// with the same side to move, or just the one before the last move.
+enum class Ko : uint8_t { kPositional, kSituational, kSimple };
+
+// Where handicap stones go: on GTP's points, on those of Cheshire's book, or
+// wherever Black plays them.
+enum class Placement : uint8_t { kFixed, kBook, kFree };
+
+inline constexpr float kMaxKomi = kMaxSize * kMaxSize;
+
 // A Move is a point's number, counted by rows from the top left, or `pass()`.
 struct Rules {
   int size = 9;
   float komi = 7;
+  Scoring scoring = Scoring::kArea;
+  Ko ko = Ko::kPositional;
+  bool suicide = false;  // Of two or more stones.
+  int handicap = 0;      // Or from 2 to MaxHandicap.
+  Placement placement = Placement::kFixed;
+
+  bool operator==(const Rules&) const = default;
 
   int points() const { return size * size; }
   Move pass() const { return points(); }
@@ -35,7 +52,7 @@ struct Rules {
 // 7 on odd sizes, where it allows draws, and 7.5 on even ones.
 float DefaultKomi(int size);
 
-// Reads a game's name, such as "go9" or "go11,komi=0.5".
+// Reads a game's name, such as "go9" or "go11,komi=0.5,handicap=2".
 absl::StatusOr<Rules> ParseRules(std::string_view name);
 std::string FormatRules(const Rules& rules);
 

@@ -47,7 +47,8 @@ class Session {
  private:
   std::unique_ptr<GoEngine> engine_ = Must(GoEngine::Create(
       {},
-      [this](const Encoding& board) {
+      [this](const Game& game) {
+        const Encoding& board = game.encoding();
         sizes_loaded.push_back(board.width);
         return std::make_shared<FakeNetwork>(
             [this](const Inputs&, const Outputs&) { ++evaluations; });

@@ -157,10 +157,13 @@ TEST(Registry, ABadNameIsRefusedWithItsCause) {
               HasSubstr("unknown option 'kommi'"));
 }
 
-INSTANTIATE_TEST_SUITE_P(Go, EveryGame,
-                         testing::Values("go2", "go3", "go5,komi=-0.5", "go9",
-                                         "go10", "go11,komi=0", "go15", "go16",
-                                         "go19"));
+INSTANTIATE_TEST_SUITE_P(
+    Go, EveryGame,
+    testing::Values("go2", "go3", "go5,komi=-0.5", "go9", "go10", "go11,komi=0",
+                    "go15", "go16", "go19", "go5,scoring=territory",
+                    "go4,suicide=yes", "go3,ko=simple", "go4,ko=situational",
+                    "go7,handicap=4", "go5,handicap=3,placement=free",
+                    "go11,komi=0,scoring=territory,handicap=6,placement=book"));
 INSTANTIATE_TEST_SUITE_P(
     Draughts, EveryGame,
     testing::Values("english", "losing", "polish", "international",

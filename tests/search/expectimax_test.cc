@@ -93,10 +93,10 @@ TEST_F(ExpectimaxTest,
   std::vector<PlayedGame> games;
   while (games.empty()) games = Must(self_play.Step());
   const auto state = game_->Start();
-  for (const PlayedMove& played : games.front()) {
+  for (const PlayedMove& played : games.front().moves) {
     const bool is_throw = state->turn() == Turn::kChance;
     EXPECT_EQ(played.policy.size(),
-              is_throw && &played != games.front().data());
+              is_throw && &played != games.front().moves.data());
     const Outcome best =
         is_throw ? Outcome() : Rank(*state, {}).front().outcome;
     EXPECT_NEAR(game_->Value(played.expected), game_->Value(best), 1e-6);

@@ -28,7 +28,7 @@ class FakeNetwork : public Network, public Backend {
 
   absl::Status Evaluate(const Inputs& inputs, const Outputs& outputs) override {
     for (const std::span<float> values :
-         {outputs.policy, outputs.outcomes, outputs.score})
+         {outputs.policy, outputs.outcomes, outputs.score, outputs.ownership})
       std::ranges::fill(values, 0.0F);
     for (size_t i = 0; std::cmp_less(i, inputs.count); ++i) {
       const auto row = [&](auto all) {
@@ -41,7 +41,7 @@ class FakeNetwork : public Network, public Backend {
                {.policy = row(outputs.policy),
                 .outcomes = row(outputs.outcomes),
                 .score = row(outputs.score),
-                .ownership = {}});
+                .ownership = row(outputs.ownership)});
     }
     return absl::OkStatus();
   }

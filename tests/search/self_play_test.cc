@@ -1,6 +1,7 @@
 #include "search/self_play.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "games/registry.h"
 #include "gtest/gtest.h"
@@ -27,7 +28,7 @@ std::vector<PlayedGame> PlayGames(const std::shared_ptr<const Game>& game,
 std::vector<Move> AllMoves(const std::vector<PlayedGame>& games) {
   std::vector<Move> moves;
   for (const PlayedGame& game : games) {
-    for (const PlayedMove& played : game) moves.push_back(played.move);
+    for (const PlayedMove& played : game.moves) moves.push_back(played.move);
   }
   return moves;
 }
@@ -35,7 +36,7 @@ std::vector<Move> AllMoves(const std::vector<PlayedGame>& games) {
 double TrainedShare(const std::vector<PlayedGame>& games) {
   double trained = 0;
   for (const PlayedGame& game : games) {
-    for (const PlayedMove& played : game)
+    for (const PlayedMove& played : game.moves)
       trained += played.policy.empty() ? 0 : 1;
   }
   return trained / static_cast<double>(AllMoves(games).size());
@@ -47,7 +48,7 @@ TEST(SelfPlay, GamesAreLegalAndFinishedWithPoliciesOverLegalMoves) {
            game, {.parallel_games = 4, .simulations = 8, .cheap_share = 0.5F},
            20, 1)) {
     const auto state = game->Start();
-    for (const PlayedMove& played : record) {
+    for (const PlayedMove& played : record.moves) {
       float total = 0;
       for (const PolicyShare& entry : played.policy) {
         EXPECT_TRUE(state->IsLegal(entry.index));
@@ -61,6 +62,33 @@ TEST(SelfPlay, GamesAreLegalAndFinishedWithPoliciesOverLegalMoves) {
     }
     EXPECT_EQ(state->turn(), Turn::kOver);
   }
+}
+
+TEST(SelfPlay, KomiVariesAndSomeGamesHaveHandicaps) {
+  const auto game = Must(MakeGame("go5,scoring=territory"));
+  const SelfPlayOptions options = {
+      .simulations = 0,
+      .opening_moves = 0,
+      .odds = {.points_spread = 3, .moves_share = 0.25F, .max_moves = 2}};
+  double handicaps = 0;
+  double squares = 0;
+  const std::vector<PlayedGame> games = PlayGames(game, options, 400, 1);
+  for (const auto& [odds, moves] : games) {
+    handicaps += odds.moves > 0 ? 1 : 0;
+    if (odds.moves == 0) squares += odds.points * odds.points;
+    const auto state = Must(game->StartWith(odds));
+    for (int i = 0; i < std::ssize(moves); ++i) {
+      if (i <= odds.moves) {
+        EXPECT_EQ(state->turn(), Turn::kFirst);
+        EXPECT_EQ(moves[i].policy.empty(), i < odds.moves);
+      }
+      ASSERT_TRUE(state->IsLegal(moves[i].move));
+      state->Play(moves[i].move);
+    }
+    EXPECT_EQ(state->turn(), Turn::kOver);
+  }
+  EXPECT_NEAR(handicaps / games.size(), 0.25, 0.06);
+  EXPECT_NEAR(std::sqrt(squares / (games.size() - handicaps)), 3, 0.4);
 }
 
 TEST(SelfPlay, TheSeedDecidesTheGames) {
@@ -103,9 +131,9 @@ TEST(SelfPlay, DiceFallByTheirChances) {
   double wins = 0;
   for (const PlayedGame& record :
        PlayGames(Gamble(0.8F), {.opening_moves = 0}, 2000, 1)) {
-    if (record.size() < 2) continue;
+    if (record.moves.size() < 2) continue;
     ++throws;
-    wins += record[1].move == 0 ? 1 : 0;
+    wins += record.moves[1].move == 0 ? 1 : 0;
   }
   EXPECT_GT(throws, 1900);
   EXPECT_NEAR(wins / throws, 0.8, 0.03);
@@ -123,8 +151,8 @@ TEST(SelfPlay, ForcedMovesCostNoEvaluationAndAreNotTrainedOn) {
   });
   for (const PlayedGame& game :
        PlayGames(corridor, {.opening_moves = 0}, 20, 1, network)) {
-    for (size_t i = 0; i < game.size(); ++i)
-      EXPECT_EQ(game[i].policy.empty(), i != 2);
+    for (size_t i = 0; i < game.moves.size(); ++i)
+      EXPECT_EQ(game.moves[i].policy.empty(), i != 2);
   }
 }
 

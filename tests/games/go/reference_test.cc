@@ -7,8 +7,10 @@
 
 #include "absl/strings/str_split.h"
 #include "base/files.h"
+#include "games/go/count.h"
 #include "games/go/notation.h"
 #include "games/go/position.h"
+#include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/status.h"
 
@@ -22,8 +24,7 @@ Colour ColourOf(char letter) {
 }
 
 // Reads just as much SGF as these files use.
-std::unique_ptr<Position> Replay(const std::string& sgf) {
-  Rules rules;
+std::unique_ptr<Position> Replay(const std::string& sgf, Rules rules) {
   SetUp set_up;
   std::vector<std::pair<Colour, Move>> moves;
   const auto point = [&](const std::string& text) -> Move {
@@ -59,6 +60,31 @@ int CountStones(const Position& position) {
   return stones;
 }
 
+std::vector<Move> PointsOf(const Rules& rules, std::string_view list) {
+  std::vector<Move> points;
+  for (const std::string_view word : absl::StrSplit(list, ' ')) {
+    if (word != "dead:" && word != "none")
+      points.push_back(Must(ParseVertex(rules, word)));
+  }
+  return points;
+}
+
+float TerritoryScore(const Position& position, std::string_view dead) {
+  return CountWithout(position, PointsOf(position.rules(), dead)).score;
+}
+
+void ExpectHandicap(const std::string& scheme, int size, int stones,
+                    std::string_view points) {
+  const Rules rules = {
+      .size = size,
+      .handicap = stones,
+      .placement = scheme == "book" ? Placement::kBook : Placement::kFixed};
+  const go::SetUp start = SetUpOf(*Position::Start(rules));
+  EXPECT_THAT(start.black,
+              testing::UnorderedElementsAreArray(PointsOf(rules, points)));
+  EXPECT_EQ(start.mover, Colour::kWhite);
+}
+
 class GoReference : public testing::Test {
  protected:
   using Row = std::vector<std::string>;
@@ -78,8 +104,9 @@ class GoReference : public testing::Test {
     return rows;
   }
 
-  std::unique_ptr<Position> Load(const std::string& file) const {
-    return Replay(Must(ReadFile(folder_ / file, kFileLimit)));
+  std::unique_ptr<Position> Load(const std::string& file,
+                                 const Rules& rules = {}) const {
+    return Replay(Must(ReadFile(folder_ / file, kFileLimit)), rules);
   }
 
  private:
@@ -102,6 +129,68 @@ TEST_F(GoReference, MovesAreLegalAndCaptureAsListed) {
     EXPECT_EQ(before + 1 - CountStones(*position), std::stoi(row[7]));
   }
   EXPECT_EQ(checked, 18);
+}
+
+TEST_F(GoReference, OtherRulesChangeTheAnswersAsListed) {
+  const std::vector<std::pair<int, Rules>> columns = {
+      {4, {.ko = Ko::kSituational}},
+      {5, {.ko = Ko::kSimple}},
+      {6, {.suicide = true}}};
+  int checked = 0;
+  for (const Row& row : Rows("rules.tsv")) {
+    if (row[1] != "move") continue;
+    for (const auto& [column, rules] : columns) {
+      ++checked;
+      const std::unique_ptr<Position> position = Load(row[0], rules);
+      position->Resume(ColourOf(row[2][0]));
+      EXPECT_EQ(position->ParseMove(row[2].substr(2)).ok(),
+                row[column] == "legal")
+          << row[0] << " under " << FormatRules(rules);
+    }
+  }
+  EXPECT_EQ(checked, 54);
+}
+
+TEST_F(GoReference, TerritoriesAreAsListed) {
+  int checked = 0;
+  for (const Row& row : Rows("rules.tsv")) {
+    if (row[1] != "territory") continue;
+    ++checked;
+    const auto position = Load(row[0], {.scoring = Scoring::kTerritory});
+    EXPECT_EQ(TerritoryScore(*position, row[2]), std::stof(row[3])) << row[0];
+  }
+  EXPECT_EQ(checked, 5);
+}
+
+TEST_F(GoReference, HandicapsAreAsListed) {
+  int checked = 0;
+  for (const Row& row : Rows("handicap.tsv")) {
+    ++checked;
+    ExpectHandicap(row[0], std::stoi(row[1]), std::stoi(row[2]), row[3]);
+  }
+  for (const Row& row : Rows("rules.tsv")) {
+    if (row[1] != "handicap") continue;
+    ++checked;
+    const Row input = absl::StrSplit(row[2], ' ');
+    ExpectHandicap(input[0], Load(row[0])->rules().size, std::stoi(input[1]),
+                   row[3]);
+  }
+  EXPECT_EQ(checked, 45);
+}
+
+TEST_F(GoReference, CheshiresGamesCaptureAndCountAsListed) {
+  int counted = 0;
+  for (const Row& row : Rows("book.tsv")) {
+    if (row[4] == "omitted") continue;
+    SCOPED_TRACE(row[1]);
+    const auto position = Load(row[1], {.scoring = Scoring::kTerritory});
+    EXPECT_EQ(position->Prisoners(Colour::kBlack), std::stoi(row[6]));
+    EXPECT_EQ(position->Prisoners(Colour::kWhite), std::stoi(row[7]));
+    if (row[11] == "-") continue;
+    ++counted;
+    EXPECT_EQ(TerritoryScore(*position, row[10]), std::stof(row[11]));
+  }
+  EXPECT_EQ(counted, 3);
 }
 
 TEST_F(GoReference, AreasAreAsListed) {
