@@ -50,6 +50,9 @@ struct Record {
   std::string result;     // As recorded.
   std::vector<Tag> tags;  // Its header, in the format's own terms.
   std::optional<Tally> tally = std::nullopt;  // For backgammon.
+  // The indexes into `moves`, in order, of passes that the file does not hold.
+  // They stand where one colour moved twice running.
+  std::vector<int> implied = {};
 
   // The position after the last move.
   std::unique_ptr<State> Final() const;
