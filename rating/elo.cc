@@ -3,55 +3,44 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <numeric>
-#include <vector>
+
+#include "rating/likelihood.h"
 
 namespace spar {
 namespace {
 
-constexpr double kZ95 = 1.959964;
-
-// Of the outcomes, scaled to run from 0 to 1.
-struct Moments {
-  double mean = 0.5;
-  double variance = 0;
-};
-
-Moments MomentsOf(Counts counts) {
-  const auto total = static_cast<double>(Total(counts));
-  if (total == 0) return {};
-  const auto average = [&](auto function) {
-    double sum = 0;
-    for (size_t i = 0; i < counts.size(); ++i) {
-      sum += static_cast<double>(counts[i]) *
-             function(static_cast<double>(i) /
-                      static_cast<double>(counts.size() - 1));
-    }
-    return sum / total;
-  };
-  const double mean = average([](double x) { return x; });
-  return {mean, average([&](double x) { return (x - mean) * (x - mean); })};
+// The mean of a power of the scores' distances from `centre`.
+double Moment(Counts counts, double centre, int power) {
+  double sum = 0;
+  for (size_t i = 0; i < counts.size(); ++i) {
+    sum += static_cast<double>(counts[i]) *
+           std::pow(ScoreOfBin(counts, i) - centre, power);
+  }
+  return sum / std::max(1.0, static_cast<double>(Total(counts)));
 }
 
-// The variance, which is never taken to be 0 on the word of a finite sample.
-double PositiveVariance(Counts counts) {
-  if (const double variance = MomentsOf(counts).variance; variance > 0)
-    return variance;
-  std::vector<int64_t> padded(counts.begin(), counts.end());
-  ++padded.front();
-  ++padded.back();
-  return MomentsOf(padded).variance;
+double LimitedElo(double score) {
+  if (score <= 0 || score >= 1) return score <= 0 ? -kEloLimit : kEloLimit;
+  return std::clamp(EloOfScore(score), -kEloLimit, kEloLimit);
+}
+
+// The differences that a likelihood-ratio test does not reject.
+EloInterval LikelihoodInterval(Counts counts, const ScoreSample& sample) {
+  const Likelihood likelihood(counts);
+  const double least = -kZ95 * kZ95 * (1 + (1.5 / sample.size)) / 2;
+  const auto end_towards = [&](double outside) {
+    double inside = sample.mean;
+    for (int round = 0; round < 30; ++round) {
+      const double score = (inside + outside) / 2;
+      (likelihood.OfScore(score) >= least ? inside : outside) = score;
+    }
+    return LimitedElo(inside);
+  };
+  return {.low = end_towards(ScoreOfBin(counts, 0)),
+          .high = end_towards(ScoreOfBin(counts, counts.size() - 1))};
 }
 
 }  // namespace
-
-int64_t Total(Counts counts) {
-  return std::accumulate(counts.begin(), counts.end(), int64_t{0});
-}
-
-int GamesPerOutcome(Counts counts) {
-  return static_cast<int>(counts.size() / 2);
-}
 
 double ScoreOfElo(double elo) { return 1 / (1 + std::pow(10, -elo / 400)); }
 
@@ -59,16 +48,13 @@ double EloOfScore(double score) {
   return 400 * std::log10(score / (1 - score));
 }
 
-EloEstimate EstimateElo(Counts counts) {
-  const double total = std::max(1.0, static_cast<double>(Total(counts)));
-  const double score = MomentsOf(counts).mean;
-  const double variance = PositiveVariance(counts);
-  const double error = std::sqrt(variance / total);
-
-  const double half_game = 0.5 / ((total * GamesPerOutcome(counts)) + 1);
-  const double kept = std::clamp(score, half_game, 1 - half_game);
-  const double low = kept - (kZ95 * error);
-  const double high = kept + (kZ95 * error);
+EloEstimate NormalEstimate(const ScoreSample& sample) {
+  const double margin =
+      sample.quantile * std::sqrt(sample.variance / sample.size);
+  const double half_game = 0.5 / ((sample.size * sample.games_per_outcome) + 1);
+  const double kept = std::clamp(sample.mean, half_game, 1 - half_game);
+  const double low = kept - margin;
+  const double high = kept + margin;
   const double elo = EloOfScore(kept);
   // An interval that leaves the scale on one side is mirrored from the other.
   const auto reach = [&](double end) {
@@ -79,16 +65,36 @@ EloEstimate EstimateElo(Counts counts) {
                                ? (EloOfScore(high) - EloOfScore(low)) / 2
                                : std::max(reach(low), reach(high));
 
-  const double scale =
-      kNormalizedEloScale / std::sqrt(GamesPerOutcome(counts) * variance);
+  const double lead = sample.mean - 0.5;
+  const double scale = kNormalizedEloScale /
+                       std::sqrt(sample.games_per_outcome * sample.variance);
+  // The standard deviation is an estimate too.
+  const double wider =
+      margin * std::sqrt(1 + (lead * lead / (2 * sample.variance)));
   return {
-      .score = score,
+      .score = std::clamp(sample.mean, 0.0, 1.0),
       .elo = elo,
       .elo_error95 = elo_error,
-      .normalized_elo = (score - 0.5) * scale,
-      .normalized_elo_error95 = kZ95 * error * scale,
-      .superiority = std::erfc((0.5 - score) / error / std::numbers::sqrt2) / 2,
+      .elo_interval95 = {LimitedElo(low), LimitedElo(high)},
+      .normalized_elo = lead * scale,
+      .normalized_elo_error95 = margin * scale,
+      .normalized_elo_interval95 = {(lead - wider) * scale,
+                                    (lead + wider) * scale},
+      .superiority = std::erfc(-kZ95 * lead / margin / std::numbers::sqrt2) / 2,
   };
+}
+
+EloEstimate EstimateElo(Counts counts) {
+  const double size = std::max(1.0, static_cast<double>(Total(counts)));
+  const double mean = 0.5 + Moment(counts, 0.5, 1);
+  const ScoreSample sample = {
+      .size = size,
+      .games_per_outcome = GamesPerOutcome(counts),
+      .mean = mean,
+      .variance = std::max(Moment(counts, mean, 2), LeastVariance(size))};
+  EloEstimate estimate = NormalEstimate(sample);
+  estimate.elo_interval95 = LikelihoodInterval(counts, sample);
+  return estimate;
 }
 
 }  // namespace spar

@@ -1,23 +1,11 @@
 #ifndef SPAR_RATING_ELO_H_
 #define SPAR_RATING_ELO_H_
 
-#include <array>
 #include <cstdint>
-#include <span>
+
+#include "rating/counts.h"
 
 namespace spar {
-
-// A player's losses, draws and wins.
-using GameCounts = std::array<int64_t, 3>;
-// Its pairs of games, with sides swapped, worth 0, 0.5, 1, 1.5 and 2 points.
-using PairCounts = std::array<int64_t, 5>;
-// Either of the above.
-using Counts = std::span<const int64_t>;
-
-// The games, or the pairs, that were counted.
-int64_t Total(Counts counts);
-// 1 for GameCounts and 2 for PairCounts.
-int GamesPerOutcome(Counts counts);
 
 // The share of the points that a player this much stronger is expected to win.
 double ScoreOfElo(double elo);
@@ -27,20 +15,48 @@ double EloOfScore(double score);
 // Normalised Elo for each standard deviation of one game's score by which the
 // mean score exceeds a half.
 inline constexpr double kNormalizedEloScale = 347.43558552260146;  // 800/ln 10
+// Half the width of a normal 95% interval, in standard deviations.
+inline constexpr double kZ95 = 1.959964;
+// Where an interval of Elo ends if the results set no limit, as after a sweep.
+inline constexpr double kEloLimit = 2000;
 
+struct EloInterval {
+  double low = -kEloLimit;
+  double high = kEloLimit;
+};
+
+// The errors are half the width of a 95% interval by the normal approximation,
+// as fastchess prints them. They are too small for few pairs or a wide gap. The
+// intervals hold there too, so they are the ones to show.
 struct EloEstimate {
-  double score = 0.5;  // The share of the points won.
+  double score = 0.5;  // The share of the points won, from 0 to 1.
   double elo = 0;
-  double elo_error95 = 0;  // Half the width of the 95% interval.
+  double elo_error95 = 0;
+  EloInterval elo_interval95 = {};
   double normalized_elo = 0;
   double normalized_elo_error95 = 0;
+  EloInterval normalized_elo_interval95 = {};
   double superiority = 0.5;  // The likelihood of being the stronger player.
 };
 
 // Always finite. Elo is that of a score kept half a game away from a clean
-// sweep, and results that never vary get the error bar that they would have
-// with one more win and one more loss.
+// sweep, and results are taken to vary at least as much as if they were all
+// even but for one more win and one more loss. For PointCounts the score is
+// ScoreOfPoints, so a point a game or more counts as a sweep.
 EloEstimate EstimateElo(Counts counts);
+
+// What the normal approximation needs to know of some games or pairs.
+struct ScoreSample {
+  double size = 1;
+  int games_per_outcome = 2;
+  double mean = 0.5;
+  double variance = 0.125;
+  double quantile = kZ95;  // Standard errors to either end of an interval.
+};
+EloEstimate NormalEstimate(const ScoreSample& sample);
+
+// The least variance that so many results can vouch for.
+inline double LeastVariance(double size) { return 0.5 / (size + 2); }
 
 }  // namespace spar
 

@@ -1,8 +1,11 @@
 #ifndef SPAR_RATING_JOINT_FIT_H_
 #define SPAR_RATING_JOINT_FIT_H_
 
+#include <numbers>
 #include <span>
 #include <vector>
+
+#include "rating/laplacian.h"
 
 namespace spar {
 
@@ -18,9 +21,24 @@ struct Encounter {
 // (the Bradley-Terry model), with the anchor's at 0. Every two players who met
 // are credited with one extra drawn game, which keeps a clean sweep finite.
 // Players whom no chain of games links to the anchor are rated around 0.
+// JointRatings also weighs the evidence of pairs, and gives intervals.
 std::vector<double> FitRatings(int players,
                                std::span<const Encounter> encounters,
                                int anchor = 0);
+
+inline constexpr double kEloPerLogit = 400 / std::numbers::ln10;
+
+struct JointFit {
+  // Strengths. Only differences within a group of linked players have meaning.
+  std::vector<double> logits;
+  // Its resistance between two players is the variance of their difference.
+  Laplacian information;
+};
+
+// The same model with Firth's correction, which removes the bias of maximum
+// likelihood and keeps sweeps finite. It adds one drawn game for each player
+// but one, and shares them among the encounters by how much rests on each.
+JointFit FitWithoutBias(int players, std::span<const Encounter> encounters);
 
 }  // namespace spar
 

@@ -7,13 +7,7 @@ namespace spar {
 namespace {
 
 constexpr double kMostPoints = 3;
-// Fewer say too little about the variance.
 constexpr int64_t kLeastPairsToTest = 8;
-
-double Variance(const PointSums& points) {
-  const double squares = points.sum_of_squares - (points.sum * points.mean());
-  return std::max(squares, 0.0) / static_cast<double>(points.pairs - 1);
-}
 
 // Exact for one and two degrees of freedom, and within 1% from there.
 double StudentQuantile975(int64_t degrees) {
@@ -28,24 +22,56 @@ double PointSums::mean() const {
   return pairs == 0 ? 0 : sum / static_cast<double>(pairs);
 }
 
+double PointSums::variance() const {
+  if (pairs < 2) return 0;
+  return std::max(sum_of_squares - (sum * mean()), 0.0) /
+         static_cast<double>(pairs - 1);
+}
+
 double PointSums::error95() const {
   if (pairs < 2) return kMostPoints;
   return StudentQuantile975(pairs - 1) *
-         std::sqrt(Variance(*this) / static_cast<double>(pairs));
+         std::sqrt(variance() / static_cast<double>(pairs));
+}
+
+PointSums PointsOf(Counts counts) {
+  PointSums sums;
+  for (size_t i = 0; i < counts.size(); ++i) {
+    const auto count = static_cast<double>(counts[i]);
+    sums += PointSums{counts[i], count, count}.Scaled(PointsOfBin(counts, i));
+  }
+  return sums;
+}
+
+EloEstimate EstimateElo(const PointSums& points) {
+  const double size = std::max(1.0, static_cast<double>(points.pairs));
+  const double variance = points.variance() / 4;  // Of the score.
+  return NormalEstimate(
+      {.size = size,
+       .mean = ScoreOfPoints(points.mean()),
+       .variance = variance > 1e-12 ? variance : LeastVariance(size),
+       .quantile = StudentQuantile975(std::max<int64_t>(points.pairs - 1, 1))});
+}
+
+double LogLikelihoodRatio(const Sprt& test, const PointSums& points) {
+  if (points.pairs < kLeastPairsToTest) return 0;
+  const auto points_of = [&](double elo) {
+    return test.model == EloModel::kNormalized
+               ? elo * std::sqrt(2 * points.variance()) / kNormalizedEloScale
+               : (2 * ScoreOfElo(elo)) - 1;
+  };
+  const double low = points_of(test.elo0);
+  const double high = points_of(test.elo1);
+  // Student's interval allows for a variance that is itself an estimate.
+  const double error = std::max(points.error95() / kZ95, 1e-9);
+  return (high - low) * (points.mean() - ((low + high) / 2)) / (error * error);
 }
 
 SprtVerdict Judge(const Sprt& test, const PointSums& points) {
-  if (points.pairs >= kLeastPairsToTest) {
-    const double low = (2 * ScoreOfElo(test.elo0)) - 1;
-    const double high = (2 * ScoreOfElo(test.elo1)) - 1;
-    // Student's interval allows for a variance that is itself an estimate.
-    const double error = std::max(points.error95() / 1.96, 1e-9);
-    const double ratio =
-        (high - low) * (points.mean() - ((low + high) / 2)) / (error * error);
-    const SprtBounds bounds = BoundsOf(test);
-    if (ratio >= bounds.upper) return SprtVerdict::kPass;
-    if (ratio <= bounds.lower) return SprtVerdict::kFail;
-  }
+  const double ratio = LogLikelihoodRatio(test, points);
+  const SprtBounds bounds = BoundsOf(test);
+  if (ratio >= bounds.upper) return SprtVerdict::kPass;
+  if (ratio <= bounds.lower) return SprtVerdict::kFail;
   if (test.max_pairs == 0 || points.pairs < test.max_pairs)
     return SprtVerdict::kUndecided;
   return points.sum >= 0 ? SprtVerdict::kPass : SprtVerdict::kFail;

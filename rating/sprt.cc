@@ -2,99 +2,41 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-
-// The likelihoods are those of Michel Van den Bergh's generalised SPRT.
+#include "rating/likelihood.h"
 
 namespace spar {
 namespace {
 
-using Values = std::vector<double>;  // One for each outcome.
-
 constexpr double kMaxElo = 1000;
-// An outcome that has not occurred still counts as possible.
-constexpr double kLeastCount = 1e-3;
 
-double Sum(const Values& values) {
-  return std::accumulate(values.begin(), values.end(), 0.0);
-}
-
-double Expectation(const Values& chances, const Values& values) {
-  return std::inner_product(chances.begin(), chances.end(), values.begin(),
-                            0.0);
-}
-
-// Applies `function` to each outcome's score, from 0 to 1.
-Values OverScores(size_t outcomes, auto function) {
-  Values values(outcomes);
-  for (size_t i = 0; i < outcomes; ++i) {
-    values[i] =
-        function(static_cast<double>(i) / static_cast<double>(outcomes - 1));
+// BayesElo's measure of how common draws are. Pairs do not tell two draws from
+// a win and a loss, so there it comes from the double wins and double losses.
+double DrawElo(Counts counts, const std::vector<double>& shares) {
+  double wins = 0;
+  double losses = 0;
+  for (size_t i = 0; i < shares.size(); ++i) {
+    if (PointsOfBin(counts, i) >= 1) wins += shares[i];
+    if (PointsOfBin(counts, i) <= -1) losses += shares[i];
   }
-  return values;
+  const auto elo = [&](double share) {
+    return EloOfScore(std::pow(share, 1.0 / GamesPerOutcome(counts)));
+  };
+  return std::max(0.0, -(elo(wins) + elo(losses)) / 2);
 }
 
-// Of the distributions under which `excess` has mean 0, the one that makes the
-// observed frequencies most likely. It is observed / (1 + x * excess), for a
-// Lagrange multiplier x that bisection finds.
-Values Constrain(const Values& observed, const Values& excess) {
-  const auto [least, most] = std::ranges::minmax(excess);
-  if (least >= 0 || most <= 0) return observed;
-  double low = -1 / most;
-  double high = -1 / least;
-  Values chances(observed.size());
-  for (int round = 0; round < 60; ++round) {
-    const double x = (low + high) / 2;
-    for (size_t i = 0; i < chances.size(); ++i) {
-      chances[i] = observed[i] / std::max(1 + (x * excess[i]), 1e-300);
-    }
-    (Expectation(chances, excess) > 0 ? low : high) = x;
-  }
-  return chances;
-}
-
-Values WithMean(const Values& observed, double mean) {
-  return Constrain(observed, OverScores(observed.size(),
-                                        [&](double x) { return x - mean; }));
-}
-
-// The mean is to exceed a half by `t` standard deviations. That constraint is
-// not linear, so it is linearised around each solution in turn.
-Values WithStandardScore(const Values& observed, double t) {
-  const size_t outcomes = observed.size();
-  Values chances(outcomes, 1 / static_cast<double>(outcomes));
-  for (int round = 0; round < 20; ++round) {
-    const double mean =
-        Expectation(chances, OverScores(outcomes, [](double x) { return x; }));
-    const auto square = [&](double x) { return (x - mean) * (x - mean); };
-    const double variance = Expectation(chances, OverScores(outcomes, square));
-    const auto excess = [&](double x) {
-      return x - 0.5 -
-             (t * std::sqrt(variance) * (1 + (square(x) / variance)) / 2);
-    };
-    chances = Constrain(observed, OverScores(outcomes, excess));
-  }
-  return chances;
-}
-
-double ScoreOfBayesElo(const Values& observed, double elo) {
-  const double draw_elo =
-      -(EloOfScore(observed.back()) + EloOfScore(observed.front())) / 2;
-  return (1 + ScoreOfElo(elo - draw_elo) - ScoreOfElo(-elo - draw_elo)) / 2;
-}
-
-Values MostLikely(const Values& observed, EloModel model, double elo,
-                  int games_per_outcome) {
+double LogLikelihood(Counts counts, EloModel model, double elo) {
+  const Likelihood likelihood(counts);
+  if (model == EloModel::kLogistic) return likelihood.OfScore(ScoreOfElo(elo));
   if (model == EloModel::kNormalized) {
-    return WithStandardScore(
-        observed, elo * std::sqrt(games_per_outcome) / kNormalizedEloScale);
+    return likelihood.OfStandardScore(elo * std::sqrt(GamesPerOutcome(counts)) /
+                                      kNormalizedEloScale);
   }
-  return WithMean(observed, model == EloModel::kBayesian
-                                ? ScoreOfBayesElo(observed, elo)
-                                : ScoreOfElo(elo));
+  const double draw_elo = DrawElo(counts, likelihood.shares());
+  return likelihood.OfScore(
+      ScoreOfPoints(ScoreOfElo(elo - draw_elo) - ScoreOfElo(-elo - draw_elo)));
 }
 
 // Tests each hypothesis against one far beyond the other. If a hypothesis is
@@ -115,7 +57,7 @@ SprtVerdict LopsidedVerdict(const Sprt& test, Counts counts) {
 
 // The verdict at the cap, if the outcomes still to come cannot change it.
 SprtVerdict VerdictAtCap(int64_t cap, Counts counts) {
-  const int64_t even = GamesPerOutcome(counts);  // The index of a drawn one.
+  const int64_t even = std::ssize(counts) / 2;  // The index of a drawn one.
   int64_t lead = 0;
   for (int64_t i = 0; i < std::ssize(counts); ++i) {
     lead += (i - even) * counts[i];
@@ -150,21 +92,8 @@ absl::Status CheckSprt(const Sprt& test) {
 
 double LogLikelihoodRatio(const Sprt& test, Counts counts) {
   if (Total(counts) == 0) return 0;
-  Values observed;
-  for (const int64_t count : counts) {
-    observed.push_back(std::max(static_cast<double>(count), kLeastCount));
-  }
-  const double total = Sum(observed);
-  for (double& share : observed) share /= total;
-
-  const int games = GamesPerOutcome(counts);
-  const Values null = MostLikely(observed, test.model, test.elo0, games);
-  const Values alternative = MostLikely(observed, test.model, test.elo1, games);
-  double ratio = 0;
-  for (size_t i = 0; i < observed.size(); ++i) {
-    ratio += total * observed[i] * std::log(alternative[i] / null[i]);
-  }
-  return ratio;
+  return LogLikelihood(counts, test.model, test.elo1) -
+         LogLikelihood(counts, test.model, test.elo0);
 }
 
 SprtBounds BoundsOf(const Sprt& test) {
@@ -183,6 +112,21 @@ SprtVerdict Judge(const Sprt& test, Counts counts) {
   }
   return test.max_pairs > 0 ? VerdictAtCap(test.max_pairs, counts)
                             : SprtVerdict::kUndecided;
+}
+
+absl::StatusOr<EloModel> ParseEloModel(std::string_view name) {
+  for (const EloModel model :
+       {EloModel::kLogistic, EloModel::kNormalized, EloModel::kBayesian}) {
+    if (name == EloModelName(model)) return model;
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat("the Elo model is \"", name,
+                   "\", but must be logistic, normalized or bayesian"));
+}
+
+std::string_view EloModelName(EloModel model) {
+  if (model == EloModel::kLogistic) return "logistic";
+  return model == EloModel::kNormalized ? "normalized" : "bayesian";
 }
 
 std::string_view VerdictName(SprtVerdict verdict) {

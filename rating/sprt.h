@@ -5,15 +5,25 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "rating/elo.h"
 
 namespace spar {
 
+// The scale of a test's bounds.
 enum class EloModel : uint8_t {
+  // Fixes the mean score. On points, 10 Elo is 0.029 points per game.
   kLogistic,
+  // Fixes the lead in standard deviations, so a test takes about as many games
+  // whatever the share of draws or gammons.
   kNormalized,
-  kBayesian,  // For GameCounts only.
+  // BayesElo, which shrinks to fewer logistic Elo the more draws there are.
+  kBayesian,
 };
+
+// "logistic", "normalized" or "bayesian".
+std::string_view EloModelName(EloModel model);
+absl::StatusOr<EloModel> ParseEloModel(std::string_view name);
 
 // A sequential probability ratio test of "the player is elo1 stronger" against
 // "it is elo0 stronger".

@@ -1,0 +1,60 @@
+#ifndef SPAR_RATING_JOINT_RATINGS_H_
+#define SPAR_RATING_JOINT_RATINGS_H_
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "rating/joint_fit.h"
+#include "rating/points.h"
+
+namespace spar {
+
+// The pairs of games between two players, who are numbered from 0.
+struct Pairing {
+  int player = 0;
+  int opponent = 0;
+  // The player's points per game in each pair: PointsOf(counts), or the points
+  // less luck. A point a game or more counts as a sweep.
+  PointSums points = {};
+};
+
+struct Rating {
+  double elo = 0;
+  double error95 = 0;  // Half the width of the 95% interval.
+};
+
+// Elo ratings fitted to all the games of a tournament or a run. Each pairing
+// counts for as much as the spread of its pairs says, so draws, biased openings
+// and luck that was taken out all narrow the intervals as they should. Ratings
+// are finite after a sweep, and a long chain is neither stretched nor shrunk.
+//
+// Nothing is known of the gap between players whom no chain of games links, and
+// it is given as nullopt.
+class JointRatings {
+ public:
+  // Two players may appear in many pairings, either way round. Pairings with no
+  // pairs, and those of a player with itself, are ignored.
+  JointRatings(int players, std::span<const Pairing> pairings);
+
+  bool Linked(int player, int other) const;
+
+  // How much stronger the player is than the other. Its interval is narrower
+  // than those of their ratings suggest, as their errors are mostly shared.
+  std::optional<Rating> Gap(int player, int other) const;
+
+  // Everyone's gap to the anchor, whose own is 0 with no error.
+  std::vector<std::optional<Rating>> RelativeTo(int anchor) const;
+  // Everyone's gap to the mean of `member` and the players linked to it.
+  std::vector<std::optional<Rating>> RelativeToMean(int member = 0) const;
+
+ private:
+  // To the mean of some players who are linked.
+  std::vector<std::optional<Rating>> GapsTo(std::span<const int> some) const;
+
+  JointFit fit_;
+};
+
+}  // namespace spar
+
+#endif  // SPAR_RATING_JOINT_RATINGS_H_
