@@ -79,8 +79,7 @@ absl::StatusOr<Model> UntrainedModel(const Flags& flags) {
 
 absl::StatusOr<Model> ModelOf(const Flags& flags) {
   if (!flags.size.empty()) return UntrainedModel(flags);
-  SPAR_ASSIGN_OR_RETURN(const Path file, FindModel(flags.model));
-  return LoadModel(file);
+  return LoadModelArgument(flags.model);
 }
 
 double PeakMemoryMb() {

@@ -6,6 +6,11 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "games/registry.h"
+#include "net/adapt.h"
+#include "net/model_file.h"
+#include "net/select/probing.h"
 
 namespace spar {
 namespace {
@@ -22,7 +27,7 @@ bool IsFolder(const Path& path) {
 
 // Installing puts the networks in share/ beside bin/. The build folder has a
 // link to the checkout's in the same place.
-std::optional<Path> ShippedModel(std::string_view game) {
+std::optional<Path> ShippedFile(std::string_view game) {
   std::error_code error;
   const Path binary = std::filesystem::read_symlink("/proc/self/exe", error);
   if (error || absl::StrContains(game, '/')) return std::nullopt;
@@ -32,6 +37,15 @@ std::optional<Path> ShippedModel(std::string_view game) {
                                          error);
   if (error) return std::nullopt;
   return file;
+}
+
+// A game with no network of its own gets that of its nearest relative.
+std::optional<Path> ShippedModel(std::string_view name) {
+  if (std::optional<Path> file = ShippedFile(name)) return file;
+  const auto game = MakeGame(name);
+  if (!game.ok()) return std::nullopt;
+  if ((*game)->family() != "go") return ShippedFile((*game)->trained_as());
+  return ShippedFile((*game)->encoding().width <= 9 ? "go9" : "go13");
 }
 
 }  // namespace
@@ -48,6 +62,21 @@ absl::StatusOr<Path> FindModel(std::string_view argument) {
                 : absl::StrCat("no model '", argument,
                                "': it is not a file, a run folder, or the game "
                                "of a shipped network"));
+}
+
+absl::StatusOr<Model> LoadModelArgument(std::string_view argument) {
+  SPAR_ASSIGN_OR_RETURN(const Path file, FindModel(argument));
+  SPAR_ASSIGN_OR_RETURN(Model model, LoadModel(file));
+  const auto named = MakeGame(argument);
+  if (!named.ok() || file != ShippedModel(argument)) return model;
+  const Game& game = **named;
+  if (model.encoding != game.encoding()) {
+    model = AdaptModel(std::move(model), game.encoding(), game.points_input());
+    model.probes = ProbesFor(model, game.encoding());
+    model.encoding = game.encoding();
+  }
+  model.game = game.name();
+  return model;
 }
 
 }  // namespace spar

@@ -53,16 +53,15 @@ absl::StatusOr<std::unique_ptr<Player>> FromArgument(
 }  // namespace
 
 absl::StatusOr<ModelAndGame> OpenModel(std::string_view argument) {
-  SPAR_ASSIGN_OR_RETURN(const Path path, FindModel(argument));
-  SPAR_ASSIGN_OR_RETURN(Model model, LoadModel(path));
+  SPAR_ASSIGN_OR_RETURN(Model model, LoadModelArgument(argument));
   const auto game = MakeGame(model.game);
   if (!game.ok()) {
     return absl::InvalidArgumentError(
-        absl::StrCat(path.string(), ": ", game.status().message()));
+        absl::StrCat(argument, ": ", game.status().message()));
   }
   if ((*game)->encoding() != model.encoding) {
     return absl::InvalidArgumentError(absl::StrCat(
-        path.string(), ": its inputs (feature version ", model.encoding.version,
+        argument, ": its inputs (feature version ", model.encoding.version,
         ") are not those that this release has for ", model.game));
   }
   return ModelAndGame{std::move(model), *game};

@@ -150,6 +150,7 @@ class BitboardPosition final : public Position {
       board_.Pass();
       passes_ = stones_to_place_ = 0;
       if (!reckoning_.cleaning_up()) recent_count_ = 0;
+      history_.Add(board_, mover);
     } else if (was_stopped || passes_ >= 2) {
       passes_ = recent_count_ = 1;
     }

@@ -248,7 +248,7 @@ TEST_F(LearnerTest, ARunCanStartFromAnotherBoardsNetwork) {
   Start();
   const Model best = Must(LoadModel(options_.dir / "best.safetensors"));
   EXPECT_EQ(best.game, "go3");
-  EXPECT_TRUE(best.tensors == other.tensors);
+  EXPECT_TRUE(best.tensors.at("stem.conv") == other.tensors.at("stem.conv"));
   EXPECT_EQ(learner_->Describe().blocks(), 2);
 }
 

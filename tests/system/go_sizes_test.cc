@@ -1,0 +1,33 @@
+// Go on every board and under every rule, from training to a match.
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "tests/system/run.h"
+
+namespace spar {
+namespace {
+
+TEST(SystemGoSizes, AShippedNetworkPlaysEachBoard) {
+  const ScratchFolder folder;
+  for (const std::string game : {"go7", "go11", "go13", "go19"}) {
+    const std::string match =
+        OutputOf(folder, {"match", game, game + ",visits=1", "random",
+                          "--games", "4", "--seed", "1", "--json"});
+    EXPECT_EQ(Field(match, "score"), 1) << match;
+  }
+}
+
+TEST(SystemGoSizes, ARunGoesOnFromAnotherSizeUnderOtherRules) {
+  const ScratchFolder folder;
+  const std::string game = "go5,scoring=territory,suicide=yes,handicap=2,placement=free";
+  OutputOf(folder, {"train", game, "--from", "go9", "--dir", "run",
+                    "--until-games", "100", "--seed", "1", "--threads", "2"});
+  EXPECT_GT(RunCount(folder, "steps"), 0);
+  const std::string match =
+      OutputOf(folder, {"match", "go9", "run,visits=8", "random", "--games",
+                        "10", "--seed", "1", "--json"});
+  EXPECT_GE(Field(match, "score"), 0.9) << match;
+}
+
+}  // namespace
+}  // namespace spar
