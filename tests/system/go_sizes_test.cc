@@ -19,7 +19,8 @@ TEST(SystemGoSizes, AShippedNetworkPlaysEachBoard) {
 
 TEST(SystemGoSizes, ARunGoesOnFromAnotherSizeUnderOtherRules) {
   const ScratchFolder folder;
-  const std::string game = "go5,scoring=territory,suicide=yes,handicap=2,placement=free";
+  const std::string game =
+      "go5,scoring=territory,suicide=yes,handicap=2,placement=free";
   OutputOf(folder, {"train", game, "--from", "go9", "--dir", "run",
                     "--until-games", "100", "--seed", "1", "--threads", "2"});
   EXPECT_GT(RunCount(folder, "steps"), 0);
