@@ -10,6 +10,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
+#include "cli/gtp_flags.h"
 #include "cli/model_argument.h"
 #include "cli/network_flags.h"
 #include "cli/player_argument.h"
@@ -19,7 +20,6 @@
 #include "engine/hub_server.h"
 #include "engine/player_spec.h"
 #include "games/draughts/draughts.h"
-#include "games/go/rules.h"
 #include "learner/listen_address.h"
 
 namespace spar::engine_command {
@@ -34,17 +34,27 @@ struct Flags {
   bool insecure = false;
   uint64_t seed = std::random_device()();
   NetworkFlags network;
+  GtpFlags gtp;
 };
 
 absl::Status SpeakGtp(const Flags& flags, const SearchLimits& limits,
-                      const Model& model) {
-  SPAR_ASSIGN_OR_RETURN(const go::Rules rules, go::ParseRules(model.game));
+                      const ModelAndGame& opened) {
+  SPAR_ASSIGN_OR_RETURN(const GoGame first, FirstGame(flags.gtp, *opened.game));
   const auto load = [&](const Game& game) {
-    return LoadNetworkFor(model, game, flags.network.backend);
+    return LoadNetworkFor(opened.model, game, flags.network.backend);
   };
+  GoEngineOptions options = flags.gtp.engine;
+  options.limits = limits;
+  options.clock_lifts_visits = !flags.visits && !flags.ply;
+  options.search.threads = flags.network.threads;
+  options.search.seed = flags.seed;
   SPAR_ASSIGN_OR_RETURN(const auto engine,
-                        GoEngine::Create(rules, load, limits, flags.seed));
-  ServeGtp(*engine, SPAR_VERSION, std::cin, std::cout);
+                        GoEngine::Create(first, load, options));
+  GtpOptions server = flags.gtp.server;
+  server.warn = [](std::string_view cause) {
+    LogLine(absl::StrCat("error: ", cause));
+  };
+  ServeGtp(*engine, server, STDIN_FILENO, std::cout);
   return absl::OkStatus();
 }
 
@@ -95,6 +105,8 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
       MakeSearchLimits(flags.visits, flags.seconds, flags.ply));
   SPAR_ASSIGN_OR_RETURN(const ModelAndGame opened, OpenModel(flags.model));
   SPAR_RETURN_IF_ERROR(CheckLimitsFit(limits, *opened.game));
+  if (opened.game->family() != "go")
+    SPAR_RETURN_IF_ERROR(CheckNoGtpFlags(flags.gtp, *opened.game));
   if (opened.game->family() == "backgammon")
     return ServeGnubg(flags, limits, opened, stop);
   if (!flags.listen.empty()) {
@@ -104,15 +116,15 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   }
   if (draughts::RulesOf(*opened.game) != nullptr)
     return SpeakHub(flags, limits, opened);
-  return SpeakGtp(flags, limits, opened.model);
+  return SpeakGtp(flags, limits, opened);
 }
 
 Action Define(CLI::App& command) {
   auto flags = std::make_shared<Flags>();
   command.add_option("MODEL", flags->model, kModelHelp)->required();
   command.add_option("--visits", flags->visits,
-                     "The most for a move (default: 800, unless --seconds or "
-                     "a Hub level is given); 1 is the bare network");
+                     "The most for a move (default: 800, unless --seconds, "
+                     "a clock or a Hub level is given); 1 is the bare network");
   command.add_option("--seconds", flags->seconds, "The most for a move");
   command.add_option(
       "--ply", flags->ply,
@@ -132,7 +144,13 @@ Action Define(CLI::App& command) {
                   "Fixes the moves (default: a new one each time)")
       ->check(CLI::Range(int64_t{0}, INT64_MAX).description(""));
   AddNetworkFlags(command, flags->network);
-  return [flags](const std::stop_token& stop) { return Run(*flags, stop); };
+  AddGtpFlags(command, flags->gtp);
+  return [flags, &command](const std::stop_token& stop) {
+    // Only a search on one thread can be repeated.
+    if (command.count("--seed") > 0 && command.count("--threads") == 0)
+      flags->network.threads = 1;
+    return Run(*flags, stop);
+  };
 }
 
 const Subcommand kEngine("engine",

@@ -8,6 +8,20 @@ namespace {
 // The rest covers the lag between us and the referee.
 constexpr double kSafeShare = 0.8;
 
+// Early moves matter most, and many searches stop early, so a move may have
+// this many even shares of the main time.
+constexpr double kUsualShares = 1.5;
+constexpr double kMostShares = 4;
+// No move takes more of the main time, or of its share of a period.
+constexpr double kMostOfMain = 0.25;
+constexpr double kMostOfPeriod = 0.9;
+
+absl::Duration ShareOfPeriod(absl::Duration left, int moves,
+                             absl::Duration lag) {
+  if (moves == 0) return absl::ZeroDuration();
+  return std::max((kMostOfPeriod * left / moves) - lag, absl::ZeroDuration());
+}
+
 }  // namespace
 
 GameClock::GameClock(const TimeControl& control) : control_(control) {
@@ -16,7 +30,7 @@ GameClock::GameClock(const TimeControl& control) : control_(control) {
 
 void GameClock::Set(absl::Duration left, int moves) {
   left_ = left;
-  moves_ = moves;
+  moves_ = control_.periods > 0 ? std::min(moves, 1) : moves;
   if (moves_ > 0 || left_ > absl::ZeroDuration() || control_.period_moves == 0)
     return;
   left_ += control_.period;
@@ -36,6 +50,22 @@ absl::Duration GameClock::Allowance(int moves_to_come) const {
   if (moves_ == 0 && control_.period_moves > 0)
     time += control_.period / control_.period_moves;
   return std::max(kSafeShare * time, absl::ZeroDuration());
+}
+
+TimeBudget GameClock::Budget(int moves_to_come, absl::Duration lag) const {
+  if (moves_ > 0) {
+    const absl::Duration share = ShareOfPeriod(left_, moves_, lag);
+    return {.usual = share, .most = share};
+  }
+  const int moves = moves_to_come + 1;
+  const absl::Duration spare =
+      std::max(left_ - (moves * lag), absl::ZeroDuration());
+  const auto with_overtime = [&](double shares) {
+    return (std::min(shares / moves, kMostOfMain) * spare) +
+           ShareOfPeriod(control_.period, control_.period_moves, lag);
+  };
+  return {.usual = with_overtime(kUsualShares),
+          .most = with_overtime(kMostShares)};
 }
 
 }  // namespace spar

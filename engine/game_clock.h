@@ -10,6 +10,15 @@ struct TimeControl {
   absl::Duration main = absl::InfiniteDuration();
   absl::Duration period = absl::ZeroDuration();
   int period_moves = 0;  // 0 for no overtime.
+  // Japanese byo-yomi has a number of periods, each for one move. The clock
+  // plans never to lose one.
+  int periods = 0;
+};
+
+// The time for a move, and for one that is still in doubt by then.
+struct TimeBudget {
+  absl::Duration usual = absl::InfiniteDuration();
+  absl::Duration most = absl::InfiniteDuration();
 };
 
 // One side's clock.
@@ -17,13 +26,17 @@ class GameClock {
  public:
   explicit GameClock(const TimeControl& control = {});
 
-  // Takes the referee's word. `moves` is 0 in main time.
+  // Takes the referee's word. `moves` is 0 in main time, and in byo-yomi the
+  // number of periods.
   void Set(absl::Duration left, int moves);
   // Runs the clock for one move.
   void Spend(absl::Duration time);
 
   // The time to give the next move, if about `moves_to_come` follow it.
   absl::Duration Allowance(int moves_to_come) const;
+  // The same for a search that can stop early or go on, where each move also
+  // loses `lag` on its way to the referee.
+  TimeBudget Budget(int moves_to_come, absl::Duration lag) const;
 
  private:
   TimeControl control_;

@@ -3,12 +3,18 @@
 #include <algorithm>
 #include <utility>
 
-#include "absl/time/clock.h"
 #include "base/status_macros.h"
+#include "engine/go_choice.h"
+#include "engine/move_timer.h"
 #include "games/go/go.h"
+#include "games/go/handicap.h"
+#include "search/root_moves.h"
 
 namespace spar {
 namespace {
+
+// Pondering gets this many times the visits and the time of a move.
+constexpr int64_t kPonderedMoves = 5;
 
 // One side's, with room for the moves that capture dead stones at the end.
 int MovesToCome(const go::Position& position) {
@@ -22,77 +28,108 @@ int MovesToCome(const go::Position& position) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<GoEngine>> GoEngine::Create(
-    const go::Rules& rules, NetworkLoader load, const SearchLimits& limits,
-    uint64_t seed) {
-  std::unique_ptr<GoEngine> engine(
-      new GoEngine(rules, std::move(load), limits, seed));
-  SPAR_RETURN_IF_ERROR(engine->SetSize(rules.size));
+    const GoGame& game, NetworkLoader load, const GoEngineOptions& options) {
+  std::unique_ptr<GoEngine> engine(new GoEngine(std::move(load), options));
+  SPAR_RETURN_IF_ERROR(engine->SetGame(game));
   return engine;
 }
 
-GoEngine::GoEngine(const go::Rules& rules, NetworkLoader load,
-                   const SearchLimits& limits, uint64_t seed)
-    : rules_(rules), load_(std::move(load)), limits_(limits), random_(seed) {}
+GoEngine::GoEngine(NetworkLoader load, const GoEngineOptions& options)
+    : load_(std::move(load)),
+      options_(options),
+      resignations_{GoResignation(options.resign_below),
+                    GoResignation(options.resign_below)} {}
 
-absl::Status GoEngine::SetSize(int size) {
-  if (batch_ == nullptr || size != rules_.size) {
-    const std::shared_ptr<const Game> game =
-        go::MakeGo({.size = size, .scoring = rules_.scoring});
-    SPAR_ASSIGN_OR_RETURN(const auto network, load_(*game));
-    batch_ = std::make_unique<LeafBatch>(game, *network);
-    rules_.size = size;
+absl::Status GoEngine::SetGame(GoGame game) {
+  if (search_ == nullptr || game.rules.size != game_.rules.size ||
+      game.rules.scoring != game_.rules.scoring) {
+    const std::shared_ptr<const Game> board = go::MakeGo(game.rules);
+    SPAR_ASSIGN_OR_RETURN(network_, load_(*board));
+    search_ = std::make_unique<GoSearch>(board, *network_, options_.search);
   }
-  Clear();
+  game_ = std::move(game);
+  StopPondering();
   return absl::OkStatus();
 }
 
-void GoEngine::SetKomi(float komi) {
-  rules_.komi = komi;
-  Replay();
-}
-
-void GoEngine::Clear() {
-  history_.clear();
+absl::Status GoEngine::NewGame(GoGame game) {
+  SPAR_RETURN_IF_ERROR(SetGame(std::move(game)));
   SetTimeControl(time_control_);
-  Replay();
+  return absl::OkStatus();
 }
 
-bool GoEngine::Play(go::Colour colour, Move move) {
-  GiveTurnTo(colour);
-  if (!position_->IsLegal(move)) {
-    Replay();
-    return false;
-  }
-  position_->Play(move);
-  search_->Advance(move);
-  history_.push_back({colour, move});
-  return true;
-}
+absl::StatusOr<std::optional<Move>> GoEngine::Generate(go::Colour colour,
+                                                       Phase phase,
+                                                       GoTask task) {
+  const absl::Time start = Now();
+  const GoGame game = GameFor(colour);
+  const TimeBudget budget = BudgetFor(colour);
+  MoveTimer timer(budget, start);
+  task.visits = VisitsWithin(budget);
+  task.go_on = [&](const PuctSearch& search) {
+    const absl::Time now = Now();
+    return search.tree().root().edge_count > 1 &&
+           now - start < options_.limits.time && timer.GoOn(search, now);
+  };
+  search_->ForgetUnlessKeptWithin(std::min(budget.most, options_.limits.time));
+  const auto choose = phase == Phase::kPlay ? ChooseGoMove : ChooseCleanUpMove;
+  SPAR_ASSIGN_OR_RETURN(const Move move,
+                        choose(*search_, game, std::move(task)));
 
-absl::StatusOr<Move> GoEngine::Generate(go::Colour colour) {
-  const absl::Time start = absl::Now();
-  GiveTurnTo(colour);
-  SearchLimits limits = limits_;
-  limits.time =
-      std::min(limits.time, clock(colour).Allowance(MovesToCome(*position_)));
-  while (ContinueSearch(*search_, *batch_, limits, start)) {
-    if (absl::Status status = batch_->Evaluate(); !status.ok()) {
-      Replay();
-      return status;
-    }
-    search_->BackUp(*batch_);
-  }
-  const Move move = search_->BestMove();
-  Play(colour, move);
-  clock(colour).Spend(absl::Now() - start);
+  StopPondering();
+  const bool gives_up = resignations_[static_cast<int>(colour)].GivesUp(
+      game, RootMovesOf(search_->puct()).front().outcome);
+  if (gives_up && phase == Phase::kPlay && move != game.rules.pass())
+    return std::nullopt;
+  game_.Add(colour, move);
+  clock(colour).Spend(Now() - start + options_.lag);
+  if (options_.ponder && !game_.Replay()->stopped()) PlanPondering(colour);
   return move;
 }
 
-bool GoEngine::Undo() {
-  if (history_.empty()) return false;
-  history_.pop_back();
-  Replay();
-  return true;
+absl::StatusOr<Move> GoEngine::Suggest(go::Colour colour) const {
+  GoSearch search(go::MakeGo(game_.rules), *network_,
+                  {.max_tree_bytes = options_.search.max_tree_bytes});
+  const absl::Time end = Now() + options_.limits.time;
+  return ChooseGoMove(
+      search, GameFor(colour),
+      {.visits = options_.limits.visits,
+       .go_on = [&](const PuctSearch&) { return Now() < end; }});
+}
+
+absl::StatusOr<std::vector<Move>> GoEngine::ChooseHandicap(int stones) {
+  go::Rules fixed = game_.rules;
+  fixed.handicap =
+      std::min(stones, go::MaxHandicap(fixed.size, go::Placement::kFixed));
+  GoGame game = GoGame::Start(fixed);
+  game.mover = go::Colour::kBlack;
+  std::vector<Move>& points = game.set_up.black;
+  const GoTask first_choice = {
+      .visits = 1, .filter = [pass = fixed.pass()](Turn, int, Move move) {
+        return move != pass;
+      }};
+  while (std::ssize(points) <
+         std::min(stones, std::max(fixed.points() / 4, 2))) {
+    SPAR_RETURN_IF_ERROR(search_->Run(game, first_choice));
+    points.push_back(search_->puct().BestMove());
+  }
+  return points;
+}
+
+absl::Status GoEngine::Analyse(go::Colour colour, const GoTask& task) {
+  return search_->Run(GameFor(colour), task);
+}
+
+absl::StatusOr<StoneVerdict> GoEngine::Judge() {
+  return search_->judge().Examine(*game_.Replay());
+}
+
+absl::Status GoEngine::Ponder(absl::FunctionRef<bool()> go_on) {
+  if (!pondering_ || !go_on()) return absl::OkStatus();
+  return search_->Run(
+      game_, {.visits = pondering_->visits, .go_on = [&](const PuctSearch&) {
+                return Now() < pondering_->end && go_on();
+              }});
 }
 
 void GoEngine::SetTimeControl(const TimeControl& control) {
@@ -100,21 +137,29 @@ void GoEngine::SetTimeControl(const TimeControl& control) {
   clocks_.fill(GameClock(control));
 }
 
-void GoEngine::Replay() {
-  position_ = go::Position::Start(rules_);
-  for (const auto& [colour, move] : history_) {
-    position_->Resume(colour);
-    position_->Play(move);
-  }
-  search_ = std::make_unique<PuctSearch>(go::MakeGo(rules_), PuctOptions(),
-                                         random_());
-  search_->Reset(*position_);
+GoGame GoEngine::GameFor(go::Colour mover) const {
+  GoGame game = game_;
+  game.mover = mover;
+  return game;
 }
 
-void GoEngine::GiveTurnTo(go::Colour colour) {
-  const Turn before = position_->turn();
-  position_->Resume(colour);
-  if (position_->turn() != before) search_->Reset(*position_);
+TimeBudget GoEngine::BudgetFor(go::Colour colour) {
+  return clock(colour).Budget(MovesToCome(*game_.Replay()), options_.lag);
+}
+
+int GoEngine::VisitsWithin(const TimeBudget& budget) const {
+  const bool timed = budget.most != absl::InfiniteDuration();
+  return timed && options_.clock_lifts_visits ? GoTask::kEndless
+                                              : options_.limits.visits;
+}
+
+void GoEngine::PlanPondering(go::Colour colour) {
+  const TimeBudget budget = BudgetFor(colour);
+  const int64_t visits = kPonderedMoves * VisitsWithin(budget);
+  pondering_ = {
+      .visits = static_cast<int>(std::min<int64_t>(visits, GoTask::kEndless)),
+      .end = Now() +
+             (kPonderedMoves * std::min(budget.usual, options_.limits.time))};
 }
 
 }  // namespace spar

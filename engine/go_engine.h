@@ -5,16 +5,19 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 #include "engine/game_clock.h"
+#include "engine/go_game.h"
+#include "engine/go_judge.h"
+#include "engine/go_resignation.h"
+#include "engine/go_search.h"
 #include "engine/search_limits.h"
-#include "games/go/position.h"
-#include "games/go/rules.h"
 #include "net/backend.h"
-#include "search/leaf_batch.h"
-#include "search/puct.h"
 
 namespace spar {
 
@@ -23,28 +26,49 @@ using NetworkLoader =
     std::function<absl::StatusOr<std::shared_ptr<const Network>>(
         const Game& game)>;
 
-// A Go board with a network beside it. As GTP has it, either colour may move at
-// any time, even after two passes. A call that fails changes nothing.
+struct GoEngineOptions {
+  SearchLimits limits = {};
+  // Whether a clock takes the place of the limit on visits.
+  bool clock_lifts_visits = false;
+  // What each move loses on the referee's clock, besides our own time.
+  absl::Duration lag = absl::Milliseconds(20);
+  float resign_below = 0.02F;  // A chance of winning; 0 never resigns.
+  bool ponder = false;
+  GoSearchOptions search = {};
+};
+
+// A game of Go with its clocks, and a network beside it. A call that fails
+// changes nothing.
 class GoEngine {
  public:
+  enum class Phase : uint8_t { kPlay, kCleanUp };
+
   static absl::StatusOr<std::unique_ptr<GoEngine>> Create(
-      const go::Rules& rules, NetworkLoader load, const SearchLimits& limits,
-      uint64_t seed);
+      const GoGame& game, NetworkLoader load, const GoEngineOptions& options);
 
-  const go::Position& position() const { return *position_; }
+  const GoGame& game() const { return game_; }
+  // Takes any change to the game or its rules.
+  absl::Status SetGame(GoGame game);
+  // The same, and resets the clocks.
+  absl::Status NewGame(GoGame game);
 
-  // Clears the board, and keeps the komi.
-  absl::Status SetSize(int size);
-  void SetKomi(float komi);
-  // Takes back every move, and resets the clocks.
-  void Clear();
-
-  // False for an illegal move.
-  bool Play(go::Colour colour, Move move);
   // Searches within the limits and the colour's clock, and plays the move.
-  absl::StatusOr<Move> Generate(go::Colour colour);
-  // False if no move has been played.
-  bool Undo();
+  // Nothing if it resigns. `task` may give a filter and a report.
+  absl::StatusOr<std::optional<Move>> Generate(go::Colour colour, Phase phase,
+                                               GoTask task = {});
+  // A move within the limits, which depends on the game alone and is not
+  // played.
+  absl::StatusOr<Move> Suggest(go::Colour colour) const;
+  // For an empty board: the fixed points, and then the network's choices, of
+  // which there are no more than fill a quarter of the board.
+  absl::StatusOr<std::vector<Move>> ChooseHandicap(int stones);
+  absl::Status Analyse(go::Colour colour, const GoTask& task);
+  absl::StatusOr<StoneVerdict> Judge();
+
+  // If the last change was our own move, searches the replies to it while
+  // `go_on` allows, for a few times as long as our next move will get.
+  absl::Status Ponder(absl::FunctionRef<bool()> go_on);
+  void StopPondering() { pondering_.reset(); }
 
   void SetTimeControl(const TimeControl& control);
   GameClock& clock(go::Colour colour) {
@@ -52,29 +76,30 @@ class GoEngine {
   }
 
  private:
-  struct Stone {
-    go::Colour colour;
-    Move move;
+  struct Pondering {
+    int visits;
+    absl::Time end;
   };
 
-  GoEngine(const go::Rules& rules, NetworkLoader load,
-           const SearchLimits& limits, uint64_t seed);
+  GoEngine(NetworkLoader load, const GoEngineOptions& options);
 
-  // Brings the position and the search in line with the rules and the history.
-  void Replay();
-  void GiveTurnTo(go::Colour colour);
+  GoGame GameFor(go::Colour mover) const;
+  TimeBudget BudgetFor(go::Colour colour);
+  int VisitsWithin(const TimeBudget& budget) const;
+  void PlanPondering(go::Colour colour);
+  absl::Time Now() const { return options_.search.now(); }
 
-  go::Rules rules_;
   NetworkLoader load_;
-  SearchLimits limits_;
-  Random random_;
+  GoEngineOptions options_;
+  GoGame game_;
   TimeControl time_control_;
   std::array<GameClock, 2> clocks_;
+  std::array<GoResignation, 2> resignations_;
+  std::optional<Pondering> pondering_;
 
-  std::vector<Stone> history_;
-  std::unique_ptr<go::Position> position_;
-  std::unique_ptr<LeafBatch> batch_;
-  std::unique_ptr<PuctSearch> search_;  // Its root is the position.
+  // For the game's size and scoring.
+  std::shared_ptr<const Network> network_;
+  std::unique_ptr<GoSearch> search_;
 };
 
 }  // namespace spar

@@ -1,9 +1,10 @@
 #ifndef SPAR_ENGINE_GTP_PROTOCOL_H_
 #define SPAR_ENGINE_GTP_PROTOCOL_H_
 
-#include <iosfwd>
+#include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -12,16 +13,17 @@
 
 namespace spar {
 
+inline constexpr size_t kMaxGtpLineBytes = 1 << 16;
+
 struct GtpRequest {
   std::string id;  // Empty if it has none.
   std::string command;
   std::vector<std::string> arguments;
-  bool too_long = false;  // Over 64 KiB, and so cut short.
+  bool too_long = false;  // Even without its comment.
 };
 
-// Skips comments, empty lines and control characters. Nothing at the end of the
-// input.
-std::optional<GtpRequest> ReadGtpRequest(std::istream& input);
+// Skips a comment and control characters. Nothing if no word is left.
+std::optional<GtpRequest> ParseGtpRequest(std::string_view line);
 
 // A success or a failure. Empty lines within it, which would end it early, are
 // left out.

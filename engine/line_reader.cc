@@ -3,15 +3,24 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <string_view>
 #include <utility>
 
+#include "absl/time/clock.h"
+
 namespace spar {
 
-bool LineReader::Ready() {
-  if (!HasNext()) Read(0);
+bool LineReader::Ready(absl::Duration patience) {
+  const absl::Time deadline = absl::Now() + patience;
+  while (!HasNext()) {
+    Read(static_cast<int>(
+        absl::ToInt64Milliseconds(std::min(patience, absl::Hours(1)))));
+    patience = deadline - absl::Now();
+    if (patience <= absl::ZeroDuration()) break;
+  }
   return HasNext();
 }
 

@@ -6,6 +6,8 @@
 #include <optional>
 #include <string>
 
+#include "absl/time/time.h"
+
 namespace spar {
 
 // The lines of a file descriptor, for a reader with other work to do.
@@ -15,8 +17,8 @@ class LineReader {
   LineReader(int descriptor, size_t max_bytes)
       : descriptor_(descriptor), max_bytes_(max_bytes) {}
 
-  // Whether Next would return without waiting.
-  bool Ready();
+  // Whether Next would return without waiting, now or within `patience`.
+  bool Ready(absl::Duration patience = absl::ZeroDuration());
   // The next line without its LF, or nothing at the end of the input.
   std::optional<std::string> Next();
 

@@ -10,8 +10,6 @@
 namespace spar {
 namespace {
 
-constexpr size_t kMaxTreeBytes = size_t{1} << 30;
-
 // Bounds the descents of one call that end without queueing a leaf.
 constexpr int kMaxDescentsPerLeaf = 16;
 
@@ -27,7 +25,8 @@ bool PuctSearch::Done(int visits) const {
   const Node& root = tree_.root();
   if (root.visits == 0) return false;
   if (root.edge_count == 1 && !options_.search_forced) return true;
-  return root.visits >= visits || root.proven || tree_.bytes() >= kMaxTreeBytes;
+  return root.visits >= visits || root.proven ||
+         tree_.bytes() >= options_.max_tree_bytes;
 }
 
 void PuctSearch::QueueLeaves(LeafBatch& batch, int visits, int max_leaves) {
@@ -76,8 +75,10 @@ int PuctSearch::Choose(NodeId id) const {
 }
 
 Move PuctSearch::BestMove() const {
-  if (const std::optional<Move> win = state().WinningMove()) return *win;
   const Node& root = tree_.root();
+  const std::optional<Move> win = state().WinningMove();
+  if (win && std::ranges::count(tree_.edges(root), *win, &Edge::move) > 0)
+    return *win;
   const std::span<const Edge> open = tree_.open_edges(root);
   if (open.empty()) return tree_.edges(root).front().move;
 

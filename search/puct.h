@@ -1,8 +1,12 @@
 #ifndef SPAR_SEARCH_PUCT_H_
 #define SPAR_SEARCH_PUCT_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
+#include <utility>
+#include <vector>
 
 #include "games/game.h"
 #include "search/leaf_batch.h"
@@ -25,6 +29,7 @@ struct PuctOptions {
   float caution = 0.4F;
   // Whether to search a root that has only one move, to learn its value.
   bool search_forced = false;
+  size_t max_tree_bytes = size_t{1} << 30;
 };
 
 // The search for matches and engines, which can stop at any time:
@@ -43,17 +48,24 @@ class PuctSearch {
   PuctSearch(std::shared_ptr<const Game> game, const PuctOptions& options,
              uint64_t seed);
 
-  void Reset(const State& state) { tree_.Reset(state); }
+  void Reset(const State& state, MoveFilter filter = nullptr) {
+    tree_.Reset(state, std::move(filter));
+  }
   // Plays either side's move, or a throw. The visits below it count towards the
   // next search.
   void Advance(Move move) { tree_.Advance(move); }
 
   // Whether the root, where a player must be to move, has `visits`, or more
-  // search cannot change the move, or the tree has reached its limit of 1 GB.
+  // search cannot change the move, or the tree has reached its limit of bytes.
   bool Done(int visits) const;
   // Queues up to `max_leaves`, kept apart by virtual loss. It may queue none.
   void QueueLeaves(LeafBatch& batch, int visits, int max_leaves);
   void BackUp(const LeafBatch& batch) { tree_.BackUp(batch); }
+  // For several batches at once, each with the leaves that were queued in it.
+  std::vector<QueuedLeaf> TakeQueued() { return tree_.TakeQueued(); }
+  void BackUp(const LeafBatch& batch, std::span<const QueuedLeaf> leaves) {
+    tree_.BackUp(batch, leaves);
+  }
 
   // Needs at least one visit. With just one it is the network's first choice,
   // unless a move wins at once.
@@ -61,6 +73,7 @@ class PuctSearch {
 
   const State& state() const { return tree_.state(); }
   const Tree& tree() const { return tree_; }
+  const PuctOptions& options() const { return options_; }
 
  private:
   int Choose(NodeId id) const;

@@ -45,8 +45,9 @@ Tree::Tree(std::shared_ptr<const Game> game, const TreeOptions& options,
       moves_(game_->max_legal_moves()),
       nodes_(1) {}
 
-void Tree::Reset(const State& state) {
+void Tree::Reset(const State& state, MoveFilter filter) {
   root_state_->CopyFrom(state);
+  filter_ = std::move(filter);
   nodes_.assign(1, Node{});
   edges_.clear();
   queued_.clear();
@@ -54,7 +55,7 @@ void Tree::Reset(const State& state) {
 }
 
 void Tree::Advance(Move move) {
-  CHECK(queued_.empty());
+  CHECK(queued_.empty() && !filter_);
   root_state_->Play(move);
   bias_.Fade();
   const std::span<const Edge> open = open_edges(root());
@@ -134,9 +135,10 @@ bool Tree::SettleWithoutNetwork(NodeId id) {
 // Without a policy, even a forced move has its position scored: the network
 // knows the mean over the next throws, of which a walk would see only one.
 void Tree::ListEdges(NodeId id) {
-  const std::span<const Move> moves = options_.plausible_moves_only
-                                          ? walker_->PlausibleMoves(moves_)
-                                          : walker_->LegalMoves(moves_);
+  std::span<Move> moves = options_.plausible_moves_only
+                              ? walker_->PlausibleMoves(moves_)
+                              : walker_->LegalMoves(moves_);
+  if (filter_) moves = Filtered(id, moves);
   Node& node = nodes_[id];
   node.first_edge = static_cast<int32_t>(edges_.size());
   node.edge_count = moves.size();
@@ -145,6 +147,15 @@ void Tree::ListEdges(NodeId id) {
   for (const Move move : moves)
     edges_.push_back({move, node.automatic ? walker_->Chance(move) : 0, -1});
   if (node.automatic) BringUpLikeliest(id);
+}
+
+std::span<Move> Tree::Filtered(NodeId id, std::span<Move> moves) const {
+  int ply = 0;
+  for (NodeId above = id; above != kRoot; above = nodes_[above].parent) ++ply;
+  const auto refused = std::ranges::partition(
+      moves, [&](Move move) { return filter_(nodes_[id].turn, ply, move); });
+  const size_t allowed = moves.size() - refused.size();
+  return allowed == 0 ? moves : moves.first(allowed);
 }
 
 // Until ReadLogits, each edge holds its policy index in place of a child, or
@@ -189,14 +200,18 @@ void Tree::SetPriors(NodeId id) {
 }
 
 void Tree::BackUp(const LeafBatch& batch) {
-  for (const QueuedLeaf& leaf : queued_) {
+  BackUp(batch, queued_);
+  queued_.clear();
+}
+
+void Tree::BackUp(const LeafBatch& batch, std::span<const QueuedLeaf> leaves) {
+  for (const QueuedLeaf& leaf : leaves) {
     for (NodeId id = leaf.node; id >= 0; id = nodes_[id].parent)
       --nodes_[id].in_flight;
     const Outcome outcome = ReadLogits(leaf, batch);
     SetPriors(leaf.node);
     Propagate(leaf.node, outcome);
   }
-  queued_.clear();
 }
 
 void Tree::Propagate(NodeId leaf, const Outcome outcome) {

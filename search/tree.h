@@ -2,8 +2,10 @@
 #define SPAR_SEARCH_TREE_H_
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -72,6 +74,16 @@ struct TreeOptions {
   }
 };
 
+// Whether `side` may make a move so many plies below the root. It is ignored
+// where it would leave no move.
+using MoveFilter = std::function<bool(Turn side, int ply, Move move)>;
+
+// A leaf that awaits the network, and its place in the batch.
+struct QueuedLeaf {
+  NodeId node;
+  int slot;
+};
+
 // What every kind of search shares: the nodes, their evaluation, chance, proofs
 // and reuse from move to move. A search adds only its choice among the edges.
 class Tree {
@@ -82,8 +94,9 @@ class Tree {
        uint64_t seed);
 
   // Forgets everything, and starts from `state`.
-  void Reset(const State& state);
-  // Plays a legal move at the root, and keeps the subtree below it.
+  void Reset(const State& state, MoveFilter filter = nullptr);
+  // Plays a legal move at the root, and keeps the subtree below it. There must
+  // be no filter.
   void Advance(Move move);
 
   enum class Descent : uint8_t {
@@ -97,6 +110,9 @@ class Tree {
   Descent Descend(LeafBatch& batch, absl::FunctionRef<int(NodeId)> choose);
   // Takes in all the queued leaves, once the batch is evaluated.
   void BackUp(const LeafBatch& batch);
+  // The same in two steps, between which other batches may be queued.
+  std::vector<QueuedLeaf> TakeQueued() { return std::exchange(queued_, {}); }
+  void BackUp(const LeafBatch& batch, std::span<const QueuedLeaf> leaves);
 
   // Opens the root's edge for `move`, out of the order of priors if need be,
   // and returns its index, which then stays the same.
@@ -125,14 +141,10 @@ class Tree {
   bool IsProvenLoss(const Node& parent, const Node& child) const;
 
  private:
-  struct QueuedLeaf {
-    NodeId node;
-    int slot;
-  };
-
   std::span<Edge> MutableEdges(NodeId id);
   bool SettleWithoutNetwork(NodeId id);
   void ListEdges(NodeId id);
+  std::span<Move> Filtered(NodeId id, std::span<Move> moves) const;
   int Queue(NodeId id, LeafBatch& batch);
   Outcome ReadLogits(const QueuedLeaf& leaf, const LeafBatch& batch);
   void SetPriors(NodeId id);
@@ -148,6 +160,7 @@ class Tree {
 
   std::shared_ptr<const Game> game_;
   TreeOptions options_;
+  MoveFilter filter_;
   Random random_;
   ValueBias bias_;
   std::unique_ptr<State> root_state_;

@@ -1,6 +1,7 @@
 #include "engine/game_clock.h"
 
 #include "gtest/gtest.h"
+#include "rapidcheck/gtest.h"
 
 namespace spar {
 namespace {
@@ -40,6 +41,41 @@ TEST(GameClock, TheRefereesWordStands) {
   EXPECT_EQ(clock.Allowance(50), Seconds(4));
   clock.Set(Seconds(-1), 0);
   EXPECT_EQ(clock.Allowance(50), Seconds(0));
+}
+
+TEST(GameClock, InByoYomiTheRefereeCountsPeriodsAndNotMoves) {
+  GameClock clock(
+      {.main = {}, .period = Seconds(10), .period_moves = 1, .periods = 5});
+  clock.Set(Seconds(10), 5);
+  EXPECT_EQ(clock.Budget(50, Seconds(1)).most, Seconds(8));
+}
+
+RC_GTEST_PROP(GameClock, TheLongestThoughtsNeverLoseOnTime, ()) {
+  const absl::Duration lag = absl::Milliseconds(*rc::gen::inRange(0, 500));
+  const int length = *rc::gen::inRange(1, 200);
+  const int stones = *rc::gen::inRange(0, 30);
+  // With no overtime, the main time must at least cover the lag.
+  const TimeControl control = {
+      .main = Seconds(*rc::gen::inRange(1, 600)) +
+              (stones == 0 ? length * lag : absl::ZeroDuration()),
+      .period = stones * (lag + Seconds(*rc::gen::inRange(1, 30))),
+      .period_moves = stones};
+  GameClock clock(control);
+  absl::Duration left = control.main;
+  int stones_left = 0;
+  for (int to_come = length - 1; to_come >= 0; --to_come) {
+    clock.Set(left, stones_left);
+    left -= clock.Budget(to_come, lag).most + lag;
+    if (stones_left == 0 && left <= absl::ZeroDuration()) {
+      left += control.period;
+      stones_left = stones;
+    }
+    RC_ASSERT(left > absl::ZeroDuration());
+    if (stones_left > 0 && --stones_left == 0) {
+      left = control.period;
+      stones_left = stones;
+    }
+  }
 }
 
 }  // namespace

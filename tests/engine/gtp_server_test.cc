@@ -4,78 +4,62 @@
 
 #include <algorithm>
 #include <memory>
-#include <sstream>
 #include <string>
 #include <vector>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "engine/gtp_client.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "rapidcheck/gtest.h"
-#include "tests/search/fake_network.h"
+#include "tests/engine/gtp_session.h"
 #include "tests/support/status.h"
 
 namespace spar {
 namespace {
 
 using ::testing::ElementsAre;
-using ::testing::MatchesRegex;
-
-class Session {
- public:
-  // All that the engine writes for `text`.
-  std::string Send(const std::string& text) {
-    std::istringstream input(text);
-    std::ostringstream output;
-    ServeGtp(*engine_, "1.2", input, output);
-    return output.str();
-  }
-
-  // The reply to the last command, without the white space around it.
-  std::string Last(const std::string& text) {
-    const std::vector<std::string> replies =
-        absl::StrSplit(Send(text), "\n\n", absl::SkipEmpty());
-    return std::string(absl::StripAsciiWhitespace(replies.back()));
-  }
-
-  int evaluations = 0;
-  std::vector<int> sizes_loaded;
-
- private:
-  std::unique_ptr<GoEngine> engine_ = Must(GoEngine::Create(
-      {},
-      [this](const Game& game) {
-        const Encoding& board = game.encoding();
-        sizes_loaded.push_back(board.width);
-        return std::make_shared<FakeNetwork>(
-            [this](const Inputs&, const Outputs&) { ++evaluations; });
-      },
-      {.visits = 8}, 1));
-};
 
 TEST(GtpServer, FramesRepliesAsTheProtocolSays) {
-  EXPECT_EQ(Session().Send("\xEF\xBB\xBFprotocol_version\r\n"
-                           "# a comment\n\n \t\n"
-                           "17\tna\x01me # another\n"
-                           "3 dance\n"
-                           "version"),
+  EXPECT_EQ(GtpSession().Send("\xEF\xBB\xBFprotocol_version\r\n"
+                              "# a comment\n\n \t\n"
+                              "17\tna\x01me # another\n"
+                              "3 dance\n"
+                              "version"),
             "= 2\n\n=17 Spar\n\n?3 unknown command\n\n= 1.2\n\n");
 }
 
 TEST(GtpServer, ReadsNothingAfterQuit) {
-  EXPECT_EQ(Session().Send("1 quit\nname\n"), "=1 \n\n");
+  EXPECT_EQ(GtpSession().Send("1 quit\nname\n"), "=1 \n\n");
 }
 
-TEST(GtpServer, KnowsEveryRequiredCommand) {
-  Session session;
+TEST(GtpServer, KnowsEveryCommandOfVersion2) {
+  GtpSession session;
   const std::vector<std::string> listed =
       absl::StrSplit(session.Last("list_commands").substr(2), '\n');
-  for (const std::string command :
-       {"protocol_version", "name", "version", "known_command", "list_commands",
-        "quit", "boardsize", "clear_board", "komi", "play", "genmove"}) {
+  for (const std::string command : {"protocol_version",
+                                    "name",
+                                    "version",
+                                    "known_command",
+                                    "list_commands",
+                                    "quit",
+                                    "boardsize",
+                                    "clear_board",
+                                    "komi",
+                                    "play",
+                                    "genmove",
+                                    "fixed_handicap",
+                                    "place_free_handicap",
+                                    "set_free_handicap",
+                                    "undo",
+                                    "time_settings",
+                                    "time_left",
+                                    "final_score",
+                                    "final_status_list",
+                                    "loadsgf",
+                                    "reg_genmove",
+                                    "showboard"}) {
     EXPECT_THAT(listed, testing::Contains(command));
     EXPECT_EQ(session.Last("known_command " + command), "= true");
   }
@@ -83,10 +67,13 @@ TEST(GtpServer, KnowsEveryRequiredCommand) {
 }
 
 TEST(GtpServer, FailsInTheProtocolsWordsAndChangesNothing) {
-  Session session;
+  GtpSession session;
   const std::string board = session.Last("play B E5\nshowboard");
-  for (const char* command : {"play", "play red A1", "play B I1", "komi nan",
-                              "boardsize x", "genmove", "time_left B 1 -1"}) {
+  for (const char* command :
+       {"play", "play red A1", "play B I1", "komi nan", "boardsize x",
+        "genmove", "time_left B 1 -1", "kgs-time_settings byoyomi 60",
+        "final_status_list ill", "lz-analyze B 10 ownership true",
+        "kata-analyze avoid B A1"}) {
     EXPECT_EQ(session.Last(command), "? syntax error") << command;
   }
   EXPECT_EQ(session.Last("play W E5"), "? illegal move");
@@ -99,13 +86,13 @@ TEST(GtpServer, FailsInTheProtocolsWordsAndChangesNothing) {
 }
 
 TEST(GtpServer, EitherColourMayMoveAtAnyTime) {
-  EXPECT_EQ(Session().Last("boardsize 2\nplay white a1\nplay W B1\n"
-                           "play B pass\nplay W PASS\nplay B A2\nshowboard"),
+  EXPECT_EQ(GtpSession().Last("boardsize 2\nplay white a1\nplay W B1\n"
+                              "play B pass\nplay W PASS\nplay B A2\nshowboard"),
             "= \n   A B\n 2 X . 2\n 1 O O 1\n   A B");
 }
 
 TEST(GtpServer, UndoBringsBackCapturedStonesAndLiftsAKo) {
-  Session session;
+  GtpSession session;
   const std::string ko =
       session.Last("play B A2\nplay B B1\nplay W B2\nplay W C1\nshowboard");
   EXPECT_EQ(session.Last("play W A1\nplay B B1"), "? illegal move");
@@ -115,39 +102,52 @@ TEST(GtpServer, UndoBringsBackCapturedStonesAndLiftsAKo) {
 }
 
 TEST(GtpServer, KomiMayChangeDuringAGameAndOutlastsIt) {
-  Session session;
+  GtpSession session;
   EXPECT_EQ(session.Last("play B E5\nfinal_score"), "= B+74");
   EXPECT_EQ(session.Last("komi 0.5\nfinal_score"), "= B+80.5");
   EXPECT_EQ(session.Last("boardsize 19\nfinal_score"), "= W+0.5");
   EXPECT_THAT(session.sizes_loaded, ElementsAre(9, 19));
 }
 
-TEST(GtpServer, PassesToWinButPlaysOnWhenBehind) {
-  Session session;
-  EXPECT_EQ(session.Last("play B E5\nplay W pass\ngenmove B"), "= pass");
-  EXPECT_THAT(session.Last("genmove W"), MatchesRegex("= [A-J][1-9]"));
-}
-
-TEST(GtpServer, AnEmptyClockCutsTheSearchShort) {
-  Session session;
-  session.Send("time_settings 600 0 0\ntime_left B 0 0\ngenmove B");
-  EXPECT_EQ(session.evaluations, 1);
-  session.Send("time_settings 0 1 0\nclear_board\ngenmove B");
-  EXPECT_EQ(session.evaluations, 1 + 8);
+TEST(GtpServer, TakesRulesByNameAndBySetting) {
+  GtpSession session;
+  const std::string suicide =
+      "boardsize 3\nplay B A1\nplay W A2\nplay W B2\nplay W C1\nplay B B1";
+  EXPECT_EQ(session.Last(suicide), "? illegal move");
+  EXPECT_EQ(session.Last("kgs-rules new_zealand\n" + suicide), "=");
+  const std::string japanese =
+      R"({"friendlyPassOk":true,"hasButton":false,"ko":"SIMPLE",)"
+      R"("scoring":"TERRITORY","suicide":false,"tax":"SEKI",)"
+      R"("whiteHandicapBonus":"0"})";
+  EXPECT_EQ(session.Last("kata-set-rules Japanese\nkata-get-rules"),
+            "= " + japanese);
+  EXPECT_EQ(session.Last("kata-set-rules stone-scoring"), "? unknown rules");
+  EXPECT_EQ(session.Last(R"(kata-set-rules {"suicide": true, "tax": "ALL"})"),
+            "? unsupported rule: tax ALL");
+  EXPECT_EQ(session.Last("kata-get-rules"), "= " + japanese);
+  EXPECT_EQ(
+      GtpSession().Last("kata-set-rules " + japanese + "\nkata-get-rules"),
+      "= " + japanese);
 }
 
 RC_GTEST_PROP(GtpServer, AnswersEachCommandOnce, ()) {
   const auto commands = *rc::gen::container<std::vector<std::string>>(
-      rc::gen::element<std::string>("genmove b", "genmove w", "play b pass",
-                                    "play w pass", "play w a1", "undo",
-                                    "showboard", "komi -900", "final_score"));
-  Session session;
+      rc::gen::element<std::string>(
+          "genmove b", "genmove w", "play b pass", "play w pass", "play w a1",
+          "undo", "showboard", "printsgf", "komi -900", "komi 0", "final_score",
+          "final_status_list alive", "reg_genmove w", "kgs-genmove_cleanup b",
+          "kgs-rules japanese", "kgs-rules new_zealand", "kgs-rules aga",
+          "boardsize 3", "place_free_handicap 3", "lz-analyze 1",
+          "kata-genmove_analyze ownership true", "lz-analyze allow b a1 2"));
+  GtpSession session({.limits = {.visits = 8}, .ponder = true});
   session.Send("boardsize 2");
   for (const std::string& command : commands) {
-    const std::string reply = session.Send(command);
+    const std::string reply = session.Send(command, /*pause=*/20);
     RC_ASSERT(reply.find("\n\n") == reply.size() - 2);
-    RC_ASSERT(reply[0] == '=' || command == "undo" || command == "play w a1");
+    RC_ASSERT(reply[0] == '=' || command == "undo" || command == "play w a1" ||
+              reply == "? board not empty\n\n");
   }
+  RC_ASSERT(session.warnings.empty());
 }
 
 TEST(GtpServer, KeepsTheSameBoardAsGnuGoThroughAGame) {
@@ -156,7 +156,7 @@ TEST(GtpServer, KeepsTheSameBoardAsGnuGoThroughAGame) {
       "--chinese-rules",  "--positional-superko", "--never-resign"};
   if (access(command[0].c_str(), X_OK) != 0) GTEST_SKIP() << "no GNU Go";
   const auto gnugo = Must(GtpClient::Start(command, absl::Minutes(2)));
-  Session session;
+  GtpSession session;
   session.Send("boardsize 7");
   Must(gnugo->Ask("boardsize 7"));
   for (int turn = 0; turn < 40; ++turn) {

@@ -1,0 +1,97 @@
+#include "engine/go_game_record.h"
+
+#include <algorithm>
+#include <memory>
+#include <span>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "base/bad_input.h"
+#include "base/status_macros.h"
+#include "games/go/count.h"
+#include "games/go/go.h"
+#include "games/go/handicap.h"
+#include "games/go/notation.h"
+#include "games/record.h"
+
+namespace spar {
+namespace {
+
+absl::StatusOr<Record> FirstRecord(const Path& path, const go::Rules& likely) {
+  std::optional<absl::StatusOr<Record>> first;
+  const absl::Status status = ReadRecords(path, {.likely = go::MakeGo(likely)},
+                                          [&](absl::StatusOr<Record> record) {
+                                            first = std::move(record);
+                                            return absl::CancelledError();
+                                          });
+  if (!first) return status;
+  return *std::move(first);
+}
+
+// With the handicap, if the set-up is one.
+go::Rules RecordedRules(const GoGame& game) {
+  go::Rules rules = game.rules;
+  const go::SetUp& set_up = game.set_up;
+  if (set_up.black.size() < 2 || !set_up.white.empty()) return rules;
+  rules.handicap = static_cast<int>(set_up.black.size());
+  rules.placement = go::Placement::kFixed;
+  if (rules.handicap > go::MaxHandicap(rules.size, rules.placement) ||
+      !std::ranges::is_permutation(set_up.black, go::HandicapPoints(rules)))
+    rules.placement = go::Placement::kFree;
+  return rules;
+}
+
+std::string SetUpText(const GoGame& game, go::Colour first) {
+  const auto list = [&](std::span<const Move> points) {
+    return absl::StrJoin(points, ",", [&](std::string* text, Move point) {
+      *text += go::FormatVertex(game.rules, point);
+    });
+  };
+  return absl::StrCat("black=", list(game.set_up.black),
+                      " white=", list(game.set_up.white),
+                      " turn=", first == go::Colour::kBlack ? "B" : "W");
+}
+
+}  // namespace
+
+absl::StatusOr<GoGame> ReadGoGame(const Path& path, int move_number,
+                                  const GoGame& current) {
+  SPAR_ASSIGN_OR_RETURN(const Record record, FirstRecord(path, current.rules));
+  if (record.game->family() != "go")
+    return BadInput(path.string(), ": it is a game of ", record.game->name());
+
+  const std::unique_ptr<State> state = record.start->Clone();
+  const auto& position = static_cast<const go::Position&>(*state);
+  GoGame game = current;
+  game.Clear();
+  game.rules = position.rules();
+  game.rules.handicap = 0;
+  game.set_up = go::SetUpOf(position);
+  for (int i = 0; i < std::ssize(record.moves); ++i) {
+    state->PlayOn();
+    if (!std::ranges::binary_search(record.implied, i)) {
+      if (std::ssize(game.plays) + 1 >= move_number) break;
+      game.Add(position.mover(), record.moves[i]);
+    }
+    state->Play(record.moves[i]);
+  }
+  game.mover = position.mover();
+  return game;
+}
+
+std::string FormatGoGame(const GoGame& game,
+                         std::optional<float> judged_score) {
+  go::Colour mover = game.plays.empty() ? game.mover : game.plays[0].colour;
+  Transcript transcript;
+  transcript.judged_score = judged_score;
+  transcript.start = SetUpText(game, mover);
+  for (const auto& [colour, move] : game.plays) {
+    if (colour != mover) transcript.moves.push_back(game.rules.pass());
+    transcript.moves.push_back(move);
+    mover = go::Opponent(colour);
+  }
+  return go::MakeGo(RecordedRules(game))->FormatRecord(transcript);
+}
+
+}  // namespace spar

@@ -1,0 +1,23 @@
+#ifndef SPAR_ENGINE_GO_RULE_SETS_H_
+#define SPAR_ENGINE_GO_RULE_SETS_H_
+
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "engine/go_game.h"
+
+// Rules in the words of KataGo's GTP extensions.
+
+namespace spar {
+
+// `game` under other rules: a name such as "japanese", or settings such as
+// {"ko":"SIMPLE","suicide":true} or "ko SIMPLE". The komi stays.
+absl::StatusOr<GoGame> WithRuleSet(GoGame game, std::string_view text);
+
+// As a JSON object.
+std::string FormatRuleSet(const GoGame& game);
+
+}  // namespace spar
+
+#endif  // SPAR_ENGINE_GO_RULE_SETS_H_

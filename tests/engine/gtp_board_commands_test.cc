@@ -1,0 +1,80 @@
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "base/files.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "tests/engine/gtp_session.h"
+#include "tests/support/scratch_folder.h"
+
+namespace spar {
+namespace {
+
+using ::testing::HasSubstr;
+
+std::vector<std::string> VerticesOf(const std::string& reply) {
+  return absl::StrSplit(reply.substr(1), absl::ByAnyChar(" \n"),
+                        absl::SkipEmpty());
+}
+
+TEST(GtpHandicap, FixedStonesAreThoseOfTheSpecificationAndCannotBeUndone) {
+  GtpSession session;
+  EXPECT_THAT(VerticesOf(session.Last("boardsize 19\nfixed_handicap 5")),
+              testing::UnorderedElementsAre("D4", "Q16", "D16", "Q4", "K10"));
+  EXPECT_EQ(session.Last("undo"), "? cannot undo");
+  EXPECT_EQ(session.Last("play W K10"), "? illegal move");
+  EXPECT_EQ(session.Last("clear_board\nplay W K10"), "=");
+}
+
+TEST(GtpHandicap, FailsInTheProtocolsWords) {
+  GtpSession session;
+  for (const char* command :
+       {"fixed_handicap 1", "fixed_handicap 10", "place_free_handicap 1",
+        "place_free_handicap 81"})
+    EXPECT_EQ(session.Last(command), "? invalid number of stones") << command;
+  for (const std::string list : {"", "A1", "A1 A1", "A1 pass", "A1 T19"})
+    EXPECT_EQ(session.Last("set_free_handicap " + list), "? bad vertex list");
+  EXPECT_EQ(session.Last("set_free_handicap A1 x"), "? syntax error");
+  EXPECT_EQ(session.Last("set_free_handicap A1 b2"), "=");
+  for (const char* command :
+       {"fixed_handicap 2", "place_free_handicap 2", "set_free_handicap C3 D4"})
+    EXPECT_EQ(session.Last(command), "? board not empty") << command;
+}
+
+TEST(GtpHandicap, FreeStonesFillAtMostAQuarterOfTheBoard) {
+  GtpSession session;
+  const auto placed = VerticesOf(session.Last("place_free_handicap 12"));
+  EXPECT_EQ(placed.size(), 12);
+  EXPECT_THAT(VerticesOf(session.Last("final_status_list alive")),
+              testing::UnorderedElementsAreArray(placed));
+  EXPECT_EQ(
+      VerticesOf(session.Last("clear_board\nplace_free_handicap 80")).size(),
+      20);
+}
+
+TEST(GtpHandicap, WhiteGetsThePointsThatTheRulesGiveForIt) {
+  GtpSession session;
+  EXPECT_EQ(session.Last("komi 0.5\nfixed_handicap 3\nfinal_score"),
+            "= B+80.5");
+  EXPECT_EQ(session.Last("kgs-rules chinese\nfinal_score"), "= B+77.5");
+  EXPECT_EQ(session.Last("kgs-rules aga\nfinal_score"), "= B+78.5");
+  EXPECT_EQ(session.Last("kgs-rules japanese\nfinal_score"), "= B+77.5");
+}
+
+TEST(GtpSgf, AFileThatCannotBeLoadedChangesNothing) {
+  const ScratchFolder folder;
+  GtpSession session;
+  const std::string before = session.Last("play B E5\nprintsgf");
+  for (const std::string file :
+       {folder / "missing.sgf", folder.Write("a.sgf", "(;SZ[5];B[aa];W[aa])"),
+        folder.Write("b.pdn", "[GameType \"21\"]\n1. 11-15 *")}) {
+    EXPECT_EQ(session.Last("loadsgf " + file), "? cannot load file");
+    EXPECT_THAT(session.warnings, HasSubstr(file));
+  }
+  EXPECT_EQ(session.Last("printsgf"), before);
+}
+
+}  // namespace
+}  // namespace spar

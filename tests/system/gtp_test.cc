@@ -1,0 +1,124 @@
+#include <sys/stat.h>
+
+#include <csignal>
+#include <fstream>
+#include <memory>
+#include <string>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "tests/system/process.h"
+
+namespace spar {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::MatchesRegex;
+
+// Arguments for a shell that becomes the engine. `rest` may redirect.
+Words EngineInShell(const std::string& rest) {
+  return {"-c", "exec \"$0\" engine go9 " + rest, SparBinary().string()};
+}
+
+std::string GtpReplies(const std::string& flags, const std::string& commands) {
+  const ScratchFolder folder;
+  folder.Write("commands", commands);
+  const Finished finished =
+      Process(folder.path(), "/bin/sh", EngineInShell(flags + " <commands"))
+          .Wait();
+  EXPECT_EQ(finished.exit_status, 0);
+  EXPECT_EQ(finished.errors, "");
+  return finished.output;
+}
+
+// An engine whose input stays open, and whose replies can be read as they come.
+class SparGtpLive : public testing::Test {
+ protected:
+  SparGtpLive() {
+    mkfifo((folder_ / "input").c_str(), S_IRWXU);
+    engine_ = std::make_unique<Process>(
+        folder_.path(), "/bin/sh",
+        EngineInShell("--threads 2 --ponder <input >&2"));
+    input_.open(folder_ / "input");
+  }
+
+  void SendAndAwait(const std::string& lines, const std::string& reply) {
+    input_ << lines << "\n" << std::flush;
+    WaitUntil(reply,
+              [&] { return absl::StrContains(engine_->errors(), reply); });
+  }
+
+  ScratchFolder folder_;
+  std::unique_ptr<Process> engine_;
+  std::ofstream input_;
+};
+
+TEST_F(SparGtpLive, AnalysisEndsWithAnEmptyLineOrTheEndOfTheInput) {
+  SendAndAwait("1 kata-analyze 1 ownership true", " ownership ");
+  SendAndAwait("", "\n\n");
+  SendAndAwait("2 lz-analyze 1", "\n\n=2 \ninfo move ");
+  input_.close();
+  const Finished finished = engine_->Wait();
+  EXPECT_EQ(finished.exit_status, 0);
+  EXPECT_THAT(finished.errors, testing::EndsWith("\n\n"));
+}
+
+TEST_F(SparGtpLive, QuitEndsPondering) {
+  SendAndAwait("1 genmove B", "=1 ");
+  SendAndAwait("2 quit", "=2 \n\n");
+  EXPECT_EQ(engine_->Wait().exit_status, 0);
+}
+
+TEST_F(SparGtpLive, SigtermEndsALongThought) {
+  SendAndAwait("time_settings 0 3600 1\nlz-genmove_analyze B 1", "info move ");
+  EXPECT_EQ(engine_->SignalAndWait(SIGTERM).exit_status, 0);
+}
+
+TEST(SparGtp, StartsWithTheGameAndTheNameThatItIsGiven) {
+  EXPECT_EQ(
+      GtpReplies("--game go7,scoring=territory,handicap=2,komi=0.5 "
+                 "--gtp-name Other --gtp-version 0.17",
+                 "name\r\nversion\r\nfinal_status_list alive\nfinal_score"),
+      "= Other\n\n= 0.17\n\n= E5\nC3\n\n= B+46.5\n\n");
+}
+
+TEST(SparGtp, ASeedFixesTheMoves) {
+  const std::string commands = "genmove B\nlz-genmove_analyze W 10000\n";
+  const std::string replies = GtpReplies("--seed 5", commands);
+  EXPECT_THAT(replies,
+              MatchesRegex("= [A-J][1-9]\n\n= \ninfo .*\nplay ..\n\n"));
+  EXPECT_EQ(GtpReplies("--seed 5", commands), replies);
+}
+
+// Black has the five columns on the left and White the rest, with a dead stone
+// of each colour behind the other's wall.
+std::string TwoWalls() {
+  std::string commands = "play W A1\nplay B J9\n";
+  for (int row = 1; row <= 9; ++row)
+    absl::StrAppend(&commands, "play B E", row, "\nplay W F", row, "\n");
+  return commands;
+}
+
+TEST(SparGtp, TheShippedNetworkLiftsDeadStones) {
+  EXPECT_THAT(
+      GtpReplies("", TwoWalls() + "final_status_list dead\nfinal_score"),
+      testing::EndsWith("= J9\nA1\n\n= B+2\n\n"));
+}
+
+TEST(SparGtp, RefusesFlagsThatMakeNoSense) {
+  const ScratchFolder folder;
+  for (const auto& [arguments, cause] :
+       {std::pair<Words, std::string>{{"engine", "english", "--ponder"},
+                                      "--ponder is for Go"},
+        {{"engine", "go9", "--game", "go25"}, "board size from 2 to 19"},
+        {{"engine", "go9", "--lag", "nan"}, "not a number from 0 to 60"}}) {
+    const Finished finished = Spar(folder, arguments);
+    EXPECT_EQ(finished.exit_status, 2);
+    EXPECT_THAT(finished.errors, HasSubstr(cause));
+  }
+}
+
+}  // namespace
+}  // namespace spar
