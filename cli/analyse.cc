@@ -1,17 +1,20 @@
+#include <atomic>
+#include <cstdint>
 #include <cstdlib>
-#include <filesystem>
 #include <iostream>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <system_error>
 
 #include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "base/bad_input.h"
 #include "base/status_macros.h"
 #include "cli/analysis_report.h"
+#include "cli/annotated_file.h"
 #include "cli/error_rates.h"
-#include "cli/match_log.h"
+#include "cli/go_review_report.h"
 #include "cli/model_argument.h"
 #include "cli/network_flags.h"
 #include "cli/player_argument.h"
@@ -24,6 +27,9 @@
 namespace spar::analyse_command {
 namespace {
 
+// Each move that is listed comes with the whole game so far.
+constexpr int kTopMovesInGo = 10;
+
 struct Flags {
   std::string model;
   std::string file;
@@ -31,31 +37,55 @@ struct Flags {
   std::string game;
   std::optional<int> visits;
   std::optional<int> ply;
+  std::optional<int> top;
+  std::string notation;
   std::string out;
   bool json = false;
   NetworkFlags network;
 };
 
-absl::Status CheckPlays(const Game& trained, const Game& game) {
-  if (trained.family() == game.family()) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat(
-      "the network plays ", trained.name(), ", not ", game.name()));
-}
+// Readies one model for each game that it is shown.
+class Analysts {
+ public:
+  static absl::StatusOr<Analysts> Open(const Flags& flags) {
+    Analysts analysts(flags);
+    SPAR_ASSIGN_OR_RETURN(
+        analysts.limits_,
+        MakeSearchLimits(flags.visits, std::nullopt, flags.ply));
+    SPAR_ASSIGN_OR_RETURN(analysts.opened_, OpenModel(flags.model));
+    SPAR_ASSIGN_OR_RETURN(analysts.game_, flags.game.empty()
+                                              ? analysts.opened_.game
+                                              : MakeGame(flags.game));
+    SPAR_RETURN_IF_ERROR(CheckLimitsFit(analysts.limits_, *analysts.game_));
+    SPAR_RETURN_IF_ERROR(analysts.For(analysts.game_).status());
+    return analysts;
+  }
 
-absl::StatusOr<Analyst> MakeAnalyst(const Flags& flags) {
-  Analyst analyst;
-  SPAR_ASSIGN_OR_RETURN(
-      analyst.limits, MakeSearchLimits(flags.visits, std::nullopt, flags.ply));
-  SPAR_ASSIGN_OR_RETURN(const ModelAndGame opened, OpenModel(flags.model));
-  SPAR_ASSIGN_OR_RETURN(
-      analyst.game, flags.game.empty() ? opened.game : MakeGame(flags.game));
-  SPAR_RETURN_IF_ERROR(CheckPlays(*opened.game, *analyst.game));
-  SPAR_RETURN_IF_ERROR(CheckLimitsFit(analyst.limits, *analyst.game));
-  SPAR_ASSIGN_OR_RETURN(
-      analyst.network,
-      LoadNetworkFor(opened.model, *analyst.game, flags.network.backend));
-  return analyst;
-}
+  // That of --game, or else the model's.
+  const std::shared_ptr<const Game>& game() const { return game_; }
+
+  absl::StatusOr<Analyst> For(const std::shared_ptr<const Game>& game) {
+    if (game->family() != opened_.game->family())
+      return BadInput("the network plays ", opened_.game->name(), ", not ",
+                      game->name());
+    if (game->encoding() != encoding_) {
+      SPAR_ASSIGN_OR_RETURN(network_, LoadNetworkFor(opened_.model, *game,
+                                                     flags_.network.backend));
+      encoding_ = game->encoding();
+    }
+    return Analyst{game, network_, limits_, flags_.top};
+  }
+
+ private:
+  explicit Analysts(const Flags& flags) : flags_(flags) {}
+
+  const Flags& flags_;
+  SearchLimits limits_;
+  ModelAndGame opened_;
+  std::shared_ptr<const Game> game_;
+  std::shared_ptr<const Network> network_;
+  Encoding encoding_;  // That `network_` is ready for.
+};
 
 absl::Status AnalysePositions(const Flags& flags, const Analyst& analyst) {
   return ForEachPosition(
@@ -70,38 +100,45 @@ absl::Status AnalysePositions(const Flags& flags, const Analyst& analyst) {
       });
 }
 
-absl::Status ReviewFile(const Flags& flags, const Analyst& analyst) {
-  std::error_code ignored;
-  if (std::filesystem::equivalent(flags.file, flags.out, ignored)) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("--out would overwrite ", flags.file));
-  }
-  const bool for_points = analyst.game->for_points();
-  if (for_points && !flags.out.empty()) {
-    return absl::InvalidArgumentError(
-        "--out is for draughts: a .mat file has no place for marks");
-  }
-  SPAR_ASSIGN_OR_RETURN(RecordFile out, RecordFile::Open(flags.out));
+// A line every ten seconds.
+ReviewProgress LogProgress(const Record& record) {
+  constexpr absl::Duration kInterval = absl::Seconds(10);
+  return [&record, start = absl::Now(),
+          lines = std::make_shared<std::atomic<int64_t>>()](size_t done,
+                                                            size_t all) {
+    const int64_t due = (absl::Now() - start) / kInterval;
+    if (lines->exchange(due) < due)
+      LogLine(absl::StrCat("game ", record.number, ": ", done, " of ", all,
+                           " moves"));
+  };
+}
+
+absl::Status ReviewFile(const Flags& flags, Analysts& analysts) {
+  const bool for_points = analysts.game()->for_points();
+  const bool is_go = analysts.game()->family() == "go";
+  if (for_points && !flags.out.empty())
+    return BadInput(
+        "--out is for Go and draughts: a .mat file has no place for marks");
+  SPAR_ASSIGN_OR_RETURN(AnnotatedFile out,
+                        AnnotatedFile::Open(flags.out, flags.file));
   const RecordOptions options = {
-      .game = flags.game.empty() ? nullptr : analyst.game,
-      .likely = analyst.game};
-  const auto format_text = for_points ? FormatMistakes : FormatReview;
-  const auto format = flags.json ? FormatReviewJson : format_text;
+      .game = flags.game.empty() ? nullptr : analysts.game(),
+      .likely = analysts.game(),
+      .notation = flags.notation};
+  auto format = for_points ? FormatMistakes : FormatReview;
+  if (is_go) format = FormatGoReview;
+  if (flags.json) format = FormatReviewJson;
   ErrorRates rates;
   absl::Status status = ForEachRecord(
       flags.file, options, [&](const Record& record) -> absl::Status {
-        SPAR_RETURN_IF_ERROR(CheckPlays(*analyst.game, *record.game));
-        SPAR_ASSIGN_OR_RETURN(
-            const Review review,
-            ReviewGame({record.game, analyst.network, analyst.limits}, record,
-                       flags.network.threads));
+        SPAR_ASSIGN_OR_RETURN(Analyst analyst, analysts.For(record.game));
+        if (is_go && !analyst.top) analyst.top = kTopMovesInGo;
+        SPAR_ASSIGN_OR_RETURN(const Review review,
+                              ReviewGame(analyst, record, flags.network.threads,
+                                         LogProgress(record)));
         std::cout << format(record, review) << std::flush;
         if (for_points) rates.Add(record, review);
-        if (flags.out.empty()) return absl::OkStatus();
-        SPAR_ASSIGN_OR_RETURN(
-            const std::string annotated,
-            FormatAnnotated(record, Annotate(record, review)));
-        return out.Write(annotated);
+        return out.Write(record, review);
       });
   (flags.json ? std::cerr : std::cout) << rates.Format();
   return status;
@@ -112,9 +149,10 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   const std::stop_callback quit(stop, [] { std::_Exit(EXIT_FAILURE); });
   if (flags.file.empty() && !flags.position)
     return absl::InvalidArgumentError("give a FILE of games, or --position");
-  SPAR_ASSIGN_OR_RETURN(const Analyst analyst, MakeAnalyst(flags));
-  return flags.position ? AnalysePositions(flags, analyst)
-                        : ReviewFile(flags, analyst);
+  SPAR_ASSIGN_OR_RETURN(Analysts analysts, Analysts::Open(flags));
+  if (!flags.position) return ReviewFile(flags, analysts);
+  SPAR_ASSIGN_OR_RETURN(const Analyst analyst, analysts.For(analysts.game()));
+  return AnalysePositions(flags, analyst);
 }
 
 Action Define(CLI::App& command) {
@@ -122,7 +160,7 @@ Action Define(CLI::App& command) {
   command.add_option("MODEL", flags->model, kModelHelp)->required();
   CLI::Option* file = command.add_option(
       "FILE", flags->file,
-      "Games to review, in PDN, .mat or GNU Backgammon's SGF");
+      "Games in SGF, PDN or .mat, or a list of Go moves; - is standard input");
   // As an optional, an empty position would count as none.
   command
       .add_option_function<std::string>(
@@ -139,6 +177,12 @@ Action Define(CLI::App& command) {
   command.add_option(
       "--ply", flags->ply,
       "For backgammon, the throws to look ahead; 0 is the bare network");
+  command
+      .add_option("--top", flags->top,
+                  "The moves to rank in each position (default: all, or 10 for "
+                  "a file of Go)")
+      ->check(CLI::Range(1, 1'000'000));
+  command.add_option("--notation", flags->notation, kNotationHelp)->needs(file);
   command
       .add_option("--out", flags->out,
                   "Write the games there, with their mistakes marked")

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <span>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -20,6 +22,12 @@ constexpr int kLeastMoveWidth = 14;
 // Without the digits that a float gains as a double, or the sign of a zero.
 double Rounded(float value) { return (std::round(value * 1e6) / 1e6) + 0.0; }
 
+void AddProspects(float value, std::optional<float> lead, Json& json) {
+  if (!lead) return;
+  json["win_rate"] = Rounded(WinRate(value));
+  json["score_lead"] = Rounded(*lead);
+}
+
 Json ToJson(const Analysis& analysis) {
   Json moves = Json::array();
   for (const AnalysedMove& move : analysis.moves) {
@@ -28,13 +36,16 @@ Json ToJson(const Analysis& analysis) {
                      {"visits", move.visits},
                      {"prior", Rounded(move.prior)},
                      {"after", move.after}});
+    AddProspects(move.value, move.lead, moves.back());
     if (move.ply) moves.back()["ply"] = *move.ply;
     if (move.match_value)
       moves.back()["match_value"] = Rounded(*move.match_value);
   }
-  return {{"position", analysis.position},
-          {"value", Rounded(analysis.value)},
-          {"moves", moves}};
+  Json json = {{"position", analysis.position},
+               {"value", Rounded(analysis.value)},
+               {"moves", moves}};
+  AddProspects(analysis.value, analysis.lead, json);
+  return json;
 }
 
 std::string Line(const Json& json) {
@@ -46,12 +57,17 @@ std::string FormatTable(std::span<const AnalysedMove> moves) {
   for (const AnalysedMove& move : moves)
     width = std::max(width, static_cast<int>(move.name.size()));
   std::string text =
-      absl::StrFormat("  %-*s  value   visits   prior%s%s\n", width, "move",
+      absl::StrFormat("  %-*s  value   visits   prior%s%s%s\n", width, "move",
+                      moves.front().lead ? "  win rate    lead" : "",
                       moves.front().ply ? "  ply" : "",
                       moves.front().match_value ? "  at this score" : "");
   for (const AnalysedMove& move : moves) {
     absl::StrAppendFormat(&text, "  %-*s %+.3f %8d %6.1f%%", width, move.name,
                           move.value, move.visits, 100 * move.prior);
+    if (move.lead) {
+      absl::StrAppendFormat(&text, " %8.1f%% %+7.1f", 100 * WinRate(move.value),
+                            *move.lead);
+    }
     if (move.ply) absl::StrAppendFormat(&text, " %4d", *move.ply);
     if (move.match_value)
       absl::StrAppendFormat(&text, " %+14.3f", *move.match_value);
@@ -74,6 +90,8 @@ std::string FormatMoveLine(const ReviewedMove& move) {
   return line + "\n";
 }
 
+}  // namespace
+
 std::string FormatFaults(const Review& review, Turn side,
                          const std::string& player) {
   std::string line = player;
@@ -91,13 +109,16 @@ std::string FormatFaults(const Review& review, Turn side,
   return absl::StrCat("  ", line, "\n");
 }
 
-}  // namespace
-
 std::string FormatAnalysis(const Analysis& analysis) {
   std::string text = absl::StrFormat(
-      "%s\n  %s %+.3f for the side to move\n",
+      "%s\n  %s %+.3f for the side to move",
       analysis.position.empty() ? "start" : analysis.position,
       analysis.finished ? "finished:" : "value", analysis.value);
+  if (analysis.lead) {
+    absl::StrAppendFormat(&text, ": win rate %.1f%%, lead %+.1f",
+                          100 * WinRate(analysis.value), *analysis.lead);
+  }
+  text += '\n';
   if (analysis.moves.empty()) return text;
   const size_t shown = std::min(analysis.moves.size(), kMovesInTable);
   text += FormatTable(std::span(analysis.moves).first(shown));
@@ -130,6 +151,7 @@ std::string FormatReviewJson(const Record& record, const Review& review) {
     json.update(ToJson(analysis));
     return json;
   };
+  const std::vector<const ReviewedMove*> mistakes = LargestMistakes(review);
   std::string text;
   for (const ReviewedMove& move : review.moves) {
     Json json = placed(move.analysis);
@@ -138,6 +160,13 @@ std::string FormatReviewJson(const Record& record, const Review& review) {
     json["played"] = move.played().name;
     json["loss"] = Rounded(move.loss());
     json["mark"] = move.fault() != nullptr ? move.fault()->mark : "";
+    if (move.played().lead) {
+      json["colour"] = move.mover == Turn::kFirst ? "B" : "W";
+      json["points_lost"] = Rounded(move.points_lost());
+      const auto place = std::ranges::find(mistakes, &move);
+      if (place != mistakes.end())
+        json["mistake_rank"] = place - mistakes.begin() + 1;
+    }
     text += Line(json);
   }
   if (review.end) text += Line(placed(*review.end));

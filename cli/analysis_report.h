@@ -14,6 +14,9 @@ std::string FormatAnalysis(const Analysis& analysis);
 // One line, with every move.
 std::string FormatAnalysisJson(const Analysis& analysis);
 
+// A line that counts one side's faults.
+std::string FormatFaults(const Review& review, Turn side,
+                         const std::string& player);
 // A line for each move, and each player's count of faults.
 std::string FormatReview(const Record& record, const Review& review);
 // A line for each position, the last included.

@@ -9,10 +9,13 @@
 
 namespace spar {
 
+inline constexpr const char* kNotationHelp =
+    "Read FILE as a list of Go moves: english, japanese, chinese or gtp";
+
 // Hands each good game of a FILE argument to `use`, and reports each bad one on
 // standard error, as it does one that `use` finds to be an invalid argument.
-// After the last game, it is an error if any was bad.
-absl::Status ForEachRecord(const std::string& file,
+// After the last game, it is an error if any was bad. "-" is standard input.
+absl::Status ForEachRecord(const std::string& argument,
                            const RecordOptions& options,
                            absl::FunctionRef<absl::Status(const Record&)> use);
 

@@ -16,8 +16,10 @@ absl::StatusOr<Analysis> Analyse(const Analyst& analyst, const State& state,
   analysis.position = state.FormatPosition().value_or(std::string(text));
   if (state.turn() == Turn::kOver) {
     const bool first = state.viewer() == Turn::kFirst;
-    analysis.value = game.Value(
-        first ? state.Result() : Opposite(state.Result(), game.encoding()));
+    const Outcome own =
+        first ? state.Result() : Opposite(state.Result(), game.encoding());
+    analysis.value = game.Value(own);
+    if (game.encoding().has_score) analysis.lead = own.score;
     analysis.finished = true;
     return analysis;
   }
@@ -28,6 +30,7 @@ absl::StatusOr<Analysis> Analyse(const Analyst& analyst, const State& state,
   SPAR_ASSIGN_OR_RETURN(const Ranking ranking,
                         RankMoves(analyst, state, played));
   analysis.value = ranking.value;
+  analysis.lead = ranking.lead;
   for (const RankedMove& ranked : ranking.moves) {
     analysis.moves.push_back({ranked, state.FormatMove(ranked.move),
                               PositionAfter(state, text, ranked.move)});

@@ -25,6 +25,7 @@ struct Analysis {
   std::vector<AnalysedMove>
       moves;  // None in a finished game, or before a throw.
   bool finished = false;
+  std::optional<float> lead = std::nullopt;  // As in RankedMove.
 };
 
 // `text` is the position as Game::ParsePosition reads it, and is needed only by
@@ -32,6 +33,9 @@ struct Analysis {
 absl::StatusOr<Analysis> Analyse(const Analyst& analyst, const State& state,
                                  std::string_view text,
                                  std::optional<Move> played = std::nullopt);
+
+// The chance to win that a value from -1 to 1 stands for. A draw is half a win.
+inline float WinRate(float value) { return (1 + value) / 2; }
 
 // The text of the position after a legal move, given the text before it.
 std::string PositionAfter(const State& state, std::string_view text, Move move);

@@ -4,10 +4,12 @@
 #include <cmath>
 #include <functional>
 #include <tuple>
+#include <utility>
 
 #include "absl/time/clock.h"
 #include "base/status_macros.h"
 #include "engine/play_ranking.h"
+#include "games/go/position.h"
 #include "search/leaf_batch.h"
 #include "search/puct.h"
 
@@ -29,25 +31,29 @@ class Ranker {
   // Moves that it does not visit get no value.
   absl::StatusOr<Ranking> Rank(const SearchLimits& limits) {
     SPAR_RETURN_IF_ERROR(Search(state_, limits));
-    Ranking ranking = {.value = ValueOf(search_.tree().root().outcome),
-                       .moves = ListRootMoves()};
+    RankedMove whole;
+    SetWorth(search_.tree().root().outcome, whole);
+    std::vector<RankedMove> moves = ListRootMoves();
     // The root's mean also counts the bad moves that were explored.
-    if (ranking.moves.front().visits > 0)
-      ranking.value = ranking.moves.front().value;
-    return ranking;
+    if (moves.front().visits > 0) whole = moves.front();
+    return Ranking{whole.value, std::move(moves), whole.lead};
   }
 
-  absl::StatusOr<float> ValueAfter(Move move, const SearchLimits& limits) {
-    const std::unique_ptr<State> after = state_.Clone();
-    after->Play(move);
-    if (after->turn() == Turn::kOver) return ValueOf(after->Result());
-    SPAR_RETURN_IF_ERROR(Search(*after, limits));
+  // Values a move by a search of the position that it leads to.
+  absl::Status Appraise(const State& after, const SearchLimits& limits,
+                        RankedMove& move) {
+    if (after.turn() == Turn::kOver) {
+      SetWorth(after.Result(), move);
+      return absl::OkStatus();
+    }
+    SPAR_RETURN_IF_ERROR(Search(after, limits));
     const Tree& tree = search_.tree();
     const Move reply = search_.BestMove();
+    SetWorth(tree.root().outcome, move);
     for (const Edge& edge : tree.open_edges(tree.root())) {
-      if (edge.move == reply) return ValueOf(tree.node(edge.child).outcome);
+      if (edge.move == reply) SetWorth(tree.node(edge.child).outcome, move);
     }
-    return ValueOf(tree.root().outcome);
+    return absl::OkStatus();
   }
 
  private:
@@ -61,10 +67,12 @@ class Ranker {
     return absl::OkStatus();
   }
 
-  float ValueOf(const Outcome& first_players) const {
-    return game_.Value(state_.turn() == Turn::kFirst
-                           ? first_players
-                           : Opposite(first_players, game_.encoding()));
+  void SetWorth(const Outcome& first_players, RankedMove& move) const {
+    const Outcome own = state_.turn() == Turn::kFirst
+                            ? first_players
+                            : Opposite(first_players, game_.encoding());
+    move.value = game_.Value(own);
+    if (game_.encoding().has_score) move.lead = own.score;
   }
 
   std::vector<RankedMove> ListRootMoves() const {
@@ -81,7 +89,7 @@ class Ranker {
       moves.push_back({.move = edge.move, .prior = prior});
       if (moves.size() > tree.root().open_count) continue;
       const Node& child = tree.node(edge.child);
-      moves.back().value = ValueOf(child.outcome);
+      SetWorth(child.outcome, moves.back());
       moves.back().visits = child.visits;
       if (tree.IsProvenLoss(tree.root(), child)) lost.push_back(edge.move);
     }
@@ -102,28 +110,59 @@ class Ranker {
   PuctSearch search_;
 };
 
+void KeepTop(std::optional<int> top, std::optional<Move> played,
+             std::vector<RankedMove>& moves) {
+  if (!top || std::ssize(moves) <= *top) return;
+  moves.erase(std::remove_if(
+                  moves.begin() + *top, moves.end(),
+                  [&](const RankedMove& move) { return move.move != played; }),
+              moves.end());
+}
+
 }  // namespace
 
 absl::StatusOr<Ranking> RankMoves(const Analyst& analyst, const State& state,
                                   std::optional<Move> played) {
   if (state.turn() != Turn::kFirst && state.turn() != Turn::kSecond)
     return absl::InvalidArgumentError("neither player is to move");
-  if (analyst.game->encoding().policy_size() == 0)
-    return RankPlays(analyst, state, played);
+  if (analyst.game->encoding().policy_size() == 0) {
+    SPAR_ASSIGN_OR_RETURN(Ranking plays, RankPlays(analyst, state, played));
+    KeepTop(analyst.top, played, plays.moves);
+    return plays;
+  }
   Ranker ranker(analyst, state);
   SPAR_ASSIGN_OR_RETURN(Ranking ranking, ranker.Rank(analyst.limits));
-  const Move best = ranking.moves.front().move;
-  const bool disputed = played.has_value() && played != best;
+  KeepTop(analyst.top, played, ranking.moves);
+  const RankedMove& best = ranking.moves.front();
+  const bool disputed = played.has_value() && played != best.move;
+  const std::unique_ptr<State> after = state.Clone();
   for (RankedMove& move : ranking.moves) {
-    const bool at_issue =
-        disputed && (move.move == best || move.move == played);
+    const bool at_issue = disputed && (&move == &best || move.move == played);
     if (!at_issue && move.visits > 0) continue;
-    SPAR_ASSIGN_OR_RETURN(
-        move.value,
-        ranker.ValueAfter(move.move, at_issue ? analyst.limits : kFirstLook));
+    after->CopyFrom(state);
+    if (move.move == played) {
+      PlayAsRecorded(move.move, *after);
+    } else {
+      after->Play(move.move);
+    }
+    SPAR_RETURN_IF_ERROR(
+        ranker.Appraise(*after, at_issue ? analyst.limits : kFirstLook, move));
   }
-  if (disputed) ranking.value = ranking.moves.front().value;
+  if (disputed) {
+    ranking.value = best.value;
+    ranking.lead = best.lead;
+  }
   return ranking;
+}
+
+void PlayAsRecorded(Move move, State& state) {
+  auto* position = dynamic_cast<go::Position*>(&state);
+  if (position != nullptr && move == position->rules().pass() &&
+      position->rules().scoring == go::Scoring::kArea) {
+    position->Resume(go::Opponent(position->mover()));
+  } else {
+    state.Play(move);
+  }
 }
 
 }  // namespace spar

@@ -17,6 +17,8 @@ struct Analyst {
   std::shared_ptr<const Game> game;
   std::shared_ptr<const Network> network;
   SearchLimits limits;
+  // How many moves of a position to rank, besides one that was played.
+  std::optional<int> top = std::nullopt;
 };
 
 // Values are Game::Value, for the side to move.
@@ -29,6 +31,8 @@ struct RankedMove {
   std::optional<int> ply = std::nullopt;
   // In a match of backgammon, the value with gammons weighed by the score.
   std::optional<float> match_value = std::nullopt;
+  // The expected lead in points, where the network predicts one.
+  std::optional<float> lead = std::nullopt;
 
   // What moves are compared by.
   float merit() const { return match_value.value_or(value); }
@@ -36,8 +40,10 @@ struct RankedMove {
 
 struct Ranking {
   float value = 0;
-  // Every legal move. The first is the one that the engine would play.
+  // Every legal move, or the top few. The first is the one that the engine
+  // would play.
   std::vector<RankedMove> moves;
+  std::optional<float> lead = std::nullopt;
 };
 
 // A player must be to move. The same question always gets the same answer.
@@ -46,6 +52,11 @@ struct Ranking {
 // first choice, the values of both come from equal searches of their own.
 absl::StatusOr<Ranking> RankMoves(const Analyst& analyst, const State& state,
                                   std::optional<Move> played = std::nullopt);
+
+// Plays a move of a recorded game. People end a game of Go with dead stones on
+// the board, which a count of the area would take for living, so under area
+// scoring their pass only gives the move away.
+void PlayAsRecorded(Move move, State& state);
 
 }  // namespace spar
 

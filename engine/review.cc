@@ -2,15 +2,22 @@
 
 #include <algorithm>
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <string>
 
 #include "absl/strings/str_format.h"
 #include "base/status_macros.h"
 #include "base/task_group.h"
+#include "engine/go_commentary.h"
 
 namespace spar {
 namespace {
+
+constexpr size_t kMostMistakes = 10;
+constexpr float kLeastPointsLost = 2;
+// Among mistakes, a point weighs as much as one per cent of the win rate.
+constexpr float kValuePerPoint = 0.02F;
 
 // A position where a player moved.
 struct Question {
@@ -37,13 +44,16 @@ absl::StatusOr<ReviewedMove> Answer(const Analyst& analyst,
 }
 
 absl::StatusOr<std::vector<ReviewedMove>> AnswerAll(
-    const Analyst& analyst, std::span<const Question> questions, int threads) {
+    const Analyst& analyst, std::span<const Question> questions, int threads,
+    const ReviewProgress& progress) {
   std::vector<ReviewedMove> answers(questions.size());
   std::atomic<size_t> next = 0;
+  std::atomic<size_t> done = 0;
   const Task work = [&](const std::stop_token& stop) -> absl::Status {
     for (size_t i = next++; i < questions.size() && !stop.stop_requested();
          i = next++) {
       SPAR_ASSIGN_OR_RETURN(answers[i], Answer(analyst, questions[i]));
+      if (progress) progress(++done, questions.size());
     }
     return absl::OkStatus();
   };
@@ -58,6 +68,10 @@ float ReviewedMove::loss() const {
   return std::max(0.0F, best().merit() - played().merit());
 }
 
+float ReviewedMove::points_lost() const {
+  return std::max(0.0F, best().lead.value_or(0) - played().lead.value_or(0));
+}
+
 const Fault* ReviewedMove::fault() const {
   const Fault* worst = nullptr;
   for (const Fault& fault : faults) {
@@ -66,23 +80,33 @@ const Fault* ReviewedMove::fault() const {
   return worst;
 }
 
+bool ReviewedMove::IsMistake() const {
+  return fault() != nullptr || points_lost() >= kLeastPointsLost;
+}
+
 absl::StatusOr<Review> ReviewGame(const Analyst& analyst, const Record& record,
-                                  int threads) {
+                                  int threads, const ReviewProgress& progress) {
   std::vector<Question> questions;
-  const std::unique_ptr<State> state = record.start->Clone();
+  std::unique_ptr<State> state;
   std::string text;
   int ply = 0;
-  for (const Move move : record.moves) {
-    ++ply;
-    state->PlayOn();
-    if (state->turn() != Turn::kChance)
-      questions.push_back({ply, state->Clone(), text, move});
-    text = PositionAfter(*state, text, move);
-    state->Play(move);
+  for (const Record* stretch : record.Stretches()) {
+    state = stretch->start->Clone();
+    text = stretch->FormatStart();
+    for (int i = 0; const Move move : stretch->moves) {
+      state->PlayOn();
+      const bool held = !std::ranges::binary_search(stretch->implied, i++);
+      if (held) ++ply;
+      if (held && state->turn() != Turn::kChance)
+        questions.push_back({ply, state->Clone(), text, move});
+      text = PositionAfter(*state, text, move);
+      PlayAsRecorded(move, *state);
+    }
   }
 
   Review review;
-  SPAR_ASSIGN_OR_RETURN(review.moves, AnswerAll(analyst, questions, threads));
+  SPAR_ASSIGN_OR_RETURN(review.moves,
+                        AnswerAll(analyst, questions, threads, progress));
   if (state->turn() != Turn::kChance) {
     SPAR_ASSIGN_OR_RETURN(review.end, Analyse(analyst, *state, text));
   }
@@ -90,17 +114,40 @@ absl::StatusOr<Review> ReviewGame(const Analyst& analyst, const Record& record,
 }
 
 std::vector<Annotation> Annotate(const Record& record, const Review& review) {
-  std::vector<Annotation> annotations(record.moves.size());
+  size_t moves = 0;
+  for (const Record* stretch : record.Stretches())
+    moves += stretch->moves.size() - stretch->implied.size();
+  std::vector<Annotation> annotations(moves);
   for (const ReviewedMove& move : review.moves) {
+    Annotation& annotation = annotations[move.ply - 1];
     const Fault* fault = move.fault();
-    if (fault == nullptr) continue;
-    annotations[move.ply - 1] = {
-        .mark = std::string(fault->mark),
-        .comment = absl::StrFormat("%s: %+.2f instead of %+.2f", fault->name,
-                                   move.played().value, move.best().value),
-        .better = move.best().move};
+    if (fault != nullptr) {
+      annotation = {
+          .mark = std::string(fault->mark),
+          .comment = absl::StrFormat("%s: %+.2f instead of %+.2f", fault->name,
+                                     move.played().value, move.best().value),
+          .better = move.best().move};
+    }
+    if (move.played().lead) {
+      annotation.comment = CommentOnGoMove(move);
+      annotation.win_rate = ProspectOf(move.played(), move.mover).win_rate;
+      if (move.IsMistake()) annotation.better = move.best().move;
+    }
   }
   return annotations;
+}
+
+std::vector<const ReviewedMove*> LargestMistakes(const Review& review) {
+  std::vector<const ReviewedMove*> mistakes;
+  for (const ReviewedMove& move : review.moves) {
+    if (move.IsMistake()) mistakes.push_back(&move);
+  }
+  std::ranges::stable_sort(
+      mistakes, std::greater(), [](const ReviewedMove* move) {
+        return move->loss() + (kValuePerPoint * move->points_lost());
+      });
+  mistakes.resize(std::min(mistakes.size(), kMostMistakes));
+  return mistakes;
 }
 
 }  // namespace spar

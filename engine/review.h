@@ -2,6 +2,7 @@
 #define SPAR_ENGINE_REVIEW_H_
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -35,7 +36,7 @@ inline constexpr std::array<Fault, 3> kEquityFaults = {{
 
 // A position of a game, and the move that was played there.
 struct ReviewedMove {
-  int ply = 0;  // Among the record's moves, from 1.
+  int ply = 0;  // Among the moves that the file holds, from 1.
   Turn mover = Turn::kFirst;
   Analysis analysis;
   int rank = 0;  // Of the move played, in `analysis`.
@@ -45,8 +46,12 @@ struct ReviewedMove {
   const AnalysedMove& played() const { return analysis.moves[rank]; }
   // The merit that the move gave away. Never negative.
   float loss() const;
+  // The same for its lead, or 0 in a game that has none.
+  float points_lost() const;
   // One of `faults`, or null for a sound move.
   const Fault* fault() const;
+  // Whether it is at fault, or lost two points, as it may in a decided game.
+  bool IsMistake() const;
 };
 
 struct Review {
@@ -54,14 +59,21 @@ struct Review {
   std::optional<Analysis> end;      // None if dice are to be thrown there.
 };
 
+// Told after each move how many are done, from any thread.
+using ReviewProgress = std::function<void(size_t done, size_t all)>;
+
 // Analyses every position of a game, which must be the analyst's. The number of
 // threads does not change the result.
 absl::StatusOr<Review> ReviewGame(const Analyst& analyst, const Record& record,
-                                  int threads);
+                                  int threads,
+                                  const ReviewProgress& progress = {});
 
 // For each of the record's moves: if it is at fault, its mark, the values, and
-// the better move.
+// the better move. Every move of Go gets its prospects too.
 std::vector<Annotation> Annotate(const Record& record, const Review& review);
+
+// Up to ten, the worst first.
+std::vector<const ReviewedMove*> LargestMistakes(const Review& review);
 
 }  // namespace spar
 

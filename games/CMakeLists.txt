@@ -1,4 +1,10 @@
-spar_library(games FOLDERS backgammon draughts go USES spar_base absl::inlined_vector)
+spar_library(games FOLDERS backgammon draughts go USES spar_base absl::check absl::inlined_vector)
+
+# The C library has iconv, but where GNU libiconv is installed its header comes first.
+find_library(SPAR_ICONV iconv)
+if(SPAR_ICONV)
+  target_link_libraries(spar_games PUBLIC ${SPAR_ICONV})
+endif()
 
 # Bitboards rely on inlining and unrolling.
 target_compile_options(spar_games PRIVATE -O3)

@@ -53,15 +53,29 @@ struct Record {
   // The indexes into `moves`, in order, of passes that the file does not hold.
   // They stand where one colour moved twice running.
   std::vector<int> implied = {};
+  // Where a game of Go has its board edited between moves, `start` is the board
+  // after the last edit, and these are the stretches of play before it.
+  std::vector<Record> earlier = {};
+  std::vector<Move> dead =
+      {};                // The stones of Go that the file counts as dead.
+  std::string sgf = {};  // A game of Go in full, with its variations.
 
   // The position after the last move.
   std::unique_ptr<State> Final() const;
+  // The same as Game::ParsePosition reads it.
+  std::string FormatFinal() const;
+  // `start` as Game::ParsePosition reads it.
+  std::string FormatStart() const;
+  // Those of `earlier`, and then this.
+  std::vector<const Record*> Stretches() const;
 };
 
-// Which rules a file's games are played by. Either may be null.
+// Which rules a file's games are played by. Either game may be null.
 struct RecordOptions {
   std::shared_ptr<const Game> game = nullptr;    // Whatever the file says.
   std::shared_ptr<const Game> likely = nullptr;  // Where it does not say.
+  // Makes the file a list of Go moves, written thus: see go/move_list.h.
+  std::string notation = {};
 };
 
 // Takes each game in turn, or the reason that it could not be read, as in
@@ -73,6 +87,9 @@ using RecordSink = absl::FunctionRef<absl::Status(absl::StatusOr<Record>)>;
 // with no games is.
 absl::Status ReadRecords(const Path& path, const RecordOptions& options,
                          RecordSink sink);
+// The same for the contents of a file, which errors call `name`.
+absl::Status ParseRecords(const Path& name, std::string_view contents,
+                          const RecordOptions& options, RecordSink sink);
 
 // For the readers of formats: an error that names its place. `move` is the
 // number that the file gives the move, or 0 for an error that is in no move.
@@ -84,9 +101,12 @@ struct Annotation {
   std::string mark;  // Such as "?".
   std::string comment;
   std::optional<Move> better;
+  std::optional<float> win_rate =
+      std::nullopt;  // The first player's, after it.
 };
 
-// The game in its usual format, with one annotation for each of its moves.
+// The game in its usual format, with one annotation for each move that the file
+// holds.
 absl::StatusOr<std::string> FormatAnnotated(
     const Record& record, std::span<const Annotation> annotations);
 

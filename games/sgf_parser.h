@@ -3,48 +3,49 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "absl/status/statusor.h"
+#include "games/sgf_tree.h"
 
 namespace spar {
 
-struct SgfProperty {
-  std::string name;
-  std::vector<std::string> values;  // At least one, each a line of UTF-8.
-  int line = 0;
-};
+// A game's nodes, variations and values together.
+inline constexpr int kMaxSgfItems = 1'000'000;
 
-// The main line of a game tree.
-struct SgfGame {
-  int number = 0;  // Among the file's games, from 1.
-  int line = 0;
-  std::vector<SgfProperty> root;
-  std::vector<SgfProperty> rest;  // Those of the other nodes, in order.
-};
-
-// The syntax of the Smart Game Format, for any game.
+// The syntax of the Smart Game Format, for any game and any version. Text
+// between the games is skipped.
 class SgfParser {
  public:
-  // Both must outlive the parser.
+  // `text` is from DecodeSgf. Both must outlive the parser.
   SgfParser(std::string_view file, std::string_view text);
 
-  bool done() const { return text_.empty(); }
+  bool done() const { return at_.text.empty(); }
 
-  // After an error, it goes on at the next line that begins a game tree.
+  // After an error, it goes on at the next game.
   absl::StatusOr<SgfGame> Next();
 
  private:
-  absl::Status ReadTree(SgfGame& game);
-  absl::StatusOr<SgfProperty> ReadProperty();
-  absl::StatusOr<std::string> ReadValue();
+  struct Place {
+    std::string_view text;  // What is left.
+    int line = 1;
+  };
+
+  void ReadTree(SgfGame& game);
+  SgfProperty ReadProperty();
+  std::string ReadValue();
+  // Counts an item, and says whether it is worth keeping.
+  bool Admit();
+  // Notes a game's first error. Reading goes on, to find where the game ends.
+  void Fail(int line, std::string_view cause);
   void Skip(size_t bytes);
   void SkipSpace();
 
   std::string_view file_;
-  std::string_view text_;  // What is left.
-  int line_ = 1;
+  Place at_;
   int games_ = 0;
+  bool cut_short_ = false;  // Some game has lacked its end.
+  int items_ = 0;           // Of the game that is being read.
+  absl::Status error_;      // Of the same.
 };
 
 }  // namespace spar

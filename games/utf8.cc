@@ -7,7 +7,6 @@
 #include "absl/strings/ascii.h"
 
 namespace spar {
-namespace {
 
 bool IsUtf8(std::string_view text) {
   // The first code point that needs so many bytes.
@@ -27,8 +26,6 @@ bool IsUtf8(std::string_view text) {
   }
   return true;
 }
-
-}  // namespace
 
 std::string ToUtf8Line(std::string_view text) {
   const bool is_utf8 = IsUtf8(text);

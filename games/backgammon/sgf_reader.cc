@@ -1,6 +1,5 @@
 #include "games/backgammon/sgf_reader.h"
 
-#include <algorithm>
 #include <optional>
 #include <string>
 #include <utility>
@@ -8,23 +7,11 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
-#include "base/status_macros.h"
 #include "games/backgammon/score_sheet.h"
-#include "games/sgf_parser.h"
-#include "games/utf8.h"
 
 namespace spar::backgammon {
 namespace {
-
-constexpr size_t kQuotedValueBytes = 40;
-
-absl::Status Unreadable(std::string_view name, std::string_view value) {
-  return absl::InvalidArgumentError(
-      absl::StrCat("cannot read ", name, "[",
-                   ToUtf8Line(value.substr(0, kQuotedValueBytes)), "]"));
-}
 
 // The letters a to x are White's points 1 to 24; y is the bar and z is off.
 std::optional<int> PlaceOf(char letter, int side) {
@@ -96,7 +83,7 @@ absl::Status ReadValue(const SgfProperty& property, std::string_view text,
   bool readable = true;
   if (name == "W" || name == "B") {
     std::optional<Entry> entry = ParseAction(text, name == "W" ? 0 : 1);
-    if (!entry) return Unreadable(name, text);
+    if (!entry) return UnreadableSgf(name, text);
     entry->line = property.line;
     entry->number = static_cast<int>(sheet.entries.size()) + 1;
     sheet.entries.push_back(*std::move(entry));
@@ -116,53 +103,32 @@ absl::Status ReadValue(const SgfProperty& property, std::string_view text,
     readable = name == "CV" ? absl::SimpleAtoi(text, &sheet.cube)
                             : ReadSetUp(name, text, *sheet.set_up);
   }
-  return readable ? absl::OkStatus() : Unreadable(name, text);
+  return readable ? absl::OkStatus() : UnreadableSgf(name, text);
 }
 
-const SgfProperty* Find(const SgfGame& game, std::string_view name) {
-  const auto found = std::ranges::find(game.root, name, &SgfProperty::name);
-  return found == game.root.end() ? nullptr : &*found;
-}
+}  // namespace
 
-absl::StatusOr<Record> ReadGame(std::string_view file, const SgfGame& game,
-                                const RecordOptions& options) {
-  const SgfProperty* kind = Find(game, "GM");
-  if (kind == nullptr || kind->values.front() != "6") {
-    return RecordError(file, game.line, game.number, 0,
-                       "SGF is read only for backgammon, which is GM[6]");
-  }
+absl::StatusOr<Record> ReadSgf(std::string_view file, const SgfGame& game,
+                               const RecordOptions& options) {
   ScoreSheet sheet;
   sheet.number = game.number;
   sheet.line = game.line;
-  for (const auto* properties : {&game.root, &game.rest}) {
-    for (const SgfProperty& property : *properties) {
+  for (const SgfNode& node : game.main_line()) {
+    for (const SgfProperty& property : node.properties) {
       for (const std::string& value : property.values) {
-        const absl::Status status = ReadValue(property, value, sheet);
+        const absl::Status status = ReadValue(property, SgfLine(value), sheet);
         if (status.ok()) continue;
         return RecordError(file, property.line, game.number, 0,
                            status.message());
       }
     }
   }
-  for (const SgfProperty& property : game.root)
-    sheet.tags.push_back({property.name, absl::StrJoin(property.values, " ")});
-  if (const SgfProperty* result = Find(game, "RE")) {
-    if (const std::optional<Entry> win = ParseResult(result->values.front()))
+  sheet.tags = game.Tags();
+  if (const SgfProperty* result = game.Find("RE")) {
+    if (const std::optional<Entry> win = ParseResult(game.Value("RE")))
       sheet.entries.emplace_back(*win).line = result->line;
   }
   return CheckSheet(file, sheet, options);
-}
-
-}  // namespace
-
-absl::Status ReadSgf(std::string_view file, std::string_view text,
-                     const RecordOptions& options, RecordSink sink) {
-  for (SgfParser parser(file, text); !parser.done();) {
-    const absl::StatusOr<SgfGame> game = parser.Next();
-    SPAR_RETURN_IF_ERROR(game.ok() ? sink(ReadGame(file, *game, options))
-                                   : sink(game.status()));
-  }
-  return absl::OkStatus();
 }
 
 }  // namespace spar::backgammon

@@ -3,14 +3,15 @@
 
 #include <string_view>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "games/record.h"
+#include "games/sgf_tree.h"
 
 namespace spar::backgammon {
 
-// Reads GNU Backgammon's SGF, as ReadRecords does. White is the first player.
-absl::Status ReadSgf(std::string_view file, std::string_view text,
-                     const RecordOptions& options, RecordSink sink);
+// Reads a game in GNU Backgammon's SGF. White is the first player.
+absl::StatusOr<Record> ReadSgf(std::string_view file, const SgfGame& game,
+                               const RecordOptions& options);
 
 }  // namespace spar::backgammon
 

@@ -39,6 +39,8 @@ class Go final : public Game {
         encoding_(MakeEncoding(rules.size, rules.scoring)),
         symmetries_(SquareSymmetries(rules.size)) {}
 
+  const Rules& rules() const { return rules_; }
+
   std::string name() const override { return FormatRules(rules_); }
   std::string_view family() const override { return "go"; }
   const Encoding& encoding() const override { return encoding_; }
@@ -118,6 +120,11 @@ class Go final : public Game {
 
 std::shared_ptr<const Game> MakeGo(const Rules& rules) {
   return std::make_shared<Go>(rules);
+}
+
+const Rules* RulesOf(const Game& game) {
+  const auto* go = dynamic_cast<const Go*>(&game);
+  return go != nullptr ? &go->rules() : nullptr;
 }
 
 }  // namespace spar::go

@@ -11,6 +11,9 @@ namespace spar::go {
 // Go under these rules. Its states are go::Position.
 std::shared_ptr<const Game> MakeGo(const Rules& rules);
 
+// Null for a game that is not Go.
+const Rules* RulesOf(const Game& game);
+
 }  // namespace spar::go
 
 #endif  // SPAR_GAMES_GO_GO_H_

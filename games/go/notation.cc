@@ -12,8 +12,10 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "base/status_macros.h"
+#include "games/go/count.h"
 
 namespace spar::go {
 namespace {
@@ -38,11 +40,10 @@ absl::Status ReadSetting(const Rules& rules, std::string_view word,
     return absl::InvalidArgumentError(absl::StrCat(
         Quoted(word), " is not black=POINTS, white=POINTS, turn=B or turn=W"));
   }
-  for (const std::string_view vertex :
-       absl::StrSplit(value, ',', absl::SkipEmpty())) {
-    SPAR_ASSIGN_OR_RETURN(const Move point, ParseVertex(rules, vertex));
-    (key == "black" ? set_up.black : set_up.white).push_back(point);
-  }
+  SPAR_ASSIGN_OR_RETURN(const std::vector<Move> points,
+                        ParsePointList(rules, value));
+  std::vector<Move>& stones = key == "black" ? set_up.black : set_up.white;
+  stones.insert(stones.end(), points.begin(), points.end());
   return absl::OkStatus();
 }
 
@@ -72,6 +73,22 @@ absl::StatusOr<Move> ParseVertex(const Rules& rules, std::string_view text) {
                    FormatVertex(rules, rules.size - 1), ", or pass"));
 }
 
+std::string FormatPointList(const Rules& rules, std::span<const Move> points) {
+  return absl::StrJoin(points, ",", [&](std::string* out, Move point) {
+    out->append(FormatVertex(rules, point));
+  });
+}
+
+absl::StatusOr<std::vector<Move>> ParsePointList(const Rules& rules,
+                                                 std::string_view text) {
+  std::vector<Move> points;
+  for (const std::string_view vertex :
+       absl::StrSplit(text, absl::ByAnyChar(", "), absl::SkipEmpty())) {
+    SPAR_ASSIGN_OR_RETURN(points.emplace_back(), ParseVertex(rules, vertex));
+  }
+  return points;
+}
+
 std::string FormatScore(float black_lead) {
   if (black_lead == 0) return "0";
   return absl::StrCat(black_lead > 0 ? "B+" : "W+", std::abs(black_lead));
@@ -79,6 +96,12 @@ std::string FormatScore(float black_lead) {
 
 absl::StatusOr<std::unique_ptr<Position>> ParsePosition(const Rules& rules,
                                                         std::string_view text) {
+  SPAR_ASSIGN_OR_RETURN(Sequence sequence, ParseSequence(rules, text));
+  return std::move(sequence.end);
+}
+
+absl::StatusOr<Sequence> ParseSequence(const Rules& rules,
+                                       std::string_view text) {
   const std::vector<std::string_view> all =
       absl::StrSplit(text, absl::ByAsciiWhitespace(), absl::SkipEmpty());
   std::span<const std::string_view> words = all;
@@ -88,19 +111,35 @@ absl::StatusOr<std::unique_ptr<Position>> ParsePosition(const Rules& rules,
     SPAR_RETURN_IF_ERROR(ReadSetting(rules, words.front(), set_up));
   }
 
-  SPAR_ASSIGN_OR_RETURN(std::unique_ptr<Position> position,
-                        words.size() == all.size()
-                            ? Position::Start(rules)
-                            : Position::Start(rules, set_up));
+  Sequence sequence;
+  SPAR_ASSIGN_OR_RETURN(sequence.start, words.size() == all.size()
+                                            ? Position::Start(rules)
+                                            : Position::Start(rules, set_up));
+  sequence.end = Position::Start(rules);
+  sequence.end->CopyFrom(*sequence.start);
   for (size_t i = 0; i < words.size(); ++i) {
-    position->PlayOn();
-    const absl::StatusOr<Move> move = position->ParseMove(words[i]);
+    sequence.end->PlayOn();
+    const absl::StatusOr<Move> move = sequence.end->ParseMove(words[i]);
     if (!move.ok())
       return absl::InvalidArgumentError(
           absl::StrCat("move ", i + 1, ": ", move.status().message()));
-    position->Play(*move);
+    sequence.end->Play(sequence.moves.emplace_back(*move));
   }
-  return position;
+  return sequence;
+}
+
+std::string FormatSetUp(const Position& start) {
+  const Rules& rules = start.rules();
+  const SetUp set_up = SetUpOf(start);
+  std::string text;
+  if (!set_up.black.empty())
+    absl::StrAppend(&text, "black=", FormatPointList(rules, set_up.black), " ");
+  if (!set_up.white.empty())
+    absl::StrAppend(&text, "white=", FormatPointList(rules, set_up.white), " ");
+  if (set_up.mover == Colour::kWhite) return text + "turn=W";
+  const bool placing_handicap = !start.IsLegal(rules.pass());
+  if (text.empty() && (rules.handicap == 0 || placing_handicap)) return "";
+  return text + "turn=B";
 }
 
 std::string DrawBoard(const Position& position) {

@@ -2,8 +2,10 @@
 #define SPAR_GAMES_GO_NOTATION_H_
 
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "games/go/position.h"
@@ -15,6 +17,11 @@ namespace spar::go {
 std::string FormatVertex(const Rules& rules, Move move);
 absl::StatusOr<Move> ParseVertex(const Rules& rules, std::string_view text);
 
+// Points with commas between them. Spaces are read too.
+std::string FormatPointList(const Rules& rules, std::span<const Move> points);
+absl::StatusOr<std::vector<Move>> ParsePointList(const Rules& rules,
+                                                 std::string_view text);
+
 // "B+3.5", "W+1", or "0" for a draw.
 std::string FormatScore(float black_lead);
 
@@ -22,6 +29,19 @@ std::string FormatScore(float black_lead);
 // pass".
 absl::StatusOr<std::unique_ptr<Position>> ParsePosition(const Rules& rules,
                                                         std::string_view text);
+
+// The same text, taken apart.
+struct Sequence {
+  std::unique_ptr<Position> start;
+  std::vector<Move> moves;
+  std::unique_ptr<Position> end;
+};
+absl::StatusOr<Sequence> ParseSequence(const Rules& rules,
+                                       std::string_view text);
+
+// The set-up of a position in which no move has been played. It is empty for
+// an empty board on which the rules' own game begins.
+std::string FormatSetUp(const Position& start);
 
 // X for Black and O for White, with the coordinates around them.
 std::string DrawBoard(const Position& position);

@@ -1,57 +1,110 @@
 #include "games/go/sgf.h"
 
-#include <memory>
+#include <span>
 #include <string_view>
+#include <vector>
 
+#include "absl/log/check.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
+#include "games/go/count.h"
 #include "games/go/notation.h"
 #include "games/go/position.h"
+#include "games/go/sgf_rules.h"
+#include "games/sgf_tree.h"
+#include "games/utf8.h"
 
 namespace spar::go {
 namespace {
 
-constexpr int kMovesPerLine = 12;
-
-std::string Property(std::string_view name, std::string_view text) {
-  if (text.empty()) return "";
-  return absl::StrCat(
-      name, "[",
-      absl::StrReplaceAll(
-          text, {{"\\", "\\\\"}, {"]", "\\]"}, {"\n", " "}, {"\r", " "}}),
-      "]");
+const char* SgfColour(Colour colour) {
+  return colour == Colour::kBlack ? "B" : "W";
 }
 
-std::string Coordinates(const Rules& rules, Move move) {
-  if (move == rules.pass()) return "";
-  return {static_cast<char>('a' + (move % rules.size)),
-          static_cast<char>('a' + (move / rules.size))};
+void WriteStones(const Rules& rules, const char* name,
+                 std::span<const Move> points, SgfNode& root) {
+  if (points.empty()) return;
+  SgfProperty& property = root.properties.emplace_back();
+  property.name = name;
+  for (const Move point : points)
+    property.values.push_back(FormatSgfPoint(rules, point));
 }
 
-std::string ResultOf(const Rules& rules, const Transcript& transcript) {
+bool IsPlacingHandicap(const Position& position) {
+  return !position.IsLegal(position.rules().pass());
+}
+
+void WriteStart(const Position& start, SgfNode& root) {
+  const Rules& rules = start.rules();
+  const std::string text = FormatSetUp(start);
+  WriteSgfRules(rules,
+                rules.placement == Placement::kFixed &&
+                    text == FormatSetUp(*Position::Start(rules)),
+                root);
+  const SetUp set_up = SetUpOf(start);
+  const bool is_handicap = std::ssize(set_up.black) == rules.handicap &&
+                           set_up.white.empty() &&
+                           set_up.mover == Colour::kWhite;
+  if (rules.handicap > 0 && (is_handicap || IsPlacingHandicap(start)))
+    root.Set("HA", absl::StrCat(rules.handicap));
+  WriteStones(rules, "AB", set_up.black, root);
+  WriteStones(rules, "AW", set_up.white, root);
+  if (!text.empty()) root.Set("PL", SgfColour(set_up.mover));
+}
+
+std::string ResultOf(const Transcript& transcript, const Position& end) {
   if (transcript.conceded_by != Turn::kOver) {
     return absl::StrCat(transcript.conceded_by == Turn::kFirst ? "W+" : "B+",
                         transcript.forfeited ? "F" : "R");
   }
-  const std::unique_ptr<Position> position = Position::Start(rules);
-  for (const Move move : transcript.moves) position->Play(move);
-  return position->turn() == Turn::kOver ? FormatScore(position->Score()) : "";
+  if (transcript.judged_score) return FormatScore(*transcript.judged_score);
+  return end.turn() == Turn::kOver ? FormatScore(end.Score()) : "";
+}
+
+void WriteGameInfo(const Transcript& transcript, const Position& end,
+                   SgfNode& root) {
+  const auto set = [&](std::string_view name, std::string_view text) {
+    if (!text.empty()) root.Set(name, text);
+  };
+  set("PB", ToUtf8Line(transcript.first_player));
+  set("PW", ToUtf8Line(transcript.second_player));
+  set("RO", ToUtf8Line(transcript.round));
+  set("RE", ResultOf(transcript, end));
+  set("GC", transcript.remark);
 }
 
 }  // namespace
 
 std::string FormatSgf(const Rules& rules, const Transcript& transcript) {
-  std::string sgf =
-      absl::StrCat("(;FF[4]GM[1]CA[UTF-8]SZ[", rules.size, "]KM[", rules.komi,
-                   "]RU[Chinese]", Property("PB", transcript.first_player),
-                   Property("PW", transcript.second_player),
-                   Property("RE", ResultOf(rules, transcript)));
-  for (size_t i = 0; i < transcript.moves.size(); ++i) {
-    absl::StrAppend(&sgf, i % kMovesPerLine == 0 ? "\n" : "",
-                    i % 2 == 0 ? ";B[" : ";W[",
-                    Coordinates(rules, transcript.moves[i]), "]");
+  absl::StatusOr<Sequence> before = ParseSequence(rules, transcript.start);
+  CHECK_OK(before.status());
+  Position& position = *before->start;
+  std::vector<Move>& all = before->moves;
+  all.insert(all.end(), transcript.moves.begin(), transcript.moves.end());
+  std::span<const Move> moves = all;
+  // To SGF a free handicap is a set-up like any other.
+  if (IsPlacingHandicap(position) && std::ssize(moves) >= rules.handicap) {
+    for (const Move stone : moves.first(rules.handicap)) position.Play(stone);
+    moves = moves.subspan(rules.handicap);
   }
-  return sgf + ")\n";
+
+  SgfGame game;
+  game.nodes.emplace_back().properties = {
+      {"FF", {"4"}}, {"GM", {"1"}}, {"CA", {"UTF-8"}}};
+  WriteStart(position, game.nodes.front());
+  for (int last = 0; const Move move : moves) {
+    position.PlayOn();
+    game.AddChild(last++).Set(SgfColour(position.mover()),
+                              FormatSgfPoint(rules, move));
+    position.Play(move);
+  }
+  WriteGameInfo(transcript, position, game.nodes.front());
+  return FormatSgfTree(game);
+}
+
+std::string FormatSgfPoint(const Rules& rules, Move move) {
+  if (move == rules.pass()) return "";
+  return {static_cast<char>('a' + (move % rules.size)),
+          static_cast<char>('a' + (move / rules.size))};
 }
 
 }  // namespace spar::go

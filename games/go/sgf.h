@@ -8,9 +8,13 @@
 
 namespace spar::go {
 
-// One game as SGF FF[4], ending in a newline. Games written one after another
-// make a collection. An unfinished game has no result.
+// One game as SGF FF[4] in UTF-8, ending in a newline. Games written one after
+// another make a collection. An unfinished game has no result. The transcript's
+// start must be a position under these rules.
 std::string FormatSgf(const Rules& rules, const Transcript& transcript);
+
+// Such as "pd", and "" for a pass.
+std::string FormatSgfPoint(const Rules& rules, Move move);
 
 }  // namespace spar::go
 

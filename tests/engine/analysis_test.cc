@@ -7,6 +7,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/games/draughts/pdn_records.h"
+#include "tests/games/go/go_records.h"
 #include "tests/search/fake_network.h"
 
 namespace spar {
@@ -97,6 +98,47 @@ TEST(Review, MarksTheMoveThatThrowsTheGameAway) {
   EXPECT_EQ(notes[0].mark, "??");
   EXPECT_EQ(notes[0].better, review.moves[0].best().move);
   EXPECT_EQ(notes[1].mark, "");
+}
+
+TEST(Analysis, TheLeadIsForTheSideToMove) {
+  const Analyst go = Blind("go5", 50);
+  EXPECT_EQ(AnalysisOf(go, "C3 pass pass").lead, -(25 - 7));
+  const Analysis black = AnalysisOf(go, "C3 pass");
+  EXPECT_EQ(black.moves.front().name, "pass");
+  EXPECT_EQ(black.lead, 25 - 7);
+  EXPECT_EQ(AnalysisOf(Blind("english", 9), "B:W17:B9").lead, std::nullopt);
+}
+
+TEST(Review, PassingWithDeadStonesOnTheBoardIsNoMistake) {
+  // By the count of area, the dead stone on A5 would win the game for White.
+  const Record record =
+      go::FirstGame("(;SZ[5]KM[0.5]AB[ca:ce]AW[da:de];W[aa];W[];B[])");
+  const Review review = Must(ReviewGame(
+      {record.game, std::make_shared<FakeNetwork>(), {.visits = 8}, 3}, record,
+      1));
+  ASSERT_EQ(review.moves.size(), 3);
+  EXPECT_EQ(review.moves[2].ply, 3);
+  EXPECT_EQ(review.moves[2].played().name, "pass");
+  EXPECT_LE(review.moves[2].analysis.moves.size(), 3 + 1);
+  EXPECT_THAT(LargestMistakes(review), IsEmpty());
+  EXPECT_FALSE(review.end->finished);
+}
+
+TEST(Review, TheLargestMistakesWeighPointsAsWellAsTheWinRate) {
+  Review review;
+  for (const auto& [value, lead] : {std::pair{0.0F, -1.0F},
+                                    {0.0F, -3.0F},
+                                    {-0.5F, 0.0F},
+                                    {-0.2F, -20.0F}}) {
+    ReviewedMove& move = review.moves.emplace_back();
+    move.ply = static_cast<int>(review.moves.size());
+    move.analysis.moves = {{{.lead = 0}, "A1", ""},
+                           {{.value = value, .lead = lead}, "B2", ""}};
+    move.rank = 1;
+  }
+  EXPECT_THAT(LargestMistakes(review),
+              testing::ElementsAre(&review.moves[3], &review.moves[2],
+                                   &review.moves[1]));
 }
 
 TEST(Review, GoesOnPastAnUnclaimedDrawAndIsTheSameOnAnyThreads) {

@@ -30,13 +30,13 @@ TEST(SystemRecords, ReplayReportsABadGameAndReadsTheOthers) {
                          "Black must capture with 15x22\n"));
 }
 
-TEST(SystemRecords, ReplayRefusesAFileThatIsNotPdn) {
+TEST(SystemRecords, ReplayRefusesAFileThatHoldsNoGame) {
   const ScratchFolder folder;
-  folder.Write("go.txt", "(;GM[1];B[ee])");
+  folder.Write("chess.txt", "(;GM[3];W[e2e4])");
   folder.Write("empty.pdn", "");
-  folder.Write("wide.pdn", std::string("\xFF\xFE[\0", 4));
+  folder.Write("wide.pdn", std::string("[\0A\0", 4));
   std::filesystem::resize_file(folder.Write("huge.pdn", ""), 65 << 20);
-  for (const auto& [file, cause] : {std::pair{"go.txt", "SGF"},
+  for (const auto& [file, cause] : {std::pair{"chess.txt", "GM[3]"},
                                     {"empty.pdn", "no games"},
                                     {"wide.pdn", "not text"},
                                     {"huge.pdn", "limit"},
@@ -91,8 +91,10 @@ TEST(SystemRecords, AnalyseAnswersEachLineOfItsInput) {
           .Wait();
   EXPECT_EQ(finished.exit_status, 2);
   EXPECT_EQ(Lines(finished.output), 2);
-  EXPECT_THAT(finished.output, HasSubstr(R"({"position":"C3 pass pass",)"
-                                         R"("value":-1.0,"moves":[]})"));
+  EXPECT_THAT(finished.output,
+              HasSubstr(R"({"position":"C3 pass pass",)"
+                        R"("value":-1.0,"moves":[],"win_rate":0.0,)"
+                        R"("score_lead":-18.0})"));
   EXPECT_THAT(finished.errors, HasSubstr("standard input, line 3: move 2"));
 }
 

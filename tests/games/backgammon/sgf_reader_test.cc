@@ -42,7 +42,7 @@ TEST(BackgammonSgf, ABadGameIsPlacedAndTheNextIsRead) {
 
 TEST(BackgammonSgf, RefusesWhatItCannotFollow) {
   for (const auto& [text, cause] : {
-           std::pair{"(;GM[1];B[ee])", "only for backgammon"},
+           std::pair{"(;GM[3];W[e2e4])", "backgammon GM[6]"},
            {"(;GM[6];W[31h])", "cannot read W[31h]"},
            {"(;GM[6]MI[length:x])", "cannot read MI"},
            {"(;GM[6]RU[Crawford:Nackgammon])", "variants"},

@@ -1,0 +1,45 @@
+#include "cli/annotated_file.h"
+
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "base/bad_input.h"
+#include "base/status_macros.h"
+
+namespace spar {
+
+absl::StatusOr<AnnotatedFile> AnnotatedFile::Open(const std::string& path,
+                                                  const std::string& source) {
+  AnnotatedFile file;
+  file.path_ = path;
+  if (path.empty()) return file;
+  std::error_code ignored;
+  if (std::filesystem::equivalent(source == "-" ? "/dev/stdin" : source, path,
+                                  ignored))
+    return BadInput("--out would overwrite ", path);
+  file.stream_.open(path, std::ios::app);
+  if (const absl::Status status = file.Check(); !status.ok())
+    return BadInput(status.message());
+  return file;
+}
+
+absl::Status AnnotatedFile::Write(const Record& record, const Review& review) {
+  if (path_.empty()) return absl::OkStatus();
+  SPAR_ASSIGN_OR_RETURN(const std::string text,
+                        FormatAnnotated(record, Annotate(record, review)));
+  if (!std::exchange(written_, true)) stream_ = std::ofstream(path_);
+  stream_ << text;
+  return Check();
+}
+
+absl::Status AnnotatedFile::Check() {
+  if (stream_.flush()) return absl::OkStatus();
+  return absl::DataLossError(
+      absl::StrCat("cannot write records to ", path_, ": ",
+                   std::generic_category().message(errno)));
+}
+
+}  // namespace spar

@@ -1,0 +1,33 @@
+#ifndef SPAR_CLI_ANNOTATED_FILE_H_
+#define SPAR_CLI_ANNOTATED_FILE_H_
+
+#include <fstream>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "engine/review.h"
+#include "games/record.h"
+
+namespace spar {
+
+// The file that `analyse --out` names. What it held stays until a game is
+// written.
+class AnnotatedFile {
+ public:
+  // With an empty path nothing is written. It may not be the `source` file.
+  static absl::StatusOr<AnnotatedFile> Open(const std::string& path,
+                                            const std::string& source);
+
+  absl::Status Write(const Record& record, const Review& review);
+
+ private:
+  absl::Status Check();
+
+  std::string path_;
+  std::ofstream stream_;
+  bool written_ = false;
+};
+
+}  // namespace spar
+
+#endif  // SPAR_CLI_ANNOTATED_FILE_H_

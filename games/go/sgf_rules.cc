@@ -1,0 +1,194 @@
+#include "games/go/sgf_rules.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "base/bad_input.h"
+#include "base/status_macros.h"
+#include "games/go/go.h"
+
+namespace spar::go {
+namespace {
+
+struct RuleSet {
+  std::string_view name;      // As it is written.
+  std::string_view prefixes;  // Of the names by which it is read.
+  Scoring scoring;
+  Ko ko;
+  bool suicide;
+  bool ko_open;  // Servers that use the name differ on long cycles.
+};
+
+constexpr auto kRuleSets = std::to_array<RuleSet>({
+    {"Chinese", "chin cn 中国 中國", Scoring::kArea, Ko::kPositional, false,
+     true},
+    {"Japanese", "jap jp kor kr 日本 韩国 한국", Scoring::kTerritory,
+     Ko::kSimple, false, false},
+    {"AGA", "aga bga french", Scoring::kArea, Ko::kSituational, false, false},
+    {"Tromp-Taylor", "tromp tt", Scoring::kArea, Ko::kPositional, true, false},
+    {"NZ", "nz new", Scoring::kArea, Ko::kSituational, true, false},
+    {"GOE", "goe ing 应氏", Scoring::kArea, Ko::kPositional, true, true},
+});
+
+constexpr auto kKoNames =
+    std::to_array<std::string_view>({"positional", "situational", "simple"});
+constexpr auto kPlacementNames =
+    std::to_array<std::string_view>({"fixed", "book", "free"});
+
+void ReadRuleSet(const std::string& name, StatedRules& stated) {
+  Rules& rules = stated.rules;
+  // KataGo's: "koSIMPLEscoreTERRITORYtaxSEKIsui1".
+  if (name.starts_with("ko") && absl::StrContains(name, "score")) {
+    for (size_t i = 0; i < kKoNames.size(); ++i) {
+      if (absl::StrContains(name, kKoNames[i])) rules.ko = static_cast<Ko>(i);
+    }
+    rules.scoring = absl::StrContains(name, "territory") ? Scoring::kTerritory
+                                                         : Scoring::kArea;
+    rules.suicide = absl::StrContains(name, "sui1");
+    return;
+  }
+  for (const RuleSet& set : kRuleSets) {
+    for (const std::string_view prefix : absl::StrSplit(set.prefixes, ' ')) {
+      if (!name.starts_with(prefix)) continue;
+      rules.scoring = set.scoring;
+      rules.ko = set.ko;
+      rules.suicide = set.suicide;
+      stated.ko_open = set.ko_open;
+      return;
+    }
+  }
+  stated.ko_open = stated.suicide_open = true;
+}
+
+absl::StatusOr<int> ReadBoardSize(std::string_view text) {
+  const std::pair<std::string_view, std::string_view> sides =
+      absl::StrSplit(text, absl::MaxSplits(':', 1));
+  int size = 0;
+  if (absl::SimpleAtoi(sides.first, &size) && size >= kMinSize &&
+      size <= kMaxSize && (sides.second.empty() || sides.second == sides.first))
+    return size;
+  return BadInput(UnreadableSgf("SZ", text).message(),
+                  ": the board must be square, with ", kMinSize, " to ",
+                  kMaxSize, " lines");
+}
+
+// Chinese records give the komi in stones, of two points each.
+bool IsKomiInStones(float komi) {
+  return komi == 2.75F || komi == 3.25F || komi == 3.75F;
+}
+
+bool IsFromFox(const SgfGame& game) {
+  return std::ranges::any_of(
+      game.nodes.front().properties, [](const SgfProperty& property) {
+        return property.name == "AP" &&
+               property.values.front().starts_with("foxwq");
+      });
+}
+
+// Whatever follows the number, such as a word for points, is ignored.
+absl::StatusOr<float> ReadKomi(const SgfGame& game) {
+  const std::string written = game.Value("KM");
+  if (written.empty()) return 0.0F;
+  std::string text(absl::StripPrefix(written, "+"));
+  std::ranges::replace(text, ',', '.');
+  float komi = 0;
+  if (std::from_chars(text.data(), text.data() + text.size(), komi).ec !=
+      std::errc())
+    return UnreadableSgf("KM", written);
+  // Fox counts in hundredths, of a stone or of a point.
+  if (std::fmod(komi, 25.0F) == 0 &&
+      (IsFromFox(game) || (komi > kMaxKomi && komi < 1000)))
+    komi = komi == 350 ? 7 : komi / 100;
+  if (IsKomiInStones(komi)) komi *= 2;
+  if (std::abs(komi) <= kMaxKomi) return komi;
+  return BadInput(UnreadableSgf("KM", written).message(), ": it must be from ",
+                  -kMaxKomi, " to ", kMaxKomi);
+}
+
+// Exact, and with no exponent.
+std::string FormatKomi(float komi) {
+  std::array<char, 64> digits{};
+  return {digits.data(),
+          std::to_chars(digits.data(), digits.data() + digits.size(), komi,
+                        std::chars_format::fixed)
+              .ptr};
+}
+
+const RuleSet& NearestRuleSet(const Rules& rules) {
+  return *std::ranges::min_element(kRuleSets, {}, [&](const RuleSet& set) {
+    return std::array{set.scoring != rules.scoring,
+                      set.suicide != rules.suicide, set.ko != rules.ko};
+  });
+}
+
+}  // namespace
+
+absl::StatusOr<StatedRules> ReadSgfRules(const SgfGame& game,
+                                         const RecordOptions& options) {
+  const Rules* given = options.game ? RulesOf(*options.game) : nullptr;
+  if (options.game && given == nullptr)
+    return BadInput("this is Go, not ", options.game->name());
+  int size = given != nullptr ? given->size : kMaxSize;
+  if (const std::string written = game.Value("SZ"); !written.empty()) {
+    SPAR_ASSIGN_OR_RETURN(size, ReadBoardSize(written));
+  }
+  if (given != nullptr) {
+    if (size == given->size) return StatedRules{*given};
+    return BadInput("its board has ", size, " lines, so it is not ",
+                    options.game->name());
+  }
+
+  StatedRules stated;
+  if (const Rules* likely = options.likely ? RulesOf(*options.likely) : nullptr)
+    stated.rules = {.scoring = likely->scoring,
+                    .ko = likely->ko,
+                    .suicide = likely->suicide};
+  stated.rules.size = size;
+  SPAR_ASSIGN_OR_RETURN(stated.rules.komi, ReadKomi(game));
+  ReadRuleSet(absl::AsciiStrToLower(game.Value("RU")), stated);
+  if (const std::string own = game.Value("SPAR"); !own.empty()) {
+    const absl::StatusOr<Rules> exact = ParseRules(
+        absl::StrCat(FormatRules(stated.rules),
+                     ",komi=", FormatKomi(stated.rules.komi), ",", own));
+    if (!exact.ok()) return UnreadableSgf("SPAR", own);
+    stated = {*exact};
+  }
+  stated.handicap_open = stated.rules.handicap == 0;
+  return stated;
+}
+
+void WriteSgfRules(const Rules& rules, bool plain_handicap, SgfNode& root) {
+  const RuleSet& set = NearestRuleSet(rules);
+  root.Set("SZ", absl::StrCat(rules.size));
+  root.Set("KM", FormatKomi(rules.komi));
+  root.Set("RU", set.name);
+
+  std::vector<std::string> options;
+  if (IsKomiInStones(rules.komi))
+    options.push_back(absl::StrCat("komi=", rules.komi));
+  if (rules.handicap > 0 && !plain_handicap) {
+    options.push_back(absl::StrCat(
+        "handicap=", rules.handicap,
+        ",placement=", kPlacementNames[static_cast<size_t>(rules.placement)]));
+  }
+  if (rules.suicide != set.suicide) options.emplace_back("suicide=yes");
+  if (rules.ko != set.ko)
+    options.push_back(
+        absl::StrCat("ko=", kKoNames[static_cast<size_t>(rules.ko)]));
+  if (!options.empty()) root.Set("SPAR", absl::StrJoin(options, ","));
+}
+
+}  // namespace spar::go
