@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <vector>
 
 #include "rating/likelihood.h"
 
 namespace spar {
 namespace {
+
+// Below this many games or pairs, superiority comes from the exact likelihood.
+constexpr double kFewOutcomes = 100;
 
 // The mean of a power of the scores' distances from `centre`.
 double Moment(Counts counts, double centre, int power) {
@@ -24,21 +28,61 @@ double LimitedElo(double score) {
   return std::clamp(EloOfScore(score), -kEloLimit, kEloLimit);
 }
 
-// The differences that a likelihood-ratio test does not reject.
+EloInterval Including(double elo, const EloInterval& interval) {
+  return {std::min(interval.low, elo), std::max(interval.high, elo)};
+}
+
+// How many standard errors a true score would lie from the observed one, by a
+// likelihood-ratio test. The divisor is Bartlett's correction for few results,
+// with a constant chosen by simulation.
+double Distance(const Likelihood& likelihood, const ScoreSample& sample,
+                double score) {
+  const double ratio = std::max(0.0, -2 * likelihood.OfScore(score));
+  return std::sqrt(ratio / (1 + (2 / sample.size)));
+}
+
+// The differences that this test does not reject.
 EloInterval LikelihoodInterval(Counts counts, const ScoreSample& sample) {
   const Likelihood likelihood(counts);
-  const double least = -kZ95 * kZ95 * (1 + (1.5 / sample.size)) / 2;
   const auto end_towards = [&](double outside) {
     double inside = sample.mean;
     for (int round = 0; round < 30; ++round) {
       const double score = (inside + outside) / 2;
-      (likelihood.OfScore(score) >= least ? inside : outside) = score;
+      (Distance(likelihood, sample, score) <= kZ95 ? inside : outside) = score;
     }
     return LimitedElo(inside);
   };
   return {.low = end_towards(ScoreOfBin(counts, 0)),
           .high = end_towards(ScoreOfBin(counts, counts.size() - 1))};
 }
+
+// By the delta method, as the standard deviation is an estimate too.
+EloInterval NormalizedInterval(const ScoreSample& sample, double skewness,
+                               double kurtosis) {
+  const double t = (sample.mean - 0.5) / std::sqrt(sample.variance);
+  const double variance = 1 - (skewness * t) + ((kurtosis - 1) * t * t / 4);
+  const double margin = sample.quantile * std::sqrt(variance / sample.size);
+  const double scale =
+      kNormalizedEloScale / std::sqrt(sample.games_per_outcome);
+  return {(t - margin) * scale, (t + margin) * scale};
+}
+
+// The same, with the shape that the counts would have after one more win and
+// one more loss, as a few results tend to miss the tails.
+EloInterval NormalizedInterval(Counts counts, ScoreSample sample) {
+  std::vector<int64_t> padded(counts.begin(), counts.end());
+  ++padded[(padded.size() / 2) - sample.games_per_outcome];
+  ++padded[(padded.size() / 2) + sample.games_per_outcome];
+  const double mean = 0.5 + Moment(padded, 0.5, 1);
+  const double deviation = std::sqrt(Moment(padded, mean, 2));
+  const auto standard = [&](int power) {
+    return Moment(padded, mean, power) / std::pow(deviation, power);
+  };
+  sample.quantile *= 1 + (2 / sample.size);
+  return NormalizedInterval(sample, standard(3), standard(4));
+}
+
+double NormalCdf(double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; }
 
 }  // namespace
 
@@ -68,19 +112,15 @@ EloEstimate NormalEstimate(const ScoreSample& sample) {
   const double lead = sample.mean - 0.5;
   const double scale = kNormalizedEloScale /
                        std::sqrt(sample.games_per_outcome * sample.variance);
-  // The standard deviation is an estimate too.
-  const double wider =
-      margin * std::sqrt(1 + (lead * lead / (2 * sample.variance)));
   return {
       .score = std::clamp(sample.mean, 0.0, 1.0),
       .elo = elo,
       .elo_error95 = elo_error,
-      .elo_interval95 = {LimitedElo(low), LimitedElo(high)},
+      .elo_interval95 = Including(elo, {LimitedElo(low), LimitedElo(high)}),
       .normalized_elo = lead * scale,
       .normalized_elo_error95 = margin * scale,
-      .normalized_elo_interval95 = {(lead - wider) * scale,
-                                    (lead + wider) * scale},
-      .superiority = std::erfc(-kZ95 * lead / margin / std::numbers::sqrt2) / 2,
+      .normalized_elo_interval95 = NormalizedInterval(sample, 0, 3),
+      .superiority = NormalCdf(kZ95 * lead / margin),
   };
 }
 
@@ -93,7 +133,14 @@ EloEstimate EstimateElo(Counts counts) {
       .mean = mean,
       .variance = std::max(Moment(counts, mean, 2), LeastVariance(size))};
   EloEstimate estimate = NormalEstimate(sample);
-  estimate.elo_interval95 = LikelihoodInterval(counts, sample);
+  estimate.elo_interval95 =
+      Including(estimate.elo, LikelihoodInterval(counts, sample));
+  estimate.normalized_elo_interval95 = NormalizedInterval(counts, sample);
+  if (size < kFewOutcomes) {
+    const int sign = (mean > 0.5) - (mean < 0.5);
+    estimate.superiority =
+        NormalCdf(sign * Distance(Likelihood(counts), sample, 0.5));
+  }
   return estimate;
 }
 

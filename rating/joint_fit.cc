@@ -18,6 +18,10 @@ namespace {
 // Newton's method can overshoot with longer steps.
 constexpr double kMaxStep = 1;
 constexpr int kMaxSteps = 200;
+// Gammons can bring more points than games, which no gap in Elo explains. To
+// cut them off would shrink the ratings, so they count, but for no more than a
+// sweep of this many times the games.
+constexpr double kMostSweeps = 3;
 
 // One encounter for each two players who met.
 std::vector<Encounter> Merge(int players,
@@ -46,6 +50,15 @@ JointFit AllEqual(int players, std::span<const Encounter> encounters) {
   return {std::vector<double>(players), Laplacian(players, links)};
 }
 
+Encounter Limited(const Encounter& met, double expected) {
+  const double surprise = met.points - (met.games * expected);
+  const double most = kMostSweeps * met.games;
+  if (surprise > most * (1 - expected))
+    return {met.player, met.opponent, most, most};
+  if (surprise < -most * expected) return {met.player, met.opponent, most, 0};
+  return met;
+}
+
 struct NewtonStep {
   std::vector<double> weights;  // Of the encounters, before the step.
   double length = 0;
@@ -57,10 +70,11 @@ NewtonStep Improve(JointFit& fit, std::span<const Encounter> encounters,
   NewtonStep step;
   std::vector<double> surprises(fit.logits.size());
   for (size_t i = 0; i < encounters.size(); ++i) {
-    const Encounter& met = encounters[i];
-    const double games = met.games + draws[i];
+    Encounter met = encounters[i];
     const double expected =
         1 / (1 + std::exp(fit.logits[met.opponent] - fit.logits[met.player]));
+    met = Limited(met, expected);
+    const double games = met.games + draws[i];
     const double surprise = met.points + (draws[i] / 2) - (games * expected);
     surprises[met.player] += surprise;
     surprises[met.opponent] -= surprise;

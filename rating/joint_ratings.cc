@@ -22,13 +22,9 @@ struct Dispersion {
   }
 };
 
-double MeanScore(const PointSums& points) {
-  return std::clamp(ScoreOfPoints(points.mean()), 0.0, 1.0);
-}
-
 Dispersion DispersionOf(const PointSums& points) {
   const auto pairs = static_cast<double>(points.pairs);
-  const double score = MeanScore(points);
+  const double score = std::clamp(ScoreOfPoints(points.mean()), 0.0, 1.0);
   const double variance = points.variance() / 4;
   return {(pairs - 1) * variance,
           (pairs - 1) * ((score * (1 - score)) + (variance / pairs))};
@@ -45,6 +41,8 @@ std::vector<Encounter> EquivalentGames(std::span<const Pairing> pairings) {
   }
   Dispersion pooled;
   for (const auto& [players, points] : by_players) {
+    // A lead beyond the scale of Elo says nothing of the others.
+    if (std::abs(points.mean()) - points.error95() > 1) continue;
     const Dispersion own = DispersionOf(points);
     pooled.observed += own.observed;
     pooled.decisive += own.decisive;
@@ -55,8 +53,8 @@ std::vector<Encounter> EquivalentGames(std::span<const Pairing> pairings) {
   for (const auto& [players, points] : by_players) {
     const double games = static_cast<double>(points.pairs) /
                          DispersionOf(points).ShrunkTowards(usual, 20);
-    encounters.push_back(
-        {players.first, players.second, games, games * MeanScore(points)});
+    encounters.push_back({players.first, players.second, games,
+                          games * ScoreOfPoints(points.mean())});
   }
   return encounters;
 }

@@ -15,7 +15,7 @@ struct Pairing {
   int player = 0;
   int opponent = 0;
   // The player's points per game in each pair: PointsOf(counts), or the points
-  // less luck. A point a game or more counts as a sweep.
+  // less luck. A point a game or more is beyond the scale, as a sweep is.
   PointSums points = {};
 };
 

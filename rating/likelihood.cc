@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 namespace spar {
 namespace {
@@ -65,28 +64,40 @@ double Likelihood::OfScore(double score) const {
   return total_ * Constrained(shares_, excess);
 }
 
-// The constraint is not linear, so it is linearised around each solution in
-// turn.
+// The outcomes of a very large t cluster at one score, so each is tried.
 double Likelihood::OfStandardScore(double t) const {
-  const size_t outcomes = shares_.size();
-  Values chances(outcomes, 1 / static_cast<double>(outcomes));
-  Values excess(outcomes);
-  for (int round = 0; round < 20; ++round) {
-    const double mean = std::inner_product(chances.begin(), chances.end(),
-                                           scores_.begin(), 0.0);
-    const auto square = [&](size_t i) {
-      return (scores_[i] - mean) * (scores_[i] - mean);
-    };
-    double variance = 0;
-    for (size_t i = 0; i < outcomes; ++i) variance += chances[i] * square(i);
-    for (size_t i = 0; i < outcomes; ++i) {
-      excess[i] = scores_[i] - 0.5 -
-                  (t * std::sqrt(variance) * (1 + (square(i) / variance)) / 2);
+  const double reach = scores_.back() - 0.5;
+  double best = OfStandardScoreFrom(t, reach / std::max(std::abs(t), 1.5));
+  if (std::abs(t) < 1) return best;
+  for (const double score : scores_) {
+    if (score <= 0.5) continue;
+    best = std::max(best, OfStandardScoreFrom(t, (score - 0.5) / std::abs(t)));
+  }
+  return best;
+}
+
+// The constraint is not linear, so it is linearised around each solution in
+// turn, starting from a guess at the standard deviation.
+double Likelihood::OfStandardScoreFrom(double t, double deviation) const {
+  double mean = 0.5 + (t * deviation);
+  Values excess(scores_.size());
+  for (int round = 0; round < 100; ++round) {
+    for (size_t i = 0; i < excess.size(); ++i) {
+      const double z = (scores_[i] - mean) / deviation;
+      excess[i] = scores_[i] - 0.5 - (t * deviation * (1 + (z * z)) / 2);
     }
     const double x = Multiplier(shares_, excess);
-    for (size_t i = 0; i < outcomes; ++i) {
-      chances[i] = shares_[i] / (1 + (x * excess[i]));
+    double shift = 0;
+    double squares = 0;
+    for (size_t i = 0; i < excess.size(); ++i) {
+      const double chance = shares_[i] / (1 + (x * excess[i]));
+      shift += chance * (scores_[i] - mean);
+      squares += chance * (scores_[i] - mean) * (scores_[i] - mean);
     }
+    const double next = std::sqrt(squares - (shift * shift));
+    if (std::hypot(shift, next - deviation) < 1e-6 * deviation) break;
+    mean += shift;
+    deviation = next;
   }
   return total_ * Constrained(shares_, excess);
 }

@@ -24,6 +24,8 @@ class Likelihood {
   const std::vector<double>& shares() const { return shares_; }
 
  private:
+  double OfStandardScoreFrom(double t, double deviation) const;
+
   std::vector<double> scores_;
   std::vector<double> shares_;
   double total_ = 0;

@@ -55,15 +55,17 @@ EloEstimate EstimateElo(const PointSums& points) {
 
 double LogLikelihoodRatio(const Sprt& test, const PointSums& points) {
   if (points.pairs < kLeastPairsToTest) return 0;
+  // Student's interval allows for a variance that is itself an estimate.
+  const double error = std::max(points.error95() / kZ95, 1e-9);
+  const double spread =
+      error * std::sqrt(2 * static_cast<double>(points.pairs));
   const auto points_of = [&](double elo) {
     return test.model == EloModel::kNormalized
-               ? elo * std::sqrt(2 * points.variance()) / kNormalizedEloScale
+               ? spread * elo / kNormalizedEloScale
                : (2 * ScoreOfElo(elo)) - 1;
   };
   const double low = points_of(test.elo0);
   const double high = points_of(test.elo1);
-  // Student's interval allows for a variance that is itself an estimate.
-  const double error = std::max(points.error95() / kZ95, 1e-9);
   return (high - low) * (points.mean() - ((low + high) / 2)) / (error * error);
 }
 

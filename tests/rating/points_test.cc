@@ -21,21 +21,27 @@ TEST(Points, TheIntervalCoversTheTruthNineteenTimesInTwenty) {
   }
 }
 
-TEST(Points, TheTestErrsAtAboutItsStatedRates) {
-  const Sprt test = {.elo0 = -15, .elo1 = 5, .alpha = 0.1, .beta = 0.1};
-  Random random(1);
-  const auto share_passed = [&](double elo) {
-    int passed = 0;
-    for (int trial = 0; trial < 2000; ++trial) {
-      PointSums points;
-      while (Judge(test, points) == SprtVerdict::kUndecided)
-        points.Add((2 * ScoreOfElo(elo)) - 1 + (0.2 * random.Normal()));
-      passed += Judge(test, points) == SprtVerdict::kPass;
-    }
-    return passed / 2000.0;
-  };
-  EXPECT_NEAR(share_passed(test.elo0), 0.1, 0.03);
-  EXPECT_NEAR(share_passed(test.elo1), 0.9, 0.03);
+TEST(Points, ManyPairsGiveWhatTheirCountsGive) {
+  const PairCounts counts = {332, 433, 498, 333, 334};
+  const EloEstimate estimate = EstimateElo(PointsOf(counts));
+  // As fastchess has them.
+  EXPECT_NEAR(estimate.elo, -8.64, 0.01);
+  EXPECT_NEAR(estimate.elo_error95, 10.33, 0.02);
+  EXPECT_NEAR(estimate.normalized_elo, -9.17, 0.01);
+  for (const EloModel model : {EloModel::kLogistic, EloModel::kNormalized}) {
+    const Sprt test = {.elo0 = 0, .elo1 = 5, .model = model};
+    EXPECT_NEAR(LogLikelihoodRatio(test, PointsOf(counts)),
+                LogLikelihoodRatio(test, counts), 0.02);
+  }
+}
+
+TEST(Points, PairsThatAllCancelOutStillReachAVerdict) {
+  const PointSums level = {.pairs = 1000};
+  for (const EloModel model : {EloModel::kLogistic, EloModel::kNormalized}) {
+    EXPECT_EQ(Judge({.model = model}, level), SprtVerdict::kPass);
+    EXPECT_EQ(Judge({.elo0 = 0, .elo1 = 50, .model = model}, level),
+              SprtVerdict::kFail);
+  }
 }
 
 TEST(Points, AtTheCapTheSignDecides) {

@@ -1,4 +1,4 @@
-#include <fstream>
+#include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
@@ -7,6 +7,8 @@
 #include "gtest/gtest.h"
 #include "rating/elo.h"
 #include "rating/sprt.h"
+#include "tests/support/reference_table.h"
+#include "tests/support/status.h"
 
 namespace spar {
 namespace {
@@ -29,13 +31,9 @@ double Compute(const std::vector<std::string>& row) {
     counts.push_back(std::stoll(std::string(count)));
   }
   if (row[kQuantity] == "llr") {
-    const std::map<std::string, EloModel> models = {
-        {"logistic", EloModel::kLogistic},
-        {"normalized", EloModel::kNormalized},
-        {"bayesian", EloModel::kBayesian}};
     return LogLikelihoodRatio({.elo0 = std::stod(row[kElo0]),
                                .elo1 = std::stod(row[kElo1]),
-                               .model = models.at(row[kModel])},
+                               .model = Must(ParseEloModel(row[kModel]))},
                               counts);
   }
   const EloEstimate estimate = EstimateElo(counts);
@@ -49,18 +47,24 @@ double Compute(const std::vector<std::string>& row) {
   return quantities.at(row[kQuantity]);
 }
 
+// fastchess rounds its values, and its two clean sweeps are a little off.
+double ToleranceOf(const std::vector<std::string>& row) {
+  if (row[kQuantity] == "score") return 0.001;
+  return row[kCase] == "sprt03" || row[kCase] == "sprt10" ? 0.03 : 0.01;
+}
+
 TEST(RatingReference, AgreesWithFastchessOnEveryValue) {
-  std::ifstream table("../shared/reference/stats/sprt.tsv");
-  if (!table) GTEST_SKIP() << "the reference data is absent";
-  std::string line;
-  std::getline(table, line);
-  int rows = 0;
-  for (; std::getline(table, line); ++rows) {
-    const std::vector<std::string> row = absl::StrSplit(line, '\t');
-    EXPECT_NEAR(Compute(row), std::stod(row[kExpected]), 0.03) << line;
-    EXPECT_NEAR(Compute(row), std::stod(row[kRecomputed]), 0.001) << line;
+  const Path path = "../shared/reference/stats/sprt.tsv";
+  if (!std::filesystem::exists(path)) {
+    GTEST_SKIP() << "the reference data is absent";
   }
-  EXPECT_EQ(rows, 43);
+  const auto rows = ReadTable(path);
+  EXPECT_EQ(rows.size(), 43U);
+  for (const std::vector<std::string>& row : rows) {
+    SCOPED_TRACE(row[kCase] + " " + row[kQuantity]);
+    EXPECT_NEAR(Compute(row), std::stod(row[kExpected]), ToleranceOf(row));
+    EXPECT_NEAR(Compute(row), std::stod(row[kRecomputed]), 1e-4);
+  }
 }
 
 }  // namespace

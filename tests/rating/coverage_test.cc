@@ -1,0 +1,117 @@
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "gtest/gtest.h"
+#include "rating/elo.h"
+#include "rating/points.h"
+#include "tests/rating/simulation.h"
+
+namespace spar {
+namespace {
+
+constexpr int kMatches = 1000;
+
+bool Holds(const EloInterval& interval, double truth) {
+  return interval.low <= truth && truth <= interval.high;
+}
+
+// A few pairs have too few possible results for any interval to hit 95%.
+RateRange CoverageOf(int pairs) {
+  return pairs < 100 ? RateRange{0.94, 1} : RateRange{0.945, 0.955};
+}
+
+std::string Label(std::string_view game, double elo, int pairs) {
+  return absl::StrCat(game, ", ", elo, " Elo, ", pairs, " pairs");
+}
+
+// These two check `covers(estimate, true Elo, true normalised Elo)`.
+void ExpectOnCounts(double elo, int pairs, RateRange range, auto covers) {
+  for (const ModelGame& game : {kDecisiveGame, kDrawishGame, kGammonGame}) {
+    const ModelMatch match(game, elo);
+    const double normalized = match.normalized_elo();
+    ExpectRate(Label(game.name, elo, pairs), range, kMatches,
+               [&](Random& random) {
+                 return covers(EstimateElo(match.Play(pairs, random)), elo,
+                               normalized);
+               });
+  }
+}
+
+void ExpectOnSums(double elo, int pairs, RateRange range, auto covers) {
+  const double normalized = kNormalizedEloScale * ((2 * ScoreOfElo(elo)) - 1) /
+                            (std::sqrt(2) * kSpreadLessLuck);
+  ExpectRate(Label("less luck", elo, pairs), range, kMatches,
+             [&](Random& random) {
+               return covers(EstimateElo(PlayLessLuck(elo, pairs, random)), elo,
+                             normalized);
+             });
+}
+
+void ExpectCoverage(double elo, int pairs, RateRange range, auto covers) {
+  ExpectOnCounts(elo, pairs, range, covers);
+  ExpectOnSums(elo, pairs, range, covers);
+}
+
+TEST(SimulatedIntervals, HoldTheTrueElo) {
+  const auto covers = [](const EloEstimate& found, double elo, double) {
+    return Holds(found.elo_interval95, elo);
+  };
+  for (const double elo : {20, 250}) {
+    for (const int pairs : {10, 30, 200}) {
+      ExpectCoverage(elo, pairs, CoverageOf(pairs), covers);
+    }
+  }
+}
+
+TEST(SimulatedIntervals, HoldTheTrueNormalizedElo) {
+  const auto covers = [](const EloEstimate& found, double, double elo) {
+    return Holds(found.normalized_elo_interval95, elo);
+  };
+  for (const int pairs : {10, 30, 200}) {
+    ExpectCoverage(20, pairs, CoverageOf(pairs), covers);
+  }
+  ExpectOnCounts(250, 200, {0.94, 0.995}, covers);
+  // A known limit: at a wide gap heavy tails matter, and sums do not show them.
+  ExpectOnSums(250, 200, {0.8, 0.955}, covers);
+}
+
+TEST(SimulatedIntervals, ErrorBarsHoldTheTrueEloOfCloseMatches) {
+  const auto covers = [](const EloEstimate& found, double elo, double) {
+    return std::abs(found.elo - elo) <= found.elo_error95;
+  };
+  ExpectCoverage(20, 10, {0.94, 0.995}, covers);
+  ExpectCoverage(20, 200, CoverageOf(200), covers);
+}
+
+TEST(SimulatedIntervals, HoldTheTruePoints) {
+  constexpr double kElo = 20;
+  const ModelMatch match(kGammonGame, kElo);
+  const auto covers = [](const PointSums& points) {
+    return std::abs(points.mean() - ((2 * ScoreOfElo(kElo)) - 1)) <=
+           points.error95();
+  };
+  for (const int pairs : {10, 30, 200}) {
+    ExpectRate(Label("gammons", kElo, pairs), {0.945, 0.96}, kMatches,
+               [&](Random& random) {
+                 return covers(PointsOf(match.Play(pairs, random)));
+               });
+    ExpectRate(Label("less luck", kElo, pairs), {0.945, 0.96}, kMatches,
+               [&](Random& random) {
+                 return covers(PlayLessLuck(kElo, pairs, random));
+               });
+  }
+}
+
+// Between equals it should be above 95% one time in twenty.
+TEST(SimulatedIntervals, SuperiorityMisleadsAsOftenAsItSays) {
+  const auto misleads = [](const EloEstimate& found, double, double) {
+    return found.superiority > 0.95;
+  };
+  ExpectCoverage(0, 10, {0.01, 0.055}, misleads);
+  ExpectCoverage(0, 200, {0.045, 0.06}, misleads);
+}
+
+}  // namespace
+}  // namespace spar
