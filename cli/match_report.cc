@@ -1,118 +1,107 @@
 #include "cli/match_report.h"
 
-#include <algorithm>
-#include <cmath>
-#include <numeric>
+#include <array>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "nlohmann/json.hpp"
-#include "rating/elo.h"
-#include "rating/joint_fit.h"
+#include "absl/strings/str_join.h"
+#include "cli/cross_table.h"
 
 namespace spar {
+namespace {
 
-std::string FormatProgress(const Standing& standing) {
-  const MatchTally& tally = standing.tally;
-  if (Total(tally.games) == 0) return "0 games";
-  const EloEstimate estimate = EstimateElo(tally.pairs);
-  std::string line = absl::StrFormat(
-      "%d games: +%d =%d -%d, %.1f%%, Elo %+d ± %.0f", Total(tally.games),
-      tally.wins(), tally.draws(), tally.losses(), 100 * estimate.score,
-      std::lround(estimate.elo), estimate.elo_error95);
-  if (standing.for_points) {
-    absl::StrAppendFormat(&line, ", %+.3f ± %.3f points per game",
-                          tally.PerRound(tally.points.mean()),
-                          tally.PerRound(tally.points.error95()));
+std::string PointsPerGame(const MatchTally& tally, const PointSums& points) {
+  return absl::StrFormat("%+.3f ± %.3f points per game",
+                         tally.PerRound(points.mean()),
+                         tally.PerRound(points.error95()));
+}
+
+std::string ForfeitsLine(const std::string& name, const FoulCounts& counts) {
+  std::vector<std::string> causes;
+  for (size_t i = 0; i < counts.size(); ++i) {
+    if (counts[i] > 0)
+      causes.push_back(absl::StrCat(kFoulNames[i], " ", counts[i]));
   }
-  if (standing.sprt) {
-    absl::StrAppendFormat(&line, ", LLR %.2f",
-                          LogLikelihoodRatio(*standing.sprt, tally.pairs));
+  return absl::StrCat("forfeits by ", name, ": ", absl::StrJoin(causes, ", "));
+}
+
+std::string TestLine(const MatchTest& test, const Standing& standing) {
+  const Sprt& sprt = test.sprt;
+  const SprtBounds bounds = BoundsOf(sprt);
+  return absl::StrFormat(
+      "SPRT of %g against %g %s Elo%s, with bounds %.2f and %.2f: %s%s",
+      sprt.elo0, sprt.elo1, EloModelName(sprt.model),
+      test.on == MatchTest::On::kPoints ? " on points" : "", bounds.lower,
+      bounds.upper, VerdictName(test.Verdict(standing)),
+      standing.only_repeats ? ", as the games only repeat" : "");
+}
+
+std::string FormatStanding(const Scoreboard& board, const Standing& standing) {
+  const MatchTally& evidence = standing.evidence;
+  const EloEstimate estimate = EstimateElo(evidence.pairs);
+  const std::array names = {board.names[standing.player],
+                            board.names[standing.opponent]};
+  std::vector<std::string> lines = {
+      absl::StrCat(names[0], " against ", names[1]),
+      FormatProgress(board, standing),
+      absl::StrFormat(
+          "normalised Elo %s, likelihood of superiority %.1f%%, seed %d",
+          FormatEloInterval(estimate.normalized_elo,
+                            estimate.normalized_elo_interval95),
+          100 * estimate.superiority, board.seed),
+      absl::StrCat("pairs by score, from 0 to 2: ",
+                   absl::StrJoin(evidence.pairs, " "))};
+  if (board.single_games) {
+    lines.push_back(absl::StrCat("pairs by points, from -6 to +6: ",
+                                 absl::StrJoin(standing.leads, " ")));
   }
-  if (tally.forfeits > 0)
-    absl::StrAppend(&line, ", ", tally.forfeits, " forfeited");
+  if (evidence.luck_was_measured()) {
+    lines.push_back("with luck left in, " +
+                    PointsPerGame(evidence, evidence.raw_points));
+  }
+  if (standing.repeats > 0) {
+    lines.push_back(absl::StrFormat(
+        "repeated games are no evidence: the estimates rest on %d of %d pairs",
+        Total(evidence.pairs), Total(standing.all.pairs)));
+  }
+  for (int side = 0; side < 2; ++side) {
+    if (Total(standing.forfeits[side]) > 0)
+      lines.push_back(ForfeitsLine(names[side], standing.forfeits[side]));
+  }
+  if (board.test) lines.push_back(TestLine(*board.test, standing));
+  return absl::StrJoin(lines, "\n  ") + "\n";
+}
+
+}  // namespace
+
+std::string FormatProgress(const Scoreboard& board, const Standing& standing) {
+  const MatchTally& all = standing.all;
+  if (Total(all.games) == 0) return "0 games";
+  const MatchTally& evidence = standing.evidence;
+  const EloEstimate estimate = EstimateElo(evidence.pairs);
+  std::string line =
+      absl::StrFormat("%d games: +%d =%d -%d, %.1f%%, Elo %s", Total(all.games),
+                      all.wins(), all.draws(), all.losses(), 100 * all.score(),
+                      FormatEloInterval(estimate.elo, estimate.elo_interval95));
+  if (board.for_points)
+    absl::StrAppend(&line, ", ", PointsPerGame(evidence, evidence.points));
+  if (board.test)
+    absl::StrAppendFormat(&line, ", LLR %.2f", board.test->Llr(standing));
+  if (all.forfeits > 0)
+    absl::StrAppend(&line, ", ", all.forfeits, " forfeited");
+  if (standing.repeats > 0)
+    absl::StrAppend(&line, ", ", standing.repeats, " repeated");
   return line;
 }
 
-std::string FormatStanding(const Standing& standing,
-                           std::span<const std::string> names) {
-  const PairCounts& pairs = standing.tally.pairs;
-  std::string text = absl::StrFormat(
-      "%s against %s\n  %s\n  likelihood of superiority %.1f%%, seed %d\n",
-      names[standing.player], names[standing.opponent],
-      FormatProgress(standing), 100 * EstimateElo(pairs).superiority,
-      standing.seed);
-  if (const MatchTally& tally = standing.tally;
-      tally.points.sum != tally.raw_points.sum) {
-    absl::StrAppendFormat(&text,
-                          "  with luck left in, %+.3f ± %.3f points per game\n",
-                          tally.PerRound(tally.raw_points.mean()),
-                          tally.PerRound(tally.raw_points.error95()));
+std::string FormatResults(const Scoreboard& board) {
+  std::string text;
+  for (const Standing& standing : board.standings) {
+    if (Total(standing.all.games) > 0) text += FormatStanding(board, standing);
   }
-  if (const std::optional<Sprt>& sprt = standing.sprt) {
-    const SprtBounds bounds = BoundsOf(*sprt);
-    absl::StrAppendFormat(
-        &text, "  SPRT of %g against %g Elo, with bounds %.2f and %.2f: %s\n",
-        sprt->elo0, sprt->elo1, bounds.lower, bounds.upper,
-        VerdictName(Judge(*sprt, pairs)));
-  }
-  return text;
-}
-
-std::string FormatStandingJson(const Standing& standing,
-                               std::span<const std::string> names) {
-  using Json = nlohmann::ordered_json;
-  const MatchTally& tally = standing.tally;
-  const EloEstimate estimate = EstimateElo(tally.pairs);
-  Json json = {
-      {"players",
-       Json::array({names[standing.player], names[standing.opponent]})},
-      {"games", Total(tally.games)},
-      {"wins", tally.wins()},
-      {"draws", tally.draws()},
-      {"losses", tally.losses()},
-      {"score", estimate.score},
-      {"elo", estimate.elo},
-      {"elo_error95", estimate.elo_error95},
-      {"forfeits", tally.forfeits},
-      {"pairs", tally.pairs},
-      {"seed", standing.seed},
-  };
-  if (standing.for_points) {
-    json["points_per_game"] = tally.PerRound(tally.points.mean());
-    json["points_error95"] = tally.PerRound(tally.points.error95());
-    json["raw_points_per_game"] = tally.PerRound(tally.raw_points.mean());
-    json["raw_points_error95"] = tally.PerRound(tally.raw_points.error95());
-    json["rounds"] = tally.rounds;
-  }
-  if (standing.sprt) {
-    json["llr"] = LogLikelihoodRatio(*standing.sprt, tally.pairs);
-    json["verdict"] = VerdictName(Judge(*standing.sprt, tally.pairs));
-  }
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
-}
-
-std::string FormatRatings(std::span<const Standing> standings,
-                          std::span<const std::string> names) {
-  std::vector<Encounter> encounters;
-  for (const Standing& standing : standings) {
-    const auto games = static_cast<double>(Total(standing.tally.games));
-    encounters.push_back({standing.player, standing.opponent, games,
-                          games * EstimateElo(standing.tally.games).score});
-  }
-  const std::vector<double> ratings =
-      FitRatings(static_cast<int>(names.size()), encounters);
-  std::vector<int> order(names.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](int i) { return -ratings[i]; });
-
-  std::string table = "\n   Elo  Player\n";
-  for (const int i : order) {
-    absl::StrAppendFormat(&table, "%+6d  %s\n", std::lround(ratings[i]),
-                          names[i]);
-  }
-  return table;
+  if (board.names.size() == 2 || text.empty()) return text;
+  return absl::StrCat(text, "\n", FormatCrossTable(board));
 }
 
 }  // namespace spar

@@ -20,7 +20,7 @@ namespace {
 
 absl::StatusOr<std::unique_ptr<Player>> FromModel(
     const std::string& name, const PlayerSpec& spec,
-    const std::shared_ptr<const Game>& game, const BackendOptions& backend) {
+    const std::shared_ptr<const Game>& game, const PlayerOptions& options) {
   SPAR_ASSIGN_OR_RETURN(const ModelAndGame opened, OpenModel(spec.source));
   if (opened.game->family() != game->family()) {
     return absl::InvalidArgumentError(absl::StrCat(
@@ -28,8 +28,12 @@ absl::StatusOr<std::unique_ptr<Player>> FromModel(
   }
   SPAR_RETURN_IF_ERROR(CheckLimitsFit(spec.limits, *game));
   SPAR_ASSIGN_OR_RETURN(auto network,
-                        LoadNetworkFor(opened.model, *game, backend));
-  return NewNetworkPlayer(name, game, std::move(network), spec.limits);
+                        LoadNetworkFor(opened.model, *game, options.backend));
+  if (options.meter != nullptr) network = options.meter->Watch(network);
+  SearchLimits limits = spec.limits;
+  if (options.clocked && !spec.limits_given)
+    limits.visits = PlayerSpec::kMaxVisits;
+  return NewNetworkPlayer(name, game, std::move(network), limits);
 }
 
 absl::StatusOr<std::unique_ptr<Player>> FromArgument(
@@ -47,7 +51,7 @@ absl::StatusOr<std::unique_ptr<Player>> FromArgument(
     return NewGnubgPlayer(argument, *game, spec.depth, options.engine_timeout);
   if (spec.kind == PlayerSpec::Kind::kAlphaBeta)
     return NewAlphaBetaPlayer(argument, *game, spec.depth);
-  return FromModel(argument, spec, game, options.backend);
+  return FromModel(argument, spec, game, options);
 }
 
 }  // namespace

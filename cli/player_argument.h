@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "cli/evaluation_meter.h"
 #include "engine/hub_player.h"
 #include "engine/player.h"
 #include "games/game.h"
@@ -36,6 +37,9 @@ struct PlayerOptions {
   BackendOptions backend;
   absl::Duration engine_timeout;  // For each reply of an outside engine.
   std::string hub_level = kDefaultHubLevel;
+  // Its games have a clock, so a network has no limits but those it is given.
+  bool clocked = false;
+  EvaluationMeter* meter = nullptr;  // For its network, if set.
 };
 
 // The player that a PLAYER argument stands for, and which it names.

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -21,13 +20,17 @@
 #include "absl/time/clock.h"
 #include "base/sleep.h"
 #include "base/status_macros.h"
+#include "engine/process_guard.h"
 
 namespace spar {
 namespace {
 
 constexpr size_t kMaxReplyLineBytes = 1 << 20;
+constexpr size_t kMaxBytesBetweenWrites = 8 << 20;
 constexpr size_t kErrorBytesKept = 400;
-constexpr absl::Duration kTimeToExit = absl::Milliseconds(500);
+// No more are made at once, as a program may never stop writing.
+constexpr int kReadsOfFullPipe = 16;
+constexpr int kMillisecondsToExit = 500;
 
 void Close(int& descriptor) {
   if (descriptor >= 0) close(std::exchange(descriptor, -1));
@@ -59,18 +62,6 @@ struct Channel {
   int theirs = -1;
 };
 
-// Runs in the forked child, which may call only async-signal-safe functions.
-// Writes errno to `failure` if the program cannot be run.
-[[noreturn]] void Execute(char* const* argv, std::array<int, 3> streams,
-                          int failure) {
-  setpgid(0, 0);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  for (int i = 0; i < 3; ++i) dup2(streams[i], i);
-  execvp(argv[0], argv);
-  const int error = errno;
-  _exit(write(failure, &error, sizeof error) > 0 ? 127 : 126);
-}
-
 // Appends what can be read at once. False at the end of the stream.
 bool ReadSome(int descriptor, std::string& text) {
   std::array<char, 4096> buffer;
@@ -91,21 +82,26 @@ absl::StatusOr<std::unique_ptr<ChildProcess>> ChildProcess::Start(
   Channel output(Channel::Kind::kFromChild);
   Channel errors(Channel::Kind::kFromChild);
   Channel failure(Channel::Kind::kFromChild);
+  Channel lifeline(Channel::Kind::kToChild);
   const bool connected = input.ours >= 0 && output.ours >= 0 &&
-                         errors.ours >= 0 && failure.ours >= 0;
+                         errors.ours >= 0 && failure.ours >= 0 &&
+                         lifeline.ours >= 0;
   const pid_t pid = connected ? fork() : -1;
   if (pid < 0)
     return absl::ErrnoToStatus(errno, absl::StrCat("cannot run ", words[0]));
   if (pid == 0) {
-    Execute(argv.data(), {input.theirs, output.theirs, errors.theirs},
-            failure.theirs);
+    GuardProgram(argv.data(), {{input.theirs, output.theirs, errors.theirs},
+                               failure.theirs,
+                               lifeline.theirs});
   }
 
   std::unique_ptr<ChildProcess> child(new ChildProcess);
-  child->pid_ = pid;
+  child->guard_ = pid;
+  child->lifeline_ = std::exchange(lifeline.ours, -1);
   child->input_ = std::exchange(input.ours, -1);
   child->output_ = std::exchange(output.ours, -1);
   child->errors_ = std::exchange(errors.ours, -1);
+  Close(lifeline.theirs);
   Close(failure.theirs);
   int error = 0;
   if (TEMP_FAILURE_RETRY(read(failure.ours, &error, sizeof error)) > 0) {
@@ -118,15 +114,19 @@ absl::StatusOr<std::unique_ptr<ChildProcess>> ChildProcess::Start(
 ChildProcess::~ChildProcess() {
   Close(input_);
   AwaitExit();
-  // The child is not yet reaped, so its number still names our group.
-  kill(-pid_, SIGKILL);
-  kill(pid_, SIGKILL);
-  TEMP_FAILURE_RETRY(waitpid(pid_, nullptr, 0));
+  Close(lifeline_);
+  kill(guard_, SIGCONT);  // The program may have stopped its whole group.
+  siginfo_t ending = {};
+  TEMP_FAILURE_RETRY(waitid(P_PID, guard_, &ending, WEXITED | WNOWAIT));
+  // In case the guard was killed. Until it is reaped its number is still ours.
+  kill(-guard_, SIGKILL);
+  waitpid(guard_, nullptr, 0);
   Close(output_);
   Close(errors_);
 }
 
 absl::Status ChildProcess::WriteLine(std::string_view line) {
+  bytes_since_write_ = 0;
   const std::string text = absl::StrCat(line, "\n");
   if (send(input_, text.data(), text.size(), MSG_NOSIGNAL | MSG_DONTWAIT) ==
       std::ssize(text)) {
@@ -141,9 +141,12 @@ absl::StatusOr<std::string> ChildProcess::ReadLine(
     if (stop.stop_requested()) return absl::CancelledError("it was stopped");
     if (absl::Now() > deadline)
       return absl::DeadlineExceededError("it did not answer in time");
+    if (bytes_since_write_ > kMaxBytesBetweenWrites)
+      return absl::OutOfRangeError("it wrote over 8 MiB and no reply");
     if (const size_t end = unread_.find('\n'); end != std::string::npos) {
       std::string line = unread_.substr(0, end);
       unread_.erase(0, end + 1);
+      bytes_since_write_ += end + 1;
       if (line.ends_with('\r')) line.pop_back();
       return line;
     }
@@ -153,9 +156,16 @@ absl::StatusOr<std::string> ChildProcess::ReadLine(
   }
 }
 
+void ChildProcess::DiscardOutput() {
+  pollfd stream = {output_, POLLIN, 0};
+  for (int i = 0; i < kReadsOfFullPipe && poll(&stream, 1, 0) > 0; ++i)
+    ReadSome(output_, unread_);
+  unread_.clear();
+  LastErrors();
+}
+
 std::string ChildProcess::LastErrors() {
-  // A full pipe takes 16 reads, and a program may never stop writing.
-  for (int i = 0; i < 16 && ReadErrors(); ++i) {
+  for (int i = 0; i < kReadsOfFullPipe && ReadErrors(); ++i) {
   }
   std::string text = last_errors_;
   for (char& letter : text) {
@@ -185,17 +195,14 @@ bool ChildProcess::ReadErrors() {
 }
 
 std::string ChildProcess::AwaitExit() const {
-  const absl::Time deadline = absl::Now() + kTimeToExit;
-  for (; absl::Now() < deadline; absl::SleepFor(absl::Milliseconds(2))) {
-    siginfo_t ending = {};
-    if (waitid(P_PID, pid_, &ending, WEXITED | WNOHANG | WNOWAIT) != 0) break;
-    if (ending.si_pid == 0) continue;
-    return absl::StrCat(ending.si_code == CLD_EXITED
-                            ? "it exited with status "
-                            : "it was killed by signal ",
-                        ending.si_status);
-  }
-  return "it closed the connection";
+  pollfd report = {lifeline_, POLLIN, 0};
+  TEMP_FAILURE_RETRY(poll(&report, 1, kMillisecondsToExit));
+  ProgramEnd end;
+  if (recv(lifeline_, &end, sizeof end, MSG_PEEK | MSG_DONTWAIT) <= 0)
+    return "it closed the connection";
+  return absl::StrCat(
+      end.exited ? "it exited with status " : "it was killed by signal ",
+      end.number);
 }
 
 }  // namespace spar

@@ -15,8 +15,8 @@
 namespace spar {
 
 // An outside program that we talk to in lines. It has a process group of its
-// own, so that Ctrl-C does not reach it and whatever it starts ends with it.
-// It is killed if the thread that started it ends first.
+// own, so that Ctrl-C does not reach it. A guard (engine/process_guard.h) sees
+// that neither it nor anything that it starts outlives us.
 class ChildProcess {
  public:
   // The first word names the program, which is looked for in PATH.
@@ -25,15 +25,19 @@ class ChildProcess {
 
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
-  // Closes the program's input, gives it a moment to exit, and kills its group.
+  // Closes the program's input, gives it a moment to exit, and kills it.
   ~ChildProcess();
 
   // Never waits: a program that has stopped reading is an error.
   absl::Status WriteLine(std::string_view line);
 
-  // The next line of standard output, without its LF or CRLF.
+  // The next line of standard output, without its LF or CRLF. A line of over
+  // 1 MiB is an error, and so is over 8 MiB since our own last line.
   absl::StatusOr<std::string> ReadLine(absl::Time deadline,
                                        const std::stop_token& stop);
+
+  // Reads some of what it has written, lest it wait for room to write more.
+  void DiscardOutput();
 
   // The end of what it has written to standard error, as one line.
   std::string LastErrors();
@@ -46,10 +50,12 @@ class ChildProcess {
   // How the program ended, in words, if it does so within a moment.
   std::string AwaitExit() const;
 
-  pid_t pid_ = -1;
+  pid_t guard_ = -1;
+  int lifeline_ = -1;
   int input_ = -1;
   int output_ = -1;
   int errors_ = -1;
+  size_t bytes_since_write_ = 0;
   std::string unread_;
   std::string last_errors_;
 };

@@ -1,5 +1,6 @@
 #include "engine/expectimax_player.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -15,7 +16,8 @@ class ExpectimaxTeam : public Team {
  public:
   ExpectimaxTeam(std::shared_ptr<const Game> game, const Network& network,
                  const SearchLimits& limits, std::stop_token stop)
-      : search_(std::move(game), network),
+      : game_(std::move(game)),
+        search_(game_, network),
         limits_(limits),
         stop_(std::move(stop)) {}
 
@@ -28,12 +30,18 @@ class ExpectimaxTeam : public Team {
    public:
     explicit ExpectimaxSeat(ExpectimaxTeam& team) : team_(team) {}
 
-    absl::Status NewGame(uint64_t /*seed*/) override {
+    absl::Status Begin(const GameTerms& terms) override {
+      clock_ = terms.clock;
+      limits_ = team_.limits_;
       return absl::OkStatus();
+    }
+    void SetTimeLeft(absl::Duration left) override {
+      limits_.time =
+          std::min(team_.limits_.time, clock_->Allowance(*team_.game_, left));
     }
     void Observe(const State& /*state*/, Move /*move*/) override {}
     absl::StatusOr<std::optional<Decision>> Think(const State& state) override {
-      ExpectimaxLimits limits = ExpectimaxLimitsOf(team_.limits_);
+      ExpectimaxLimits limits = ExpectimaxLimitsOf(limits_);
       limits.stop = team_.stop_;
       limits.value_matters = false;
       SPAR_ASSIGN_OR_RETURN(const std::vector<RankedPlay> plays,
@@ -44,8 +52,11 @@ class ExpectimaxTeam : public Team {
 
    private:
     ExpectimaxTeam& team_;
+    std::optional<MatchClock> clock_;
+    SearchLimits limits_;
   };
 
+  std::shared_ptr<const Game> game_;
   Expectimax search_;
   SearchLimits limits_;
   std::stop_token stop_;

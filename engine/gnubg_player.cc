@@ -1,5 +1,7 @@
 #include "engine/gnubg_player.h"
 
+#include <algorithm>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -17,6 +19,7 @@ namespace spar {
 namespace {
 
 constexpr absl::Duration kRedialInterval = absl::Milliseconds(20);
+constexpr absl::Duration kDrainInterval = absl::Milliseconds(20);
 
 FibsBoard QuestionOf(const State& state) {
   const auto& position = static_cast<const backgammon::Position&>(state);
@@ -39,17 +42,20 @@ class Gnubg : public OutsideEngine {
         stop_(std::move(stop)) {}
 
   // Between games it is silent, unless it has died.
-  absl::Status NewGame() override {
+  absl::Status Begin(const GameTerms& /*terms*/) override {
     if (!socket_.Ready()) return absl::OkStatus();
     return absl::UnavailableError("it hung up, or spoke out of turn");
   }
 
   void Observe(const State& /*state*/, Move /*move*/) override {}
 
-  absl::StatusOr<Decision> Decide(const State& state) override {
-    const absl::StatusOr<std::string> reply = Ask(QuestionOf(state));
+  absl::StatusOr<Decision> Decide(
+      const State& state, std::optional<absl::Duration> time_left) override {
+    const absl::Duration timeout = time_left.value_or(timeout_);
+    const absl::StatusOr<std::string> reply =
+        Ask(QuestionOf(state), absl::Now() + timeout);
     if (!reply.ok()) {
-      return NoAnswer(*process_, state.FormatPosition().value_or(""), timeout_,
+      return NoAnswer(*process_, state.FormatPosition().value_or(""), timeout,
                       reply.status());
     }
     return MoveOfReply(
@@ -58,9 +64,16 @@ class Gnubg : public OutsideEngine {
   }
 
  private:
-  absl::StatusOr<std::string> Ask(const FibsBoard& question) {
+  absl::StatusOr<std::string> Ask(const FibsBoard& question,
+                                  absl::Time deadline) {
     SPAR_RETURN_IF_ERROR(socket_.WriteLine(FormatFibsBoard(question)));
-    return socket_.ReadLine(absl::Now() + timeout_, stop_);
+    while (true) {
+      process_->DiscardOutput();
+      absl::StatusOr<std::string> reply = socket_.ReadLine(
+          std::min(deadline, absl::Now() + kDrainInterval), stop_);
+      if (!absl::IsDeadlineExceeded(reply.status()) || absl::Now() > deadline)
+        return reply;
+    }
   }
 
   std::unique_ptr<ChildProcess> process_;

@@ -29,19 +29,27 @@ absl::StatusOr<std::unique_ptr<GtpClient>> GtpClient::Start(
 
 GtpClient::~GtpClient() { process_->WriteLine("quit").IgnoreError(); }
 
-absl::StatusOr<std::string> GtpClient::Ask(std::string_view command) {
-  const absl::StatusOr<std::string> reply = Exchange(command);
-  if (!reply.ok())
-    return NoAnswer(*process_, command, timeout_, reply.status());
+absl::StatusOr<std::string> GtpClient::Ask(
+    std::string_view command, std::optional<absl::Duration> timeout) {
+  const absl::Duration limit = timeout.value_or(timeout_);
+  const absl::StatusOr<std::string> reply = Exchange(command, limit);
+  if (!reply.ok()) return NoAnswer(*process_, command, limit, reply.status());
   const std::string_view text =
       absl::StripAsciiWhitespace(std::string_view(*reply).substr(1));
   if (reply->starts_with('=')) return std::string(text);
   return Refusal(command, text);
 }
 
-absl::StatusOr<std::string> GtpClient::Exchange(std::string_view command) {
+absl::StatusOr<bool> GtpClient::Offer(std::string_view command) {
+  absl::Status status = Ask(command).status();
+  if (status.ok() || IsRefusal(status)) return status.ok();
+  return status;
+}
+
+absl::StatusOr<std::string> GtpClient::Exchange(std::string_view command,
+                                                absl::Duration timeout) {
   SPAR_RETURN_IF_ERROR(process_->WriteLine(command));
-  const absl::Time deadline = absl::Now() + timeout_;
+  const absl::Time deadline = absl::Now() + timeout;
   std::string reply;
   while (!StartsReply(reply)) {
     SPAR_ASSIGN_OR_RETURN(reply, process_->ReadLine(deadline, stop_));

@@ -2,6 +2,7 @@
 #define SPAR_ENGINE_GTP_CLIENT_H_
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <stop_token>
 #include <string>
@@ -17,7 +18,7 @@ namespace spar {
 // Drives an outside engine by the Go Text Protocol.
 class GtpClient {
  public:
-  // The engine gets `timeout` for each reply.
+  // The engine gets `timeout` for each reply, unless Ask is given another.
   static absl::StatusOr<std::unique_ptr<GtpClient>> Start(
       std::span<const std::string> words, absl::Duration timeout,
       std::stop_token stop = {});
@@ -29,7 +30,12 @@ class GtpClient {
   // The reply, without its "=" and the white space around it. Lines that come
   // before it are skipped as noise. An error names the command, and quotes the
   // engine's standard error if it has gone silent.
-  absl::StatusOr<std::string> Ask(std::string_view command);
+  absl::StatusOr<std::string> Ask(
+      std::string_view command,
+      std::optional<absl::Duration> timeout = std::nullopt);
+
+  // For a command that engines need not know: whether this one accepts it.
+  absl::StatusOr<bool> Offer(std::string_view command);
 
  private:
   GtpClient(std::unique_ptr<ChildProcess> process, absl::Duration timeout,
@@ -38,7 +44,8 @@ class GtpClient {
         timeout_(timeout),
         stop_(std::move(stop)) {}
 
-  absl::StatusOr<std::string> Exchange(std::string_view command);
+  absl::StatusOr<std::string> Exchange(std::string_view command,
+                                       absl::Duration timeout);
 
   std::unique_ptr<ChildProcess> process_;
   absl::Duration timeout_;

@@ -15,7 +15,8 @@ namespace spar {
 // Plays Go through an outside engine. Each seat runs `command` once, and keeps
 // the process from game to game.
 //
-// An engine that exits, takes longer than `timeout` over a reply, refuses a
+// An engine that exits, takes longer than `timeout` over a reply (or than its
+// clock allows over a move), refuses a
 // legal move or plays an illegal one forfeits the game, and is started afresh
 // for the next. One that cannot begin a game is an error.
 absl::StatusOr<std::unique_ptr<Player>> NewGtpPlayer(std::string name,

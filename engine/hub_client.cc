@@ -39,22 +39,31 @@ absl::Status HubClient::Initialise(std::string_view variant) {
 absl::StatusOr<HubMessage> HubClient::Ask(
     std::span<const HubMessage> commands, std::string_view answer,
     absl::FunctionRef<void(const HubMessage&)> overhear) {
-  absl::StatusOr<HubMessage> reply = Exchange(commands, answer, overhear);
+  return AskWithin(timeout_, commands, answer, overhear);
+}
+
+absl::StatusOr<HubMessage> HubClient::AskWithin(
+    absl::Duration timeout, std::span<const HubMessage> commands,
+    std::string_view answer,
+    absl::FunctionRef<void(const HubMessage&)> overhear) {
+  absl::StatusOr<HubMessage> reply =
+      Exchange(timeout, commands, answer, overhear);
   if (reply.ok() && reply->command == answer) return reply;
   // Hub does not say which of them went wrong.
   const std::string names = absl::StrJoin(
       commands, ", ",
       [](std::string* text, const HubMessage& sent) { *text += sent.command; });
-  if (!reply.ok()) return NoAnswer(*process_, names, timeout_, reply.status());
+  if (!reply.ok()) return NoAnswer(*process_, names, timeout, reply.status());
   return Refusal(names, reply->Find("message").value_or(""));
 }
 
 absl::StatusOr<HubMessage> HubClient::Exchange(
-    std::span<const HubMessage> commands, std::string_view answer,
+    absl::Duration timeout, std::span<const HubMessage> commands,
+    std::string_view answer,
     absl::FunctionRef<void(const HubMessage&)> overhear) {
   for (const HubMessage& command : commands)
     SPAR_RETURN_IF_ERROR(process_->WriteLine(FormatHubMessage(command)));
-  const absl::Time deadline = absl::Now() + timeout_;
+  const absl::Time deadline = absl::Now() + timeout;
   while (true) {
     SPAR_ASSIGN_OR_RETURN(const std::string line,
                           process_->ReadLine(deadline, stop_));

@@ -37,6 +37,13 @@ class HubClient {
       absl::FunctionRef<void(const HubMessage&)> overhear =
           [](const HubMessage&) {});
 
+  // The same, with its own timeout.
+  absl::StatusOr<HubMessage> AskWithin(
+      absl::Duration timeout, std::span<const HubMessage> commands,
+      std::string_view answer,
+      absl::FunctionRef<void(const HubMessage&)> overhear =
+          [](const HubMessage&) {});
+
  private:
   HubClient(std::unique_ptr<ChildProcess> process, absl::Duration timeout,
             std::stop_token stop)
@@ -46,7 +53,8 @@ class HubClient {
 
   absl::Status Initialise(std::string_view variant);
   absl::StatusOr<HubMessage> Exchange(
-      std::span<const HubMessage> commands, std::string_view answer,
+      absl::Duration timeout, std::span<const HubMessage> commands,
+      std::string_view answer,
       absl::FunctionRef<void(const HubMessage&)> overhear);
 
   std::unique_ptr<ChildProcess> process_;

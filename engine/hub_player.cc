@@ -1,9 +1,11 @@
 #include "engine/hub_player.h"
 
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "base/status_macros.h"
 #include "engine/command_words.h"
 #include "engine/hub_client.h"
@@ -26,11 +28,13 @@ class HubEngine : public OutsideEngine {
             const draughts::Board& start, HubMessage level)
       : client_(std::move(client)),
         rules_(rules),
-        start_(start),
+        usual_start_(start),
         level_(std::move(level)) {}
 
   // An engine for another board is found out here, before it can lose a game.
-  absl::Status NewGame() override {
+  absl::Status Begin(const GameTerms& terms) override {
+    start_ = terms.set_up != nullptr ? BoardOf(*terms.set_up) : usual_start_;
+    clock_ = terms.clock;
     moves_.clear();
     const std::vector<HubMessage> commands = {
         {"new-game"}, PosCommand(), {"ping"}};
@@ -41,11 +45,14 @@ class HubEngine : public OutsideEngine {
     moves_.push_back(move);
   }
 
-  absl::StatusOr<Decision> Decide(const State& state) override {
+  absl::StatusOr<Decision> Decide(
+      const State& state, std::optional<absl::Duration> time_left) override {
     const std::vector<HubMessage> commands = {
-        PosCommand(), level_, {"go", {{"think", ""}}}};
+        PosCommand(), LevelCommand(time_left), {"go", {{"think", ""}}}};
     SPAR_ASSIGN_OR_RETURN(const HubMessage done,
-                          client_->Ask(commands, "done"));
+                          time_left
+                              ? client_->AskWithin(*time_left, commands, "done")
+                              : client_->Ask(commands, "done"));
     return MoveOfReply(done.Find("move").value_or(""),
                        [&](std::string_view text) {
                          return ParseHubMove(rules_, BoardOf(state), text);
@@ -60,10 +67,25 @@ class HubEngine : public OutsideEngine {
     return pos;
   }
 
+  // Hub's time leaves out the increment for this move.
+  HubMessage LevelCommand(std::optional<absl::Duration> time_left) const {
+    HubMessage level = level_;
+    if (!time_left) return level;
+    for (const auto& [name, time] :
+         {std::pair{"time", *time_left - clock_->increment},
+          std::pair{"inc", clock_->increment}}) {
+      level.arguments.emplace_back(
+          name, absl::StrFormat("%.3f", absl::ToDoubleSeconds(time)));
+    }
+    return level;
+  }
+
   std::unique_ptr<HubClient> client_;
   const draughts::Rules& rules_;
-  draughts::Board start_;
+  draughts::Board usual_start_;
   HubMessage level_;
+  draughts::Board start_ = {};
+  std::optional<MatchClock> clock_;
   std::vector<Move> moves_;
 };
 
@@ -73,6 +95,7 @@ struct MatchLevel {
 };
 
 absl::StatusOr<MatchLevel> ParseMatchLevel(std::string_view text) {
+  if (text.empty()) return MatchLevel{{"level"}, absl::ZeroDuration()};
   SPAR_ASSIGN_OR_RETURN(const HubMessage command,
                         ParseHubMessage(absl::StrCat("level ", text)));
   for (const auto& [name, value] : command.arguments) {

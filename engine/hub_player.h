@@ -16,7 +16,8 @@ inline constexpr const char* kDefaultHubLevel = "move-time=0.1";
 
 // Plays draughts through an outside engine, as NewOutsidePlayer describes. For
 // each move the engine gets the whole game so far, and `level`: any of depth=N,
-// nodes=N and move-time=SECONDS.
+// nodes=N and move-time=SECONDS. In a game with a clock it also gets that, and
+// only there may the level be empty.
 //
 // It forfeits if it exits, takes `timeout` longer than its move time over a
 // reply, reports an error or plays an illegal move.

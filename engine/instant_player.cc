@@ -11,8 +11,8 @@ class InstantSeat : public Seat {
   InstantSeat(MoveRule rule, std::stop_token stop)
       : rule_(std::move(rule)), stop_(std::move(stop)) {}
 
-  absl::Status NewGame(uint64_t seed) override {
-    random_ = Random(seed);
+  absl::Status Begin(const GameTerms& terms) override {
+    random_ = Random(terms.seed);
     return absl::OkStatus();
   }
   void Observe(const State& /*state*/, Move /*move*/) override {}

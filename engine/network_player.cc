@@ -1,5 +1,6 @@
 #include "engine/network_player.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -41,9 +42,17 @@ class NetworkTeam : public Team {
     explicit NetworkSeat(NetworkTeam& team)
         : team_(team), search_(team.game_, {}, 0) {}
 
-    absl::Status NewGame(uint64_t seed) override {
-      search_ = PuctSearch(team_.game_, {}, seed);
+    absl::Status Begin(const GameTerms& terms) override {
+      search_ = PuctSearch(team_.game_, {}, terms.seed);
+      if (terms.set_up != nullptr) search_.Reset(*terms.set_up);
+      clock_ = terms.clock;
+      limits_ = team_.limits_;
       return absl::OkStatus();
+    }
+
+    void SetTimeLeft(absl::Duration left) override {
+      limits_.time =
+          std::min(team_.limits_.time, clock_->Allowance(*team_.game_, left));
     }
 
     void Observe(const State& /*state*/, Move move) override {
@@ -53,7 +62,7 @@ class NetworkTeam : public Team {
     absl::StatusOr<std::optional<Decision>> Think(
         const State& /*state*/) override {
       if (!start_) start_ = absl::Now();
-      if (ContinueSearch(search_, team_.batch_, team_.limits_, *start_)) {
+      if (ContinueSearch(search_, team_.batch_, limits_, *start_)) {
         team_.waiting_.push_back(&search_);
         return std::nullopt;
       }
@@ -65,6 +74,8 @@ class NetworkTeam : public Team {
    private:
     NetworkTeam& team_;
     PuctSearch search_;
+    std::optional<MatchClock> clock_;
+    SearchLimits limits_;
     std::optional<absl::Time> start_;  // Of the search in progress.
   };
 

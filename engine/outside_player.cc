@@ -23,36 +23,50 @@ class OutsideSeat : public Seat {
   OutsideSeat(const Program& program, std::stop_token stop)
       : program_(program), stop_(std::move(stop)) {}
 
-  absl::Status NewGame(uint64_t /*seed*/) override {
-    if (engine_ != nullptr && engine_->NewGame().ok()) return absl::OkStatus();
-    absl::Status status = Restart();
+  absl::Status Begin(const GameTerms& terms) override {
+    time_left_.reset();
+    if (engine_ != nullptr && engine_->Begin(terms).ok())
+      return absl::OkStatus();
+    absl::Status status = Restart(terms);
     if (status.ok() || absl::IsCancelled(status)) return status;
     return absl::FailedPreconditionError(absl::StrCat(
         "'", program_.name, "' will not start: ", status.message()));
   }
+
+  void SetTimeLeft(absl::Duration left) override { time_left_ = left; }
 
   void Observe(const State& state, Move move) override {
     if (engine_ != nullptr) engine_->Observe(state, move);
   }
 
   absl::StatusOr<std::optional<Decision>> Think(const State& state) override {
-    absl::StatusOr<Decision> decision = engine_->Decide(state);
+    absl::StatusOr<Decision> decision = engine_->Decide(state, time_left_);
     if (decision.ok() || absl::IsCancelled(decision.status())) return decision;
     engine_.reset();
     return Decision{.kind = Decision::Kind::kForfeit,
-                    .cause = std::string(decision.status().message())};
+                    .cause = std::string(decision.status().message()),
+                    .foul = FoulOf(decision.status())};
   }
 
  private:
-  absl::Status Restart() {
+  Foul FoulOf(const absl::Status& failure) const {
+    if (absl::IsDeadlineExceeded(failure))
+      return time_left_ ? Foul::kTime : Foul::kHang;
+    if (absl::IsInvalidArgument(failure)) return Foul::kIllegal;
+    if (IsRefusal(failure)) return Foul::kRefusal;
+    return absl::IsOutOfRange(failure) ? Foul::kNoise : Foul::kCrash;
+  }
+
+  absl::Status Restart(const GameTerms& terms) {
     engine_.reset();
     SPAR_ASSIGN_OR_RETURN(engine_, program_.start(stop_));
-    return engine_->NewGame();
+    return engine_->Begin(terms);
   }
 
   const Program& program_;
   std::stop_token stop_;
   std::unique_ptr<OutsideEngine> engine_;
+  std::optional<absl::Duration> time_left_;
 };
 
 class OutsideTeam : public Team {
@@ -97,7 +111,9 @@ absl::Status NoAnswer(ChildProcess& process, std::string_view command,
                       absl::Duration timeout, const absl::Status& failure) {
   std::string message = absl::StrCat("at `", command, "` ", failure.message());
   if (absl::IsDeadlineExceeded(failure))
-    absl::StrAppend(&message, " (", absl::FormatDuration(timeout), ")");
+    absl::StrAppend(
+        &message, " (",
+        absl::FormatDuration(absl::Trunc(timeout, absl::Milliseconds(1))), ")");
   if (const std::string errors = process.LastErrors(); !errors.empty())
     absl::StrAppend(&message, "; its standard error ends: ", errors);
   return absl::Status(failure.code(), message);

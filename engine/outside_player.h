@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -19,12 +20,14 @@ class OutsideEngine {
  public:
   virtual ~OutsideEngine() = default;
 
-  virtual absl::Status NewGame() = 0;
+  virtual absl::Status Begin(const GameTerms& terms) = 0;
   // Hears of every move, its own included. It only takes note, so that whatever
   // goes wrong does so on the engine's own turn.
   virtual void Observe(const State& state, Move move) = 0;
-  // An error says what the program did wrong.
-  virtual absl::StatusOr<Decision> Decide(const State& state) = 0;
+  // `time_left` is on its clock, if the game has one, and then takes the place
+  // of its timeout. An error says what the program did wrong.
+  virtual absl::StatusOr<Decision> Decide(
+      const State& state, std::optional<absl::Duration> time_left) = 0;
 };
 
 // Thread-safe. After a stop request the engine's calls give up with kCancelled.
@@ -43,6 +46,9 @@ std::unique_ptr<Player> NewOutsidePlayer(std::string name, EngineStarter start);
 absl::Status NoAnswer(ChildProcess& process, std::string_view command,
                       absl::Duration timeout, const absl::Status& failure);
 absl::Status Refusal(std::string_view command, std::string_view reason);
+inline bool IsRefusal(const absl::Status& status) {
+  return absl::IsFailedPrecondition(status);
+}
 
 // The move that `parse` finds in an engine's reply.
 absl::StatusOr<Decision> MoveOfReply(

@@ -8,7 +8,10 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 #include "engine/adjudicator.h"
+#include "engine/foul.h"
+#include "engine/match_clock.h"
 #include "games/game.h"
 #include "net/backend.h"
 
@@ -20,7 +23,16 @@ struct Decision {
 
   Kind kind = Kind::kMove;
   Move move = 0;           // Legal, for kMove.
-  std::string cause = {};  // For kForfeit.
+  std::string cause = {};  // For kForfeit, as is the foul.
+  Foul foul = Foul::kCrash;
+};
+
+// What a player is told before a game.
+struct GameTerms {
+  uint64_t seed = 0;
+  // A position in place of the game's own start. It lasts only for the call.
+  const State* set_up = nullptr;
+  std::optional<MatchClock> clock = std::nullopt;
 };
 
 // A player's place at one board, for one game after another.
@@ -28,8 +40,13 @@ class Seat {
  public:
   virtual ~Seat() = default;
 
-  // Begins a game from the game's starting position.
-  virtual absl::Status NewGame(uint64_t seed) = 0;
+  virtual absl::Status Begin(const GameTerms& terms) = 0;
+  // Begins a game from the game's own start, with no clock.
+  absl::Status NewGame(uint64_t seed) { return Begin({.seed = seed}); }
+
+  // In a game with a clock, as each of its turns begins: the most that the move
+  // may take.
+  virtual void SetTimeLeft(absl::Duration /*left*/) {}
 
   // Hears of every move, its own included, before it is played on `state`.
   virtual void Observe(const State& state, Move move) = 0;

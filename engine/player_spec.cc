@@ -12,7 +12,7 @@
 namespace spar {
 namespace {
 
-constexpr int kMaxVisits = 1'000'000;  // Bounds the memory of a search tree.
+constexpr int kMaxVisits = PlayerSpec::kMaxVisits;
 constexpr int kMaxSeconds = 86'400;
 constexpr int kMaxPly = ExpectimaxLimits::kMaxPly;
 constexpr int kDefaultDepth = 6;
@@ -61,7 +61,9 @@ absl::StatusOr<PlayerSpec> ParseNetworkSpec(std::string_view text) {
   }
   SPAR_ASSIGN_OR_RETURN(const SearchLimits limits,
                         MakeSearchLimits(visits, seconds, ply));
-  return PlayerSpec{.source = std::string(text), .limits = limits};
+  return PlayerSpec{.source = std::string(text),
+                    .limits = limits,
+                    .limits_given = visits || seconds || ply};
 }
 
 // A baseline, "NAME" or "NAME,OPTION=N", with one number that sets its depth.

@@ -15,6 +15,8 @@ namespace spar {
 // "random", "alphabeta[,depth=N]", "gnubg[,ply=N]", "gtp:COMMAND" or
 // "hub:COMMAND".
 struct PlayerSpec {
+  static constexpr int kMaxVisits = 1'000'000;  // Bounds a tree's memory.
+
   enum class Kind : uint8_t {
     kNetwork,
     kRandom,
@@ -27,7 +29,8 @@ struct PlayerSpec {
   Kind kind = Kind::kNetwork;
   std::string source = {};  // The model or the command.
   SearchLimits limits = {};
-  int depth = 0;  // In plies, for alphabeta and gnubg.
+  bool limits_given = false;  // Rather than all left at their defaults.
+  int depth = 0;              // In plies, for alphabeta and gnubg.
 };
 
 // Commas that begin no option are part of the model's name.

@@ -2,14 +2,19 @@
 #define SPAR_EVALUATOR_MATCH_H_
 
 #include <array>
+#include <compare>
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "base/core_budget.h"
+#include "engine/foul.h"
+#include "engine/match_clock.h"
 #include "engine/player.h"
 #include "games/game.h"
 
@@ -25,6 +30,18 @@ struct GameReport {
   double points = 0;
   double luck = 0;
   int rounds = 0;
+
+  Foul foul = Foul::kCrash;  // Of a forfeit.
+  uint64_t fingerprint = 0;  // Of its start and its moves.
+};
+
+// One pair of games of a tournament.
+struct PairId {
+  int player = 0;  // Their places among its players.
+  int opponent = 1;
+  int64_t number = 0;  // Among the pairs that these two play.
+
+  auto operator<=>(const PairId&) const = default;
 };
 
 // Two games from one opening and with the same dice. The player is the first
@@ -32,6 +49,10 @@ struct GameReport {
 struct PairReport {
   int64_t number = 0;
   std::array<GameReport, 2> games;
+  int player = 0;  // As in PairId.
+  int opponent = 1;
+
+  PairId id() const { return {player, opponent, number}; }
 
   // The player's, from 0 to 4: an index into PairCounts.
   int half_points() const {
@@ -42,12 +63,19 @@ struct PairReport {
   int rounds() const { return games[0].rounds + games[1].rounds; }
 };
 
+// How both games of a pair begin.
+struct Opening {
+  std::string start = {};        // As in Transcript.
+  std::vector<Move> moves = {};  // Legal, and they leave the game going.
+};
+
 struct MatchOptions {
   // With a pair's number, this fixes its opening, its dice and all the random
   // choices of our own players, whichever thread or machine plays it.
   uint64_t seed = 0;
   int threads = 1;
-  // On each thread. It counts as 1 if a player needs a core for each game.
+  // On each thread. A game with a clock, or with a player that needs a core
+  // of its own, has its thread to itself.
   int parallel_games = 32;
   // Whether to measure luck, which takes the network of one of the players and
   // costs as much as scoring the plays of every throw.
@@ -58,6 +86,11 @@ struct MatchOptions {
   // If set, each short piece of work is done under a lease from this budget.
   CoreBudget* budget = nullptr;
   CoreBudget::Priority priority = CoreBudget::Priority::kUrgent;
+  // Whether a player that can judge its own games comes before `adjudicator`.
+  bool players_judge = true;
+  // The pairs take these in turn. With none, the game makes up its own.
+  std::span<const Opening> openings = {};
+  std::optional<MatchClock> clock = std::nullopt;
 };
 
 // Both are called from the match's threads, one call at a time, with no lease
@@ -76,6 +109,20 @@ absl::Status PlayMatch(const Game& game, const Player& player,
                        const Player& opponent, const MatchOptions& options,
                        const MatchCallbacks& callbacks,
                        const std::stop_token& stop);
+
+// As MatchCallbacks.
+struct TournamentCallbacks {
+  std::function<std::optional<PairId>()> next_pair;
+  std::function<void(const PairReport&)> on_pair;
+};
+
+// The same among any number of players. A player's games on one thread share
+// its batches and its process, whoever the opponents are.
+absl::Status PlayTournament(const Game& game,
+                            std::span<const Player* const> players,
+                            const MatchOptions& options,
+                            const TournamentCallbacks& callbacks,
+                            const std::stop_token& stop);
 
 }  // namespace spar
 

@@ -3,6 +3,8 @@
 #include <optional>
 #include <span>
 
+#include "absl/strings/str_format.h"
+#include "absl/time/clock.h"
 #include "base/status_macros.h"
 
 namespace spar {
@@ -10,38 +12,40 @@ namespace {
 
 // The streams of random numbers within a pair's seed. Each seat in each leg has
 // one of its own, from kSeats on.
-enum Stream : uint8_t { kOpening, kDice, kSeats };
+enum Stream : uint8_t { kOpening, kDice, kSeats, kStreams = kSeats + 4 };
 
 }  // namespace
 
-MatchTable::MatchTable(const Game& game,
-                       const std::array<Contestant, 2>& contestants,
-                       Expectimax* luck_judge, const Adjudicator* adjudicator)
+MatchTable::MatchTable(const Game& game, const MatchOptions& options,
+                       const Fixture& fixture, std::array<Place, 2> places,
+                       const Judges& judges)
     : game_(game),
-      contestants_(contestants),
-      luck_judge_(luck_judge),
-      adjudicator_(adjudicator),
-      seats_{contestants[0].team->NewSeat(), contestants[1].team->NewSeat()},
-      room_for_moves_(game.max_legal_moves()) {}
+      options_(options),
+      fixture_(fixture),
+      places_(std::move(places)),
+      judges_(judges),
+      room_for_moves_(game.max_legal_moves()),
+      state_(game.Start()),
+      dice_(SeedOf(kDice)) {
+  report_.transcript.first_player = places_[PlaceOf(Turn::kFirst)].name;
+  report_.transcript.second_player = places_[PlaceOf(Turn::kSecond)].name;
+  if (options.clock) time_left_.fill(options.clock->main);
+}
 
-absl::Status MatchTable::Start(const Fixture& fixture, uint64_t match_seed) {
-  fixture_ = fixture;
-  state_ = game_.Start();
-  report_ = {};
-  report_.transcript.first_player =
-      contestants_[ContestantOf(Turn::kFirst)].name;
-  report_.transcript.second_player =
-      contestants_[ContestantOf(Turn::kSecond)].name;
-
-  const uint64_t seed = DeriveSeed(match_seed, fixture.pair);
-  dice_seed_ = DeriveSeed(seed, kDice);
-  dice_ = Random(dice_seed_);
-  for (int i = 0; i < 2; ++i) {
-    SPAR_RETURN_IF_ERROR(
-        seats_[i]->NewGame(DeriveSeed(seed, kSeats + (2 * fixture.leg) + i)));
+absl::Status MatchTable::Start() {
+  const Opening opening = ChooseOpening();
+  GameTerms terms = {.clock = options_.clock};
+  if (!opening.start.empty()) {
+    SPAR_ASSIGN_OR_RETURN(state_, game_.ParsePosition(opening.start));
+    terms.set_up = state_.get();
   }
-  Random random(DeriveSeed(seed, kOpening));
-  for (const Move move : game_.RandomOpening(random)) Play(move);
+  report_.transcript.start = opening.start;
+  for (const char letter : opening.start) AddToFingerprint(letter);
+  for (int i = 0; i < 2; ++i) {
+    terms.seed = SeedOf(kSeats + (2 * fixture_.leg) + i);
+    SPAR_RETURN_IF_ERROR(places_[i].seat->Begin(terms));
+  }
+  for (const Move move : opening.moves) Play(move);
   return absl::OkStatus();
 }
 
@@ -53,12 +57,12 @@ absl::Status MatchTable::Advance() {
       continue;
     }
     SPAR_ASSIGN_OR_RETURN(const std::optional<Decision> decision,
-                          seats_[ContestantOf(turn)]->Think(*state_));
+                          Ask(PlaceOf(turn)));
     if (!decision) return absl::OkStatus();
     Apply(*decision);
-    if (adjudicator_ != nullptr && state_->stopped()) {
+    if (judges_.count != nullptr && state_->stopped()) {
       SPAR_ASSIGN_OR_RETURN(report_.transcript.judged_score,
-                            adjudicator_->Count(*state_));
+                            judges_.count->Count(*state_));
     }
   }
   report_.half_points = HalfPoints();
@@ -70,14 +74,53 @@ bool MatchTable::finished() const {
          report_.transcript.conceded_by != Turn::kOver;
 }
 
-int MatchTable::ContestantOf(Turn side) const {
+int MatchTable::PlaceOf(Turn side) const {
   return side == Turn::kFirst ? fixture_.leg : 1 - fixture_.leg;
+}
+
+// All who play a pair of this number have its opening, and nothing else alike.
+uint64_t MatchTable::SeedOf(int stream) const {
+  const auto& [player, opponent, number] = fixture_.pair;
+  const int64_t pairing =
+      stream == kOpening ? 0 : (int64_t{player} << 20) + opponent - 1;
+  return DeriveSeed(DeriveSeed(options_.seed, number),
+                    (kStreams * pairing) + stream);
+}
+
+Opening MatchTable::ChooseOpening() const {
+  if (const auto openings = options_.openings; !openings.empty())
+    return openings[fixture_.pair.number % openings.size()];
+  Random random(SeedOf(kOpening));
+  return {.moves = game_.RandomOpening(random)};
+}
+
+// A game with a clock has its thread to itself, so all the time is the mover's.
+absl::StatusOr<std::optional<Decision>> MatchTable::Ask(int place) {
+  Seat& seat = *places_[place].seat;
+  if (!options_.clock) return seat.Think(*state_);
+  absl::Duration& left = time_left_[place];
+  if (!turn_began_) {
+    left += options_.clock->increment;
+    seat.SetTimeLeft(left);
+    turn_began_ = absl::Now();
+  }
+  SPAR_ASSIGN_OR_RETURN(const std::optional<Decision> decision,
+                        seat.Think(*state_));
+  if (!decision) return decision;
+  left -= absl::Now() - *std::exchange(turn_began_, std::nullopt);
+  if (left >= absl::ZeroDuration() || decision->kind != Decision::Kind::kMove)
+    return decision;
+  return Decision{.kind = Decision::Kind::kForfeit,
+                  .cause = absl::StrFormat("it overran its clock by %.3f s",
+                                           absl::ToDoubleSeconds(-left)),
+                  .foul = Foul::kTime};
 }
 
 absl::Status MatchTable::ThrowDice() {
   const Move thrown = DrawChance();
-  if (luck_judge_ != nullptr) {
-    SPAR_ASSIGN_OR_RETURN(const float luck, luck_judge_->Luck(*state_, thrown));
+  if (judges_.luck != nullptr) {
+    SPAR_ASSIGN_OR_RETURN(const float luck,
+                          judges_.luck->Luck(*state_, thrown));
     report_.luck += sign() * luck;
   }
   Play(thrown);
@@ -95,9 +138,10 @@ Move MatchTable::DrawChance() {
 }
 
 void MatchTable::Play(Move move) {
-  for (const auto& seat : seats_) seat->Observe(*state_, move);
+  for (const Place& place : places_) place.seat->Observe(*state_, move);
   state_->Play(move);
   report_.transcript.moves.push_back(move);
+  AddToFingerprint(move);
   if (const std::optional<Outcome> result = state_->RoundResult())
     EndRound(*result);
 }
@@ -105,7 +149,7 @@ void MatchTable::Play(Move move) {
 // Each round has dice of its own, so the two legs share those of every round.
 void MatchTable::EndRound(const Outcome& result) {
   report_.points += sign() * game_.Value(result);
-  dice_ = Random(DeriveSeed(dice_seed_, ++report_.rounds));
+  dice_ = Random(DeriveSeed(SeedOf(kDice), ++report_.rounds));
 }
 
 void MatchTable::Apply(const Decision& decision) {
@@ -116,6 +160,7 @@ void MatchTable::Apply(const Decision& decision) {
   report_.transcript.conceded_by = state_->turn();
   report_.transcript.forfeited = decision.kind == Decision::Kind::kForfeit;
   report_.forfeit_cause = decision.cause;
+  report_.foul = decision.foul;
   // Whoever gives up a round loses all that it could have cost.
   const Outcome best = {.chances = {1}};
   EndRound(state_->turn() == Turn::kSecond ? best
@@ -130,7 +175,7 @@ int MatchTable::HalfPoints() const {
     if (value == 0) return 1;
     loser = value < 0 ? Turn::kFirst : Turn::kSecond;
   }
-  return ContestantOf(loser) == 0 ? 0 : 2;
+  return PlaceOf(loser) == 0 ? 0 : 2;
 }
 
 }  // namespace spar

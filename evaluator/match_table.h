@@ -4,73 +4,86 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
 #include "base/random.h"
 #include "engine/player.h"
+#include "evaluator/fixture_list.h"
 #include "evaluator/match.h"
 #include "games/game.h"
 #include "search/expectimax.h"
 
 namespace spar {
 
-// One game of a match.
-struct Fixture {
-  int64_t pair = 0;
-  int leg = 0;  // The player's side: 0 for the first, 1 for the second.
-};
-
-// One of a match's two players, on one thread.
-struct Contestant {
+// One of the two at a table.
+struct Place {
   std::string name;
-  std::unique_ptr<Team> team;
+  std::unique_ptr<Seat> seat;
 };
 
-// Referees one game after another between the player and the opponent.
+struct Judges {
+  Expectimax* luck = nullptr;  // Without it no luck is measured.
+  // Without it a stopped game is played to its end.
+  const Adjudicator* count = nullptr;
+};
+
+// Referees one game.
 class MatchTable {
  public:
-  // All must outlive the table. Without the first judge no luck is measured,
-  // and without the second a stopped game is played to its end.
-  MatchTable(const Game& game, const std::array<Contestant, 2>& contestants,
-             Expectimax* luck_judge = nullptr,
-             const Adjudicator* adjudicator = nullptr);
+  // The player has the first place, and the opponent the second. The game, the
+  // options and the judges must outlive the table.
+  MatchTable(const Game& game, const MatchOptions& options,
+             const Fixture& fixture, std::array<Place, 2> places,
+             const Judges& judges);
 
   // Sets up the board, and plays the pair's opening.
-  absl::Status Start(const Fixture& fixture, uint64_t match_seed);
+  absl::Status Start();
 
   // Plays on until the game ends or a seat waits for Team::Evaluate.
   absl::Status Advance();
 
   bool finished() const;
   const Fixture& fixture() const { return fixture_; }
-  // Of a finished game.
+
+  // These two are for a finished game.
   const GameReport& report() const { return report_; }
+  std::unique_ptr<Seat> Vacate(int place) {
+    return std::move(places_[place].seat);
+  }
 
  private:
-  // Turns a side into an index of contestants.
-  int ContestantOf(Turn side) const;
+  int PlaceOf(Turn side) const;
   // +1 or -1: turns the first side's points into the player's.
   int sign() const { return fixture_.leg == 0 ? 1 : -1; }
+  uint64_t SeedOf(int stream) const;
+  Opening ChooseOpening() const;
+  absl::StatusOr<std::optional<Decision>> Ask(int place);
   absl::Status ThrowDice();
   Move DrawChance();
   void EndRound(const Outcome& result);
+  void AddToFingerprint(uint64_t bits) {
+    report_.fingerprint = DeriveSeed(report_.fingerprint, bits);
+  }
   void Play(Move move);
   void Apply(const Decision& decision);
   int HalfPoints() const;
 
   const Game& game_;
-  const std::array<Contestant, 2>& contestants_;
-  Expectimax* luck_judge_;
-  const Adjudicator* adjudicator_;
-  std::array<std::unique_ptr<Seat>, 2> seats_;
+  const MatchOptions& options_;
+  const Fixture fixture_;
+  std::array<Place, 2> places_;
+  const Judges judges_;
   std::vector<Move> room_for_moves_;
 
-  Fixture fixture_;
   std::unique_ptr<State> state_;
-  uint64_t dice_seed_ = 0;
   Random dice_{0};
+  std::array<absl::Duration, 2> time_left_;  // By place, if there is a clock.
+  std::optional<absl::Time> turn_began_;
   GameReport report_;
 };
 

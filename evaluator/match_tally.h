@@ -22,6 +22,15 @@ struct MatchTally {
   int64_t losses() const { return games[0]; }
   int64_t draws() const { return games[1]; }
   int64_t wins() const { return games[2]; }
+  double score() const {
+    if (Total(games) == 0) return 0.5;
+    return static_cast<double>((2 * wins()) + draws()) /
+           static_cast<double>(2 * Total(games));
+  }
+
+  bool luck_was_measured() const {
+    return points.sum_of_squares != raw_points.sum_of_squares;
+  }
 
   // Turns a mean over the pairs into one over the rounds.
   double PerRound(double per_pair) const {

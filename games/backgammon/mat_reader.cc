@@ -14,6 +14,7 @@
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
 #include "games/backgammon/mat_row.h"
+#include "games/backgammon/position_id.h"
 #include "games/backgammon/score_sheet.h"
 #include "games/utf8.h"
 
@@ -136,6 +137,18 @@ class MatReader {
       if (name == "Rules" && value == "book") sheet_->rules.book = true;
       if (name == "Variation" && !absl::EqualsIgnoreCase(value, "backgammon"))
         Fail(0, absl::StrCat("this is ", value, ", not backgammon"));
+      if (name == "SetUp") SetUp(value);
+    }
+    // Only a match's first game begins there.
+    std::erase_if(tags_, [](const Tag& tag) { return tag.name == "SetUp"; });
+  }
+
+  void SetUp(std::string_view position_id) {
+    const absl::StatusOr<Board> board = ParsePositionId(position_id);
+    if (board.ok()) {
+      sheet_->set_up = *board;
+    } else {
+      Fail(0, board.status().message());
     }
   }
 

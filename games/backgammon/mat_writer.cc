@@ -1,6 +1,7 @@
 #include "games/backgammon/mat_writer.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <optional>
 #include <string_view>
@@ -9,9 +10,12 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
+#include "games/backgammon/backgammon.h"
 #include "games/backgammon/features.h"
 #include "games/backgammon/notation.h"
 #include "games/backgammon/position.h"
+#include "games/backgammon/position_id.h"
 #include "games/backgammon/step_notation.h"
 #include "games/utf8.h"
 
@@ -27,10 +31,27 @@ std::string NameInHeading(std::string_view player) {
   return name.empty() ? "?" : name;
 }
 
-std::string Preamble(const Rules& rules, const Transcript& transcript) {
+Position StartOfTranscript(const Rules& rules, const Transcript& transcript) {
+  if (transcript.start.empty()) return Position(rules);
+  return static_cast<const Position&>(
+      *MakeBackgammon(rules)->ParsePosition(transcript.start).value());
+}
+
+std::string Preamble(const Rules& rules, const Transcript& transcript,
+                     const Position& start) {
   std::string text;
-  if (rules.book) text += "; [Rules \"book\"]\n";
-  if (transcript.forfeited) text += "; [Termination \"forfeit\"]\n";
+  const auto add = [&text](std::string_view name, std::string_view value) {
+    if (value.empty()) return;
+    absl::StrAppend(&text, "; [", name, " \"",
+                    absl::StrReplaceAll(ToUtf8Line(value), {{"\"", "'"}}),
+                    "\"]\n");
+  };
+  add("Round", transcript.round);
+  add("Remark", transcript.remark);
+  if (rules.book) add("Rules", "book");
+  if (!transcript.start.empty()) add("SetUp", FormatPositionId(start.board()));
+  if (transcript.forfeited) add("Termination", "forfeit");
+  if (transcript.judged_score) add("Termination", "adjudication");
   return absl::StrCat(text, text.empty() ? "" : "\n", " ", rules.match_length,
                       " point match\n\n");
 }
@@ -83,8 +104,8 @@ class Columns {
 
 std::string FormatMat(const Rules& rules, const Transcript& transcript) {
   const bool is_match = rules.match_length > 0;
-  std::string text = Preamble(rules, transcript);
-  Position position(rules);
+  Position position = StartOfTranscript(rules, transcript);
+  std::string text = Preamble(rules, transcript, position);
   int number = 1;
   Columns game(number, transcript, position.score());
   for (const Move move : transcript.moves) {
@@ -98,8 +119,11 @@ std::string FormatMat(const Rules& rules, const Transcript& transcript) {
     if (over) return text;
     game = Columns(++number, transcript, position.score());
   }
-  if (transcript.conceded_by == Turn::kOver)
-    return text + game.Finish(0, false);
+  if (transcript.conceded_by == Turn::kOver) {
+    const auto points =
+        static_cast<int>(std::round(transcript.judged_score.value_or(0)));
+    return text + game.Finish(points, is_match);
+  }
   return text + game.Finish(transcript.conceded_by == Turn::kSecond
                                 ? kOutcomePoints.front()
                                 : kOutcomePoints.back(),

@@ -13,7 +13,7 @@ namespace spar::backgammon {
 //
 // The format has no place for a throw that was not played, so one that was
 // thrown again or conceded is left out. Conceding costs a backgammon, and the
-// match.
+// match. Nor has it one for a set-up, so that goes in a tag of our own.
 std::string FormatMat(const Rules& rules, const Transcript& transcript);
 
 }  // namespace spar::backgammon

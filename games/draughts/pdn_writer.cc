@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -97,6 +98,10 @@ std::string ResultOf(Position position, const Transcript& transcript) {
                             : Scores{"1-0", "1/2-1/2", "0-1"};
   if (transcript.conceded_by != Turn::kOver)
     return scores[transcript.conceded_by == Turn::kFirst ? kLoss : kWin];
+  if (const std::optional<float> lead = transcript.judged_score) {
+    if (*lead == 0) return scores[kDraw];
+    return scores[*lead > 0 ? kWin : kLoss];
+  }
   for (const Move move : transcript.moves) {
     position.PlayOn();
     position.Play(move);
@@ -108,9 +113,17 @@ std::string ResultOf(Position position, const Transcript& transcript) {
 
 }  // namespace
 
-std::string FormatPdn(const Position& start, const Transcript& transcript) {
-  const Colour first = start.rules().first;
+std::string FormatPdn(const Position& usual_start,
+                      const Transcript& transcript) {
+  const Rules& rules = usual_start.rules();
+  const Position start =
+      transcript.start.empty()
+          ? usual_start
+          : Position(rules, ParseFen(rules, transcript.start).value());
+  const Colour first = rules.first;
   std::vector<Tag> tags = {{"Event", "Spar match"}};
+  if (!transcript.round.empty()) tags.push_back({"Round", transcript.round});
+  if (!transcript.remark.empty()) tags.push_back({"Remark", transcript.remark});
   for (const Colour colour : {kWhite, kBlack}) {
     const std::string& name =
         colour == first ? transcript.first_player : transcript.second_player;
@@ -124,6 +137,8 @@ std::string FormatPdn(const Position& start, const Transcript& transcript) {
         transcript.forfeited ? " forfeits" : " resigns");
     tags.push_back(
         {"Termination", transcript.forfeited ? "rules infraction" : "normal"});
+  } else if (transcript.judged_score) {
+    tags.push_back({"Termination", "adjudication"});
   }
   return FormatHeader(std::move(tags), start) +
          FormatBody(start, transcript.moves, {}, last_words);

@@ -12,7 +12,8 @@ namespace spar::draughts {
 
 // One game in PDN 3.0, and an empty line. The result gives the score of the
 // colour that begins under the rules first: in English draughts, Black's.
-std::string FormatPdn(const Position& start, const Transcript& transcript);
+std::string FormatPdn(const Position& usual_start,
+                      const Transcript& transcript);
 
 // The same for a game of draughts that was read, with its own tags and one
 // annotation for each move. A better move is written as a variation.

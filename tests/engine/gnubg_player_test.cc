@@ -36,7 +36,7 @@ class GnubgPlayerTest : public testing::Test {
     return seat_->NewGame(0);
   }
 
-  void Connect() {
+  void Connect(const std::string& once_listening = "") {
     const Path fifo = folder_ / "address";
     ASSERT_EQ(mkfifo(fifo.c_str(), S_IRWXU), 0);
     const std::jthread listening([&] {
@@ -48,7 +48,7 @@ class GnubgPlayerTest : public testing::Test {
     });
     Must(Start(
         "while read -r word rest; do [ $word = external ] && echo $rest >" +
-            fifo.string() + "; done",
+            fifo.string() + once_listening + "; done",
         absl::Minutes(1)));
   }
 
@@ -92,6 +92,24 @@ TEST_F(GnubgPlayerTest, HangingUpForfeits) {
   const Decision decision = Think();
   EXPECT_EQ(decision.kind, Decision::Kind::kForfeit);
   EXPECT_EQ(decision.cause, "at `4HPwATDgc/ABMA:31` it closed the connection");
+}
+
+TEST_F(GnubgPlayerTest, SilenceForfeits) {
+  Connect();
+  seat_->SetTimeLeft(absl::Milliseconds(10));
+  EXPECT_THAT(Think().cause, HasSubstr("did not answer in time (10ms)"));
+}
+
+TEST_F(GnubgPlayerTest, MayPrintMoreThanAPipeHolds) {
+  const Path printed = folder_ / "printed";
+  ASSERT_EQ(mkfifo(printed.c_str(), S_IRWXU), 0);
+  Connect(" && printf '%300000s' x && printf '%300000s' x >&2 && : >" +
+          printed.string());
+  const std::jthread answering([&] {
+    const std::ifstream wait(printed);
+    Must(gnubg_->WriteLine("8/5 6/5"));
+  });
+  EXPECT_EQ(Think().kind, Decision::Kind::kMove);
 }
 
 TEST_F(GnubgPlayerTest, OneThatExitsWillNotStart) {

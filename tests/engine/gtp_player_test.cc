@@ -18,10 +18,12 @@ namespace spar {
 namespace {
 
 using ::testing::AllOf;
+using ::testing::EndsWith;
 using ::testing::HasSubstr;
 
-// An engine that accepts every command and logs it, and meets `genmove` with
-// its first argument. It and its children hold a lock on the log.
+// An engine that logs every command, meets `genmove` with its first argument,
+// and refuses those that begin with its second. It and its children hold a lock
+// on the log.
 constexpr std::string_view kScript = R"(
 exec 9>>"$(dirname "$0")/log"
 flock -s 9
@@ -31,6 +33,7 @@ while read -r line; do
   case $line in
     genmove*) eval "$1" ;;
     'play B A1') printf '? illegal move\n\n' ;;
+    "$2"*) printf '? unknown command\n\n' ;;
     *) printf '=\n\n' ;;
   esac
 done
@@ -49,9 +52,9 @@ class ScriptedEngine : public testing::Test {
              absl::Duration timeout = absl::Minutes(1)) {
     SeatCommand(
         absl::StrCat("sh '", folder_.Write("an engine", kScript).string(),
-                     "' \"", on_genmove, "\""),
+                     "' \"", on_genmove, "\" ", unknown_),
         timeout);
-    Must(seat_->NewGame(0));
+    Must(seat_->Begin(terms_));
   }
 
   Decision Think() { return Must(seat_->Think(*state_)).value_or(Decision{}); }
@@ -73,6 +76,8 @@ class ScriptedEngine : public testing::Test {
   ScratchFolder folder_;
   std::shared_ptr<const Game> game_ = Must(MakeGame("go5,komi=0.5"));
   std::unique_ptr<State> state_ = game_->Start();
+  std::string unknown_ = "kata-";
+  GameTerms terms_;
   std::stop_source stop_;
   std::unique_ptr<Team> team_;
   std::unique_ptr<Seat> seat_;
@@ -88,6 +93,56 @@ TEST_F(ScriptedEngine, HearsOnlyOthersMovesAndMayPrintNoise) {
   EXPECT_EQ(Log(),
             "start\nboardsize 5\nclear_board\nkomi 0.5\n"
             "play B B2\ngenmove W\nplay B C3\ngenmove W\n");
+}
+
+TEST_F(ScriptedEngine, IsGivenTheHandicap) {
+  game_ = Must(MakeGame("go9,handicap=2"));
+  Begin("");
+  EXPECT_THAT(Log(), EndsWith("komi 7\nset_free_handicap G7 C3\n"));
+}
+
+TEST_F(ScriptedEngine, IsGivenTheHandicapAsMovesIfItKnowsNoOtherWay) {
+  game_ = Must(MakeGame("go9,handicap=2"));
+  unknown_ = "set_free";
+  Begin("");
+  EXPECT_THAT(Log(), EndsWith("C3\nplay B G7\nplay B C3\n"));
+}
+
+TEST_F(ScriptedEngine, IsGivenASetUpAsMoves) {
+  state_ = Must(game_->ParsePosition("black=B2,C3 white=D4 turn=W"));
+  terms_.set_up = state_.get();
+  Begin(R"(printf '= pass\n\n')");
+  Think();
+  EXPECT_THAT(Log(),
+              EndsWith("0.5\nplay B C3\nplay B B2\nplay W D4\ngenmove W\n"));
+}
+
+TEST_F(ScriptedEngine, IsToldItsClockInWholeSeconds) {
+  terms_.clock = {absl::Seconds(99.5), absl::Seconds(0.1)};
+  Begin(R"(printf '= pass\n\n')");
+  seat_->SetTimeLeft(absl::Seconds(70.9));
+  Think();
+  EXPECT_THAT(Log(),
+              EndsWith("time_settings 100 0 0\ntime_left B 70 0\ngenmove B\n"));
+}
+
+TEST_F(ScriptedEngine, IsToldItsIncrementIfItKnowsKataGosCommand) {
+  terms_.clock = {absl::Seconds(99.5), absl::Seconds(0.1)};
+  unknown_ = "time_left";
+  Begin(R"(printf '= pass\n\n')");
+  seat_->SetTimeLeft(absl::Seconds(70.9));
+  EXPECT_EQ(Think().kind, Decision::Kind::kMove);
+  EXPECT_THAT(Log(), EndsWith("kata-time_settings fischer 99.5 0.1\n"
+                              "time_left B 70.9 0\ngenmove B\n"));
+}
+
+TEST_F(ScriptedEngine, LosesOnTimeByItsClockAndNotByTheTimeout) {
+  terms_.clock = {absl::Seconds(1)};
+  Begin("sleep 3600", absl::Hours(1));
+  seat_->SetTimeLeft(absl::Milliseconds(10));
+  const Decision decision = Think();
+  EXPECT_EQ(decision.kind, Decision::Kind::kForfeit);
+  EXPECT_EQ(decision.foul, Foul::kTime);
 }
 
 TEST_F(ScriptedEngine, IsStartedOnceForManyGames) {

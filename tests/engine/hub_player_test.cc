@@ -80,6 +80,18 @@ TEST_F(ScriptedHubEngine, HearsTheWholeGameAndMayPrintNoise) {
             "level depth=3\ngo think\n");
 }
 
+TEST_F(ScriptedHubEngine, HearsOfASetUpAndOfItsClock) {
+  Must(Begin("echo done move=1-5"));
+  state_ = Must(game_->ParsePosition("B:W32:B1"));
+  Must(
+      seat_->Begin({.set_up = state_.get(),
+                    .clock = MatchClock{absl::Seconds(99), absl::Seconds(2)}}));
+  seat_->SetTimeLeft(absl::Seconds(70.5));
+  EXPECT_EQ(state_->FormatMove(Think().move), "1-5");
+  EXPECT_THAT(Log(), HasSubstr("pos pos=Bbeeeeeeeeeeeeeeeeeeeeeeeeeeeeeew\n"
+                               "level depth=3 time=68.500 inc=2.000\ngo"));
+}
+
 TEST_F(ScriptedHubEngine, ForfeitsByCrashingAndIsStartedAgain) {
   Must(Begin("echo out of memory >&2; exit 3"));
   EXPECT_THAT(ForfeitCause(), AllOf(HasSubstr("it exited with status 3"),

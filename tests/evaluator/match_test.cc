@@ -2,20 +2,18 @@
 
 #include <unistd.h>
 
-#include <algorithm>
-#include <map>
 #include <memory>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "engine/gtp_player.h"
 #include "engine/network_player.h"
 #include "engine/random_player.h"
 #include "evaluator/match_tally.h"
 #include "games/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "tests/evaluator/match_fixture.h"
 #include "tests/search/fake_network.h"
 #include "tests/search/toy_game.h"
 #include "tests/support/status.h"
@@ -25,22 +23,6 @@ namespace {
 
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-using Pairs = std::map<int64_t, PairReport>;
-
-absl::StatusOr<Pairs> Play(const Game& game, const Player& player,
-                           const Player& opponent, int64_t count,
-                           const MatchOptions& options = {}) {
-  Pairs pairs;
-  int64_t next = 0;
-  const MatchCallbacks callbacks = {
-      [&] { return next < count ? std::optional(next++) : std::nullopt; },
-      [&](const PairReport& pair) { pairs[pair.number] = pair; }};
-  absl::Status status =
-      PlayMatch(game, player, opponent, options, callbacks, {});
-  if (!status.ok()) return status;
-  return pairs;
-}
-
 MatchTally TallyOf(const Pairs& pairs) {
   MatchTally tally;
   for (const auto& [number, pair] : pairs) tally.Add(pair);
@@ -56,53 +38,6 @@ std::vector<std::vector<Move>> MovesOf(const Pairs& pairs) {
   }
   return moves;
 }
-
-// Notes the size of its largest batch, and fails if it is told to.
-class WatchedNetwork : public FakeNetwork {
- public:
-  struct Watch {
-    int largest_batch = 0;
-    absl::Status result;
-  };
-
-  explicit WatchedNetwork(Watch& watch) : watch_(watch) {}
-
-  std::unique_ptr<Backend> NewBackend() const override {
-    return std::make_unique<WatchedNetwork>(watch_);
-  }
-  absl::Status Evaluate(const Inputs& inputs, const Outputs& outputs) override {
-    if (!watch_.result.ok()) return watch_.result;
-    watch_.largest_batch = std::max(watch_.largest_batch, inputs.count);
-    return FakeNetwork::Evaluate(inputs, outputs);
-  }
-
- private:
-  Watch& watch_;
-};
-
-class Match : public testing::Test {
- protected:
-  // Its opinions depend on the position, and on the symmetry it is shown in.
-  std::unique_ptr<Player> Searcher(int visits) {
-    const auto opinion = [](const Inputs& inputs, const Outputs& outputs) {
-      uint64_t hash = 0;
-      for (const PointBits bits : inputs.points) hash = Scramble(hash + bits);
-      Random random(hash);
-      for (float& logit : outputs.policy) logit = random.Normal();
-      outputs.outcomes[0] = random.Normal();
-    };
-    return NewNetworkPlayer("searcher", go_,
-                            std::make_shared<FakeNetwork>(opinion),
-                            {.visits = visits});
-  }
-
-  std::unique_ptr<Player> Gtp(const std::string& command) {
-    return Must(NewGtpPlayer("peer", *go_, command, absl::Minutes(2)));
-  }
-
-  std::shared_ptr<const Game> go_ = Must(MakeGame("go5"));
-  std::unique_ptr<Player> random_ = NewRandomPlayer(*go_);
-};
 
 TEST_F(Match, APairSharesItsOpeningAndSwapsSides) {
   const Pairs pairs = Must(Play(*go_, *Searcher(1), *random_, 10));
@@ -191,6 +126,33 @@ TEST_F(Match, AForfeitIsALossAndIsCountedApart) {
   EXPECT_THAT(TallyOf(pairs).games, ElementsAre(0, 0, 4));
   EXPECT_EQ(TallyOf(pairs).forfeits, 4);
   EXPECT_THAT(pairs.at(0).games[0].forfeit_cause, HasSubstr("Z0"));
+}
+
+TEST_F(Match, GamesWithAClockDoNotShareAThread) {
+  WatchedNetwork::Watch watch;
+  const auto player = NewNetworkPlayer(
+      "watched", go_, std::make_shared<WatchedNetwork>(watch), {.visits = 8});
+  Must(Play(*go_, *player, *random_, 4, {.clock = MatchClock{absl::Hours(1)}}));
+  EXPECT_EQ(watch.largest_batch, 1);
+}
+
+TEST_F(Match, APlayersBatchesServeAllItsOpponents) {
+  WatchedNetwork::Watch watch;
+  const auto watched = NewNetworkPlayer(
+      "watched", go_, std::make_shared<WatchedNetwork>(watch), {.visits = 8});
+  const std::vector<const Player*> players = {watched.get(), random_.get(),
+                                              random_.get(), random_.get()};
+  int opponent = 0;
+  std::set<uint64_t> games;
+  const TournamentCallbacks callbacks = {
+      [&] {
+        return ++opponent < 4 ? std::optional(PairId{0, opponent, 0})
+                              : std::nullopt;
+      },
+      [&](const PairReport& pair) { games.insert(pair.games[0].fingerprint); }};
+  Must(PlayTournament(*go_, players, {}, callbacks, {}));
+  EXPECT_EQ(watch.largest_batch, 6);
+  EXPECT_EQ(games.size(), 3);
 }
 
 TEST_F(Match, GnuGoBeatsRandomPlayOverTheBoard) {

@@ -71,7 +71,7 @@ TEST_F(SparMatch, ARoundRobinEndsWithRatings) {
                                  "net.safetensors,visits=1", "--games", "2"}),
               AllOf(HasSubstr("random against random\n  2 games"),
                     HasSubstr("random against net.safetensors,visits=1\n"),
-                    HasSubstr("    +0  random\n")));
+                    HasSubstr("Total"), HasSubstr("  +0    .  random\n")));
 }
 
 TEST_F(SparMatch, OurEnginePlaysOnAnotherBoardSizeWithoutAFault) {

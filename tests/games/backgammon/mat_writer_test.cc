@@ -57,6 +57,28 @@ TEST(MatWriter, ANameCannotBreakTheFile) {
   EXPECT_THAT(file.games[0].tally->score, ElementsAre(0, 3));
 }
 
+TEST(MatWriter, TheStartTheRoundTheRemarkAndAJudgedResultReadBack) {
+  const auto game = Must(MakeGame("backgammon"));
+  // After 31 has been played from the start.
+  const std::string start = "sGfwATDgc/ABMA:66";
+  const Move play =
+      Must(Must(game->ParsePosition(start))->ParseMove("24/18(2) 13/7(2)"));
+  const MatchFile file = ReadText(game->FormatRecord({.first_player = "Ann",
+                                                      .second_player = "Bob",
+                                                      .moves = {play},
+                                                      .judged_score = -2,
+                                                      .start = start,
+                                                      .round = "3",
+                                                      .remark = "a \"]\nb"}));
+  ASSERT_EQ(file.games.size(), 1);
+  const Record& record = file.games[0];
+  EXPECT_EQ(record.start->FormatPosition(), "sGfwATDgc/ABMA");
+  EXPECT_EQ(record.moves.back(), play);
+  EXPECT_EQ(record.tally->points, -2);
+  EXPECT_THAT(record.tags, testing::IsSupersetOf(
+                               {Tag{"Round", "3"}, Tag{"Remark", "a '] b"}}));
+}
+
 // What a reader must find of one game.
 struct Played {
   std::string rules;

@@ -73,6 +73,30 @@ TEST(PdnWriter, NotesAForfeit) {
   EXPECT_THAT(pdn, HasSubstr("{White forfeits}"));
 }
 
+TEST(PdnWriter, WritesTheStartTheRoundTheRemarkAndAJudgedResult) {
+  const auto game = Must(MakeGame("english"));
+  Transcript transcript = {.first_player = "",
+                           .second_player = "",
+                           .moves = {},
+                           .judged_score = -1,
+                           .start = "W:W22:B10",
+                           .round = "3",
+                           .remark = "a \"]\nb"};
+  transcript.moves = {
+      Must(Must(game->ParsePosition(transcript.start))->ParseMove("22-18"))};
+  EXPECT_EQ(game->FormatRecord(transcript), R"([Event "Spar match"]
+[Round "3"]
+[Remark "a \"] b"]
+[Result "0-1"]
+[Termination "adjudication"]
+[GameType "21"]
+[FEN "W:W22:B10"]
+
+1... 22-18 *
+
+)");
+}
+
 TEST(PdnWriter, AnnotatesAGameAndKeepsItsTags) {
   const Record record =
       ReadFirst(R"([Site "Ayr"][FEN "W:W21:B1"] 21-17 1-5 17-13 0-1)");

@@ -1,0 +1,56 @@
+#include "cli/evaluation_meter.h"
+
+#include <utility>
+
+#include "absl/strings/str_format.h"
+
+namespace spar {
+namespace {
+
+class MeteredBackend final : public Backend {
+ public:
+  MeteredBackend(std::unique_ptr<Backend> backend, EvaluationMeter& meter)
+      : backend_(std::move(backend)), meter_(meter) {}
+
+  absl::Status Evaluate(const Inputs& inputs, const Outputs& outputs) override {
+    meter_.AddBatch(inputs.count);
+    return backend_->Evaluate(inputs, outputs);
+  }
+
+ private:
+  std::unique_ptr<Backend> backend_;
+  EvaluationMeter& meter_;
+};
+
+class MeteredNetwork final : public Network {
+ public:
+  MeteredNetwork(std::shared_ptr<const Network> network, EvaluationMeter& meter)
+      : network_(std::move(network)), meter_(meter) {}
+
+  std::unique_ptr<Backend> NewBackend() const override {
+    return std::make_unique<MeteredBackend>(network_->NewBackend(), meter_);
+  }
+  std::string backend_name() const override { return network_->backend_name(); }
+  std::string precision() const override { return network_->precision(); }
+
+ private:
+  std::shared_ptr<const Network> network_;
+  EvaluationMeter& meter_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Network> EvaluationMeter::Watch(
+    std::shared_ptr<const Network> network) {
+  return std::make_shared<MeteredNetwork>(std::move(network), *this);
+}
+
+std::string EvaluationMeter::Describe(absl::Duration elapsed) const {
+  if (batches_ == 0) return "";
+  const auto evaluations = static_cast<double>(evaluations_);
+  return absl::StrFormat("%.0f evaluations a second, in batches of %.1f",
+                         evaluations / absl::ToDoubleSeconds(elapsed),
+                         evaluations / static_cast<double>(batches_));
+}
+
+}  // namespace spar

@@ -1,0 +1,164 @@
+#include "cli/match_event.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <utility>
+
+#include "absl/crc/crc32c.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "base/bad_input.h"
+#include "base/status_macros.h"
+#include "cli/model_argument.h"
+#include "cli/openings_argument.h"
+#include "cli/player_argument.h"
+#include "cli/subcommand.h"
+#include "engine/go_judge.h"
+#include "engine/player_spec.h"
+#include "games/backgammon/rules.h"
+#include "games/registry.h"
+
+namespace spar {
+namespace {
+
+absl::StatusOr<MatchTest> TestOf(const MatchFlags& flags,
+                                 const MatchEvent& event) {
+  MatchTest test = {.sprt = {.alpha = flags.alpha,
+                             .beta = flags.beta,
+                             .stop_when_lopsided = false}};
+  const std::vector<std::string_view> parts = absl::StrSplit(*flags.sprt, ',');
+  if (parts.size() != 2 || !absl::SimpleAtod(parts[0], &test.sprt.elo0) ||
+      !absl::SimpleAtod(parts[1], &test.sprt.elo1))
+    return BadInput("write ELO0,ELO1, as in 0,20");
+  SPAR_ASSIGN_OR_RETURN(test.sprt.model, ParseEloModel(flags.sprt_model));
+  SPAR_RETURN_IF_ERROR(CheckSprt(test.sprt));
+  if (flags.sprt_on == "wins") return test;
+  if (!event.single_games_for_points)
+    return BadInput(flags.game, " is won or lost, so leave out --sprt-on");
+  test.on = MatchTest::On::kPoints;
+  return test;
+}
+
+absl::StatusOr<TournamentPlan> PlanOf(const MatchFlags& flags,
+                                      const MatchEvent& event) {
+  const int games =
+      flags.games.value_or(flags.sprt ? kMaxMatchGames : kDefaultMatchGames);
+  if (games % 2 != 0)
+    LogLine(absl::StrCat("playing ", games + 1, " games, as they go in pairs"));
+  TournamentPlan plan = {.players = static_cast<int>(flags.players.size()),
+                         .gauntlet = flags.gauntlet,
+                         .pairs = (games + 1) / 2};
+  plan.patience = std::max<int64_t>(plan.patience, event.openings.size());
+  if (!flags.sprt) return plan;
+  const absl::StatusOr<MatchTest> test = TestOf(flags, event);
+  if (!test.ok())
+    return BadInput("--sprt ", *flags.sprt, ": ", test.status().message());
+  plan.test = *test;
+  return plan;
+}
+
+// Null if no game needs one. It is not left to the players, as a weak network
+// takes its own dead stones for living.
+absl::StatusOr<std::unique_ptr<Adjudicator>> JudgeOf(const MatchFlags& flags,
+                                                     const MatchEvent& event) {
+  const bool named = !flags.judge.empty();
+  if (event.game->family() != "go") {
+    if (named) return BadInput("--judge is for Go, not ", flags.game);
+    return nullptr;
+  }
+  const auto outside = [](const auto& one) { return one->needs_adjudicator(); };
+  if (!named && std::ranges::none_of(event.players, outside)) return nullptr;
+
+  const absl::StatusOr<ModelAndGame> opened =
+      OpenModel(named ? flags.judge : event.game->name());
+  if (!named && absl::IsNotFound(opened.status())) {
+    LogLine("no shipped network is installed to find dead stones; see --judge");
+    return nullptr;
+  }
+  if (!opened.ok()) return BadInput("--judge: ", opened.status().message());
+  if (opened->game->family() != "go")
+    return BadInput("--judge ", flags.judge, " plays ", opened->model.game);
+  SPAR_ASSIGN_OR_RETURN(auto network, LoadNetworkFor(opened->model, *event.game,
+                                                     flags.network.backend));
+  return NewGoAdjudicator(event.game, std::move(network));
+}
+
+// A run folder's best network may be another one tomorrow.
+absl::StatusOr<std::string> ChecksumOfNetwork(const std::string& player) {
+  SPAR_ASSIGN_OR_RETURN(const PlayerSpec spec, ParsePlayerSpec(player));
+  if (spec.kind != PlayerSpec::Kind::kNetwork) return std::string();
+  SPAR_ASSIGN_OR_RETURN(const Path file, FindModel(spec.source));
+  SPAR_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(file, INT64_MAX));
+  return absl::StrCat(absl::ComputeCrc32c(bytes));
+}
+
+}  // namespace
+
+absl::StatusOr<MatchEvent> PrepareMatch(const MatchFlags& flags,
+                                        EvaluationMeter& meter,
+                                        const std::stop_token& stop) {
+  MatchEvent event;
+  SPAR_ASSIGN_OR_RETURN(event.game, MakeGame(flags.game));
+  event.single_games_for_points =
+      event.game->for_points() && backgammon::ParseRules(flags.game)
+                                          .value_or(backgammon::Rules())
+                                          .match_length == 0;
+  if (std::isnan(flags.engine_timeout))
+    return BadInput("--engine-timeout must be a number");
+  if (flags.clock) {
+    const absl::StatusOr<MatchClock> clock = ParseMatchClock(*flags.clock);
+    if (!clock.ok())
+      return BadInput("--clock ", *flags.clock, ": ", clock.status().message());
+    event.clock = *clock;
+  }
+  if (!flags.openings.empty()) {
+    SPAR_ASSIGN_OR_RETURN(event.openings,
+                          ReadOpenings(flags.openings, event.game));
+  }
+  SPAR_ASSIGN_OR_RETURN(event.plan, PlanOf(flags, event));
+
+  PlayerOptions options = {
+      .backend = flags.network.backend,
+      .engine_timeout = absl::Seconds(flags.engine_timeout),
+      .clocked = event.clock.has_value(),
+      .meter = &meter};
+  if (event.clock || !flags.hub_level.empty())
+    options.hub_level = flags.hub_level;
+  for (const std::string& argument : flags.players) {
+    SPAR_ASSIGN_OR_RETURN(auto player,
+                          MakePlayer(argument, event.game, options));
+    SPAR_RETURN_IF_ERROR(player->NewTeam(stop)->NewSeat()->NewGame(0));
+    event.players.push_back(std::move(player));
+  }
+  SPAR_ASSIGN_OR_RETURN(event.judge, JudgeOf(flags, event));
+  return event;
+}
+
+absl::StatusOr<std::vector<MatchTrait>> TraitsOf(const MatchFlags& flags,
+                                                 const MatchEvent& event) {
+  std::string networks;
+  for (const std::string& player : flags.players) {
+    SPAR_ASSIGN_OR_RETURN(const std::string sum, ChecksumOfNetwork(player));
+    networks += sum;
+  }
+  std::string openings;
+  for (const auto& [start, moves] : event.openings)
+    absl::StrAppend(&openings, start, " ", absl::StrJoin(moves, " "), "\n");
+  const MatchClock clock = event.clock.value_or(MatchClock());
+  return std::vector<MatchTrait>{
+      {"another game or other rules", event.game->name()},
+      {"other players, or the same in another order",
+       absl::StrJoin(flags.players, "\n")},
+      {"another network in one of the model files", networks},
+      {"other openings", openings},
+      {"another --clock, --gauntlet, --hub-level, --judge or --keep-luck",
+       absl::StrCat(absl::ToDoubleSeconds(clock.main), "+",
+                    absl::ToDoubleSeconds(clock.increment), "\n",
+                    flags.gauntlet ? "gauntlet" : "", "\n", flags.hub_level,
+                    "\n", flags.judge, "\n", flags.keep_luck ? "luck" : "")}};
+}
+
+}  // namespace spar

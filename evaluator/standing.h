@@ -1,0 +1,48 @@
+#ifndef SPAR_EVALUATOR_STANDING_H_
+#define SPAR_EVALUATOR_STANDING_H_
+
+#include <array>
+#include <cstdint>
+
+#include "engine/foul.h"
+#include "evaluator/match.h"
+#include "evaluator/match_tally.h"
+#include "rating/counts.h"
+#include "rating/sprt.h"
+
+namespace spar {
+
+using FoulCounts = std::array<int64_t, kFoulNames.size()>;
+
+// How the match between two of a tournament's players stands.
+struct Standing {
+  int player = 0;  // As in PairId.
+  int opponent = 1;
+  MatchTally all = {};
+  std::array<FoulCounts, 2> forfeits = {};  // The player's, and the other's.
+
+  // Games with the same sides, start and moves as an earlier one.
+  int64_t repeats = 0;
+  // The pairs that hold no such game. Estimates and tests rest on these alone.
+  MatchTally evidence = {};
+  PointCounts leads = {};     // Of those pairs, if they were single games.
+  bool only_repeats = false;  // Its test was given up for that reason.
+
+  // `repeated` counts the pair's games that are repeats.
+  void Add(const PairReport& pair, int repeated);
+};
+
+// The sequential test that ends a match.
+struct MatchTest {
+  enum class On : uint8_t { kWins, kPoints };
+
+  Sprt sprt;
+  On on = On::kWins;
+
+  double Llr(const Standing& standing) const;
+  SprtVerdict Verdict(const Standing& standing) const;
+};
+
+}  // namespace spar
+
+#endif  // SPAR_EVALUATOR_STANDING_H_

@@ -1,0 +1,85 @@
+#ifndef SPAR_TESTS_EVALUATOR_MATCH_FIXTURE_H_
+#define SPAR_TESTS_EVALUATOR_MATCH_FIXTURE_H_
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "engine/gtp_player.h"
+#include "engine/network_player.h"
+#include "engine/random_player.h"
+#include "evaluator/match.h"
+#include "games/registry.h"
+#include "gtest/gtest.h"
+#include "tests/search/fake_network.h"
+#include "tests/support/status.h"
+
+namespace spar {
+
+using Pairs = std::map<int64_t, PairReport>;
+
+inline absl::StatusOr<Pairs> Play(const Game& game, const Player& player,
+                                  const Player& opponent, int64_t count,
+                                  const MatchOptions& options = {}) {
+  Pairs pairs;
+  int64_t next = 0;
+  const MatchCallbacks callbacks = {
+      [&] { return next < count ? std::optional(next++) : std::nullopt; },
+      [&](const PairReport& pair) { pairs[pair.number] = pair; }};
+  absl::Status status =
+      PlayMatch(game, player, opponent, options, callbacks, {});
+  if (!status.ok()) return status;
+  return pairs;
+}
+
+// Notes the size of its largest batch, and fails if it is told to.
+class WatchedNetwork : public FakeNetwork {
+ public:
+  struct Watch {
+    int largest_batch = 0;
+    absl::Status result;
+  };
+
+  explicit WatchedNetwork(Watch& watch) : watch_(watch) {}
+
+  std::unique_ptr<Backend> NewBackend() const override {
+    return std::make_unique<WatchedNetwork>(watch_);
+  }
+  absl::Status Evaluate(const Inputs& inputs, const Outputs& outputs) override {
+    if (!watch_.result.ok()) return watch_.result;
+    watch_.largest_batch = std::max(watch_.largest_batch, inputs.count);
+    return FakeNetwork::Evaluate(inputs, outputs);
+  }
+
+ private:
+  Watch& watch_;
+};
+
+class Match : public testing::Test {
+ protected:
+  // Its opinions depend on the position, and on the symmetry it is shown in.
+  std::unique_ptr<Player> Searcher(int visits) {
+    const auto opinion = [](const Inputs& inputs, const Outputs& outputs) {
+      uint64_t hash = 0;
+      for (const PointBits bits : inputs.points) hash = Scramble(hash + bits);
+      Random random(hash);
+      for (float& logit : outputs.policy) logit = random.Normal();
+      outputs.outcomes[0] = random.Normal();
+    };
+    return NewNetworkPlayer("searcher", go_,
+                            std::make_shared<FakeNetwork>(opinion),
+                            {.visits = visits});
+  }
+
+  std::unique_ptr<Player> Gtp(const std::string& command) {
+    return Must(NewGtpPlayer("peer", *go_, command, absl::Minutes(2)));
+  }
+
+  std::shared_ptr<const Game> go_ = Must(MakeGame("go5"));
+  std::unique_ptr<Player> random_ = NewRandomPlayer(*go_);
+};
+
+}  // namespace spar
+
+#endif  // SPAR_TESTS_EVALUATOR_MATCH_FIXTURE_H_
