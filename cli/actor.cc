@@ -4,6 +4,7 @@
 
 #include "cli/network_flags.h"
 #include "cli/subcommand.h"
+#include "cli/worker_flags.h"
 
 namespace spar::actor_command {
 namespace {
@@ -11,10 +12,7 @@ namespace {
 Action Define(CLI::App& command) {
   auto options = std::make_shared<ActorOptions>();
   auto network = std::make_shared<NetworkFlags>();
-  command
-      .add_option("--learner", options->learner,
-                  "HOST:PORT, or @FILE for a file that holds that")
-      ->required();
+  AddLearnerAddress(command, options->learner);
   command.add_option("--seed", options->seed,
                      "Seeds the games; actors that share one still differ");
   command.add_flag("--log-acknowledgements", options->log_acknowledgements,

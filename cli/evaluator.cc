@@ -1,33 +1,56 @@
 #include "evaluator/evaluator.h"
 
 #include <memory>
+#include <string>
+#include <vector>
 
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "cli/network_flags.h"
 #include "cli/subcommand.h"
+#include "cli/worker_flags.h"
 
 namespace spar::evaluator_command {
 namespace {
 
-Action Define(CLI::App& command) {
-  auto options = std::make_shared<EvaluatorOptions>();
-  auto network = std::make_shared<NetworkFlags>();
-  command
-      .add_option("--learner", options->learner,
-                  "HOST:PORT, or @FILE for a file that holds that")
-      ->required();
-  AddNetworkFlags(command, *network);
+struct Flags {
+  std::string learner;
+  std::vector<std::string> anchors;
+  double spare_share = 1;
+  NetworkFlags network;
+};
 
-  return [options, network](const std::stop_token& stop) {
-    options->backend = network->backend;
-    options->threads = network->threads;
-    options->log = LogLine;
-    CoreBudget budget(network->threads);
-    return RunEvaluator(*options, budget, stop);
-  };
+absl::Status Run(const Flags& flags, const std::stop_token& stop) {
+  if (const bool is_share = flags.spare_share >= 0 && flags.spare_share <= 1;
+      !is_share) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "--spare-share is ", flags.spare_share, ", but must be from 0 to 1"));
+  }
+  EvaluatorOptions options;
+  options.learner = flags.learner;
+  options.backend = flags.network.backend;
+  options.threads = flags.network.threads;
+  options.spare_share = flags.spare_share;
+  options.log = LogLine;
+  SPAR_ASSIGN_OR_RETURN(options.anchors,
+                        ParseAnchors(flags.anchors, options.backend));
+  CoreBudget budget(options.threads);
+  return RunEvaluator(options, budget, stop);
+}
+
+Action Define(CLI::App& command) {
+  auto flags = std::make_shared<Flags>();
+  AddLearnerAddress(command, flags->learner);
+  AddAnchorFlag(command, flags->anchors);
+  command.add_option("--spare-share", flags->spare_share,
+                     "The share of its time that rating games may take, from "
+                     "0 to 1 (default: all that the gate leaves)");
+  AddNetworkFlags(command, flags->network);
+  return [flags](const std::stop_token& stop) { return Run(*flags, stop); };
 }
 
 const Subcommand kEvaluator("evaluator",
-                            "Play a learner's matches between networks",
+                            "Play a learner's gate matches and rating games",
                             Define);
 
 }  // namespace

@@ -55,6 +55,15 @@ std::vector<std::string> NewVerdicts(const v1::RunStatus& status,
   return lines;
 }
 
+// A spell is told of again when its cause changes or its length doubles.
+bool IsNewStall(const v1::RunStatus& status, v1::Stall& last) {
+  const v1::Stall& stall = status.stall();
+  if (stall.cause() == last.cause() && stall.seconds() <= 2 * last.seconds())
+    return false;
+  last = stall;
+  return status.has_stall();
+}
+
 }  // namespace
 
 RunDisplay::RunDisplay() : terminal_(IsTerminal()) {}
@@ -83,11 +92,13 @@ absl::Status RunDisplay::Follow(const Learner& learner,
   std::deque<v1::RunStatus> recent = {learner.Describe()};
   int64_t announced = 0;
   NewVerdicts(recent.back(), announced);
+  v1::Stall stall;
   double last_line = recent.back().seconds();
   for (bool running = true; running;) {
     running = SleepFor(kRefresh, stop);
     const v1::RunStatus& now = recent.emplace_back(learner.Describe());
     for (const std::string& line : NewVerdicts(now, announced)) Log(line);
+    if (IsNewStall(now, stall)) Log("warning: " + FormatStall(stall));
     while (now.seconds() - recent[1].seconds() >= kPeriodSeconds) {
       recent.pop_front();
     }

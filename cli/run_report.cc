@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "cli/run_curve.h"
 
 namespace spar {
 namespace {
@@ -43,23 +44,39 @@ std::string FormatCandidate(const v1::CandidateStatus& candidate) {
                       FormatClock(candidate.seconds()), candidate.games(),
                       VerdictWord(candidate.verdict()));
   if (candidate.match_games() == 0) return text;
-  absl::StrAppendFormat(&text, ": %.0f%% of %d games",
+  absl::StrAppendFormat(&text, ": %.1f%% of %d games",
                         100 * candidate.match_score(), candidate.match_games());
   if (candidate.has_points_per_game()) {
     absl::StrAppendFormat(&text, ", %+.3f ± %.3f points per game",
                           candidate.points_per_game(),
                           candidate.points_error95());
   }
-  if (candidate.verdict() != v1::VERDICT_UNSPECIFIED) {
-    absl::StrAppendFormat(&text, ", Elo %+.0f", candidate.elo());
-  }
+  if (candidate.has_standing())
+    absl::StrAppend(&text, ", Elo ",
+                    FormatGap(candidate.standing().to_first()));
   return text;
 }
 
 std::string FormatGate(const v1::RunStatus& status) {
-  return absl::StrFormat("%d of %d candidates promoted, Elo %+.0f",
-                         status.promotions(), status.candidates(),
-                         status.elo());
+  v1::EloGap gap = status.standing().to_first();
+  gap.set_elo(status.elo());  // An older learner sends no more than this.
+  std::string text = absl::StrFormat("%d of %d candidates promoted",
+                                     status.promotions(), status.candidates());
+  absl::StrAppend(&text, ", Elo ", FormatGap(gap));
+  const auto is_newer_best = [&](const v1::CandidateStatus& candidate) {
+    return candidate.verdict() == v1::VERDICT_PROMOTED &&
+           candidate.number() > status.rated_network();
+  };
+  if (status.has_standing() &&
+      std::ranges::any_of(status.history(), is_newer_best))
+    absl::StrAppend(&text, " as of network ", status.rated_network());
+  if (status.standing().provisional()) text += " (provisional)";
+  return text;
+}
+
+std::string FormatStall(const v1::Stall& stall) {
+  return absl::StrCat("no promotion for ", FormatClock(stall.seconds()), ": ",
+                      stall.explanation());
 }
 
 std::vector<std::string> ProgressLines(const v1::RunStatus& before,
@@ -104,6 +121,8 @@ std::string FormatResult(const v1::RunStatus& status) {
         "Candidate %d is newer, and still at the gate; resume to judge it\n",
         status.history().rbegin()->number());
   }
+  if (status.has_stall())
+    absl::StrAppend(&text, "Warning: ", FormatStall(status.stall()), "\n");
   return text;
 }
 

@@ -19,6 +19,7 @@ int CountWorkers(const v1::RunStatus& status, v1::Role role);
 std::string FormatLosses(const v1::MeanLosses& losses);
 std::string FormatCandidate(const v1::CandidateStatus& candidate);
 std::string FormatGate(const v1::RunStatus& status);
+std::string FormatStall(const v1::Stall& stall);
 
 // A few short lines on a live run, with its rates since `before`.
 std::vector<std::string> ProgressLines(const v1::RunStatus& before,

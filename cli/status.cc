@@ -9,17 +9,16 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "base/status_macros.h"
+#include "cli/run_curve.h"
 #include "cli/run_report.h"
+#include "cli/status_json.h"
 #include "cli/subcommand.h"
 #include "learner/run_status.h"
-#include "nlohmann/json.hpp"
 #include "proto/address.h"
 #include "proto/redialer.h"
 
 namespace spar::status_command {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr std::chrono::seconds kPatience(5);
 constexpr int kCandidatesShown = 10;
@@ -59,32 +58,6 @@ absl::StatusOr<v1::RunStatus> Find(const std::string& run) {
   return is_address ? Ask(run) : Inspect({run});
 }
 
-std::string AsJson(const v1::RunStatus& status) {
-  const v1::MeanLosses& losses = status.losses();
-  const Json json = {{"game", status.game()},
-                     {"games", status.games()},
-                     {"positions", status.positions()},
-                     {"steps", status.steps()},
-                     {"candidates", status.candidates()},
-                     {"promotions", status.promotions()},
-                     {"best", status.best()},
-                     {"elo", status.elo()},
-                     {"actors", CountWorkers(status, v1::ROLE_ACTOR)},
-                     {"evaluators", CountWorkers(status, v1::ROLE_EVALUATOR)},
-                     {"live", status.live()},
-                     {"seconds", status.seconds()},
-                     {"trainable_positions", status.trainable_positions()},
-                     {"rejected_games", status.rejected_games()},
-                     {"samples", status.samples()},
-                     {"losses",
-                      {{"policy", losses.policy()},
-                       {"reply", losses.reply()},
-                       {"value", losses.value()},
-                       {"score", losses.score()},
-                       {"ownership", losses.ownership()}}}};
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
-}
-
 std::string AsText(const v1::RunStatus& status) {
   std::string text;
   const auto add = [&text](std::string_view label, std::string_view line) {
@@ -107,6 +80,13 @@ std::string AsText(const v1::RunStatus& status) {
   for (int i = std::max(0, count - kCandidatesShown); i < count; ++i) {
     add("", FormatCandidate(status.history(i)));
   }
+  if (status.has_stall()) add("warning", FormatStall(status.stall()));
+  if (const auto curve = CurveLines(status); !curve.empty()) {
+    add("rating", absl::StrFormat("Elo with 95%% intervals, from %d games",
+                                  status.rating_games()));
+    for (const std::string& line : curve) add("", line);
+  }
+  for (const std::string& line : AnchorTroubles(status)) add("anchor", line);
   add("best", status.best());
   for (const v1::WorkerStatus& worker : status.workers()) {
     add(worker.role() == v1::ROLE_ACTOR ? "actor" : "evaluator",
@@ -118,7 +98,7 @@ std::string AsText(const v1::RunStatus& status) {
 
 absl::Status Run(const Flags& flags) {
   SPAR_ASSIGN_OR_RETURN(const v1::RunStatus status, Find(flags.run));
-  std::cout << (flags.json ? AsJson(status) : AsText(status));
+  std::cout << (flags.json ? StatusAsJson(status) : AsText(status));
   return absl::OkStatus();
 }
 

@@ -2,6 +2,7 @@
 #include <iostream>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -15,16 +16,22 @@
 #include "cli/run_display.h"
 #include "cli/run_report.h"
 #include "cli/subcommand.h"
+#include "cli/worker_flags.h"
 #include "evaluator/evaluator.h"
 #include "learner/learner.h"
 
 namespace spar::train_command {
 namespace {
 
+struct Flags : LearnerFlags {
+  std::vector<std::string> anchors;
+};
+
 // Runs the three roles in two phases. The actor plays while the learner trains,
 // and then the evaluator has every core for the final match.
 absl::Status RunRoles(Learner& learner, const LearnerFlags& flags,
-                      RunDisplay& display, const std::stop_token& stop) {
+                      const OwnAnchors& anchors, RunDisplay& display,
+                      const std::stop_token& stop) {
   CoreBudget budget(flags.network.threads);
   ActorOptions actor;
   actor.learner = learner.address();
@@ -34,6 +41,7 @@ absl::Status RunRoles(Learner& learner, const LearnerFlags& flags,
   evaluator.learner = learner.address();
   evaluator.backend = flags.network.backend;
   evaluator.threads = budget.cores();
+  evaluator.anchors = anchors;
 
   std::stop_source trained;
   std::stop_source done;
@@ -76,25 +84,29 @@ std::string NextSteps(const LearnerOptions& options, const std::string& game) {
       spar, Quoted(game), dir);
 }
 
-absl::Status Run(const LearnerFlags& flags, const std::stop_token& stop) {
+absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   RunDisplay display;
   SPAR_ASSIGN_OR_RETURN(LearnerOptions options, LearnerOptionsOf(flags));
   options.notify = [&display](std::string_view line) { display.Log(line); };
   options.resources.threads = std::max(1, flags.network.threads / 2);
+  SPAR_ASSIGN_OR_RETURN(const OwnAnchors anchors,
+                        ParseAnchors(flags.anchors, flags.network.backend));
+  for (const auto& [name, make] : anchors) options.anchors.push_back(name);
   SPAR_ASSIGN_OR_RETURN(const auto learner, Learner::Start(options, stop));
   display.Log(absl::StrFormat(
       "training %s in %s on %d %s, listening on %s", learner->Describe().game(),
       options.dir.string(), flags.network.threads,
       flags.network.threads == 1 ? "core" : "cores", learner->address()));
-  SPAR_RETURN_IF_ERROR(RunRoles(*learner, flags, display, stop));
+  SPAR_RETURN_IF_ERROR(RunRoles(*learner, flags, anchors, display, stop));
   const v1::RunStatus status = learner->Describe();
   std::cout << FormatResult(status) << NextSteps(options, status.game());
   return absl::OkStatus();
 }
 
 Action Define(CLI::App& command) {
-  auto flags = std::make_shared<LearnerFlags>();
+  auto flags = std::make_shared<Flags>();
   AddLearnerFlags(command, *flags);
+  AddAnchorFlag(command, flags->anchors);
   return [flags](const std::stop_token& stop) { return Run(*flags, stop); };
 }
 

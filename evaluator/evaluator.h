@@ -2,12 +2,14 @@
 #define SPAR_EVALUATOR_EVALUATOR_H_
 
 #include <functional>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
 
 #include "absl/status/status.h"
 #include "base/core_budget.h"
+#include "evaluator/anchors.h"
 #include "net/select/load_network.h"
 
 namespace spar {
@@ -16,12 +18,18 @@ struct EvaluatorOptions {
   std::string learner;  // HOST:PORT, or @FILE for a file that holds that.
   BackendOptions backend;
   int threads = 1;  // Each plays its own share of a match.
+  // The share of those threads' time that rating games may take. Unset, it is
+  // the run's rating.compute_share.
+  std::optional<double> spare_share;
+  // The only way in which it comes to start a program or to read a model file.
+  OwnAnchors anchors;
   // Is told of connections and verdicts. Several threads call it.
   std::function<void(std::string_view)> log = [](std::string_view) {};
 };
 
-// Plays a learner's matches, as urgent work within the budget, until `stop`.
-// It waits for a learner that is not there.
+// Plays a learner's gate matches as urgent work within the budget, and its
+// rating games in the time left over, until `stop`. It waits for a learner that
+// is not there.
 absl::Status RunEvaluator(const EvaluatorOptions& options, CoreBudget& budget,
                           std::stop_token stop);
 

@@ -81,6 +81,13 @@ absl::Status Database::Run(std::string_view sql,
   }
 }
 
+absl::StatusOr<bool> Database::HasTable(std::string_view name) {
+  bool found = false;
+  SPAR_RETURN_IF_ERROR(Run("SELECT 1 FROM sqlite_schema WHERE name = ?", {name},
+                           [&](const Row&) { found = true; }));
+  return found;
+}
+
 absl::Status Database::Transact(const std::function<absl::Status()>& work) {
   SPAR_RETURN_IF_ERROR(Run("BEGIN"));
   absl::Status status = work();

@@ -43,6 +43,8 @@ class Database {
                    std::initializer_list<Value> values = {},
                    const std::function<void(const Row&)>& on_row = nullptr);
 
+  absl::StatusOr<bool> HasTable(std::string_view name);
+
   // Keeps all that `work` does or, if it fails, none of it.
   absl::Status Transact(const std::function<absl::Status()>& work);
 

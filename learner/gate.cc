@@ -1,53 +1,20 @@
 #include "learner/gate.h"
 
 #include <algorithm>
-#include <cmath>
-#include <cstdlib>
 #include <utility>
 
 #include "absl/memory/memory.h"
-#include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
+#include "learner/pair_results.h"
 #include "learner/standings.h"
-#include "net/model_file.h"
-#include "rating/sprt.h"
+#include "learner/stored_model.h"
 
 namespace spar {
 namespace {
 
 constexpr int64_t kPairsInFirstRound = 8;
-// Far beyond a game's worth, as a poor network can see luck where there is
-// none.
-constexpr double kMostPoints = 1e6;
 // Measuring luck scores the plays of all 21 throws, at every second move.
 constexpr double kLuckVisitsPerMove = 10.5;
-
-absl::StatusOr<SharedModel> Reshelve(const Candidate& candidate,
-                                     const RunFolder& folder,
-                                     ModelShelf& shelf) {
-  const Path path = folder.model(candidate.number);
-  SPAR_ASSIGN_OR_RETURN(std::string bytes, ReadFile(path, kMaxModelBytes));
-  if (const absl::Status status = ParseModel(bytes).status(); !status.ok()) {
-    return absl::FailedPreconditionError(
-        absl::StrCat(path.string(), ": ", status.message()));
-  }
-  return shelf.Add(std::move(bytes), candidate.stored_at.steps);
-}
-
-absl::Status CheckResults(const v1::ReportPairsRequest& request) {
-  const auto is_result = [](int result) { return result >= -1 && result <= 1; };
-  for (const v1::PairResult& result : request.results()) {
-    if (!is_result(result.as_first()) || !is_result(result.as_second())) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "pair ", result.pair(), " has a result other than -1, 0 or 1"));
-    }
-    if (!(std::abs(result.points()) <= kMostPoints)) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "pair ", result.pair(), " has ", result.points(), " points"));
-    }
-  }
-  return absl::OkStatus();
-}
 
 }  // namespace
 
@@ -82,7 +49,7 @@ absl::Status Gate::Resume(ModelShelf& shelf) {
   SPAR_ASSIGN_OR_RETURN(const auto done, ledger_.ReportedPairs(last.match_id));
   Begin(std::move(model));
   for (const uint32_t pair : done) match_->leases.MarkDone(pair);
-  return absl::OkStatus();
+  return CloseIfBeyondEvaluators();
 }
 
 absl::Status Gate::Store(const ModelFile& model, Candidate candidate) {
@@ -100,12 +67,9 @@ void Gate::Begin(SharedModel candidate) {
 }
 
 absl::Status Gate::Close(v1::Verdict verdict) {
-  const std::vector<double> ratings = Ratings(candidates_);
-  health_.Update(
-      ledger_.CloseMatch(candidates_.back().match_id, verdict, ratings));
+  health_.Update(ledger_.CloseMatch(candidates_.back().match_id, verdict));
   SPAR_RETURN_IF_ERROR(health_);
   candidates_.back().verdict = verdict;
-  for (Candidate& each : candidates_) each.elo = ratings[each.number];
   if (verdict == v1::VERDICT_PROMOTED) {
     best_ = match_->candidate;
     health_.Update(WriteFileAtomically(folder_.best(), best_->bytes));
@@ -114,10 +78,19 @@ absl::Status Gate::Close(v1::Verdict verdict) {
   return health_;
 }
 
+absl::Status Gate::CloseIfBeyondEvaluators() {
+  const Candidate& last = candidates_.back();
+  const bool played_out = Total(last.pairs) >= config_.max_pairs() &&
+                          Due() == v1::VERDICT_UNSPECIFIED;
+  return played_out || config_.rule() == v1::GateConfig::OFF
+             ? Close(ClosingVerdict(config_, match_->occasion, last))
+             : absl::OkStatus();
+}
+
 bool Gate::WantsCandidate(double now, double evaluations) const {
   const absl::MutexLock lock(mutex_);
   const double age = now - candidates_.back().stored_at.seconds;
-  if (age < config_.min_seconds()) return false;
+  if (age < CandidateInterval(config_, now)) return false;
   if (!match_) {
     return evaluations_ <=
            config_.compute_share() * (evaluations + evaluations_);
@@ -132,7 +105,7 @@ absl::Status Gate::Nominate(SharedModel model, const Milestone& now,
   const absl::MutexLock lock(mutex_);
   if (now.steps == candidates_.back().stored_at.steps) return absl::OkStatus();
   if (match_) {
-    const v1::Verdict due = DueVerdict(config_.max_pairs());
+    const v1::Verdict due = Due();
     SPAR_RETURN_IF_ERROR(
         Close(due == v1::VERDICT_UNSPECIFIED ? v1::VERDICT_SKIPPED : due));
   }
@@ -141,13 +114,21 @@ absl::Status Gate::Nominate(SharedModel model, const Milestone& now,
                                       .opponent = BestNumber(candidates_),
                                       .seed = seed}));
   Begin(std::move(model));
-  return absl::OkStatus();
+  return CloseIfBeyondEvaluators();
+}
+
+absl::Status Gate::MarkFinal() {
+  const absl::MutexLock lock(mutex_);
+  if (!match_) return absl::OkStatus();
+  match_->occasion = Occasion::kFinalWeights;
+  return CloseIfBeyondEvaluators();
 }
 
 absl::Status Gate::Adjudicate() {
   const absl::MutexLock lock(mutex_);
-  const int64_t played = Total(candidates_.back().pairs);
-  return match_ && played > 0 ? Close(DueVerdict(played)) : absl::OkStatus();
+  const Candidate& last = candidates_.back();
+  if (!match_ || Total(last.pairs) == 0) return absl::OkStatus();
+  return Close(ClosingVerdict(config_, match_->occasion, last));
 }
 
 v1::LeasePairsReply Gate::Lease(const v1::LeasePairsRequest& request,
@@ -161,9 +142,9 @@ v1::LeasePairsReply Gate::Lease(const v1::LeasePairsRequest& request,
   match.set_seed(candidates_.back().seed);
   *match.mutable_candidate() = match_->candidate->info;
   *match.mutable_opponent() = best_->info;
-  *match.mutable_gate() = config_;
+  *match.mutable_gate() = TermsOfMatch(config_);
   *reply.mutable_totals() = TotalsOf(match.id());
-  if (DueVerdict(config_.max_pairs()) == v1::VERDICT_UNSPECIFIED) {
+  if (Due() == v1::VERDICT_UNSPECIFIED) {
     const std::vector<uint32_t> pairs = match_->leases.Grant(
         request.caller().worker_id(), request.max_pairs(), now);
     reply.mutable_pairs()->Assign(pairs.begin(), pairs.end());
@@ -174,7 +155,7 @@ v1::LeasePairsReply Gate::Lease(const v1::LeasePairsRequest& request,
 
 absl::StatusOr<v1::MatchTotals> Gate::Report(
     const v1::ReportPairsRequest& request, double now) {
-  SPAR_RETURN_IF_ERROR(CheckResults(request));
+  SPAR_RETURN_IF_ERROR(CheckResults(request.results()));
   const absl::MutexLock lock(mutex_);
   last_contact_ = now;
   if (!IsOpen(request.match_id())) return TotalsOf(request.match_id());
@@ -197,6 +178,7 @@ absl::StatusOr<v1::MatchTotals> Gate::Report(
         result.moves() *
         (config_.visits() + (result.has_points() ? kLuckVisitsPerMove : 0));
   }
+  SPAR_RETURN_IF_ERROR(CloseIfBeyondEvaluators());
   return TotalsOf(request.match_id());
 }
 
@@ -206,7 +188,7 @@ absl::StatusOr<v1::SendVerdictReply> Gate::Decide(
   v1::SendVerdictReply reply;
   if (IsOpen(request.match_id()) &&
       request.verdict() != v1::VERDICT_UNSPECIFIED &&
-      request.verdict() == DueVerdict(config_.max_pairs())) {
+      request.verdict() == Due()) {
     SPAR_RETURN_IF_ERROR(Close(request.verdict()));
     reply.set_accepted(true);
   }
@@ -218,18 +200,8 @@ bool Gate::IsOpen(int64_t match_id) const {
   return match_ && candidates_.back().match_id == match_id;
 }
 
-v1::Verdict Gate::DueVerdict(int64_t max_pairs) const {
-  const Sprt test = {.elo0 = config_.elo0(),
-                     .elo1 = config_.elo1(),
-                     .alpha = config_.alpha(),
-                     .beta = config_.beta(),
-                     .max_pairs = max_pairs};
-  const Candidate& last = candidates_.back();
-  const SprtVerdict verdict = last.points.pairs > 0 ? Judge(test, last.points)
-                                                    : Judge(test, last.pairs);
-  if (verdict == SprtVerdict::kUndecided) return v1::VERDICT_UNSPECIFIED;
-  return verdict == SprtVerdict::kPass ? v1::VERDICT_PROMOTED
-                                       : v1::VERDICT_REJECTED;
+v1::Verdict Gate::Due() const {
+  return DueVerdict(config_, match_->occasion, candidates_.back());
 }
 
 v1::MatchTotals Gate::TotalsOf(int64_t match_id) const {
@@ -251,7 +223,7 @@ v1::MatchTotals Gate::TotalsOf(int64_t match_id) const {
 
 bool Gate::IsVerdictDue() const {
   const absl::MutexLock lock(mutex_);
-  return match_ && DueVerdict(config_.max_pairs()) != v1::VERDICT_UNSPECIFIED;
+  return match_ && Due() != v1::VERDICT_UNSPECIFIED;
 }
 
 void Gate::AwaitMatchOtherThan(int64_t match_id,
@@ -270,6 +242,11 @@ bool Gate::AwaitIdle(absl::Duration patience) const {
 SharedModel Gate::best() const {
   const absl::MutexLock lock(mutex_);
   return best_;
+}
+
+std::vector<Candidate> Gate::candidates() const {
+  const absl::MutexLock lock(mutex_);
+  return candidates_;
 }
 
 double Gate::round_seconds() const {

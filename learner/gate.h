@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
+#include "learner/gate_rule.h"
 #include "learner/ledger.h"
 #include "learner/model_shelf.h"
 #include "learner/pair_leases.h"
@@ -39,6 +40,9 @@ class Gate {
   // Does nothing if it is the last candidate over again.
   absl::Status Nominate(SharedModel model, const Milestone& now, uint64_t seed);
 
+  // Says that the open match, if any, is that of the run's final weights.
+  absl::Status MarkFinal();
+
   // Ends the open match on the pairs it has, as at the cap on pairs. One that
   // has none stays open.
   absl::Status Adjudicate();
@@ -57,6 +61,7 @@ class Gate {
   bool AwaitIdle(absl::Duration patience) const;
 
   SharedModel best() const;
+  std::vector<Candidate> candidates() const;
   // How long the last match took to yield its first few pairs; 0 if unknown.
   double round_seconds() const;
   void Describe(v1::RunStatus& status) const;
@@ -69,6 +74,7 @@ class Gate {
     SharedModel candidate;
     PairLeases leases;
     std::optional<double> first_lease;
+    Occasion occasion = Occasion::kMidRun;
   };
 
   Gate(v1::GateConfig config, RunFolder folder, Ledger& ledger);
@@ -78,9 +84,10 @@ class Gate {
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Begin(SharedModel candidate) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   absl::Status Close(v1::Verdict verdict) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Closes the open match if no verdict that it would accept is going to come.
+  absl::Status CloseIfBeyondEvaluators() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   bool IsOpen(int64_t match_id) const ABSL_SHARED_LOCKS_REQUIRED(mutex_);
-  v1::Verdict DueVerdict(int64_t max_pairs) const
-      ABSL_SHARED_LOCKS_REQUIRED(mutex_);
+  v1::Verdict Due() const ABSL_SHARED_LOCKS_REQUIRED(mutex_);
   v1::MatchTotals TotalsOf(int64_t match_id) const
       ABSL_SHARED_LOCKS_REQUIRED(mutex_);
 

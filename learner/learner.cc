@@ -161,6 +161,7 @@ double Learner::EvaluationsSoFar() const {
 absl::Status Learner::KeepRecords() {
   SPAR_RETURN_IF_ERROR(run_->intake->health());
   SPAR_RETURN_IF_ERROR(run_->gate->health());
+  SPAR_RETURN_IF_ERROR(run_->ladder->health());
   const double now = run_->SecondsOpen();
   if (now - last_metrics_ >= kMetricsSeconds) {
     last_metrics_ = now;
@@ -184,13 +185,14 @@ absl::Status Learner::SaveCheckpoint() {
   SPAR_RETURN_IF_ERROR(
       WriteCheckpoint(run_->folder.checkpoint(), std::move(checkpoint)));
   last_checkpoint_ = run_->SecondsOpen();
-  return absl::OkStatus();
+  return run_->ladder->StoreRatings();
 }
 
 absl::Status Learner::GateFinalWeights(const std::stop_token& stop) {
   if (stop.stop_requested()) return absl::OkStatus();
   SPAR_RETURN_IF_ERROR(TakeSnapshot());
   SPAR_RETURN_IF_ERROR(Nominate());
+  SPAR_RETURN_IF_ERROR(run_->gate->MarkFinal());
   const double deadline =
       std::min(options_.limits.seconds - kExitSeconds,
                run_->SecondsOpen() + run_->config.gate().final_seconds());
@@ -204,7 +206,8 @@ absl::Status Learner::GateFinalWeights(const std::stop_token& stop) {
       break;
     }
   }
-  return run_->gate->health();
+  SPAR_RETURN_IF_ERROR(run_->gate->health());
+  return run_->ladder->StoreRatings();
 }
 
 v1::RunStatus Learner::Describe() const { return run_->Describe(); }

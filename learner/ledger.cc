@@ -39,9 +39,7 @@ constexpr const char* kPointsTable =
     "points REAL, PRIMARY KEY (match_id, pair))";
 
 absl::Status ReadPoints(Database& database, std::span<Candidate> candidates) {
-  bool has_table = false;
-  SPAR_RETURN_IF_ERROR(database.Run("PRAGMA table_info(pair_points)", {},
-                                    [&](const Row&) { has_table = true; }));
+  SPAR_ASSIGN_OR_RETURN(const bool has_table, database.HasTable("pair_points"));
   if (!has_table) return absl::OkStatus();
   return database.Run(
       R"(SELECT candidate, count(*), sum(points), sum(points * points)
@@ -73,14 +71,13 @@ Candidate CandidateIn(const Row& row) {
                       .stored_at = {.seconds = row.Real(1),
                                     .games = row.Integer(2),
                                     .steps = row.Integer(3)},
-                      .elo = row.Real(4),
-                      .match_id = row.Integer(5),
-                      .opponent = row.Integer(6),
-                      .seed = static_cast<uint64_t>(row.Integer(7))};
-  v1::Verdict_Parse("VERDICT_" + absl::AsciiStrToUpper(row.Text(8)),
+                      .match_id = row.Integer(4),
+                      .opponent = row.Integer(5),
+                      .seed = static_cast<uint64_t>(row.Integer(6))};
+  v1::Verdict_Parse("VERDICT_" + absl::AsciiStrToUpper(row.Text(7)),
                     &candidate.verdict);
   for (size_t bin = 0; bin < candidate.pairs.size(); ++bin) {
-    candidate.pairs[bin] = row.Integer(9 + bin);
+    candidate.pairs[bin] = row.Integer(8 + bin);
   }
   return candidate;
 }
@@ -115,7 +112,7 @@ absl::StatusOr<std::vector<Candidate>> Ledger::Candidates() {
   const absl::MutexLock lock(mutex_);
   std::vector<Candidate> candidates;
   SPAR_RETURN_IF_ERROR(database_.Run(
-      R"(SELECT number, seconds, games, steps, elo, id, opponent, seed, verdict,
+      R"(SELECT number, seconds, games, steps, id, opponent, seed, verdict,
                 sum(as_first + as_second = -2), sum(as_first + as_second = -1),
                 sum(as_first + as_second = 0), sum(as_first + as_second = 1),
                 sum(as_first + as_second = 2)
@@ -148,9 +145,9 @@ absl::Status Ledger::AddCandidate(Candidate& candidate) {
   const absl::MutexLock lock(mutex_);
   return database_.Transact([&] {
     const Milestone& at = candidate.stored_at;
-    SPAR_RETURN_IF_ERROR(database_.Run(
-        "INSERT INTO models VALUES (?, ?, ?, ?, ?)",
-        {candidate.number, at.seconds, at.games, at.steps, candidate.elo}));
+    SPAR_RETURN_IF_ERROR(
+        database_.Run("INSERT INTO models VALUES (?, ?, ?, ?, 0)",
+                      {candidate.number, at.seconds, at.games, at.steps}));
     if (candidate.number == 0) return absl::OkStatus();
     return database_.Run(
         "INSERT INTO matches VALUES (NULL, ?, ?, ?, NULL) RETURNING id",
@@ -179,18 +176,10 @@ absl::Status Ledger::AddPairs(int64_t match_id,
   });
 }
 
-absl::Status Ledger::CloseMatch(int64_t match_id, v1::Verdict verdict,
-                                std::span<const double> ratings) {
+absl::Status Ledger::CloseMatch(int64_t match_id, v1::Verdict verdict) {
   const absl::MutexLock lock(mutex_);
-  return database_.Transact([&] {
-    for (int64_t number = 0; number < std::ssize(ratings); ++number) {
-      SPAR_RETURN_IF_ERROR(
-          database_.Run("UPDATE models SET elo = ? WHERE number = ?",
-                        {ratings[number], number}));
-    }
-    return database_.Run("UPDATE matches SET verdict = ? WHERE id = ?",
-                         {NameOf(verdict), match_id});
-  });
+  return database_.Run("UPDATE matches SET verdict = ? WHERE id = ?",
+                       {NameOf(verdict), match_id});
 }
 
 absl::Status Ledger::AddSettings(const Milestone& now,
@@ -204,17 +193,6 @@ absl::Status Ledger::AddSettings(const Milestone& now,
     }
     return absl::OkStatus();
   });
-}
-
-absl::Status Ledger::AddMetrics(const v1::RunStatus& status) {
-  const absl::MutexLock lock(mutex_);
-  const v1::MeanLosses& losses = status.losses();
-  return database_.Run(
-      "INSERT INTO metrics VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      {status.seconds(), status.games(), status.positions(),
-       status.trainable_positions(), status.window_positions(), status.steps(),
-       status.samples(), status.learning_rate(), losses.policy(),
-       losses.reply(), losses.value(), losses.score(), losses.ownership()});
 }
 
 }  // namespace spar

@@ -1,5 +1,7 @@
 #include "learner/open_run.h"
 
+#include <algorithm>
+#include <optional>
 #include <random>
 #include <utility>
 
@@ -8,6 +10,7 @@
 #include "games/registry.h"
 #include "learner/run_config.h"
 #include "learner/run_status.h"
+#include "learner/stall.h"
 #include "learner/starting_point.h"
 #include "proto/config_draft.h"
 
@@ -30,6 +33,13 @@ absl::Status SettleConfig(const LearnerOptions& options, OpenRun& run) {
   return absl::OkStatus();
 }
 
+void AddAnchors(const LearnerOptions& options, v1::RatingConfig& rating) {
+  for (const std::string& name : options.anchors) {
+    if (std::ranges::count(rating.anchors(), name) == 0)
+      rating.add_anchors(name);
+  }
+}
+
 absl::Status StoreConfig(OpenRun& run) {
   if (run.lock == nullptr) {
     SPAR_ASSIGN_OR_RETURN(run.lock, RunLock::Take(run.folder));
@@ -49,6 +59,7 @@ absl::StatusOr<std::unique_ptr<OpenRun>> OpenRun::Open(
   run->folder = {options.dir};
   run->seed = options.seed.value_or(std::random_device()());
   SPAR_RETURN_IF_ERROR(SettleConfig(options, *run));
+  AddAnchors(options, *run->config.mutable_rating());
   const v1::Config& config = run->config;
   SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(config.game()));
   SPAR_ASSIGN_OR_RETURN(const v1::Checkpoint start,
@@ -65,6 +76,11 @@ absl::StatusOr<std::unique_ptr<OpenRun>> OpenRun::Open(
   SPAR_ASSIGN_OR_RETURN(
       run->gate, Gate::Open(config.gate(), run->folder, *run->ledger,
                             run->shelf, run->shelf.Add(start.model(), 0)));
+  SPAR_ASSIGN_OR_RETURN(BoutResults bouts,
+                        run->ledger->Bouts(config.gate().visits()));
+  run->ladder =
+      std::make_unique<Ladder>(config, run->folder, *run->ledger, run->shelf,
+                               *run->gate, std::move(bouts), options.notify);
   SPAR_ASSIGN_OR_RETURN(
       auto log,
       GameLog::Open(FileSystem::Real(), run->folder.games(), options.notify));
@@ -91,8 +107,17 @@ v1::RunStatus OpenRun::Describe() {
   status.set_rejected_games(intake->rejected());
   status.set_window_positions(intake->window().positions());
   DescribeProgress(intake->totals(), training->progress(), status);
-  gate->Describe(status);
+  ladder->Describe(status);
   roster.Describe(Age(), status);
+  // Evaluators that were there before a restart need a moment to come back.
+  std::optional<bool> has_evaluator;
+  if (const bool any = roster.HasAny(v1::ROLE_EVALUATOR, Age());
+      any || SecondsOpen() > Roster::kPatienceSeconds)
+    has_evaluator = any;
+  // A ledger that cannot be read soon fails a write, which ends the run.
+  DescribeStall(config.gate(), gate->candidates(), has_evaluator, *ledger,
+                status)
+      .IgnoreError();
   return status;
 }
 

@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "learner/gate.h"
 #include "learner/intake.h"
+#include "learner/ladder.h"
 #include "learner/ledger.h"
 #include "learner/model_shelf.h"
 #include "learner/options.h"
@@ -45,6 +46,7 @@ struct OpenRun {
   std::unique_ptr<Training> training;
   ModelShelf shelf;
   std::unique_ptr<Gate> gate;
+  std::unique_ptr<Ladder> ladder;
   Roster roster;
 };
 

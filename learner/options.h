@@ -26,6 +26,7 @@ struct TrainingResources {
 struct LearnerOptions {
   std::string config;                 // A CONFIG argument.
   std::vector<std::string> settings;  // Each is KEY=VALUE.
+  std::vector<std::string> anchors;   // Valid names, to add to the config's.
   Path dir;
   std::optional<Path> from;  // The model that a new run starts from.
   std::optional<uint64_t> seed;

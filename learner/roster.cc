@@ -2,21 +2,14 @@
 
 #include <algorithm>
 #include <string>
-#include <string_view>
 
-#include "absl/strings/ascii.h"
+#include "proto/anchor_name.h"
+#include "proto/printable.h"
 
 namespace spar {
 namespace {
 
-// Short, and safe to show on a terminal.
-std::string Label(std::string_view text) {
-  constexpr size_t kMaxBytes = 100;
-  std::string label(text.substr(0, kMaxBytes));
-  std::ranges::replace_if(
-      label, [](char c) { return !absl::ascii_isprint(c); }, '?');
-  return label;
-}
+constexpr size_t kLabelBytes = 100;
 
 }  // namespace
 
@@ -26,8 +19,9 @@ void Roster::Hear(const v1::Caller& caller, double now) {
   worker.last_heard = now;
   worker.status.set_id(caller.worker_id());
   worker.status.set_role(caller.role());
-  worker.status.set_name(Label(caller.name()));
-  worker.status.set_backend(Label(caller.backend()));
+  worker.status.set_name(Printable(caller.name(), kLabelBytes));
+  worker.status.set_backend(Printable(caller.backend(), kLabelBytes));
+  worker.caller = caller;
 }
 
 void Roster::Credit(uint64_t worker, const v1::SubmitGamesReply& reply) {
@@ -53,6 +47,11 @@ void Roster::Describe(double now, v1::RunStatus& status) {
   for (auto& [id, worker] : workers_) {
     worker.status.set_silent_seconds(std::max(now - worker.last_heard, 0.0));
     *status.add_workers() = worker.status;
+  }
+  for (v1::AnchorStatus& anchor : *status.mutable_anchors()) {
+    anchor.set_playable(std::ranges::any_of(workers_, [&](const auto& entry) {
+      return CanPlayAnchor(entry.second.caller, anchor.name());
+    }));
   }
 }
 

@@ -22,11 +22,12 @@ class Roster {
   void Credit(uint64_t worker, const v1::SubmitGamesReply& reply);
 
   bool HasAny(v1::Role role, double now);
-  // Fills in the status's workers.
+  // Fills in the status's workers, and which of its anchors they can play.
   void Describe(double now, v1::RunStatus& status);
 
  private:
   struct Worker {
+    v1::Caller caller;
     v1::WorkerStatus status;
     double last_heard = 0;
   };

@@ -1,5 +1,6 @@
 #include "learner/run_config.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <limits>
 #include <utility>
@@ -10,6 +11,7 @@
 #include "configs/built_in.h"
 #include "games/registry.h"
 #include "net/grow.h"
+#include "proto/anchor_name.h"
 #include "proto/config_draft.h"
 
 namespace spar {
@@ -107,6 +109,27 @@ absl::Status CheckStage(const ConfigDraft& draft, const v1::Config& config,
                       absl::StrCat(path, ": ", growth.message()));
 }
 
+absl::Status CheckAnchors(const ConfigDraft& draft,
+                          const v1::RatingConfig& rating) {
+  constexpr int kMaxAnchors = 32;
+  if (rating.anchors_size() > kMaxAnchors) {
+    return draft.Refuse(
+        {"rating.anchors"},
+        absl::StrCat("rating.anchors has more than ", kMaxAnchors, " names"));
+  }
+  for (int i = 0; i < rating.anchors_size(); ++i) {
+    const std::string& name = rating.anchors(i);
+    const std::string path = absl::StrCat("rating.anchors[", i, "]");
+    if (const absl::Status status = CheckAnchorName(name); !status.ok())
+      return draft.Refuse({path}, absl::StrCat(path, ": ", status.message()));
+    if (std::ranges::count(rating.anchors(), name) > 1) {
+      return draft.Refuse({"rating.anchors"},
+                          absl::StrCat("rating.anchors has ", name, " twice"));
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<v1::Config> Finish(ConfigDraft draft,
                                   std::span<const std::string> settings) {
   for (const std::string& setting : settings) {
@@ -131,6 +154,7 @@ absl::StatusOr<v1::Config> Finish(ConfigDraft draft,
                                      ", but must be above gate.elo0 (",
                                      config.gate().elo0(), ")"));
   }
+  SPAR_RETURN_IF_ERROR(CheckAnchors(draft, config.rating()));
   return config;
 }
 

@@ -7,6 +7,7 @@
 #include "learner/checkpoint.h"
 #include "learner/ledger.h"
 #include "learner/run_config.h"
+#include "learner/stall.h"
 #include "learner/standings.h"
 
 namespace spar {
@@ -51,6 +52,14 @@ absl::StatusOr<v1::RunStatus> ReadRunStatus(const RunFolder& folder) {
   status.set_rejected_games(saved->rejected_games());
   DescribeProgress(totals, saved->progress(), status);
   DescribeStandings(candidates, folder, status);
+  if (candidates.empty()) return status;
+
+  SPAR_ASSIGN_OR_RETURN(const BoutResults bouts,
+                        ledger->Bouts(config.gate().visits()));
+  DescribeRatings(RunRatings(candidates, bouts), config.rating(), status);
+  SPAR_RETURN_IF_ERROR(DescribeStall(config.gate(), candidates,
+                                     /*has_evaluator=*/std::nullopt, *ledger,
+                                     status));
   return status;
 }
 

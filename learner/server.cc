@@ -39,6 +39,11 @@ grpc::Status Unavailable(const absl::Status& cause) {
   return {grpc::UNAVAILABLE, std::string(cause.message())};
 }
 
+grpc::Status ReportRefused(const absl::Status& cause) {
+  if (!absl::IsInvalidArgument(cause)) return Unavailable(cause);
+  return {grpc::INVALID_ARGUMENT, std::string(cause.message())};
+}
+
 class LearnerService final : public v1::Learner::Service, public Server {
  public:
   explicit LearnerService(OpenRun& run) : run_(run) {}
@@ -144,10 +149,7 @@ class LearnerService final : public v1::Learner::Service, public Server {
                            v1::ReportPairsReply* reply) override {
     if (auto status = Admit(request->caller()); !status.ok()) return status;
     const auto totals = run_.gate->Report(*request, run_.Age());
-    if (absl::IsInvalidArgument(totals.status())) {
-      return {grpc::INVALID_ARGUMENT, std::string(totals.status().message())};
-    }
-    if (!totals.ok()) return Unavailable(totals.status());
+    if (!totals.ok()) return ReportRefused(totals.status());
     *reply->mutable_totals() = *totals;
     return grpc::Status::OK;
   }
@@ -160,6 +162,22 @@ class LearnerService final : public v1::Learner::Service, public Server {
     if (!decision.ok()) return Unavailable(decision.status());
     *reply = *decision;
     return grpc::Status::OK;
+  }
+
+  grpc::Status LeaseBout(grpc::ServerContext* /*context*/,
+                         const v1::LeaseBoutRequest* request,
+                         v1::LeaseBoutReply* reply) override {
+    if (auto status = Admit(request->caller()); !status.ok()) return status;
+    *reply = run_.ladder->Lease(request->caller(), run_.Age());
+    return grpc::Status::OK;
+  }
+
+  grpc::Status ReportBout(grpc::ServerContext* /*context*/,
+                          const v1::ReportBoutRequest* request,
+                          v1::ReportBoutReply* /*reply*/) override {
+    if (auto status = Admit(request->caller()); !status.ok()) return status;
+    const absl::Status status = run_.ladder->Report(*request, run_.Age());
+    return status.ok() ? grpc::Status::OK : ReportRefused(status);
   }
 
   grpc::Status GetStatus(grpc::ServerContext* /*context*/,

@@ -3,10 +3,10 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
-#include "learner/ledger.h"
+#include "learner/candidate.h"
 #include "learner/run_folder.h"
+#include "learner/run_ratings.h"
 #include "proto/service.pb.h"
 
 // What follows from a run's candidates, which are in order of number from 0.
@@ -16,12 +16,14 @@ namespace spar {
 // The last one promoted, or 0.
 int64_t BestNumber(std::span<const Candidate> candidates);
 
-// Each one's Elo above number 0, fitted to all their matches at once.
-std::vector<double> Ratings(std::span<const Candidate> candidates);
-
-// Fills in the status's candidates, promotions, best, elo and history.
+// Fills in the status's candidates, promotions, best and history.
 void DescribeStandings(std::span<const Candidate> candidates,
                        const RunFolder& folder, v1::RunStatus& status);
+
+// Adds the ratings to that: of the best, the history, the curve and the
+// config's anchors.
+void DescribeRatings(const RunRatings& ratings, const v1::RatingConfig& config,
+                     v1::RunStatus& status);
 
 }  // namespace spar
 

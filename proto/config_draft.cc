@@ -127,6 +127,7 @@ absl::StatusOr<Message*> Enter(Message& message, const Step& step) {
 // On a command line, strings need no quotes and names no capitals.
 std::string AsTextFormat(const FieldDescriptor& field, std::string_view value) {
   if (field.enum_type() != nullptr) return absl::AsciiStrToUpper(value);
+  if (field.is_repeated() && value.starts_with('[')) return std::string(value);
   if (field.type() == FieldDescriptor::TYPE_STRING && !value.starts_with('"')) {
     return absl::StrCat("\"", absl::CEscape(value), "\"");
   }
@@ -151,7 +152,14 @@ absl::Status Assign(Message& message, const Step& step,
     return absl::InvalidArgumentError(
         error.message.empty() ? "expected one value" : error.message);
   }
-  if (step.index != kNoIndex) {
+  if (step.index != kNoIndex && field->type() == FieldDescriptor::TYPE_STRING &&
+      step.index < reflection.FieldSize(message, field)) {
+    reflection.SetRepeatedString(
+        &message, field, step.index,
+        reflection.GetRepeatedString(*parsed, field, 0));
+    return absl::OkStatus();
+  }
+  if (step.index != kNoIndex && field->message_type() != nullptr) {
     SPAR_ASSIGN_OR_RETURN(Message* const element, Enter(message, step));
     element->MergeFrom(reflection.GetRepeatedMessage(*parsed, field, 0));
     return absl::OkStatus();
@@ -240,6 +248,7 @@ absl::Status ConfigDraft::Complete(Message& message,
     const FieldDescriptor* field = message.GetDescriptor()->field(i);
     const std::string path = absl::StrCat(prefix, field->name());
     if (field->is_repeated()) {
+      if (field->message_type() == nullptr) continue;
       for (int j = 0; j < reflection.FieldSize(message, field); ++j) {
         SPAR_RETURN_IF_ERROR(
             Complete(*reflection.MutableRepeatedMessage(&message, field, j),

@@ -104,6 +104,11 @@ void Connection::SetBackend(std::string_view description) {
   caller_.set_backend(description);
 }
 
+void Connection::SetAnchors(std::span<const std::string> names) {
+  const absl::MutexLock lock(mutex_);
+  caller_.mutable_anchors()->Assign(names.begin(), names.end());
+}
+
 absl::StatusOr<v1::Config> Connection::Join(const std::stop_token& stop) {
   v1::JoinRequest request;
   *request.mutable_caller() = caller();
@@ -165,6 +170,19 @@ absl::StatusOr<v1::SendVerdictReply> Connection::SendVerdict(
   request.set_match_id(match_id);
   request.set_verdict(verdict);
   return Call(*redialer_, &Stub::SendVerdict, request, stop);
+}
+
+absl::StatusOr<v1::LeaseBoutReply> Connection::LeaseBout(
+    const std::stop_token& stop) {
+  v1::LeaseBoutRequest request;
+  *request.mutable_caller() = caller();
+  return Call(*redialer_, &Stub::LeaseBout, request, stop);
+}
+
+absl::Status Connection::ReportBout(v1::ReportBoutRequest request,
+                                    const std::stop_token& stop) {
+  *request.mutable_caller() = caller();
+  return Call(*redialer_, &Stub::ReportBout, request, stop).status();
 }
 
 absl::StatusOr<v1::RunStatus> Connection::GetStatus(

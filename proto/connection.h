@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -29,6 +30,8 @@ class Connection {
   uint64_t worker_id() const;
   // What the learner shows of this worker, such as "winograd float32".
   void SetBackend(std::string_view description);
+  // The anchors that this worker can play.
+  void SetAnchors(std::span<const std::string> names);
 
   // Comes first, and binds the worker to the learner's run: the learner of any
   // other run gives kFailedPrecondition from then on.
@@ -49,6 +52,10 @@ class Connection {
   absl::StatusOr<v1::SendVerdictReply> SendVerdict(int64_t match_id,
                                                    v1::Verdict verdict,
                                                    const std::stop_token& stop);
+
+  absl::StatusOr<v1::LeaseBoutReply> LeaseBout(const std::stop_token& stop);
+  absl::Status ReportBout(v1::ReportBoutRequest request,
+                          const std::stop_token& stop);
 
   absl::StatusOr<v1::RunStatus> GetStatus(const std::stop_token& stop);
 

@@ -32,6 +32,7 @@ class RunFolderVersion1 : public testing::Test {
     EXPECT_EQ(status.steps(), 156);
     EXPECT_EQ(status.candidates(), 1);
     EXPECT_EQ(status.promotions(), 1);
+    EXPECT_TRUE(status.standing().provisional());
   }
 
   ScratchFolder scratch_;
@@ -49,6 +50,27 @@ TEST_F(RunFolderVersion1, Resumes) {
   const v1::RunStatus status = Must(Learner::Start(options, {}))->Describe();
   ExpectTheRun(status);
   EXPECT_EQ(status.window_positions(), 369);
+}
+
+// Made in the same way, and then given rating games by a learner and an
+// evaluator with --anchor broken=gtp:false.
+TEST(RunFolderWithBouts, KeepsItsRatingGames) {
+  const ScratchFolder scratch;
+  std::filesystem::copy("tests/learner/fixtures/rated-v1", scratch.path(),
+                        std::filesystem::copy_options::recursive);
+  LearnerOptions options;
+  options.config = "go3";
+  options.dir = scratch.path();
+  options.resources.device = "cpu";
+  for (const v1::RunStatus& status :
+       {Must(ReadRunStatus({scratch.path()})),
+        Must(Learner::Start(options, {}))->Describe()}) {
+    EXPECT_EQ(status.rating_games(), 88);
+    EXPECT_NEAR(status.curve(1).elo(), 377, 30);
+    EXPECT_EQ(status.anchors(0).standing().rating_games(), 64);
+    EXPECT_THAT(status.anchors(1).failure(),
+                testing::HasSubstr("will not start"));
+  }
 }
 
 // Made in the same way, with 6 games. Each stored move must still be legal, bit

@@ -135,7 +135,7 @@ TEST_F(GateTest, OnlyAVerdictThatTheTotalsBearOutIsAccepted) {
   EXPECT_FALSE(Must(Report({3}, 1)).open());
 }
 
-TEST_F(GateTest, VerdictsRatingsAndTheBestFileSurviveARestart) {
+TEST_F(GateTest, VerdictsAndTheBestFileSurviveARestart) {
   Must(Report({0, 1, 2}, 1));
   Must(Report({3}, -1));
   ASSERT_TRUE(Decide(v1::VERDICT_PROMOTED));
@@ -149,8 +149,6 @@ TEST_F(GateTest, VerdictsRatingsAndTheBestFileSurviveARestart) {
   EXPECT_EQ(Status().SerializeAsString(), before.SerializeAsString());
   EXPECT_EQ(before.candidates(), 2);
   EXPECT_EQ(before.promotions(), 1);
-  // 6 of 8, and the fit's extra draw: 400 * log10(6.5 / 2.5).
-  EXPECT_NEAR(before.elo(), 166, 1);
 }
 
 TEST_F(GateTest, TheNextCandidateWaitsForTimeAndForTheGatesShare) {
@@ -180,6 +178,36 @@ TEST_F(GateTest, AMatchCutShortGoesByItsScoreButNeedsAGame) {
   Must(Report({0}, -1));
   Must(gate_->Adjudicate());
   EXPECT_EQ(Status().history(1).verdict(), v1::VERDICT_REJECTED);
+}
+
+TEST_F(GateTest, FinalWeightsThatTrailALittleArePromoted) {
+  Must(gate_->MarkFinal());
+  Must(Report({0}, -1));
+  Must(Report({1, 2}, 0));
+  EXPECT_FALSE(Must(Report({3}, 0)).open());
+  EXPECT_TRUE(BestIs(1));
+}
+
+TEST_F(GateTest, UnderBetterAnEvenMatchIsRejectedWhateverEvaluatorsSay) {
+  config_.set_rule(v1::GateConfig::BETTER);
+  Reopen();
+  EXPECT_EQ(gate_->Lease({}, 0).match().gate().elo0(), 0);
+  EXPECT_EQ(gate_->Lease({}, 0).match().gate().elo1(), 40);
+  Must(Report({0, 1}, 1));
+  EXPECT_FALSE(Decide(v1::VERDICT_PROMOTED));
+  EXPECT_THAT(Lease(1, 9), ElementsAre(2, 3));
+  EXPECT_FALSE(Must(Report({2, 3}, -1)).open());
+  EXPECT_TRUE(BestIs(0));
+}
+
+TEST_F(GateTest, SwitchedOffItPromotesTheOpenMatchAndEveryLaterCandidate) {
+  config_.set_rule(v1::GateConfig::OFF);
+  Reopen();
+  EXPECT_TRUE(BestIs(1));
+  Nominate(2, /*now=*/1000);
+  EXPECT_TRUE(BestIs(2));
+  EXPECT_FALSE(gate_->WantsCandidate(1009, 0));
+  EXPECT_TRUE(gate_->WantsCandidate(1011, 0));
 }
 
 TEST_F(GateTest, PointsDecideWhereThereAreAnyAndSurviveARestart) {

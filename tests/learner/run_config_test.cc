@@ -124,6 +124,22 @@ TEST_F(RunConfig, SetReplacesOrExtendsAList) {
   EXPECT_EQ(extended.networks(2).blocks(), 7);
 }
 
+TEST_F(RunConfig, AnchorsAreAListOfNames) {
+  const v1::Config config = Must(
+      With({"rating.anchors=old", R"(rating.anchors=["random", "gnugo"])",
+            "rating.anchors[1]=alphabeta,depth=4", "rating.anchors[2]=gnubg"}));
+  EXPECT_THAT(config.rating().anchors(),
+              testing::ElementsAre("random", "alphabeta,depth=4", "gnubg"));
+  EXPECT_EQ(FormatConfig(Must(Load(FormatConfig(config)))),
+            FormatConfig(config));
+  EXPECT_EQ(Must(NewRunConfig("go5", Settings{"rating.anchors=[]"}))
+                .rating()
+                .anchors_size(),
+            0);
+  EXPECT_THAT(ErrorOf(Load("game: 'go5'\nrating { anchors: ['a', 'b/c'] }")),
+              HasSubstr("my.txtpb:2: rating.anchors[1]"));
+}
+
 TEST_F(RunConfig, ABadSettingIsRefusedByName) {
   for (const std::string setting : {"training.reuse",
                                     "training.reuse=",
@@ -144,6 +160,14 @@ TEST_F(RunConfig, ABadSettingIsRefusedByName) {
                                     "=1",
                                     "gate.elo0=500",
                                     "gate.actors_get=oldest",
+                                    "gate.rule=strict",
+                                    "rating.anchors=gtp:gnugo",
+                                    "rating.anchors=gnubg,ply=2",
+                                    "rating.anchors=runs/go9",
+                                    "rating.anchors=alphabeta,depth=21",
+                                    "rating.anchors=['a', 'a']",
+                                    "rating.anchors[0]=[]",
+                                    "rating.anchors[0].name=a",
                                     "game=chess"}) {
     const auto config = With({"window.slope=0.5", setting});
     EXPECT_TRUE(absl::IsInvalidArgument(config.status())) << setting;

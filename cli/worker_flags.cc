@@ -1,0 +1,73 @@
+#include "cli/worker_flags.h"
+
+#include <memory>
+
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "cli/player_argument.h"
+#include "engine/player_spec.h"
+#include "proto/anchor_name.h"
+
+namespace spar {
+namespace {
+
+constexpr absl::Duration kAnchorTimeout = absl::Minutes(1);  // For each reply.
+
+absl::Status AddAnchor(const std::string& argument,
+                       const BackendOptions& backend, OwnAnchors& anchors) {
+  const size_t equals = argument.find('=');
+  const std::string name = argument.substr(0, equals);
+  const std::string player =
+      equals == std::string::npos ? name : argument.substr(equals + 1);
+  if (IsBuiltInAnchor(name) || IsBuiltInAnchor(argument)) {
+    return absl::InvalidArgumentError(
+        "that anchor is built in, and only needs a place in rating.anchors");
+  }
+  if (!CheckAnchorName(name).ok() || player.empty()) {
+    return absl::InvalidArgumentError(
+        "expected NAME=PLAYER, with a short name of letters, digits, - and _");
+  }
+  if (anchors.contains(name))
+    return absl::InvalidArgumentError("that name is given twice");
+  SPAR_RETURN_IF_ERROR(ParsePlayerSpec(player).status());
+  PlayerOptions options;
+  options.backend = backend;
+  options.engine_timeout = kAnchorTimeout;
+  anchors[name] = [player, options](const std::shared_ptr<const Game>& game) {
+    return MakePlayer(player, game, options);
+  };
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void AddLearnerAddress(CLI::App& command, std::string& address) {
+  command
+      .add_option("--learner", address,
+                  "HOST:PORT, or @FILE for a file that holds that")
+      ->required();
+}
+
+void AddAnchorFlag(CLI::App& command, std::vector<std::string>& arguments) {
+  command
+      .add_option("--anchor", arguments,
+                  "Rate the run against this player, as in "
+                  "'gnugo=gtp:gnugo --mode gtp'")
+      ->type_name("NAME=PLAYER")
+      ->allow_extra_args(false);
+}
+
+absl::StatusOr<OwnAnchors> ParseAnchors(
+    const std::vector<std::string>& arguments, const BackendOptions& backend) {
+  OwnAnchors anchors;
+  for (const std::string& argument : arguments) {
+    if (const auto status = AddAnchor(argument, backend, anchors);
+        !status.ok()) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("--anchor ", argument, ": ", status.message()));
+    }
+  }
+  return anchors;
+}
+
+}  // namespace spar

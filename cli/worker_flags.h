@@ -1,0 +1,26 @@
+#ifndef SPAR_CLI_WORKER_FLAGS_H_
+#define SPAR_CLI_WORKER_FLAGS_H_
+
+#include <string>
+#include <vector>
+
+#include "CLI/CLI.hpp"
+#include "absl/status/statusor.h"
+#include "evaluator/anchors.h"
+#include "net/select/load_network.h"
+
+namespace spar {
+
+// Adds --learner, which actors and evaluators need.
+void AddLearnerAddress(CLI::App& command, std::string& address);
+
+// Adds --anchor, for the subcommands that have an evaluator.
+void AddAnchorFlag(CLI::App& command, std::vector<std::string>& arguments);
+
+// Each argument is NAME=PLAYER, or a name that is a PLAYER too, as gnubg is.
+absl::StatusOr<OwnAnchors> ParseAnchors(
+    const std::vector<std::string>& arguments, const BackendOptions& backend);
+
+}  // namespace spar
+
+#endif  // SPAR_CLI_WORKER_FLAGS_H_

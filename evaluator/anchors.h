@@ -1,0 +1,43 @@
+#ifndef SPAR_EVALUATOR_ANCHORS_H_
+#define SPAR_EVALUATOR_ANCHORS_H_
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/player.h"
+#include "games/game.h"
+
+namespace spar {
+
+using AnchorMaker = std::function<absl::StatusOr<std::unique_ptr<Player>>(
+    const std::shared_ptr<const Game>& game)>;
+// The anchors that an evaluator's command line defines, by name.
+using OwnAnchors = std::map<std::string, AnchorMaker>;
+
+// The anchors that an evaluator can play. The learner's words only ever choose
+// among them: they reach no command and no path. Thread-safe.
+class Anchors {
+ public:
+  // Fails if one of its own does not fit the game.
+  static absl::StatusOr<Anchors> Make(const OwnAnchors& own,
+                                      std::shared_ptr<const Game> game);
+
+  // As for Caller.anchors.
+  std::vector<std::string> Names() const;
+
+  // One of its own or a built-in baseline. Any other name is refused.
+  absl::StatusOr<std::shared_ptr<const Player>> Find(
+      const std::string& name) const;
+
+ private:
+  std::shared_ptr<const Game> game_;
+  std::map<std::string, std::shared_ptr<const Player>> own_;
+};
+
+}  // namespace spar
+
+#endif  // SPAR_EVALUATOR_ANCHORS_H_

@@ -1,0 +1,23 @@
+#ifndef SPAR_EVALUATOR_GATE_PLAYER_H_
+#define SPAR_EVALUATOR_GATE_PLAYER_H_
+
+#include <functional>
+#include <stop_token>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "evaluator/fetched_networks.h"
+#include "proto/config.pb.h"
+
+namespace spar {
+
+// Plays the gate's matches on so many threads until `stop`, as urgent work.
+// `log` is told of the verdicts.
+absl::Status PlayGateMatches(const Workplace& place, const v1::GateConfig& gate,
+                             int threads,
+                             const std::function<void(std::string_view)>& log,
+                             const std::stop_token& stop);
+
+}  // namespace spar
+
+#endif  // SPAR_EVALUATOR_GATE_PLAYER_H_

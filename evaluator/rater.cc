@@ -1,0 +1,149 @@
+#include "evaluator/rater.h"
+
+#include <ctime>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "base/sleep.h"
+#include "base/status_macros.h"
+#include "evaluator/match.h"
+#include "evaluator/pair_result.h"
+#include "proto/printable.h"
+
+namespace spar {
+namespace {
+
+constexpr absl::Duration kIdleRest = absl::Milliseconds(500);
+constexpr absl::Duration kRestAfterRefusal = absl::Minutes(1);
+constexpr int kNetworksKept = 4;
+constexpr int kMostGamesAtOnce = 64;
+
+double SecondsOn(clockid_t clock) {
+  timespec time = {};
+  clock_gettime(clock, &time);
+  return absl::ToDoubleSeconds(absl::DurationFromTimespec(time));
+}
+
+class Stopwatch {
+ public:
+  explicit Stopwatch(clockid_t clock) : clock_(clock) {}
+  double seconds() const { return SecondsOn(clock_) - start_; }
+
+ private:
+  clockid_t clock_;
+  double start_ = SecondsOn(clock_);
+};
+
+void AddPair(const Game& game, const PairReport& pair,
+             v1::ReportBoutRequest& report) {
+  bool sound = true;
+  for (const GameReport& each : pair.games) {
+    if (!each.transcript.forfeited) continue;
+    sound = false;
+    report.set_forfeits(report.forfeits() + 1);
+    report.set_failure(
+        Printable("a forfeit: " + each.forfeit_cause, kFailureBytes));
+  }
+  if (sound) *report.add_results() = PairResultOf(game, pair);
+}
+
+class Rater {
+ public:
+  Rater(const Workplace& place, const Anchors& anchors)
+      : place_(place),
+        anchors_(anchors),
+        networks_(place, CoreBudget::Priority::kBackground, kNetworksKept) {}
+
+  // Plays the next bout if there is one. Returns its cost in seconds.
+  absl::StatusOr<std::optional<double>> PlayNext(const std::stop_token& stop) {
+    SPAR_ASSIGN_OR_RETURN(const v1::LeaseBoutReply lease,
+                          place_.learner.LeaseBout(stop));
+    if (!lease.has_bout()) return std::nullopt;
+    const Stopwatch own_time(CLOCK_THREAD_CPUTIME_ID);
+    const Stopwatch wall_time(CLOCK_MONOTONIC);
+    v1::ReportBoutRequest report;
+    report.set_bout_id(lease.bout().id());
+    const absl::StatusOr<Work> work = Play(lease.bout(), report, stop);
+    if (stop.stop_requested()) return absl::CancelledError("stopped");
+    // The message may hold any bytes, which a Protobuf string may not.
+    if (!work.ok())
+      report.set_failure(Printable(work.status().message(), kFailureBytes));
+
+    // The wait for a program that hung is not counted as work.
+    const bool elsewhere =
+        report.failure().empty() && *work == Work::kElsewhere;
+    const double cost = (elsewhere ? wall_time : own_time).seconds();
+    report.set_seconds(cost);
+    SPAR_RETURN_IF_ERROR(place_.learner.ReportBout(std::move(report), stop));
+    return cost;
+  }
+
+ private:
+  // Where a bout's work is done.
+  enum class Work : uint8_t { kInThisThread, kElsewhere };
+
+  absl::StatusOr<std::shared_ptr<const Player>> OpponentIn(
+      const v1::Bout& bout, const std::stop_token& stop) {
+    if (bout.has_anchor()) return anchors_.Find(bout.anchor());
+    return networks_.PlayerOf(bout.network(), bout.visits(), stop);
+  }
+
+  absl::StatusOr<Work> Play(const v1::Bout& bout, v1::ReportBoutRequest& report,
+                            const std::stop_token& stop) {
+    SPAR_ASSIGN_OR_RETURN(const auto opponent, OpponentIn(bout, stop));
+    SPAR_ASSIGN_OR_RETURN(
+        const auto player,
+        networks_.PlayerOf(bout.player(), bout.visits(), stop));
+    MatchOptions options;
+    options.seed = bout.id();
+    options.parallel_games = kMostGamesAtOnce;
+    options.priority = CoreBudget::Priority::kBackground;
+    // An anchor may think for long, or hang, so it must not hold a core that
+    // the gate or training is waiting for.
+    options.budget = bout.has_anchor() ? nullptr : &place_.budget;
+
+    int64_t started = 0;
+    MatchCallbacks callbacks;
+    callbacks.next_pair = [&]() -> std::optional<int64_t> {
+      if (started == bout.pairs() || report.forfeits() > 0) return std::nullopt;
+      return started++;
+    };
+    callbacks.on_pair = [&](const PairReport& pair) {
+      AddPair(*place_.game, pair, report);
+    };
+    SPAR_RETURN_IF_ERROR(
+        PlayMatch(*place_.game, *player, *opponent, options, callbacks, stop));
+    return opponent->needs_own_core() || networks_.MayUseGpu()
+               ? Work::kElsewhere
+               : Work::kInThisThread;
+  }
+
+  const Workplace& place_;
+  const Anchors& anchors_;
+  FetchedNetworks networks_;
+};
+
+}  // namespace
+
+absl::Status RunRater(const Workplace& place, const Anchors& anchors,
+                      double share, const std::stop_token& stop) {
+  Rater rater(place, anchors);
+  const Stopwatch age(CLOCK_MONOTONIC);
+  double spent = 0;
+  for (absl::Duration rest; SleepFor(rest, stop);) {
+    const auto cost = rater.PlayNext(stop);
+    // A learner that is older than rating games may yet be replaced. If it is
+    // the wrong learner altogether, the gate's calls find that out.
+    if (absl::IsFailedPrecondition(cost.status())) {
+      rest = kRestAfterRefusal;
+      continue;
+    }
+    SPAR_RETURN_IF_ERROR(cost.status());
+    spent += cost->value_or(0);
+    rest = *cost ? absl::Seconds((spent / share) - age.seconds()) : kIdleRest;
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace spar

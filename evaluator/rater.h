@@ -1,0 +1,20 @@
+#ifndef SPAR_EVALUATOR_RATER_H_
+#define SPAR_EVALUATOR_RATER_H_
+
+#include <stop_token>
+
+#include "absl/status/status.h"
+#include "evaluator/anchors.h"
+#include "evaluator/fetched_networks.h"
+
+namespace spar {
+
+// Plays the learner's rating bouts on the calling thread until `stop`, as
+// background work. It rests between them so as to use no more than `share` of
+// one core. A bout that fails is reported to the learner, and is no error.
+absl::Status RunRater(const Workplace& place, const Anchors& anchors,
+                      double share, const std::stop_token& stop);
+
+}  // namespace spar
+
+#endif  // SPAR_EVALUATOR_RATER_H_

@@ -1,0 +1,217 @@
+
+#include <atomic>
+#include <filesystem>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "absl/time/clock.h"
+#include "engine/gtp_player.h"
+#include "evaluator/evaluator.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "tests/support/scratch_folder.h"
+#include "tests/support/scripted_learner.h"
+#include "tests/support/tiny_model.h"
+
+namespace spar {
+namespace {
+
+// Hands out one bout against each of `anchors`, where an empty name stands for
+// a network, and stops the evaluator once all are reported.
+struct BoutLearner : ScriptedLearner {
+  BoutLearner() {
+    options.backend = {.backend = "winograd", .precision = "float32"};
+    options.spare_share = 1;
+  }
+
+  grpc::Status Join(grpc::ServerContext* context,
+                    const v1::JoinRequest* request,
+                    v1::JoinReply* reply) override {
+    reply->mutable_config()->mutable_rating()->mutable_anchors()->Assign(
+        anchors.begin(), anchors.end());
+    return ScriptedLearner::Join(context, request, reply);
+  }
+
+  grpc::Status LeaseBout(grpc::ServerContext* /*context*/,
+                         const v1::LeaseBoutRequest* request,
+                         v1::LeaseBoutReply* reply) override {
+    if (!knows_bouts) return {grpc::UNIMPLEMENTED, ""};
+    const absl::MutexLock lock(mutex);
+    caller = request->caller();
+    if (leased == anchors.size()) return grpc::Status::OK;
+    v1::Bout& bout = *reply->mutable_bout();
+    bout.set_pairs(2);
+    bout.set_visits(2);
+    *bout.mutable_player() = model;
+    *bout.mutable_network() = model;
+    if (!anchors[leased].empty()) bout.set_anchor(anchors[leased]);
+    bout.set_id(++leased);
+    return grpc::Status::OK;
+  }
+
+  grpc::Status ReportBout(grpc::ServerContext* /*context*/,
+                          const v1::ReportBoutRequest* request,
+                          v1::ReportBoutReply* /*reply*/) override {
+    const absl::MutexLock lock(mutex);
+    reports.push_back(*request);
+    if (reports.size() == anchors.size()) stop.request_stop();
+    return grpc::Status::OK;
+  }
+
+  // A gate match opens once `gate_opener` exists, and its first result ends the
+  // test.
+  grpc::Status LeasePairs(grpc::ServerContext* /*context*/,
+                          const v1::LeasePairsRequest* /*request*/,
+                          v1::LeasePairsReply* reply) override {
+    absl::SleepFor(absl::Milliseconds(10));
+    if (!std::filesystem::exists(gate_opener)) return grpc::Status::OK;
+    *reply->mutable_match()->mutable_candidate() = model;
+    *reply->mutable_match()->mutable_opponent() = model;
+    reply->add_pairs(0);
+    return grpc::Status::OK;
+  }
+
+  grpc::Status ReportPairs(grpc::ServerContext* /*context*/,
+                           const v1::ReportPairsRequest* request,
+                           v1::ReportPairsReply* reply) override {
+    reply->mutable_totals()->mutable_pairs()->Resize(5, 0);
+    reply->mutable_totals()->set_open(true);
+    gate_pairs += request->results_size();
+    if (gate_pairs > 0) stop.request_stop();
+    return grpc::Status::OK;
+  }
+
+  // A GTP engine that makes the file "started", and does this at each genmove.
+  std::string Engine(const std::string& on_genmove) const {
+    const Path script = folder.Write(
+        "engine", absl::StrCat("#!/bin/sh\n: >'", started.string(),
+                               "'\nwhile read -r word rest; do\n"
+                               "[ \"$word\" = genmove ] && { ",
+                               on_genmove, "; }\nprintf '=\\n\\n'\ndone\n"));
+    std::filesystem::permissions(script, std::filesystem::perms::owner_all);
+    return script.string();
+  }
+
+  void Allow(const std::string& name, const std::string& command) {
+    options.anchors[name] = [=](const std::shared_ptr<const Game>& game) {
+      return NewGtpPlayer(name, *game, command, absl::Minutes(5));
+    };
+  }
+
+  void RunOneEvaluator() {
+    const Serving serving(*this);
+    options.learner = serving.address();
+    CoreBudget budget(1);
+    Must(RunEvaluator(options, budget, stop.get_token()));
+  }
+
+  const ScratchFolder folder;
+  const Path started = folder / "started";
+  Path gate_opener = folder / "never";
+  const v1::ModelInfo model = AddModel(TinyModelFile("go5", 1));
+  EvaluatorOptions options;
+  std::vector<std::string> anchors;
+  bool knows_bouts = true;
+
+  std::stop_source stop;
+  std::atomic<int> gate_pairs = 0;
+  absl::Mutex mutex;
+  size_t leased = 0;
+  v1::Caller caller;
+  std::vector<v1::ReportBoutRequest> reports;
+};
+
+TEST(Rater, PlaysWholeBoutsAgainstNetworksBaselinesAndItsOwnAnchors) {
+  BoutLearner learner;
+  learner.Allow("quitter", learner.Engine("printf '= resign\\n\\n'; continue"));
+  learner.anchors = {"", "random", "quitter"};
+  learner.RunOneEvaluator();
+  for (const v1::ReportBoutRequest& report : learner.reports) {
+    EXPECT_EQ(report.failure(), "");
+    EXPECT_EQ(report.results_size(), 2);
+    EXPECT_GT(report.seconds(), 0);
+  }
+  EXPECT_EQ(learner.reports.at(2).results(0).as_second(), 1);
+  EXPECT_TRUE(std::filesystem::exists(learner.started));
+  EXPECT_THAT(learner.caller.anchors(),
+              testing::UnorderedElementsAre("random", "quitter"));
+}
+
+TEST(Rater, NothingThatTheLearnerSaysStartsAProgramOrOpensAFile) {
+  BoutLearner learner;
+  const std::string engine = learner.Engine("exit");
+  learner.Allow("mine", engine);
+  learner.anchors = {
+      "gtp:" + engine,
+      "hub:" + engine,
+      engine,
+      "mine --level 1",
+      "mine,level=1",
+      "mine=gtp:" + engine,
+      "random,gtp:" + engine,
+      "gnubg",
+      "gnubg,ply=0",
+      "go9",
+      learner.folder.Write("a.safetensors", TinyModelFile("go5", 2))};
+  learner.RunOneEvaluator();
+  EXPECT_EQ(learner.reports.size(), learner.anchors.size());
+  for (const v1::ReportBoutRequest& report : learner.reports) {
+    EXPECT_THAT(report.failure(), testing::HasSubstr("no --anchor"));
+    EXPECT_EQ(report.results_size(), 0);
+  }
+  EXPECT_FALSE(std::filesystem::exists(learner.started));
+}
+
+TEST(Rater, AnAnchorThatCrashesOrWillNotStartGivesNoResults) {
+  BoutLearner learner;
+  learner.Allow("crasher", learner.Engine("printf '\\377' >&2; exit 1"));
+  learner.Allow("absent", (learner.folder / "absent").string());
+  learner.anchors = {"crasher", "absent", ""};
+  learner.RunOneEvaluator();
+  ASSERT_EQ(learner.reports.size(), 3);
+  EXPECT_EQ(learner.reports[0].forfeits(), 2);
+  for (int i = 0; i < 2; ++i) {
+    EXPECT_EQ(learner.reports[i].results_size(), 0);
+    EXPECT_NE(learner.reports[i].failure(), "");
+  }
+  EXPECT_EQ(learner.reports[2].results_size(), 2);
+}
+
+TEST(Rater, TheGateIsPlayedOnTheOnlyCoreWhileAnAnchorHangs) {
+  BoutLearner learner;
+  learner.gate_opener = learner.folder / "hung";
+  learner.Allow("hanger", learner.Engine(
+                              absl::StrCat(": >'", learner.gate_opener.string(),
+                                           "'; exec sleep 1000")));
+  learner.anchors = {"hanger"};
+  learner.RunOneEvaluator();
+  EXPECT_EQ(learner.gate_pairs, 1);
+  EXPECT_THAT(learner.reports, testing::IsEmpty());
+}
+
+TEST(Rater, RestsOnceItHasUsedItsShare) {
+  BoutLearner learner;
+  learner.options.spare_share = 1e-9;
+  learner.anchors = {"", ""};
+  const std::jthread ender([&learner] {
+    const auto has_report = [&learner] { return !learner.reports.empty(); };
+    learner.mutex.LockWhen(absl::Condition(&has_report));
+    learner.mutex.unlock();
+    absl::SleepFor(absl::Milliseconds(300));
+    learner.stop.request_stop();
+  });
+  learner.RunOneEvaluator();
+  EXPECT_EQ(learner.leased, 1);
+}
+
+TEST(Rater, ALearnerFromBeforeRatingGamesStillGetsItsMatchesPlayed) {
+  BoutLearner learner;
+  learner.knows_bouts = false;
+  learner.gate_opener = learner.folder.path();
+  learner.RunOneEvaluator();
+  EXPECT_EQ(learner.gate_pairs, 1);
+}
+
+}  // namespace
+}  // namespace spar
