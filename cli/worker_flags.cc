@@ -1,10 +1,12 @@
 #include "cli/worker_flags.h"
 
 #include <memory>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "cli/player_argument.h"
+#include "engine/go_judge.h"
 #include "engine/player_spec.h"
 #include "proto/anchor_name.h"
 
@@ -12,6 +14,23 @@ namespace spar {
 namespace {
 
 constexpr absl::Duration kAnchorTimeout = absl::Minutes(1);  // For each reply.
+
+absl::StatusOr<Anchor> MakeAnchor(const std::string& argument,
+                                  const std::shared_ptr<const Game>& game,
+                                  const PlayerOptions& options) {
+  Anchor anchor;
+  SPAR_ASSIGN_OR_RETURN(anchor.player, MakePlayer(argument, game, options));
+  if (!anchor.player->needs_adjudicator() || game->family() != "go")
+    return anchor;
+  // Not by the game's name, which comes from the learner and so is no path.
+  const auto shipped = OpenModel(game->encoding().width <= 9 ? "go9" : "go13");
+  if (absl::IsNotFound(shipped.status())) return anchor;
+  SPAR_RETURN_IF_ERROR(shipped.status());
+  SPAR_ASSIGN_OR_RETURN(auto network,
+                        LoadNetworkFor(shipped->model, *game, options.backend));
+  anchor.judge = NewGoAdjudicator(game, std::move(network));
+  return anchor;
+}
 
 absl::Status AddAnchor(const std::string& argument,
                        const BackendOptions& backend, OwnAnchors& anchors) {
@@ -34,7 +53,7 @@ absl::Status AddAnchor(const std::string& argument,
   options.backend = backend;
   options.engine_timeout = kAnchorTimeout;
   anchors[name] = [player, options](const std::shared_ptr<const Game>& game) {
-    return MakePlayer(player, game, options);
+    return MakeAnchor(player, game, options);
   };
   return absl::OkStatus();
 }

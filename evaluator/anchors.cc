@@ -23,20 +23,21 @@ absl::StatusOr<Anchors> Anchors::Make(const OwnAnchors& own,
 std::vector<std::string> Anchors::Names() const {
   std::vector<std::string> names = {"random"};
   if (Find("alphabeta").ok()) names.emplace_back("alphabeta");
-  for (const auto& [name, player] : own_) names.push_back(name);
+  for (const auto& [name, anchor] : own_) names.push_back(name);
   return names;
 }
 
-absl::StatusOr<std::shared_ptr<const Player>> Anchors::Find(
-    const std::string& name) const {
+absl::StatusOr<Anchor> Anchors::Find(const std::string& name) const {
   if (const auto own = own_.find(name); own != own_.end()) return own->second;
   if (!IsBuiltInAnchor(name)) {
     return absl::PermissionDeniedError(
         "this evaluator's command line has no --anchor of that name");
   }
-  if (name == "random") return NewRandomPlayer(*game_);
+  if (name == "random") return Anchor{NewRandomPlayer(*game_)};
   SPAR_ASSIGN_OR_RETURN(const PlayerSpec spec, ParsePlayerSpec(name));
-  return NewAlphaBetaPlayer(name, *game_, spec.depth);
+  SPAR_ASSIGN_OR_RETURN(auto player,
+                        NewAlphaBetaPlayer(name, *game_, spec.depth));
+  return Anchor{std::move(player)};
 }
 
 }  // namespace spar

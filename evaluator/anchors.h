@@ -8,12 +8,19 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "engine/adjudicator.h"
 #include "engine/player.h"
 #include "games/game.h"
 
 namespace spar {
 
-using AnchorMaker = std::function<absl::StatusOr<std::unique_ptr<Player>>(
+struct Anchor {
+  std::shared_ptr<const Player> player;
+  // Counts its stopped games. Without one they are played to the end.
+  std::shared_ptr<const Adjudicator> judge = nullptr;
+};
+
+using AnchorMaker = std::function<absl::StatusOr<Anchor>(
     const std::shared_ptr<const Game>& game)>;
 // The anchors that an evaluator's command line defines, by name.
 using OwnAnchors = std::map<std::string, AnchorMaker>;
@@ -30,12 +37,11 @@ class Anchors {
   std::vector<std::string> Names() const;
 
   // One of its own or a built-in baseline. Any other name is refused.
-  absl::StatusOr<std::shared_ptr<const Player>> Find(
-      const std::string& name) const;
+  absl::StatusOr<Anchor> Find(const std::string& name) const;
 
  private:
   std::shared_ptr<const Game> game_;
-  std::map<std::string, std::shared_ptr<const Player>> own_;
+  std::map<std::string, Anchor> own_;
 };
 
 }  // namespace spar

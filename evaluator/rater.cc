@@ -83,10 +83,12 @@ class Rater {
   // Where a bout's work is done.
   enum class Work : uint8_t { kInThisThread, kElsewhere };
 
-  absl::StatusOr<std::shared_ptr<const Player>> OpponentIn(
-      const v1::Bout& bout, const std::stop_token& stop) {
+  absl::StatusOr<Anchor> OpponentIn(const v1::Bout& bout,
+                                    const std::stop_token& stop) {
     if (bout.has_anchor()) return anchors_.Find(bout.anchor());
-    return networks_.PlayerOf(bout.network(), bout.visits(), stop);
+    SPAR_ASSIGN_OR_RETURN(
+        auto network, networks_.PlayerOf(bout.network(), bout.visits(), stop));
+    return Anchor{std::move(network)};
   }
 
   absl::StatusOr<Work> Play(const v1::Bout& bout, v1::ReportBoutRequest& report,
@@ -98,6 +100,9 @@ class Rater {
     MatchOptions options;
     options.seed = bout.id();
     options.parallel_games = kMostGamesAtOnce;
+    // A weak network would take its own dead stones for living.
+    options.players_judge = false;
+    options.adjudicator = opponent.judge.get();
     options.priority = CoreBudget::Priority::kBackground;
     // An anchor may think for long, or hang, so it must not hold a core that
     // the gate or training is waiting for.
@@ -112,9 +117,9 @@ class Rater {
     callbacks.on_pair = [&](const PairReport& pair) {
       AddPair(*place_.game, pair, report);
     };
-    SPAR_RETURN_IF_ERROR(
-        PlayMatch(*place_.game, *player, *opponent, options, callbacks, stop));
-    return opponent->needs_own_core() || networks_.MayUseGpu()
+    SPAR_RETURN_IF_ERROR(PlayMatch(*place_.game, *player, *opponent.player,
+                                   options, callbacks, stop));
+    return opponent.player->needs_own_core() || networks_.MayUseGpu()
                ? Work::kElsewhere
                : Work::kInThisThread;
   }

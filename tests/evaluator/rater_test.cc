@@ -93,9 +93,11 @@ struct BoutLearner : ScriptedLearner {
     return script.string();
   }
 
-  void Allow(const std::string& name, const std::string& command) {
+  void Allow(const std::string& name, const std::string& command,
+             const std::shared_ptr<const Adjudicator>& judge = nullptr) {
     options.anchors[name] = [=](const std::shared_ptr<const Game>& game) {
-      return NewGtpPlayer(name, *game, command, absl::Minutes(5));
+      return Anchor{Must(NewGtpPlayer(name, *game, command, absl::Minutes(5))),
+                    judge};
     };
   }
 
@@ -136,6 +138,24 @@ TEST(Rater, PlaysWholeBoutsAgainstNetworksBaselinesAndItsOwnAnchors) {
   EXPECT_TRUE(std::filesystem::exists(learner.started));
   EXPECT_THAT(learner.caller.anchors(),
               testing::UnorderedElementsAre("random", "quitter"));
+}
+
+TEST(Rater, AnAnchorsGamesAreCountedByItsJudgeAndNotByItsOpponent) {
+  struct EvenJudge : Adjudicator {
+    absl::StatusOr<float> Count(const State& /*state*/) const override {
+      return 0.F;
+    }
+  };
+  BoutLearner learner;
+  learner.Allow("passer", learner.Engine("printf '= pass\\n\\n'; continue"),
+                std::make_shared<EvenJudge>());
+  learner.anchors = {"passer"};
+  learner.RunOneEvaluator();
+  ASSERT_EQ(learner.reports.at(0).results_size(), 2);
+  for (const v1::PairResult& pair : learner.reports[0].results()) {
+    EXPECT_EQ(pair.as_first(), 0);
+    EXPECT_EQ(pair.as_second(), 0);
+  }
 }
 
 TEST(Rater, NothingThatTheLearnerSaysStartsAProgramOrOpensAFile) {
