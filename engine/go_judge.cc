@@ -26,6 +26,21 @@ bool IsSettled(const StoneVerdict& verdict) {
   return true;
 }
 
+// Whether a stone on `point` would add nothing to what the mover has already.
+// Once the opponent has passed, a pass ends the game, so it needs no defence.
+bool IsNeedless(Move point, const StoneVerdict& verdict, float side,
+                bool after_pass) {
+  const float owner = side * verdict.count.owners[point];
+  if (after_pass)
+    return owner > 0 || (owner < 0 && side * verdict.count.score > 0);
+  for (size_t other = 0; other < verdict.ownership.size(); ++other) {
+    if (side * verdict.count.owners[other] > 0 &&
+        side * verdict.ownership[other] < kSure)
+      return false;
+  }
+  return owner > 0;
+}
+
 // Whether the count would give the mover less than the network does, as its
 // territory is open somewhere.
 bool HasOpenBorder(const StoneVerdict& verdict, float side) {
@@ -142,9 +157,12 @@ absl::StatusOr<Move> StoneJudge::MoveOrPass(const PuctSearch& search) {
   if (best != pass && mostly_empty) return best;
 
   SPAR_ASSIGN_OR_RETURN(const StoneVerdict verdict, Examine(position, 2));
-  if (best != pass)
-    return IsSettled(verdict) && position.IsLegal(pass) ? pass : best;
-  if (!HasOpenBorder(verdict, search.tree().root().side())) return pass;
+  const float side = search.tree().root().side();
+  if (!position.IsLegal(pass)) return best;
+  if (best != pass && !IsSettled(verdict) &&
+      !IsNeedless(best, verdict, side, position.passes() > 0))
+    return best;
+  if (!HasOpenBorder(verdict, side)) return pass;
   return BestOnBorder(search.tree(), verdict).value_or(pass);
 }
 

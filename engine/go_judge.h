@@ -33,8 +33,8 @@ class StoneJudge {
   }
 
   // The search's move, for a game that will be counted with the dead stones
-  // lifted. It passes once all is settled, where the search would capture them,
-  // and closes a border before the search passes.
+  // lifted. It passes where the search would capture them or fill its own
+  // territory, and closes a border before it passes.
   absl::StatusOr<Move> MoveOrPass(const PuctSearch& search);
 
  private:

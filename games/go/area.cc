@@ -42,6 +42,23 @@ Bitboard<Words> UnconditionallyAlive(const Board<Words>& board, Colour colour) {
   }
 }
 
+// The lone points of a group's territory on which some of its stones hang,
+// having no other way to the rest.
+template <int Words>
+Bitboard<Words> FalseEyes(const Board<Words>& board,
+                          const Bitboard<Words>& group,
+                          const Bitboard<Words>& territory) {
+  using Cells = Bitboard<Words>;
+  const Cells lone = territory - board.Beside(territory);
+  const Cells walls = group - territory;
+  Cells eyes;
+  board.ForEachPart(board.Beside(lone) & walls, walls, [&](const Cells& wall) {
+    const Cells touched = board.Beside(wall) & territory;
+    if (touched.count() == 1) eyes |= touched;
+  });
+  return eyes;
+}
+
 }  // namespace
 
 template <int Words>
@@ -63,9 +80,11 @@ Bitboard<Words> SekiEyes(const Board<Words>& board, Colour colour) {
   Cells eyes;
   board.ForEachPart(reach - own, reach, [&](const Cells& group) {
     const Cells territory = group & own & board.empty();
-    if (territory.none() || territory.count() > kLargestSingleEye) return;
-    const Cells eye = board.Flood(Cells::Of(territory.first()), territory);
-    if ((territory - eye).none()) eyes |= eye;
+    const Cells real = territory - FalseEyes(board, group, territory);
+    if (real.count() > kLargestSingleEye) return;
+    if (real.none() ||
+        (real - board.Flood(Cells::Of(real.first()), real)).none())
+      eyes |= territory;
   });
   return eyes;
 }

@@ -12,7 +12,7 @@ Bitboard<Words> Area(const Board<Words>& board, Colour colour);
 
 // The eyes of `colour`'s groups that live in seki. Such a group borders a
 // neutral point, and even if it could connect through all of those it would
-// enclose just one region, of up to three points.
+// enclose just one region, of up to three points, besides any false eyes.
 template <int Words>
 Bitboard<Words> SekiEyes(const Board<Words>& board, Colour colour);
 

@@ -29,13 +29,60 @@ void AppendPoints(const AnyBoard& board, const AnyCells& cells,
   cells.ForEach([&](int cell) { points.push_back(board.PointOf(cell)); });
 }
 
-// Those of groups that border a neutral point and have no room for two eyes.
+// Those of groups that border a few neutral points and have no room for two
+// eyes.
 AnyCells SekiStones(const AnyBoard& board, Colour colour) {
+  constexpr int kMostSharedPoints = 6;
   const AnyCells own = Area(board, colour);
   const AnyCells territory = (own & board.empty()) - SekiEyes(board, colour);
   const AnyCells reach = board.all() - Area(board, Opponent(colour));
-  return (board.Flood(reach - own, reach) - board.Flood(territory, reach)) &
-         board.stones(colour);
+  AnyCells stones;
+  board.ForEachPart(reach - own, reach, [&](const AnyCells& group) {
+    if ((group & territory).none() &&
+        (group - own).count() <= kMostSharedPoints)
+      stones |= group & board.stones(colour);
+  });
+  return stones;
+}
+
+// How far `cells` are expected to be `colour`'s, on average: from -1 to 1.
+float Hold(const AnyBoard& board, const AnyCells& cells, Colour colour,
+           std::span<const float> ownership) {
+  float black = 0;
+  cells.ForEach([&](int cell) { black += ownership[board.PointOf(cell)]; });
+  return (colour == Colour::kBlack ? black : -black) / cells.count();
+}
+
+// The chains of `colour` that are held less firmly than `hold`.
+AnyCells ChainsBelow(float hold, const AnyBoard& board, Colour colour,
+                     std::span<const float> ownership) {
+  const AnyCells& stones = board.stones(colour);
+  AnyCells chains;
+  board.ForEachPart(stones, stones, [&](const AnyCells& chain) {
+    if (Hold(board, chain, colour, ownership) < hold) chains |= chain;
+  });
+  return chains;
+}
+
+// Doubtful chains that are all that keeps a large region from the opponent.
+// Had the players thought them alive, they would have divided that region.
+AnyCells Abandoned(const AnyBoard& board, Colour colour,
+                   std::span<const float> ownership) {
+  constexpr float kDoubtful = 0.7F;
+  constexpr float kLikely = 0.4F;
+  constexpr int kLargeRegion = 8;
+  const AnyCells doubtful = ChainsBelow(kDoubtful, board, colour, ownership);
+  const AnyCells firm = board.stones(colour) - doubtful;
+  const AnyCells room = board.empty() | doubtful;
+  AnyCells abandoned;
+  board.ForEachPart(doubtful, room, [&](const AnyCells& region) {
+    const AnyCells neutral = region - Area(board, colour);
+    if (neutral.count() >= kLargeRegion &&
+        (board.Beside(region) & firm).none() &&
+        Hold(board, neutral, Opponent(colour), ownership) > kLikely)
+      abandoned |= region & doubtful;
+  });
+  return abandoned;
 }
 
 }  // namespace
@@ -51,10 +98,10 @@ Count CountWithout(const Position& position, std::span<const Move> dead) {
   const Reckoning<6> reckoning(position.rules().scoring);
   for (const Colour colour : {Colour::kBlack, Colour::kWhite}) {
     const int8_t sign = colour == Colour::kBlack ? 1 : -1;
-    reckoning.Owned(board, colour).ForEach([&](int cell) {
+    Area(board, colour).ForEach([&](int cell) {
       count.owners[board.PointOf(cell)] = sign;
-      count.score += sign;
     });
+    count.score += sign * reckoning.Owned(board, colour).count();
     AppendPoints(board, SekiStones(board, colour), count.seki);
   }
   return count;
@@ -62,17 +109,15 @@ Count CountWithout(const Position& position, std::span<const Move> dead) {
 
 std::vector<Move> DeadStones(const Position& position,
                              std::span<const float> ownership) {
-  const AnyBoard board = BoardOf(position);
+  AnyBoard board = BoardOf(position);
+  const AnyCells lost = ChainsBelow(0, board, Colour::kBlack, ownership) |
+                        ChainsBelow(0, board, Colour::kWhite, ownership);
+  board.TakeOff(lost);
   std::vector<Move> dead;
-  for (const Colour colour : {Colour::kBlack, Colour::kWhite}) {
-    const AnyCells& stones = board.stones(colour);
-    board.ForEachPart(stones, stones, [&](const AnyCells& chain) {
-      float black = 0;
-      chain.ForEach([&](int cell) { black += ownership[board.PointOf(cell)]; });
-      if (colour == Colour::kBlack ? black < 0 : black > 0)
-        AppendPoints(board, chain, dead);
-    });
-  }
+  AppendPoints(board,
+               lost | Abandoned(board, Colour::kBlack, ownership) |
+                   Abandoned(board, Colour::kWhite, ownership),
+               dead);
   return dead;
 }
 

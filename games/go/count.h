@@ -22,8 +22,9 @@ struct Count {
 
 Count CountWithout(const Position& position, std::span<const Move> dead);
 
-// The chains whose points are expected to be the opponent's. `ownership` runs
-// from -1 to 1, which is Black.
+// The chains whose points are expected to be the opponent's, and doubtful ones
+// that lie alone in the opponent's ground. `ownership` runs from -1 to 1, which
+// is Black.
 std::vector<Move> DeadStones(const Position& position,
                              std::span<const float> ownership);
 

@@ -17,14 +17,14 @@ using ::testing::ElementsAre;
 
 // Gives the whole board to the side with more stones, and has a fixed liking
 // for the pass.
-FakeNetwork MajorityNetwork(float pass_logit) {
+FakeNetwork MajorityNetwork(float pass_logit, float conviction = 3) {
   return FakeNetwork([=](const Inputs& inputs, const Outputs& outputs) {
     int lead = 0;
     for (const PointBits bits : inputs.points) {
       lead += static_cast<int>((bits >> go::kOwnStone) & 1) -
               static_cast<int>((bits >> go::kEnemyStone) & 1);
     }
-    std::ranges::fill(outputs.ownership, lead > 0 ? 3.0F : -3.0F);
+    std::ranges::fill(outputs.ownership, lead > 0 ? conviction : -conviction);
     outputs.policy.back() = pass_logit;
   });
 }
@@ -47,19 +47,29 @@ TEST(StoneJudge, LiftsTheDeadAndCountsByTheRules) {
   }
 }
 
-TEST(StoneJudge, PassesRatherThanCaptureTheDead) {
+// Whether the judge passes for a search that would not.
+bool JudgePasses(const Network& network, const std::string& position) {
   const auto game = Must(MakeGame("go5,scoring=territory"));
-  const FakeNetwork network = MajorityNetwork(-20);
   PuctSearch search(game, {}, 1);
-  search.Reset(*Must(game->ParsePosition(kInvaded)));
+  search.Reset(*Must(game->ParsePosition(position)));
   LeafBatch batch(game, network);
   search.QueueLeaves(batch, 1, 1);
   Must(batch.Evaluate());
   search.BackUp(batch);
 
   const Move pass = 25;
-  ASSERT_NE(search.BestMove(), pass);
-  EXPECT_EQ(Must(StoneJudge(game, network).MoveOrPass(search)), pass);
+  EXPECT_NE(search.BestMove(), pass);
+  return Must(StoneJudge(game, network).MoveOrPass(search)) == pass;
+}
+
+TEST(StoneJudge, PassesRatherThanCaptureTheDead) {
+  EXPECT_TRUE(JudgePasses(MajorityNetwork(-20), kInvaded));
+}
+
+TEST(StoneJudge, DefendsDoubtfulTerritoryOnlyUntilTheOpponentPasses) {
+  const FakeNetwork doubter = MajorityNetwork(-20, 0.5F);
+  EXPECT_FALSE(JudgePasses(doubter, kInvaded));
+  EXPECT_TRUE(JudgePasses(doubter, std::string(kInvaded) + " turn=W pass"));
 }
 
 }  // namespace

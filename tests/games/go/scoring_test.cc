@@ -64,6 +64,40 @@ TEST(GoTerritory, EyesInSekiAreNeutralAndAreaCountsThem) {
   EXPECT_EQ(CountWithout(*After("go7", seki), {}).seki.size(), 10);
 }
 
+// The end of a game of GNU Go's. White has an eye on
+// B5 and a false one on C6, and shares C9 with Black's stones in the corner.
+TEST(GoTerritory, AFalseEyeDoesNotEndASeki) {
+  const std::string stones =
+      "black=B9,F9,H9,A8,B8,E8,G8,H8,B7,E7,G7,E6,F6,G6,H6,D5,E5,F5,G5,E4,G4,H4,"
+      "J4,B3,D3,E3,A2,B2,C2,D2,E2,B1,D1 "
+      "white=D9,E9,C8,D8,A7,C7,D7,A6,B6,D6,A5,C5,A4,B4,C4,D4,F4,A3,C3,F3,G3,H3,"
+      "J3,F2,J2,E1,F1,H1";
+  const Count area = CountWithout(*After("go9,komi=0", stones), {});
+  const Count territory =
+      CountWithout(*After("go9,komi=0,scoring=territory", stones), {});
+  // Black has five more stones, and loses one eye to White's two.
+  EXPECT_EQ(territory.score, area.score - 5 - 1 + 2);
+  EXPECT_EQ(territory.seki.size(), 4 + 18);
+}
+
+TEST(GoTerritory, StonesOnAnOpenBoardAreNotInSeki) {
+  EXPECT_THAT(CountWithout(*After("go9", "E5 C3"), {}).seki,
+              testing::IsEmpty());
+}
+
+TEST(GoDeadStones, ADoubtfulStoneAloneInEnemyGroundIsDead) {
+  const auto position =
+      After("go7", "black=D1,D2,D3,D4,D5,D6,D7 white=E1,E2,E3,E4,E5,E6,E7,B4");
+  const Move invader = Must(ParseVertex(position->rules(), "B4"));
+  std::vector<float> ownership(49);
+  for (int point = 0; point < 49; ++point)
+    ownership[point] = point % 7 <= 3 ? 0.8F : -1;
+  ownership[invader] = -0.3F;
+  EXPECT_THAT(DeadStones(*position, ownership), testing::ElementsAre(invader));
+  ownership[invader] = -0.9F;
+  EXPECT_THAT(DeadStones(*position, ownership), testing::IsEmpty());
+}
+
 TEST(GoTerritory, TheNetworkSeesWhatStonesHaveCost) {
   std::vector<PointBits> points(25);
   std::vector<float> globals(kStonesCost + 1);
