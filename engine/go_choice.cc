@@ -18,25 +18,42 @@ float ChanceOfBestMove(const GoSearch& search) {
   return RootMovesOf(search.puct()).front().outcome.chances[0];
 }
 
-// For a referee who may or may not lift the dead stones.
-absl::StatusOr<Move> MoveForEitherCount(GoSearch& search) {
-  const go::Position& position = search.position();
-  const Move best = search.puct().BestMove();
-  const bool passes = best == position.rules().pass();
-  if (!passes &&
-      (position.passes() == 0 || ChanceOfBestMove(search) > kNoChance))
-    return best;
+bool LiftsTheDead(const GoGame& game) {
+  return game.friendly_pass || game.rules.scoring == go::Scoring::kTerritory;
+}
 
+// The mover's prospects, should the game stop here and the dead be lifted.
+struct Prospects {
+  bool wins_the_count;
+  bool deserves_to_win;  // With the open areas shared out by the network.
+  bool wide_open;        // More counts for nobody than dame would explain.
+};
+
+absl::StatusOr<Prospects> ProspectsOf(GoSearch& search) {
+  const go::Position& position = search.position();
   SPAR_ASSIGN_OR_RETURN(const StoneVerdict verdict,
                         search.judge().Examine(position));
   const float side = SignOf(position.turn());
-  const float counted = side * verdict.count.score;
-  const float expected =
-      side * (std::reduce(verdict.ownership.begin(), verdict.ownership.end()) -
-              position.Compensation());
-  const bool judge_knows_better =
-      passes ? counted <= 0 && expected > 0 : counted < 0;
-  if (!judge_knows_better) return best;
+  const float owned =
+      std::reduce(verdict.ownership.begin(), verdict.ownership.end());
+  return Prospects{
+      .wins_the_count = side * verdict.count.score > 0,
+      .deserves_to_win = side * (owned - position.Compensation()) > 0,
+      .wide_open =
+          std::ranges::count(verdict.count.owners, 0) > position.rules().size};
+}
+
+// For a referee who may or may not lift the dead stones. The search would never
+// answer a pass with a pass that loses, but fill its own eyes first.
+absl::StatusOr<Move> MoveForEitherCount(GoSearch& search) {
+  const Move best = search.puct().BestMove();
+  const bool passes = best == search.position().rules().pass();
+  if (!passes &&
+      (search.position().passes() == 0 || ChanceOfBestMove(search) > kNoChance))
+    return best;
+  SPAR_ASSIGN_OR_RETURN(const Prospects prospects, ProspectsOf(search));
+  if (prospects.wins_the_count || passes != prospects.deserves_to_win)
+    return best;
   return search.judge().MoveOrPass(search.puct());
 }
 
@@ -58,25 +75,37 @@ std::vector<Move> UsefulStones(const go::Position& position) {
   return moves;
 }
 
+// Where a pass wins as the board stands, the search has hardly looked further.
+absl::StatusOr<Move> PassOrPlayOn(GoSearch& search, const GoGame& game,
+                                  GoTask task) {
+  const Move pass = game.rules.pass();
+  SPAR_ASSIGN_OR_RETURN(const Prospects prospects, ProspectsOf(search));
+  bool unfinished = prospects.deserves_to_win && !prospects.wins_the_count;
+  if (LiftsTheDead(game)) {
+    SPAR_ASSIGN_OR_RETURN(const Move move,
+                          search.judge().MoveOrPass(search.puct()));
+    unfinished = unfinished || prospects.wide_open || move != pass;
+  }
+  if (!unfinished) return pass;
+
+  SPAR_ASSIGN_OR_RETURN(const Move stone,
+                        BestAmong(UsefulStones(search.position()), search, game,
+                                  std::move(task)));
+  const bool pass_loses = LiftsTheDead(game) && !prospects.wins_the_count;
+  return ChanceOfBestMove(search) >= (pass_loses ? kNoChance : 0.5F) ? stone
+                                                                     : pass;
+}
+
 }  // namespace
 
 absl::StatusOr<Move> ChooseGoMove(GoSearch& search, const GoGame& game,
                                   GoTask task) {
   SPAR_RETURN_IF_ERROR(search.Run(game, task));
   if (task.filter) return search.puct().BestMove();
-  const bool lifted =
-      game.friendly_pass || game.rules.scoring == go::Scoring::kTerritory;
-  SPAR_ASSIGN_OR_RETURN(const Move move,
-                        lifted ? search.judge().MoveOrPass(search.puct())
-                               : MoveForEitherCount(search));
-  if (move == game.rules.pass() || !search.position().WinningMove())
-    return move;
-
-  // With a winning pass at hand, the search has hardly looked at the stones.
-  SPAR_ASSIGN_OR_RETURN(const Move stone,
-                        BestAmong(UsefulStones(search.position()), search, game,
-                                  std::move(task)));
-  return ChanceOfBestMove(search) >= 0.5F ? stone : game.rules.pass();
+  if (search.position().WinningMove())
+    return PassOrPlayOn(search, game, std::move(task));
+  return LiftsTheDead(game) ? search.judge().MoveOrPass(search.puct())
+                            : MoveForEitherCount(search);
 }
 
 absl::StatusOr<Move> ChooseCleanUpMove(GoSearch& search, const GoGame& game,

@@ -58,6 +58,15 @@ TEST(GoEngineEnding, LeavesDeadStonesOnlyWhereTheyWillBeLifted) {
   }
 }
 
+TEST(GoEngineEnding, AFriendlyPassDoesNotEndAGameThatHasHardlyBegun) {
+  const std::string game =
+      "komi 0.5\nplay B C3\nplay W E5\nplay B G7\nplay W pass\ngenmove B";
+  EXPECT_EQ(GtpSession({.limits = {.visits = 1}}).Last(game), "= pass");
+  EXPECT_THAT(
+      GtpSession({.limits = {.visits = 1}}).Last("kgs-rules chinese\n" + game),
+      MatchesRegex(kAnyStone));
+}
+
 TEST(GoEngineEnding, InADisputeItCapturesEvenWhenAPassWouldWin) {
   GtpSession session = MajoritySession();
   session.Send(DeadStoneGame() + "komi 0\nkgs-rules chinese");

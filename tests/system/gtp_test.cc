@@ -107,6 +107,19 @@ TEST(SparGtp, TheShippedNetworkLiftsDeadStones) {
       testing::EndsWith("= J9\nA1\n\n= B+2\n\n"));
 }
 
+// Black wins as the board stands only thanks to J9, and with that lifted only
+// by closing the gap at F5.
+TEST(SparGtp, ClosesItsBorderBeforeItPasses) {
+  std::string commands = "komi 0.5\nplay B J9\n";
+  for (int row = 1; row <= 9; ++row) {
+    absl::StrAppend(&commands, "play W G", row, "\n");
+    if (row != 5) absl::StrAppend(&commands, "play B F", row, "\n");
+  }
+  commands += "play B E4\nplay B E6\nplay W pass\ngenmove B\n";
+  for (const char* flags : {"--seed 1", "--seed 1 --friendly-pass"})
+    EXPECT_THAT(GtpReplies(flags, commands), MatchesRegex(".*= [DEF]5\n\n"));
+}
+
 TEST(SparGtp, RefusesFlagsThatMakeNoSense) {
   const ScratchFolder folder;
   for (const auto& [arguments, cause] :
