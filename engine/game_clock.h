@@ -29,19 +29,24 @@ class GameClock {
   // Takes the referee's word. `moves` is 0 in main time, and in byo-yomi the
   // number of periods.
   void Set(absl::Duration left, int moves);
-  // Runs the clock for one move.
-  void Spend(absl::Duration time);
+  // Runs the clock for one move, of which `overrun` was beyond its budget.
+  void Spend(absl::Duration time, absl::Duration overrun = {});
 
   // The time to give the next move, if about `moves_to_come` follow it.
   absl::Duration Allowance(int moves_to_come) const;
   // The same for a search that can stop early or go on, where each move also
-  // loses `lag` on its way to the referee.
+  // loses `lag` on its way to the referee, and more if the moves so far have.
   TimeBudget Budget(int moves_to_come, absl::Duration lag) const;
 
  private:
+  void Wind(absl::Duration left, int moves);
+  absl::Duration UnplannedLag() const;
+
   TimeControl control_;
   absl::Duration left_;
   int moves_ = 0;  // Still to be made in this period; 0 in main time.
+  int moves_made_ = 0;
+  absl::Duration unplanned_;  // What they have cost beyond budget and lag.
 };
 
 }  // namespace spar

@@ -82,7 +82,9 @@ absl::StatusOr<std::optional<Move>> GoEngine::Generate(go::Colour colour,
   if (gives_up && phase == Phase::kPlay && move != game.rules.pass())
     return std::nullopt;
   game_.Add(colour, move);
-  clock(colour).Spend(Now() - start + options_.lag);
+  const absl::Duration spent = Now() - start;
+  clock(colour).Spend(spent + options_.lag,
+                      spent - std::min(spent, budget.most));
   if (options_.ponder && !game_.Replay()->stopped()) PlanPondering(colour);
   return move;
 }

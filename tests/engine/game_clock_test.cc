@@ -1,5 +1,7 @@
 #include "engine/game_clock.h"
 
+#include <algorithm>
+
 #include "gtest/gtest.h"
 #include "rapidcheck/gtest.h"
 
@@ -48,6 +50,20 @@ TEST(GameClock, InByoYomiTheRefereeCountsPeriodsAndNotMoves) {
       {.main = {}, .period = Seconds(10), .period_moves = 1, .periods = 5});
   clock.Set(Seconds(10), 5);
   EXPECT_EQ(clock.Budget(50, Seconds(1)).most, Seconds(8));
+}
+
+TEST(GameClock, ALongGameSurvivesTwiceTheLagThatWasExpected) {
+  const absl::Duration lag = absl::Milliseconds(20);
+  absl::Duration left = Seconds(10);
+  GameClock clock({.main = left});
+  for (int move = 0; move < 200; ++move) {
+    clock.Set(absl::Floor(left, Seconds(1)), 0);
+    const absl::Duration time =
+        clock.Budget(std::max(190 - move, 50), lag).usual;
+    clock.Spend(time + lag);
+    left -= time + (2 * lag);
+  }
+  EXPECT_GT(left, Seconds(0));
 }
 
 RC_GTEST_PROP(GameClock, TheLongestThoughtsNeverLoseOnTime, ()) {

@@ -63,6 +63,20 @@ TEST(GtpHandicap, WhiteGetsThePointsThatTheRulesGiveForIt) {
   EXPECT_EQ(session.Last("kgs-rules japanese\nfinal_score"), "= B+77.5");
 }
 
+TEST(GtpSgf, LoadsThePositionBeforeAMove) {
+  const ScratchFolder folder;
+  const std::string file =
+      folder.Write("a.sgf", "(;SZ[3]KM[0.5]AB[aa];B[ba];B[ca];W[cc];B[ab])");
+  GtpSession session;
+  EXPECT_EQ(session.Last("loadsgf " + file + " 4\nshowboard"),
+            "= \n   A B C\n 3 X X X 3\n 2 . . . 2\n 1 . . O 1\n   A B C");
+  EXPECT_EQ(session.Last("final_score"), "= B+1.5");
+  EXPECT_EQ(session.Last("undo\nundo\nundo\nfinal_status_list alive"), "= A3");
+  EXPECT_EQ(session.Last("undo"), "? cannot undo");
+  EXPECT_THAT(session.Last("loadsgf " + file + "\nshowboard"),
+              HasSubstr("\n 2 X . . 2\n"));
+}
+
 TEST(GtpSgf, AFileThatCannotBeLoadedChangesNothing) {
   const ScratchFolder folder;
   GtpSession session;
@@ -74,6 +88,22 @@ TEST(GtpSgf, AFileThatCannotBeLoadedChangesNothing) {
     EXPECT_THAT(session.warnings, HasSubstr(file));
   }
   EXPECT_EQ(session.Last("printsgf"), before);
+}
+
+TEST(GtpSgf, WhatItPrintsItLoads) {
+  const ScratchFolder folder;
+  const std::string file = folder / "game.sgf";
+  GtpSession session;
+  const std::string questions = "showboard\nfinal_score";
+  session.Send(
+      "boardsize 13\nkomi -2.5\nkgs-rules japanese\nfixed_handicap 2\n"
+      "play W C3\nplay W pass\nplay W K4\nplay B G7\nplay B G8");
+  EXPECT_EQ(session.Last("printsgf " + file), "=");
+  EXPECT_EQ(session.Send("printsgf"),
+            absl::StrCat("= ", Must(ReadFile(file, 1000)), "\n"));
+  GtpSession other;
+  EXPECT_EQ(other.Last("loadsgf " + file), "=");
+  EXPECT_EQ(other.Send(questions), session.Send(questions));
 }
 
 }  // namespace

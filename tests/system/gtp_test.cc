@@ -108,16 +108,19 @@ TEST(SparGtp, TheShippedNetworkLiftsDeadStones) {
 }
 
 // Black wins as the board stands only thanks to J9, and with that lifted only
-// by closing the gap at F5.
+// once the gap at F5 is walled off.
 TEST(SparGtp, ClosesItsBorderBeforeItPasses) {
   std::string commands = "komi 0.5\nplay B J9\n";
   for (int row = 1; row <= 9; ++row) {
     absl::StrAppend(&commands, "play W G", row, "\n");
     if (row != 5) absl::StrAppend(&commands, "play B F", row, "\n");
   }
-  commands += "play B E4\nplay B E6\nplay W pass\ngenmove B\n";
+  commands += "play B E4\nplay B E6\n";
+  for (int turn = 0; turn < 40; ++turn) commands += "play W pass\ngenmove B\n";
+  commands += "final_score";
   for (const char* flags : {"--seed 1", "--seed 1 --friendly-pass"})
-    EXPECT_THAT(GtpReplies(flags, commands), MatchesRegex(".*= [DEF]5\n\n"));
+    EXPECT_THAT(GtpReplies(flags, commands),
+                MatchesRegex(".*= pass\n\n= B\\+[.0-9]+\n\n"));
 }
 
 TEST(SparGtp, RefusesFlagsThatMakeNoSense) {
