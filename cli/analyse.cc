@@ -69,8 +69,8 @@ class Analysts {
       return BadInput("the network plays ", opened_.game->name(), ", not ",
                       game->name());
     if (game->encoding() != encoding_) {
-      SPAR_ASSIGN_OR_RETURN(network_, LoadNetworkFor(opened_.model, *game,
-                                                     flags_.network.backend));
+      SPAR_ASSIGN_OR_RETURN(
+          network_, LoadFittestNetwork(opened_, *game, flags_.network.backend));
       encoding_ = game->encoding();
     }
     return Analyst{game, network_, limits_, flags_.top};

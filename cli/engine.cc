@@ -41,7 +41,7 @@ absl::Status SpeakGtp(const Flags& flags, const SearchLimits& limits,
                       const ModelAndGame& opened) {
   SPAR_ASSIGN_OR_RETURN(const GoGame first, FirstGame(flags.gtp, *opened.game));
   const auto load = [&](const Game& game) {
-    return LoadNetworkFor(opened.model, game, flags.network.backend);
+    return LoadFittestNetwork(opened, game, flags.network.backend);
   };
   GoEngineOptions options = flags.gtp.engine;
   options.limits = limits;

@@ -1,6 +1,7 @@
 #include "cli/gtp_flags.h"
 
 #include <cstddef>
+#include <utility>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
@@ -79,8 +80,13 @@ absl::Status CheckNoGtpFlags(const GtpFlags& flags, const Game& game) {
 
 absl::StatusOr<GoGame> FirstGame(const GtpFlags& flags, const Game& trained) {
   SPAR_ASSIGN_OR_RETURN(
-      const go::Rules rules,
+      go::Rules rules,
       go::ParseRules(flags.game.empty() ? trained.name() : flags.game));
+  if (std::exchange(rules.handicap, 0) > 0 && !flags.game.empty()) {
+    return BadInput("--game ", flags.game,
+                    ": in GTP the controller gives the handicap, with "
+                    "fixed_handicap, place_free_handicap or set_free_handicap");
+  }
   GoGame game = GoGame::Start(rules);
   game.friendly_pass = flags.friendly_pass;
   return game;

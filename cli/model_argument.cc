@@ -64,12 +64,16 @@ absl::StatusOr<Path> FindModel(std::string_view argument) {
                                "of a shipped network"));
 }
 
-absl::StatusOr<Model> LoadModelArgument(std::string_view argument) {
-  SPAR_ASSIGN_OR_RETURN(const Path file, FindModel(argument));
-  SPAR_ASSIGN_OR_RETURN(Model model, LoadModel(file));
-  const auto named = MakeGame(argument);
-  if (!named.ok() || file != ShippedModel(argument)) return model;
-  const Game& game = **named;
+bool NamesShippedModel(std::string_view argument) {
+  const absl::StatusOr<Path> file = FindModel(argument);
+  return file.ok() && *file == ShippedModel(argument);
+}
+
+absl::StatusOr<Model> LoadShippedModel(const Game& game) {
+  const std::optional<Path> file = ShippedModel(game.name());
+  if (!file)
+    return absl::NotFoundError("no network is installed for " + game.name());
+  SPAR_ASSIGN_OR_RETURN(Model model, LoadModel(*file));
   if (model.encoding != game.encoding()) {
     model = AdaptModel(std::move(model), game.encoding(), game.points_input());
     model.probes = ProbesFor(model, game.encoding());
@@ -77,6 +81,14 @@ absl::StatusOr<Model> LoadModelArgument(std::string_view argument) {
   }
   model.game = game.name();
   return model;
+}
+
+absl::StatusOr<Model> LoadModelArgument(std::string_view argument) {
+  if (const auto game = MakeGame(argument);
+      game.ok() && NamesShippedModel(argument))
+    return LoadShippedModel(**game);
+  SPAR_ASSIGN_OR_RETURN(const Path file, FindModel(argument));
+  return LoadModel(file);
 }
 
 }  // namespace spar

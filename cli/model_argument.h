@@ -5,6 +5,7 @@
 
 #include "absl/status/statusor.h"
 #include "base/files.h"
+#include "games/game.h"
 #include "net/model.h"
 
 namespace spar {
@@ -16,8 +17,14 @@ inline constexpr const char* kModelHelp =
 // best network, or the network that ships for a game.
 absl::StatusOr<Path> FindModel(std::string_view argument);
 
-// The model in that file. A shipped network comes as one for the game that was
-// named, such as "go19,komi=6.5".
+// Whether that file is a shipped network's.
+bool NamesShippedModel(std::string_view argument);
+
+// The network that ships for a game or its nearest relative, made one for that
+// game. NotFound if none is installed.
+absl::StatusOr<Model> LoadShippedModel(const Game& game);
+
+// The model that a MODEL argument stands for.
 absl::StatusOr<Model> LoadModelArgument(std::string_view argument);
 
 }  // namespace spar

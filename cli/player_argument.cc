@@ -68,13 +68,22 @@ absl::StatusOr<ModelAndGame> OpenModel(std::string_view argument) {
         argument, ": its inputs (feature version ", model.encoding.version,
         ") are not those that this release has for ", model.game));
   }
-  return ModelAndGame{std::move(model), *game};
+  return ModelAndGame{std::move(model), *game, NamesShippedModel(argument)};
 }
 
 absl::StatusOr<std::shared_ptr<const Network>> LoadNetworkFor(
     const Model& model, const Game& game, const BackendOptions& backend) {
   return LoadNetwork(AdaptModel(model, game.encoding(), game.points_input()),
                      game.encoding(), backend);
+}
+
+absl::StatusOr<std::shared_ptr<const Network>> LoadFittestNetwork(
+    const ModelAndGame& opened, const Game& game,
+    const BackendOptions& backend) {
+  if (!opened.shipped || game.encoding() == opened.model.encoding)
+    return LoadNetworkFor(opened.model, game, backend);
+  SPAR_ASSIGN_OR_RETURN(const Model model, LoadShippedModel(game));
+  return LoadNetworkFor(model, game, backend);
 }
 
 absl::StatusOr<std::unique_ptr<Player>> MakePlayer(

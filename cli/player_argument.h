@@ -24,6 +24,7 @@ inline constexpr const char* kPlayerForms =
 struct ModelAndGame {
   Model model;
   std::shared_ptr<const Game> game;
+  bool shipped = false;
 };
 
 // Refuses a model whose inputs are not those that its game has now.
@@ -32,6 +33,11 @@ absl::StatusOr<ModelAndGame> OpenModel(std::string_view argument);
 // Readies a model for any game of its family, such as Go on another board.
 absl::StatusOr<std::shared_ptr<const Network>> LoadNetworkFor(
     const Model& model, const Game& game, const BackendOptions& backend);
+
+// The same, but a shipped network gives way to the one that ships for `game`.
+absl::StatusOr<std::shared_ptr<const Network>> LoadFittestNetwork(
+    const ModelAndGame& opened, const Game& game,
+    const BackendOptions& backend);
 
 struct PlayerOptions {
   BackendOptions backend;

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
+#include "cli/model_argument.h"
 #include "cli/player_argument.h"
 #include "engine/go_judge.h"
 #include "engine/player_spec.h"
@@ -22,12 +23,11 @@ absl::StatusOr<Anchor> MakeAnchor(const std::string& argument,
   SPAR_ASSIGN_OR_RETURN(anchor.player, MakePlayer(argument, game, options));
   if (!anchor.player->needs_adjudicator() || game->family() != "go")
     return anchor;
-  // Not by the game's name, which comes from the learner and so is no path.
-  const auto shipped = OpenModel(game->encoding().width <= 9 ? "go9" : "go13");
+  const auto shipped = LoadShippedModel(*game);
   if (absl::IsNotFound(shipped.status())) return anchor;
   SPAR_RETURN_IF_ERROR(shipped.status());
   SPAR_ASSIGN_OR_RETURN(auto network,
-                        LoadNetworkFor(shipped->model, *game, options.backend));
+                        LoadNetworkFor(*shipped, *game, options.backend));
   anchor.judge = NewGoAdjudicator(game, std::move(network));
   return anchor;
 }

@@ -29,9 +29,31 @@ absl::StatusOr<Record> FirstRecord(const Path& path, const go::Rules& likely) {
   return *std::move(first);
 }
 
-// With the handicap, if the set-up is one.
+// Sets `game` to the stretch's start and plays up to `moves_left` of its moves.
+// False if that leaves some out.
+bool LoadStretch(const Record& stretch, int& moves_left, GoGame& game) {
+  const std::unique_ptr<State> state = stretch.start->Clone();
+  const auto& position = static_cast<const go::Position&>(*state);
+  game.Clear();
+  game.rules = position.rules();
+  game.rules.handicap = 0;
+  game.set_up = go::SetUpOf(position);
+  for (int i = 0; i < std::ssize(stretch.moves); ++i) {
+    state->PlayOn();
+    if (!std::ranges::binary_search(stretch.implied, i)) {
+      game.mover = position.mover();
+      if (moves_left-- <= 0) return false;
+      game.Add(position.mover(), stretch.moves[i]);
+    }
+    state->Play(stretch.moves[i]);
+  }
+  game.mover = position.mover();
+  return true;
+}
+
+// With the handicap, if the set-up is one, and its bonus in the komi.
 go::Rules RecordedRules(const GoGame& game) {
-  go::Rules rules = game.rules;
+  go::Rules rules = game.CountingRules();
   const go::SetUp& set_up = game.set_up;
   if (set_up.black.size() < 2 || !set_up.white.empty()) return rules;
   rules.handicap = static_cast<int>(set_up.black.size());
@@ -61,22 +83,12 @@ absl::StatusOr<GoGame> ReadGoGame(const Path& path, int move_number,
   if (record.game->family() != "go")
     return BadInput(path.string(), ": it is a game of ", record.game->name());
 
-  const std::unique_ptr<State> state = record.start->Clone();
-  const auto& position = static_cast<const go::Position&>(*state);
   GoGame game = current;
-  game.Clear();
-  game.rules = position.rules();
-  game.rules.handicap = 0;
-  game.set_up = go::SetUpOf(position);
-  for (int i = 0; i < std::ssize(record.moves); ++i) {
-    state->PlayOn();
-    if (!std::ranges::binary_search(record.implied, i)) {
-      if (std::ssize(game.plays) + 1 >= move_number) break;
-      game.Add(position.mover(), record.moves[i]);
-    }
-    state->Play(record.moves[i]);
+  game.bonus = HandicapBonus::kNone;
+  int moves_left = move_number - 1;
+  for (const Record* stretch : record.Stretches()) {
+    if (!LoadStretch(*stretch, moves_left, game)) break;
   }
-  game.mover = position.mover();
   return game;
 }
 

@@ -1,6 +1,7 @@
 // The commands that set up a game and change it.
 
 #include <array>
+#include <cmath>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -37,6 +38,8 @@ Reply ClearBoard(const Call& call) {
 Reply Komi(const Call& call) {
   GoGame game = call.engine.game();
   SPAR_ASSIGN_OR_RETURN(game.rules.komi, ParseNumber(call.arguments[0]));
+  if (std::abs(game.rules.komi) > go::kMaxKomi)
+    return Failure("unacceptable komi");
   return Done(call.engine.SetGame(std::move(game)));
 }
 

@@ -106,5 +106,34 @@ TEST(GtpSgf, WhatItPrintsItLoads) {
   EXPECT_EQ(other.Send(questions), session.Send(questions));
 }
 
+TEST(GtpRecords, AMoveNumberCountsThroughEditsOfTheBoard) {
+  const ScratchFolder folder;
+  const std::string file =
+      folder.Write("a.sgf", "(;SZ[9];B[ee];W[cc];B[gg];AE[cc];W[cd];B[gc])");
+  GtpSession session;
+  EXPECT_THAT(
+      session.Last("loadsgf " + file + " 2\nprintsgf"),
+      testing::AllOf(HasSubstr(";B[ee]"), testing::Not(HasSubstr("cc"))));
+  EXPECT_THAT(
+      session.Last("loadsgf " + file + " 5\nprintsgf"),
+      testing::AllOf(HasSubstr(";W[cd]"), testing::Not(HasSubstr("gc"))));
+}
+
+TEST(GtpRecords, ASavedHandicapGameKeepsItsScore) {
+  const ScratchFolder folder;
+  const std::string file = folder / "a.sgf";
+  GtpSession session({}, MajorityTakesAll);
+  EXPECT_EQ(session.Last("komi 0.5\nkgs-rules chinese\nfixed_handicap 4\n"
+                         "printsgf " +
+                         file + "\nfinal_score"),
+            "= B+76.5");
+  EXPECT_EQ(session.Last("kgs-rules aga\nloadsgf " + file + "\nfinal_score"),
+            "= B+76.5");
+}
+
+TEST(GtpRecords, AKomiThatNoRecordCouldHoldIsRefused) {
+  EXPECT_EQ(GtpSession().Last("komi 375"), "? unacceptable komi");
+}
+
 }  // namespace
 }  // namespace spar

@@ -1,5 +1,8 @@
 // Go on every board and under every rule, from training to a match.
 
+#include <filesystem>
+#include <string>
+
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/system/run.h"
@@ -15,6 +18,20 @@ TEST(SystemGoSizes, AShippedNetworkPlaysEachBoard) {
                           "--games", "4", "--seed", "1", "--json"});
     EXPECT_EQ(Field(match, "score"), 1) << match;
   }
+}
+
+TEST(SystemGoSizes, AnalysisTakesTheShippedNetworkOfItsBoard) {
+  const ScratchFolder folder;
+  const auto opinion = [&](const std::string& model) {
+    return Field(
+        OutputOf(folder, {"analyse", model, "--game", "go13", "--position",
+                          "D4", "--visits", "1", "--backend", "winograd",
+                          "--precision", "float32", "--json"}),
+        "value");
+  };
+  EXPECT_EQ(opinion("go9"), opinion("go13"));
+  EXPECT_NE(opinion(std::filesystem::absolute("models/go9.safetensors")),
+            opinion("go13"));
 }
 
 TEST(SystemGoSizes, ARunGoesOnFromAnotherSizeUnderOtherRules) {

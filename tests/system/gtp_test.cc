@@ -77,11 +77,11 @@ TEST_F(SparGtpLive, SigtermEndsALongThought) {
 }
 
 TEST(SparGtp, StartsWithTheGameAndTheNameThatItIsGiven) {
-  EXPECT_EQ(
-      GtpReplies("--game go7,scoring=territory,handicap=2,komi=0.5 "
-                 "--gtp-name Other --gtp-version 0.17",
-                 "name\r\nversion\r\nfinal_status_list alive\nfinal_score"),
-      "= Other\n\n= 0.17\n\n= E5\nC3\n\n= B+46.5\n\n");
+  EXPECT_EQ(GtpReplies("--game go7,scoring=territory,komi=0.5 "
+                       "--gtp-name Other --gtp-version 0.17",
+                       "name\r\nversion\r\nfixed_handicap 2\n"
+                       "final_status_list alive\nfinal_score"),
+            "= Other\n\n= 0.17\n\n= C3 E5\n\n= E5\nC3\n\n= B+46.5\n\n");
 }
 
 TEST(SparGtp, ASeedFixesTheMoves) {

@@ -40,6 +40,8 @@ TEST(SystemRefusals, BadUsageIsOneLineThatNamesTheCause) {
                 "gpu");
   ExpectRefusal(folder, {"train", "go5", "--threads", "0"}, "--threads");
   ExpectRefusal(folder, {"engine", "missing"}, "no model 'missing'");
+  ExpectRefusal(folder, {"engine", "go9", "--game", "go9,handicap=2"},
+                "fixed_handicap");
   ExpectRefusal(folder, {"engine", "."}, "not a run folder");
   EXPECT_THAT(OutputOf(folder, {"--version"}), MatchesRegex("spar [0-9.]+\n"));
 }
