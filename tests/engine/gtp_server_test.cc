@@ -134,7 +134,7 @@ RC_GTEST_PROP(GtpServer, AnswersEachCommandOnce, ()) {
   const auto commands = *rc::gen::container<std::vector<std::string>>(
       rc::gen::element<std::string>(
           "genmove b", "genmove w", "play b pass", "play w pass", "play w a1",
-          "undo", "showboard", "printsgf", "komi -900", "komi 0", "final_score",
+          "undo", "showboard", "printsgf", "komi -300", "komi 0", "final_score",
           "final_status_list alive", "reg_genmove w", "kgs-genmove_cleanup b",
           "kgs-rules japanese", "kgs-rules new_zealand", "kgs-rules aga",
           "boardsize 3", "place_free_handicap 3", "lz-analyze 1",

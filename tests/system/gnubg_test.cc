@@ -64,7 +64,7 @@ TEST_F(SystemBackgammon, OptionsForOtherGamesAreRefused) {
            {{"analyse", "go.safetensors", "--position", "", "--ply", "1"},
             "ply counts throws"},
            {{"analyse", "net.safetensors", "a.mat", "--out", "b.mat"},
-            "--out is for draughts"},
+            "--out is for Go and draughts"},
        }) {
     const Finished finished = Spar(folder_, arguments);
     EXPECT_EQ(finished.exit_status, 2);
