@@ -62,8 +62,14 @@ std::string FormatStanding(const Scoreboard& board, const Standing& standing) {
   }
   if (standing.repeats > 0) {
     lines.push_back(absl::StrFormat(
-        "repeated games are no evidence: the estimates rest on %d of %d pairs",
+        "repeated pairs are no evidence: the estimates rest on %d of %d pairs",
         Total(evidence.pairs), Total(standing.all.pairs)));
+  }
+  if (standing.RepeatsMatter()) {
+    lines.push_back(absl::StrFormat(
+        "warning: the estimates may be biased, as those pairs scored %.1f%% "
+        "and all %.1f%%; vary the games with more --openings",
+        100 * evidence.score(), 100 * standing.all.score()));
   }
   for (int side = 0; side < 2; ++side) {
     if (Total(standing.forfeits[side]) > 0)

@@ -4,6 +4,8 @@
 
 #include <atomic>
 #include <csignal>
+#include <cstdint>
+#include <ctime>
 #include <thread>
 
 namespace spar {
@@ -11,10 +13,18 @@ namespace {
 
 // A handler may not take locks, as a stop's callbacks do, so it wakes a thread.
 sem_t signalled;
-std::atomic_flag stopping;
+std::atomic<int64_t> first_signal_ms = 0;
+
+// `timeout` signals its child and then the child's group, which is one request.
+constexpr int64_t kEchoMilliseconds = 500;
 
 void OnStopSignal(int number) {
-  if (stopping.test_and_set()) {
+  timespec time = {};
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  const int64_t now = (time.tv_sec * 1000) + (time.tv_nsec / 1'000'000);
+  int64_t first = 0;
+  if (!first_signal_ms.compare_exchange_strong(first, now) &&
+      now - first > kEchoMilliseconds) {
     std::signal(number, SIG_DFL);
     std::raise(number);
   }

@@ -74,14 +74,18 @@ std::string Quoted(const std::string& text) {
   return absl::StrCat("'", absl::StrReplaceAll(text, {{"'", "'\\''"}}), "'");
 }
 
-std::string NextSteps(const LearnerOptions& options, const std::string& game) {
+std::string NextSteps(const LearnerOptions& options, const std::string& game,
+                      const std::vector<std::string>& anchors) {
   const std::string spar = CommandName();
   const std::string dir = Quoted(options.dir);
+  std::string anchor_flags;
+  for (const std::string& anchor : anchors)
+    absl::StrAppend(&anchor_flags, " --anchor ", Quoted(anchor));
   return absl::StrFormat(
       "\nTo test it:           %1$s match %2$s %3$s random\n"
       "To use it as engine:  %1$s engine %3$s\n"
-      "To train it further:  %1$s train %2$s --dir %3$s --minutes 30\n",
-      spar, Quoted(game), dir);
+      "To train it further:  %1$s train %2$s --dir %3$s --minutes 30%4$s\n",
+      spar, Quoted(game), dir, anchor_flags);
 }
 
 absl::Status Run(const Flags& flags, const std::stop_token& stop) {
@@ -92,6 +96,9 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   SPAR_ASSIGN_OR_RETURN(const OwnAnchors anchors,
                         ParseAnchors(flags.anchors, flags.network.backend));
   for (const auto& [name, make] : anchors) options.anchors.push_back(name);
+  options.check_game = [&anchors](const std::shared_ptr<const Game>& game) {
+    return Anchors::Make(anchors, game).status();
+  };
   SPAR_ASSIGN_OR_RETURN(const auto learner, Learner::Start(options, stop));
   display.Log(absl::StrFormat(
       "training %s in %s on %d %s, listening on %s", learner->Describe().game(),
@@ -99,7 +106,8 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
       flags.network.threads == 1 ? "core" : "cores", learner->address()));
   SPAR_RETURN_IF_ERROR(RunRoles(*learner, flags, anchors, display, stop));
   const v1::RunStatus status = learner->Describe();
-  std::cout << FormatResult(status) << NextSteps(options, status.game());
+  std::cout << FormatResult(status)
+            << NextSteps(options, status.game(), flags.anchors);
   return absl::OkStatus();
 }
 

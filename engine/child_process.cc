@@ -17,10 +17,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "absl/time/clock.h"
 #include "base/sleep.h"
 #include "base/status_macros.h"
 #include "engine/process_guard.h"
+#include "engine/steady_now.h"
 
 namespace spar {
 namespace {
@@ -139,8 +139,6 @@ absl::StatusOr<std::string> ChildProcess::ReadLine(
     absl::Time deadline, const std::stop_token& stop) {
   while (true) {
     if (stop.stop_requested()) return absl::CancelledError("it was stopped");
-    if (absl::Now() > deadline)
-      return absl::DeadlineExceededError("it did not answer in time");
     if (bytes_since_write_ > kMaxBytesBetweenWrites)
       return absl::OutOfRangeError("it wrote over 8 MiB and no reply");
     if (const size_t end = unread_.find('\n'); end != std::string::npos) {
@@ -152,14 +150,18 @@ absl::StatusOr<std::string> ChildProcess::ReadLine(
     }
     if (unread_.size() > kMaxReplyLineBytes)
       return absl::OutOfRangeError("it wrote a line of over 1 MiB");
-    SPAR_RETURN_IF_ERROR(AwaitOutput());
+    if (SteadyNow() <= deadline) {
+      SPAR_RETURN_IF_ERROR(AwaitOutput());
+    } else if (std::exchange(last_missed_deadline_, deadline) != deadline) {
+      ReadWaitingOutput();
+    } else {
+      return absl::DeadlineExceededError("it did not answer in time");
+    }
   }
 }
 
 void ChildProcess::DiscardOutput() {
-  pollfd stream = {output_, POLLIN, 0};
-  for (int i = 0; i < kReadsOfFullPipe && poll(&stream, 1, 0) > 0; ++i)
-    ReadSome(output_, unread_);
+  ReadWaitingOutput();
   unread_.clear();
   LastErrors();
 }
@@ -182,6 +184,12 @@ absl::Status ChildProcess::AwaitOutput() {
   if (streams[0].revents == 0 || ReadSome(output_, unread_))
     return absl::OkStatus();
   return absl::UnavailableError(AwaitExit());
+}
+
+void ChildProcess::ReadWaitingOutput() {
+  pollfd stream = {output_, POLLIN, 0};
+  for (int i = 0; i < kReadsOfFullPipe && poll(&stream, 1, 0) > 0; ++i)
+    ReadSome(output_, unread_);
 }
 
 // False if there was nothing to read.

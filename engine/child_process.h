@@ -32,7 +32,9 @@ class ChildProcess {
   absl::Status WriteLine(std::string_view line);
 
   // The next line of standard output, without its LF or CRLF. A line of over
-  // 1 MiB is an error, and so is over 8 MiB since our own last line.
+  // 1 MiB is an error, and so is over 8 MiB since our own last line. The
+  // deadline is by SteadyNow. What it has written when we see that the deadline
+  // has passed still counts, as it may be we who were held up.
   absl::StatusOr<std::string> ReadLine(absl::Time deadline,
                                        const std::stop_token& stop);
 
@@ -46,6 +48,7 @@ class ChildProcess {
   ChildProcess() = default;
 
   absl::Status AwaitOutput();
+  void ReadWaitingOutput();
   bool ReadErrors();
   // How the program ended, in words, if it does so within a moment.
   std::string AwaitExit() const;
@@ -56,6 +59,7 @@ class ChildProcess {
   int output_ = -1;
   int errors_ = -1;
   size_t bytes_since_write_ = 0;
+  absl::Time last_missed_deadline_ = absl::InfinitePast();
   std::string unread_;
   std::string last_errors_;
 };

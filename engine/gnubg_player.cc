@@ -7,11 +7,11 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/time/clock.h"
 #include "base/status_macros.h"
 #include "engine/child_process.h"
 #include "engine/fibs_board.h"
 #include "engine/outside_player.h"
+#include "engine/steady_now.h"
 #include "engine/tcp.h"
 #include "games/backgammon/position.h"
 
@@ -53,7 +53,7 @@ class Gnubg : public OutsideEngine {
       const State& state, std::optional<absl::Duration> time_left) override {
     const absl::Duration timeout = time_left.value_or(timeout_);
     const absl::StatusOr<std::string> reply =
-        Ask(QuestionOf(state), absl::Now() + timeout);
+        Ask(QuestionOf(state), SteadyNow() + timeout);
     if (!reply.ok()) {
       return NoAnswer(*process_, state.FormatPosition().value_or(""), timeout,
                       reply.status());
@@ -70,8 +70,8 @@ class Gnubg : public OutsideEngine {
     while (true) {
       process_->DiscardOutput();
       absl::StatusOr<std::string> reply = socket_.ReadLine(
-          std::min(deadline, absl::Now() + kDrainInterval), stop_);
-      if (!absl::IsDeadlineExceeded(reply.status()) || absl::Now() > deadline)
+          std::min(deadline, SteadyNow() + kDrainInterval), stop_);
+      if (!absl::IsDeadlineExceeded(reply.status()) || SteadyNow() > deadline)
         return reply;
     }
   }
@@ -112,9 +112,9 @@ absl::StatusOr<Socket> CallWhenReady(ChildProcess& process,
     if (socket.ok()) return socket;
     // Its words depend on the locale, but reading them shows if it has exited.
     absl::Status heard =
-        process.ReadLine(absl::Now() + kRedialInterval, stop).status();
+        process.ReadLine(SteadyNow() + kRedialInterval, stop).status();
     if (!heard.ok() && !absl::IsDeadlineExceeded(heard)) return heard;
-    if (absl::Now() > deadline)
+    if (SteadyNow() > deadline)
       return absl::DeadlineExceededError("it did not listen in time");
   }
 }
@@ -128,7 +128,7 @@ absl::StatusOr<std::unique_ptr<OutsideEngine>> StartGnubg(
       process->WriteLine(SetUpCommands(ply, port.address()));
   if (!told.ok()) return NoAnswer(*process, "external", timeout, told);
   absl::StatusOr<Socket> socket =
-      CallWhenReady(*process, port.address(), absl::Now() + timeout, stop);
+      CallWhenReady(*process, port.address(), SteadyNow() + timeout, stop);
   if (!socket.ok())
     return NoAnswer(*process, "external", timeout, socket.status());
   return std::make_unique<Gnubg>(std::move(process), *std::move(socket),

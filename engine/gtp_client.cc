@@ -2,9 +2,9 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/time/clock.h"
 #include "base/status_macros.h"
 #include "engine/outside_player.h"
+#include "engine/steady_now.h"
 
 namespace spar {
 namespace {
@@ -49,7 +49,7 @@ absl::StatusOr<bool> GtpClient::Offer(std::string_view command) {
 absl::StatusOr<std::string> GtpClient::Exchange(std::string_view command,
                                                 absl::Duration timeout) {
   SPAR_RETURN_IF_ERROR(process_->WriteLine(command));
-  const absl::Time deadline = absl::Now() + timeout;
+  const absl::Time deadline = SteadyNow() + timeout;
   std::string reply;
   while (!StartsReply(reply)) {
     SPAR_ASSIGN_OR_RETURN(reply, process_->ReadLine(deadline, stop_));
@@ -57,8 +57,16 @@ absl::StatusOr<std::string> GtpClient::Exchange(std::string_view command,
   while (reply.size() <= kMaxReplyBytes) {
     SPAR_ASSIGN_OR_RETURN(const std::string line,
                           process_->ReadLine(deadline, stop_));
-    if (line.empty()) return reply;
-    absl::StrAppend(&reply, "\n", line);
+    if (line.empty()) {
+      has_replied_ = true;
+      return reply;
+    }
+    // What seemed to begin the first reply was a banner, such as "? for help".
+    if (!has_replied_ && StartsReply(line)) {
+      reply = line;
+    } else {
+      absl::StrAppend(&reply, "\n", line);
+    }
   }
   return absl::OutOfRangeError("it wrote a reply of over 1 MiB");
 }

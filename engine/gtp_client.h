@@ -50,6 +50,7 @@ class GtpClient {
   std::unique_ptr<ChildProcess> process_;
   absl::Duration timeout_;
   std::stop_token stop_;
+  bool has_replied_ = false;
 };
 
 }  // namespace spar

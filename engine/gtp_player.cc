@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
@@ -51,8 +52,10 @@ class GtpEngine : public OutsideEngine {
     SPAR_RETURN_IF_ERROR(CatchUp());
     if (time_left) SPAR_RETURN_IF_ERROR(TellTime(state, *time_left));
     SPAR_ASSIGN_OR_RETURN(
-        const std::string reply,
+        const std::string lines,
         client_->Ask(absl::StrCat("genmove ", MoverOf(state)), time_left));
+    const std::string_view reply = absl::StripAsciiWhitespace(
+        std::string_view(lines).substr(0, lines.find('\n')));
     if (absl::EqualsIgnoreCase(reply, "resign"))
       return Decision{.kind = Decision::Kind::kResign};
     own_move_is_next_ = true;

@@ -3,9 +3,9 @@
 #include <vector>
 
 #include "absl/strings/str_join.h"
-#include "absl/time/clock.h"
 #include "base/status_macros.h"
 #include "engine/outside_player.h"
+#include "engine/steady_now.h"
 
 namespace spar {
 
@@ -63,7 +63,7 @@ absl::StatusOr<HubMessage> HubClient::Exchange(
     absl::FunctionRef<void(const HubMessage&)> overhear) {
   for (const HubMessage& command : commands)
     SPAR_RETURN_IF_ERROR(process_->WriteLine(FormatHubMessage(command)));
-  const absl::Time deadline = absl::Now() + timeout;
+  const absl::Time deadline = SteadyNow() + timeout;
   while (true) {
     SPAR_ASSIGN_OR_RETURN(const std::string line,
                           process_->ReadLine(deadline, stop_));

@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
@@ -128,11 +129,15 @@ absl::Status Refusal(std::string_view command, std::string_view reason) {
 absl::StatusOr<Decision> MoveOfReply(
     std::string_view reply,
     const std::function<absl::StatusOr<Move>(std::string_view)>& parse) {
-  const absl::StatusOr<Move> move =
-      parse(absl::CHexEscape(reply.substr(0, kLongestMove)));
+  const absl::StatusOr<Move> move = parse(reply.substr(0, kLongestMove));
   if (move.ok()) return Decision{.move = *move};
-  return absl::InvalidArgumentError(
-      absl::StrCat("it played a bad move: ", move.status().message()));
+  // Some games escape the text that they quote, so backslashes are left alone.
+  std::string message = "it played a bad move: ";
+  for (const char letter : move.status().message()) {
+    const std::string byte(1, letter);
+    message += absl::ascii_isprint(letter) ? byte : absl::CHexEscape(byte);
+  }
+  return absl::InvalidArgumentError(message);
 }
 
 }  // namespace spar

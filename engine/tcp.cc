@@ -14,9 +14,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "absl/time/clock.h"
 #include "base/sleep.h"
 #include "base/status_macros.h"
+#include "engine/steady_now.h"
 
 namespace spar {
 namespace {
@@ -115,7 +115,7 @@ absl::StatusOr<std::string> LineSocket::ReadLine(absl::Time deadline,
                                                  const std::stop_token& stop) {
   while (!Ready()) {
     if (stop.stop_requested()) return absl::CancelledError("it was stopped");
-    if (absl::Now() > deadline)
+    if (SteadyNow() > deadline)
       return absl::DeadlineExceededError("it did not answer in time");
     pollfd stream = {descriptor(), POLLIN, 0};
     poll(&stream, 1, kPollMilliseconds);

@@ -48,7 +48,7 @@ class LineSocket {
 
   // Whether ReadLine would return without waiting.
   bool Ready() { return lines_.Ready(); }
-  // The next line, without its LF.
+  // The next line, without its LF. The deadline is by SteadyNow.
   absl::StatusOr<std::string> ReadLine(
       absl::Time deadline = absl::InfiniteFuture(),
       const std::stop_token& stop = {});

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "engine/alpha_beta_player.h"
 #include "engine/player_spec.h"
@@ -14,7 +15,13 @@ absl::StatusOr<Anchors> Anchors::Make(const OwnAnchors& own,
                                       std::shared_ptr<const Game> game) {
   Anchors anchors;
   for (const auto& [name, make] : own) {
-    SPAR_ASSIGN_OR_RETURN(anchors.own_[name], make(game));
+    absl::StatusOr<Anchor> anchor = make(game);
+    if (!anchor.ok()) {
+      return absl::Status(
+          anchor.status().code(),
+          absl::StrCat("--anchor ", name, ": ", anchor.status().message()));
+    }
+    anchors.own_[name] = *std::move(anchor);
   }
   anchors.game_ = std::move(game);
   return anchors;

@@ -45,7 +45,8 @@ absl::Status JoinAndPlay(const EvaluatorOptions& options, CoreBudget& budget,
   const double cores = share > 0 ? std::min(share, 1.0) * options.threads : 0;
   const int raters = static_cast<int>(std::ceil(cores));
   tasks.insert(tasks.end(), raters, [&](const std::stop_token& halt) {
-    return RunRater(place, anchors, cores / raters, halt);
+    return RunRater(place, anchors, cores / raters, halt,
+                    options.baseline_pair_time);
   });
   return RunTogether(tasks, stop);
 }

@@ -8,8 +8,10 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "absl/time/time.h"
 #include "base/core_budget.h"
 #include "evaluator/anchors.h"
+#include "evaluator/rater.h"
 #include "net/select/load_network.h"
 
 namespace spar {
@@ -23,6 +25,7 @@ struct EvaluatorOptions {
   std::optional<double> spare_share;
   // The only way in which it comes to start a program or to read a model file.
   OwnAnchors anchors;
+  absl::Duration baseline_pair_time = kBaselinePairTime;  // As for RunRater.
   // Is told of connections and verdicts. Several threads call it.
   std::function<void(std::string_view)> log = [](std::string_view) {};
 };

@@ -32,7 +32,9 @@ struct GameReport {
   int rounds = 0;
 
   Foul foul = Foul::kCrash;  // Of a forfeit.
-  uint64_t fingerprint = 0;  // Of its start and its moves.
+  // Of the position after the opening, and the moves from there. No two early
+  // resignations have the same.
+  uint64_t fingerprint = 0;
 };
 
 // One pair of games of a tournament.

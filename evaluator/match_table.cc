@@ -4,8 +4,8 @@
 #include <span>
 
 #include "absl/strings/str_format.h"
-#include "absl/time/clock.h"
 #include "base/status_macros.h"
+#include "engine/steady_now.h"
 
 namespace spar {
 namespace {
@@ -13,6 +13,10 @@ namespace {
 // The streams of random numbers within a pair's seed. Each seat in each leg has
 // one of its own, from kSeats on.
 enum Stream : uint8_t { kOpening, kDice, kSeats, kStreams = kSeats + 4 };
+
+// Games given up within so many moves of the opening are alike even if the
+// players vary. To take them for repeats would favour whoever gives up.
+constexpr int kEarlyMoves = 20;
 
 }  // namespace
 
@@ -40,12 +44,13 @@ absl::Status MatchTable::Start() {
     terms.set_up = state_.get();
   }
   report_.transcript.start = opening.start;
-  for (const char letter : opening.start) AddToFingerprint(letter);
   for (int i = 0; i < 2; ++i) {
     terms.seed = SeedOf(kSeats + (2 * fixture_.leg) + i);
     SPAR_RETURN_IF_ERROR(places_[i].seat->Begin(terms));
   }
   for (const Move move : opening.moves) Play(move);
+  opening_moves_ = std::ssize(opening.moves);
+  StartFingerprint();
   return absl::OkStatus();
 }
 
@@ -102,12 +107,12 @@ absl::StatusOr<std::optional<Decision>> MatchTable::Ask(int place) {
   if (!turn_began_) {
     left += options_.clock->increment;
     seat.SetTimeLeft(left);
-    turn_began_ = absl::Now();
+    turn_began_ = SteadyNow();
   }
   SPAR_ASSIGN_OR_RETURN(const std::optional<Decision> decision,
                         seat.Think(*state_));
   if (!decision) return decision;
-  left -= absl::Now() - *std::exchange(turn_began_, std::nullopt);
+  left -= SteadyNow() - *std::exchange(turn_began_, std::nullopt);
   if (left >= absl::ZeroDuration() || decision->kind != Decision::Kind::kMove)
     return decision;
   return Decision{.kind = Decision::Kind::kForfeit,
@@ -137,6 +142,12 @@ Move MatchTable::DrawChance() {
   return moves.back();
 }
 
+// Openings that transpose begin the same game.
+void MatchTable::StartFingerprint() {
+  report_.fingerprint = static_cast<uint64_t>(state_->turn());
+  for (const char letter : state_->Diagram()) AddToFingerprint(letter);
+}
+
 void MatchTable::Play(Move move) {
   for (const Place& place : places_) place.seat->Observe(*state_, move);
   state_->Play(move);
@@ -161,6 +172,8 @@ void MatchTable::Apply(const Decision& decision) {
   report_.transcript.forfeited = decision.kind == Decision::Kind::kForfeit;
   report_.forfeit_cause = decision.cause;
   report_.foul = decision.foul;
+  if (std::ssize(report_.transcript.moves) < opening_moves_ + kEarlyMoves)
+    AddToFingerprint(fixture_.pair.number);
   // Whoever gives up a round loses all that it could have cost.
   const Outcome best = {.chances = {1}};
   EndRound(state_->turn() == Turn::kSecond ? best

@@ -69,6 +69,7 @@ class MatchTable {
   void AddToFingerprint(uint64_t bits) {
     report_.fingerprint = DeriveSeed(report_.fingerprint, bits);
   }
+  void StartFingerprint();
   void Play(Move move);
   void Apply(const Decision& decision);
   int HalfPoints() const;
@@ -84,6 +85,7 @@ class MatchTable {
   Random dice_{0};
   std::array<absl::Duration, 2> time_left_;  // By place, if there is a clock.
   std::optional<absl::Time> turn_began_;
+  int64_t opening_moves_ = 0;
   GameReport report_;
 };
 

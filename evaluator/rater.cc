@@ -1,14 +1,18 @@
 #include "evaluator/rater.h"
 
+#include <algorithm>
 #include <ctime>
 #include <memory>
 #include <optional>
+#include <thread>
 #include <utility>
 
+#include "absl/strings/str_format.h"
 #include "base/sleep.h"
 #include "base/status_macros.h"
 #include "evaluator/match.h"
 #include "evaluator/pair_result.h"
+#include "proto/anchor_name.h"
 #include "proto/printable.h"
 
 namespace spar {
@@ -18,6 +22,11 @@ constexpr absl::Duration kIdleRest = absl::Milliseconds(500);
 constexpr absl::Duration kRestAfterRefusal = absl::Minutes(1);
 constexpr int kNetworksKept = 4;
 constexpr int kMostGamesAtOnce = 64;
+// A pair against an anchor from the command line may take so many times as long
+// as one against a built-in anchor,
+constexpr int kOwnAnchorFactor = 90;
+// and any may take so many times as long as a pair between networks.
+constexpr int kNetworkPairFactor = 10;
 
 double SecondsOn(clockid_t clock) {
   timespec time = {};
@@ -50,9 +59,11 @@ void AddPair(const Game& game, const PairReport& pair,
 
 class Rater {
  public:
-  Rater(const Workplace& place, const Anchors& anchors)
+  Rater(const Workplace& place, const Anchors& anchors,
+        absl::Duration baseline_pair_time)
       : place_(place),
         anchors_(anchors),
+        baseline_pair_time_(baseline_pair_time),
         networks_(place, CoreBudget::Priority::kBackground, kNetworksKept) {}
 
   // Plays the next bout if there is one. Returns its cost in seconds.
@@ -64,7 +75,7 @@ class Rater {
     const Stopwatch wall_time(CLOCK_MONOTONIC);
     v1::ReportBoutRequest report;
     report.set_bout_id(lease.bout().id());
-    const absl::StatusOr<Work> work = Play(lease.bout(), report, stop);
+    const absl::StatusOr<Work> work = PlayInTime(lease.bout(), report, stop);
     if (stop.stop_requested()) return absl::CancelledError("stopped");
     // The message may hold any bytes, which a Protobuf string may not.
     if (!work.ok())
@@ -76,7 +87,10 @@ class Rater {
     const double cost = (elsewhere ? wall_time : own_time).seconds();
     report.set_seconds(cost);
     SPAR_RETURN_IF_ERROR(place_.learner.ReportBout(std::move(report), stop));
-    return cost;
+    if (work.ok() && lease.bout().has_network() && report.results_size() > 0)
+      network_pair_time_ = absl::Seconds(cost) / report.results_size();
+    // The learner rests an anchor that overran. Other bouts need not wait too.
+    return absl::IsDeadlineExceeded(work.status()) ? 0 : cost;
   }
 
  private:
@@ -89,6 +103,30 @@ class Rater {
     SPAR_ASSIGN_OR_RETURN(
         auto network, networks_.PlayerOf(bout.network(), bout.visits(), stop));
     return Anchor{std::move(network)};
+  }
+
+  absl::Duration TimeLimitOf(const v1::Bout& bout) const {
+    if (!bout.has_anchor()) return absl::InfiniteDuration();
+    const int factor = IsBuiltInAnchor(bout.anchor()) ? 1 : kOwnAnchorFactor;
+    return bout.pairs() * std::max(factor * baseline_pair_time_,
+                                   kNetworkPairFactor * network_pair_time_);
+  }
+
+  absl::StatusOr<Work> PlayInTime(const v1::Bout& bout,
+                                  v1::ReportBoutRequest& report,
+                                  const std::stop_token& stop) {
+    const absl::Duration limit = TimeLimitOf(bout);
+    std::stop_source halt;
+    const std::stop_callback relay(stop, [&halt] { halt.request_stop(); });
+    const std::jthread timer([&](const std::stop_token& done) {
+      if (SleepFor(limit, done)) halt.request_stop();
+    });
+    absl::StatusOr<Work> work = Play(bout, report, halt.get_token());
+    if (!halt.stop_requested()) return work;
+    report.clear_results();  // The pairs that ended first are no fair sample.
+    return absl::DeadlineExceededError(
+        absl::StrFormat("it is too slow: its bout was stopped after %.0f s",
+                        absl::ToDoubleSeconds(limit)));
   }
 
   absl::StatusOr<Work> Play(const v1::Bout& bout, v1::ReportBoutRequest& report,
@@ -126,14 +164,17 @@ class Rater {
 
   const Workplace& place_;
   const Anchors& anchors_;
+  const absl::Duration baseline_pair_time_;
+  absl::Duration network_pair_time_;  // In the last bout between networks.
   FetchedNetworks networks_;
 };
 
 }  // namespace
 
 absl::Status RunRater(const Workplace& place, const Anchors& anchors,
-                      double share, const std::stop_token& stop) {
-  Rater rater(place, anchors);
+                      double share, const std::stop_token& stop,
+                      absl::Duration baseline_pair_time) {
+  Rater rater(place, anchors, baseline_pair_time);
   const Stopwatch age(CLOCK_MONOTONIC);
   double spent = 0;
   for (absl::Duration rest; SleepFor(rest, stop);) {

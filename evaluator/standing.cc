@@ -20,17 +20,24 @@ auto WithSample(const MatchTest& test, const Standing& standing,
 
 }  // namespace
 
-void Standing::Add(const PairReport& pair, int repeated) {
+void Standing::Add(const PairReport& pair, bool repeated) {
   all.Add(pair);
   for (const GameReport& game : pair.games) {
     if (game.transcript.forfeited)
       ++forfeits[game.half_points == 0 ? 0 : 1][static_cast<int>(game.foul)];
   }
-  repeats += repeated;
-  if (repeated > 0) return;
+  if (repeated) {
+    repeats += 2;
+    return;
+  }
   evidence.Add(pair);
   const int64_t most = std::ssize(leads) / 2;
   ++leads[most + std::clamp<int64_t>(std::lround(pair.points()), -most, most)];
+}
+
+bool Standing::RepeatsMatter() const {
+  return repeats > 0 && (10 * repeats >= Total(all.games) ||
+                         std::abs(evidence.score() - all.score()) >= 0.02);
 }
 
 double MatchTest::Llr(const Standing& standing) const {

@@ -21,15 +21,17 @@ struct Standing {
   MatchTally all = {};
   std::array<FoulCounts, 2> forfeits = {};  // The player's, and the other's.
 
-  // Games with the same sides, start and moves as an earlier one.
+  // The games of pairs that went just as an earlier pair did.
   int64_t repeats = 0;
-  // The pairs that hold no such game. Estimates and tests rest on these alone.
+  // The other pairs. Estimates and tests rest on these alone.
   MatchTally evidence = {};
   PointCounts leads = {};     // Of those pairs, if they were single games.
   bool only_repeats = false;  // Its test was given up for that reason.
 
-  // `repeated` counts the pair's games that are repeats.
-  void Add(const PairReport& pair, int repeated);
+  void Add(const PairReport& pair, bool repeated);
+  // Whether leaving out the repeats may have moved the estimates: a tenth of
+  // the games are repeats, or the score is 2% higher or lower without them.
+  bool RepeatsMatter() const;
 };
 
 // The sequential test that ends a match.

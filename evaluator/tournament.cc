@@ -70,14 +70,15 @@ std::vector<PairReport> Tournament::Take(Ended ended) {
 void Tournament::Count(size_t index, const PairReport& pair) {
   Standing& standing = standings_[index];
   Meeting& meeting = meetings_[index];
-  int repeated = 0;
-  for (int leg = 0; leg < 2; ++leg) {
-    if (!meeting.games.emplace(leg, pair.games[leg].fingerprint).second)
-      ++repeated;
-  }
+  // Forfeits look alike, so leaving them out would favour whoever forfeits.
+  const auto& [first, second] = pair.games;
+  const bool repeated =
+      !first.transcript.forfeited && !second.transcript.forfeited &&
+      !meeting.fingerprints.emplace(first.fingerprint, second.fingerprint)
+           .second;
   standing.Add(pair, repeated);
 
-  meeting.repeats_in_a_row = repeated > 0 ? meeting.repeats_in_a_row + 1 : 0;
+  meeting.repeats_in_a_row = repeated ? meeting.repeats_in_a_row + 1 : 0;
   standing.only_repeats =
       plan_.test && meeting.repeats_in_a_row >= plan_.patience;
   if (Total(standing.all.pairs) == plan_.pairs || standing.only_repeats ||

@@ -18,7 +18,7 @@ struct TournamentPlan {
   bool gauntlet = false;  // The first meets the others, who do not meet.
   int64_t pairs = 1;      // The most that any two play.
   std::optional<MatchTest> test = std::nullopt;
-  // A test is given up after so many pairs in a row that hold a repeated game.
+  // A test is given up after so many repeated pairs in a row.
   int64_t patience = 100;
 };
 
@@ -51,7 +51,7 @@ class Tournament {
   // What is kept for each standing.
   struct Meeting {
     bool open = true;
-    absl::flat_hash_set<std::pair<int, uint64_t>> games;  // Leg, fingerprint.
+    absl::flat_hash_set<std::pair<uint64_t, uint64_t>> fingerprints;
     int64_t repeats_in_a_row = 0;
   };
   struct Ended {

@@ -6,7 +6,6 @@
 
 #include "learner/gap_forecast.h"
 #include "learner/standings.h"
-#include "proto/anchor_name.h"
 
 namespace spar {
 namespace {
@@ -90,10 +89,8 @@ class BoutPlanner {
       precision += 1 / NoiseOfPairs(entrants_[place].elo - elo, pairs);
     const double variance = 1 / precision;
     const double cost = CostOf(ratings_.results(), name);
-    // An outside program may take minutes over one pair.
-    const int length = IsBuiltInAnchor(name)
-                           ? pairs_
-                           : std::clamp<int64_t>(played / 4, 1, pairs_);
+    // An anchor may take minutes over one pair.
+    const int length = std::clamp<int64_t>(played / 4, 1, pairs_);
 
     for (int i = 0; i < std::ssize(entrants_); ++i) {
       const Entrant& network = entrants_[i];

@@ -62,6 +62,7 @@ absl::StatusOr<std::unique_ptr<OpenRun>> OpenRun::Open(
   AddAnchors(options, *run->config.mutable_rating());
   const v1::Config& config = run->config;
   SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(config.game()));
+  if (options.check_game) SPAR_RETURN_IF_ERROR(options.check_game(game));
   SPAR_ASSIGN_OR_RETURN(const v1::Checkpoint start,
                         FindStartingPoint(options, config, *game, run->seed));
   run->age_when_opened = start.seconds();

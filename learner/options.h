@@ -2,12 +2,16 @@
 #define SPAR_LEARNER_OPTIONS_H_
 
 #include <cstdint>
+#include <functional>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "base/files.h"
+#include "games/game.h"
 #include "learner/notify.h"
 
 namespace spar {
@@ -27,6 +31,9 @@ struct LearnerOptions {
   std::string config;                 // A CONFIG argument.
   std::vector<std::string> settings;  // Each is KEY=VALUE.
   std::vector<std::string> anchors;   // Valid names, to add to the config's.
+  // May refuse the run's game, before anything is stored.
+  std::function<absl::Status(const std::shared_ptr<const Game>&)> check_game =
+      nullptr;
   Path dir;
   std::optional<Path> from;  // The model that a new run starts from.
   std::optional<uint64_t> seed;

@@ -82,6 +82,26 @@ EloInterval NormalizedInterval(Counts counts, ScoreSample sample) {
   return NormalizedInterval(sample, standard(3), standard(4));
 }
 
+// Brings a normalised interval to the same side of 0 as that of Elo, which the
+// delta method does not do near a sweep. A lead in score is worth at least what
+// it would be if every outcome were the best or the worst.
+EloInterval Reconciled(EloInterval normalized, const EloInterval& elo,
+                       Counts counts) {
+  const double reach = ScoreOfBin(counts, counts.size() - 1) - 0.5;
+  const auto least_worth = [&](double end) {
+    const double lead = ScoreOfElo(end) - 0.5;
+    const double variance = (reach * reach) - (lead * lead);
+    return kNormalizedEloScale * lead /
+           std::sqrt(GamesPerOutcome(counts) * variance);
+  };
+  normalized.low = elo.low > 0 ? std::max(normalized.low, least_worth(elo.low))
+                               : std::min(normalized.low, 0.0);
+  normalized.high = elo.high < 0
+                        ? std::min(normalized.high, least_worth(elo.high))
+                        : std::max(normalized.high, 0.0);
+  return normalized;
+}
+
 double NormalCdf(double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; }
 
 }  // namespace
@@ -135,7 +155,8 @@ EloEstimate EstimateElo(Counts counts) {
   EloEstimate estimate = NormalEstimate(sample);
   estimate.elo_interval95 =
       Including(estimate.elo, LikelihoodInterval(counts, sample));
-  estimate.normalized_elo_interval95 = NormalizedInterval(counts, sample);
+  estimate.normalized_elo_interval95 = Reconciled(
+      NormalizedInterval(counts, sample), estimate.elo_interval95, counts);
   if (size < kFewOutcomes) {
     const int sign = (mean > 0.5) - (mean < 0.5);
     estimate.superiority =

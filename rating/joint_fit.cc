@@ -93,32 +93,6 @@ NewtonStep Improve(JointFit& fit, std::span<const Encounter> encounters,
 
 }  // namespace
 
-std::vector<double> FitRatings(int players,
-                               std::span<const Encounter> encounters,
-                               int anchor) {
-  const std::vector<Encounter> merged = Merge(players, encounters);
-  const std::vector<double> draws(merged.size(), 1.0);
-  JointFit fit = AllEqual(players, merged);
-  for (int steps = 0; steps < kMaxSteps; ++steps) {
-    if (Improve(fit, merged, draws).length < 1e-7) break;
-  }
-  std::vector<double> sums(players);
-  std::vector<double> sizes(players);
-  for (int i = 0; i < players; ++i) {
-    sums[fit.information.GroupOf(i)] += fit.logits[i];
-    ++sizes[fit.information.GroupOf(i)];
-  }
-  std::vector<double> ratings(players);
-  for (int i = 0; i < players; ++i) {
-    const int group = fit.information.GroupOf(i);
-    const double zero = group == fit.information.GroupOf(anchor)
-                            ? fit.logits[anchor]
-                            : sums[group] / sizes[group];
-    ratings[i] = kEloPerLogit * (fit.logits[i] - zero);
-  }
-  return ratings;
-}
-
 JointFit FitWithoutBias(int players, std::span<const Encounter> encounters) {
   const std::vector<Encounter> merged = Merge(players, encounters);
   std::vector<double> draws(merged.size(), 1.0);

@@ -17,15 +17,6 @@ struct Encounter {
   double points = 0;  // The player's: 1 for a win and 0.5 for a draw.
 };
 
-// The Elo ratings of `players` players that make all the encounters most likely
-// (the Bradley-Terry model), with the anchor's at 0. Every two players who met
-// are credited with one extra drawn game, which keeps a clean sweep finite.
-// Players whom no chain of games links to the anchor are rated around 0.
-// JointRatings also weighs the evidence of pairs, and gives intervals.
-std::vector<double> FitRatings(int players,
-                               std::span<const Encounter> encounters,
-                               int anchor = 0);
-
 inline constexpr double kEloPerLogit = 400 / std::numbers::ln10;
 
 struct JointFit {
@@ -35,9 +26,10 @@ struct JointFit {
   Laplacian information;
 };
 
-// The same model with Firth's correction, which removes the bias of maximum
-// likelihood and keeps sweeps finite. It adds one drawn game for each player
-// but one, and shares them among the encounters by how much rests on each.
+// The strengths that make all the encounters most likely (the Bradley-Terry
+// model), with Firth's correction, which removes the bias of maximum likelihood
+// and keeps sweeps finite. It adds one drawn game for each player but one, and
+// shares them among the encounters by how much rests on each.
 JointFit FitWithoutBias(int players, std::span<const Encounter> encounters);
 
 }  // namespace spar

@@ -209,5 +209,23 @@ TEST_F(ScriptedEngine, OneThatWillNotStartIsAnError) {
               AllOf(HasSubstr("status 2"), HasSubstr("bad flag")));
 }
 
+TEST_F(ScriptedEngine, MayPrintABannerThatLooksLikeARefusal) {
+  SeatCommand(
+      R"(sh -c 'echo "? for help"; while read -r line; do printf "= pass\n\n"; done')",
+      absl::Minutes(1));
+  Must(seat_->NewGame(0));
+  EXPECT_EQ(state_->FormatMove(Think().move), "pass");
+}
+
+TEST_F(ScriptedEngine, MayAddLinesAfterItsMove) {
+  Begin(R"(printf '= pass \ninfo done\n\n')");
+  EXPECT_EQ(state_->FormatMove(Think().move), "pass");
+}
+
+TEST_F(ScriptedEngine, HasItsBadMoveEscapedOnce) {
+  Begin(R"(printf '= x\033y\377\n\n')");
+  EXPECT_THAT(ForfeitCause(), HasSubstr(R"('x\x1by\xff')"));
+}
+
 }  // namespace
 }  // namespace spar

@@ -104,5 +104,24 @@ TEST_F(Match, AMoveThatOverrunsTheClockForfeits) {
   EXPECT_EQ(game.half_points, 0);
 }
 
+TEST_F(Match, OpeningsThatTransposeBeginTheSameGame) {
+  const auto passer = NewInstantPlayer(
+      "passer",
+      [](const State&, Random&, const std::stop_token&) { return Move{25}; });
+  const std::vector<Opening> openings = {
+      {"", {6, 7, 8}}, {"", {8, 7, 6}}, {"", {7, 6, 8}}};
+  Pairs pairs = Must(Play(*go_, *passer, *passer, 3, {.openings = openings}));
+  EXPECT_EQ(pairs[0].games[0].fingerprint, pairs[1].games[0].fingerprint);
+  EXPECT_NE(pairs[0].games[0].fingerprint, pairs[2].games[0].fingerprint);
+}
+
+TEST_F(Match, EarlyResignationsAreNotTheSameGame) {
+  const auto quitter =
+      Gtp(R"(sh -c 'while read -r line; do printf "= resign\n\n"; done')");
+  const std::vector<Opening> openings = {{"", {6, 7}}};
+  Pairs pairs = Must(Play(*go_, *quitter, *quitter, 2, {.openings = openings}));
+  EXPECT_NE(pairs[0].games[0].fingerprint, pairs[1].games[0].fingerprint);
+}
+
 }  // namespace
 }  // namespace spar

@@ -30,7 +30,9 @@ struct BoutLearner : ScriptedLearner {
                     v1::JoinReply* reply) override {
     reply->mutable_config()->mutable_rating()->mutable_anchors()->Assign(
         anchors.begin(), anchors.end());
-    return ScriptedLearner::Join(context, request, reply);
+    const grpc::Status status = ScriptedLearner::Join(context, request, reply);
+    reply->mutable_config()->set_game(game_name);
+    return status;
   }
 
   grpc::Status LeaseBout(grpc::ServerContext* /*context*/,
@@ -111,7 +113,8 @@ struct BoutLearner : ScriptedLearner {
   const ScratchFolder folder;
   const Path started = folder / "started";
   Path gate_opener = folder / "never";
-  const v1::ModelInfo model = AddModel(TinyModelFile("go5", 1));
+  std::string game_name = "go5";
+  v1::ModelInfo model = AddModel(TinyModelFile("go5", 1));
   EvaluatorOptions options;
   std::vector<std::string> anchors;
   bool knows_bouts = true;
@@ -208,6 +211,19 @@ TEST(Rater, TheGateIsPlayedOnTheOnlyCoreWhileAnAnchorHangs) {
   learner.RunOneEvaluator();
   EXPECT_EQ(learner.gate_pairs, 1);
   EXPECT_THAT(learner.reports, testing::IsEmpty());
+}
+
+TEST(Rater, ASlowBuiltInAnchorIsInterruptedAndOtherBoutsGoOn) {
+  BoutLearner learner;
+  learner.game_name = "english";
+  learner.model = learner.AddModel(TinyModelFile("english", 1));
+  learner.options.baseline_pair_time = absl::Milliseconds(50);
+  learner.options.spare_share = 1e-9;
+  learner.anchors = {"alphabeta,depth=20", ""};
+  learner.RunOneEvaluator();
+  EXPECT_THAT(learner.reports.at(0).failure(), testing::HasSubstr("too slow"));
+  EXPECT_EQ(learner.reports.at(0).results_size(), 0);
+  EXPECT_EQ(learner.reports.at(1).results_size(), 2);
 }
 
 TEST(Rater, RestsOnceItHasUsedItsShare) {

@@ -84,7 +84,7 @@ TEST(Tournament, RestoredPairsAreNeitherPlayedNorRecordedAgain) {
   EXPECT_EQ(Total(tournament.standings()[0].all.pairs), 3);
 }
 
-TEST(Tournament, RepeatedGamesAreCountedButAreNoEvidence) {
+TEST(Tournament, RepeatedPairsAreCountedButAreNoEvidence) {
   Tournament tournament({.pairs = 1000, .test = kQuickTest, .patience = 50});
   PairReport sweep = MadeUpPair({});
   sweep.games[0].half_points = sweep.games[1].half_points = 2;
@@ -95,11 +95,23 @@ TEST(Tournament, RepeatedGamesAreCountedButAreNoEvidence) {
     tournament.Add(sweep);
   }
   const Standing& standing = tournament.standings()[0];
-  EXPECT_EQ(standing.all.wins(), 102);
-  EXPECT_EQ(standing.repeats, 99);
-  EXPECT_THAT(standing.evidence.pairs, ElementsAre(0, 0, 0, 0, 1));
+  EXPECT_EQ(standing.all.wins(), 104);
+  EXPECT_EQ(standing.repeats, 100);
+  EXPECT_THAT(standing.evidence.pairs, ElementsAre(0, 0, 0, 0, 2));
   EXPECT_EQ(kQuickTest.Verdict(standing), SprtVerdict::kUndecided);
   EXPECT_TRUE(standing.only_repeats);
+  EXPECT_TRUE(standing.RepeatsMatter());
+}
+
+TEST(Tournament, APairWithAForfeitIsNeverARepeat) {
+  for (const int leg : {0, 1}) {
+    Tournament tournament({.pairs = 10});
+    PairReport pair = MadeUpPair({});
+    pair.games[leg].transcript.forfeited = true;
+    for (; pair.number < 10; ++pair.number) tournament.Add(pair);
+    EXPECT_EQ(Total(tournament.standings()[0].evidence.pairs), 10);
+    EXPECT_FALSE(tournament.standings()[0].RepeatsMatter());
+  }
 }
 
 TEST(Standing, ATestOnPointsSeesGammonsAndATestOnWinsDoesNot) {
@@ -115,7 +127,7 @@ TEST(Standing, ATestOnPointsSeesGammonsAndATestOnWinsDoesNot) {
                    .forfeit_cause = "",
                    .points = -1,
                    .rounds = 1};
-  for (int i = 0; i < 100; ++i) standing.Add(pair, /*repeated=*/0);
+  for (int i = 0; i < 100; ++i) standing.Add(pair, /*repeated=*/false);
   EXPECT_EQ(standing.leads[7], 100);
   MatchTest test = {{.elo0 = 0, .elo1 = 50}};
   EXPECT_EQ(test.Verdict(standing), SprtVerdict::kFail);

@@ -137,6 +137,16 @@ TEST_F(LadderTest, AFailingAnchorIsRestedForLongerEachTimeAndNeverRated) {
   EXPECT_EQ(anchor.failure(), "it ?exited");
 }
 
+TEST_F(LadderTest, ABuiltInAnchorBeginsWithOnePair) {
+  config_.mutable_rating()->set_anchors(0, "random");
+  Reopen();
+  for (int i = 0; i < 8; ++i) Must(ladder_->Report(ReportOn(Lease()), 0));
+  caller_.add_anchors("random");
+  const v1::Bout bout = Lease();
+  EXPECT_EQ(bout.anchor(), "random");
+  EXPECT_EQ(bout.pairs(), 1);
+}
+
 TEST_F(LadderTest, ANetworkWhoseFileIsGoneIsLeftOut) {
   Nominate(2);
   std::filesystem::remove(folder_.model(1));

@@ -34,6 +34,8 @@ RC_GTEST_PROP(Elo, IsFiniteAndMirroredForTheOpponent, ()) {
   RC_ASSERT(ours.normalized_elo_interval95.low < ours.normalized_elo);
   RC_ASSERT(std::abs(ours.elo_interval95.low + theirs.elo_interval95.high) <
             0.1);
+  RC_ASSERT((ours.normalized_elo_interval95.low > 0) ==
+            (ours.elo_interval95.low > 0));
   RC_ASSERT(std::abs(ours.elo + theirs.elo) < 1e-6);
   RC_ASSERT(std::abs(ours.elo_error95 - theirs.elo_error95) < 1e-6);
   RC_ASSERT(std::abs(ours.normalized_elo + theirs.normalized_elo) < 1e-6);
@@ -75,6 +77,13 @@ TEST(Elo, AGammonCountsAsTwoWins) {
   EXPECT_NEAR(
       EstimateElo(PointCounts{0, 0, 0, 0, 10, 0, 30, 0, 0, 0, 10, 0, 0}).elo,
       wins.elo, 1e-9);
+}
+
+// Winning 79.4% of the pairs and losing the rest is 0.727 deviations a pair.
+TEST(Elo, ASweepIsALeadInNormalizedEloToo) {
+  const EloEstimate sweep = EstimateElo(PairCounts{0, 0, 0, 0, 10});
+  EXPECT_NEAR(ScoreOfElo(sweep.elo_interval95.low), 0.794, 0.001);
+  EXPECT_NEAR(sweep.normalized_elo_interval95.low, 178.5, 1);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <string>
 #include <tuple>
 
+#include "absl/time/clock.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "nlohmann/json.hpp"
@@ -161,6 +162,17 @@ TEST(SystemEngineProcess, NoneOutlivesAMatchThatIsInterruptedOrKilled) {
     spar.SignalAndWait(signal);
     WaitUntil("no process is left", [&] { return !match.AnyProcessIsLeft(); });
   }
+}
+
+TEST(SystemEngineProcess, ASignalThatComesTwiceAtOnceIsOneRequestToStop) {
+  // The wait for this engine to quit keeps Spar alive for the second signal.
+  const BadEngineMatch match(
+      "", std::string(kWillNotEnd) + ": >thinking; sleep 600");
+  Process spar = match.Start(kHubProtocol, "600");
+  WaitUntil("the engine thinks", [&] { return match.Has("thinking"); });
+  spar.Signal(SIGTERM);
+  absl::SleepFor(absl::Milliseconds(20));
+  EXPECT_NE(spar.SignalAndWait(SIGTERM).exit_status, 128 + SIGTERM);
 }
 
 TEST(SystemEngineProcess, NoShellReadsTheCommand) {

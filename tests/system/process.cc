@@ -73,8 +73,12 @@ Finished Process::Wait() {
           .errors = errors()};
 }
 
-Finished Process::SignalAndWait(int signal) {
+void Process::Signal(int signal) {
   if (IsRunning()) kill(pid_, signal);
+}
+
+Finished Process::SignalAndWait(int signal) {
+  Signal(signal);
   WaitUntil("the process ends", [this] { return !IsRunning(); });
   return Wait();
 }

@@ -33,6 +33,7 @@ class Process {
 
   bool IsRunning();
   Finished Wait();
+  void Signal(int signal);
   Finished SignalAndWait(int signal);
 
   // What it has written to standard error so far.

@@ -41,7 +41,9 @@ TEST(SystemRunRating, TheCurveAndTheAnchorsShowLiveAndInTheFolder) {
               testing::AllOf(HasSubstr("to network 0"),
                              HasSubstr("nobodys: no evaluator can play it"),
                              HasSubstr("broken failed: ")));
-  EXPECT_EQ(train.SignalAndWait(SIGINT).exit_status, 0);
+  const Finished stopped = train.SignalAndWait(SIGINT);
+  EXPECT_EQ(stopped.exit_status, 0);
+  EXPECT_THAT(stopped.output, HasSubstr("30 --anchor 'broken=gtp:false'\n"));
 
   nlohmann::json stored = RunStatusAt(folder, "run");
   EXPECT_GE(stored["rating_games"], live["rating_games"]);
@@ -84,6 +86,7 @@ TEST(SystemRunRating, BadAnchorsAreRefusedBeforeARunIsMade) {
        {std::tuple("--set", "rating.anchors=gtp:gnugo", "--anchor NAME=PLAYER"),
         {"--anchor", "gtp:gnugo --mode gtp", "expected NAME=PLAYER"},
         {"--anchor", "random=gtp:gnugo", "built in"},
+        {"--anchor", "old=nofile.safetensors", "--anchor old: "},
         {"--anchor", "old=go9,visits=0", "visits"}}) {
     const Finished refused = Spar(folder, {"train", "go5", option, value});
     EXPECT_EQ(refused.exit_status, 2);

@@ -129,7 +129,8 @@ TEST_F(SystemTournament, OpensFromPdnAndFindsTheRepeatedGames) {
                     HasSubstr("[Round \"10\"]")));
   EXPECT_EQ(LinesOf(OutputOf(folder_, {"replay", "out.pdn"})).size(), 10);
   EXPECT_THAT(Play(match + "--sprt 0,5"),
-              HasSubstr("undecided, as the games only repeat"));
+              AllOf(HasSubstr("undecided, as the games only repeat"),
+                    HasSubstr("vary the games with more --openings")));
 }
 
 TEST_F(SystemTournament, RefusesOpeningsThatItCannotPlay) {
