@@ -19,6 +19,11 @@ dependencies:
   - libsqlite=3.54.1
   - zstd=1.5.7
   - zlib=1.3.2
+  - libiconv=1.18
+  - openssl=3.6.5
+  - onnx=1.21.0
+  - cpp-httplib=0.43.2
+  - prometheus-cpp=1.3.0
   - nlohmann_json=3.12.0
   - cli11=2.7.2
   - gtest=1.17.0
