@@ -31,3 +31,9 @@ spar_tests(system spar_learner nlohmann_json::nlohmann_json)
 target_compile_definitions(system_test PRIVATE SPAR_CMAKE="${CMAKE_COMMAND}")
 add_dependencies(system_test spar)
 spar_tests(learner spar_learner)
+
+# Folders with needs of their own.
+file(GLOB extras CONFIGURE_DEPENDS */*.cmake)
+foreach(extra IN LISTS extras)
+  include(${extra})
+endforeach()
