@@ -24,6 +24,7 @@ dependencies:
   - onnx=1.21.0
   - cpp-httplib=0.43.2
   - prometheus-cpp=1.3.0
+  - plotly=7.1.0
   - nlohmann_json=3.12.0
   - cli11=2.7.2
   - gtest=1.17.0
