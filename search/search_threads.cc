@@ -1,10 +1,12 @@
 #include "search/search_threads.h"
 
 #include <algorithm>
+#include <exception>
 #include <span>
 #include <thread>
 
 #include "absl/base/thread_annotations.h"
+#include "absl/cleanup/cleanup.h"
 #include "absl/synchronization/mutex.h"
 
 namespace spar {
@@ -27,12 +29,23 @@ class Crew {
     Work(batches_.front());
     helpers_.clear();
     const absl::MutexLock lock(mutex_);
+    if (thrown_) std::rethrow_exception(thrown_);
     return status_;
   }
 
  private:
   void Work(LeafBatch& batch) {
     const absl::MutexLock lock(mutex_);
+    try {
+      SearchUntilDone(batch);
+    } catch (...) {
+      thrown_ = std::current_exception();
+    }
+    over_ = true;
+    tree_changed_.SignalAll();
+  }
+
+  void SearchUntilDone(LeafBatch& batch) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     while (!over_ && !search_.Done(visits_) &&
            (root().visits == 0 || go_on_())) {
       if (WantsHelper()) {
@@ -41,8 +54,6 @@ class Crew {
       }
       SearchBatch(batch);
     }
-    over_ = true;
-    tree_changed_.SignalAll();
   }
 
   void SearchBatch(LeafBatch& batch) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
@@ -54,9 +65,9 @@ class Crew {
       if (root().in_flight > 0) tree_changed_.Wait(&mutex_);
       return;
     }
-    mutex_.unlock();
-    const absl::Status status = batch.Evaluate();
-    mutex_.lock();
+    const absl::Status status = EvaluateUnlocked(batch);
+    // The tree may have been left half changed.
+    if (thrown_) return;
     status_.Update(status);
     if (status.ok()) {
       search_.BackUp(batch, leaves);
@@ -64,6 +75,13 @@ class Crew {
       over_ = true;
     }
     tree_changed_.SignalAll();
+  }
+
+  absl::Status EvaluateUnlocked(LeafBatch& batch)
+      ABSL_NO_THREAD_SAFETY_ANALYSIS {
+    const absl::Cleanup relock = [this] { mutex_.lock(); };
+    mutex_.unlock();
+    return batch.Evaluate();
   }
 
   bool WantsHelper() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
@@ -83,6 +101,8 @@ class Crew {
   absl::CondVar tree_changed_;
   PuctSearch& search_ ABSL_GUARDED_BY(mutex_);
   absl::Status status_ ABSL_GUARDED_BY(mutex_);
+  // Such as a want of memory. Run throws it in the caller's thread.
+  std::exception_ptr thrown_ ABSL_GUARDED_BY(mutex_);
   bool over_ ABSL_GUARDED_BY(mutex_) = false;
   // Under the mutex until the search is over, and then Run's alone.
   std::vector<std::jthread> helpers_;

@@ -117,7 +117,7 @@ PackedLayer<float> PackFloat32(const Layer& layer) {
   const size_t each = WeightsPerOutput(layer);
   PackedLayer<float> packed{
       .norm = layer.norm,
-      .weights = hwy::AlignedVector<float>(each * layer.outputs()),
+      .weights = AlignedVector<float>(each * layer.outputs()),
       .unit = std::vector<float>(layer.outputs(), 1)};
   for (int channel = 0; channel < layer.outputs(); channel += kPanel)
     HWY_DYNAMIC_DISPATCH(TransformWeights)(layer, channel,
@@ -130,7 +130,7 @@ PackedLayer<int16_t> PackInt16(const Layer& layer, float range) {
   const float input_steps = kMaxInt16Activation / range;
   PackedLayer<int16_t> packed{
       .norm = InSteps(layer.norm, input_steps),
-      .weights = hwy::AlignedVector<int16_t>(each * layer.outputs()),
+      .weights = AlignedVector<int16_t>(each * layer.outputs()),
       .unit = std::vector<float>(layer.outputs())};
   std::vector<float> transformed(each * kPanel);
   for (int channel = 0; channel < layer.outputs(); channel += kPanel) {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "hwy/aligned_allocator.h"
+#include "net/cpu/aligned_vector.h"
 #include "net/cpu/folded_model.h"
 
 namespace spar::cpu {
@@ -15,7 +15,7 @@ struct PackedLayer {
   Norm norm;  // Gives the input, in the units that the weights expect.
   // By panel of outputs, position in the patch (a 1x1 convolution has one),
   // lane of inputs, output, and input within the lane.
-  hwy::AlignedVector<T> weights;
+  AlignedVector<T> weights;
   std::vector<float> unit;  // What a sum of 1 stands for, in each output.
 };
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "hwy/aligned_allocator.h"
+#include "net/cpu/aligned_vector.h"
 #include "net/cpu/feature_map.h"
 #include "net/cpu/folded_model.h"
 
@@ -29,7 +29,7 @@ class Stem {
 
   const FoldedModel& model_;
   absl::flat_hash_map<PointBits, int> known_;
-  hwy::AlignedVector<float> sums_;  // By pattern, panel, tap and channel.
+  AlignedVector<float> sums_;  // By pattern, panel, tap and channel.
   std::vector<int> starts_;  // In `sums_`, for the board and a border round it.
   std::vector<float> bias_;
 };

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/status_macros.h"
-#include "hwy/aligned_allocator.h"
+#include "net/cpu/aligned_vector.h"
 #include "net/cpu/forward_pass.h"
 #include "net/cpu/packed_layer.h"
 #include "net/cpu/pointwise.h"
@@ -74,10 +74,10 @@ class WinogradConvolver : public Convolver {
   const FoldedModel& model_;
   PackedLayers<T> layers_;
   Tiling tiling_;
-  hwy::AlignedVector<T> activations_;
-  hwy::AlignedVector<T> patches_;
-  hwy::AlignedVector<float> trunk_;
-  hwy::AlignedVector<float> raw_;
+  AlignedVector<T> activations_;
+  AlignedVector<T> patches_;
+  AlignedVector<float> trunk_;
+  AlignedVector<float> raw_;
 };
 
 class WatchingConvolver final : public WinogradConvolver<float> {

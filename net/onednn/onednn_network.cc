@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "hwy/aligned_allocator.h"
+#include "net/cpu/aligned_vector.h"
 #include "net/cpu/forward_pass.h"
 #include "net/cpu/pointwise.h"
 #include "net/onednn/primitive.h"
@@ -79,7 +79,7 @@ class OneDnnConvolver final : public cpu::Convolver {
   using Arguments = std::unordered_map<int, dnnl::memory>;
 
   template <typename U>
-  FeatureMap<U> Map(hwy::AlignedVector<U>& buffer,
+  FeatureMap<U> Map(cpu::AlignedVector<U>& buffer,
                     std::ptrdiff_t channels) const {
     const Encoding& board = model_.board;
     return {buffer.data(),
@@ -123,10 +123,10 @@ class OneDnnConvolver final : public cpu::Convolver {
 
   const cpu::FoldedModel& model_;
   std::shared_ptr<const Primitives> primitives_;
-  std::array<hwy::AlignedVector<T>, 2> inputs_;  // Of even and odd layers.
-  hwy::AlignedVector<float> trunk_;
-  hwy::AlignedVector<float> raw_;
-  hwy::AlignedVector<uint8_t> scratch_;
+  std::array<cpu::AlignedVector<T>, 2> inputs_;  // Of even and odd layers.
+  cpu::AlignedVector<float> trunk_;
+  cpu::AlignedVector<float> raw_;
+  cpu::AlignedVector<uint8_t> scratch_;
   dnnl::stream stream_;
   std::vector<Arguments> arguments_;
 };
