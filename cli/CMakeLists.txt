@@ -1,23 +1,33 @@
 find_package(CLI11 CONFIG REQUIRED)
+
+# The `engine` subcommand and what it stands on, compiled once for both programs.
+set(shared engine.cc gtp_flags.cc network_flags.cc program.cc signals.cc subcommand.cc)
+list(TRANSFORM shared PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+list(REMOVE_ITEM sources ${shared} ${CMAKE_CURRENT_SOURCE_DIR}/cli11.cc)
+
+spar_group_sources(shared engine_command)
+add_library(spar_engine_command OBJECT cli11.cc ${shared})
+target_compile_definitions(spar_engine_command PUBLIC CLI11_COMPILE SPAR_VERSION="${PROJECT_VERSION}")
+target_link_libraries(spar_engine_command PUBLIC
+  spar_engine spar_loader CLI11::CLI11 absl::log_globals absl::log_initialize)
+
+add_executable(spar-engine standalone/main.cc)
+target_link_libraries(spar-engine PRIVATE spar_engine_command spar_net_select_small)
+target_link_options(spar-engine PRIVATE LINKER:--as-needed)
+spar_install(spar-engine DESTINATION bin COMPONENT library)
+
+if(SPAR_LIBRARY_ONLY)
+  return()
+endif()
+
 find_package(nlohmann_json CONFIG REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cc)
-list(FILTER sources EXCLUDE REGEX "/cli11[.]cc$")
 spar_group_sources(sources)
-add_executable(spar cli11.cc ${sources})
-target_compile_definitions(spar PRIVATE CLI11_COMPILE SPAR_VERSION="${PROJECT_VERSION}")
-target_link_libraries(spar PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json absl::log_globals absl::log_initialize)
-
+add_executable(spar ${sources})
 # The command may use every layer.
 get_property(layers GLOBAL PROPERTY SPAR_LIBRARIES)
-target_link_libraries(spar PRIVATE ${layers})
-
-# The binary finds the shipped networks from its own place, here as when installed.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/spar)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/models ${PROJECT_BINARY_DIR}/share/spar/models SYMBOLIC)
-
-# A separate path for the build tree would be padded with an empty entry, which makes the
-# loader look for libraries in the working folder.
-set_target_properties(spar PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
-install(TARGETS spar DESTINATION bin)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/models DESTINATION share/spar OPTIONAL)
+target_link_libraries(spar PRIVATE spar_engine_command spar_net_select nlohmann_json::nlohmann_json ${layers})
+# So that whatever ./run has built can be installed.
+add_dependencies(spar spar-engine libspar)
+spar_install(spar DESTINATION bin COMPONENT trainer)

@@ -8,19 +8,19 @@
 #include <random>
 #include <string>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "base/bad_input.h"
 #include "base/status_macros.h"
 #include "cli/gtp_flags.h"
 #include "cli/model_argument.h"
 #include "cli/network_flags.h"
-#include "cli/player_argument.h"
 #include "cli/subcommand.h"
 #include "engine/gnubg_server.h"
 #include "engine/gtp_server.h"
 #include "engine/hub_server.h"
 #include "engine/player_spec.h"
 #include "games/draughts/draughts.h"
-#include "learner/listen_address.h"
 
 namespace spar::engine_command {
 namespace {
@@ -71,20 +71,38 @@ absl::Status SpeakHub(const Flags& flags, const SearchLimits& limits,
       .Serve(STDIN_FILENO);
 }
 
-absl::Status ServeGnubg(const Flags& flags, const SearchLimits& limits,
-                        const ModelAndGame& opened,
-                        const std::stop_token& stop) {
+bool IsPort(std::string_view text) {
+  int port = 0;
+  return text.find_first_not_of("0123456789") == std::string_view::npos &&
+         absl::SimpleAtoi(text, &port) && port <= UINT16_MAX;
+}
+
+// Nobody can call until it listens.
+absl::StatusOr<Socket> BindPort(const Flags& flags) {
   if (flags.listen.empty()) {
-    return absl::InvalidArgumentError(
+    return BadInput(
         "GNU Backgammon calls its external player on a port; add one, as in "
         "--listen 4321");
   }
-  const bool port_alone =
-      flags.listen.find_first_not_of("0123456789") == std::string::npos;
   const std::string address =
-      port_alone ? "127.0.0.1:" + flags.listen : flags.listen;
-  SPAR_RETURN_IF_ERROR(CheckListenAddress(address, flags.insecure));
-  SPAR_ASSIGN_OR_RETURN(const Socket listener, Socket::Bind(address));
+      IsPort(flags.listen) ? "127.0.0.1:" + flags.listen : flags.listen;
+  const size_t colon = address.rfind(':');
+  if (colon == std::string::npos || !IsPort(address.substr(colon + 1))) {
+    return BadInput("--listen ", address,
+                    ": write PORT or HOST:PORT, such as 127.0.0.1:4321");
+  }
+  SPAR_ASSIGN_OR_RETURN(Socket socket, Socket::Bind(address));
+  if (flags.insecure || socket.address().starts_with("127.")) return socket;
+  return BadInput("--listen ", address,
+                  " is open to other machines, and this protocol neither "
+                  "encrypts nor checks who calls; add --insecure if you trust "
+                  "the network");
+}
+
+absl::Status ServeGnubg(const Flags& flags, const SearchLimits& limits,
+                        const ModelAndGame& opened,
+                        const std::stop_token& stop) {
+  SPAR_ASSIGN_OR_RETURN(const Socket listener, BindPort(flags));
   SPAR_RETURN_IF_ERROR(listener.Listen());
   SPAR_ASSIGN_OR_RETURN(const auto network,
                         LoadNetwork(opened.model, opened.game->encoding(),

@@ -1,31 +1,15 @@
 #ifndef SPAR_CLI_MODEL_ARGUMENT_H_
 #define SPAR_CLI_MODEL_ARGUMENT_H_
 
-#include <string_view>
+// All that a subcommand with a MODEL argument needs.
 
-#include "absl/status/statusor.h"
-#include "base/files.h"
-#include "games/game.h"
-#include "net/model.h"
+#include "loader/find_model.h"
+#include "loader/open_model.h"
 
 namespace spar {
 
 inline constexpr const char* kModelHelp =
     "A .safetensors file, a run folder, or the game of a shipped network";
-
-// The file that a MODEL argument stands for: the file itself, a run folder's
-// best network, or the network that ships for a game.
-absl::StatusOr<Path> FindModel(std::string_view argument);
-
-// Whether that file is a shipped network's.
-bool NamesShippedModel(std::string_view argument);
-
-// The network that ships for a game or its nearest relative, made one for that
-// game. NotFound if none is installed.
-absl::StatusOr<Model> LoadShippedModel(const Game& game);
-
-// The model that a MODEL argument stands for.
-absl::StatusOr<Model> LoadModelArgument(std::string_view argument);
 
 }  // namespace spar
 

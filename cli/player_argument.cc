@@ -4,16 +4,12 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
-#include "cli/model_argument.h"
 #include "engine/alpha_beta_player.h"
 #include "engine/gnubg_player.h"
 #include "engine/gtp_player.h"
 #include "engine/network_player.h"
 #include "engine/player_spec.h"
 #include "engine/random_player.h"
-#include "games/registry.h"
-#include "net/adapt.h"
-#include "net/model_file.h"
 
 namespace spar {
 namespace {
@@ -55,36 +51,6 @@ absl::StatusOr<std::unique_ptr<Player>> FromArgument(
 }
 
 }  // namespace
-
-absl::StatusOr<ModelAndGame> OpenModel(std::string_view argument) {
-  SPAR_ASSIGN_OR_RETURN(Model model, LoadModelArgument(argument));
-  const auto game = MakeGame(model.game);
-  if (!game.ok()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(argument, ": ", game.status().message()));
-  }
-  if ((*game)->encoding() != model.encoding) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        argument, ": its inputs (feature version ", model.encoding.version,
-        ") are not those that this release has for ", model.game));
-  }
-  return ModelAndGame{std::move(model), *game, NamesShippedModel(argument)};
-}
-
-absl::StatusOr<std::shared_ptr<const Network>> LoadNetworkFor(
-    const Model& model, const Game& game, const BackendOptions& backend) {
-  return LoadNetwork(AdaptModel(model, game.encoding(), game.points_input()),
-                     game.encoding(), backend);
-}
-
-absl::StatusOr<std::shared_ptr<const Network>> LoadFittestNetwork(
-    const ModelAndGame& opened, const Game& game,
-    const BackendOptions& backend) {
-  if (!opened.shipped || game.encoding() == opened.model.encoding)
-    return LoadNetworkFor(opened.model, game, backend);
-  SPAR_ASSIGN_OR_RETURN(const Model model, LoadShippedModel(game));
-  return LoadNetworkFor(model, game, backend);
-}
 
 absl::StatusOr<std::unique_ptr<Player>> MakePlayer(
     const std::string& argument, const std::shared_ptr<const Game>& game,

@@ -11,7 +11,7 @@
 #include "engine/hub_player.h"
 #include "engine/player.h"
 #include "games/game.h"
-#include "net/model.h"
+#include "loader/open_model.h"
 #include "net/select/load_network.h"
 
 namespace spar {
@@ -19,25 +19,6 @@ namespace spar {
 inline constexpr const char* kPlayerForms =
     "MODEL[,visits=N][,seconds=S][,ply=N], random, alphabeta[,depth=N], "
     "gnubg[,ply=N], gtp:COMMAND or hub:COMMAND";
-
-// The model that a MODEL argument stands for, with the game it was trained on.
-struct ModelAndGame {
-  Model model;
-  std::shared_ptr<const Game> game;
-  bool shipped = false;
-};
-
-// Refuses a model whose inputs are not those that its game has now.
-absl::StatusOr<ModelAndGame> OpenModel(std::string_view argument);
-
-// Readies a model for any game of its family, such as Go on another board.
-absl::StatusOr<std::shared_ptr<const Network>> LoadNetworkFor(
-    const Model& model, const Game& game, const BackendOptions& backend);
-
-// The same, but a shipped network gives way to the one that ships for `game`.
-absl::StatusOr<std::shared_ptr<const Network>> LoadFittestNetwork(
-    const ModelAndGame& opened, const Game& game,
-    const BackendOptions& backend);
 
 struct PlayerOptions {
   BackendOptions backend;

@@ -49,6 +49,8 @@ std::stop_token StopOnSignals() {
     std::signal(SIGHUP, [](int) { sem_post(&signalled); });
   // Unlike SIG_IGN, a handler is not inherited by the programs that we start.
   std::signal(SIGPIPE, [](int) {});
+  // A limit on the size of files is then an error of writing, like a full disk.
+  std::signal(SIGXFSZ, [](int) {});
   return source.get_token();
 }
 

@@ -11,12 +11,14 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # x86-64-v2 (2009 on) brings popcnt. Anything newer is chosen at run time.
 add_compile_options(-march=x86-64-v2 -mtune=generic -fno-math-errno
                     -fno-semantic-interposition -Wall -Wextra)
+# A project that takes Spar in may have no build type, and the kernels are useless unoptimised.
+add_compile_options($<$<CONFIG:>:-O2> $<$<CONFIG:>:-DNDEBUG>)
 if(SPAR_WERROR)
   add_compile_options(-Werror)
 endif()
 
 find_program(SPAR_CCACHE ccache)
-if(SPAR_CCACHE)
+if(SPAR_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # Relative paths let every clone share the cached objects.
   set(CMAKE_CXX_COMPILER_LAUNCHER ${SPAR_CCACHE} base_dir=${PROJECT_SOURCE_DIR})
 endif()

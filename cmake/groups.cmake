@@ -16,14 +16,18 @@ function(spar_group_of source result)
   set(${result} ${group} PARENT_SCOPE)
 endfunction()
 
-# spar_group_sources(LIST)
+# spar_group_sources(LIST [NAME])
 #
 # Replaces the .cc files in LIST by a few that include them, as reading headers
 # is most of the work of the compiler and of clang-tidy. CMake's own unity build
 # writes absolute paths, with which clones could not share the compiler cache.
+# With a NAME they all make one group.
 function(spar_group_sources list)
   foreach(source IN LISTS ${list})
-    spar_group_of(${source} group)
+    set(group ${ARGN})
+    if(NOT group)
+      spar_group_of(${source} group)
+    endif()
     cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
     string(APPEND text_${group} "#include \"${source}\"  // NOLINT(bugprone-suspicious-include)\n")
     list(APPEND groups ${group})

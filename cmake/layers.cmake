@@ -1,13 +1,16 @@
 include(${CMAKE_CURRENT_LIST_DIR}/groups.cmake)
 
-# spar_library(NAME [APART] [FOLDERS sub...] [USES target...])
+# spar_library(NAME [APART] [FOLDERS sub...] [EXCEPT file...] [USES target...])
 #
 # Makes the static library spar_NAME from every .cc file in the current folder
-# and in FOLDERS. They are compiled in groups, or with APART one by one.
+# and in FOLDERS, but for EXCEPT. They are compiled in groups, or with APART one
+# by one.
 function(spar_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "APART" "" "FOLDERS;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "APART" "" "FOLDERS;EXCEPT;USES")
   list(TRANSFORM arg_FOLDERS APPEND "/*.cc")
   file(GLOB sources CONFIGURE_DEPENDS *.cc ${arg_FOLDERS})
+  list(TRANSFORM arg_EXCEPT PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+  list(REMOVE_ITEM sources ${arg_EXCEPT})
   if(NOT arg_APART)
     spar_group_sources(sources)
   endif()
@@ -29,6 +32,9 @@ endfunction()
 function(spar_folders_used_by target result)
   spar_folder_of(${target} folders)
   get_target_property(libraries ${target} LINK_LIBRARIES)
+  if(NOT libraries)
+    get_target_property(libraries ${target} INTERFACE_LINK_LIBRARIES)
+  endif()
   list(FILTER libraries INCLUDE REGEX "^spar_")
   foreach(library IN LISTS libraries)
     if(TARGET ${library})
@@ -65,10 +71,10 @@ function(spar_enforce_layers)
       DEPENDS ${files} ${script}
       COMMENT "Checking what ${folder}/ includes"
       VERBATIM)
-    add_custom_target(${folder}_layer DEPENDS ${folder}.layer)
+    add_custom_target(spar_${folder}_layer DEPENDS ${folder}.layer)
   endforeach()
   foreach(library IN LISTS libraries)
     spar_folder_of(${library} folder)
-    add_dependencies(${library} ${folder}_layer)
+    add_dependencies(${library} spar_${folder}_layer)
   endforeach()
 endfunction()

@@ -18,6 +18,25 @@ namespace {
 
 using Tier = Candidate::Tier;
 
+// This file is compiled once for `spar` and once for the small library.
+constexpr bool kWithOneDnn = SPAR_WITH_ONEDNN;
+constexpr bool kWithLibTorch = SPAR_WITH_LIBTORCH;
+
+onednn::Instructions InstructionsHere() {
+  if constexpr (kWithOneDnn) return onednn::AvailableInstructions();
+  return {};
+}
+
+bool HasGpu() {
+  if constexpr (kWithLibTorch) return CudaAvailable();
+  return false;
+}
+
+bool IsLeftOut(const Candidate& candidate) {
+  if (candidate.backend == "onednn") return !kWithOneDnn;
+  return candidate.backend == "libtorch" && !kWithLibTorch;
+}
+
 // A perceptron must tell apart plays that differ by a thousandth of a point, so
 // it always runs in float32.
 std::vector<Candidate> OnCpu(NetworkKind kind) {
@@ -25,7 +44,7 @@ std::vector<Candidate> OnCpu(NetworkKind kind) {
     return {{"cpu", "dense", "float32", Tier::kTuned},
             {"cpu", "libtorch", "float32", Tier::kPlain}};
   }
-  const onednn::Instructions has = onednn::AvailableInstructions();
+  const onednn::Instructions has = InstructionsHere();
   std::vector<Candidate> all = {
       {"cpu", "winograd", "int16", Tier::kTuned},
       {"cpu", "winograd", "float32", Tier::kTuned},
@@ -61,7 +80,7 @@ absl::StatusOr<std::vector<Candidate>> OnDevice(const std::string& device,
   if (device == "cpu") return OnCpu(kind);
   if (device == "auto") {
     std::vector<Candidate> all;
-    if (CudaAvailable()) all = OnGpu("cuda", kind);
+    if (HasGpu()) all = OnGpu("cuda", kind);
     std::ranges::copy(OnCpu(kind), std::back_inserter(all));
     return all;
   }
@@ -69,7 +88,7 @@ absl::StatusOr<std::vector<Candidate>> OnDevice(const std::string& device,
     return absl::InvalidArgumentError(absl::StrCat(
         "there is no device \"", device, "\"; use auto, cpu, cuda or cuda:N"));
   }
-  if (!CudaAvailable()) {
+  if (!HasGpu()) {
     return absl::FailedPreconditionError(
         absl::StrCat("device ", device,
                      " needs an NVIDIA GPU and a build of Spar with CUDA; use "
@@ -110,15 +129,25 @@ absl::Status CheckBoard(const Model& model, const Encoding& board) {
                    " has other inputs or outputs than the game"));
 }
 
+[[maybe_unused]] onednn::Precision OneDnnPrecision(std::string_view name) {
+  using enum onednn::Precision;
+  if (name == "int8") return kInt8;
+  return name == "bfloat16" ? kBfloat16 : kFloat32;
+}
+
 }  // namespace
+
+int InstructionLevel() { return InstructionsHere().level; }
 
 absl::StatusOr<std::vector<Candidate>> Candidates(const BackendOptions& options,
                                                   NetworkKind kind) {
   SPAR_ASSIGN_OR_RETURN(std::vector<Candidate> all,
                         OnDevice(options.device, kind));
+  std::erase_if(all, IsLeftOut);
+  const char* here = kWithLibTorch ? "this machine" : "this build";
   const std::string place = absl::StrCat(
       kind == NetworkKind::kPerceptron ? "for a game without a board, " : "",
-      options.device == "auto" ? "this machine" : "device " + options.device);
+      options.device == "auto" ? here : "device " + options.device);
   SPAR_RETURN_IF_ERROR(Keep(all, &Candidate::backend, options.backend,
                             absl::StrCat(place, " has no back end")));
   const std::string subject =
@@ -150,18 +179,18 @@ NetworkMaker::NetworkMaker(const Model& model, const Encoding& board)
 absl::StatusOr<std::shared_ptr<const Network>> NetworkMaker::Make(
     const Candidate& candidate) {
   const std::string& precision = candidate.precision;
-  if (candidate.backend == "libtorch")
-    return MakeTorchNetwork(*model_, board(), candidate.device, precision);
+  if constexpr (kWithLibTorch) {
+    if (candidate.backend == "libtorch")
+      return MakeTorchNetwork(*model_, board(), candidate.device, precision);
+  }
   if (folded_ == nullptr) return cpu::MakePerceptron(*model_);
   if (precision.starts_with("int")) SPAR_RETURN_IF_ERROR(Calibrate());
-  if (candidate.backend == "winograd") {
-    return precision == "int16" ? cpu::MakeWinogradInt16(folded_, peaks_)
-                                : cpu::MakeWinogradFloat32(folded_);
+  if constexpr (kWithOneDnn) {
+    if (candidate.backend == "onednn")
+      return onednn::MakeNetwork(folded_, OneDnnPrecision(precision), peaks_);
   }
-  using enum onednn::Precision;
-  if (precision == "int8") return onednn::MakeNetwork(folded_, kInt8, peaks_);
-  return onednn::MakeNetwork(
-      folded_, precision == "bfloat16" ? kBfloat16 : kFloat32, peaks_);
+  return precision == "int16" ? cpu::MakeWinogradInt16(folded_, peaks_)
+                              : cpu::MakeWinogradFloat32(folded_);
 }
 
 absl::StatusOr<Errors> NetworkMaker::ErrorsOf(const Network& network) {

@@ -35,8 +35,11 @@ inline NetworkKind KindFor(const Encoding& encoding) {
                               : NetworkKind::kPerceptron;
 }
 
-// Every way that the options allow on this machine, all on one device. If there
-// is none, the error says what there is instead.
+// Differs whenever the instructions that the candidates may use do.
+int InstructionLevel();
+
+// Every way that the options allow in this program and on this machine, all on
+// one device. If there is none, the error says what there is instead.
 absl::StatusOr<std::vector<Candidate>> Candidates(
     const BackendOptions& options, NetworkKind kind = NetworkKind::kResidual);
 

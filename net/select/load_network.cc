@@ -13,7 +13,6 @@
 #include "absl/strings/str_join.h"
 #include "base/status_macros.h"
 #include "hwy/timer.h"
-#include "net/onednn/onednn_network.h"
 #include "net/select/candidates.h"
 #include "net/select/probing.h"
 #include "net/select/ranking_cache.h"
@@ -27,8 +26,7 @@ using Tier = Candidate::Tier;
 std::string RankingKey(const NetworkMaker& maker, const Ranking& names) {
   const Architecture& size = maker.model().architecture;
   return absl::StrCat(
-      ProcessorName(), "; instructions ", onednn::AvailableInstructions().level,
-      "; network ",
+      ProcessorName(), "; instructions ", InstructionLevel(), "; network ",
       absl::StrJoin(
           {size.blocks, size.channels, size.pool_every, size.pool_channels,
            size.policy_channels, size.value_channels, size.value_hidden},

@@ -1,4 +1,7 @@
-#include "cli/model_argument.h"
+#include "loader/find_model.h"
+
+#include <dlfcn.h>
+#include <link.h>
 
 #include <filesystem>
 #include <optional>
@@ -25,11 +28,21 @@ bool IsFolder(const Path& path) {
   return std::filesystem::is_directory(path, error);
 }
 
-// Installing puts the networks in share/ beside bin/. The build folder has a
-// link to the checkout's in the same place.
+// The shared library that holds this code, or else the program.
+Path OwnBinary() {
+  Dl_info unused;
+  link_map* object = nullptr;
+  dladdr1(reinterpret_cast<void*>(&OwnBinary), &unused,
+          reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP);
+  const bool in_library = object != nullptr && object->l_name[0] != '\0';
+  return in_library ? object->l_name : "/proc/self/exe";
+}
+
+// Installing puts the networks in share/, beside bin/ and lib/. The build
+// folder has a link to the checkout's in the same place.
 std::optional<Path> ShippedFile(std::string_view game) {
   std::error_code error;
-  const Path binary = std::filesystem::read_symlink("/proc/self/exe", error);
+  const Path binary = std::filesystem::canonical(OwnBinary(), error);
   if (error || absl::StrContains(game, '/')) return std::nullopt;
   Path file = std::filesystem::canonical(binary.parent_path().parent_path() /
                                              "share/spar/models" /

@@ -1,0 +1,128 @@
+#include "cli/program.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <exception>
+#include <iostream>
+#include <map>
+#include <string>
+
+#include "absl/functional/function_ref.h"
+#include "absl/log/globals.h"
+#include "absl/log/initialize.h"
+#include "absl/strings/str_cat.h"
+#include "absl/synchronization/mutex.h"
+#include "base/status_macros.h"
+#include "cli/signals.h"
+
+namespace spar {
+namespace {
+
+constexpr int kExitFailure = 1;
+constexpr int kExitBadInput = 2;
+
+void SetUpLibraries() {
+  // A thread that spins while it waits takes a core from one that has work.
+  setenv("OMP_WAIT_POLICY", "passive", /*replace=*/0);
+  setenv("KMP_BLOCKTIME", "0", /*replace=*/0);
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+
+  // gRPC and Protobuf log what they also return as errors.
+  absl::InitializeLog();
+  absl::SetStderrThreshold(std::getenv("GRPC_VERBOSITY") != nullptr
+                               ? absl::LogSeverity::kInfo
+                               : absl::LogSeverity::kFatal);
+}
+
+absl::Status UsageError(const CLI::App& app, std::string_view problem) {
+  std::string command = app.get_name();
+  for (const CLI::App* chosen : app.get_subcommands()) {
+    absl::StrAppend(&command, " ", chosen->get_name());
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat(problem, "; see `", command, " --help`"));
+}
+
+// An unset variable in a script, as in --minutes "$M", must not lift a limit.
+// Only a position can be empty: it is then the start of the game.
+absl::Status CheckNoValueIsEmpty(const CLI::App& app, const CLI::App& command) {
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_name() == "--position") continue;
+    if (std::ranges::any_of(option->results(), &std::string::empty))
+      return UsageError(app, absl::StrCat(option->get_name(), " is empty"));
+  }
+  return absl::OkStatus();
+}
+
+// What the program, or each of its subcommands, does.
+using Actions = std::map<const CLI::App*, Action>;
+
+absl::Status ParseAndAct(CLI::App& app, const Actions& actions, int argc,
+                         char** argv) {
+  app.set_version_flag("--version", "spar " SPAR_VERSION);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    app.exit(help_or_version);
+    return absl::OkStatus();
+  } catch (const CLI::ParseError& error) {
+    return UsageError(app, error.what());
+  }
+  const CLI::App* chosen =
+      app.get_subcommands().empty() ? &app : app.get_subcommands().front();
+  if (!actions.contains(chosen))
+    return UsageError(app, "a subcommand is required");
+  SPAR_RETURN_IF_ERROR(CheckNoValueIsEmpty(app, *chosen));
+  return actions.at(chosen)(StopOnSignals());
+}
+
+int Report(const absl::Status& status) {
+  if (status.ok()) return EXIT_SUCCESS;
+  LogLine(absl::StrCat("error: ", status.message()));
+  const bool bad_input = absl::IsInvalidArgument(status) ||
+                         absl::IsNotFound(status) ||
+                         absl::IsFailedPrecondition(status);
+  return bad_input ? kExitBadInput : kExitFailure;
+}
+
+int ExitStatusOf(absl::FunctionRef<absl::Status()> program) {
+  absl::Status status;
+  try {
+    SetUpLibraries();
+    status = program();
+  } catch (const std::exception& exception) {
+    status = absl::InternalError(exception.what());
+  }
+  if (!std::cout.flush()) {
+    status.Update(absl::DataLossError("cannot write to standard output"));
+  }
+  return Report(status);
+}
+
+}  // namespace
+
+int RunSubcommands(const std::string& summary,
+                   std::span<const Subcommand> subcommands, int argc,
+                   char** argv) {
+  return ExitStatusOf([&] {
+    CLI::App app(summary, CommandName());
+    app.require_subcommand(0, 1);
+    Actions actions;
+    for (const Subcommand& subcommand : subcommands) {
+      CLI::App* command =
+          app.add_subcommand(subcommand.name, subcommand.summary);
+      actions[command] = subcommand.define(*command);
+    }
+    return ParseAndAct(app, actions, argc, argv);
+  });
+}
+
+int RunAlone(const std::string& name, const Subcommand& subcommand, int argc,
+             char** argv) {
+  return ExitStatusOf([&] {
+    CLI::App app(subcommand.summary, name);
+    return ParseAndAct(app, {{&app, subcommand.define(app)}}, argc, argv);
+  });
+}
+
+}  // namespace spar

@@ -1,0 +1,9 @@
+// spar-engine, which links no subcommand but `engine`.
+
+#include "cli/program.h"
+#include "cli/subcommand.h"
+
+int main(int argc, char** argv) {
+  return spar::RunAlone("spar-engine", spar::Subcommand::All().front(), argc,
+                        argv);
+}
