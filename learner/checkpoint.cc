@@ -28,10 +28,12 @@ absl::StatusOr<std::optional<v1::Checkpoint>> ReadCheckpoint(const Path& path) {
   const absl::StatusOr<std::string> bytes = ReadFile(path, kMaxBytes);
   if (absl::IsNotFound(bytes.status())) return std::nullopt;
   SPAR_RETURN_IF_ERROR(bytes.status());
-  const DecodedFrames frames = DecodeFrames(*bytes);
+  const FrameIndex index = FindFrames(*bytes);
+  const auto payload = index.frames.size() == 1
+                           ? DecodeBody(index.frames.front().body)
+                           : std::nullopt;
   v1::Checkpoint checkpoint;
-  if (frames.payloads.size() != 1 ||
-      !checkpoint.ParseFromString(frames.payloads.front())) {
+  if (!payload || !checkpoint.ParseFromString(*payload)) {
     return absl::FailedPreconditionError(absl::StrCat(
         path.string(),
         " is damaged; delete it to go on from the last stored network"));

@@ -2,6 +2,8 @@
 
 #include <sqlite3.h>
 
+#include <cerrno>
+
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
@@ -42,14 +44,14 @@ void Database::Closer::operator()(sqlite3* connection) const {
   sqlite3_close(connection);
 }
 
-absl::StatusOr<Database> Database::Open(const Path& path,
-                                        IfMissing if_missing) {
-  // Even a reader opens it for writing where it may, to undo what a killed
-  // writer left half done. The path is absolute so that it cannot be a URI.
+absl::StatusOr<Database> Database::Open(const Path& path, IfMissing if_missing,
+                                        Access access) {
+  // The path is absolute so that it cannot be a URI.
   sqlite3* connection = nullptr;
   const int code = sqlite3_open_v2(
       std::filesystem::absolute(path).c_str(), &connection,
-      SQLITE_OPEN_READWRITE |
+      (access == Access::kReadOnly ? SQLITE_OPEN_READONLY
+                                   : SQLITE_OPEN_READWRITE) |
           (if_missing == IfMissing::kCreate ? SQLITE_OPEN_CREATE : 0),
       nullptr);
   Database database;
@@ -57,6 +59,9 @@ absl::StatusOr<Database> Database::Open(const Path& path,
   database.connection_.reset(connection);
   if (code != SQLITE_OK) return database.Failure();
   sqlite3_busy_timeout(connection, kBusyMilliseconds);
+  // With less, a power cut can bring back the journal, and undo a commit.
+  if (if_missing == IfMissing::kCreate)
+    SPAR_RETURN_IF_ERROR(database.Run("PRAGMA synchronous = EXTRA"));
   return database;
 }
 
@@ -100,6 +105,11 @@ absl::Status Database::Failure() const {
   const std::string message =
       absl::StrCat(path_.string(), ": ", sqlite3_errmsg(connection_.get()));
   const int code = sqlite3_errcode(connection_.get());
+  const int error = sqlite3_system_errno(connection_.get());
+  if (code == SQLITE_FULL ||
+      ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) &&
+       (error == ENOSPC || error == EDQUOT)))
+    return absl::ResourceExhaustedError(message);
   const bool bad_file = code == SQLITE_NOTADB || code == SQLITE_CORRUPT ||
                         code == SQLITE_CANTOPEN;
   return bad_file ? absl::FailedPreconditionError(message)

@@ -21,6 +21,7 @@ namespace spar {
 class Database {
  public:
   enum class IfMissing : uint8_t { kCreate, kFail };
+  enum class Access : uint8_t { kWritable, kReadOnly };
   using Value = std::variant<int64_t, double, std::string_view>;
 
   // One row of a query's answer. NULL reads as 0 or as empty text.
@@ -36,7 +37,10 @@ class Database {
     sqlite3_stmt* statement_;
   };
 
-  static absl::StatusOr<Database> Open(const Path& path, IfMissing if_missing);
+  // Only a writable one can undo what a killed writer left half done. Until
+  // that is undone, a read-only one fails.
+  static absl::StatusOr<Database> Open(const Path& path, IfMissing if_missing,
+                                       Access access = Access::kWritable);
 
   // Runs one statement, with the values in place of its question marks.
   absl::Status Run(std::string_view sql,

@@ -5,8 +5,8 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <optional>
-#include <utility>
 
 #include "absl/crc/crc32c.h"
 #include "absl/log/check.h"
@@ -38,18 +38,18 @@ std::optional<std::string_view> BodyOf(std::string_view bytes) {
   Header header;
   std::memcpy(&header, &bytes[kMarker.size()], sizeof header);
   const std::string_view body = bytes.substr(kBodyOffset, header.size);
-  if (body.size() != header.size || Checksum(body) != header.crc32c) return {};
+  // Zeros, as a power cut leaves them, would pass for an empty body.
+  if (body.empty() || body.size() != header.size ||
+      Checksum(body) != header.crc32c)
+    return {};
   return body;
 }
 
-std::optional<std::string> Decompress(std::string_view body) {
-  const uint64_t size = ZSTD_getFrameContentSize(body.data(), body.size());
-  if (body.empty() || size > kMaxPayloadBytes) return {};
-  std::string payload(size, '\0');
-  if (ZSTD_decompress(payload.data(), size, body.data(), body.size()) != size) {
-    return {};
-  }
-  return payload;
+// Making a context costs more than compressing a game.
+ZSTD_CCtx* ThreadsCompressor() {
+  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)>
+      context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+  return context.get();
 }
 
 }  // namespace
@@ -57,9 +57,9 @@ std::optional<std::string> Decompress(std::string_view body) {
 std::string EncodeFrame(std::string_view payload) {
   std::string frame(kMarker);
   frame.resize(kBodyOffset + ZSTD_compressBound(payload.size()));
-  const size_t size =
-      ZSTD_compress(&frame[kBodyOffset], frame.size() - kBodyOffset,
-                    payload.data(), payload.size(), kCompressionLevel);
+  const size_t size = ZSTD_compressCCtx(
+      ThreadsCompressor(), &frame[kBodyOffset], frame.size() - kBodyOffset,
+      payload.data(), payload.size(), kCompressionLevel);
   CHECK(!ZSTD_isError(size)) << ZSTD_getErrorName(size);
   frame.resize(kBodyOffset + size);
   const Header header{
@@ -69,20 +69,29 @@ std::string EncodeFrame(std::string_view payload) {
   return frame;
 }
 
-DecodedFrames DecodeFrames(std::string_view bytes) {
-  DecodedFrames frames;
+FrameIndex FindFrames(std::string_view bytes) {
+  FrameIndex index;
   for (size_t at = 0; at < bytes.size();) {
     const auto body = BodyOf(bytes.substr(at));
-    auto payload = body ? Decompress(*body) : std::nullopt;
-    if (!payload) {
+    if (!body) {
       at = bytes.find(kMarker, at + 1);
       continue;
     }
-    if (at > frames.end) frames.damage.push_back(frames.end);
-    frames.payloads.push_back(*std::move(payload));
-    frames.end = at += kBodyOffset + body->size();
+    if (at > index.end) index.damage.push_back(index.end);
+    index.frames.push_back({.body = *body, .follows_damage = at > index.end});
+    index.end = at += kBodyOffset + body->size();
   }
-  return frames;
+  return index;
+}
+
+std::optional<std::string> DecodeBody(std::string_view body) {
+  const uint64_t size = ZSTD_getFrameContentSize(body.data(), body.size());
+  if (size > kMaxPayloadBytes) return {};
+  std::string payload(size, '\0');
+  if (ZSTD_decompress(payload.data(), size, body.data(), body.size()) != size) {
+    return {};
+  }
+  return payload;
 }
 
 }  // namespace spar

@@ -1,87 +1,17 @@
 #include "learner/game_log.h"
 
-#include <algorithm>
-#include <optional>
 #include <ranges>
+#include <string>
 #include <utility>
 
 #include "absl/memory/memory.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "base/status_macros.h"
-#include "learner/frame.h"
+#include "learner/segment.h"
+#include "learner/stored_games.h"
 
 namespace spar {
 namespace {
-
-constexpr uint32_t kSegmentVersion = 1;
-
-struct Segment {
-  std::optional<v1::LogSummary> before;  // Missing if it was damaged.
-  std::vector<v1::GameRecord> games;
-  std::vector<size_t> damage;
-  size_t good_size = 0;
-  size_t size = 0;
-};
-
-Path SegmentPath(const Path& dir, int64_t number) {
-  return dir / absl::StrFormat("%08d.games", number);
-}
-
-absl::StatusOr<std::vector<int64_t>> LatestFirst(FileSystem& files,
-                                                 const Path& dir) {
-  SPAR_ASSIGN_OR_RETURN(const auto names, files.List(dir));
-  std::vector<int64_t> numbers;
-  for (const std::string& name : names) {
-    int64_t number = 0;
-    if (absl::SimpleAtoi(name.substr(0, name.find('.')), &number) &&
-        SegmentPath(dir, number).filename() == name) {
-      numbers.push_back(number);
-    }
-  }
-  std::ranges::sort(numbers, std::greater());
-  return numbers;
-}
-
-absl::StatusOr<Segment> ReadSegment(FileSystem& files, const Path& path) {
-  SPAR_ASSIGN_OR_RETURN(const std::string bytes, files.Read(path));
-  const DecodedFrames frames = DecodeFrames(bytes);
-  Segment segment;
-  segment.damage = frames.damage;
-  segment.good_size = frames.end;
-  segment.size = bytes.size();
-  for (const std::string& payload : frames.payloads) {
-    v1::LogEntry entry;
-    if (!entry.ParseFromString(payload) ||
-        (entry.has_summary() && entry.summary().version() != kSegmentVersion)) {
-      return absl::FailedPreconditionError(absl::StrCat(
-          path.string(), " is in a format that needs a later version of Spar"));
-    }
-    if (entry.has_summary()) segment.before = entry.summary();
-    if (entry.has_game()) {
-      segment.games.push_back(std::move(*entry.mutable_game()));
-    }
-  }
-  return segment;
-}
-
-void Add(const v1::GameRecord& game, v1::LogSummary& summary) {
-  summary.set_games(summary.games() + 1);
-  summary.set_positions(summary.positions() + game.moves_size());
-  summary.set_trainable_positions(
-      summary.trainable_positions() +
-      std::ranges::count_if(game.policy_sizes(),
-                            [](uint32_t size) { return size > 0; }));
-  uint64_t& mark = (*summary.mutable_high_water_marks())[game.actor()];
-  mark = std::max(mark, game.sequence());
-}
-
-GameTotals TotalsOf(const v1::LogSummary& summary) {
-  return {.games = summary.games(),
-          .positions = summary.positions(),
-          .trainable_positions = summary.trainable_positions()};
-}
 
 struct LogEnd {
   v1::LogSummary summary;
@@ -92,25 +22,21 @@ struct LogEnd {
 
 // Reads back only as far as the latest segment whose summary is whole.
 absl::StatusOr<LogEnd> FindEnd(FileSystem& files, const Path& dir) {
-  SPAR_ASSIGN_OR_RETURN(const auto numbers, LatestFirst(files, dir));
-  LogEnd end;
-  std::vector<v1::GameRecord> unsummarised;
-  for (const int64_t number : numbers) {
+  SPAR_ASSIGN_OR_RETURN(const auto numbers, ListSegments(files, dir));
+  std::vector<Segment> latest_first;
+  for (const int64_t number : std::views::reverse(numbers)) {
     SPAR_ASSIGN_OR_RETURN(Segment segment,
-                          ReadSegment(files, SegmentPath(dir, number)));
-    if (number == numbers.front()) {
-      end.number = number;
-      end.good_size = segment.good_size;
-      end.size = segment.size;
-    }
-    std::ranges::move(segment.games, std::back_inserter(unsummarised));
-    if (segment.before) {
-      end.summary = *segment.before;
-      break;
-    }
+                          Segment::Read(files, SegmentPath(dir, number)));
+    if (latest_first.emplace_back(std::move(segment)).before()) break;
   }
-  for (const v1::GameRecord& game : unsummarised) Add(game, end.summary);
-  end.summary.set_version(kSegmentVersion);
+  if (latest_first.empty()) return LogEnd();
+  LogEnd end = {
+      .summary = latest_first.back().before().value_or(v1::LogSummary()),
+      .number = numbers.back(),
+      .good_size = latest_first.front().good_size(),
+      .size = latest_first.front().size()};
+  for (const Segment& segment : std::views::reverse(latest_first))
+    SPAR_RETURN_IF_ERROR(AddToSummary(segment, end.summary));
   return end;
 }
 
@@ -153,69 +79,75 @@ absl::Status GameLog::OpenSegment(int64_t number, int64_t size) {
   tail_number_ = number;
   tail_size_ = size;
   // What a killed learner wrote may be readable and still not on disk.
-  if (size > 0) return tail_->Sync();
-  v1::LogEntry entry;
-  *entry.mutable_summary() = summary_;
-  return Write(EncodeFrame(entry.SerializeAsString()));
+  return size > 0 ? tail_->Sync() : Write(SummaryFrame(summary_));
 }
 
 absl::Status GameLog::Write(std::string_view frames) {
-  SPAR_RETURN_IF_ERROR(tail_->Append(frames));
-  tail_size_ += std::ssize(frames);
-  return tail_->Sync();
+  absl::Status status = tail_->Append(frames);
+  if (status.ok()) status = tail_->Sync();
+  if (status.ok()) {
+    tail_size_ += std::ssize(frames);
+  } else {
+    // After a failed sync, Linux can go on showing bytes that it will never
+    // write, and the next learner would take them for stored games.
+    files_.OpenToAppend(SegmentPath(dir_, tail_number_), tail_size_)
+        .IgnoreError();
+  }
+  return status;
 }
 
 absl::StatusOr<std::vector<bool>> GameLog::Append(
     std::span<const v1::GameRecord* const> games) {
-  std::vector<std::string> frames;
-  for (const v1::GameRecord* game : games) {
-    v1::LogEntry entry;
-    *entry.mutable_game() = *game;
-    frames.push_back(EncodeFrame(entry.SerializeAsString()));
+  Batch batch = {.games = games};
+  for (const v1::GameRecord* game : games)
+    batch.frames.push_back(GameFrame(*game));
+  {
+    const absl::MutexLock lock(queue_mutex_);
+    queue_.push_back(&batch);
   }
-
+  // Whoever gets the disk next writes for all who have queued meanwhile.
   const absl::MutexLock lock(mutex_);
-  SPAR_RETURN_IF_ERROR(health());
-  absl::Status status;
-  if (tail_size_ >= segment_bytes_) status = OpenSegment(tail_number_ + 1, 0);
-  std::vector<bool> is_new;
-  std::string new_frames;
-  for (size_t i = 0; i < games.size(); ++i) {
-    const auto& marks = summary_.high_water_marks();
-    const auto mark = marks.find(games[i]->actor());
-    is_new.push_back(mark == marks.end() ||
-                     games[i]->sequence() > mark->second);
-    if (!is_new.back()) continue;
-    Add(*games[i], summary_);
-    new_frames += frames[i];
-  }
-  if (status.ok() && !new_frames.empty()) status = Write(new_frames);
+  if (!batch.outcome) WriteQueue();
+  SPAR_RETURN_IF_ERROR(batch.outcome.value());
+  return std::move(batch.is_new);
+}
 
-  const absl::MutexLock report_lock(report_mutex_);
+void GameLog::WriteQueue() {
+  std::vector<Batch*> batches;
+  {
+    const absl::MutexLock lock(queue_mutex_);
+    batches.swap(queue_);
+  }
+  absl::Status status = health();
+  if (status.ok()) status = WriteNewGames(batches);
+  for (Batch* batch : batches) batch->outcome = status;
+  const absl::MutexLock lock(report_mutex_);
   health_ = status;
-  SPAR_RETURN_IF_ERROR(status);
-  totals_ = TotalsOf(summary_);
-  return is_new;
+  if (status.ok()) totals_ = TotalsOf(summary_);
+}
+
+absl::Status GameLog::WriteNewGames(std::span<Batch* const> batches) {
+  if (tail_size_ >= segment_bytes_)
+    SPAR_RETURN_IF_ERROR(OpenSegment(tail_number_ + 1, 0));
+  std::string frames;
+  for (Batch* batch : batches) {
+    for (size_t i = 0; i < batch->games.size(); ++i) {
+      batch->is_new.push_back(IsNewGame(*batch->games[i], summary_));
+      if (!batch->is_new.back()) continue;
+      AddToSummary(*batch->games[i], summary_);
+      frames += batch->frames[i];
+    }
+  }
+  return frames.empty() ? absl::OkStatus() : Write(frames);
 }
 
 absl::Status GameLog::ReadBackwards(
     const std::function<bool(const v1::GameRecord&)>& visit) const {
-  SPAR_ASSIGN_OR_RETURN(const auto numbers, LatestFirst(files_, dir_));
-  for (const int64_t number : numbers) {
-    const Path path = SegmentPath(dir_, number);
-    SPAR_ASSIGN_OR_RETURN(Segment segment, ReadSegment(files_, path));
-    if (segment.good_size < segment.size) {
-      segment.damage.push_back(segment.good_size);
-    }
-    for (const size_t offset : segment.damage) {
-      notify_(absl::StrCat(path.string(), ": skipped a damaged record at byte ",
-                           offset));
-    }
-    for (const v1::GameRecord& game : std::views::reverse(segment.games)) {
-      if (!visit(game)) return absl::OkStatus();
-    }
-  }
-  return absl::OkStatus();
+  return ReadStoredGames(
+      files_, dir_, GameOrder::kLatestFirst, notify_,
+      [&visit](int64_t /*number*/, const v1::GameRecord& game) {
+        return visit(game);
+      });
 }
 
 GameTotals GameLog::totals() const {

@@ -4,25 +4,20 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "absl/base/thread_annotations.h"
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "learner/file_system.h"
+#include "learner/log_summary.h"
 #include "learner/notify.h"
 #include "proto/storage.pb.h"
 
 namespace spar {
-
-struct GameTotals {
-  int64_t games = 0;
-  int64_t positions = 0;
-  int64_t trainable_positions = 0;
-
-  bool operator==(const GameTotals&) const = default;
-};
 
 // Append-only store of finished games, in a folder of segments. Thread-safe.
 class GameLog {
@@ -39,8 +34,9 @@ class GameLog {
   static absl::StatusOr<GameTotals> Count(FileSystem& files, const Path& dir);
 
   // Returns once the games are on disk, and says which were new. A game is not
-  // new if its actor has one stored with the same sequence number or a higher.
-  // After one failure, every call fails.
+  // new if its actor has one stored with the same sequence number or a higher,
+  // unless damage took it. Calls that wait for the disk together share one
+  // sync. After one failure, every call fails.
   absl::StatusOr<std::vector<bool>> Append(
       std::span<const v1::GameRecord* const> games);
 
@@ -53,9 +49,20 @@ class GameLog {
   absl::Status health() const;
 
  private:
+  // One call of Append.
+  struct Batch {
+    std::span<const v1::GameRecord* const> games;
+    std::vector<std::string> frames = {};
+    std::vector<bool> is_new = {};
+    std::optional<absl::Status> outcome = std::nullopt;
+  };
+
   GameLog(FileSystem& files, Path dir, Notify notify, int64_t segment_bytes);
 
   absl::Status OpenSegment(int64_t number, int64_t size)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void WriteQueue() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  absl::Status WriteNewGames(std::span<Batch* const> batches)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   absl::Status Write(std::string_view frames)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
@@ -70,6 +77,9 @@ class GameLog {
   std::unique_ptr<AppendFile> tail_ ABSL_GUARDED_BY(mutex_);
   int64_t tail_number_ ABSL_GUARDED_BY(mutex_) = 0;
   int64_t tail_size_ ABSL_GUARDED_BY(mutex_) = 0;
+
+  absl::Mutex queue_mutex_ ABSL_ACQUIRED_AFTER(mutex_);
+  std::vector<Batch*> queue_ ABSL_GUARDED_BY(queue_mutex_);
 
   // Apart from the rest, so that reading these never waits for the disk.
   mutable absl::Mutex report_mutex_ ABSL_ACQUIRED_AFTER(mutex_);

@@ -88,8 +88,9 @@ Ledger::Ledger(Database database, std::string run_id)
     : run_id_(std::move(run_id)), database_(std::move(database)) {}
 
 absl::StatusOr<std::unique_ptr<Ledger>> Ledger::Open(
-    const Path& path, Database::IfMissing if_missing) {
-  SPAR_ASSIGN_OR_RETURN(Database database, Database::Open(path, if_missing));
+    const Path& path, Database::IfMissing if_missing, Database::Access access) {
+  SPAR_ASSIGN_OR_RETURN(Database database,
+                        Database::Open(path, if_missing, access));
   int64_t version = 0;
   SPAR_RETURN_IF_ERROR(
       database.Run("PRAGMA user_version", {},

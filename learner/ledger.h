@@ -22,7 +22,8 @@ namespace spar {
 class Ledger {
  public:
   static absl::StatusOr<std::unique_ptr<Ledger>> Open(
-      const Path& path, Database::IfMissing if_missing);
+      const Path& path, Database::IfMissing if_missing,
+      Database::Access access = Database::Access::kWritable);
 
   // Drawn when the ledger was made.
   const std::string& run_id() const { return run_id_; }

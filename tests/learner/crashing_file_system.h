@@ -1,6 +1,7 @@
 #ifndef SPAR_TESTS_LEARNER_CRASHING_FILE_SYSTEM_H_
 #define SPAR_TESTS_LEARNER_CRASHING_FILE_SYSTEM_H_
 
+#include <algorithm>
 #include <limits>
 #include <map>
 #include <memory>
@@ -33,24 +34,35 @@ class CrashingFileSystem : public FileSystem {
 
   absl::StatusOr<std::unique_ptr<AppendFile>> OpenToAppend(
       const Path& path, int64_t size) override {
+    if (syncs_left < 0) return absl::DataLossError("the disk failed");
     File& file = files[path.filename()];
     file.bytes.resize(size);
     file.synced = std::min(file.synced, file.bytes.size());
     return std::make_unique<Handle>(file, syncs_left);
   }
 
-  // Keeps a random part of what was not synced.
+  // Keeps a random part of what was not synced. A disk writes its blocks in any
+  // order, so even that part has stretches of zeros.
   void CutPower(Random& random) {
     for (auto& [name, file] : files) {
-      file.synced += random.Below(file.bytes.size() - file.synced + 1);
-      file.bytes.resize(file.synced);
+      const auto up_to = [&](size_t most) { return random.Below(most + 1); };
+      file.bytes.resize(file.synced + up_to(file.bytes.size() - file.synced));
+      for (size_t at = file.synced; at < file.bytes.size(); at += kBlockBytes) {
+        if (random.Below(4) > 0) continue;
+        const size_t length = std::min(kBlockBytes, file.bytes.size() - at);
+        file.bytes.replace(at, length, length, '\0');
+      }
+      file.synced = file.bytes.size();
     }
   }
 
   std::map<std::string, File> files;
-  int syncs_left = std::numeric_limits<int>::max();  // Before they fail.
+  // The next sync fails, and then nothing more can be opened.
+  int syncs_left = std::numeric_limits<int>::max();
 
  private:
+  static constexpr size_t kBlockBytes = 32;
+
   class Handle : public AppendFile {
    public:
     Handle(File& file, int& syncs_left)

@@ -1,13 +1,16 @@
 #include "learner/game_log.h"
 
 #include <algorithm>
+#include <atomic>
 #include <numeric>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "learner/frame.h"
+#include "learner/stored_games.h"
 #include "rapidcheck.h"
 #include "tests/learner/crashing_file_system.h"
 #include "tests/support/status.h"
@@ -136,25 +139,98 @@ TEST_F(GameLogTest, ALaterFormatIsRefusedUntouched) {
   EXPECT_EQ(Segment(1), bytes);
 }
 
+TEST_F(GameLogTest, AGameThatAPowerCutTookFromBeforeAnotherIsStoredAgain) {
+  Open(/*segment_bytes=*/100);
+  const size_t begin = Segment(1).size();
+  Must(Append(1, {1, 2, 3}));
+  Segment(1)[begin + 20] ^= 1;
+  Open(/*segment_bytes=*/100);
+  // Only the summary of a later segment now knows of the gap.
+  for (uint64_t i = 11; i <= 13; ++i) Must(Append(2, {i}));
+  Open();
+  EXPECT_THAT(Must(Append(1, {1, 2, 3})), ElementsAre(true, false, false));
+  Open();
+  EXPECT_THAT(Must(Append(1, {1, 2, 3})), ElementsAre(false, false, false));
+}
+
+TEST_F(GameLogTest, ThreadsThatAppendTheSameGamesStoreEachOnce) {
+  Open(/*segment_bytes=*/1000);
+  std::atomic<int> stored = 0;
+  std::vector<std::jthread> threads(8);
+  for (int i = 0; i < 8; ++i) {
+    threads[i] = std::jthread([&, actor = 1 + (i % 2)] {
+      for (uint64_t sequence = 1; sequence <= 200; ++sequence)
+        stored += Must(Append(actor, {sequence})).at(0) ? 1 : 0;
+    });
+  }
+  threads.clear();
+  EXPECT_EQ(stored, 400);
+  EXPECT_EQ(Stored().size(), 400);
+}
+
+TEST_F(GameLogTest, AReaderNumbersTheGamesAndLeavesATornEndAlone) {
+  Open(/*segment_bytes=*/100);
+  for (uint64_t i = 1; i <= 7; ++i) Must(Append(1, {i}));
+  Segment(2)[20] ^= 1;  // In its summary.
+  Segment(disk_.files.size()) += "half a rec";
+  const std::string last = Segment(disk_.files.size());
+  const auto read = [this](GameOrder order) {
+    std::vector<int64_t> numbers;
+    Must(ReadStoredGames(
+        disk_, "games", order,
+        [this](std::string_view line) { notices_.emplace_back(line); },
+        [&](int64_t number, const v1::GameRecord& game) {
+          EXPECT_EQ(number, game.sequence());
+          numbers.push_back(number);
+          return numbers.size() < 6;
+        }));
+    return numbers;
+  };
+  EXPECT_THAT(read(GameOrder::kLatestFirst), ElementsAre(7, 6, 5, 4, 3, 2));
+  EXPECT_THAT(notices_, ElementsAre(HasSubstr("00000002.games: skipped")));
+  EXPECT_THAT(read(GameOrder::kOldestFirst), ElementsAre(1, 2, 3, 4, 5, 6));
+  EXPECT_EQ(Segment(disk_.files.size()), last);
+}
+
+TEST_F(GameLogTest, AReaderCanStartAtAnyGame) {
+  Open(/*segment_bytes=*/100);
+  for (uint64_t i = 1; i <= 20; ++i) Must(Append(1, {i}));
+  for (int first = 1; first <= 21; ++first) {
+    int64_t next = first;
+    Must(ReadStoredGamesFrom(disk_, "games", first, nullptr,
+                             [&](int64_t number, const v1::GameRecord& game) {
+                               EXPECT_EQ(number, next);
+                               EXPECT_EQ(game.sequence(), next++);
+                               return true;
+                             }));
+    EXPECT_EQ(next, 21);
+  }
+}
+
 TEST_F(GameLogTest, EveryAcknowledgedGameSurvivesPowerCutsExactlyOnce) {
   EXPECT_TRUE(rc::check([this](uint64_t seed) {
     Random random(seed);
     disk_.files.clear();
     uint64_t next = 1;
+    const auto send = [&] {
+      return Append(1, {next, next + 1, next + 2, next + 3});
+    };
     for (int life = 0; life < 8; ++life) {
       disk_.syncs_left = 1 + random.Below(4);
-      Open(/*segment_bytes=*/200);
-      while (Append(1, {next, next + 1}).ok()) next += 2;
+      Open(/*segment_bytes=*/400);
+      while (send().ok()) next += 4;
       // A learner can also die alone, and leave its writes to the system.
       if (random.Below(2) == 0) disk_.CutPower(random);
     }
     disk_.CutPower(random);
     disk_.syncs_left = 100;
     Open();
-    Must(Append(1, {next, next + 1}));
-    std::vector<uint64_t> expected(next + 1);
+    Must(send());
+    std::vector<uint64_t> expected(next + 3);
     std::iota(expected.begin(), expected.end(), 1);
-    RC_ASSERT(Stored() == expected);
+    std::vector<uint64_t> stored = Stored();
+    std::ranges::sort(stored);
+    RC_ASSERT(stored == expected);
     RC_ASSERT(log_->totals().games == std::ssize(expected));
   }));
 }
