@@ -7,6 +7,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
+#include "learner/full_disk.h"
 
 namespace spar {
 namespace {
@@ -106,10 +107,10 @@ absl::Status Database::Failure() const {
       absl::StrCat(path_.string(), ": ", sqlite3_errmsg(connection_.get()));
   const int code = sqlite3_errcode(connection_.get());
   const int error = sqlite3_system_errno(connection_.get());
-  if (code == SQLITE_FULL ||
-      ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) &&
-       (error == ENOSPC || error == EDQUOT)))
-    return absl::ResourceExhaustedError(message);
+  const std::string failure = "cannot write " + path_.string();
+  if (code == SQLITE_FULL) return absl::ErrnoToStatus(ENOSPC, failure);
+  if ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && MeansNoRoom(error))
+    return absl::ErrnoToStatus(error, failure);
   const bool bad_file = code == SQLITE_NOTADB || code == SQLITE_CORRUPT ||
                         code == SQLITE_CANTOPEN;
   return bad_file ? absl::FailedPreconditionError(message)

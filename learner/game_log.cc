@@ -78,6 +78,8 @@ absl::Status GameLog::OpenSegment(int64_t number, int64_t size) {
                         files_.OpenToAppend(SegmentPath(dir_, number), size));
   tail_number_ = number;
   tail_size_ = size;
+  // The summary grows with the number of actors, and must not fill a segment.
+  tail_limit_ = segment_bytes_ + static_cast<int64_t>(summary_.ByteSizeLong());
   // What a killed learner wrote may be readable and still not on disk.
   return size > 0 ? tail_->Sync() : Write(SummaryFrame(summary_));
 }
@@ -127,7 +129,7 @@ void GameLog::WriteQueue() {
 }
 
 absl::Status GameLog::WriteNewGames(std::span<Batch* const> batches) {
-  if (tail_size_ >= segment_bytes_)
+  if (tail_size_ >= tail_limit_)
     SPAR_RETURN_IF_ERROR(OpenSegment(tail_number_ + 1, 0));
   std::string frames;
   for (Batch* batch : batches) {

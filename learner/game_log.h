@@ -77,6 +77,7 @@ class GameLog {
   std::unique_ptr<AppendFile> tail_ ABSL_GUARDED_BY(mutex_);
   int64_t tail_number_ ABSL_GUARDED_BY(mutex_) = 0;
   int64_t tail_size_ ABSL_GUARDED_BY(mutex_) = 0;
+  int64_t tail_limit_ ABSL_GUARDED_BY(mutex_) = 0;
 
   absl::Mutex queue_mutex_ ABSL_ACQUIRED_AFTER(mutex_);
   std::vector<Batch*> queue_ ABSL_GUARDED_BY(queue_mutex_);

@@ -9,8 +9,10 @@
 #include "absl/strings/str_format.h"
 #include "base/status_macros.h"
 #include "learner/checkpoint.h"
+#include "learner/full_disk.h"
 #include "learner/listen_address.h"
 #include "learner/open_run.h"
+#include "learner/retention.h"
 #include "learner/run_config.h"
 #include "learner/schedule.h"
 #include "learner/server.h"
@@ -40,9 +42,10 @@ Learner::~Learner() {
 absl::StatusOr<std::unique_ptr<Learner>> Learner::Start(
     LearnerOptions options, const std::stop_token& stop) {
   SPAR_RETURN_IF_ERROR(CheckListenAddress(options.listen, options.insecure));
-  SPAR_ASSIGN_OR_RETURN(auto run, OpenRun::Open(options, stop));
+  auto run = OpenRun::Open(options, stop);
+  if (!run.ok()) return ExplainFullDisk(run.status());
   auto learner =
-      absl::WrapUnique(new Learner(std::move(options), std::move(run)));
+      absl::WrapUnique(new Learner(std::move(options), *std::move(run)));
   learner->evaluations_at_start_ = learner->EvaluationsSoFar();
   SPAR_RETURN_IF_ERROR(learner->GrowIfDue());
   SPAR_RETURN_IF_ERROR(learner->TakeSnapshot());
@@ -51,16 +54,18 @@ absl::StatusOr<std::unique_ptr<Learner>> Learner::Start(
   SPAR_ASSIGN_OR_RETURN(learner->server_,
                         Server::Start(listen, *learner->run_));
   learner->address_ = ReachableAddress(listen, learner->server_->port());
-  SPAR_RETURN_IF_ERROR(WriteFileAtomically(learner->run_->folder.address(),
-                                           learner->address_ + "\n"));
+  SPAR_RETURN_IF_ERROR(ExplainFullDisk(WriteFileAtomically(
+      learner->run_->folder.address(), learner->address_ + "\n")));
   return learner;
 }
 
 absl::Status Learner::Train(CoreBudget& budget, const std::stop_token& stop) {
   absl::Status status = TrainUntilDone(budget, stop);
+  // The last few steps may prove to have diverged only now.
+  if (status.ok()) status = Recover(TakeSnapshot());
   status.Update(SaveCheckpoint());
   status.Update(run_->ledger->AddMetrics(Describe()));
-  return status;
+  return ExplainFullDisk(status);
 }
 
 absl::Status Learner::TrainUntilDone(CoreBudget& budget,
@@ -74,7 +79,8 @@ absl::Status Learner::TrainUntilDone(CoreBudget& budget,
     if (used >= 1) break;
     if (run_->training->MayStep(totals.trainable_positions) &&
         run_->intake->window().positions() > 0) {
-      SPAR_RETURN_IF_ERROR(Step(budget, totals.trainable_positions, used));
+      SPAR_RETURN_IF_ERROR(
+          Recover(Step(budget, totals.trainable_positions, used)));
     } else {
       run_->intake->AwaitGames(totals.games, kPatience);
     }
@@ -83,7 +89,7 @@ absl::Status Learner::TrainUntilDone(CoreBudget& budget,
             run_->Age(), EvaluationsSoFar() - evaluations_at_start_)) {
       SPAR_RETURN_IF_ERROR(Nominate());
     }
-    SPAR_RETURN_IF_ERROR(KeepRecords());
+    SPAR_RETURN_IF_ERROR(Recover(KeepRecords()));
   }
   return absl::OkStatus();
 }
@@ -100,6 +106,15 @@ absl::Status Learner::Step(CoreBudget& budget, int64_t trainable,
   return unpublished >= run_->config.training().publish_steps()
              ? TakeSnapshot()
              : absl::OkStatus();
+}
+
+absl::Status Learner::Recover(absl::Status status) {
+  if (!run_->training->diverged()) return status;
+  absl::Status outcome =
+      rollbacks_.RollBack(*run_, status.message(), options_.notify);
+  stage_ = -1;  // The checkpoint may be from before the network grew.
+  outcome.Update(TakeSnapshot());
+  return outcome;
 }
 
 absl::Status Learner::GrowIfDue() {
@@ -143,11 +158,15 @@ void Learner::OfferToActors() {
 
 absl::Status Learner::Nominate() {
   const int64_t steps = newest_->info.steps();
-  return run_->gate->Nominate(newest_,
-                              {.seconds = run_->Age(),
-                               .games = run_->intake->totals().games,
-                               .steps = steps},
-                              DeriveSeed(~run_->seed, steps));
+  if (std::exchange(nominated_steps_, steps) == steps) return absl::OkStatus();
+  SPAR_RETURN_IF_ERROR(
+      run_->gate->Nominate(newest_,
+                           {.seconds = run_->Age(),
+                            .games = run_->intake->totals().games,
+                            .steps = steps},
+                           DeriveSeed(~run_->seed, steps)));
+  return PruneModels(run_->config.retention(), run_->folder,
+                     run_->gate->candidates());
 }
 
 // An estimate, in which a training sample costs three evaluations.
@@ -165,6 +184,8 @@ absl::Status Learner::KeepRecords() {
   const double now = run_->SecondsOpen();
   if (now - last_metrics_ >= kMetricsSeconds) {
     last_metrics_ = now;
+    SPAR_RETURN_IF_ERROR(
+        PruneGames(run_->config, run_->folder, options_.notify));
     SPAR_RETURN_IF_ERROR(run_->ledger->AddMetrics(Describe()));
   }
   return now - last_checkpoint_ >= run_->config.training().checkpoint_seconds()
@@ -185,11 +206,16 @@ absl::Status Learner::SaveCheckpoint() {
   SPAR_RETURN_IF_ERROR(
       WriteCheckpoint(run_->folder.checkpoint(), std::move(checkpoint)));
   last_checkpoint_ = run_->SecondsOpen();
+  rollbacks_.NoteCheckpoint(run_->training->progress().steps());
   return run_->ladder->StoreRatings();
 }
 
 absl::Status Learner::GateFinalWeights(const std::stop_token& stop) {
   if (stop.stop_requested()) return absl::OkStatus();
+  return ExplainFullDisk(AwaitFinalVerdict(stop));
+}
+
+absl::Status Learner::AwaitFinalVerdict(const std::stop_token& stop) {
   SPAR_RETURN_IF_ERROR(TakeSnapshot());
   SPAR_RETURN_IF_ERROR(Nominate());
   SPAR_RETURN_IF_ERROR(run_->gate->MarkFinal());

@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "base/core_budget.h"
 #include "learner/options.h"
+#include "learner/rollbacks.h"
 #include "proto/service.pb.h"
 
 namespace spar {
@@ -45,12 +46,15 @@ class Learner {
 
   absl::Status TrainUntilDone(CoreBudget& budget, const std::stop_token& stop);
   absl::Status Step(CoreBudget& budget, int64_t trainable, double budget_used);
+  // Rolls back if training has diverged, and otherwise passes the status on.
+  absl::Status Recover(absl::Status status);
   absl::Status GrowIfDue();
   absl::Status TakeSnapshot();
   void OfferToActors();
   absl::Status Nominate();
   absl::Status KeepRecords();
   absl::Status SaveCheckpoint();
+  absl::Status AwaitFinalVerdict(const std::stop_token& stop);
   double EvaluationsSoFar() const;
 
   const LearnerOptions options_;
@@ -59,7 +63,9 @@ class Learner {
   std::string address_;
 
   std::shared_ptr<const ModelFile> newest_;
+  Rollbacks rollbacks_;
   int stage_ = -1;  // The last one that the network was asked to grow to.
+  int64_t nominated_steps_ = -1;
   double evaluations_at_start_ = 0;
   double last_checkpoint_ = 0;
   double last_metrics_ = 0;

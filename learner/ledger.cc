@@ -10,6 +10,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
+#include "learner/match_tallies.h"
 
 namespace spar {
 namespace {
@@ -32,24 +33,6 @@ constexpr std::array kSchema = {
     "samples INTEGER, learning_rate REAL, policy_loss REAL, reply_loss REAL, "
     "value_loss REAL, score_loss REAL, ownership_loss REAL)",
 };
-
-// Made when the first pair of a game for points comes in.
-constexpr const char* kPointsTable =
-    "CREATE TABLE IF NOT EXISTS pair_points (match_id INTEGER, pair INTEGER, "
-    "points REAL, PRIMARY KEY (match_id, pair))";
-
-absl::Status ReadPoints(Database& database, std::span<Candidate> candidates) {
-  SPAR_ASSIGN_OR_RETURN(const bool has_table, database.HasTable("pair_points"));
-  if (!has_table) return absl::OkStatus();
-  return database.Run(
-      R"(SELECT candidate, count(*), sum(points), sum(points * points)
-         FROM pair_points JOIN matches ON match_id = id GROUP BY candidate)",
-      {}, [&](const Row& row) {
-        if (const size_t number = row.Integer(0); number < candidates.size())
-          candidates[number].points = {row.Integer(1), row.Real(2),
-                                       row.Real(3)};
-      });
-}
 
 absl::Status CreateTables(Database& database) {
   for (const char* table : kSchema) SPAR_RETURN_IF_ERROR(database.Run(table));
@@ -76,9 +59,6 @@ Candidate CandidateIn(const Row& row) {
                       .seed = static_cast<uint64_t>(row.Integer(6))};
   v1::Verdict_Parse("VERDICT_" + absl::AsciiStrToUpper(row.Text(7)),
                     &candidate.verdict);
-  for (size_t bin = 0; bin < candidate.pairs.size(); ++bin) {
-    candidate.pairs[bin] = row.Integer(8 + bin);
-  }
   return candidate;
 }
 
@@ -113,13 +93,9 @@ absl::StatusOr<std::vector<Candidate>> Ledger::Candidates() {
   const absl::MutexLock lock(mutex_);
   std::vector<Candidate> candidates;
   SPAR_RETURN_IF_ERROR(database_.Run(
-      R"(SELECT number, seconds, games, steps, id, opponent, seed, verdict,
-                sum(as_first + as_second = -2), sum(as_first + as_second = -1),
-                sum(as_first + as_second = 0), sum(as_first + as_second = 1),
-                sum(as_first + as_second = 2)
+      R"(SELECT number, seconds, games, steps, id, opponent, seed, verdict
          FROM models LEFT JOIN matches ON candidate = number
-                     LEFT JOIN pairs ON match_id = id
-         GROUP BY number ORDER BY number)",
+         ORDER BY number)",
       {}, [&](const Row& row) { candidates.push_back(CandidateIn(row)); }));
   for (int64_t i = 0; i < std::ssize(candidates); ++i) {
     const Candidate& candidate = candidates[i];
@@ -129,17 +105,8 @@ absl::StatusOr<std::vector<Candidate>> Ledger::Candidates() {
           absl::StrCat("run.db is damaged at model ", i));
     }
   }
-  SPAR_RETURN_IF_ERROR(ReadPoints(database_, candidates));
+  SPAR_RETURN_IF_ERROR(ReadTallies(database_, candidates));
   return candidates;
-}
-
-absl::StatusOr<std::vector<uint32_t>> Ledger::ReportedPairs(int64_t match_id) {
-  const absl::MutexLock lock(mutex_);
-  std::vector<uint32_t> pairs;
-  SPAR_RETURN_IF_ERROR(
-      database_.Run("SELECT pair FROM pairs WHERE match_id = ?", {match_id},
-                    [&](const Row& row) { pairs.push_back(row.Integer(0)); }));
-  return pairs;
 }
 
 absl::Status Ledger::AddCandidate(Candidate& candidate) {
@@ -158,29 +125,14 @@ absl::Status Ledger::AddCandidate(Candidate& candidate) {
   });
 }
 
-absl::Status Ledger::AddPairs(int64_t match_id,
-                              std::span<const v1::PairResult> results) {
-  const absl::MutexLock lock(mutex_);
-  return database_.Transact([&] {
-    for (const v1::PairResult& result : results) {
-      SPAR_RETURN_IF_ERROR(
-          database_.Run("INSERT INTO pairs VALUES (?, ?, ?, ?, ?)",
-                        {match_id, result.pair(), result.as_first(),
-                         result.as_second(), result.moves()}));
-      if (!result.has_points()) continue;
-      SPAR_RETURN_IF_ERROR(database_.Run(kPointsTable));
-      SPAR_RETURN_IF_ERROR(
-          database_.Run("INSERT INTO pair_points VALUES (?, ?, ?)",
-                        {match_id, result.pair(), result.points()}));
-    }
-    return absl::OkStatus();
-  });
-}
-
 absl::Status Ledger::CloseMatch(int64_t match_id, v1::Verdict verdict) {
   const absl::MutexLock lock(mutex_);
-  return database_.Run("UPDATE matches SET verdict = ? WHERE id = ?",
-                       {NameOf(verdict), match_id});
+  return database_.Transact([&] {
+    SPAR_RETURN_IF_ERROR(
+        database_.Run("UPDATE matches SET verdict = ? WHERE id = ?",
+                      {NameOf(verdict), match_id}));
+    return StoreTallies(database_);
+  });
 }
 
 absl::Status Ledger::AddSettings(const Milestone& now,

@@ -49,6 +49,8 @@ class Ledger {
   absl::Status AddMetrics(const v1::RunStatus& status);
   // The games, steps and main losses of the last metrics up to then, or zeros.
   absl::StatusOr<v1::RunStatus> MetricsAt(double seconds);
+  // The games that the run had at its last metrics or its last candidate.
+  absl::StatusOr<int64_t> GamesLastSeen();
 
  private:
   Ledger(Database database, std::string run_id);

@@ -29,4 +29,16 @@ absl::StatusOr<v1::RunStatus> Ledger::MetricsAt(double seconds) {
   return status;
 }
 
+absl::StatusOr<int64_t> Ledger::GamesLastSeen() {
+  const absl::MutexLock lock(mutex_);
+  int64_t games = 0;
+  SPAR_RETURN_IF_ERROR(database_.Run(
+      R"(SELECT max(games) FROM (
+           SELECT games FROM metrics WHERE rowid = (SELECT max(rowid) FROM metrics)
+           UNION ALL
+           SELECT games FROM models WHERE number = (SELECT max(number) FROM models)))",
+      {}, [&](const Database::Row& row) { games = row.Integer(0); }));
+  return games;
+}
+
 }  // namespace spar

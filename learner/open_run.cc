@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "games/registry.h"
+#include "learner/retention.h"
 #include "learner/run_config.h"
 #include "learner/run_status.h"
 #include "learner/stall.h"
@@ -40,6 +41,26 @@ void AddAnchors(const LearnerOptions& options, v1::RatingConfig& rating) {
   }
 }
 
+// It comes before any write, so that a new limit can free a full disk.
+absl::Status ApplyRetention(const OpenRun& run, const Notify& notify) {
+  if (run.lock == nullptr) return absl::OkStatus();
+  SPAR_RETURN_IF_ERROR(PruneGames(run.config, run.folder, notify));
+  if (run.config.retention().keep_models() == 0) return absl::OkStatus();
+  SPAR_ASSIGN_OR_RETURN(const auto candidates, StoredCandidates(run.folder));
+  return PruneModels(run.config.retention(), run.folder, candidates);
+}
+
+// Damage at the very end of the log leaves no trace in the log itself.
+absl::Status ReportLostGames(const OpenRun& run, int64_t games,
+                             const Notify& notify) {
+  SPAR_ASSIGN_OR_RETURN(const int64_t seen, run.ledger->GamesLastSeen());
+  if (games < seen) {
+    notify(absl::StrCat(run.folder.games().string(), ": the log ends at game ",
+                        games, ", but the run had reached ", seen));
+  }
+  return absl::OkStatus();
+}
+
 absl::Status StoreConfig(OpenRun& run) {
   if (run.lock == nullptr) {
     SPAR_ASSIGN_OR_RETURN(run.lock, RunLock::Take(run.folder));
@@ -70,6 +91,7 @@ absl::StatusOr<std::unique_ptr<OpenRun>> OpenRun::Open(
       run->training,
       Training::Resume(config, start, options.resources, run->seed));
 
+  SPAR_RETURN_IF_ERROR(ApplyRetention(*run, options.notify));
   SPAR_RETURN_IF_ERROR(StoreConfig(*run));
   SPAR_ASSIGN_OR_RETURN(
       run->ledger,
@@ -85,6 +107,8 @@ absl::StatusOr<std::unique_ptr<OpenRun>> OpenRun::Open(
   SPAR_ASSIGN_OR_RETURN(
       auto log,
       GameLog::Open(FileSystem::Real(), run->folder.games(), options.notify));
+  SPAR_RETURN_IF_ERROR(
+      ReportLostGames(*run, log->totals().games, options.notify));
   SPAR_RETURN_IF_ERROR(run->ledger->AddSettings(
       {.seconds = start.seconds(), .games = log->totals().games},
       options.settings));

@@ -44,6 +44,8 @@ absl::StatusOr<Model> FirstModel(const LearnerOptions& options,
                   ArchitectureOf(config.networks(0)), random);
 }
 
+}  // namespace
+
 absl::StatusOr<std::vector<Candidate>> StoredCandidates(
     const RunFolder& folder) {
   std::error_code error;
@@ -56,7 +58,20 @@ absl::StatusOr<std::vector<Candidate>> StoredCandidates(
   return ledger->Candidates();
 }
 
-}  // namespace
+absl::StatusOr<v1::Checkpoint> LastSavedPoint(const RunFolder& folder,
+                                              const v1::Config& config,
+                                              const Candidate& last) {
+  SPAR_ASSIGN_OR_RETURN(auto saved, ReadCheckpoint(folder.checkpoint()));
+  if (saved) return *std::move(saved);
+  SPAR_ASSIGN_OR_RETURN(const Model model,
+                        LoadModel(folder.model(last.number)));
+  v1::Checkpoint point;
+  point.set_model(SerializeModel(model));
+  point.mutable_progress()->set_steps(last.stored_at.steps);
+  point.mutable_progress()->set_samples(last.stored_at.steps *
+                                        config.training().batch_size());
+  return point;
+}
 
 absl::StatusOr<v1::Checkpoint> FindStartingPoint(const LearnerOptions& options,
                                                  const v1::Config& config,
@@ -64,15 +79,14 @@ absl::StatusOr<v1::Checkpoint> FindStartingPoint(const LearnerOptions& options,
                                                  uint64_t seed) {
   const RunFolder folder{options.dir};
   std::vector<Candidate> stored;
-  std::optional<v1::Checkpoint> saved;
   if (folder.HoldsRun()) {
     SPAR_ASSIGN_OR_RETURN(stored, StoredCandidates(folder));
-    SPAR_ASSIGN_OR_RETURN(saved, ReadCheckpoint(folder.checkpoint()));
   }
   v1::Checkpoint start;
   if (stored.empty()) {
     std::error_code error;
-    if (saved || std::filesystem::exists(folder.model(1), error)) {
+    if (std::filesystem::exists(folder.checkpoint(), error) ||
+        std::filesystem::exists(folder.model(1), error)) {
       return absl::FailedPreconditionError(absl::StrCat(
           folder.ledger().string(),
           " is missing or empty; restore it, or start a new run with --from"));
@@ -85,16 +99,7 @@ absl::StatusOr<v1::Checkpoint> FindStartingPoint(const LearnerOptions& options,
 
   if (options.from) options.notify("--from is ignored, as the run has begun");
   const Candidate& last = stored.back();
-  if (saved) {
-    start = *std::move(saved);
-  } else {
-    SPAR_ASSIGN_OR_RETURN(const Model model,
-                          LoadModel(folder.model(last.number)));
-    start.set_model(SerializeModel(model));
-    start.mutable_progress()->set_steps(last.stored_at.steps);
-    start.mutable_progress()->set_samples(last.stored_at.steps *
-                                          config.training().batch_size());
-  }
+  SPAR_ASSIGN_OR_RETURN(start, LastSavedPoint(folder, config, last));
   SPAR_ASSIGN_OR_RETURN(const Model resumed, ParseModel(start.model()));
   if (resumed.encoding != game.encoding()) {
     return absl::FailedPreconditionError(absl::StrCat(

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/memory/memory.h"
+#include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "learner/schedule.h"
 #include "net/grow.h"
@@ -40,6 +41,23 @@ void Blend(const Losses& latest, float share, v1::MeanLosses& mean) {
   mean.set_ownership(std::lerp(mean.ownership(), latest.ownership, share));
 }
 
+// Weights on their way to infinity overflow in the actors' hands while the loss
+// is still finite. Sound ones are nowhere near the limit of half precision.
+absl::Status CheckWeights(const Model& model) {
+  constexpr float kLargestHalf = 65504;
+  SPAR_RETURN_IF_ERROR(CheckModel(model));
+  const auto is_huge = [](float x) { return std::abs(x) > kLargestHalf; };
+  for (const TensorSpec& spec :
+       TensorSpecs(model.architecture, model.encoding)) {
+    if (spec.kind != TensorSpec::Kind::kVariance &&
+        std::ranges::any_of(model.tensors.at(spec.name).values, is_huge)) {
+      return absl::OutOfRangeError(absl::StrCat(
+          "tensor ", spec.name, " has a value beyond ", kLargestHalf));
+    }
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 Training::Training(v1::Config config, const TrainingResources& resources,
@@ -54,14 +72,27 @@ absl::StatusOr<std::unique_ptr<Training>> Training::Resume(
     const TrainingResources& resources, uint64_t seed) {
   auto training = absl::WrapUnique(
       new Training(std::move(config), resources, checkpoint.progress(), seed));
-  SPAR_ASSIGN_OR_RETURN(const Model model, ParseModel(checkpoint.model()));
-  SPAR_RETURN_IF_ERROR(training->Adopt(model));
-  if (checkpoint.trainer().empty()) {
-    training->RestartWarmUp();
-  } else {
-    SPAR_RETURN_IF_ERROR(training->trainer_->Restore(checkpoint.trainer()));
-  }
+  SPAR_RETURN_IF_ERROR(training->Load(checkpoint));
+  if (checkpoint.trainer().empty()) training->RestartWarmUp();
   return training;
+}
+
+absl::Status Training::Load(const v1::Checkpoint& checkpoint) {
+  SPAR_ASSIGN_OR_RETURN(const Model model, ParseModel(checkpoint.model()));
+  SPAR_RETURN_IF_ERROR(Adopt(model));
+  has_stepped_ = false;
+  return checkpoint.trainer().empty() ? absl::OkStatus()
+                                      : trainer_->Restore(checkpoint.trainer());
+}
+
+absl::Status Training::RollBack(const v1::Checkpoint& checkpoint) {
+  SPAR_RETURN_IF_ERROR(Load(checkpoint));
+  divergence_ = absl::OkStatus();
+  RestartWarmUp();
+  const absl::MutexLock lock(mutex_);
+  progress_.set_rollbacks(progress_.rollbacks() + 1);
+  *progress_.mutable_losses() = checkpoint.progress().losses();
+  return absl::OkStatus();
 }
 
 absl::Status Training::Adopt(const Model& model) {
@@ -90,16 +121,18 @@ absl::Status Training::Step(const ReplayWindow& window, int64_t trainable,
   const StepOptions options{
       .learning_rate = LearningRate(settings, next, budget_used),
       .average_rate = AverageRate(settings, next.steps())};
-  SPAR_ASSIGN_OR_RETURN(
-      const Losses losses,
-      trainer_->Step(window.Sample(settings.batch_size(), random_), options));
+  const absl::StatusOr<Losses> losses =
+      trainer_->Step(window.Sample(settings.batch_size(), random_), options);
+  if (absl::IsAborted(losses.status())) divergence_ = losses.status();
+  SPAR_RETURN_IF_ERROR(losses.status());
+  has_stepped_ = true;
 
   next.set_steps(next.steps() + 1);
   next.set_samples(next.samples() + settings.batch_size());
   next.set_spent_positions(
       SpentAfterStep(config_, next.spent_positions(), trainable).value());
   next.set_learning_rate(options.learning_rate);
-  Blend(losses,
+  Blend(*losses,
         1.F / std::min(next.steps() - next.stage_start(), kStepsInMeanLosses),
         *next.mutable_losses());
   const absl::MutexLock lock(mutex_);
@@ -108,15 +141,26 @@ absl::Status Training::Step(const ReplayWindow& window, int64_t trainable,
 }
 
 absl::Status Training::Grow(const Architecture& larger) {
-  SPAR_ASSIGN_OR_RETURN(const Model model, trainer_->AveragedModel());
+  SPAR_ASSIGN_OR_RETURN(const Model model, SoundAverage());
   SPAR_ASSIGN_OR_RETURN(const Model grown, GrowModel(model, larger, random_));
   SPAR_RETURN_IF_ERROR(Adopt(grown));
   RestartWarmUp();
   return absl::OkStatus();
 }
 
-absl::StatusOr<Model> Training::Snapshot(const ReplayWindow& window) {
+absl::StatusOr<Model> Training::SoundAverage() {
+  SPAR_RETURN_IF_ERROR(divergence_);
   SPAR_ASSIGN_OR_RETURN(Model model, trainer_->AveragedModel());
+  const absl::Status bounds =
+      has_stepped_ ? CheckWeights(model) : absl::OkStatus();
+  if (bounds.ok()) return model;
+  divergence_ = absl::AbortedError(absl::StrCat(
+      "after training step ", progress().steps(), ", ", bounds.message()));
+  return divergence_;
+}
+
+absl::StatusOr<Model> Training::Snapshot(const ReplayWindow& window) {
+  SPAR_ASSIGN_OR_RETURN(Model model, SoundAverage());
   if (window.positions() > 0) {
     TrainingBatch batch = window.Sample(kProbes, random_);
     model.probes = {.count = batch.count,

@@ -36,6 +36,12 @@ class Training {
   // network cannot grow to that, it stays and the result is InvalidArgument.
   absl::Status Grow(const Architecture& larger);
 
+  // Whether a call has failed as the loss or the weights were out of bounds.
+  // Until RollBack, there are then no snapshots.
+  bool diverged() const { return !divergence_.ok(); }
+  // Goes back to the checkpoint's weights, with a warm-up. The counters go on.
+  absl::Status RollBack(const v1::Checkpoint& checkpoint);
+
   // The averaged weights, with probe positions from the window if it has any.
   absl::StatusOr<Model> Snapshot(const ReplayWindow& window);
   absl::StatusOr<std::string> SaveTrainer() { return trainer_->Save(); }
@@ -52,6 +58,8 @@ class Training {
            v1::TrainingProgress progress, uint64_t seed);
 
   absl::Status Adopt(const Model& model);
+  absl::Status Load(const v1::Checkpoint& checkpoint);
+  absl::StatusOr<Model> SoundAverage();
   void RestartWarmUp();
 
   const v1::Config config_;
@@ -59,6 +67,8 @@ class Training {
   Random random_;
   Architecture architecture_;
   std::unique_ptr<Trainer> trainer_;
+  bool has_stepped_ = false;  // Since the weights were loaded.
+  absl::Status divergence_;
 
   mutable absl::Mutex mutex_;
   v1::TrainingProgress progress_ ABSL_GUARDED_BY(mutex_);

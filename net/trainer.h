@@ -61,7 +61,7 @@ class Trainer {
   // The cores that a step on so many positions keeps busy.
   virtual int CoresFor(int positions) const = 0;
 
-  // A loss that is not finite is an error, and leaves the weights as they were.
+  // A loss that is not finite is Aborted, and leaves the weights as they were.
   virtual absl::StatusOr<Losses> Step(const TrainingBatch& batch,
                                       const StepOptions& options) = 0;
 

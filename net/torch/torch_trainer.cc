@@ -53,7 +53,7 @@ class TorchTrainer final : public Trainer {
     }));
     const float total = TotalLoss(losses, options_.weights);
     if (!std::isfinite(total) || !std::isfinite(norm)) {
-      return absl::InternalError(absl::StrCat(
+      return absl::AbortedError(absl::StrCat(
           "training step ", state_.steps + 1, " is not finite: its loss is ",
           total, " and its gradient's norm ", norm));
     }

@@ -10,6 +10,7 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "learner/audit.h"
 #include "learner/learner.h"
 #include "learner/run_status.h"
 #include "tests/support/scratch_folder.h"
@@ -50,6 +51,15 @@ TEST_F(RunFolderVersion1, Resumes) {
   const v1::RunStatus status = Must(Learner::Start(options, {}))->Describe();
   ExpectTheRun(status);
   EXPECT_EQ(status.window_positions(), 369);
+}
+
+TEST(RunFoldersOfVersion1, AreFoundWhole) {
+  for (const auto& fixture :
+       std::filesystem::directory_iterator("tests/learner/fixtures")) {
+    const Audit audit = Must(AuditRun({fixture.path()}, {}));
+    EXPECT_THAT(audit.problems, testing::IsEmpty());
+    EXPECT_EQ(audit.games, Must(ReadRunStatus({fixture.path()})).games());
+  }
 }
 
 // Made in the same way, and then given rating games by a learner and an

@@ -1,5 +1,6 @@
 #include "learner/learner.h"
 
+#include <cmath>
 #include <future>
 #include <string>
 #include <vector>
@@ -8,8 +9,10 @@
 #include "games/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "learner/checkpoint.h"
 #include "learner/run_status.h"
 #include "net/model_file.h"
+#include "net/safetensors.h"
 #include "proto/redialer.h"
 #include "tests/learner/records.h"
 #include "tests/support/scratch_folder.h"
@@ -188,6 +191,63 @@ TEST_F(LearnerTest, ARestartResumesTrainingAndPassesOnNewSettings) {
   EXPECT_EQ(Must(Call(&Stub::AwaitModel)).self_play().simulations(), 5);
   EXPECT_EQ(Must(Call(&Stub::Join)).config().training().batch_size(), 8);
   EXPECT_EQ(Must(ParseModel(Fetch(AwaitModel().id()).at(0))).probes.count, 32);
+}
+
+// A decay of 10 at a rate of 1 multiplies each weight by -9 at every step. With
+// few snapshots it is the loss that overflows first.
+TEST_F(LearnerTest, DivergedWeightsAreRolledBackAndNeverPublished) {
+  Start();
+  Must(Call(&Stub::SubmitGames, Games(1, 10)));
+  TrainAWhile();
+  const Path checkpoint = RunFolder{options_.dir}.checkpoint();
+  const auto weights = [](const std::string& file) {
+    return Must(ParseModel(file)).tensors;
+  };
+  const auto sound = weights(Must(ReadCheckpoint(checkpoint)).value().model());
+  Must(Call(&Stub::SubmitGames, Games(11, 200)));
+  for (const auto& [publish_steps, cause] :
+       {std::pair("1000", "is not finite: its loss"), {"8", "has a value"}}) {
+    options_.settings = {
+        "training={learning_rate: 1 weight_decay: 10 warmup_steps: 0 reuse: 50 "
+        "max_rollbacks: 2 checkpoint_seconds: 9999}",
+        std::string("training.publish_steps=") + publish_steps};
+    Start();
+    notices_.clear();
+    EXPECT_THAT(ErrorOf(learner_->Train(budget_, {})),
+                HasSubstr("diverged after 2 rollbacks in a row"));
+    EXPECT_THAT(notices_, testing::ElementsAre(HasSubstr(cause),
+                                               HasSubstr("new optimiser")));
+    EXPECT_TRUE(weights(Fetch(AwaitModel().id()).at(0)) == sound);
+    EXPECT_TRUE(weights(Must(ReadCheckpoint(checkpoint)).value().model()) ==
+                sound);
+  }
+  EXPECT_EQ(Must(ReadCheckpoint(checkpoint)).value().progress().rollbacks(), 6);
+
+  options_.settings = {"training={learning_rate: 0.004 weight_decay: 0}"};
+  Start();
+  TrainAWhile();
+  EXPECT_FALSE(weights(Fetch(AwaitModel().id()).at(0)) == sound);
+}
+
+TEST_F(LearnerTest, TrainingGoesOnPastASavedTrainerThatIsNotFinite) {
+  Start();
+  Must(Call(&Stub::SubmitGames, Games(1, 10)));
+  TrainAWhile();
+  const Path path = RunFolder{options_.dir}.checkpoint();
+  v1::Checkpoint checkpoint = Must(ReadCheckpoint(path)).value();
+  constexpr FileFormat kFormat{"spar-trainer", 1};
+  Safetensors trainer = Must(ParseSafetensors(checkpoint.trainer(), kFormat));
+  trainer.tensors.at("weights/value.conv")
+      .values.assign(trainer.tensors.at("weights/value.conv").values.size(),
+                     NAN);
+  checkpoint.set_trainer(SerializeSafetensors(trainer, kFormat));
+  Must(WriteCheckpoint(path, checkpoint));
+  Start();
+  Must(Call(&Stub::SubmitGames, Games(11, 20)));
+  while (learner_->Describe().steps() == checkpoint.progress().steps())
+    TrainAWhile();
+  EXPECT_THAT(notices_, Contains(HasSubstr("with a new optimiser")));
+  EXPECT_EQ(Must(ReadCheckpoint(path)).value().progress().rollbacks(), 2);
 }
 
 TEST_F(LearnerTest, TheNetworkGrowsAtItsStageAndStaysGrown) {

@@ -1,0 +1,190 @@
+#!/usr/bin/env -S python3 -B
+"""Trains 5x5 Go on six hosts, while killing their processes and breaking their links."""
+
+import argparse
+import random
+import sqlite3
+import subprocess
+import tempfile
+import time
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+
+import sandbox
+from game_ids import stored_games
+from network import Host, Link, Switch
+from roles import Role, acknowledged, ask, await_acknowledgement, check_games, wait_until
+
+ACTORS, EVALUATORS = 3, 2
+SETTINGS = [
+    "gate={min_seconds: 1 compute_share: 0.2 max_pairs: 16 lease_seconds: 2}",
+    "training.checkpoint_seconds=0.5",
+    "networks=[{blocks: 2 channels: 16 value_hidden: 32}]",
+    "retention.keep_models=3",
+]
+# The run goes on, after the faults if need be, until the best network has so many.
+LEAST_STEPS = 600
+# Over 200 games, an equal network scores 0.5 with a standard deviation of 0.035.
+LEAST_SCORE = 0.75
+
+
+class Cluster:
+    """A learner, actors and evaluators, each on a host of its own, talking over TLS."""
+
+    def __init__(self, spar: str, folder: Path, seed: int) -> None:
+        self.run = folder / "run"
+        self.hosts: dict[Role, Host] = {}
+        hosts = [Host(number) for number in range(1, 2 + ACTORS + EVALUATORS)]
+        self.switch = Switch(hosts, seed)
+        credentials = str(folder / "credentials")
+        subprocess.run([spar, "credentials", credentials], check=True, capture_output=True)
+        address = f"{hosts[0].address}:7000"
+
+        def start(role: str, *arguments: str) -> Role:
+            host = hosts[len(self.hosts)]
+            command = [*host.prefix, spar, role, *arguments, "--credentials", credentials]
+            started = Role(f"{role}-{host.address}", command, folder)
+            self.hosts[started] = host
+            return started
+
+        settings = [word for setting in SETTINGS for word in ("--set", setting)]
+        self.learner = start(
+            "learner", "go5", "--dir", str(self.run), "--listen", address, "--seed", str(seed), *settings
+        )
+        self.actors = [start("actor", "--learner", address, "--log-acknowledgements") for _ in range(ACTORS)]
+        self.evaluators = [start("evaluator", "--learner", address) for _ in range(EVALUATORS)]
+        self.roles = list(self.hosts)
+
+    def steps_of_best(self) -> int:
+        query = "SELECT max(steps) FROM models JOIN matches ON candidate = number WHERE verdict = 'promoted'"
+        with closing(sqlite3.connect(self.run / "run.db", timeout=60)) as ledger:
+            return ledger.execute(query).fetchone()[0] or 0
+
+
+class Saboteur:
+    """The seed fixes the faults and their order. What they interrupt is up to chance."""
+
+    def __init__(self, cluster: Cluster, seed: int) -> None:
+        self.cluster = cluster
+        self.random = random.Random(seed)
+        self.kills: Counter[str] = Counter()
+        self.faults: Counter[str] = Counter()
+        self.resends = 0
+
+    def play_round(self) -> None:
+        """One of each fault, in any order."""
+        cluster = self.cluster
+        faults = [
+            lambda: self.crash(cluster.learner),
+            lambda: self.crash(self.random.choice(cluster.actors)),
+            lambda: self.crash(self.random.choice(cluster.evaluators)),
+            lambda: self.crash_twice(self.random.choice(cluster.roles)),
+            self.lose_acknowledgements,
+            self.partition,
+            self.delay,
+        ]
+        self.random.shuffle(faults)
+        # Faults overlap, but twice a round the run must show that it has recovered.
+        for half in (faults[:4], faults[4:]):
+            await_acknowledgement(cluster.actors, cluster.roles)
+            for fault in half:
+                time.sleep(self.random.uniform(0, 0.6))
+                fault()
+
+    def kill(self, role: Role) -> None:
+        role.kill()
+        self.kills[role.name.split("-")[0]] += 1
+
+    def crash(self, role: Role) -> None:
+        if self.random.random() < 0.3:
+            # As when its machine dies, nobody hears that its connections are closed.
+            self.cluster.hosts[role].link.mute_until = time.monotonic() + 1
+        self.kill(role)
+        role.start()
+
+    def crash_twice(self, role: Role) -> None:
+        """The second time is likely to find it starting up."""
+        self.crash(role)
+        time.sleep(self.random.uniform(0, 1))
+        self.crash(role)
+
+    def lose_acknowledgements(self) -> None:
+        """The learner stores games, goes unheard and dies. Its successor gets them again."""
+        cluster = self.cluster
+        await_acknowledgement(cluster.actors, cluster.roles)
+        link = cluster.hosts[cluster.learner].link
+        link.mute_until = time.monotonic() + 1
+        time.sleep(0.8)
+        self.kill(cluster.learner)
+        stored = stored_games(cluster.run)
+        living = [list(acknowledged([actor]).items())[-1:] for actor in cluster.actors]
+        self.resends += sum((actor, last + 1) in stored for lives in living for actor, last in lives)
+        cluster.learner.start()
+
+    def partition(self) -> None:
+        """Cuts off one or two hosts, perhaps in one direction only."""
+        self.faults["partitions"] += 1
+        until = time.monotonic() + self.random.choice([0.5, 1, 2, 3, 3, 25 if self.kills.total() > 12 else 3])
+        for role in self.random.sample(self.cluster.roles, self.random.randint(1, 2)):
+            link = self.cluster.hosts[role].link
+            link.deaf_until, link.mute_until = self.random.choice([(until, until), (until, 0), (0, until)])
+
+    def delay(self) -> None:
+        self.faults["spells of delay and loss"] += 1
+        link = self.cluster.hosts[self.random.choice(self.cluster.roles)].link
+        link.slow_until = time.monotonic() + self.random.uniform(2, 8)
+        link.delay = self.random.uniform(0.02, 0.3)
+        link.loss = self.random.uniform(0, 0.05)
+
+
+def listed(counts: Counter[str]) -> str:
+    return ", ".join(f"{name} {count}" for name, count in sorted(counts.items()))
+
+
+def run_chaos(spar: str, folder: Path, kills: int, seed: int) -> None:
+    began = time.monotonic()
+    cluster = Cluster(spar, folder, seed)
+    saboteur = Saboteur(cluster, seed)
+    while saboteur.kills.total() < kills:
+        saboteur.play_round()
+        games = sum(acknowledged(cluster.actors).values())
+        print(f"{time.monotonic() - began:4.0f} s: {saboteur.kills.total()} kills, {games} games", flush=True)
+    steps_under_fire = cluster.steps_of_best()
+
+    for host in cluster.hosts.values():
+        host.link = Link()
+    for actor in cluster.actors:
+        await_acknowledgement([actor], cluster.roles)
+    wait_until("a trained network is promoted", lambda: cluster.steps_of_best() >= LEAST_STEPS, cluster.roles)
+    for role in [*cluster.actors, *cluster.evaluators, cluster.learner]:
+        role.stop()
+
+    switch = cluster.switch
+    print(f"kills: {listed(saboteur.kills)}; {listed(saboteur.faults)}")
+    print(f"packets: {switch.carried} carried, {switch.delayed} delayed, {switch.dropped} dropped")
+    print(f"batches stored but not acknowledged when the learner died: at least {saboteur.resends}")
+    print(check_games(spar, cluster.run, cluster.actors))
+    players = [f"{model},visits=16" for model in (cluster.run, cluster.run / "models/000000.safetensors")]
+    score = ask(spar, "match", "go5", *players, "--games", "200", "--seed", str(seed))["score"]
+    print(f"the best network had {steps_under_fire} steps when the faults ended")
+    print(f"with {cluster.steps_of_best()}, it scores {score:.3f} in 200 games against the first")
+    assert score >= LEAST_SCORE
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--spar", default="build/release/bin/spar", help="the binary")
+    parser.add_argument("--kills", type=int, default=100, help="the fewest kill -9s")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="a new folder to leave the run and logs in")
+    flags = parser.parse_args()
+    sandbox.enter()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        if flags.keep:
+            flags.keep.mkdir(parents=True)
+        run_chaos(flags.spar, flags.keep or Path(scratch), flags.kills, flags.seed)
+
+
+if __name__ == "__main__":
+    main()
