@@ -109,8 +109,7 @@ absl::StatusOr<std::optional<Decision>> MatchTable::Ask(int place) {
     seat.SetTimeLeft(left);
     turn_began_ = SteadyNow();
   }
-  SPAR_ASSIGN_OR_RETURN(const std::optional<Decision> decision,
-                        seat.Think(*state_));
+  SPAR_ASSIGN_OR_RETURN(std::optional<Decision> decision, seat.Think(*state_));
   if (!decision) return decision;
   left -= SteadyNow() - *std::exchange(turn_began_, std::nullopt);
   if (left >= absl::ZeroDuration() || decision->kind != Decision::Kind::kMove)

@@ -82,7 +82,8 @@ TEST_F(Match, PairsTakeTheOpeningsInTurn) {
       const auto state = Must(go_->ParsePosition(opening.start));
       for (size_t i = 0; const Move move : game.transcript.moves) {
         ASSERT_TRUE(state->IsLegal(move));
-        ASSERT_TRUE(i >= opening.moves.size() || move == opening.moves[i++]);
+        ASSERT_TRUE(i >= opening.moves.size() || move == opening.moves[i]);
+        ++i;
         state->Play(move);
       }
     }

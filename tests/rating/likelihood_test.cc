@@ -27,6 +27,7 @@ RC_GTEST_PROP(Likelihood, NoDistributionExplainsTheCountsBetter, ()) {
   const Likelihood likelihood(counts);
 
   std::vector<double> chances;
+  chances.reserve(counts.size());
   for (const int64_t count : counts) {
     chances.push_back(count == 0 ? *rc::gen::element(1e-3, 1e-3, 1e-3, 2.0)
                                  : count * *rc::gen::element(0.7, 1.0, 1.4));

@@ -49,9 +49,8 @@ TEST_F(SystemTournament, ASeedRepeatsItInEveryGameWhateverTheThreads) {
         "backgammon backgammon,ply=0 backgammon,ply=0"}) {
     const auto play = [&](const std::string& more) {
       std::filesystem::remove(folder_ / "games");
-      const std::string result =
-          Play(players + " random --games 6 --seed 3 --json --records games " +
-               more);
+      const std::string result = Play(absl::StrCat(
+          players, " random --games 6 --seed 3 --json --records games ", more));
       EXPECT_EQ(LinesOf(result).size(), 3);
       return result + Read("games");
     };
@@ -90,7 +89,7 @@ TEST_F(SystemTournament, ResumesAfterAnyEndAndWithNoSeed) {
     const int64_t games =
         (Words(absl::StrSplit(torn, "check=")).size() / 3) + 200;
     const std::string limit = absl::StrCat(" --games ", games - (games % 2));
-    const std::string resumed = Play(match + game + limit);
+    const std::string resumed = Play(absl::StrCat(match, game, limit));
     const auto seed = static_cast<int64_t>(Field(LinesOf(resumed)[0], "seed"));
     EXPECT_EQ(Play(absl::StrCat(match, "fresh", limit, " --seed ", seed)),
               resumed);
