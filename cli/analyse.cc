@@ -102,7 +102,7 @@ absl::Status AnalysePositions(const Flags& flags, const Analyst& analyst) {
 
 // A line every ten seconds.
 ReviewProgress LogProgress(const Record& record) {
-  constexpr absl::Duration kInterval = absl::Seconds(10);
+  static constexpr absl::Duration kInterval = absl::Seconds(10);
   return [&record, start = absl::Now(),
           lines = std::make_shared<std::atomic<int64_t>>()](size_t done,
                                                             size_t all) {

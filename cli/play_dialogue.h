@@ -1,0 +1,27 @@
+#ifndef SPAR_CLI_PLAY_DIALOGUE_H_
+#define SPAR_CLI_PLAY_DIALOGUE_H_
+
+#include <cstdint>
+#include <ostream>
+
+#include "absl/status/status.h"
+#include "cli/play_opponent.h"
+#include "engine/line_reader.h"
+
+namespace spar {
+
+struct DialogueOptions {
+  Turn person = Turn::kFirst;
+  uint64_t seed = 0;
+  bool colour = false;  // As in BoardView.
+};
+
+// Plays games with a person until `quit` or the end of the input. What the
+// person mistypes is answered on `out`, and is no error.
+absl::Status PlayWithPerson(const Analyst& analyst, HouseOpponent& opponent,
+                            const DialogueOptions& options, LineReader& in,
+                            std::ostream& out);
+
+}  // namespace spar
+
+#endif  // SPAR_CLI_PLAY_DIALOGUE_H_
