@@ -22,7 +22,7 @@ class SparPlay : public testing::Test {
     const Finished finished =
         Process(folder_.path(), "/bin/sh",
                 {"-c",
-                 "exec \"$0\" play --seed 1 --backend winograd --precision "
+                 "exec \"$0\" play --seed 1 --backend libtorch --precision "
                  "float32 " +
                      arguments + " <typed",
                  SparBinary().string()})
