@@ -1,5 +1,7 @@
 #include "actor/actor.h"
 
+#include <algorithm>
+#include <atomic>
 #include <memory>
 #include <thread>
 #include <utility>
@@ -20,12 +22,12 @@
 namespace spar {
 namespace {
 
-// Self-play pauses at this much, while the learner is away.
-constexpr int64_t kOutboxBytes = 16 << 20;
 constexpr int64_t kBatchBytes = 1 << 20;
 constexpr absl::Duration kSendInterval = absl::Milliseconds(200);
-// How long a stopped actor tries to hand in its last games.
+// How long a stopped actor tries to hand in its last games: to a learner that
+// is away, and to one that is slow. Slurm and Kubernetes allow 30 seconds.
 constexpr absl::Duration kFarewell = absl::Seconds(3);
+constexpr absl::Duration kLongestFarewell = absl::Seconds(20);
 
 // What the learner wants the actor to play with.
 struct Assignment {
@@ -43,8 +45,9 @@ class Actor {
   Actor(const ActorOptions& options, CoreBudget& budget)
       : options_(options),
         budget_(budget),
-        learner_(options.learner, v1::ROLE_ACTOR, options.log),
-        outbox_(learner_.worker_id(), kOutboxBytes) {}
+        learner_(options.learner, v1::ROLE_ACTOR, options.log,
+                 options.credentials, options.counts),
+        outbox_(learner_.worker_id(), options.outbox_bytes) {}
 
   absl::Status Run(const std::stop_token& stop) {
     SPAR_ASSIGN_OR_RETURN(const v1::Config config, learner_.Join(stop));
@@ -60,8 +63,10 @@ class Actor {
       tasks.emplace_back(
           std::bind_front(&Actor::Play, this, DeriveSeed(seed, core)));
     }
-    SPAR_RETURN_IF_ERROR(RunTogether(tasks, stop));
-    return HandInLastGames();
+    // The games that are finished are good even if the back end has failed.
+    absl::Status status = RunTogether(tasks, stop);
+    status.Update(HandInLastGames());
+    return status;
   }
 
  private:
@@ -84,7 +89,7 @@ class Actor {
     std::shared_ptr<const Assignment> current;
     std::optional<SelfPlay> self_play;
     while (!stop.stop_requested()) {
-      outbox_.AwaitRoom(stop);
+      AwaitRoom(stop);
       const CoreBudget::Lease core(budget_, CoreBudget::Priority::kBackground);
       if (const auto latest = assignment(); latest != current) {
         if (current && SameSettings(current->settings, latest->settings)) {
@@ -95,14 +100,28 @@ class Actor {
         }
         current = latest;
       }
+      WorkerCounts& counts = *options_.counts;
+      const int64_t before = self_play->evaluations();
       SPAR_ASSIGN_OR_RETURN(const auto finished, self_play->Step());
+      counts.evaluations += self_play->evaluations() - before;
       for (const PlayedGame& played : finished) {
         v1::GameRecord record = RecordOf(*game_, played);
         record.set_model(current->model);
+        ++counts.games_played;
+        counts.positions_played += record.moves_size();
         outbox_.Push(std::move(record));
       }
     }
     return absl::OkStatus();
+  }
+
+  void AwaitRoom(const std::stop_token& stop) {
+    if (!outbox_.full()) return;
+    if (!told_of_full_outbox_.exchange(true)) {
+      options_.log(absl::StrCat("the outbox is full, with ", outbox_.size(),
+                                " games; self-play waits for the learner"));
+    }
+    outbox_.AwaitRoom(stop);
   }
 
   absl::Status FollowLearner(const std::stop_token& stop) {
@@ -146,19 +165,24 @@ class Actor {
   }
 
   absl::Status KeepSending(const std::stop_token& stop) {
-    while (SleepFor(kSendInterval, stop)) SPAR_RETURN_IF_ERROR(SendAll(stop));
+    while (SleepFor(send_interval_, stop)) SPAR_RETURN_IF_ERROR(SendAll(stop));
     return absl::OkStatus();
   }
 
   absl::Status HandInLastGames() {
     std::stop_source too_late;
-    const std::jthread timer([&too_late](const std::stop_token& done) {
-      if (SleepFor(kFarewell, done)) too_late.request_stop();
+    const std::jthread timer([&](const std::stop_token& done) {
+      const absl::Time limit = absl::Now() + kLongestFarewell;
+      bool running = SleepFor(kFarewell, done);
+      while (running && !learner_.waiting() && absl::Now() < limit)
+        running = SleepFor(kSendInterval, done);
+      too_late.request_stop();
     });
     absl::Status status = SendAll(too_late.get_token());
     if (!absl::IsCancelled(status)) return status;
-    options_.log(absl::StrCat("the learner is away; dropping ", outbox_.size(),
-                              " games that it has not acknowledged"));
+    options_.log(absl::StrCat(
+        "the learner is ", learner_.waiting() ? "away" : "too slow",
+        "; dropping ", outbox_.size(), " games that it has not acknowledged"));
     return absl::OkStatus();
   }
 
@@ -171,7 +195,10 @@ class Actor {
       SPAR_ASSIGN_OR_RETURN(const v1::SubmitGamesReply reply,
                             learner_.SubmitGames(std::move(batch), stop));
       outbox_.ForgetOldest(count);
+      if (outbox_.size() == 0) told_of_full_outbox_ = false;
       left -= count;
+      send_interval_ =
+          std::max(kSendInterval, absl::Milliseconds(reply.pause_ms()));
       LogReply(reply, last);
     }
     return absl::OkStatus();
@@ -193,6 +220,8 @@ class Actor {
   CoreBudget& budget_;
   Connection learner_;
   Outbox outbox_;
+  std::atomic<bool> told_of_full_outbox_ = false;
+  absl::Duration send_interval_ = kSendInterval;
   std::shared_ptr<const Game> game_;
   mutable absl::Mutex mutex_;
   std::shared_ptr<const Assignment> assignment_ ABSL_GUARDED_BY(mutex_) =

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -11,17 +12,23 @@
 #include "absl/status/status.h"
 #include "base/core_budget.h"
 #include "net/select/load_network.h"
+#include "proto/credentials.h"
+#include "proto/worker_counts.h"
 
 namespace spar {
 
 struct ActorOptions {
   std::string learner;  // HOST:PORT, or @FILE for a file that holds that.
+  std::optional<Credentials> credentials;
   BackendOptions backend;
   // Mixed with what tells this actor from the run's others, past and present.
   std::optional<uint64_t> seed;
+  // Self-play pauses once this much waits for the learner.
+  int64_t outbox_bytes = 128 << 20;
   bool log_acknowledgements = false;
   // Is told of connections made and lost. Several threads call it.
   std::function<void(std::string_view)> log = [](std::string_view) {};
+  std::shared_ptr<WorkerCounts> counts = std::make_shared<WorkerCounts>();
 };
 
 // Plays games for a learner, as background work on every core of the budget.

@@ -48,6 +48,11 @@ void Outbox::ForgetOldest(int count) {
   }
 }
 
+bool Outbox::full() const {
+  const absl::MutexLock lock(mutex_);
+  return bytes_ > capacity_bytes_;
+}
+
 int Outbox::size() const {
   const absl::MutexLock lock(mutex_);
   return static_cast<int>(games_.size());

@@ -27,6 +27,7 @@ class Outbox {
   void ForgetOldest(int count);
 
   int size() const;
+  bool full() const;
 
  private:
   const uint64_t actor_;

@@ -2,6 +2,9 @@
 
 #include <memory>
 
+#include "base/status_macros.h"
+#include "cli/credentials_flag.h"
+#include "cli/health_flag.h"
 #include "cli/network_flags.h"
 #include "cli/subcommand.h"
 #include "cli/worker_flags.h"
@@ -9,22 +12,42 @@
 namespace spar::actor_command {
 namespace {
 
-Action Define(CLI::App& command) {
-  auto options = std::make_shared<ActorOptions>();
-  auto network = std::make_shared<NetworkFlags>();
-  AddLearnerAddress(command, options->learner);
-  command.add_option("--seed", options->seed,
-                     "Seeds the games; actors that share one still differ");
-  command.add_flag("--log-acknowledgements", options->log_acknowledgements,
-                   "Log each time that the learner has stored games");
-  AddNetworkFlags(command, *network);
+struct Flags : WorkerFlags {
+  ActorOptions options;
+  int outbox_megabytes = ActorOptions().outbox_bytes >> 20;
+  NetworkFlags network;
+};
 
-  return [options, network](const std::stop_token& stop) {
-    options->backend = network->backend;
-    options->log = LogLine;
-    CoreBudget budget(network->threads);
-    return RunActor(*options, budget, stop);
-  };
+absl::Status Run(const Flags& flags, const std::stop_token& stop) {
+  ActorOptions options = flags.options;
+  options.learner = flags.learner;
+  options.backend = flags.network.backend;
+  options.outbox_bytes = int64_t{flags.outbox_megabytes} << 20;
+  options.log = LogLine;
+  SPAR_ASSIGN_OR_RETURN(
+      options.credentials,
+      CredentialsIn(flags.credentials, Credentials::Holder::kWorker));
+  SPAR_ASSIGN_OR_RETURN(const auto health, AnswerProbes(flags.health));
+  CoreBudget budget(flags.network.threads);
+  return RunActor(options, budget, stop);
+}
+
+Action Define(CLI::App& command) {
+  auto flags = std::make_shared<Flags>();
+  AddWorkerFlags(command, *flags);
+  command.add_option("--seed", flags->options.seed,
+                     "Seeds the games; actors that share one still differ");
+  command
+      .add_option(
+          "--outbox-megabytes", flags->outbox_megabytes,
+          "Self-play pauses once this many MiB of games wait for the learner")
+      ->check(CLI::Range(1, 1 << 20))
+      ->capture_default_str();
+  command.add_flag("--log-acknowledgements",
+                   flags->options.log_acknowledgements,
+                   "Log each time that the learner has stored games");
+  AddNetworkFlags(command, flags->network);
+  return [flags](const std::stop_token& stop) { return Run(*flags, stop); };
 }
 
 const Subcommand kActor("actor", "Play training games for a learner", Define);

@@ -6,6 +6,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
+#include "cli/credentials_flag.h"
+#include "cli/health_flag.h"
 #include "cli/network_flags.h"
 #include "cli/subcommand.h"
 #include "cli/worker_flags.h"
@@ -13,8 +15,7 @@
 namespace spar::evaluator_command {
 namespace {
 
-struct Flags {
-  std::string learner;
+struct Flags : WorkerFlags {
   std::vector<std::string> anchors;
   double spare_share = 1;
   NetworkFlags network;
@@ -34,13 +35,17 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   options.log = LogLine;
   SPAR_ASSIGN_OR_RETURN(options.anchors,
                         ParseAnchors(flags.anchors, options.backend));
+  SPAR_ASSIGN_OR_RETURN(
+      options.credentials,
+      CredentialsIn(flags.credentials, Credentials::Holder::kWorker));
+  SPAR_ASSIGN_OR_RETURN(const auto health, AnswerProbes(flags.health));
   CoreBudget budget(options.threads);
   return RunEvaluator(options, budget, stop);
 }
 
 Action Define(CLI::App& command) {
   auto flags = std::make_shared<Flags>();
-  AddLearnerAddress(command, flags->learner);
+  AddWorkerFlags(command, *flags);
   AddAnchorFlag(command, flags->anchors);
   command.add_option("--spare-share", flags->spare_share,
                      "The share of its time that rating games may take, from "

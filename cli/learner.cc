@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "base/task_group.h"
+#include "cli/health_flag.h"
 #include "cli/learner_flags.h"
 #include "cli/run_display.h"
 #include "cli/run_report.h"
@@ -19,7 +20,9 @@ absl::Status Run(const LearnerFlags& flags, const std::stop_token& stop) {
   RunDisplay display;
   SPAR_ASSIGN_OR_RETURN(LearnerOptions options, LearnerOptionsOf(flags));
   options.notify = [&display](std::string_view line) { display.Log(line); };
+  SPAR_ASSIGN_OR_RETURN(const auto health, AnswerProbes(flags.health));
   SPAR_ASSIGN_OR_RETURN(const auto learner, Learner::Start(options, stop));
+  if (health != nullptr) health->SetReady();
   display.Log(absl::StrCat("listening on ", learner->address()));
 
   CoreBudget budget(flags.network.threads);
@@ -34,6 +37,7 @@ absl::Status Run(const LearnerFlags& flags, const std::stop_token& stop) {
     return display.Follow(*learner, halt);
   };
   SPAR_RETURN_IF_ERROR(RunTogether({learn, show}, done.get_token()));
+  if (stop.stop_requested()) learner->AwaitLastGames(/*own_actors=*/0);
   std::cout << FormatResult(learner->Describe());
   return absl::OkStatus();
 }

@@ -4,6 +4,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "base/status_macros.h"
+#include "cli/credentials_flag.h"
+#include "cli/health_flag.h"
 #include "cli/model_argument.h"
 #include "learner/run_folder.h"
 
@@ -35,8 +38,11 @@ void AddLearnerFlags(CLI::App& command, LearnerFlags& flags) {
       .add_option("--listen", options.listen,
                   "Where workers can join (default: a free port on loopback)")
       ->type_name("HOST:PORT");
+  AddCredentialsFlag(command, flags.credentials);
   command.add_flag("--insecure", options.insecure,
-                   "Allow --listen beyond loopback, open to anyone there");
+                   "Allow --listen beyond loopback without --credentials, open "
+                   "to anyone there");
+  AddHealthFlag(command, flags.health);
   AddNetworkFlags(command, flags.network);
 }
 
@@ -64,6 +70,9 @@ absl::StatusOr<LearnerOptions> LearnerOptionsOf(const LearnerFlags& flags) {
       return found.status();
     options.from = found.value_or(*flags.from);
   }
+  SPAR_ASSIGN_OR_RETURN(
+      options.credentials,
+      CredentialsIn(flags.credentials, Credentials::Holder::kLearner));
   options.resources = {.device = flags.network.backend.device,
                        .threads = flags.network.threads};
   return options;

@@ -16,6 +16,8 @@ struct LearnerFlags {
   LearnerOptions options;
   NetworkFlags network;
   std::string dir;
+  std::string credentials;
+  std::string health;
   std::optional<std::string> from;
   std::optional<double> minutes;
 };

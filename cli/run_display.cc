@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <deque>
 #include <iostream>
+#include <map>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -64,6 +65,29 @@ bool IsNewStall(const v1::RunStatus& status, v1::Stall& last) {
   return status.has_stall();
 }
 
+// A hold-up is told of when it begins, when its length doubles and when it
+// ends. `told` has the length of each as it was last told.
+std::vector<std::string> NewsOfHoldups(
+    const v1::RunStatus& status, std::map<v1::Stall::Cause, double>& told) {
+  std::vector<std::string> lines;
+  std::map<v1::Stall::Cause, double> going_on;
+  for (const v1::Stall& holdup : status.holdups()) {
+    double& seconds = going_on[holdup.cause()] = told[holdup.cause()];
+    if (holdup.seconds() <= 2 * seconds) continue;
+    seconds = holdup.seconds();
+    lines.push_back("warning: " + FormatHoldup(holdup));
+  }
+  // Having no actors takes the place of waiting for their data.
+  if (going_on.contains(v1::Stall::NO_ACTORS))
+    told.erase(v1::Stall::WAITING_FOR_DATA);
+  for (const auto& [cause, seconds] : told) {
+    if (!going_on.contains(cause))
+      lines.push_back(absl::StrCat("resolved: ", HoldupName(cause)));
+  }
+  told = std::move(going_on);
+  return lines;
+}
+
 }  // namespace
 
 RunDisplay::RunDisplay() : terminal_(IsTerminal()) {}
@@ -93,11 +117,17 @@ absl::Status RunDisplay::Follow(const Learner& learner,
   int64_t announced = 0;
   NewVerdicts(recent.back(), announced);
   v1::Stall stall;
+  std::map<v1::Stall::Cause, double> holdups;
   double last_line = recent.back().seconds();
   for (bool running = true; running;) {
     running = SleepFor(kRefresh, stop);
     const v1::RunStatus& now = recent.emplace_back(learner.Describe());
     for (const std::string& line : NewVerdicts(now, announced)) Log(line);
+    if (running) {
+      for (const std::string& line : NewsOfHoldups(now, holdups)) Log(line);
+    }
+    if (now.paused() != recent.end()[-2].paused())
+      Log(now.paused() ? "training is paused" : "training goes on");
     if (IsNewStall(now, stall)) Log("warning: " + FormatStall(stall));
     while (now.seconds() - recent[1].seconds() >= kPeriodSeconds) {
       recent.pop_front();

@@ -79,6 +79,35 @@ std::string FormatStall(const v1::Stall& stall) {
                       stall.explanation());
 }
 
+std::string_view HoldupName(v1::Stall::Cause cause) {
+  if (cause == v1::Stall::NO_ACTORS) return "no actors";
+  return cause == v1::Stall::NO_EVALUATOR ? "no evaluator" : "waiting for data";
+}
+
+std::string FormatHoldup(const v1::Stall& holdup) {
+  return absl::StrCat(HoldupName(holdup.cause()), " for ",
+                      FormatClock(holdup.seconds()), ": ",
+                      holdup.explanation());
+}
+
+std::string_view RoleName(v1::Role role) {
+  return role == v1::ROLE_ACTOR ? "actor" : "evaluator";
+}
+
+std::string FormatWorker(const v1::WorkerStatus& worker) {
+  std::string text = absl::StrFormat(
+      "%s %s, %d games, %.2f games/s, %.0f positions/s, heard %.0f s ago",
+      worker.name(),
+      worker.backend().empty() ? "(no network yet)" : worker.backend(),
+      worker.games(), worker.games_per_second(), worker.positions_per_second(),
+      worker.silent_seconds());
+  if (worker.rejected_games() > 0) {
+    absl::StrAppendFormat(&text, "; %d games rejected, the last as %s",
+                          worker.rejected_games(), worker.last_rejection());
+  }
+  return text;
+}
+
 std::vector<std::string> ProgressLines(const v1::RunStatus& before,
                                        const v1::RunStatus& now,
                                        double seconds_left) {

@@ -20,6 +20,11 @@ std::string FormatLosses(const v1::MeanLosses& losses);
 std::string FormatCandidate(const v1::CandidateStatus& candidate);
 std::string FormatGate(const v1::RunStatus& status);
 std::string FormatStall(const v1::Stall& stall);
+// As "no actors".
+std::string_view HoldupName(v1::Stall::Cause cause);
+std::string FormatHoldup(const v1::Stall& holdup);
+std::string_view RoleName(v1::Role role);
+std::string FormatWorker(const v1::WorkerStatus& worker);
 
 // A few short lines on a live run, with its rates since `before`.
 std::vector<std::string> ProgressLines(const v1::RunStatus& before,

@@ -1,61 +1,54 @@
 #include <algorithm>
-#include <chrono>
 #include <iostream>
 #include <memory>
 #include <string>
 #include <system_error>
+#include <utility>
+#include <vector>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "base/status_macros.h"
+#include "cli/ask_status.h"
+#include "cli/credentials_flag.h"
 #include "cli/run_curve.h"
 #include "cli/run_report.h"
 #include "cli/status_json.h"
 #include "cli/subcommand.h"
-#include "learner/run_status.h"
-#include "proto/address.h"
-#include "proto/redialer.h"
 
 namespace spar::status_command {
 namespace {
 
-constexpr std::chrono::seconds kPatience(5);
 constexpr int kCandidatesShown = 10;
 
 struct Flags {
   std::string run;
+  std::string credentials;
   bool json = false;
 };
 
-absl::StatusOr<v1::RunStatus> Ask(const std::string& address) {
-  SPAR_ASSIGN_OR_RETURN(const std::string target, ResolveAddress(address));
-  grpc::ClientContext context;
-  context.set_deadline(std::chrono::system_clock::now() + kPatience);
-  v1::RunStatus status;
-  const grpc::Status call = Dial(target)->GetStatus(&context, {}, &status);
-  if (call.ok()) return status;
-  return absl::UnavailableError(absl::StrCat("no learner answers at ", target,
-                                             ": ", call.error_message()));
-}
-
-// A live run's learner knows more than its files, if it can be reached.
-absl::StatusOr<v1::RunStatus> Inspect(const RunFolder& folder) {
-  SPAR_ASSIGN_OR_RETURN(v1::RunStatus stored, ReadRunStatus(folder));
-  if (!stored.live()) return stored;
-  auto live = Ask("@" + folder.address().string());
-  if (!live.ok() || live->run_id() != stored.run_id()) return stored;
-  live->set_best(stored.best());
-  return live;
-}
-
-absl::StatusOr<v1::RunStatus> Find(const std::string& run) {
+absl::StatusOr<v1::RunStatus> Find(const Flags& flags) {
+  SPAR_ASSIGN_OR_RETURN(
+      const auto credentials,
+      CredentialsIn(flags.credentials, Credentials::Holder::kWorker));
+  const std::string& run = flags.run;
   std::error_code error;
   const bool is_address =
       !std::filesystem::exists(run, error) &&
       (run.starts_with('@') ||
        (absl::StrContains(run, ':') && !absl::StrContains(run, '/')));
-  return is_address ? Ask(run) : Inspect({run});
+  return is_address ? AskLearner(run, credentials)
+                    : InspectRun({run}, credentials, LogLine);
+}
+
+// By role, and then by name.
+std::vector<v1::WorkerStatus> WorkersInOrder(const v1::RunStatus& status) {
+  std::vector workers(status.workers().begin(), status.workers().end());
+  std::ranges::sort(workers, {}, [](const v1::WorkerStatus& worker) {
+    return std::pair<int, std::string_view>(worker.role(), worker.name());
+  });
+  return workers;
 }
 
 std::string AsText(const v1::RunStatus& status) {
@@ -75,11 +68,17 @@ std::string AsText(const v1::RunStatus& status) {
                         status.channels(), status.steps(), status.samples()));
     add("losses", FormatLosses(status.losses()));
   }
+  if (status.rollbacks() > 0)
+    add("rollbacks",
+        absl::StrCat(status.rollbacks(), ", after steps that were not finite"));
+  if (status.paused()) add("training", "paused");
   add("gate", FormatGate(status));
   const int count = status.history_size();
   for (int i = std::max(0, count - kCandidatesShown); i < count; ++i) {
     add("", FormatCandidate(status.history(i)));
   }
+  for (const v1::Stall& holdup : status.holdups())
+    add("warning", FormatHoldup(holdup));
   if (status.has_stall()) add("warning", FormatStall(status.stall()));
   if (const auto curve = CurveLines(status); !curve.empty()) {
     add("rating", absl::StrFormat("Elo with 95%% intervals, from %d games",
@@ -88,16 +87,22 @@ std::string AsText(const v1::RunStatus& status) {
   }
   for (const std::string& line : AnchorTroubles(status)) add("anchor", line);
   add("best", status.best());
-  for (const v1::WorkerStatus& worker : status.workers()) {
-    add(worker.role() == v1::ROLE_ACTOR ? "actor" : "evaluator",
-        absl::StrFormat("%s %s, heard %.0f s ago", worker.name(),
-                        worker.backend(), worker.silent_seconds()));
+  if (status.deferred_calls() + status.refused_calls() > 0) {
+    add("calls",
+        absl::StrFormat("%d put off while the learner was behind, %d refused "
+                        "for their token",
+                        status.deferred_calls(), status.refused_calls()));
   }
+  for (const v1::WorkerStatus& worker : WorkersInOrder(status))
+    add(RoleName(worker.role()), FormatWorker(worker));
+  for (const v1::WorkerStatus& worker : status.absent_workers())
+    add("absent",
+        absl::StrCat(RoleName(worker.role()), " ", FormatWorker(worker)));
   return text;
 }
 
 absl::Status Run(const Flags& flags) {
-  SPAR_ASSIGN_OR_RETURN(const v1::RunStatus status, Find(flags.run));
+  SPAR_ASSIGN_OR_RETURN(const v1::RunStatus status, Find(flags));
   std::cout << (flags.json ? StatusAsJson(status) : AsText(status));
   return absl::OkStatus();
 }
@@ -108,6 +113,7 @@ Action Define(CLI::App& command) {
       .add_option("RUN", flags->run,
                   "A run folder, or a learner's HOST:PORT or @FILE")
       ->required();
+  AddCredentialsFlag(command, flags->credentials);
   command.add_flag("--json", flags->json, "Print one JSON object");
   return [flags](const std::stop_token& /*stop*/) { return Run(*flags); };
 }

@@ -1,6 +1,7 @@
 #include "cli/status_json.h"
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
 #include "cli/run_report.h"
 #include "nlohmann/json.hpp"
 
@@ -49,13 +50,33 @@ Json AnchorsOf(const v1::RunStatus& status) {
   return anchors;
 }
 
-Json StallOf(const v1::RunStatus& status) {
-  if (!status.has_stall()) return nullptr;
-  const v1::Stall& stall = status.stall();
+Json Of(const v1::Stall& stall) {
   return {
       {"seconds", stall.seconds()},
       {"cause", absl::AsciiStrToLower(v1::Stall::Cause_Name(stall.cause()))},
       {"explanation", stall.explanation()}};
+}
+
+Json Of(const v1::WorkerStatus& worker) {
+  return {
+      {"id", absl::StrFormat("%016x", worker.id())},
+      {"role", RoleName(worker.role())},
+      {"name", worker.name()},
+      {"backend", worker.backend()},
+      {"silent_seconds", worker.silent_seconds()},
+      {"games", worker.games()},
+      {"positions", worker.positions()},
+      {"games_per_second", worker.games_per_second()},
+      {"positions_per_second", worker.positions_per_second()},
+      {"rejected_games", worker.rejected_games()},
+      {"last_rejection",
+       worker.rejected_games() > 0 ? Json(worker.last_rejection()) : Json()}};
+}
+
+Json ListOf(const auto& messages) {
+  Json list = Json::array();
+  for (const auto& message : messages) list.push_back(Of(message));
+  return list;
 }
 
 Json Of(const v1::RunStatus& status) {
@@ -88,7 +109,15 @@ Json Of(const v1::RunStatus& status) {
           {"rating_games", status.rating_games()},
           {"curve", CurveOf(status)},
           {"anchors", AnchorsOf(status)},
-          {"stall", StallOf(status)}};
+          {"stall", status.has_stall() ? Of(status.stall()) : Json()},
+          {"holdups", ListOf(status.holdups())},
+          {"rollbacks", status.rollbacks()},
+          {"paused", status.paused()},
+          {"workers", ListOf(status.workers())},
+          {"absent_workers", ListOf(status.absent_workers())},
+          {"queued_bytes", status.queued_bytes()},
+          {"deferred_calls", status.deferred_calls()},
+          {"refused_calls", status.refused_calls()}};
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <iostream>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,7 @@
 #include "actor/actor.h"
 #include "base/status_macros.h"
 #include "base/task_group.h"
+#include "cli/health_flag.h"
 #include "cli/learner_flags.h"
 #include "cli/run_display.h"
 #include "cli/run_report.h"
@@ -30,15 +32,18 @@ struct Flags : LearnerFlags {
 // Runs the three roles in two phases. The actor plays while the learner trains,
 // and then the evaluator has every core for the final match.
 absl::Status RunRoles(Learner& learner, const LearnerFlags& flags,
+                      const std::optional<Credentials>& credentials,
                       const OwnAnchors& anchors, RunDisplay& display,
                       const std::stop_token& stop) {
   CoreBudget budget(flags.network.threads);
   ActorOptions actor;
   actor.learner = learner.address();
+  actor.credentials = credentials;
   actor.backend = flags.network.backend;
   actor.seed = flags.options.seed;
   EvaluatorOptions evaluator;
   evaluator.learner = learner.address();
+  evaluator.credentials = credentials;
   evaluator.backend = flags.network.backend;
   evaluator.threads = budget.cores();
   evaluator.anchors = anchors;
@@ -99,12 +104,16 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   options.check_game = [&anchors](const std::shared_ptr<const Game>& game) {
     return Anchors::Make(anchors, game).status();
   };
+  SPAR_ASSIGN_OR_RETURN(const auto health, AnswerProbes(flags.health));
   SPAR_ASSIGN_OR_RETURN(const auto learner, Learner::Start(options, stop));
+  if (health != nullptr) health->SetReady();
   display.Log(absl::StrFormat(
       "training %s in %s on %d %s, listening on %s", learner->Describe().game(),
       options.dir.string(), flags.network.threads,
       flags.network.threads == 1 ? "core" : "cores", learner->address()));
-  SPAR_RETURN_IF_ERROR(RunRoles(*learner, flags, anchors, display, stop));
+  SPAR_RETURN_IF_ERROR(
+      RunRoles(*learner, flags, options.credentials, anchors, display, stop));
+  if (stop.stop_requested()) learner->AwaitLastGames(/*own_actors=*/1);
   const v1::RunStatus status = learner->Describe();
   std::cout << FormatResult(status)
             << NextSteps(options, status.game(), flags.anchors);

@@ -5,6 +5,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
+#include "cli/credentials_flag.h"
+#include "cli/health_flag.h"
 #include "cli/model_argument.h"
 #include "cli/player_argument.h"
 #include "engine/go_judge.h"
@@ -60,11 +62,13 @@ absl::Status AddAnchor(const std::string& argument,
 
 }  // namespace
 
-void AddLearnerAddress(CLI::App& command, std::string& address) {
+void AddWorkerFlags(CLI::App& command, WorkerFlags& flags) {
   command
-      .add_option("--learner", address,
+      .add_option("--learner", flags.learner,
                   "HOST:PORT, or @FILE for a file that holds that")
       ->required();
+  AddCredentialsFlag(command, flags.credentials);
+  AddHealthFlag(command, flags.health);
 }
 
 void AddAnchorFlag(CLI::App& command, std::vector<std::string>& arguments) {

@@ -11,8 +11,14 @@
 
 namespace spar {
 
-// Adds --learner, which actors and evaluators need.
-void AddLearnerAddress(CLI::App& command, std::string& address);
+// The options that `actor` and `evaluator` share.
+struct WorkerFlags {
+  std::string learner;
+  std::string credentials;
+  std::string health;
+};
+
+void AddWorkerFlags(CLI::App& command, WorkerFlags& flags);
 
 // Adds --anchor, for the subcommands that have an evaluator.
 void AddAnchorFlag(CLI::App& command, std::vector<std::string>& arguments);

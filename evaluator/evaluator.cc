@@ -27,7 +27,8 @@ void WarnOfIdleAnchors(const EvaluatorOptions& options,
 
 absl::Status JoinAndPlay(const EvaluatorOptions& options, CoreBudget& budget,
                          const std::stop_token& stop) {
-  Connection learner(options.learner, v1::ROLE_EVALUATOR, options.log);
+  Connection learner(options.learner, v1::ROLE_EVALUATOR, options.log,
+                     options.credentials, options.counts);
   SPAR_ASSIGN_OR_RETURN(const v1::Config config, learner.Join(stop));
   SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(config.game()));
   SPAR_ASSIGN_OR_RETURN(const Anchors anchors,

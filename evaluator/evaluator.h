@@ -2,6 +2,7 @@
 #define SPAR_EVALUATOR_EVALUATOR_H_
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -13,11 +14,14 @@
 #include "evaluator/anchors.h"
 #include "evaluator/rater.h"
 #include "net/select/load_network.h"
+#include "proto/credentials.h"
+#include "proto/worker_counts.h"
 
 namespace spar {
 
 struct EvaluatorOptions {
   std::string learner;  // HOST:PORT, or @FILE for a file that holds that.
+  std::optional<Credentials> credentials;
   BackendOptions backend;
   int threads = 1;  // Each plays its own share of a match.
   // The share of those threads' time that rating games may take. Unset, it is
@@ -28,6 +32,7 @@ struct EvaluatorOptions {
   absl::Duration baseline_pair_time = kBaselinePairTime;  // As for RunRater.
   // Is told of connections and verdicts. Several threads call it.
   std::function<void(std::string_view)> log = [](std::string_view) {};
+  std::shared_ptr<WorkerCounts> counts = std::make_shared<WorkerCounts>();
 };
 
 // Plays a learner's gate matches as urgent work within the budget, and its

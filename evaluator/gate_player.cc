@@ -18,6 +18,8 @@ namespace {
 
 // Reports also renew the leases, and tell whether the match is still open.
 constexpr absl::Duration kReportInterval = absl::Milliseconds(250);
+// The moves of a match's first few pairs are reported, for people to look at.
+constexpr int kPairsShown = 4;
 
 // Pairs are played in rounds, each one batch of games on each thread. Longer
 // rounds evaluate faster, and play on further past a verdict.
@@ -43,6 +45,13 @@ v1::Verdict VerdictOn(const v1::GateConfig& gate,
   if (verdict == SprtVerdict::kUndecided) return v1::VERDICT_UNSPECIFIED;
   return verdict == SprtVerdict::kPass ? v1::VERDICT_PROMOTED
                                        : v1::VERDICT_REJECTED;
+}
+
+void AddMoves(const PairReport& pair, v1::PairResult& result) {
+  for (const Move move : pair.games[0].transcript.moves)
+    result.add_first_moves(move);
+  for (const Move move : pair.games[1].transcript.moves)
+    result.add_second_moves(move);
 }
 
 class GatePlayer {
@@ -116,8 +125,10 @@ class GatePlayer {
       return lease.pairs(started++);
     };
     const auto on_pair = [this](const PairReport& pair) {
+      v1::PairResult result = PairResultOf(*place_.game, pair);
+      if (pair.number < kPairsShown) AddMoves(pair, result);
       const absl::MutexLock lock(mutex_);
-      *unreported_.add_results() = PairResultOf(*place_.game, pair);
+      *unreported_.add_results() = std::move(result);
     };
     return PlayMatch(*place_.game, candidate, opponent, options,
                      {.next_pair = next_pair, .on_pair = on_pair}, stop);

@@ -8,6 +8,7 @@
 #include "base/status_macros.h"
 #include "learner/replay.h"
 #include "learner/schedule.h"
+#include "proto/printable.h"
 
 namespace spar {
 
@@ -48,38 +49,55 @@ absl::StatusOr<GameSamples> Intake::Check(const v1::GameRecord& record,
   return Replay(record, *game_, Lambda());
 }
 
-absl::StatusOr<v1::SubmitGamesReply> Intake::Submit(
-    const v1::SubmitGamesRequest& request) {
-  const uint64_t sender = request.caller().worker_id();
-  v1::SubmitGamesReply reply;
+void Intake::Reject(const v1::Caller& sender, const v1::GameRecord& record,
+                    const absl::Status& reason, v1::SubmitGamesReply& reply) {
+  v1::SubmitGamesReply::Rejection& rejection = *reply.add_rejections();
+  rejection.set_sequence(record.sequence());
+  rejection.set_reason(reason.message());
+  // Ever more rarely, so that a broken actor cannot flood the log.
+  if (const uint64_t count = ++rejected_; std::has_single_bit(count)) {
+    notify_(absl::StrFormat("rejected game %016x-%d from %s (%d so far): %s",
+                            sender.worker_id(), record.sequence(),
+                            Printable(sender.name(), kLabelBytes), count,
+                            reason.message()));
+  }
+}
+
+absl::StatusOr<std::vector<Intake::Receipt>> Intake::Submit(
+    std::span<const v1::SubmitGamesRequest* const> requests) {
+  std::vector<Receipt> receipts(requests.size());
+  // One of each for every good game.
   std::vector<const v1::GameRecord*> records;
   std::vector<GameSamples> samples;
-  for (const v1::GameRecord& record : request.games()) {
-    auto checked =
-        Check(record, sender, records.empty() ? 0 : records.back()->sequence());
-    if (checked.ok()) {
+  std::vector<Receipt*> receipt_of;
+  for (size_t i = 0; i < requests.size(); ++i) {
+    const v1::Caller& sender = requests[i]->caller();
+    uint64_t sequence = 0;
+    for (const v1::GameRecord& record : requests[i]->games()) {
+      auto checked = Check(record, sender.worker_id(), sequence);
+      if (!checked.ok()) {
+        Reject(sender, record, checked.status(), receipts[i].reply);
+        continue;
+      }
+      sequence = record.sequence();
       records.push_back(&record);
       samples.push_back(*std::move(checked));
-      continue;
-    }
-    v1::SubmitGamesReply::Rejection& rejection = *reply.add_rejections();
-    rejection.set_sequence(record.sequence());
-    rejection.set_reason(checked.status().message());
-    // Ever more rarely, so that a broken actor cannot flood the log.
-    if (const uint64_t count = ++rejected_; std::has_single_bit(count)) {
-      notify_(absl::StrFormat("rejected game %016x-%d (%d so far): %s", sender,
-                              record.sequence(), count, rejection.reason()));
+      receipt_of.push_back(&receipts[i]);
     }
   }
 
   SPAR_ASSIGN_OR_RETURN(const std::vector<bool> is_new, log_->Append(records));
   for (size_t i = 0; i < records.size(); ++i) {
-    if (!is_new[i]) continue;
-    Admit(*records[i], std::move(samples[i]));
-    reply.set_stored(reply.stored() + 1);
+    auto& [reply, positions] = *receipt_of[i];
+    if (is_new[i]) {
+      Admit(*records[i], std::move(samples[i]));
+      reply.set_stored(reply.stored() + 1);
+      positions += records[i]->moves_size();
+    } else {
+      reply.set_duplicates(reply.duplicates() + 1);
+    }
   }
-  reply.set_duplicates(records.size() - reply.stored());
-  return reply;
+  return receipts;
 }
 
 float Intake::Lambda() const {

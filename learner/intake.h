@@ -4,7 +4,9 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <stop_token>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
@@ -29,9 +31,15 @@ class Intake {
   // before Submit.
   absl::Status Refill(const std::stop_token& stop);
 
-  // Returns once the good games are on disk. A bad game costs only itself.
-  absl::StatusOr<v1::SubmitGamesReply> Submit(
-      const v1::SubmitGamesRequest& request);
+  struct Receipt {
+    v1::SubmitGamesReply reply;
+    int64_t positions = 0;  // In the games that were stored.
+  };
+
+  // Returns once the good games are on disk, with a receipt for each request. A
+  // bad game costs only itself.
+  absl::StatusOr<std::vector<Receipt>> Submit(
+      std::span<const v1::SubmitGamesRequest* const> requests);
 
   // Waits until the window has had more games than this, or for `patience`.
   void AwaitGames(int64_t games, absl::Duration patience) const;
@@ -46,6 +54,8 @@ class Intake {
   absl::StatusOr<GameSamples> Check(const v1::GameRecord& record,
                                     uint64_t sender,
                                     uint64_t previous_sequence) const;
+  void Reject(const v1::Caller& sender, const v1::GameRecord& record,
+              const absl::Status& reason, v1::SubmitGamesReply& reply);
   float Lambda() const;
   void Admit(const v1::GameRecord& record, GameSamples samples);
 

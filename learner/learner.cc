@@ -7,6 +7,7 @@
 #include "absl/memory/memory.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/time/clock.h"
 #include "base/status_macros.h"
 #include "learner/checkpoint.h"
 #include "learner/full_disk.h"
@@ -28,6 +29,7 @@ constexpr double kMetricsSeconds = 10;
 constexpr double kExitSeconds = 0.7;
 // Workers that were waiting for the learner have found it by then.
 constexpr double kRedialSeconds = 4;
+constexpr absl::Duration kLastCall = absl::Seconds(2);
 
 }  // namespace
 
@@ -41,7 +43,9 @@ Learner::~Learner() {
 
 absl::StatusOr<std::unique_ptr<Learner>> Learner::Start(
     LearnerOptions options, const std::stop_token& stop) {
-  SPAR_RETURN_IF_ERROR(CheckListenAddress(options.listen, options.insecure));
+  SPAR_RETURN_IF_ERROR(CheckListenAddress(
+      options.listen, options.insecure || options.credentials,
+      "give --credentials DIR, made by `spar credentials DIR`"));
   auto run = OpenRun::Open(options, stop);
   if (!run.ok()) return ExplainFullDisk(run.status());
   auto learner =
@@ -52,7 +56,7 @@ absl::StatusOr<std::unique_ptr<Learner>> Learner::Start(
 
   const std::string& listen = learner->options_.listen;
   SPAR_ASSIGN_OR_RETURN(learner->server_,
-                        Server::Start(listen, *learner->run_));
+                        Server::Start(learner->options_, *learner->run_));
   learner->address_ = ReachableAddress(listen, learner->server_->port());
   SPAR_RETURN_IF_ERROR(ExplainFullDisk(WriteFileAtomically(
       learner->run_->folder.address(), learner->address_ + "\n")));
@@ -61,6 +65,7 @@ absl::StatusOr<std::unique_ptr<Learner>> Learner::Start(
 
 absl::Status Learner::Train(CoreBudget& budget, const std::stop_token& stop) {
   absl::Status status = TrainUntilDone(budget, stop);
+  run_->trained = true;
   // The last few steps may prove to have diverged only now.
   if (status.ok()) status = Recover(TakeSnapshot());
   status.Update(SaveCheckpoint());
@@ -77,7 +82,7 @@ absl::Status Learner::TrainUntilDone(CoreBudget& budget,
     const double used = BudgetUsed(options_.limits, kept_back,
                                    run_->SecondsOpen(), totals.games);
     if (used >= 1) break;
-    if (run_->training->MayStep(totals.trainable_positions) &&
+    if (!run_->paused && run_->training->MayStep(totals.trainable_positions) &&
         run_->intake->window().positions() > 0) {
       SPAR_RETURN_IF_ERROR(
           Recover(Step(budget, totals.trainable_positions, used)));
@@ -236,7 +241,16 @@ absl::Status Learner::AwaitFinalVerdict(const std::stop_token& stop) {
   return run_->ladder->StoreRatings();
 }
 
-v1::RunStatus Learner::Describe() const { return run_->Describe(); }
+void Learner::AwaitLastGames(int own_actors) const {
+  if (run_->roster.Count(v1::ROLE_ACTOR, run_->Age()) > own_actors)
+    absl::SleepFor(kLastCall);
+}
+
+v1::RunStatus Learner::Describe() const {
+  v1::RunStatus status = run_->Describe();
+  if (server_ != nullptr) server_->DescribeLoad(status);
+  return status;
+}
 
 double Learner::SecondsLeft() const {
   return std::max(options_.limits.seconds - run_->SecondsOpen(), 0.0);

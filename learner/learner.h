@@ -35,6 +35,10 @@ class Learner {
   // while the limits allow and there is an evaluator.
   absl::Status GateFinalWeights(const std::stop_token& stop);
 
+  // A scheduler stops all roles at once. If actors of other processes are
+  // present, this gives them a moment to hand in their games.
+  void AwaitLastGames(int own_actors) const;
+
   // Where workers find it, as HOST:PORT.
   const std::string& address() const { return address_; }
   v1::RunStatus Describe() const;

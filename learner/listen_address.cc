@@ -13,6 +13,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "base/bad_input.h"
+#include "base/status_macros.h"
 #include "proto/address.h"
 
 namespace spar {
@@ -69,21 +71,31 @@ absl::Status CheckFree(std::string_view address) {
       absl::StrCat("cannot listen on ", address, ": ", cause));
 }
 
+absl::Status CheckForm(std::string_view flag, std::string_view address) {
+  const std::string with_real_port =
+      address.ends_with(":0") ? HostOf(address) + ":1" : std::string(address);
+  if (!address.starts_with('@') && ResolveAddress(with_real_port).ok())
+    return absl::OkStatus();
+  return BadInput(flag, " ", address,
+                  ": write HOST:PORT, such as 127.0.0.1:7000");
+}
+
 }  // namespace
 
-absl::Status CheckListenAddress(std::string_view address, bool insecure) {
-  const std::string host = HostOf(address);
-  const std::string with_real_port =
-      address.ends_with(":0") ? host + ":1" : std::string(address);
-  if (address.starts_with('@') || !ResolveAddress(with_real_port).ok()) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "--listen ", address, ": write HOST:PORT, such as 127.0.0.1:7000"));
-  }
-  if (insecure || IsLoopback(host)) return CheckFree(address);
-  return absl::InvalidArgumentError(absl::StrCat(
-      "--listen ", address,
-      " is open to other machines, and Spar neither encrypts nor checks who "
-      "calls; add --insecure if you trust the network"));
+absl::Status CheckFreeAddress(std::string_view flag, std::string_view address) {
+  SPAR_RETURN_IF_ERROR(CheckForm(flag, address));
+  return CheckFree(address);
+}
+
+absl::Status CheckListenAddress(std::string_view address, bool insecure,
+                                std::string_view safer_way) {
+  SPAR_RETURN_IF_ERROR(CheckForm("--listen", address));
+  if (insecure || IsLoopback(HostOf(address))) return CheckFree(address);
+  return BadInput("--listen ", address,
+                  " is open to other machines, with no encryption and no check "
+                  "of who calls; ",
+                  safer_way, safer_way.empty() ? "" : ", or ",
+                  "add --insecure if you trust the network");
 }
 
 std::string ReachableAddress(std::string_view address, int port) {

@@ -72,6 +72,13 @@ absl::Status StoreConfig(OpenRun& run) {
   return WriteFileAtomically(run.folder.config(), FormatConfig(run.config));
 }
 
+Holdups::Appetite AppetiteOf(const OpenRun& run) {
+  if (run.trained) return Holdups::Appetite::kSated;
+  return run.training->MayStep(run.intake->totals().trainable_positions)
+             ? Holdups::Appetite::kFed
+             : Holdups::Appetite::kHungry;
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<OpenRun>> OpenRun::Open(
@@ -143,6 +150,8 @@ v1::RunStatus OpenRun::Describe() {
   DescribeStall(config.gate(), gate->candidates(), has_evaluator, *ledger,
                 status)
       .IgnoreError();
+  status.set_paused(paused);
+  holdups.Describe(config, AppetiteOf(*this), status);
   return status;
 }
 

@@ -1,6 +1,7 @@
 #ifndef SPAR_LEARNER_OPEN_RUN_H_
 #define SPAR_LEARNER_OPEN_RUN_H_
 
+#include <atomic>
 #include <chrono>
 #include <cstdint>
 #include <memory>
@@ -8,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "learner/gate.h"
+#include "learner/holdups.h"
 #include "learner/intake.h"
 #include "learner/ladder.h"
 #include "learner/ledger.h"
@@ -48,6 +50,9 @@ struct OpenRun {
   std::unique_ptr<Gate> gate;
   std::unique_ptr<Ladder> ladder;
   Roster roster;
+  Holdups holdups;
+  std::atomic<bool> paused = false;
+  std::atomic<bool> trained = false;  // Only the final match is left.
 };
 
 }  // namespace spar

@@ -13,6 +13,7 @@
 #include "base/files.h"
 #include "games/game.h"
 #include "learner/notify.h"
+#include "proto/credentials.h"
 
 namespace spar {
 
@@ -40,8 +41,9 @@ struct LearnerOptions {
   RunLimits limits;
   TrainingResources resources;
 
-  std::string listen = "127.0.0.1:0";  // Port 0 is any free one.
-  bool insecure = false;               // Allows listening beyond loopback.
+  std::string listen = "127.0.0.1:0";      // Port 0 is any free one.
+  bool insecure = false;                   // Allows listening beyond loopback.
+  std::optional<Credentials> credentials;  // So do these.
 
   Notify notify = [](std::string_view) {};
 };

@@ -22,6 +22,7 @@ void DescribeProgress(const GameTotals& totals,
   status.set_samples(progress.samples());
   status.set_learning_rate(progress.learning_rate());
   *status.mutable_losses() = progress.losses();
+  status.set_rollbacks(progress.rollbacks());
   status.set_blocks(progress.blocks());
   status.set_channels(progress.channels());
 }

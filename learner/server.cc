@@ -1,26 +1,30 @@
 #include "learner/server.h"
 
 #include <algorithm>
-#include <chrono>
-#include <string_view>
+#include <atomic>
+#include <functional>
+#include <string>
 #include <system_error>
+#include <utility>
+#include <vector>
 
-#include "absl/crc/crc32c.h"
-#include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
-#include "grpcpp/security/server_credentials.h"
-#include "grpcpp/server.h"
-#include "grpcpp/server_builder.h"
+#include "learner/admission.h"
+#include "learner/model_herald.h"
+#include "learner/model_sender.h"
 #include "learner/open_run.h"
+#include "learner/submission_queue.h"
+#include "proto/listener.h"
 #include "proto/service.grpc.pb.h"
 
 namespace spar {
 namespace {
 
-constexpr int kMaxRequestBytes = 16 << 20;
-constexpr size_t kChunkBytes = 1 << 20;
 constexpr uint32_t kMaxWaitMs = 5000;
-constexpr int kLeastPingIntervalMs = 1000;
+// A call costs as much as checking a game, so the more actors there are, the
+// longer each is asked to gather its games.
+constexpr int kPauseMsPerActor = 3;
+constexpr int kLongestPauseMs = 5000;
 // How soon a waiting call notices that it is cancelled or a lease has expired.
 constexpr absl::Duration kWaitSlice = absl::Milliseconds(200);
 
@@ -39,41 +43,55 @@ grpc::Status Unavailable(const absl::Status& cause) {
   return {grpc::UNAVAILABLE, std::string(cause.message())};
 }
 
-grpc::Status ReportRefused(const absl::Status& cause) {
-  if (!absl::IsInvalidArgument(cause)) return Unavailable(cause);
-  return {grpc::INVALID_ARGUMENT, std::string(cause.message())};
+grpc::Status Verbatim(const absl::Status& status) {
+  return {static_cast<grpc::StatusCode>(status.code()),
+          std::string(status.message())};
 }
 
-class LearnerService final : public v1::Learner::Service, public Server {
+grpc::Status ReportRefused(const absl::Status& cause) {
+  return absl::IsInvalidArgument(cause) ? Verbatim(cause) : Unavailable(cause);
+}
+
+Roster::Work WorkIn(const auto& results) {
+  Roster::Work work = {.games = 2 * results.size()};
+  for (const v1::PairResult& pair : results) work.positions += pair.moves();
+  return work;
+}
+
+// Actors come by the thousand, so their calls hold no thread while they wait.
+using ActorsByCallback = v1::Learner::WithCallbackMethod_AwaitModel<
+    v1::Learner::WithCallbackMethod_FetchModel<
+        v1::Learner::WithCallbackMethod_SubmitGames<v1::Learner::Service>>>;
+
+class LearnerService final : public ActorsByCallback, public Server {
  public:
-  explicit LearnerService(OpenRun& run) : run_(run) {}
+  // With two threads, one checks games while the other waits for the disk.
+  LearnerService(OpenRun& run, int threads)
+      : run_(run),
+        herald_(run.shelf),
+        submissions_(std::bind_front(&LearnerService::Store, this),
+                     std::max(threads, 2), {}) {}
 
+  // The listener waits for every call to be answered.
   ~LearnerService() override {
-    if (server_ == nullptr) return;
-    server_->Shutdown(std::chrono::system_clock::now() +
-                      std::chrono::milliseconds(100));
+    submissions_.Close();
+    herald_.Close();
+    listener_.reset();
   }
 
-  absl::Status Listen(const std::string& address) {
-    grpc::ServerBuilder builder;
-    // Otherwise two learners could share a port, and split its workers.
-    builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-    builder.AddChannelArgument(
-        GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
-        kLeastPingIntervalMs);
-    builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
-    builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
-    builder.AddListeningPort(address, grpc::InsecureServerCredentials(),
-                             &port_);
-    builder.RegisterService(this);
-    server_ = builder.BuildAndStart();
-    if (server_ != nullptr && port_ != 0) return absl::OkStatus();
-    return absl::FailedPreconditionError(absl::StrCat(
-        "cannot listen on ", address,
-        ": the port is in use, or the address is not this machine's"));
+  absl::Status Listen(const LearnerOptions& options) {
+    SPAR_ASSIGN_OR_RETURN(
+        listener_, Listener::ForService(options.listen, *this,
+                                        options.credentials, refused_calls_));
+    return absl::OkStatus();
   }
 
-  int port() const override { return port_; }
+  int port() const override { return listener_->port(); }
+
+  void DescribeLoad(v1::RunStatus& status) const override {
+    submissions_.Describe(status);
+    status.set_refused_calls(refused_calls_);
+  }
 
   grpc::Status Join(grpc::ServerContext* /*context*/,
                     const v1::JoinRequest* request,
@@ -86,45 +104,50 @@ class LearnerService final : public v1::Learner::Service, public Server {
     return grpc::Status::OK;
   }
 
-  grpc::Status AwaitModel(grpc::ServerContext* context,
-                          const v1::AwaitModelRequest* request,
-                          v1::AwaitModelReply* reply) override {
-    if (auto status = Admit(request->caller()); !status.ok()) return status;
-    LongPoll(*context, request->wait_ms(), [&](absl::Duration patience) {
-      *reply->mutable_model() =
-          run_.shelf.AwaitOffer(request->known_id(), patience)->info;
-      return reply->model().id() != request->known_id();
-    });
-    *reply->mutable_self_play() = run_.config.self_play();
-    return grpc::Status::OK;
-  }
-
-  grpc::Status FetchModel(grpc::ServerContext* /*context*/,
-                          const v1::FetchModelRequest* request,
-                          grpc::ServerWriter<v1::ModelChunk>* writer) override {
-    if (auto status = Admit(request->caller()); !status.ok()) return status;
-    const SharedModel model = run_.shelf.Find(request->id());
-    if (model == nullptr) return {grpc::NOT_FOUND, "that model is gone"};
-    const std::string_view bytes = model->bytes;
-    for (size_t at = 0; at < bytes.size(); at += kChunkBytes) {
-      v1::ModelChunk chunk;
-      chunk.set_data(bytes.substr(at, kChunkBytes));
-      chunk.set_crc32c(
-          static_cast<uint32_t>(absl::ComputeCrc32c(chunk.data())));
-      if (!writer->Write(chunk)) return grpc::Status::CANCELLED;
+  grpc::ServerUnaryReactor* AwaitModel(grpc::CallbackServerContext* context,
+                                       const v1::AwaitModelRequest* request,
+                                       v1::AwaitModelReply* reply) override {
+    grpc::ServerUnaryReactor* call = context->DefaultReactor();
+    if (auto status = Admit(request->caller()); !status.ok()) {
+      call->Finish(status);
+      return call;
     }
-    return grpc::Status::OK;
+    *reply->mutable_self_play() = run_.config.self_play();
+    herald_.Await(request->known_id(),
+                  absl::Milliseconds(std::min(request->wait_ms(), kMaxWaitMs)),
+                  [call, reply](const v1::ModelInfo& offer) {
+                    *reply->mutable_model() = offer;
+                    call->Finish(grpc::Status::OK);
+                  });
+    return call;
   }
 
-  grpc::Status SubmitGames(grpc::ServerContext* /*context*/,
-                           const v1::SubmitGamesRequest* request,
-                           v1::SubmitGamesReply* reply) override {
-    if (auto status = Admit(request->caller()); !status.ok()) return status;
-    auto receipt = run_.intake->Submit(*request);
-    if (!receipt.ok()) return Unavailable(receipt.status());
-    run_.roster.Credit(request->caller().worker_id(), *receipt);
-    *reply = *std::move(receipt);
-    return grpc::Status::OK;
+  grpc::ServerWriteReactor<v1::ModelChunk>* FetchModel(
+      grpc::CallbackServerContext* /*context*/,
+      const v1::FetchModelRequest* request) override {
+    if (auto status = Admit(request->caller()); !status.ok())
+      return new ModelSender(status);
+    if (SharedModel model = run_.shelf.Find(request->id()))
+      return new ModelSender(std::move(model));
+    return new ModelSender(grpc::Status(grpc::NOT_FOUND, "that model is gone"));
+  }
+
+  grpc::ServerUnaryReactor* SubmitGames(grpc::CallbackServerContext* context,
+                                        const v1::SubmitGamesRequest* request,
+                                        v1::SubmitGamesReply* reply) override {
+    grpc::ServerUnaryReactor* call = context->DefaultReactor();
+    grpc::Status status = Admit(request->caller());
+    if (status.ok()) status = Verbatim(CheckSubmissionSize(*request));
+    if (!status.ok()) {
+      call->Finish(status);
+      return call;
+    }
+    submissions_.Push(
+        *request, [call, reply](absl::StatusOr<v1::SubmitGamesReply> answer) {
+          if (answer.ok()) reply->Swap(&*answer);
+          call->Finish(Verbatim(answer.status()));
+        });
+    return call;
   }
 
   grpc::Status LeasePairs(grpc::ServerContext* context,
@@ -150,6 +173,8 @@ class LearnerService final : public v1::Learner::Service, public Server {
     if (auto status = Admit(request->caller()); !status.ok()) return status;
     const auto totals = run_.gate->Report(*request, run_.Age());
     if (!totals.ok()) return ReportRefused(totals.status());
+    run_.roster.Credit(request->caller().worker_id(),
+                       WorkIn(request->results()), run_.Age());
     *reply->mutable_totals() = *totals;
     return grpc::Status::OK;
   }
@@ -177,50 +202,67 @@ class LearnerService final : public v1::Learner::Service, public Server {
                           v1::ReportBoutReply* /*reply*/) override {
     if (auto status = Admit(request->caller()); !status.ok()) return status;
     const absl::Status status = run_.ladder->Report(*request, run_.Age());
-    return status.ok() ? grpc::Status::OK : ReportRefused(status);
+    if (!status.ok()) return ReportRefused(status);
+    run_.roster.Credit(request->caller().worker_id(),
+                       WorkIn(request->results()), run_.Age());
+    return grpc::Status::OK;
   }
 
   grpc::Status GetStatus(grpc::ServerContext* /*context*/,
                          const v1::GetStatusRequest* /*request*/,
                          v1::RunStatus* reply) override {
     *reply = run_.Describe();
+    DescribeLoad(*reply);
     std::error_code ignored;
     reply->set_best(std::filesystem::absolute(reply->best(), ignored).string());
     return grpc::Status::OK;
   }
 
- private:
-  grpc::Status Admit(const v1::Caller& caller) {
-    if (caller.protocol_version() != v1::PROTOCOL_VERSION) {
-      return {grpc::FAILED_PRECONDITION,
-              absl::StrCat("the learner speaks protocol version ",
-                           v1::PROTOCOL_VERSION, " and this worker version ",
-                           caller.protocol_version(),
-                           "; run the same release of Spar on both")};
-    }
-    if (caller.run_id() != run_.ledger->run_id()) {
-      return {grpc::FAILED_PRECONDITION,
-              "the learner has another run than the one that this worker "
-              "joined; restart the worker to join it"};
-    }
-    if (caller.worker_id() == 0) {
-      return {grpc::INVALID_ARGUMENT, "the caller has no worker_id"};
-    }
-    run_.roster.Hear(caller, run_.Age());
+  grpc::Status PauseTraining(grpc::ServerContext* /*context*/,
+                             const v1::PauseTrainingRequest* request,
+                             v1::PauseTrainingReply* /*reply*/) override {
+    run_.paused = request->paused();
     return grpc::Status::OK;
   }
 
+ private:
+  grpc::Status Admit(const v1::Caller& caller) {
+    const absl::Status status = CheckCaller(caller, run_.ledger->run_id());
+    if (status.ok()) run_.roster.Hear(caller, run_.Age());
+    return Verbatim(status);
+  }
+
+  absl::StatusOr<SubmissionQueue::Replies> Store(
+      SubmissionQueue::Requests requests) {
+    SPAR_ASSIGN_OR_RETURN(auto receipts, run_.intake->Submit(requests));
+    const double now = run_.Age();
+    const int actors = run_.roster.Count(v1::ROLE_ACTOR, now);
+    SubmissionQueue::Replies replies;
+    for (size_t i = 0; i < requests.size(); ++i) {
+      auto& [reply, positions] = receipts[i];
+      const uint64_t actor = requests[i]->caller().worker_id();
+      run_.roster.Credit(actor, {reply.stored(), positions}, now);
+      run_.roster.Blame(actor, reply);
+      reply.set_pause_ms(std::min(actors * kPauseMsPerActor, kLongestPauseMs));
+      replies.push_back(std::move(reply));
+    }
+    return replies;
+  }
+
   OpenRun& run_;
-  int port_ = 0;
-  std::unique_ptr<grpc::Server> server_;
+  ModelHerald herald_;
+  SubmissionQueue submissions_;
+  std::atomic<int64_t> refused_calls_ = 0;
+  std::unique_ptr<Listener> listener_;
 };
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(
-    const std::string& address, OpenRun& run) {
-  auto service = std::make_unique<LearnerService>(run);
-  SPAR_RETURN_IF_ERROR(service->Listen(address));
+    const LearnerOptions& options, OpenRun& run) {
+  auto service =
+      std::make_unique<LearnerService>(run, options.resources.threads);
+  SPAR_RETURN_IF_ERROR(service->Listen(options));
   return service;
 }
 

@@ -2,24 +2,27 @@
 #define SPAR_LEARNER_SERVER_H_
 
 #include <memory>
-#include <string>
 
 #include "absl/status/statusor.h"
+#include "learner/options.h"
+#include "proto/service.pb.h"
 
 namespace spar {
 
 struct OpenRun;
 
-// Serves service.proto for a run, until it is destroyed.
+// Serves service.proto for a run, until it is destroyed. Thread-safe.
 class Server {
  public:
-  // `address` is HOST:PORT. The run's shelf must have a model on offer.
+  // The run's shelf must have a model on offer.
   static absl::StatusOr<std::unique_ptr<Server>> Start(
-      const std::string& address, OpenRun& run);
+      const LearnerOptions& options, OpenRun& run);
 
   virtual ~Server() = default;
 
   virtual int port() const = 0;
+  // Fills in the status's counts of queued bytes and of calls turned away.
+  virtual void DescribeLoad(v1::RunStatus& status) const = 0;
 };
 
 }  // namespace spar

@@ -1,12 +1,15 @@
 find_package(Protobuf CONFIG REQUIRED)
 find_package(gRPC CONFIG REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
 
 # Generated code lands in generated/proto/, to be included as "proto/NAME.pb.h".
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 
 file(GLOB schemas CONFIGURE_DEPENDS *.proto)
-set(outputs ${generated}/proto/service.grpc.pb.cc ${generated}/proto/service.grpc.pb.h)
+foreach(name service health)
+  list(APPEND outputs ${generated}/proto/${name}.grpc.pb.cc ${generated}/proto/${name}.grpc.pb.h)
+endforeach()
 foreach(schema IN LISTS schemas)
   cmake_path(GET schema STEM name)
   list(APPEND outputs ${generated}/proto/${name}.pb.cc ${generated}/proto/${name}.pb.h)
@@ -16,7 +19,7 @@ add_custom_command(
   COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR} --cpp_out ${generated} ${schemas}
   COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR} --grpc_out ${generated}
           --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>
-          ${CMAKE_CURRENT_SOURCE_DIR}/service.proto
+          ${CMAKE_CURRENT_SOURCE_DIR}/service.proto ${CMAKE_CURRENT_SOURCE_DIR}/health.proto
   DEPENDS ${schemas}
   COMMENT "Generating Protobuf and gRPC code")
 
@@ -26,3 +29,4 @@ target_compile_options(spar_messages PRIVATE -w)
 target_link_libraries(spar_messages PUBLIC protobuf::libprotobuf gRPC::grpc++)
 
 spar_library(proto USES spar_base spar_messages)
+target_link_libraries(spar_proto PRIVATE gRPC::grpc++_reflection OpenSSL::Crypto)

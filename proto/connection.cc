@@ -18,7 +18,7 @@ namespace {
 using Stub = Redialer::Stub;
 
 // How long the learner may hold a call for which it has no news.
-constexpr int kWaitMilliseconds = 2000;
+constexpr int kWaitMilliseconds = 5000;
 constexpr absl::Duration kTimeout = absl::Seconds(30);
 constexpr double kSlowestBytesPerSecond = 100e3;
 
@@ -53,26 +53,26 @@ absl::StatusOr<Reply> Call(Redialer& redialer,
   return reply;
 }
 
-uint32_t Checksum(std::string_view bytes) {
-  return static_cast<uint32_t>(absl::ComputeCrc32c(bytes));
-}
-
 grpc::Status Download(Stub& stub, grpc::ClientContext& context,
                       const v1::FetchModelRequest& request,
-                      const v1::ModelInfo& model, std::string& file) {
-  file.clear();
+                      const v1::ModelInfo& model, std::string* file) {
+  if (file != nullptr) file->clear();
   const auto reader = stub.FetchModel(&context, request);
+  uint64_t bytes = 0;
+  absl::crc32c_t whole{0};
   bool intact = true;
   for (v1::ModelChunk chunk; intact && reader->Read(&chunk);) {
-    file += chunk.data();
-    intact = Checksum(chunk.data()) == chunk.crc32c() &&
-             file.size() <= model.bytes();
+    const absl::crc32c_t part = absl::ComputeCrc32c(chunk.data());
+    whole = absl::ConcatCrc32c(whole, part, chunk.data().size());
+    bytes += chunk.data().size();
+    intact = part == absl::crc32c_t{chunk.crc32c()} && bytes <= model.bytes();
+    if (file != nullptr) *file += chunk.data();
   }
   if (!intact) context.TryCancel();
   grpc::Status status = reader->Finish();
   if (intact && !status.ok()) return status;
-  if (!intact || file.size() != model.bytes() ||
-      Checksum(file) != model.crc32c()) {
+  if (!intact || bytes != model.bytes() ||
+      whole != absl::crc32c_t{model.crc32c()}) {
     return {grpc::DATA_LOSS, "a network arrived damaged"};
   }
   return grpc::Status::OK;
@@ -81,9 +81,13 @@ grpc::Status Download(Stub& stub, grpc::ClientContext& context,
 }  // namespace
 
 Connection::Connection(std::string address, v1::Role role,
-                       std::function<void(std::string_view)> log)
-    : redialer_(
-          std::make_unique<Redialer>(std::move(address), std::move(log))) {
+                       std::function<void(std::string_view)> log,
+                       std::optional<Credentials> credentials,
+                       std::shared_ptr<WorkerCounts> counts)
+    : counts_(std::move(counts)),
+      redialer_(std::make_unique<Redialer>(std::move(address),
+                                           std::move(credentials),
+                                           std::move(log), *counts_)) {
   caller_.set_protocol_version(v1::PROTOCOL_VERSION);
   caller_.set_worker_id(NewWorkerId());
   caller_.set_role(role);
@@ -98,6 +102,8 @@ v1::Caller Connection::caller() const {
 }
 
 uint64_t Connection::worker_id() const { return caller().worker_id(); }
+
+bool Connection::waiting() const { return redialer_->waiting(); }
 
 void Connection::SetBackend(std::string_view description) {
   const absl::MutexLock lock(mutex_);
@@ -128,24 +134,42 @@ absl::StatusOr<v1::AwaitModelReply> Connection::AwaitModel(
   return Call(*redialer_, &Stub::AwaitModel, request, stop);
 }
 
-absl::StatusOr<std::string> Connection::FetchModel(
-    const v1::ModelInfo& model, const std::stop_token& stop) {
+absl::Status Connection::Fetch(const v1::ModelInfo& model, std::string* file,
+                               const std::stop_token& stop) {
   v1::FetchModelRequest request;
   *request.mutable_caller() = caller();
   request.set_id(model.id());
-  std::string file;
   SPAR_RETURN_IF_ERROR(redialer_->Call(
       [&](Stub& stub, grpc::ClientContext& context) {
         return Download(stub, context, request, model, file);
       },
       TimeoutFor(model.bytes()), stop));
+  counts_->model_steps = model.steps();
+  ++counts_->models_fetched;
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> Connection::FetchModel(
+    const v1::ModelInfo& model, const std::stop_token& stop) {
+  std::string file;
+  SPAR_RETURN_IF_ERROR(Fetch(model, &file, stop));
   return file;
+}
+
+absl::Status Connection::SkimModel(const v1::ModelInfo& model,
+                                   const std::stop_token& stop) {
+  return Fetch(model, nullptr, stop);
 }
 
 absl::StatusOr<v1::SubmitGamesReply> Connection::SubmitGames(
     v1::SubmitGamesRequest request, const std::stop_token& stop) {
   *request.mutable_caller() = caller();
-  return Call(*redialer_, &Stub::SubmitGames, request, stop);
+  auto reply = Call(*redialer_, &Stub::SubmitGames, request, stop);
+  if (reply.ok()) {
+    counts_->games_stored += reply->stored() + reply->duplicates();
+    counts_->games_rejected += reply->rejections_size();
+  }
+  return reply;
 }
 
 absl::StatusOr<v1::LeasePairsReply> Connection::LeasePairs(
@@ -160,7 +184,9 @@ absl::StatusOr<v1::LeasePairsReply> Connection::LeasePairs(
 absl::StatusOr<v1::ReportPairsReply> Connection::ReportPairs(
     v1::ReportPairsRequest request, const std::stop_token& stop) {
   *request.mutable_caller() = caller();
-  return Call(*redialer_, &Stub::ReportPairs, request, stop);
+  auto reply = Call(*redialer_, &Stub::ReportPairs, request, stop);
+  if (reply.ok()) counts_->gate_pairs += request.results_size();
+  return reply;
 }
 
 absl::StatusOr<v1::SendVerdictReply> Connection::SendVerdict(
@@ -169,7 +195,9 @@ absl::StatusOr<v1::SendVerdictReply> Connection::SendVerdict(
   *request.mutable_caller() = caller();
   request.set_match_id(match_id);
   request.set_verdict(verdict);
-  return Call(*redialer_, &Stub::SendVerdict, request, stop);
+  auto reply = Call(*redialer_, &Stub::SendVerdict, request, stop);
+  if (reply.ok() && reply->accepted()) ++counts_->verdicts;
+  return reply;
 }
 
 absl::StatusOr<v1::LeaseBoutReply> Connection::LeaseBout(
@@ -182,7 +210,9 @@ absl::StatusOr<v1::LeaseBoutReply> Connection::LeaseBout(
 absl::Status Connection::ReportBout(v1::ReportBoutRequest request,
                                     const std::stop_token& stop) {
   *request.mutable_caller() = caller();
-  return Call(*redialer_, &Stub::ReportBout, request, stop).status();
+  const auto reply = Call(*redialer_, &Stub::ReportBout, request, stop);
+  if (reply.ok()) counts_->rating_pairs += request.results_size();
+  return reply.status();
 }
 
 absl::StatusOr<v1::RunStatus> Connection::GetStatus(

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stop_token>
 #include <string>
@@ -11,7 +12,9 @@
 
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
+#include "proto/credentials.h"
 #include "proto/service.pb.h"
+#include "proto/worker_counts.h"
 
 namespace spar {
 
@@ -23,11 +26,16 @@ class Redialer;
 class Connection {
  public:
   // `address` is as for ResolveAddress. `log` hears of outages and their ends.
-  Connection(std::string address, v1::Role role,
-             std::function<void(std::string_view)> log);
+  Connection(
+      std::string address, v1::Role role,
+      std::function<void(std::string_view)> log,
+      std::optional<Credentials> credentials = std::nullopt,
+      std::shared_ptr<WorkerCounts> counts = std::make_shared<WorkerCounts>());
   ~Connection();
 
   uint64_t worker_id() const;
+  // Whether the last attempt at a call found no learner.
+  bool waiting() const;
   // What the learner shows of this worker, such as "winograd float32".
   void SetBackend(std::string_view description);
   // The anchors that this worker can play.
@@ -42,6 +50,9 @@ class Connection {
   // The model's file, checked against `model`. kNotFound if it is gone.
   absl::StatusOr<std::string> FetchModel(const v1::ModelInfo& model,
                                          const std::stop_token& stop);
+  // The same for a simulated actor, which keeps none of the file.
+  absl::Status SkimModel(const v1::ModelInfo& model,
+                         const std::stop_token& stop);
   absl::StatusOr<v1::SubmitGamesReply> SubmitGames(
       v1::SubmitGamesRequest request, const std::stop_token& stop);
 
@@ -61,7 +72,11 @@ class Connection {
 
  private:
   v1::Caller caller() const;
+  // `file` may be null.
+  absl::Status Fetch(const v1::ModelInfo& model, std::string* file,
+                     const std::stop_token& stop);
 
+  const std::shared_ptr<WorkerCounts> counts_;
   const std::unique_ptr<Redialer> redialer_;
   mutable absl::Mutex mutex_;
   v1::Caller caller_ ABSL_GUARDED_BY(mutex_);

@@ -9,6 +9,8 @@
 
 namespace spar {
 
+// Of Caller.name and Caller.backend.
+inline constexpr size_t kLabelBytes = 100;
 // Of ReportBoutRequest.failure.
 inline constexpr size_t kFailureBytes = 300;
 

@@ -56,6 +56,23 @@ TEST(Connection, AStopEndsACallThatTheLearnerHolds) {
       connection.AwaitModel(0, learner.stop.get_token()).status()));
 }
 
+TEST(Connection, EveryCallHasADeadlineAndALateOneIsRepeated) {
+  struct Late : ScriptedLearner {
+    grpc::Status Join(grpc::ServerContext* context,
+                      const v1::JoinRequest* request,
+                      v1::JoinReply* reply) override {
+      EXPECT_LT(absl::FromChrono(context->deadline()),
+                absl::Now() + absl::Seconds(31));
+      if (calls++ == 0) return {grpc::DEADLINE_EXCEEDED, "late"};
+      return ScriptedLearner::Join(context, request, reply);
+    }
+    std::atomic<int> calls = 0;
+  } learner;
+  const Serving serving(learner);
+  Must(Connection(serving.address(), v1::ROLE_ACTOR, Ignore).Join({}));
+  EXPECT_EQ(learner.calls, 2);
+}
+
 TEST(Connection, AServerWithoutTheCallIsAnErrorAndNotAnOutage) {
   v1::Learner::Service stranger;
   const Serving serving(stranger);

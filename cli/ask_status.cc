@@ -1,0 +1,44 @@
+#include "cli/ask_status.h"
+
+#include <chrono>
+
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "learner/run_status.h"
+#include "proto/address.h"
+#include "proto/redialer.h"
+
+namespace spar {
+
+absl::StatusOr<v1::RunStatus> AskLearner(
+    const std::string& address, const std::optional<Credentials>& credentials) {
+  constexpr std::chrono::seconds kLongestWait(5);
+  SPAR_ASSIGN_OR_RETURN(const std::string target, ResolveAddress(address));
+  grpc::ClientContext context;
+  context.set_deadline(std::chrono::system_clock::now() + kLongestWait);
+  v1::RunStatus status;
+  const absl::Status call =
+      InterpretCall(Dial(target, credentials)->GetStatus(&context, {}, &status),
+                    target, credentials);
+  if (call.ok()) return status;
+  if (!absl::IsUnavailable(call)) return call;
+  return absl::UnavailableError(
+      absl::StrCat("no learner answers at ", target, ": ", call.message()));
+}
+
+absl::StatusOr<v1::RunStatus> InspectRun(
+    const RunFolder& folder, const std::optional<Credentials>& credentials,
+    const Notify& notify) {
+  SPAR_ASSIGN_OR_RETURN(v1::RunStatus stored, ReadRunStatus(folder));
+  if (!stored.live()) return stored;
+  auto live = AskLearner("@" + folder.address().string(), credentials);
+  if (!live.ok()) {
+    notify(absl::StrCat("going by the run's files alone, as ",
+                        live.status().message()));
+  }
+  if (!live.ok() || live->run_id() != stored.run_id()) return stored;
+  live->set_best(stored.best());
+  return live;
+}
+
+}  // namespace spar

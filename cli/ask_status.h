@@ -1,0 +1,28 @@
+#ifndef SPAR_CLI_ASK_STATUS_H_
+#define SPAR_CLI_ASK_STATUS_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "learner/notify.h"
+#include "learner/run_folder.h"
+#include "proto/credentials.h"
+#include "proto/service.pb.h"
+
+namespace spar {
+
+// Asks the learner at HOST:PORT or @FILE, once.
+absl::StatusOr<v1::RunStatus> AskLearner(
+    const std::string& address, const std::optional<Credentials>& credentials);
+
+// A live run's learner knows more than its files. If it does not answer,
+// `notify` hears why, and the files have to do.
+absl::StatusOr<v1::RunStatus> InspectRun(
+    const RunFolder& folder, const std::optional<Credentials>& credentials,
+    const Notify& notify = [](std::string_view) {});
+
+}  // namespace spar
+
+#endif  // SPAR_CLI_ASK_STATUS_H_

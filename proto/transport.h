@@ -1,0 +1,19 @@
+#ifndef SPAR_PROTO_TRANSPORT_H_
+#define SPAR_PROTO_TRANSPORT_H_
+
+// What both ends of a connection go by.
+
+namespace spar {
+
+inline constexpr int kMaxMessageBytes = 16 << 20;
+// A worker pings a learner that has been silent for this long, and gives the
+// connection up after as long again. The learner is twice as patient.
+inline constexpr int kKeepAliveMs = 10'000;
+
+// Lifts the usual limit of 1024 open files as far as the system allows, as each
+// connection takes one.
+void AllowManyConnections();
+
+}  // namespace spar
+
+#endif  // SPAR_PROTO_TRANSPORT_H_
