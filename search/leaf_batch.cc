@@ -32,6 +32,9 @@ bool AllFinite(std::span<const float> values) {
   return std::isfinite(std::reduce(values.begin(), values.end()));
 }
 
+// A finite score could still overflow, once it is scaled and squared.
+bool IsSaneScore(float score) { return std::abs(score) < 1e6F; }
+
 }  // namespace
 
 LeafBatch::LeafBatch(std::shared_ptr<const Game> game, const Network& network)
@@ -93,7 +96,8 @@ absl::Status LeafBatch::Evaluate() {
       .ownership = ownership_};
   SPAR_RETURN_IF_ERROR(backend_->Evaluate(inputs, outputs));
   if (AllFinite(outputs.policy) && AllFinite(outputs.outcomes) &&
-      AllFinite(outputs.score))
+      AllFinite(outputs.ownership) &&
+      std::ranges::all_of(outputs.score, IsSaneScore))
     return absl::OkStatus();
   return absl::InternalError(
       "the network's output is not finite; try --precision float32");

@@ -3,6 +3,8 @@
 #include <atomic>
 #include <limits>
 #include <memory>
+#include <new>
+#include <thread>
 
 #include "absl/synchronization/notification.h"
 #include "games/registry.h"
@@ -54,6 +56,28 @@ TEST(SearchThreads, OneSearchesOnWhileAnotherEvaluates) {
   const std::shared_ptr<const Game> game = Must(MakeGame("go19"));
   PuctSearch search(game, {}, 1);
   Must(SearchThreads(game, network, 2).Run(search, 200, Always));
+}
+
+TEST(SearchThreads, AWantOfMemoryInAHelperIsThrownToTheCaller) {
+  const std::thread::id caller = std::this_thread::get_id();
+  const FakeNetwork network([&](const Inputs&, const Outputs&) {
+    if (std::this_thread::get_id() != caller) throw std::bad_alloc();
+  });
+  const std::shared_ptr<const Game> game = Must(MakeGame("go9"));
+  PuctSearch search(game, {}, 1);
+  EXPECT_THROW(SearchThreads(game, network, 4)
+                   .Run(search, 1 << 30, Always)
+                   .IgnoreError(),
+               std::bad_alloc);
+}
+
+TEST(SearchThreads, AScoreThatWouldOverflowIsAFailure) {
+  const FakeNetwork network(
+      [](const Inputs&, const Outputs& outputs) { outputs.score[0] = 1e38F; });
+  const std::shared_ptr<const Game> game = Must(MakeGame("go9"));
+  PuctSearch search(game, {}, 1);
+  EXPECT_THAT(ErrorOf(SearchThreads(game, network, 1).Run(search, 9, Always)),
+              testing::HasSubstr("not finite"));
 }
 
 TEST(SearchThreads, AFailureInOneStopsThemAll) {
