@@ -13,6 +13,22 @@ set_target_properties(libspar PROPERTIES
   OUTPUT_NAME spar EXPORT_NAME spar SOVERSION 1 LINK_DEPENDS ${symbols} LINKER_LANGUAGE CXX
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
+# A linker with a sysroot, as conda's is, must be told where libspar's own libraries are.
+find_package(hwy CONFIG REQUIRED)
+foreach(dependency absl::strings hwy::hwy)
+  get_target_property(imported ${dependency} IMPORTED)
+  if(imported)
+    get_target_property(file ${dependency} LOCATION)
+    cmake_path(GET file PARENT_PATH folder)
+    list(APPEND dependency_folders ${folder})
+  endif()
+endforeach()
+list(REMOVE_DUPLICATES dependency_folders)
+list(JOIN dependency_folders ":" dependency_folders)
+if(dependency_folders)
+  target_link_options(libspar INTERFACE LINKER:-rpath-link=${dependency_folders})
+endif()
+
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(spar-config-version.cmake COMPATIBILITY AnyNewerVersion)
 configure_file(spar.pc.in spar.pc @ONLY)
