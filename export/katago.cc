@@ -14,7 +14,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
-#include "export/gzip.h"
+#include "export/deflate.h"
 #include "games/go/features.h"
 #include "net/adapt.h"
 
@@ -67,11 +67,12 @@ Tensor GatherOutputs(const Tensor& tensor, std::span<const int> sources) {
   return gathered;
 }
 
-class Writer {
+class KataGoWriter {
  public:
   enum class Floats : uint8_t { kBinary, kText };
 
-  Writer(const Model& model, Floats floats) : model_(model), floats_(floats) {}
+  KataGoWriter(const Model& model, Floats floats)
+      : model_(model), floats_(floats) {}
 
   std::string Write(std::string_view name) && {
     Words(name, kVersion, kPlanes, kGlobals);
@@ -215,11 +216,13 @@ absl::Status ExportKataGo(const Model& trained, const Path& path) {
   const int size = trained.encoding.height;
   if (!rules.ok() ||
       trained.encoding != go::MakeEncoding(size, rules->scoring)) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "KataGo plays only Go networks, and this one is for ", trained.game));
+    return absl::InvalidArgumentError(
+        absl::StrCat("KataGo plays only Go networks, and this one is for ",
+                     trained.game, "; --format onnx takes any game"));
   }
   // KataGo's inputs for territory scoring are not ours.
-  const Model model = AdaptModel(trained, go::MakeEncoding(size));
+  Model model = AdaptModel(trained, go::MakeEncoding(size));
+  PoolAsOnOwnBoard(model);
   std::string_view name = path.native();
   const bool compress = absl::ConsumeSuffix(&name, ".gz");
   if (!name.ends_with(".bin") && !name.ends_with(".txt")) {
@@ -227,12 +230,13 @@ absl::Status ExportKataGo(const Model& trained, const Path& path) {
         path.string(),
         ": KataGo needs a name that ends in .bin, .txt, .bin.gz or .txt.gz"));
   }
-  Writer writer(model, name.ends_with(".bin") ? Writer::Floats::kBinary
-                                              : Writer::Floats::kText);
+  KataGoWriter writer(model, name.ends_with(".bin")
+                                 ? KataGoWriter::Floats::kBinary
+                                 : KataGoWriter::Floats::kText);
   std::string file = std::move(writer).Write(absl::StrCat(
       "spar-b", model.architecture.blocks, "c", model.architecture.channels));
   if (compress) {
-    SPAR_ASSIGN_OR_RETURN(file, Gzip(std::move(file)));
+    SPAR_ASSIGN_OR_RETURN(file, Deflate(file, Wrapping::kGzip));
   }
   return WriteFileAtomically(path, file);
 }

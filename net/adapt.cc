@@ -42,15 +42,8 @@ void Scale(std::span<float> values, float factor) {
 
 void Resize(Model& model, const Encoding& board,
             std::optional<int> points_input) {
+  PoolAsOnOwnBoard(model);
   const auto points = static_cast<float>(model.encoding.points());
-  const float t = (std::sqrt(points) - 14) / 10;
-  for (auto& [name, tensor] : model.tensors) {
-    if (name.ends_with(".pool") || name == "policy.extras" ||
-        name == "value.hidden")
-      FoldIntoMean(tensor, 1, t);
-  }
-  FoldIntoMean(model.tensors.at("value.hidden"), 2, (t * t) - 0.1F);
-
   const float growth = static_cast<float>(board.points()) / points;
   if (model.encoding.has_score) {
     Scale(model.tensors.at("value.score").values, growth);
@@ -65,6 +58,17 @@ void Resize(Model& model, const Encoding& board,
 }
 
 }  // namespace
+
+void PoolAsOnOwnBoard(Model& model) {
+  const auto points = static_cast<float>(model.encoding.points());
+  const float t = (std::sqrt(points) - 14) / 10;
+  for (auto& [name, tensor] : model.tensors) {
+    if (name.ends_with(".pool") || name == "policy.extras" ||
+        name == "value.hidden")
+      FoldIntoMean(tensor, 1, t);
+  }
+  FoldIntoMean(model.tensors.at("value.hidden"), 2, (t * t) - 0.1F);
+}
 
 Model AdaptModel(Model model, const Encoding& board,
                  std::optional<int> points_input) {

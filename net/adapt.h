@@ -20,6 +20,11 @@ namespace spar {
 Model AdaptModel(Model model, const Encoding& board,
                  std::optional<int> points_input = std::nullopt);
 
+// The part of that which holds for all other sizes at once. It leaves weights
+// of zero for the terms of pooling that depend on the size. `model` must have a
+// board, and on that its outputs stay the same.
+void PoolAsOnOwnBoard(Model& model);
+
 }  // namespace spar
 
 #endif  // SPAR_NET_ADAPT_H_

@@ -13,10 +13,11 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "engine/gtp_client.h"
-#include "games/go/features.h"
+#include "games/go/rules.h"
 #include "games/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "net/adapt.h"
 #include "net/torch/torch_network.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
@@ -25,6 +26,7 @@ namespace spar {
 namespace {
 
 using ::testing::HasSubstr;
+using ::testing::IsEmpty;
 using ::testing::StartsWith;
 
 // The one in docs/export.md, less its settings for search.
@@ -40,14 +42,15 @@ enablePassingHacks = false
 )";
 
 // Every number is random, so that none can be misplaced unnoticed.
-Model RandomModel() {
-  const Architecture architecture = {.blocks = 2,
-                                     .channels = 48,
-                                     .pool_every = 2,
-                                     .value_channels = 32,
-                                     .value_hidden = 16};
+Model RandomModel(const std::string& game = "go9",
+                  const Architecture& architecture = {.blocks = 2,
+                                                      .channels = 48,
+                                                      .pool_every = 2,
+                                                      .value_channels = 32,
+                                                      .value_hidden = 16}) {
   Random random(1);
-  Model model = NewModel("go9", go::MakeEncoding(9), architecture, random);
+  Model model =
+      NewModel(game, Must(MakeGame(game))->encoding(), architecture, random);
   for (const TensorSpec& spec : TensorSpecs(architecture, model.encoding)) {
     std::vector<float>& values = model.tensors.at(spec.name).values;
     const float fan_in = static_cast<float>(values.size()) /
@@ -129,16 +132,21 @@ std::ostream& operator<<(std::ostream& stream, const Trial& trial) {
   return stream << trial.file;
 }
 
-class KataGoAgrees : public testing::TestWithParam<Trial> {};
+// It pools as on its own board, but nothing scales its komi and score.
+Model AsKataGoPlays(const Model& model, const Encoding& board) {
+  Model adapted = AdaptModel(model, board);
+  for (const char* name : {"value.score", "value.score_bias"})
+    adapted.tensors.at(name) = model.tensors.at(name);
+  return adapted;
+}
 
-// This also holds our features to KataGo's, as any that differs changes every
+// The boards on which KataGo's outputs are not ours, along random games. This
+// also holds our features to KataGo's, as any that differs changes every
 // output.
-TEST_P(KataGoAgrees, OnThePositionsOfRandomGames) {
+std::vector<std::string> Disputes(const Model& model, const Trial& trial) {
+  const auto& [file, size, komi, positions] = trial;
   const char* program = std::getenv("SPAR_KATAGO");
-  if (program == nullptr) GTEST_SKIP() << "SPAR_KATAGO does not name KataGo";
-  const auto& [file, size, komi, positions] = GetParam();
   const ScratchFolder folder;
-  const Model model = RandomModel();
   Must(ExportKataGo(model, folder / file));
   const std::vector<std::string> command = {
       program,       "gtp",     "-model",
@@ -149,7 +157,8 @@ TEST_P(KataGoAgrees, OnThePositionsOfRandomGames) {
 
   const auto game = Must(MakeGame(absl::StrCat("go", size, ",komi=", komi)));
   const auto backend =
-      Must(MakeTorchNetwork(model, game->encoding(), "cpu", "float32"))
+      Must(MakeTorchNetwork(AsKataGoPlays(model, game->encoding()),
+                            game->encoding(), "cpu", "float32"))
           ->NewBackend();
   Random random(2);
   std::vector<Move> room(game->max_legal_moves());
@@ -170,8 +179,43 @@ TEST_P(KataGoAgrees, OnThePositionsOfRandomGames) {
     state = game->Start();
     Must(katago->Ask("clear_board"));
   }
+  return disputed;
+}
+
+class KataGo : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (std::getenv("SPAR_KATAGO") == nullptr)
+      GTEST_SKIP() << "SPAR_KATAGO does not name KataGo";
+  }
+};
+
+TEST_F(KataGo, AgreesOnANetworkOfEverySizeAndScoring) {
+  for (int size = go::kMinSize; size <= go::kMaxSize; ++size) {
+    const std::string game =
+        absl::StrCat("go", size, size % 3 == 0 ? ",scoring=territory" : "");
+    const Architecture architecture = {
+        .blocks = 1 + (size % 3),
+        .channels = 32 + (16 * (size % 2)),
+        .pool_every = size % 4,
+        .pool_channels = size % 2 == 1 && size > 9 ? 32 : 16,
+        .policy_channels = size % 5 == 0 ? 32 : 16,
+        .value_channels = size % 7 == 0 ? 48 : 16};
+    EXPECT_THAT(
+        Disputes(RandomModel(game, architecture), {"net.bin", size, 0.5, 12}),
+        IsEmpty())
+        << game;
+  }
+}
+
+class KataGoAgrees : public KataGo,
+                     public testing::WithParamInterface<Trial> {};
+
+TEST_P(KataGoAgrees, OnThePositionsOfRandomGames) {
+  const std::vector<std::string> disputed = Disputes(RandomModel(), GetParam());
   // We give up on a tangled ladder sooner than KataGo does.
-  EXPECT_LE(disputed.size(), positions / 500) << absl::StrJoin(disputed, "\n");
+  EXPECT_LE(disputed.size(), GetParam().positions / 500)
+      << absl::StrJoin(disputed, "\n");
 }
 
 INSTANTIATE_TEST_SUITE_P(Export, KataGoAgrees,

@@ -127,12 +127,12 @@ TEST_F(SparMatch, RefusesAModelOfAnotherGameOrOtherFeatures) {
   EXPECT_THAT(Refusal({"match", "go5", "random", "other"}), HasSubstr("chess"));
 }
 
-TEST_F(SparMatch, ExportWritesOnlyForKataGo) {
+TEST_F(SparMatch, ExportWritesOnlyTheFormatsThatItKnows) {
   OutputOf(folder_, {"export", "net.safetensors", "--format", "katago", "--out",
                      "net.txt"});
   EXPECT_THAT(Read("net.txt"), StartsWith("spar-b1c16\n"));
-  EXPECT_THAT(Refusal({"export", "net.safetensors", "--format", "onnx", "--out",
-                       "net.onnx"}),
+  EXPECT_THAT(Refusal({"export", "net.safetensors", "--format", "leela",
+                       "--out", "net.txt"}),
               HasSubstr("katago"));
 }
 

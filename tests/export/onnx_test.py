@@ -1,0 +1,75 @@
+"""ONNX's checker and ONNX Runtime, on the exported networks."""
+
+import shutil
+import unittest
+
+import numpy as np
+import onnx
+from safetensors import safe_open
+
+from network import Network
+from spar_case import ROOT, SHIPPED, SparCase
+
+
+class Onnx(SparCase):
+    def check(self, network, vectors, label):
+        inputs = [{k: np.array(v, np.float32) for k, v in x["inputs"].items()} for x in vectors]
+        batches = [network.evaluate(b) for b in (inputs[:1], inputs[1:8], inputs[8:])]
+        self.assertEqual(list(batches[0]), list(vectors[0]["outputs"]))
+        largest = 0.0
+        for name in batches[0]:
+            theirs = np.concatenate([batch[name] for batch in batches])
+            ours = np.array([vector["outputs"][name] for vector in vectors])
+            self.assertEqual(theirs.shape, ours.shape)
+            np.testing.assert_allclose(theirs, ours, rtol=0, atol=1e-4, err_msg=name)
+            largest = max(largest, np.abs(theirs - ours).max())
+        print(f"{label}: the largest difference in {len(vectors)} positions is {largest:.1e}")
+
+    def test_the_runtime_gives_our_outputs_for_each_game(self):
+        for game in SHIPPED:
+            with self.subTest(game):
+                vectors = self.export(game, "--count", 1000)
+                self.assertEqual(len(vectors), 1000)
+                model = onnx.load(self.folder / "net.onnx")
+                onnx.checker.check_model(model, full_check=True)
+                self.assertNotIn("BatchNormalization", {n.op_type for n in model.graph.node})
+                self.check(Network(self.folder / "net.onnx"), vectors, game)
+
+                with safe_open(ROOT / f"models/{game}.safetensors", "numpy") as source:
+                    keys = ("game", "feature_version", "origin")
+                    expected = {key: source.metadata()[key] for key in keys}
+                self.assertEqual({p.key: p.value for p in model.metadata_props}, expected)
+
+    def test_one_go_file_plays_every_size_as_spar_does(self):
+        self.spar("export", "go9", "--format", "onnx", "--out", "go9.onnx")
+        network = Network(self.folder / "go9.onnx")
+        for game in ("go2", "go6,komi=-3", "go12", "go19,komi=6.5"):
+            with self.subTest(game):
+                self.check(network, self.export("go9", "--game", game, "--count", 20), game)
+
+    def test_safetensors_opens_a_model_file(self):
+        with safe_open(ROOT / "models/go9.safetensors", "numpy") as model:
+            metadata = model.metadata()
+            tensors = {name: model.get_tensor(name) for name in list(model.keys())}
+        self.assertEqual((metadata["format"], metadata["game"]), ("spar-model", "go9"))
+        self.assertEqual(tensors["stem.conv"].shape, (3, 3, 14, int(metadata["channels"])))
+        self.assertTrue(all(np.isfinite(tensor).all() for tensor in tensors.values()))
+
+    def test_refusals_name_the_cause_and_write_nothing(self):
+        model = self.folder / "mine.safetensors"
+        shutil.copy(ROOT / "models/go9.safetensors", model)
+        for words, cause in (
+            ("go9", "give --format and --out, or --vectors"),
+            ("backgammon --format katago --out a.bin", "this one is for backgammon"),
+            ("go9 --game english --vectors a", "go9 plays go9, not english"),
+            ("go9 --format onnx --out a --vectors ./a", "both name a"),
+            ("go9 --vectors a --position Z1", "Z1"),
+            ("mine.safetensors --format onnx --out mine.safetensors", "is the model itself"),
+        ):
+            self.assertIn(cause, self.refusal("export", *words.split()))
+        self.assertEqual([p for p in self.folder.iterdir() if p.is_file()], [model])
+        self.assertEqual(model.read_bytes(), (ROOT / "models/go9.safetensors").read_bytes())
+
+
+if __name__ == "__main__":
+    unittest.main()
