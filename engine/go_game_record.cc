@@ -20,11 +20,11 @@ namespace {
 
 absl::StatusOr<Record> FirstRecord(const Path& path, const go::Rules& likely) {
   std::optional<absl::StatusOr<Record>> first;
-  const absl::Status status = ReadRecords(path, {.likely = go::MakeGo(likely)},
-                                          [&](absl::StatusOr<Record> record) {
-                                            first = std::move(record);
-                                            return absl::CancelledError();
-                                          });
+  absl::Status status = ReadRecords(path, {.likely = go::MakeGo(likely)},
+                                    [&](absl::StatusOr<Record> record) {
+                                      first = std::move(record);
+                                      return absl::CancelledError();
+                                    });
   if (!first) return status;
   return *std::move(first);
 }

@@ -131,7 +131,8 @@ class BitboardPosition final : public Position {
     recent_count_ = std::min(recent_count_ + 1, kRecentMoves);
     ++length_;
 
-    if (stones_to_place_ > 0 && --stones_to_place_ > 0) {
+    if (stones_to_place_ > 0) --stones_to_place_;
+    if (stones_to_place_ > 0) {
       recent_count_ = 0;
     } else {
       mover_ = Opponent(mover_);

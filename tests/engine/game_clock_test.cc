@@ -87,9 +87,11 @@ RC_GTEST_PROP(GameClock, TheLongestThoughtsNeverLoseOnTime, ()) {
       stones_left = stones;
     }
     RC_ASSERT(left > absl::ZeroDuration());
-    if (stones_left > 0 && --stones_left == 0) {
+    if (stones_left == 1) {
       left = control.period;
       stones_left = stones;
+    } else if (stones_left > 1) {
+      --stones_left;
     }
   }
 }

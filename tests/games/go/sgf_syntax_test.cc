@@ -26,8 +26,7 @@ TEST(SgfSyntax, ReadsTheMainLineInEveryForm) {
   for (const char* sgf : {
            "(;SZ[9];B[ee];W[cc])",
            "(;SZ[9](;B[ee](;W[cc])(;W[dd];B[aa]))(;B[aa]))",
-           "From: ann (;-) (JST)\n\n( ;\r\nSZ [9] ; B\n[ee] ; W[c\nc] ;)\n-- "
-           "bye",
+           "Hi (;-) (JST)\n\n( ;\r\nSZ [9] ; B\n[ee] ; W[c\nc] ;)\n-- bye",
            "(;GaMe[1]SiZe[9];Black[ee];White[cc])",
            "(;sz[9];b[EE];w[cc])",
            "(SZ[9];B[ee];W[cc])",
