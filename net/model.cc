@@ -1,24 +1,22 @@
 #include "net/model.h"
 
-#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <limits>
 #include <numeric>
-#include <span>
 #include <string_view>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
+#include "base/bad_input.h"
 #include "base/status_macros.h"
+#include "net/tensor_checks.h"
 
 namespace spar {
 namespace {
 
 constexpr int kMaxSide = 19;
 constexpr int kMaxVector = 1024;
-constexpr int kMaxProbes = 1024;
 
 // A weight's deviation, against that which keeps the variance through a ReLU.
 // Blocks start close to the identity, and outputs close to uniform.
@@ -55,30 +53,14 @@ absl::Status CheckRange(std::string_view field, int value, int least,
       field, " is ", value, ", but must be from ", least, " to ", most));
 }
 
-bool AllFinite(std::span<const float> values) {
-  return std::ranges::all_of(values, [](float x) { return std::isfinite(x); });
-}
-
-absl::Status CheckTensor(const TensorSpec& spec, const Model& model) {
-  const auto refusal = [&](const auto&... cause) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("tensor ", spec.name, " ", cause...));
-  };
-  const auto found = model.tensors.find(spec.name);
-  if (found == model.tensors.end()) return refusal("is missing");
-  const auto& [shape, values] = found->second;
-  if (shape != spec.shape) {
-    return refusal("has shape [", absl::StrJoin(shape, ", "), "], not [",
-                   absl::StrJoin(spec.shape, ", "), "]");
-  }
+absl::Status CheckTensor(const TensorSpec& spec, const Tensor& tensor) {
+  const auto& [shape, values] = tensor;
   if (std::ssize(values) !=
       std::reduce(shape.begin(), shape.end(), int64_t{1}, std::multiplies())) {
-    return refusal("has ", values.size(), " values, which is not its shape");
+    return BadInput("tensor ", spec.name, " has ", values.size(),
+                    " values, which is not its shape");
   }
-  if (!AllFinite(values)) return refusal("has a value that is not finite");
-  if (spec.kind == TensorSpec::Kind::kVariance && std::ranges::min(values) < 0)
-    return refusal("has a negative value");
-  return absl::OkStatus();
+  return CheckValues(spec, values);
 }
 
 absl::Status CheckProbes(const Probes& probes, const Encoding& encoding) {
@@ -88,7 +70,7 @@ absl::Status CheckProbes(const Probes& probes, const Encoding& encoding) {
       std::ssize(probes.globals) != int64_t{probes.count} * encoding.globals) {
     return absl::InvalidArgumentError("the probes do not fit the encoding");
   }
-  if (!AllFinite(probes.globals))
+  if (!AreFinite(probes.globals))
     return absl::InvalidArgumentError("a probe has a value that is not finite");
   return absl::OkStatus();
 }
@@ -130,13 +112,9 @@ absl::Status CheckModel(const Model& model) {
   SPAR_RETURN_IF_ERROR(CheckArchitecture(model.architecture));
   const std::vector<TensorSpec> specs =
       TensorSpecs(model.architecture, model.encoding);
+  SPAR_RETURN_IF_ERROR(CheckShapes(specs, model.tensors));
   for (const TensorSpec& spec : specs)
-    SPAR_RETURN_IF_ERROR(CheckTensor(spec, model));
-  if (model.tensors.size() != specs.size()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("there are ", model.tensors.size(),
-                     " tensors, but the architecture has ", specs.size()));
-  }
+    SPAR_RETURN_IF_ERROR(CheckTensor(spec, model.tensors.at(spec.name)));
   return CheckProbes(model.probes, model.encoding);
 }
 

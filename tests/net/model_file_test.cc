@@ -1,9 +1,13 @@
 #include "net/model_file.h"
 
-#include <cmath>
-#include <filesystem>
-#include <string>
+#include <unistd.h>
 
+#include <array>
+#include <cmath>
+#include <string>
+#include <thread>
+
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "gmock/gmock.h"
 #include "net/safetensors.h"
@@ -56,7 +60,7 @@ TEST(ModelFile, Version1StillPlaysAsItDid) {
 
 RC_GTEST_PROP(ModelFile, IsRefusedWhenCutAnywhere, ()) {
   const size_t size =
-      *rc::gen::resize(100, rc::gen::inRange<size_t>(9, TinyBytes().size()));
+      *rc::gen::resize(100, rc::gen::inRange<size_t>(1, TinyBytes().size()));
   RC_ASSERT(ErrorOf(ParseModel(TinyBytes().substr(0, size)))
                 .starts_with("the file is truncated"));
 }
@@ -80,7 +84,7 @@ TEST(ModelFile, SaysWhatIsWrongWithIt) {
   EXPECT_THAT(ErrorOf(ParseModel("\xff\xff\xff\xff\xff\xff\xff\x7f{}")),
               HasSubstr("the limit is"));
   EXPECT_THAT(ErrorOf(ParseModel(TinyBytes() + "more")),
-              HasSubstr("4 bytes are in no tensor"));
+              HasSubstr("it goes on after"));
   EXPECT_THAT(ErrorAfter(R"("format_version":"1")", R"("format_version":"2")"),
               HasSubstr("version 2 is newer"));
   EXPECT_THAT(ErrorAfter("spar-model", "spar-other"),
@@ -111,13 +115,64 @@ TEST(ModelFile, RefusesSoundBytesThatAreNoNetwork) {
               HasSubstr("blocks is"));
 }
 
+TEST(ModelFile, SaysWhatCameInPlaceOfAModel) {
+  EXPECT_THAT(ErrorOf(ParseModel("version https://git-lfs")),
+              HasSubstr("git lfs pull"));
+  EXPECT_THAT(ErrorOf(ParseModel("<!DOCTYPE html>")), HasSubstr("a web page"));
+  EXPECT_THAT(ErrorOf(ParseModel("\x1f\x8b and so on")), HasSubstr("gzip"));
+  EXPECT_THAT(ErrorOf(ParseModel("PK\x03\x04 and so on")), HasSubstr("zip"));
+}
+
+TEST(ModelFile, RefusesAHeaderThatOtherReadersWould) {
+  EXPECT_THAT(ErrorAfter("[64,128]", "[64,1e9]"),
+              HasSubstr("no valid shape and offsets"));
+  EXPECT_THAT(ErrorAfter("[64,128]", "[-64,0] "),
+              HasSubstr("no valid shape and offsets"));
+  EXPECT_THAT(ErrorAfter("[64,128]", "[60,124]"), HasSubstr("overlap"));
+  EXPECT_THAT(ErrorAfter(R"("blocks":"1")", R"("blocks":[1])"),
+              HasSubstr("metadata blocks is not a string"));
+}
+
+TEST(ModelFile, RefusesMetadataAndProbesThatSparNeverWrites) {
+  constexpr FileFormat kFormat{"spar-model", 1};
+  const auto error = [&](const auto& change) {
+    Safetensors file = Must(ParseSafetensors(TinyBytes(), kFormat));
+    change(file);
+    return ErrorOf(ParseModel(SerializeSafetensors(file, kFormat)));
+  };
+  EXPECT_EQ(error([](Safetensors& f) { f.metadata["has_score"] = "7"; }),
+            "metadata has_score cannot be 7");
+  EXPECT_EQ(error([](Safetensors& f) { f.metadata["game"] = "go9\x1b[2J"; }),
+            R"('go9\x1b[2J' is not the name of a game)");
+  EXPECT_EQ(error([](Safetensors& f) { f.metadata["probes"] = "2000"; }),
+            "it has 2000 probes, but the limit is 1024");
+  EXPECT_EQ(
+      error([](Safetensors& f) { f.tensors["probes.points"].shape = {256}; }),
+      "tensor probes.points has shape [256], not [32, 2, 2, 2]");
+  EXPECT_EQ(
+      error([](Safetensors& f) { f.tensors["probes.points"].values[0] = -1; }),
+      "tensor probes.points holds -1, not a 16-bit number");
+}
+
 TEST(ModelFile, ErrorsNameTheFile) {
   const ScratchFolder folder;
   const Path file = folder.Write("bad.safetensors", "");
   EXPECT_EQ(ErrorOf(LoadModel(file)), file.string() + ": the file is empty");
-  std::filesystem::resize_file(file, kMaxModelBytes + 1);
-  EXPECT_THAT(ErrorOf(LoadModel(file)),
-              testing::AllOf(HasSubstr(file.string()), HasSubstr("limit")));
+  EXPECT_THAT(ErrorOf(LoadModel(folder / "absent")),
+              HasSubstr("absent: cannot read it: No such file"));
+  EXPECT_THAT(ErrorOf(LoadModel(folder.path())), HasSubstr("Is a directory"));
+}
+
+TEST(ModelFile, ComesThroughAPipe) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(pipe(ends.data()), 0);
+  const std::string& bytes = TinyBytes();
+  const std::jthread writer([&] {
+    EXPECT_EQ(write(ends[1], bytes.data(), bytes.size()), std::ssize(bytes));
+    close(ends[1]);
+  });
+  EXPECT_TRUE(Must(LoadModel(absl::StrCat("/dev/fd/", ends[0]))) == Tiny());
+  close(ends[0]);
 }
 
 TEST(Safetensors, StoresTextThatIsNotUtf8AsBestItCan) {
