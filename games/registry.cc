@@ -7,6 +7,7 @@
 #include "base/status_macros.h"
 #include "games/backgammon/backgammon.h"
 #include "games/draughts/draughts.h"
+#include "games/excerpt.h"
 #include "games/go/go.h"
 
 namespace spar {
@@ -49,8 +50,8 @@ absl::StatusOr<std::shared_ptr<const Game>> MakeGame(std::string_view name) {
       kFamilies, ", ", [](std::string* out, const Family& family) {
         out->append(family.names);
       });
-  return absl::InvalidArgumentError(
-      absl::StrCat("unknown game '", name, "'; the games are ", known));
+  return absl::InvalidArgumentError(absl::StrCat(
+      "unknown game '", Excerpt(name), "'; the games are ", known));
 }
 
 }  // namespace spar

@@ -9,12 +9,12 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "base/bad_input.h"
+#include "games/excerpt.h"
 #include "games/utf8.h"
 
 namespace spar {
 namespace {
 
-constexpr size_t kQuotedValueBytes = 40;
 // A line is broken before the first node that begins beyond this.
 constexpr size_t kSgfLineWidth = 72;
 
@@ -102,8 +102,7 @@ std::string SgfLine(std::string_view value) {
 }
 
 absl::Status UnreadableSgf(std::string_view name, std::string_view value) {
-  return BadInput("cannot read ", name, "[",
-                  ToUtf8Line(value.substr(0, kQuotedValueBytes)), "]");
+  return BadInput("cannot read ", name, "[", Excerpt(value), "]");
 }
 
 std::string FormatSgfTree(const SgfGame& game) {

@@ -16,6 +16,7 @@
 #include "games/backgammon/mat_row.h"
 #include "games/backgammon/position_id.h"
 #include "games/backgammon/score_sheet.h"
+#include "games/excerpt.h"
 #include "games/utf8.h"
 
 namespace spar::backgammon {
@@ -24,6 +25,9 @@ namespace {
 // Each game copies its match's tags.
 constexpr size_t kMaxTags = 100;
 constexpr size_t kMaxTagBytes = 1000;
+constexpr size_t kMaxLineBytes = 10'000;
+// Far more than the plays and doubles of the longest game.
+constexpr size_t kMaxEntries = 10'000;
 
 auto LinesOf(std::string_view text) {
   return absl::StrSplit(text, absl::StrContains(text, '\n') ? '\n' : '\r');
@@ -92,11 +96,15 @@ class MatReader {
             RecordSink sink)
       : file_(file), options_(options), sink_(sink) {}
 
-  absl::Status ReadLine(std::string_view line) {
+  absl::Status ReadLine(std::string_view written) {
     ++line_;
+    const std::string plain = ToUtf8Line(absl::StrReplaceAll(
+        written.substr(0, kMaxLineBytes), {{"\t", "        "}}));
     // Files that were joined have a byte-order mark at each seam.
-    line = absl::StripPrefix(line, "\xEF\xBB\xBF");
+    const std::string_view line = absl::StripPrefix(plain, kByteOrderMark);
     const std::string_view text = absl::StripAsciiWhitespace(line);
+    if (written.size() > kMaxLineBytes && sheet_ && !IsComment(text))
+      Fail(0, absl::StrCat("a line has at most ", kMaxLineBytes, " bytes"));
     if (text.empty()) return absl::OkStatus();
     if (std::exchange(heading_is_next_, false)) {
       if (ParseHeading(text, *sheet_)) return absl::OkStatus();
@@ -136,7 +144,7 @@ class MatReader {
     for (const auto& [name, value] : tags_) {
       if (name == "Rules" && value == "book") sheet_->rules.book = true;
       if (name == "Variation" && !absl::EqualsIgnoreCase(value, "backgammon"))
-        Fail(0, absl::StrCat("this is ", value, ", not backgammon"));
+        Fail(0, absl::StrCat("this is ", Excerpt(value), ", not backgammon"));
       if (name == "SetUp") SetUp(value);
     }
     // Only a match's first game begins there.
@@ -169,6 +177,9 @@ class MatReader {
       entry.number = *number;
       sheet_->entries.push_back(std::move(entry));
     }
+    if (sheet_->entries.size() > kMaxEntries)
+      Fail(*number,
+           absl::StrCat("a game has at most ", kMaxEntries, " entries"));
   }
 
   void Fail(int move, std::string_view cause) {
@@ -202,10 +213,8 @@ bool IsMat(std::string_view text) {
 absl::Status ReadMat(std::string_view file, std::string_view text,
                      const RecordOptions& options, RecordSink sink) {
   MatReader reader(file, options, sink);
-  for (const std::string_view line : LinesOf(text)) {
-    SPAR_RETURN_IF_ERROR(reader.ReadLine(
-        ToUtf8Line(absl::StrReplaceAll(line, {{"\t", "        "}}))));
-  }
+  for (const std::string_view line : LinesOf(text))
+    SPAR_RETURN_IF_ERROR(reader.ReadLine(line));
   return reader.EndGame();
 }
 

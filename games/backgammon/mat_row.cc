@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "base/status_macros.h"
+#include "games/excerpt.h"
 #include "games/utf8.h"
 
 namespace spar::backgammon {
@@ -18,7 +19,6 @@ namespace {
 
 // A cell that is alone in its row, and indented so far, is the right one.
 constexpr size_t kRightColumn = 16;
-constexpr size_t kQuotedBytes = 40;
 
 struct Keyword {
   std::string_view word;
@@ -86,7 +86,7 @@ absl::StatusOr<std::optional<Entry>> ParseCell(std::string_view cell) {
     }
   }
   return absl::InvalidArgumentError(
-      absl::StrCat("'", ToUtf8Line(cell.substr(0, kQuotedBytes)),
+      absl::StrCat("'", Excerpt(cell),
                    "' is not like 31: 8/5 6/5, Doubles, Takes, Drops or Wins 1 "
                    "point"));
 }

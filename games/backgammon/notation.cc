@@ -16,6 +16,7 @@
 #include "absl/strings/strip.h"
 #include "base/bad_input.h"
 #include "games/backgammon/plays.h"
+#include "games/excerpt.h"
 
 namespace spar::backgammon {
 namespace {
@@ -129,7 +130,8 @@ std::string FormatDice(Dice dice) {
 
 absl::StatusOr<Dice> ParseDice(std::string_view text) {
   if (text.size() != 2 || text.find_first_not_of("123456") != text.npos)
-    return BadInput("'", text, "' is not a throw; write two dice, as in 31");
+    return BadInput("'", Excerpt(text),
+                    "' is not a throw; write two dice, as in 31");
   return Dice{text[0] - '0', text[1] - '0'};
 }
 
@@ -162,11 +164,12 @@ absl::StatusOr<Move> ParsePlay(const Board& board, Dice dice,
   for (const std::string_view word :
        absl::StrSplit(lower, absl::ByAnyChar(" \t,"), absl::SkipEmpty())) {
     if (lower != "pass" && !ParsePaths(word, paths))
-      return BadInput("'", text,
+      return BadInput("'", Excerpt(text),
                       "' is not a play; write one like 24/18* 13/11");
   }
   const auto illegal = [&](std::string_view cause) {
-    return BadInput(text, " is illegal with ", FormatDice(dice), ": ", cause);
+    return BadInput(Excerpt(text), " is illegal with ", FormatDice(dice), ": ",
+                    cause);
   };
   const absl::StatusOr<Board> written = Follow(board, paths);
   if (!written.ok()) return illegal(written.status().message());
@@ -185,7 +188,7 @@ absl::StatusOr<Move> ParsePlay(const Board& board, Dice dice,
   }
   if (fitting.size() == 1) return fitting.front();
   if (fitting.empty()) return illegal(WhyIllegal(board, *written, legal));
-  return BadInput(text, " could be ", ListOf(board, fitting),
+  return BadInput(Excerpt(text), " could be ", ListOf(board, fitting),
                   "; write where it hits");
 }
 

@@ -8,6 +8,7 @@
 #include "games/backgammon/notation.h"
 #include "games/backgammon/plays.h"
 #include "games/backgammon/position_id.h"
+#include "games/excerpt.h"
 
 namespace spar::backgammon {
 namespace {
@@ -150,7 +151,7 @@ std::string Position::FormatMove(Move move) const {
 absl::StatusOr<Move> Position::ParseMove(std::string_view text) const {
   if (phase_ == Phase::kOver) {
     return absl::InvalidArgumentError(
-        absl::StrCat(text, " comes after the end of the game"));
+        absl::StrCat(Excerpt(text), " comes after the end of the game"));
   }
   if (phase_ == Phase::kPlay) {
     if (may_throw_again_ && text == kThrowAgainName) return kThrowAgain;

@@ -4,6 +4,7 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "games/excerpt.h"
 
 namespace spar::backgammon {
 namespace {
@@ -32,9 +33,8 @@ absl::StatusOr<Board> ParsePositionId(std::string_view id) {
   if (id.size() != kCharacters || !absl::Base64Unescape(id, &bytes) ||
       bytes.size() != kBytes) {
     return absl::InvalidArgumentError(
-        absl::StrCat("'", id.substr(0, 4 * kCharacters),
-                     "' is not a position ID, which has ", kCharacters,
-                     " letters like 4HPwATDgc/ABMA"));
+        absl::StrCat("'", Excerpt(id), "' is not a position ID, which has ",
+                     kCharacters, " letters like 4HPwATDgc/ABMA"));
   }
   Board board = {.own = {}, .enemy = {}};
   int bit = 0;

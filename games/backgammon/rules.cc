@@ -7,13 +7,14 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "games/excerpt.h"
 
 namespace spar::backgammon {
 
 absl::StatusOr<Rules> ParseRules(std::string_view name) {
   const auto refuse = [name](const auto&... cause) {
     return absl::InvalidArgumentError(
-        absl::StrCat("game '", name, "': ", cause...));
+        absl::StrCat("game '", Excerpt(name), "': ", cause...));
   };
   const std::vector<std::string_view> parts = absl::StrSplit(name, ',');
   if (parts.front() != "backgammon")
@@ -30,7 +31,7 @@ absl::StatusOr<Rules> ParseRules(std::string_view name) {
         return refuse("a match is to 1 to ", kMaxMatchLength, " points");
       }
     } else {
-      return refuse("unknown option '", option,
+      return refuse("unknown option '", Excerpt(option),
                     "'; backgammon takes rules and match");
     }
   }

@@ -11,6 +11,7 @@
 #include "games/backgammon/backgammon.h"
 #include "games/backgammon/plays.h"
 #include "games/backgammon/position_id.h"
+#include "games/excerpt.h"
 
 namespace spar::backgammon {
 namespace {
@@ -126,7 +127,7 @@ class Referee {
   }
 
   std::string NameOf(int side) const {
-    if (!sheet_.players[side].empty()) return sheet_.players[side];
+    if (!sheet_.players[side].empty()) return Excerpt(sheet_.players[side]);
     return side == 0 ? "the first player" : "the second player";
   }
 

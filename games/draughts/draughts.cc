@@ -13,6 +13,7 @@
 #include "games/draughts/moves.h"
 #include "games/draughts/pdn_writer.h"
 #include "games/draughts/position.h"
+#include "games/excerpt.h"
 
 namespace spar::draughts {
 namespace {
@@ -122,7 +123,7 @@ absl::StatusOr<std::shared_ptr<const Game>> NamedDraughts(
     std::string_view name) {
   const auto refuse = [name](const auto&... cause) {
     return absl::InvalidArgumentError(
-        absl::StrCat("game '", name, "': ", cause...));
+        absl::StrCat("game '", Excerpt(name), "': ", cause...));
   };
   const Rules* rules = RulesNamed(name.substr(0, name.find(',')));
   if (rules == nullptr)

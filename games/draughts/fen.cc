@@ -11,6 +11,7 @@
 #include "base/bad_input.h"
 #include "base/status_macros.h"
 #include "games/draughts/notation.h"
+#include "games/excerpt.h"
 
 namespace spar::draughts {
 namespace {
@@ -34,7 +35,8 @@ absl::Status Place(const Rules& rules, Colour colour, std::string_view item,
   Square last = first;
   if (dash != std::string_view::npos) {
     SPAR_ASSIGN_OR_RETURN(last, ParseSquare(rules, item.substr(dash + 1)));
-    if (last < first) return BadInput("the range ", item, " runs backwards");
+    if (last < first)
+      return BadInput("the range ", Excerpt(item), " runs backwards");
   }
   const Squares squares = rules.squares & (Only(last + 1) - Only(first));
   if (const Squares twice = squares & board.occupied(); twice != 0)
@@ -88,7 +90,7 @@ absl::StatusOr<Board> ParseFen(const Rules& rules, std::string_view text) {
     return BadInput("a FEN has at most ", kMaxLength, " characters");
   absl::StatusOr<Board> board = ParseFields(rules, text);
   if (board.ok()) return board;
-  return BadInput("FEN '", text, "': ", board.status().message());
+  return BadInput("FEN '", Excerpt(text), "': ", board.status().message());
 }
 
 std::string FormatFen(const Rules& rules, const Board& board) {

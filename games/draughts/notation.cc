@@ -13,6 +13,7 @@
 #include "base/bad_input.h"
 #include "base/status_macros.h"
 #include "games/draughts/moves.h"
+#include "games/excerpt.h"
 
 namespace spar::draughts {
 namespace {
@@ -69,14 +70,19 @@ absl::StatusOr<Route> ParseRoute(const Rules& rules, std::string_view text) {
     rest = absl::StripLeadingAsciiWhitespace(rest.substr(end));
     if (rest.empty() && route.size() >= 2) return route;
   } while (!rest.empty());
-  return BadInput("'", text, "' is not a move; write one like 11-15 or 15x24");
+  return BadInput("'", Excerpt(text),
+                  "' is not a move; write one like 11-15 or 15x24");
 }
 
 std::string ListOf(const Rules& rules, const Board& board,
                    std::span<const Move> moves) {
+  constexpr size_t kMostNamed = 8;
   std::vector<std::string> names;
-  for (const Move move : moves) names.push_back(FormatMove(rules, board, move));
+  for (const Move move : moves.first(std::min(moves.size(), kMostNamed)))
+    names.push_back(FormatMove(rules, board, move));
   std::ranges::sort(names);
+  if (moves.size() > kMostNamed)
+    names.push_back(absl::StrCat(moves.size() - kMostNamed, " more"));
   return absl::StrJoin(names, " or ");
 }
 
@@ -104,19 +110,20 @@ absl::StatusOr<Square> ParseSquare(const Rules& rules, std::string_view text) {
   int number = 0;
   if (!std::ranges::all_of(digits, absl::ascii_isdigit) ||
       !absl::SimpleAtoi(digits, &number)) {
-    return BadInput("'", text, "' is not a square");
+    return BadInput("'", Excerpt(text), "' is not a square");
   }
   if (!algebraic) {
     if (number >= 1 && number <= rules.square_count())
       return rules.Numbered(number);
-    return BadInput("there is no square ", text, ": ", rules.name, " has 1 to ",
-                    rules.square_count());
+    return BadInput("there is no square ", Excerpt(text), ": ", rules.name,
+                    " has 1 to ", rules.square_count());
   }
   const int row = rules.size - number;
   const int column = absl::ascii_tolower(text[0]) - 'a';
   if (row < 0 || row >= rules.size || column >= rules.size)
-    return BadInput(text, " is off the board");
-  if ((row + column) % 2 == 0) return BadInput(text, " is a light square");
+    return BadInput(Excerpt(text), " is off the board");
+  if ((row + column) % 2 == 0)
+    return BadInput(Excerpt(text), " is a light square");
   return SquareAt(row, column);
 }
 
@@ -156,10 +163,10 @@ absl::StatusOr<Move> ParseMove(const Rules& rules, const Board& board,
   }
   if (fitting.size() == 1) return fitting.front();
   if (fitting.empty()) {
-    return BadInput(text,
+    return BadInput(Excerpt(text),
                     " is illegal: ", WhyIllegal(rules, board, written, legal));
   }
-  return BadInput(text, " could be ", ListOf(rules, board, fitting),
+  return BadInput(Excerpt(text), " could be ", ListOf(rules, board, fitting),
                   "; write the squares in between");
 }
 

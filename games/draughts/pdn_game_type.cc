@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "games/excerpt.h"
 
 namespace spar::draughts {
 namespace {
@@ -76,14 +77,15 @@ absl::StatusOr<const Rules*> RulesOfGameType(std::string_view game_type,
       absl::StrReplaceAll(game_type, {{" ", ""}}), absl::MaxSplits(',', 4));
   const auto type =
       std::ranges::find(kGameTypes, fields.front(), &GameType::number);
-  if (type == kGameTypes.end()) return Unsupported("GameType ", game_type);
+  if (type == kGameTypes.end())
+    return Unsupported("GameType ", Excerpt(game_type));
   if (type->rules == nullptr)
     return Unsupported("GameType ", type->number, ", ", type->name,
                        " draughts,");
   const std::string size = absl::StrCat(type->rules->size);
   if (fields.size() >= 4 && (fields[2] != size || fields[3] != size)) {
-    return Unsupported(type->name, " draughts on a board of ", fields[2], "x",
-                       fields[3]);
+    return Unsupported(type->name, " draughts on a board of ",
+                       Excerpt(fields[2]), "x", Excerpt(fields[3]));
   }
   if (!losing) return type->rules;
   if (type->rules == &kEnglish) return &kLosing;

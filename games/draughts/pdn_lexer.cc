@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "games/excerpt.h"
 #include "games/utf8.h"
 
 namespace spar::draughts {
@@ -21,7 +22,6 @@ constexpr std::string_view kSpaces = " \t\r\n\f\v\x1A";  // DOS ends with ^Z.
 constexpr std::array<std::string_view, 8> kResults = {
     "*", "1-0", "0-1", "1/2-1/2", "2-0", "0-2", "1-1", "0-0"};
 constexpr int kMaxSquaresInMove = 32;
-constexpr size_t kMaxQuoted = 24;
 
 // Where the run of `letters` that begins at `from` ends.
 size_t Past(std::string_view letters, std::string_view text, size_t from = 0) {
@@ -184,7 +184,7 @@ PdnToken PdnLexer::ReadStray() {
   const std::string_view word = Take(rest_.find_first_of(kSpaces));
   if (absl::StrContains(word, '}'))
     return {kBad, "this } closes no comment; comments do not nest"};
-  return {kBad, absl::StrCat("'", ToUtf8Line(word.substr(0, kMaxQuoted)),
+  return {kBad, absl::StrCat("'", Excerpt(word),
                              "' is not a move, a result or a comment")};
 }
 

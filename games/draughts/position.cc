@@ -7,6 +7,7 @@
 #include "games/draughts/fen.h"
 #include "games/draughts/moves.h"
 #include "games/draughts/notation.h"
+#include "games/excerpt.h"
 
 namespace spar::draughts {
 
@@ -77,7 +78,7 @@ std::string Position::FormatMove(Move move) const {
 absl::StatusOr<Move> Position::ParseMove(std::string_view text) const {
   if (turn() == Turn::kOver) {
     return absl::InvalidArgumentError(
-        absl::StrCat(text, " comes after the end of the game"));
+        absl::StrCat(Excerpt(text), " comes after the end of the game"));
   }
   return draughts::ParseMove(*rules_, board_, text);
 }

@@ -15,11 +15,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "base/bad_input.h"
+#include "games/excerpt.h"
 #include "games/go/book_notation.h"
 #include "games/go/go.h"
 #include "games/go/notation.h"
 #include "games/go/sgf_main_line.h"
-#include "games/utf8.h"
 
 namespace spar::go {
 namespace {
@@ -147,7 +147,7 @@ absl::StatusOr<const Notation*> NamedNotation(std::string_view name) {
 
 absl::Status PlayListed(const ListedMove& listed, const Notation& notation,
                         Position& position) {
-  const std::string word = ToUtf8Line(listed.word.text.substr(0, 40));
+  const std::string word = Excerpt(listed.word.text);
   if (!listed.move) {
     return BadInput("'", word, "' is no point of ", position.rules().size,
                     " lines in ", notation.name, " notation");

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
@@ -15,6 +14,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "base/status_macros.h"
+#include "games/excerpt.h"
 #include "games/go/count.h"
 
 namespace spar::go {
@@ -23,7 +23,7 @@ namespace {
 constexpr std::string_view kColumns = "ABCDEFGHJKLMNOPQRST";
 
 std::string Quoted(std::string_view text) {
-  return absl::StrCat("'", absl::Utf8SafeCHexEscape(text.substr(0, 40)), "'");
+  return absl::StrCat("'", Excerpt(text), "'");
 }
 
 absl::Status ReadSetting(const Rules& rules, std::string_view word,

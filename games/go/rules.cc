@@ -14,6 +14,7 @@
 #include "absl/strings/strip.h"
 #include "base/bad_input.h"
 #include "base/status_macros.h"
+#include "games/excerpt.h"
 #include "games/go/handicap.h"
 
 namespace spar::go {
@@ -61,7 +62,7 @@ absl::Status ReadOption(std::string_view option, Rules& rules) {
       return absl::OkStatus();
     return BadInput("handicap must be a number of stones");
   }
-  return BadInput("unknown option '", key,
+  return BadInput("unknown option '", Excerpt(key),
                   "'; Go takes komi, scoring, handicap, placement, suicide "
                   "and ko");
 }
@@ -94,7 +95,7 @@ float DefaultKomi(int size) { return size % 2 == 1 ? 7.0F : 7.5F; }
 absl::StatusOr<Rules> ParseRules(std::string_view name) {
   absl::StatusOr<Rules> rules = ReadRules(name);
   if (rules.ok()) return rules;
-  return BadInput("game '", name, "': ", rules.status().message());
+  return BadInput("game '", Excerpt(name), "': ", rules.status().message());
 }
 
 std::string FormatRules(const Rules& rules) {

@@ -81,7 +81,7 @@ absl::Status FindHandicap(int declared, SgfStretch& first, Rules& rules) {
                                     move.point == rules.pass();
                            }) -
       first.moves.begin();
-  if (played >= 2) {
+  if (played >= 2 && played <= MaxHandicap(rules.size, Placement::kFree)) {
     rules.handicap = static_cast<int>(played);
     rules.placement = Placement::kFree;
     first.turn.reset();

@@ -41,6 +41,18 @@ TEST(MatReader, ReadsAByteOrderMarkLatin1AndWindowsLineEnds) {
   EXPECT_EQ(game.tally->final, "sGfwATDgc/ABMA");
 }
 
+TEST(MatReader, RefusesALineOrAGameThatIsPastItsLimit) {
+  const std::string tabs(10'000, '\t');
+  EXPECT_THAT(ErrorIn("1) 31: 8/5 6/5" + tabs + "Doubles"),
+              HasSubstr("4: game 1: a line has at most 10000 bytes"));
+  EXPECT_EQ(TallyOf("; a comment" + tabs + "\n1) 31: 8/5 6/5").plays, 1);
+
+  std::string rows;
+  for (int i = 0; i < 10'000; ++i) rows += "Wins 1\n";
+  EXPECT_EQ(TallyOf(rows).points, 1);
+  EXPECT_THAT(ErrorIn(rows + "Wins 1"), HasSubstr("at most 10000 entries"));
+}
+
 TEST(MatReader, ATurnWithNoPlayCounts) {
   for (const std::string nothing : {"", " Cannot Move"}) {
     EXPECT_EQ(TallyOf("1) 21: 13/11 24/23   55: 6/1*(2) 8/3(2)\n"
