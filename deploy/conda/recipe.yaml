@@ -22,7 +22,7 @@ outputs:
     build:
       script: bash deploy/conda/build.sh library
     requirements:
-      build: &tools
+      build:
         - gcc_linux-64 =14.4.0
         - gxx_linux-64 =14.4.0
         - sysroot_linux-64 =2.34
@@ -48,7 +48,12 @@ outputs:
     build:
       script: bash deploy/conda/build.sh trainer
     requirements:
-      build: *tools
+      build:
+        - gcc_linux-64 =14.4.0
+        - gxx_linux-64 =14.4.0
+        - sysroot_linux-64 =2.34
+        - cmake =4.4.4
+        - ninja =1.13.2
       host:
         - libtorch =2.10.0 cpu_mkl*
         - libgrpc =1.80.0
