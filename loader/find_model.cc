@@ -7,6 +7,7 @@
 #include <optional>
 #include <system_error>
 
+#include "absl/base/no_destructor.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
@@ -28,22 +29,29 @@ bool IsFolder(const Path& path) {
   return std::filesystem::is_directory(path, error);
 }
 
-// The shared library that holds this code, or else the program.
+// The shared library that holds this code, or else the program. Empty if it
+// cannot be found.
 Path OwnBinary() {
   Dl_info unused;
   link_map* object = nullptr;
   dladdr1(reinterpret_cast<void*>(&OwnBinary), &unused,
           reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP);
   const bool in_library = object != nullptr && object->l_name[0] != '\0';
-  return in_library ? object->l_name : "/proc/self/exe";
+  std::error_code error;
+  return std::filesystem::canonical(
+      in_library ? object->l_name : "/proc/self/exe", error);
 }
+
+// Found on loading: a library's name may be relative to the working folder,
+// which the program can change.
+const absl::NoDestructor<Path> kOwnBinary(OwnBinary());
 
 // Installing puts the networks in share/, beside bin/ and lib/. The build
 // folder has a link to the checkout's in the same place.
 std::optional<Path> ShippedFile(std::string_view game) {
+  const Path& binary = *kOwnBinary;
   std::error_code error;
-  const Path binary = std::filesystem::canonical(OwnBinary(), error);
-  if (error || absl::StrContains(game, '/')) return std::nullopt;
+  if (binary.empty() || absl::StrContains(game, '/')) return std::nullopt;
   Path file = std::filesystem::canonical(binary.parent_path().parent_path() /
                                              "share/spar/models" /
                                              absl::StrCat(game, ".safetensors"),

@@ -170,7 +170,7 @@ typedef struct spar_stop spar_stop;
 // limit at all it makes 800 visits.
 typedef struct spar_limits {
   size_t size;     // sizeof(spar_limits)
-  int32_t visits;  // 1 is the bare network.
+  int32_t visits;  // 1 is the bare network, unless visits were kept.
   int32_t plies;   // In backgammon, the throws to look ahead, up to 4.
   double seconds;
   const spar_stop* stop;
@@ -211,9 +211,10 @@ spar_status spar_evaluate(spar_engine* engine,
                           const spar_position* const* positions, size_t count,
                           const spar_report** reports);
 
-// Searches a position where a player is to move. If it follows by
-// spar_position_play from the last one searched, the visits below it are kept
-// and count towards the limit. `limits` may be NULL.
+// Searches a position where a player is to move. If it is the last one
+// searched, or follows from that by spar_position_play, the visits below it are
+// kept and count towards the limit; a new engine has none. `limits` may be
+// NULL.
 spar_status spar_search(spar_engine* engine, const spar_position* position,
                         const spar_limits* limits, const spar_report** report);
 

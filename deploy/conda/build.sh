@@ -12,6 +12,6 @@ fi
 # Spar is tuned and tested with its own flags, and conda's would come on top.
 unset CFLAGS CXXFLAGS CPPFLAGS
 cmake -S . -B build/release -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_PREFIX_PATH="$PREFIX" \
-  -DCMAKE_INSTALL_PREFIX="$PREFIX" -DSPAR_LIBRARY_ONLY="$library_only" -DSPAR_TESTS=OFF
+  -DCMAKE_INSTALL_PREFIX="$PREFIX" -DSPAR_LIBRARY_ONLY="$library_only" -DSPAR_TESTS=OFF -DSPAR_WERROR=OFF
 cmake --build build/release --parallel "$CPU_COUNT" --target "${targets[@]}"
 cmake --install build/release --component "$component"

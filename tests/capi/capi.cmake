@@ -7,6 +7,7 @@ foreach(check IN ITEMS
     TheExamplePlaysThroughFindPackage
     TheExamplePlaysThroughPkgConfig
     TheExamplePlaysThroughFetchContent
+    ItFindsItsNetworksAfterDlopenAndChdir
     TheEngineSpeaksGtpAndHub)
   add_test(NAME SystemLibrary.${check}
     COMMAND ${CMAKE_CURRENT_LIST_DIR}/installed_test ${check} ${PROJECT_BINARY_DIR}
