@@ -45,6 +45,10 @@ absl::Status Coded(spar_status code, const absl::Status& status) {
   return coded;
 }
 
+absl::Status Placed(std::string_view place, const absl::Status& error) {
+  return Refusal(CodeOf(error), absl::StrCat(place, ": ", error.message()));
+}
+
 spar_status Guarded(absl::FunctionRef<absl::Status()> body) noexcept {
   try {
     const absl::Status status = body();

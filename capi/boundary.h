@@ -19,6 +19,9 @@ absl::Status Refusal(spar_status code, std::string_view cause);
 // Gives a code to an error, unless it has one.
 absl::Status Coded(spar_status code, const absl::Status& status);
 
+// The same error and code, with `place` before the cause.
+absl::Status Placed(std::string_view place, const absl::Status& error);
+
 // The body of a C function. Keeps the cause of an error or an exception for
 // spar_error().
 spar_status Guarded(absl::FunctionRef<absl::Status()> body) noexcept;

@@ -41,7 +41,7 @@ constexpr int kMaxThreads = 1024;
 constexpr int kDefaultTreeMegabytes = 1024;
 constexpr int kMaxTreeMegabytes = 16'384;  // A tree's indices have 31 bits.
 
-absl::Status CheckRange(std::string_view field, double value, double most) {
+absl::Status CheckRange(std::string_view field, int value, int most) {
   if (value >= 0 && value <= most) return absl::OkStatus();
   return Refusal(
       SPAR_BAD_ARGUMENT,
@@ -68,7 +68,11 @@ absl::StatusOr<Bounds> BoundsOf(const spar_limits* given, const Game& game) {
   SPAR_RETURN_IF_ERROR(ReadSized(given, limits, "spar_limits"));
   SPAR_RETURN_IF_ERROR(CheckRange("visits", limits.visits, INT32_MAX));
   SPAR_RETURN_IF_ERROR(CheckRange("plies", limits.plies, kMaxPlies));
-  SPAR_RETURN_IF_ERROR(CheckRange("seconds", limits.seconds, kForever));
+  if (std::isnan(limits.seconds) || limits.seconds < 0) {
+    return Refusal(
+        SPAR_BAD_ARGUMENT,
+        absl::StrCat("seconds is ", limits.seconds, "; it must be 0 or more"));
+  }
   if (limits.plies > 0 && game.encoding().policy_size() > 0) {
     return Refusal(SPAR_BAD_ARGUMENT,
                    absl::StrCat("plies counts throws of the dice; for ",
@@ -100,8 +104,10 @@ absl::Status CheckGame(const spar_engine& engine,
 absl::Status Evaluate(spar_engine& engine,
                       std::span<const spar_position* const> positions,
                       std::span<const spar_report*> reports) {
-  for (const spar_position* position : positions)
-    SPAR_RETURN_IF_ERROR(CheckGame(engine, position));
+  for (size_t i = 0; i < positions.size(); ++i) {
+    const absl::Status status = CheckGame(engine, positions[i]);
+    if (!status.ok()) return Placed(absl::StrCat("positions[", i, "]"), status);
+  }
   std::unique_ptr<FirstLook> first_look = std::move(engine.first_look);
   if (first_look == nullptr)
     first_look = std::make_unique<FirstLook>(engine.game, *engine.network);
@@ -156,10 +162,10 @@ spar_status spar_evaluate(spar_engine* engine,
                           const spar_position* const* positions, size_t count,
                           const spar_report** reports) {
   return Guarded([&] {
+    if (reports != nullptr) std::fill_n(reports, count, nullptr);
     SPAR_REFUSE_NULL(engine);
     if (count == 0) return absl::OkStatus();
     SPAR_REFUSE_NULL(reports);
-    std::fill_n(reports, count, nullptr);
     SPAR_REFUSE_NULL(positions);
     return spar::capi::Evaluate(*engine, {positions, count}, {reports, count});
   });

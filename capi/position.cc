@@ -61,8 +61,8 @@ absl::Status CheckRoom(size_t needed, size_t room, std::string_view units) {
 absl::Status WriteText(std::string_view answer, char* text, size_t room,
                        size_t* length) {
   if (length != nullptr) *length = answer.size();
+  if (room > 0) SPAR_REFUSE_NULL(text);
   SPAR_RETURN_IF_ERROR(CheckRoom(answer.size() + 1, room, "bytes"));
-  SPAR_REFUSE_NULL(text);
   *std::ranges::copy(answer, text).out = '\0';
   return absl::OkStatus();
 }

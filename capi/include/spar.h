@@ -157,7 +157,7 @@ typedef struct spar_engine spar_engine;
 
 typedef struct spar_engine_options {
   size_t size;             // sizeof(spar_engine_options)
-  uint64_t seed;           // With one thread and no clock, fixes every answer.
+  uint64_t seed;           // Fixes the answers on one thread, with no clock.
   int32_t threads;         // Of a tree search, up to 1,024. Default: 1.
   int32_t tree_megabytes;  // A search ends at this size. Default: 1,024.
 } spar_engine_options;
@@ -206,7 +206,8 @@ spar_status spar_engine_new(const spar_model* model,
 void spar_engine_free(spar_engine* engine);
 
 // Asks the bare network about `count` positions at once, in the calling thread,
-// and fills in as many `reports`. A finished game gets its result.
+// and fills in as many `reports`. A finished game gets its result. The arrays
+// may be NULL if `count` is 0.
 spar_status spar_evaluate(spar_engine* engine,
                           const spar_position* const* positions, size_t count,
                           const spar_report** reports);

@@ -1,6 +1,7 @@
 #include <spar.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 #include <limits>
@@ -102,6 +103,25 @@ TEST(LibraryEvaluate, ABatchOfAWholeGameAgreesWithOneAtATime) {
                                                ? result.value
                                                : -result.value);
   }
+}
+
+TEST(LibraryEvaluate, ARefusalNamesThePositionAndLeavesNoReport) {
+  const auto model = ModelOf("go9");
+  const auto engine = EngineOf(model);
+  const auto ours = PositionOf(model);
+  const auto other = PositionOf(ModelOf("go7"));
+  const std::array<const spar_position*, 2> positions = {ours.get(),
+                                                         other.get()};
+  const spar_report stale = {};
+  std::array<const spar_report*, 2> reports = {&stale, &stale};
+  EXPECT_THAT(
+      spar_evaluate(engine.get(), positions.data(), 2, reports.data()),
+      FailsWith(SPAR_WRONG_GAME, "positions[1]: the position is one of go7"));
+  EXPECT_THAT(reports, testing::Each(nullptr));
+  reports.fill(&stale);
+  EXPECT_EQ(spar_evaluate(nullptr, positions.data(), 2, reports.data()),
+            SPAR_BAD_ARGUMENT);
+  EXPECT_THAT(reports, testing::Each(nullptr));
 }
 
 TEST(LibrarySearch, MakesTheFivePointWithAnOpeningThreeOne) {
@@ -216,7 +236,8 @@ TEST(LibrarySearch, RefusesWhatItCannotSearchAndThenGoesOn) {
   EXPECT_THAT(search({nullptr, spar_position_free}),
               FailsWith(SPAR_BAD_ARGUMENT, "position is NULL"));
   EXPECT_THAT(search(PositionOf(go), {.visits = -1}),
-              FailsWith(SPAR_BAD_ARGUMENT, "visits is -1"));
+              FailsWith(SPAR_BAD_ARGUMENT,
+                        "visits is -1; it must be from 0 to 2147483647"));
   EXPECT_THAT(search(PositionOf(go), {.plies = 1}),
               FailsWith(SPAR_BAD_ARGUMENT, "dice"));
   EXPECT_THAT(search(PositionOf(go),
