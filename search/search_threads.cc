@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <exception>
 #include <span>
+#include <system_error>
 #include <thread>
 
 #include "absl/base/thread_annotations.h"
@@ -48,11 +49,18 @@ class Crew {
   void SearchUntilDone(LeafBatch& batch) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     while (!over_ && !search_.Done(visits_) &&
            (root().visits == 0 || go_on_())) {
-      if (WantsHelper()) {
-        LeafBatch& spare = batches_[threads()];
-        helpers_.emplace_back([this, &spare] { Work(spare); });
-      }
+      if (WantsHelper()) StartHelper();
       SearchBatch(batch);
+    }
+  }
+
+  // If the system has no thread to give, the search makes do with those it has.
+  void StartHelper() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    LeafBatch& spare = batches_[threads()];
+    try {
+      helpers_.emplace_back([this, &spare] { Work(spare); });
+    } catch (const std::system_error&) {
+      batches_ = batches_.first(threads());
     }
   }
 

@@ -1,3 +1,4 @@
+#include <pthread.h>
 #include <spar.h>
 
 #include <algorithm>
@@ -5,9 +6,11 @@
 #include <chrono>
 #include <cmath>
 #include <limits>
+#include <system_error>
 #include <thread>
 #include <vector>
 
+#include "absl/cleanup/cleanup.h"
 #include "base/random.h"
 #include "gtest/gtest.h"
 #include "loader/open_model.h"
@@ -218,6 +221,25 @@ TEST(LibrarySearch, EnginesOnManyThreadsShareAModelAndAPosition) {
   std::vector<std::jthread> threads(4);
   for (std::jthread& thread : threads)
     thread = std::jthread([&] { EXPECT_EQ(value(), alone); });
+}
+
+TEST(LibrarySearch, GoesOnAloneWhenNoThreadCanBeStarted) {
+  const auto model = ModelOf("go5");
+  const auto engine = EngineOf(model, {.threads = 4});
+  pthread_attr_t usual;
+  pthread_attr_t impossible;
+  ASSERT_EQ(pthread_getattr_default_np(&usual), 0);
+  pthread_attr_init(&impossible);
+  pthread_attr_setstacksize(&impossible, size_t{1} << 60);
+  ASSERT_EQ(pthread_setattr_default_np(&impossible), 0);
+  const absl::Cleanup restore = [&] {
+    pthread_setattr_default_np(&usual);
+    pthread_attr_destroy(&usual);
+    pthread_attr_destroy(&impossible);
+  };
+  EXPECT_THROW(std::jthread([] {}), std::system_error);
+  EXPECT_EQ(VisitsOf(Searched(engine, PositionOf(model), {.visits = 200})),
+            199);
 }
 
 TEST(LibrarySearch, RefusesWhatItCannotSearchAndThenGoesOn) {
