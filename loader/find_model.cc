@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <system_error>
 
 #include "absl/base/no_destructor.h"
@@ -48,14 +49,15 @@ const absl::NoDestructor<Path> kOwnBinary(OwnBinary());
 
 // Installing puts the networks in share/, beside bin/ and lib/. The build
 // folder has a link to the checkout's in the same place.
+Path ShippedFolder() {
+  return kOwnBinary->parent_path().parent_path() / "share/spar/models";
+}
+
 std::optional<Path> ShippedFile(std::string_view game) {
-  const Path& binary = *kOwnBinary;
+  if (kOwnBinary->empty() || absl::StrContains(game, '/')) return std::nullopt;
   std::error_code error;
-  if (binary.empty() || absl::StrContains(game, '/')) return std::nullopt;
-  Path file = std::filesystem::canonical(binary.parent_path().parent_path() /
-                                             "share/spar/models" /
-                                             absl::StrCat(game, ".safetensors"),
-                                         error);
+  Path file = std::filesystem::canonical(
+      ShippedFolder() / absl::StrCat(game, ".safetensors"), error);
   if (error) return std::nullopt;
   return file;
 }
@@ -69,6 +71,14 @@ std::optional<Path> ShippedModel(std::string_view name) {
   return ShippedFile((*game)->encoding().width <= 9 ? "go9" : "go13");
 }
 
+// The end of an error about a name that may have been meant as a game.
+std::string WhyNotShipped(std::string_view name) {
+  if (absl::StrContains(name, '/') || name.ends_with(".safetensors")) return "";
+  const auto game = MakeGame(name);
+  if (!game.ok()) return absl::StrCat(" (", game.status().message(), ")");
+  return absl::StrCat(" (none for it is in ", ShippedFolder().string(), ")");
+}
+
 }  // namespace
 
 absl::StatusOr<Path> FindModel(std::string_view argument) {
@@ -77,12 +87,15 @@ absl::StatusOr<Path> FindModel(std::string_view argument) {
   Path file = is_folder ? path / "best.safetensors" : path;
   if (Exists(file)) return file;
   if (std::optional<Path> shipped = ShippedModel(argument)) return *shipped;
-  return absl::NotFoundError(
-      is_folder ? absl::StrCat(argument, " is not a run folder: it holds no ",
-                               file.filename().string())
-                : absl::StrCat("no model '", argument,
-                               "': it is not a file, a run folder, or the game "
-                               "of a shipped network"));
+  if (is_folder) {
+    return absl::NotFoundError(
+        absl::StrCat(argument, " is not a run folder: it holds no ",
+                     file.filename().string()));
+  }
+  return absl::NotFoundError(absl::StrCat(
+      "no model '", argument,
+      "': it is not a file, a run folder, or the game of a shipped network",
+      WhyNotShipped(argument)));
 }
 
 bool NamesShippedModel(std::string_view argument) {

@@ -49,6 +49,7 @@ TEST(LibraryModel, EachKindOfRefusalHasItsCodeAndCause) {
   const Path cut = folder.Write("cut", bytes.substr(0, bytes.size() - 9));
   EXPECT_THAT(TryLoad(cut.c_str()), FailsWith(SPAR_BAD_MODEL, cut.string()));
   EXPECT_THAT(TryLoad("nowhere"), FailsWith(SPAR_CANNOT_READ, "nowhere"));
+  EXPECT_THAT(TryLoad("go20"), FailsWith(SPAR_CANNOT_READ, "2 to 19"));
   EXPECT_THAT(TryLoad(nullptr), FailsWith(SPAR_BAD_ARGUMENT, "name is NULL"));
   EXPECT_THAT(TryLoad("go9", {.game = "english"}),
               FailsWith(SPAR_WRONG_GAME, "plays go9, not english"));
