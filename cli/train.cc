@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -15,18 +16,21 @@
 #include "base/task_group.h"
 #include "cli/health_flag.h"
 #include "cli/learner_flags.h"
+#include "cli/page.h"
 #include "cli/run_display.h"
 #include "cli/run_report.h"
 #include "cli/subcommand.h"
 #include "cli/worker_flags.h"
 #include "evaluator/evaluator.h"
 #include "learner/learner.h"
+#include "web/site.h"
 
 namespace spar::train_command {
 namespace {
 
 struct Flags : LearnerFlags {
   std::vector<std::string> anchors;
+  std::string http;
 };
 
 // Runs the three roles in two phases. The actor plays while the learner trains,
@@ -88,9 +92,22 @@ std::string NextSteps(const LearnerOptions& options, const std::string& game,
     absl::StrAppend(&anchor_flags, " --anchor ", Quoted(anchor));
   return absl::StrFormat(
       "\nTo test it:           %1$s match %2$s %3$s random\n"
+      "To play against it:   %1$s serve %3$s\n"
       "To use it as engine:  %1$s engine %3$s\n"
       "To train it further:  %1$s train %2$s --dir %3$s --minutes 30%4$s\n",
       spar, Quoted(game), dir, anchor_flags);
+}
+
+// The server that it returns must end before the learner does.
+absl::StatusOr<PageServer> ShowRun(PageServer server, const Learner& learner,
+                                   const LearnerOptions& options,
+                                   const BackendOptions& backend) {
+  if (server == nullptr) return server;
+  const auto ask = [&learner] { return learner.Describe(); };
+  SPAR_ASSIGN_OR_RETURN(web::Handler site,
+                        web::RunSite({options.dir}, ask, backend));
+  OpenPage(*server, std::move(site), options.notify);
+  return server;
 }
 
 absl::Status Run(const Flags& flags, const std::stop_token& stop) {
@@ -104,6 +121,7 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   options.check_game = [&anchors](const std::shared_ptr<const Game>& game) {
     return Anchors::Make(anchors, game).status();
   };
+  SPAR_ASSIGN_OR_RETURN(PageServer port, ListenForPage(flags.http));
   SPAR_ASSIGN_OR_RETURN(const auto health, AnswerProbes(flags.health));
   SPAR_ASSIGN_OR_RETURN(const auto learner, Learner::Start(options, stop));
   if (health != nullptr) health->SetReady();
@@ -111,6 +129,9 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
       "training %s in %s on %d %s, listening on %s", learner->Describe().game(),
       options.dir.string(), flags.network.threads,
       flags.network.threads == 1 ? "core" : "cores", learner->address()));
+  SPAR_ASSIGN_OR_RETURN(
+      const PageServer page,
+      ShowRun(std::move(port), *learner, options, flags.network.backend));
   SPAR_RETURN_IF_ERROR(
       RunRoles(*learner, flags, options.credentials, anchors, display, stop));
   if (stop.stop_requested()) learner->AwaitLastGames(/*own_actors=*/1);
@@ -124,6 +145,7 @@ Action Define(CLI::App& command) {
   auto flags = std::make_shared<Flags>();
   AddLearnerFlags(command, *flags);
   AddAnchorFlag(command, flags->anchors);
+  AddHttpFlag(command, flags->http);
   return [flags](const std::stop_token& stop) { return Run(*flags, stop); };
 }
 

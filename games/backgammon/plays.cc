@@ -59,6 +59,12 @@ class PlayList {
     return room_.first(count_);
   }
 
+  absl::InlinedVector<Step, kMen> OfOneDie(int die) const {
+    absl::InlinedVector<Step, kMen> steps;
+    ForEachStep(start_, die, kBar, [&](Step step) { steps.push_back(step); });
+    return steps;
+  }
+
  private:
   // Visits the legal steps from `highest` and below. Returns whether any is.
   bool ForEachStep(const Partial& now, int die, int highest, auto visit) const {
@@ -126,6 +132,10 @@ std::span<Move> ListPlays(const Board& board, Dice dice, std::span<Move> room) {
   PlayList list(board, room);
   const auto [low, high] = std::minmax(dice.first, dice.second);
   return low == high ? list.OfDoublet(low) : list.OfTwoDice(high, low);
+}
+
+absl::InlinedVector<Step, kMen> ListSteps(const Board& board, int die) {
+  return PlayList(board, {}).OfOneDie(die);
 }
 
 Board After(Board board, Move play) {

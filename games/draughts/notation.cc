@@ -18,9 +18,6 @@
 namespace spar::draughts {
 namespace {
 
-// A move's first square, and each one where it lands.
-using Route = std::vector<Square>;
-
 // The first route of a legal move that `accept` takes, or else an empty one. A
 // king that flies straight on lands first on the square behind its victim.
 Route FindRoute(const Rules& rules, const Board& board, Move move,
@@ -125,6 +122,15 @@ absl::StatusOr<Square> ParseSquare(const Rules& rules, std::string_view text) {
   if ((row + column) % 2 == 0)
     return BadInput(Excerpt(text), " is a light square");
   return SquareAt(row, column);
+}
+
+std::vector<Route> RoutesOf(const Rules& rules, const Board& board, Move move) {
+  std::vector<Route> routes;
+  FindRoute(rules, board, move, [&](const Route& route) {
+    routes.push_back(route);
+    return false;
+  });
+  return routes;
 }
 
 std::string FormatMove(const Rules& rules, const Board& board, Move move) {

@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "games/draughts/board.h"
@@ -16,6 +17,12 @@ inline std::string_view NameOf(Colour colour) {
 
 // A number, or a letter and a number with a1 at White's left hand.
 absl::StatusOr<Square> ParseSquare(const Rules& rules, std::string_view text);
+
+// A move's first square, and each one where it lands.
+using Route = std::vector<Square>;
+
+// Every way to make a legal move.
+std::vector<Route> RoutesOf(const Rules& rules, const Board& board, Move move);
 
 // "11-15" or "15x24", and "4x27x38x15" where the ends alone fit two captures.
 std::string FormatMove(const Rules& rules, const Board& board, Move move);

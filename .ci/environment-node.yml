@@ -1,0 +1,6 @@
+name: spar-node
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - nodejs=24.16.0

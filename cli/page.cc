@@ -1,0 +1,35 @@
+#include "cli/page.h"
+
+#include <utility>
+
+#include "base/status_macros.h"
+
+namespace spar {
+
+void AddHttpFlag(CLI::App& command, std::string& address) {
+  command
+      .add_option("--http", address,
+                  "Serve the web page at HOST:PORT, or at a PORT of loopback; "
+                  "port 0 is any free one")
+      ->type_name("ADDR");
+}
+
+absl::StatusOr<PageServer> ListenForPage(const std::string& address) {
+  if (address.empty()) return nullptr;
+  SPAR_ASSIGN_OR_RETURN(const web::HttpAddress parsed,
+                        web::HttpAddress::Parse(address));
+  return web::HttpServer::Listen(parsed);
+}
+
+void OpenPage(web::HttpServer& server, web::Handler site,
+              const Notify& notify) {
+  server.Serve(std::move(site));
+  if (!server.address().IsLoopback()) {
+    notify(
+        "warning: the page has no password, so anyone who can reach this "
+        "machine can open it");
+  }
+  notify("the page is at " + server.address().Url());
+}
+
+}  // namespace spar

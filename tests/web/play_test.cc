@@ -1,0 +1,109 @@
+#include <atomic>
+#include <thread>
+#include <vector>
+
+#include "absl/synchronization/notification.h"
+#include "games/record.h"
+#include "games/registry.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "net/model_file.h"
+#include "tests/web/requests.h"
+#include "web/search_room.h"
+
+namespace spar::web {
+namespace {
+
+using testing::HasSubstr;
+
+Handler ShippedSite(const std::string& game) {
+  const Model model = Must(LoadModel("models/" + game + ".safetensors"));
+  return Must(ModelSite(game, model, Must(MakeGame(game)), {}));
+}
+
+TEST(WebPlay, AGameAtAHandicapEndsAndItsRecordReadsBack) {
+  for (const char* game : {"go9", "english", "international", "backgammon"}) {
+    SCOPED_TRACE(game);
+    const Handler site = ShippedSite(game);
+    Json sitting = {{"handicap", 2}, {"seed", 7}, {"moves", Json::array()}};
+    while (Ask(site, "table", sitting)["result"].is_null())
+      sitting["moves"].push_back(Ask(site, "move", sitting)["name"]);
+
+    const Response file = Must(Post(site, "record", sitting.dump()));
+    std::vector<int> lengths;
+    Must(ParseRecords(file.file_name, file.body, {},
+                      [&](absl::StatusOr<Record> read) {
+                        const Record record = Must(std::move(read));
+                        lengths.push_back(record.tally ? record.tally->plays
+                                                       : record.moves.size());
+                        return absl::OkStatus();
+                      }));
+    EXPECT_THAT(lengths, testing::ElementsAre(sitting["moves"].size()));
+    EXPECT_EQ(ErrorOf(Post(site, "move", sitting.dump())), "the game is over");
+  }
+}
+
+TEST(WebPlay, TwoPassesEndAGameOfGoWithTheDeadStonesLifted) {
+  Json moves = Json::array();
+  for (const char row : std::string("123456789")) {
+    moves.push_back(std::string("E") + row);
+    moves.push_back(std::string("F") + row);
+  }
+  for (const char* move : {"C7", "H7", "C3", "H3", "B2", "A1", "pass", "pass"})
+    moves.push_back(move);
+  // 45 points against 36 and 7 of komi, once A1 is off.
+  const Json table = Ask(ShippedSite("go9"), "table", {{"moves", moves}});
+  EXPECT_EQ(table["result"]["text"], "Black wins by 2 points");
+  EXPECT_EQ(table["owners"][72], 1);
+}
+
+TEST(WebPlay, TheDiceFollowFromTheSeed) {
+  const Handler site = ShippedSite("backgammon");
+  std::set<std::string> throws;
+  for (int seed = 0; seed < 200; ++seed) {
+    const Json dice = Ask(site, "table", {{"seed", seed}})["board"]["dice"];
+    EXPECT_EQ(Ask(site, "table", {{"seed", seed}})["board"]["dice"], dice);
+    throws.insert(dice.dump());
+  }
+  EXPECT_EQ(throws.size(), 15);  // An opening throw is no doublet.
+}
+
+TEST(WebPlay, ABadRequestIsRefusedWithItsCause) {
+  const Handler site = ShippedSite("go9");
+  const std::map<std::string, std::string> causes = {
+      {"{", "must be a JSON object"},
+      {std::string(100'000, '[') + std::string(100'000, ']'), "JSON object"},
+      {R"({"strength": 5})", "strength must be a whole number from 0 to 4"},
+      {R"({"side": -1})", "side must be"},
+      {R"({"seed": 1e99})", "seed must be"},
+      {R"({"handicap": 10})", "handicap must be"},
+      {R"({"moves": "E5"})", "moves must be a list"},
+      {R"({"moves": [5]})", "the name of a move"},
+      {R"({"moves": ["E5", "E5"]})", "the point is taken"},
+      {R"({"moves": ["pass", "pass", "E5"]})", "the game is over"},
+      {R"({"steps": [[1]]})", "a pair of places"},
+      {R"({"steps": [[81, 81]]})", "no legal move"}};
+  for (const auto& [body, cause] : causes)
+    EXPECT_THAT(ErrorOf(Post(site, "table", body)), HasSubstr(cause));
+}
+
+TEST(SearchRoom, TurnsAwayACallerWhenItsQueueIsFull) {
+  SearchRoom room([](int64_t /*number*/) { return SearchRoom::Ready(); });
+  absl::Notification turned_away;
+  std::atomic<int> served = 0;
+  std::vector<std::jthread> callers(SearchRoom::kMostCallers + 1);
+  for (std::jthread& caller : callers) {
+    caller = std::jthread([&] {
+      const auto answer = room.With(0, [&](const SearchRoom::Ready&) {
+        turned_away.WaitForNotification();
+        return Json(++served);
+      });
+      if (!answer.ok()) turned_away.Notify();
+    });
+  }
+  callers.clear();
+  EXPECT_EQ(served, SearchRoom::kMostCallers);
+}
+
+}  // namespace
+}  // namespace spar::web

@@ -1,0 +1,33 @@
+#ifndef SPAR_TESTS_WEB_REQUESTS_H_
+#define SPAR_TESTS_WEB_REQUESTS_H_
+
+#include <map>
+#include <string>
+#include <utility>
+
+#include "tests/support/status.h"
+#include "web/boards/board_view.h"
+#include "web/site.h"
+
+namespace spar::web {
+
+inline Json Get(const Handler& site, std::string path,
+                std::map<std::string, std::string> query = {}) {
+  return Json::parse(
+      Must(site({"GET", std::move(path), std::move(query)})).body);
+}
+
+inline absl::StatusOr<Response> Post(const Handler& site,
+                                     const std::string& what,
+                                     std::string sitting) {
+  return site({"POST", "/api/play/" + what, {}, std::move(sitting)});
+}
+
+inline Json Ask(const Handler& site, const std::string& what,
+                const Json& sitting) {
+  return Json::parse(Must(Post(site, what, sitting.dump())).body);
+}
+
+}  // namespace spar::web
+
+#endif  // SPAR_TESTS_WEB_REQUESTS_H_

@@ -1,0 +1,112 @@
+#include <filesystem>
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "tests/support/scratch_folder.h"
+#include "tests/web/requests.h"
+#include "web/run_history.h"
+#include "web/run_summary.h"
+
+namespace spar::web {
+namespace {
+
+class WebRun : public testing::Test {
+ protected:
+  Handler Serve(const std::string& fixture) {
+    std::filesystem::copy("tests/learner/fixtures/" + fixture, folder().dir,
+                          std::filesystem::copy_options::recursive);
+    return Must(RunSite(folder(), nullptr, {}));
+  }
+  RunFolder folder() const { return {scratch_ / "run"}; }
+  Database OpenLedger() const {
+    return Must(Database::Open(folder().ledger(), Database::IfMissing::kFail));
+  }
+
+ private:
+  ScratchFolder scratch_;
+};
+
+TEST_F(WebRun, RunsInTheFirstFormatAreShownWhole) {
+  for (const char* fixture : {"run-v1", "polish-v1", "backgammon-v1"}) {
+    SCOPED_TRACE(fixture);
+    const Handler site = Serve(fixture);
+    const Json latest = Get(site, "/api/games/self")[0];
+    EXPECT_EQ(latest["id"], "self-" + Get(site, "/api/run")["games"].dump());
+    EXPECT_EQ(Get(site, "/api/games/gate"), Json::array());
+
+    const Json film = Get(site, "/api/game/film", {{"id", latest["id"]}});
+    EXPECT_EQ(film["frames"].size(), latest["plays"].get<size_t>() + 1);
+    EXPECT_TRUE(film["frames"][0]["opinion"]["value"].is_number());
+    const Json opinion =
+        Get(site, "/api/game/opinion", {{"id", latest["id"]}, {"frame", "0"}});
+    EXPECT_EQ(
+        std::ranges::count(opinion["moves"], film["frames"][0]["play"]["name"],
+                           [](const Json& choice) { return choice["name"]; }),
+        1);
+    std::filesystem::remove_all(folder().dir);
+  }
+}
+
+TEST_F(WebRun, WhatTheRunLacksIsNotFound) {
+  const Handler site = Serve("run-v1");
+  for (const std::string id : {"self-0", "self-99999", "gate-1-0-0", "lock"}) {
+    EXPECT_EQ(ErrorOf(site({"GET", "/api/game/film", {{"id", id}}})),
+              "the run has no game " + id);
+  }
+  std::filesystem::remove(folder().model(1));
+  EXPECT_EQ(Get(site, "/api/networks").size(), 1);
+  EXPECT_EQ(ErrorOf(Post(site, "move", R"({"network": 1})")),
+            "the run has no network 1");
+  EXPECT_EQ(ErrorOf(site({"GET", "/config.txtpb"})), "there is no such page");
+}
+
+TEST_F(WebRun, AnotherRunInTheSameFolderIsNotMixedUpWithIt) {
+  const Handler site = Serve("run-v1");
+  Must(OpenLedger().Run("UPDATE run SET id = 'another'"));
+  EXPECT_THAT(ErrorOf(site({"GET", "/api/run"})),
+              testing::HasSubstr("now holds another run"));
+}
+
+TEST_F(WebRun, ALongHistoryIsThinnedAndItsClockNeverRunsBack) {
+  Serve("run-v1");
+  Database ledger = OpenLedger();
+  Must(ledger.Run("DELETE FROM metrics"));
+  // Three games a second, with a crash that takes the clock back by 1000 rows.
+  Must(ledger.Run(
+      R"(WITH RECURSIVE tick(n) AS
+           (SELECT 1 UNION ALL SELECT n + 1 FROM tick WHERE n < 20000),
+         clock(t) AS (SELECT 10 * (n - 1000 * (n > 9000)) FROM tick)
+         INSERT INTO metrics (seconds, games) SELECT t, 3 * t FROM clock)"));
+  v1::RunStatus now;
+  now.set_seconds(190'001);
+  now.set_games(570'003);
+  const Json history = Must(ReadHistory(ledger, now));
+  EXPECT_GT(history.size(), kMostHistoryPoints / 2);
+  EXPECT_LE(history.size(), kMostHistoryPoints);
+  EXPECT_EQ(history.back()["seconds"], 190'001);
+  double seconds = 0;
+  for (const Json& reading : history) {
+    EXPECT_LT(seconds, reading["seconds"].get<double>());
+    seconds = reading["seconds"];
+    EXPECT_EQ(reading["games_per_second"], 3);
+  }
+}
+
+TEST(Headline, SaysWhatTheRunIsDoingOrWaitingFor) {
+  v1::RunStatus status;
+  const auto line = [&] { return Headline(status, StatusSource::kLearner); };
+  status.set_live(true);
+  EXPECT_EQ(line(), "Waiting for an actor to connect and play games.");
+  status.add_workers()->set_role(v1::ROLE_ACTOR);
+  EXPECT_EQ(line(), "Waiting for enough games from 1 actor to start training.");
+  status.set_steps(1);
+  status.add_history()->set_number(4);
+  EXPECT_EQ(line(),
+            "Training on the games of 1 actor. Network 4 is waiting at the "
+            "gate for an evaluator.");
+  EXPECT_THAT(Headline(status, StatusSource::kFiles),
+              testing::HasSubstr("does not answer"));
+}
+
+}  // namespace
+}  // namespace spar::web

@@ -1,0 +1,1 @@
+spar_tests(web spar_web)

@@ -1,0 +1,53 @@
+#include "web/boards/game_line.h"
+
+#include <cmath>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "base/bad_input.h"
+#include "base/status_macros.h"
+
+namespace spar::web {
+
+absl::StatusOr<GameLine> GameLine::Begin(Beginning beginning) {
+  GameLine line;
+  SPAR_ASSIGN_OR_RETURN(line.start_,
+                        beginning.game->ParsePosition(beginning.position));
+  line.end_ = line.start_->Clone();
+  line.game_ = std::move(beginning.game);
+  line.transcript_.start = std::move(beginning.position);
+  return line;
+}
+
+absl::Status GameLine::Add(Move move) {
+  if (end_->turn() == Turn::kOver || !end_->IsLegal(move))
+    return BadInput("move ", transcript_.moves.size() + 1, " is illegal");
+  end_->Play(move);
+  transcript_.moves.push_back(move);
+  return absl::OkStatus();
+}
+
+Json GameLine::Describe(const State& state, Move move) const {
+  return {{"side", SideOf(state.turn())},
+          {"name", state.FormatMove(move)},
+          {"dice", view().DiceAt(state)},
+          {"steps", JsonOf(view().StepsOf(state, move))}};
+}
+
+Json GameLine::Result() const {
+  const auto won = [this](int side, std::string_view how) -> Json {
+    return {{"winner", side},
+            {"text", absl::StrCat(view().Sides(*game_)[side], " wins", how)}};
+  };
+  if (transcript_.conceded_by != Turn::kOver)
+    return won(1 - SideOf(transcript_.conceded_by), " by resignation");
+  const std::optional<float> judged = transcript_.judged_score;
+  if (!judged && end_->turn() != Turn::kOver) return nullptr;
+
+  const float value = judged ? *judged : game_->Value(end_->Result());
+  if (value == 0) return {{"winner", nullptr}, {"text", "A draw"}};
+  const float lead = judged ? *judged : end_->Result().score;
+  return won(value > 0 ? 0 : 1, view().Margin(*end_, std::abs(lead)));
+}
+
+}  // namespace spar::web

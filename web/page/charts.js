@@ -1,0 +1,231 @@
+import { byId, html } from "./dom.js";
+import { clock, count, counted, elo } from "./format.js";
+import { colour } from "./theme.js";
+
+/** @typedef {{ title: string, end: number, of: (moment: Moment) => number }} Axis */
+/** @typedef {Partial<Plotly.PlotData>} Trace */
+
+const LOSSES = ["policy", "value", "reply", "score", "ownership"];
+const SERIES = ["accent", "orange", "violet", "green", "pink"];
+const VERDICTS = { promoted: "green", rejected: "red", skipped: "muted", open: "orange" };
+
+/** @type {Promise<unknown> | undefined} */
+let loading;
+
+/** Plotly is large, and only the run's tab needs it. */
+export function loadPlotly() {
+  loading ??= new Promise((resolve, reject) => {
+    const script = html("script", { src: "plotly.min.js" });
+    script.onload = resolve;
+    script.onerror = () => {
+      loading = undefined;
+      reject(new Error("The charts could not be loaded."));
+    };
+    document.head.append(script);
+  });
+  return loading;
+}
+
+/**
+ * Plotly reads tags in its labels.
+ * @param {string} text
+ */
+function plain(text) {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+}
+
+/**
+ * @param {Run} run
+ * @param {boolean} byGames
+ * @returns {Axis}
+ */
+function axisOf(run, byGames) {
+  if (byGames) return { title: "games", end: run.games, of: (moment) => moment.games };
+  const units = { days: 86400, hours: 3600, minutes: 60 };
+  const [title, unit] = Object.entries(units).find(([, size]) => run.seconds >= 2 * size) ?? ["seconds", 1];
+  return { title, end: run.seconds / unit, of: (moment) => moment.seconds / unit };
+}
+
+/**
+ * Plotly's own legend would take a third of a small chart.
+ * @param {Trace} trace
+ */
+function legendItem({ name, line, marker }) {
+  return html("li", { style: `--ink: ${line?.color ?? marker?.color}` }, name ?? "");
+}
+
+/**
+ * @param {string} id
+ * @param {Axis} axis
+ * @param {Trace[]} traces
+ * @param {Partial<Plotly.Layout>} own
+ */
+function plot(id, axis, traces, own) {
+  const drawn = traces.filter((trace) => trace.x?.length);
+  byId(id).classList.toggle("empty", drawn.length === 0);
+  document.getElementById(`${id}-legend`)?.replaceChildren(...drawn.map(legendItem));
+  const grid = { gridcolor: colour("grid"), zeroline: false, automargin: true, ticklabelstandoff: 6 };
+  const font = { family: getComputedStyle(document.body).fontFamily, size: 12, color: colour("muted") };
+  return Plotly.react(
+    byId(id),
+    traces,
+    {
+      font,
+      margin: { l: 44, r: 12, t: 8, b: 40 },
+      paper_bgcolor: "transparent",
+      plot_bgcolor: "transparent",
+      hovermode: "x unified",
+      hoverlabel: { bgcolor: colour("card"), bordercolor: colour("line"), font: { ...font, color: colour("text") } },
+      showlegend: false,
+      uirevision: axis.title, // A zoom outlasts an update.
+      ...own,
+      xaxis: {
+        ...grid,
+        showgrid: false,
+        showline: true,
+        linecolor: colour("line"),
+        hoverformat: ",.4~r",
+        title: { text: axis.title, standoff: 6, font },
+        // @ts-expect-error Plotly takes a list here, which its types lack.
+        autorangeoptions: { include: [0, axis.end] },
+      },
+      yaxis: { ...grid, ...own.yaxis },
+    },
+    { displayModeBar: false, responsive: true },
+  );
+}
+
+/**
+ * @param {number} y
+ * @returns {Partial<Plotly.Shape>}
+ */
+function level(y) {
+  const line = { color: colour("muted"), width: 1, dash: /** @type {const} */ ("dot") };
+  return { type: "line", xref: "paper", x0: 0, x1: 1, y0: y, y1: y, line, layer: "below" };
+}
+
+/**
+ * @param {Run} run
+ * @param {Axis} axis
+ */
+function plotRating(run, axis) {
+  const curve = run.curve.length > 1 ? run.curve : [];
+  const x = curve.map(axis.of);
+  /** @type {(sign: number) => Trace} */
+  const bound = (sign) => ({
+    x,
+    y: curve.map(({ rating }) => rating.elo + sign * rating.error),
+    mode: "lines",
+    line: { width: 0 },
+    hoverinfo: "skip",
+  });
+  /** @type {Trace} */
+  const middle = {
+    x,
+    y: curve.map(({ rating }) => rating.elo),
+    mode: "lines+markers",
+    line: { color: colour("accent"), width: 2.5 },
+    marker: {
+      size: 7,
+      color: curve.map(({ rating }) => colour(rating.provisional ? "card" : "accent")),
+      line: { color: colour("accent"), width: 1.5 },
+    },
+    text: curve.map(
+      ({ number, rating, seconds, games }) =>
+        `Network ${number}: ${elo(rating)} Elo${rating.provisional ? ", provisional" : ""}<br>` +
+        `${clock(seconds)}, ${counted(games, "game")}` +
+        (rating.swept ? "<br>Joined only by clean sweeps, so the gap may be wider" : ""),
+    ),
+    hoverinfo: "text",
+  };
+  const band = { ...bound(1), fill: /** @type {const} */ ("tonexty"), fillcolor: colour("band") };
+  return plot("rating-chart", axis, [bound(-1), band, middle], {
+    hovermode: "x",
+    yaxis: { tickformat: ",d" },
+    shapes: run.anchors.map(({ rating }) => level(rating.elo)),
+    annotations: run.anchors.map(({ name, rating }) => ({
+      text: plain(name),
+      xref: "paper",
+      x: 1,
+      y: rating.elo,
+      yanchor: "bottom",
+      showarrow: false,
+    })),
+  });
+}
+
+/**
+ * @param {Reading[]} readings
+ * @param {Axis} axis
+ * @param {string} name
+ * @param {number} series
+ * @param {(reading: Reading) => number} value
+ * @returns {Trace}
+ */
+function line(readings, axis, name, series, value) {
+  return {
+    name,
+    x: readings.map(axis.of),
+    y: readings.map(value),
+    mode: readings.length > 1 ? "lines" : "markers",
+    line: { color: colour(SERIES[series]), width: 2 },
+  };
+}
+
+/**
+ * @param {Run} run
+ * @param {Axis} axis
+ */
+function plotLosses(run, axis) {
+  const traces = LOSSES.map((name, series) => {
+    const readings = run.history.filter(({ losses }) => name in losses);
+    return line(readings, axis, name, series, ({ losses }) => losses[name]);
+  });
+  return plot("loss-chart", axis, traces, { yaxis: { rangemode: "tozero", hoverformat: ".3f" } });
+}
+
+/**
+ * @param {Run} run
+ * @param {Axis} axis
+ */
+function plotSpeed({ history }, axis) {
+  const traces = [
+    line(history, axis, "positions played", 0, (reading) => reading.positions_per_second),
+    line(history, axis, "samples trained on", 1, (reading) => reading.samples_per_second),
+  ];
+  return plot("speed-chart", axis, traces, { yaxis: { rangemode: "tozero", hoverformat: ",.0f" } });
+}
+
+/**
+ * @param {Run} run
+ * @param {Axis} axis
+ */
+function plotGate(run, axis) {
+  /** @type {Trace[]} */
+  const traces = Object.entries(VERDICTS).map(([verdict, name]) => {
+    const matches = run.gate.filter((match) => match.verdict === verdict && match.match_games > 0);
+    return {
+      name: verdict === "open" ? "playing" : verdict,
+      x: matches.map(axis.of),
+      y: matches.map((match) => match.match_score),
+      text: matches.map((match) => `Network ${match.number}, in ${count(match.match_games)} games`),
+      hovertemplate: "%{text}: %{y}<extra></extra>",
+      mode: "markers",
+      marker: { color: colour(name), size: 9, symbol: verdict === "rejected" ? "x" : "circle" },
+    };
+  });
+  return plot("gate-chart", axis, traces, {
+    hovermode: "closest",
+    shapes: [level(0.5)],
+    yaxis: { range: [-0.04, 1.04], dtick: 0.25, tickformat: ".0%" },
+  });
+}
+
+/**
+ * @param {Run} run
+ * @param {boolean} byGames Rather than by time.
+ */
+export async function plotRun(run, byGames) {
+  const axis = axisOf(run, byGames);
+  for (const chart of [plotRating, plotLosses, plotSpeed, plotGate]) await chart(run, axis);
+}

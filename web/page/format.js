@@ -1,0 +1,62 @@
+/** @param {number} number */
+export function count(number) {
+  return Math.round(number).toLocaleString("en");
+}
+
+/**
+ * @param {number} number
+ * @param {string} noun
+ */
+export function counted(number, noun) {
+  return `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/**
+ * @param {number} number
+ * @param {number} digits
+ */
+export function signed(number, digits = 0) {
+  const size = Math.abs(number).toFixed(digits);
+  if (Number(size) === 0) return size;
+  return (number < 0 ? "−" : "+") + size;
+}
+
+/** @param {number} share */
+export function percent(share) {
+  return `${Math.round(100 * share)}%`;
+}
+
+/** @param {number} seconds */
+export function clock(seconds) {
+  const whole = Math.round(seconds);
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
+  const two = (/** @type {number} */ part) => String(part).padStart(2, "0");
+  return `${hours > 0 ? `${hours}:${two(minutes)}` : minutes}:${two(whole % 60)}`;
+}
+
+/** @param {Play} play */
+export function playName({ dice, name }) {
+  return dice ? `${dice}: ${name}` : name;
+}
+
+/** @param {Rating} rating */
+export function elo(rating) {
+  return rating.error > 0 ? `${signed(rating.elo)} ± ${Math.round(rating.error)}` : signed(rating.elo);
+}
+
+/**
+ * Points per game, or the chance to win, where a draw is half a win.
+ * @param {Site} site
+ * @param {number} value
+ */
+export function worth(site, value) {
+  return site.for_points ? signed(value, 3) : percent((1 + value) / 2);
+}
+
+/**
+ * @param {Site} site
+ * @param {number} side
+ */
+export function colourOf(site, side) {
+  return site.sides[side].toLowerCase();
+}

@@ -1,0 +1,59 @@
+import { ask, attempt } from "./api.js";
+import { byId, byIdAs, setText, wireButtons } from "./dom.js";
+import { gamesTab } from "./games_tab.js";
+import { playTab } from "./play_tab.js";
+import { runTab } from "./run_tab.js";
+import { startTheme, switchTheme } from "./theme.js";
+
+/**
+ * Whether the key is the browser's own, or means something to what has the focus.
+ * @param {KeyboardEvent} event
+ */
+function isTaken(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || !(event.target instanceof Element)) return true;
+  if (event.target.closest("input, select, dialog[open]")) return true;
+  return ["Enter", " "].includes(event.key) && event.target.closest("button, a") !== null;
+}
+
+/** @param {Site} site */
+function start(site) {
+  document.title = `${site.name} · Spar`;
+  setText("subject", site.name);
+  setText("game-name", site.game);
+  byId("game-name").hidden = site.game === site.name;
+
+  /** @type {Map<string, Tab>} */
+  const tabs = new Map();
+  if (site.has_run) tabs.set("run", runTab()).set("games", gamesTab(site));
+  tabs.set("play", playTab(site));
+  byId("tabs").hidden = tabs.size === 1;
+
+  /** @type {Tab | undefined} */
+  let current;
+  function route() {
+    const [wanted, ...rest] = location.hash.slice(1).split("/");
+    const name = tabs.has(wanted) ? wanted : [...tabs.keys()][0];
+    for (const other of tabs.keys()) {
+      byId(`${other}-tab`).hidden = other !== name;
+      byId(`to-${other}`).ariaCurrent = other === name ? "page" : null;
+    }
+    current?.hide?.();
+    current = tabs.get(name);
+    current?.show(rest);
+  }
+  addEventListener("hashchange", route);
+  route();
+
+  const keys = wireButtons({ theme: switchTheme, help: () => byIdAs("keys", HTMLDialogElement).showModal() });
+  [...tabs.keys()].forEach((name, index) => (keys[index + 1] = () => byId(`to-${name}`).click()));
+  addEventListener("keydown", (event) => {
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const action = current?.keys[key] ?? keys[key];
+    if (!action || isTaken(event)) return;
+    event.preventDefault();
+    action();
+  });
+}
+
+startTheme();
+attempt(async () => start(await ask("site")));

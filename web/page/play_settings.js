@@ -1,0 +1,56 @@
+// The form from which a new game takes its terms.
+
+import { ask } from "./api.js";
+import { byId, byIdAs, html } from "./dom.js";
+import { counted } from "./format.js";
+
+const select = (/** @type {string} */ id) => byIdAs(id, HTMLSelectElement);
+const options = (/** @type {string[]} */ names) => names.map((name, value) => html("option", { value }, name));
+
+/** @param {Site} site */
+export function fillSettings(site) {
+  select("side").append(...options(site.sides));
+  select("strength").append(...options(site.strengths));
+  select("strength").value = String(site.strengths.length - 2);
+  select("handicap").append(...options(["None", ...site.handicaps]));
+  byId("handicap-field").hidden = site.handicaps.length === 0;
+  byId("network-field").hidden = !site.has_run;
+}
+
+/** Lists the run's networks afresh, and returns the number of the best. */
+export async function refreshNetworks() {
+  /** @type {NetworkEntry[]} */
+  const networks = await ask("networks");
+  const best = networks.find(({ verdict }) => verdict === "promoted")?.number ?? 0;
+  const chosen = select("network").value;
+  select("network").replaceChildren(html("option", { value: "best" }, `The best (network ${best})`));
+  for (const { number, games, verdict } of networks) {
+    const text = `${number}: after ${counted(games, "game")}${verdict ? `, ${verdict}` : ""}`;
+    select("network").append(html("option", { value: number, selected: chosen === String(number) || undefined }, text));
+  }
+  return best;
+}
+
+/**
+ * @param {Site} site
+ * @returns {Promise<Sitting>}
+ */
+export async function newSitting(site) {
+  const best = site.has_run ? await refreshNetworks() : 0;
+  const network = select("network").value;
+  return {
+    network: network === "best" ? best : Number(network),
+    side: Number(select("side").value),
+    strength: Number(select("strength").value),
+    handicap: Number(select("handicap").value),
+    seed: crypto.getRandomValues(new Uint32Array(1))[0],
+    moves: [],
+    steps: [],
+    resigned: false,
+  };
+}
+
+/** @param {Sitting} sitting */
+export function showSettings({ side, strength, handicap }) {
+  for (const [id, value] of Object.entries({ side, strength, handicap })) select(id).value = String(value);
+}

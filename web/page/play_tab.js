@@ -1,0 +1,247 @@
+import { ask, attempt, download, pause } from "./api.js";
+import { BoardPanel } from "./board.js";
+import { byId, byIdAs, html, setPressed, setText, wireButtons } from "./dom.js";
+import { colourOf, playName } from "./format.js";
+import { fillSettings, newSitting, refreshNetworks, showSettings } from "./play_settings.js";
+import { opinionParts, playerRows } from "./side_panel.js";
+
+// An instant reply would hide what the person's own move did, and what Spar threw.
+const LEAST_THOUGHT_MILLISECONDS = 600;
+const RETRY_MILLISECONDS = 3000;
+
+/** @param {Play} play */
+function deed(play) {
+  if (play.name !== "pass") return `played ${playName(play)}`;
+  return play.dice ? `threw ${play.dice} and could not move` : "passed";
+}
+
+/**
+ * A title, and a line under it.
+ * @param {Site} site
+ * @param {Sitting} sitting
+ * @param {Table} table
+ */
+function statusOf(site, { side, steps }, { result, turn, next, plays, board, owners }) {
+  if (result) {
+    const title = result.winner === null ? "A draw" : result.winner === side ? "You win" : "Spar wins";
+    const dispute = owners ? " To dispute which stones are dead, undo and play on." : "";
+    return [title, (result.winner === null ? "" : `${result.text}.`) + dispute];
+  }
+  if (turn !== side) return ["Spar is thinking", ""];
+  if (steps.length > 0) return ["Your move", board.kind === "draughts" ? "Jump again." : "Play the next die."];
+  const last = plays.at(-1);
+  const reply = last?.side === 1 - side ? `Spar ${deed(last)}.` : "";
+  if (next.length === 0 && board.kind !== "text") return ["You cannot move", reply];
+  return ["Your move", reply || `You are ${site.sides[side]}.`];
+}
+
+/** The game lives here and in the tab's storage. The server checks all of it with each request. */
+class HumanGame {
+  #site;
+  #board = new BoardPanel(byId("play-board"), (step) => this.#change({ steps: [...(this.#now?.sitting.steps ?? []), step] }));
+  /** @type {{ sitting: Sitting, table: Table, opinion?: Opinion } | undefined} What is on show. */
+  #now;
+  /** Counts the changes, so that the answer to an earlier one can be dropped. */
+  #changes = 0;
+  #hint = false;
+  #ownership = false;
+
+  /** @param {Site} site */
+  constructor(site) {
+    this.#site = site;
+    const { picker } = this.#board;
+    byId("ownership").hidden = !site.has_ownership;
+    this.keys = {
+      ...wireButtons({
+        "new-game": () => this.begin(),
+        undo: () => this.#undo(),
+        hint: () => this.#advise(!this.#hint, this.#ownership),
+        ownership: () => this.#advise(this.#hint, !this.#ownership),
+        pass: () => this.#play("pass"),
+        resign: () => this.#change({ resigned: true, steps: [] }),
+        "download-play": () => attempt(() => download("play/record", `game.${site.extension}`, this.#now?.sitting)),
+      }),
+      ArrowLeft: () => picker.moveCursor(-1, 0),
+      ArrowRight: () => picker.moveCursor(1, 0),
+      ArrowUp: () => picker.moveCursor(0, -1),
+      ArrowDown: () => picker.moveCursor(0, 1),
+      Enter: () => picker.pickAtCursor(),
+      " ": () => picker.pickAtCursor(),
+      Escape: () => picker.drop(),
+    };
+  }
+
+  get #storageKey() {
+    return `${this.#site.name} ${this.#site.game}`;
+  }
+
+  /** Goes on with the game that a reload or an error broke off. */
+  resume() {
+    const saved = sessionStorage.getItem(this.#storageKey);
+    if (saved === null) return this.begin();
+    showSettings(JSON.parse(saved));
+    return attempt(async () => {
+      if (this.#site.has_run) await refreshNetworks();
+      await this.#advance(JSON.parse(saved));
+    });
+  }
+
+  begin() {
+    return attempt(async () => this.#advance(await newSitting(this.#site)));
+  }
+
+  /** A game in which the person has not moved takes any new terms, and any other a new strength. */
+  applySettings() {
+    const now = this.#now;
+    if (now?.table.plays.some(({ side }) => side === now.sitting.side)) {
+      this.#change({ strength: Number(byIdAs("strength", HTMLSelectElement).value) });
+    } else {
+      this.begin();
+    }
+  }
+
+  /** @param {Partial<Sitting>} change */
+  #change(change) {
+    const sitting = this.#now?.sitting;
+    if (sitting) attempt(() => this.#advance({ ...sitting, ...change }));
+  }
+
+  /** @param {string} name */
+  #play(name) {
+    if (this.#now) this.#change({ moves: [...this.#now.sitting.moves, name], steps: [] });
+  }
+
+  #undo() {
+    if (!this.#now) return;
+    const { sitting, table } = this.#now;
+    const own = table.plays.findLastIndex(({ side }) => side === sitting.side);
+    if (sitting.resigned) this.#change({ resigned: false });
+    else if (sitting.steps.length > 0) this.#change({ steps: sitting.steps.slice(0, -1) });
+    else if (own >= 0) this.#change({ moves: sitting.moves.slice(0, own) });
+  }
+
+  /**
+   * After a failure, what is on show stays, and is tried again.
+   * @param {Sitting} sitting
+   */
+  async #advance(sitting) {
+    const change = ++this.#changes;
+    try {
+      await this.#playOn(sitting, change);
+    } catch (error) {
+      setTimeout(() => change === this.#changes && this.#change({}), RETRY_MILLISECONDS);
+      throw error;
+    }
+  }
+
+  /**
+   * Shows the sitting, and plays on until the person is to move.
+   * @param {Sitting} sitting
+   * @param {number} change
+   */
+  async #playOn(sitting, change) {
+    /** @type {Play | undefined} */
+    let reply;
+    while (change === this.#changes) {
+      /** @type {Table} */
+      const table = await ask("play/table", sitting);
+      if (table.made !== null) {
+        sitting = { ...sitting, moves: [...sitting.moves, table.made], steps: [] };
+        continue;
+      }
+      if (change !== this.#changes) return;
+      this.#now = { sitting, table };
+      this.#hint = false;
+      sessionStorage.setItem(this.#storageKey, JSON.stringify(sitting));
+      this.#draw(reply);
+      if (table.turn === null) return;
+      if (table.turn === sitting.side) return this.#ownership ? this.#fetchOpinion() : undefined;
+      [reply] = /** @type {[Play, unknown]} */ (
+        await Promise.all([ask("play/move", sitting), pause(LEAST_THOUGHT_MILLISECONDS)])
+      );
+      sitting = { ...sitting, moves: [...sitting.moves, reply.name] };
+    }
+  }
+
+  /**
+   * @param {boolean} hint
+   * @param {boolean} ownership
+   */
+  #advise(hint, ownership) {
+    [this.#hint, this.#ownership] = [hint, ownership];
+    this.#draw();
+    if (hint || ownership) attempt(() => this.#fetchOpinion());
+  }
+
+  async #fetchOpinion() {
+    const now = this.#now;
+    if (!now || now.opinion || now.table.turn !== now.sitting.side) return;
+    now.opinion = await ask("play/opinion", now.sitting);
+    if (now === this.#now) this.#draw();
+  }
+
+  /** @param {Play} [moved] */
+  #draw(moved) {
+    if (!this.#now) return;
+    const site = this.#site;
+    const { sitting, table, opinion } = this.#now;
+    const mine = table.turn === sitting.side;
+    const entering = sitting.steps.length > 0;
+    const advice = this.#hint ? opinion : undefined;
+    const scene = {
+      board: table.board,
+      near: colourOf(site, sitting.side),
+      last: entering || (advice && table.board.kind === "backgammon") ? undefined : table.plays.at(-1),
+      choices: advice?.moves,
+      ownership: table.owners ?? (this.#ownership ? opinion?.ownership : undefined),
+      next: mine ? table.next : [],
+    };
+    this.#board.show(scene, moved);
+
+    const [title, detail] = statusOf(site, sitting, table);
+    setText("status-title", title);
+    setText("status-detail", detail);
+    byId("status").className = table.result ? "over" : mine ? "" : "thinking";
+    const spar = `${site.has_run ? `Network ${sitting.network}` : "Spar"}, ${site.strengths[sitting.strength].toLowerCase()}`;
+    const names = sitting.side === 0 ? ["You", spar] : [spar, "You"];
+    byId("play-players").replaceChildren(...playerRows(site, names, table.board, table.turn));
+    byId("play-opinion").replaceChildren(...(advice ? opinionParts(site, advice) : []));
+    byId("move-list").replaceChildren(...table.plays.map((play) => html("li", {}, playName(play))));
+    byId("move-list").scrollTop = byId("move-list").scrollHeight;
+    this.#drawButtons(sitting, table);
+  }
+
+  /**
+   * @param {Sitting} sitting
+   * @param {Table} table
+   */
+  #drawButtons({ side, steps, resigned }, { turn, others, plays, board }) {
+    const open = turn === side ? others : [];
+    const enabled = {
+      undo: resigned || steps.length > 0 || plays.some((play) => play.side === side),
+      hint: turn === side && steps.length === 0,
+      pass: open.includes("pass"),
+      resign: turn !== null,
+    };
+    for (const [id, on] of Object.entries(enabled)) byIdAs(id, HTMLButtonElement).disabled = !on;
+    byId("pass").hidden = board.kind !== "go" && !enabled.pass;
+    byId("pass").classList.toggle("primary", board.kind !== "go");
+    setPressed("hint", this.#hint);
+    setPressed("ownership", this.#ownership);
+    const buttons = open.filter((name) => name !== "pass").map((name) => html("button", {}, name));
+    for (const button of buttons) button.onclick = () => this.#play(button.textContent);
+    byId("other-moves").replaceChildren(...buttons);
+  }
+}
+
+/**
+ * @param {Site} site
+ * @returns {Tab}
+ */
+export function playTab(site) {
+  fillSettings(site);
+  setText("origin", site.origin);
+  const game = new HumanGame(site);
+  byId("settings").addEventListener("change", () => game.applySettings());
+  return { show: () => game.resume(), keys: game.keys };
+}

@@ -1,0 +1,238 @@
+// What the server sends and takes. The players are 0, who begins, and 1.
+
+/** From one place to another. Each game numbers its own places. */
+type Step = [number, number];
+
+/** Places are points, by rows from the top left. */
+interface GoBoard {
+  kind: "go";
+  size: number;
+  komi: number;
+  /** For each point: b, w or a dot. */
+  stones: string;
+  prisoners: [number, number];
+}
+
+/** Places are the squares' numbers. */
+interface DraughtsBoard {
+  kind: "draughts";
+  size: number;
+  /** For each square: b, w, B or W for a king, or a dot. */
+  pieces: string;
+  /** Jumped in a capture that is not over. */
+  taken: number[];
+}
+
+/** Places are player 0's, from 0 (off) to 25 (the bar), then player 1's bar and off. */
+interface BackgammonBoard {
+  kind: "backgammon";
+  /** Each player's men, by that player's own numbers. */
+  men: [number[], number[]];
+  pips: [number, number];
+  roller: number;
+  dice: number[];
+  unplayed: number[];
+  score: [number, number];
+  match_length: number;
+}
+
+/** For a game that has no drawing of its own. */
+interface TextBoard {
+  kind: "text";
+  text: string;
+}
+
+type Board = GoBoard | DraughtsBoard | BackgammonBoard | TextBoard;
+
+interface Play {
+  side: number;
+  name: string;
+  /** Empty in a game without any. */
+  dice: string;
+  steps: Step[];
+}
+
+interface Choice extends Play {
+  /** Of the search, from 0 to 1. */
+  share?: number;
+  /** For the side that plays it. */
+  value?: number;
+}
+
+/** The value, the lead and the ownership are player 0's. */
+interface Opinion {
+  value: number;
+  lead?: number;
+  moves: Choice[];
+  ownership?: number[];
+}
+
+interface Result {
+  winner: number | null;
+  text: string;
+}
+
+interface Site {
+  name: string;
+  origin: string;
+  game: string;
+  has_run: boolean;
+  /** Values are then points per game. Otherwise they run from -1 to 1. */
+  for_points: boolean;
+  has_ownership: boolean;
+  sides: [string, string];
+  extension: string;
+  /** From level 1 up. */
+  handicaps: string[];
+  strengths: string[];
+}
+
+interface Rating {
+  elo: number;
+  error: number;
+  swept: boolean;
+  provisional: boolean;
+}
+
+interface Moment {
+  seconds: number;
+  games: number;
+}
+
+interface Candidate extends Moment {
+  number: number;
+  verdict: "promoted" | "rejected" | "skipped" | "open";
+  match_games: number;
+  match_score: number;
+  points_per_game?: number;
+  rating?: Rating;
+}
+
+interface Reading extends Moment {
+  games_per_second: number;
+  positions_per_second: number;
+  samples_per_second: number;
+  losses: Record<string, number>;
+}
+
+interface RunWorker {
+  role: string;
+  name: string;
+  backend: string;
+  present: boolean;
+  silent_seconds: number;
+  games: number;
+  games_per_second: number;
+  rejected_games: number;
+}
+
+interface Run extends Moment {
+  live: boolean;
+  headline: string;
+  warnings: string[];
+  positions: number;
+  steps: number;
+  blocks: number;
+  channels: number;
+  candidates: number;
+  promotions: number;
+  rated_network: number;
+  rating: Rating;
+  curve: (Candidate & { rating: Rating })[];
+  gate: Candidate[];
+  anchors: { name: string; rating: Rating }[];
+  workers: RunWorker[];
+  history: Reading[];
+}
+
+interface NetworkEntry {
+  number: number;
+  games: number;
+  verdict: string;
+}
+
+interface GameEntry {
+  id: string;
+  title: string;
+  plays: number;
+  result: Result | null;
+}
+
+interface Frame {
+  board: Board;
+  /** The move that follows, and what the search thought before it. */
+  play: Play | null;
+  opinion: Opinion | null;
+}
+
+interface Film extends GameEntry {
+  players: [string, string];
+  frames: Frame[];
+  owners?: number[];
+}
+
+interface Sitting {
+  network: number;
+  /** The person's. */
+  side: number;
+  strength: number;
+  handicap: number;
+  seed: number;
+  /** Both players' moves by name, without the throws. */
+  moves: string[];
+  /** Of the move that is being entered. */
+  steps: Step[];
+  resigned: boolean;
+}
+
+interface Table {
+  board: Board;
+  plays: Play[];
+  turn: number | null;
+  /** The steps that may come next, and the moves that have no steps. */
+  next: Step[];
+  others: string[];
+  /** The move that the steps make, once they make one. */
+  made: string | null;
+  result: Result | null;
+  owners: number[] | null;
+}
+
+// What the page's modules hand each other.
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+/** All that is drawn on a board. */
+interface Scene {
+  board: Board;
+  /** The colour at the bottom. */
+  near: string;
+  last?: Play;
+  choices?: Choice[];
+  ownership?: number[];
+  next?: Step[];
+}
+
+/** A board and its pieces, in units of which a piece takes about one. */
+interface Drawing {
+  width: number;
+  height: number;
+  parts: SVGElement[];
+  /** Where a step of a play, made or yet to make, starts and ends. */
+  trace(play: Play, made: boolean): [Point, Point][];
+  /** Where a piece would leave a place or arrive at it, and what a click there may hit. */
+  place(place: number, end: "from" | "to"): Point & { area: Record<string, number> };
+  /** Moves the pieces of the play that has just been made. */
+  animate?(play: Play): void;
+}
+
+interface Tab {
+  /** With what follows the tab's name in the address. */
+  show(rest: string[]): void;
+  hide?(): void;
+  /** By KeyboardEvent.key. */
+  keys: Record<string, () => void>;
+}
