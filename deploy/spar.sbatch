@@ -1,0 +1,241 @@
+#!/usr/bin/env bash
+#SBATCH --job-name=spar
+#SBATCH --requeue
+#SBATCH --open-mode=append
+#SBATCH --signal=B:USR1@120
+#
+# sbatch [SLURM OPTIONS] deploy/spar.sbatch train CONFIG DIR [LEARNER OPTIONS]
+#     Starts or resumes the run in DIR, with one process for each task.
+# sbatch [SLURM OPTIONS] deploy/spar.sbatch join DIR [WORKER OPTIONS]
+#     Adds one worker for each task to that run.
+#
+# Every node must see DIR. docs/cluster.md lists the SPAR_ variables.
+set -euo pipefail
+
+say() { echo "spar.sbatch: $*" >&2; }
+
+refuse() {
+  say "error: $*"
+  exit 2
+}
+
+# Gives the child's exit status, however many signals interrupt the wait.
+await() {
+  while kill -0 "$1" 2>/dev/null; do wait "$1" || true; done
+  wait "$1"
+}
+
+# --- On every node, once for each task ---
+
+is_learner() { [[ $mode == train ]] && ((SLURM_PROCID == 0)); }
+
+# Slurm shows a task its own GPU with --gpus-per-task, and otherwise all that
+# the job has on the node, which the node's tasks then take in turn.
+choose_gpu() {
+  local gpus
+  IFS=, read -ra gpus <<<"${CUDA_VISIBLE_DEVICES:-}"
+  if [[ -z ${SLURM_STEP_GPUS:-} ]] || ((${#gpus[@]} == 0)); then return 1; fi
+  export CUDA_VISIBLE_DEVICES=${gpus[SLURM_LOCALID % ${#gpus[@]}]}
+}
+
+# Not every site binds a task to its cores.
+count_threads() {
+  local neighbours
+  IFS=, read -ra neighbours <<<"$SLURM_GTIDS"
+  local share=${SLURM_CPUS_PER_TASK:-$((SLURM_CPUS_ON_NODE / ${#neighbours[@]}))}
+  echo $((share > 0 ? share : 1))
+}
+
+# add_default FLAG VALUE: adds to `command`, unless the user has given that flag.
+add_default() {
+  local word
+  for word in "${command[@]}"; do
+    if [[ $word == "$1" || $word == "$1="* ]]; then return; fi
+  done
+  command+=("$1" "$2")
+}
+
+# Sets `command` to this task's role. The arguments are the user's options.
+choose_command() {
+  command=("${spar[@]}")
+  if is_learner; then
+    # With no evaluator beside it, the first task plays every role.
+    if ((evaluators > 0)); then command+=(learner); else command+=(train); fi
+    command+=("$config" --dir "$dir" "$@")
+    add_default --listen 0.0.0.0:0
+  else
+    if ((SLURM_PROCID < tasks - evaluators)); then command+=(actor); else command+=(evaluator); fi
+    command+=(--learner "@$dir/address")
+    if [[ $mode == join ]]; then command+=("$@"); fi
+  fi
+  command+=(--credentials "$credentials")
+  add_default --threads "$(count_threads)"
+  if choose_gpu; then add_default --device cuda; else add_default --device cpu; fi
+  if [[ ${SPAR_METRICS_PORT:-} ]]; then
+    add_default --metrics "0.0.0.0:$((SPAR_METRICS_PORT + SLURM_LOCALID))"
+  fi
+}
+
+# Some sites signal only this shell, and others Spar too. A second SIGTERM would
+# cut its checkpoint short, but SIGHUP is a clean stop however often it comes.
+pass_on_stop() {
+  stopping=yes
+  if [[ $child ]]; then kill -HUP "$child" 2>/dev/null || true; fi
+}
+
+# Starts the command again when it is killed, which Slurm would not, unless that
+# happens five times in a row within ten minutes of a start.
+keep_running() {
+  local status=0 crashes=0 began
+  until [[ $stopping ]]; do
+    began=$SECONDS status=0
+    "$@" &
+    child=$!
+    await "$child" || status=$?
+    child=
+    if ((SECONDS - began > 600)); then crashes=0; fi
+    if [[ $stopping ]] || ((status <= 128 || ++crashes == 5)); then break; fi
+    say "killed by signal $((status - 128)); starting again"
+    sleep "$crashes" || true
+  done
+  return "$status"
+}
+
+run_task() {
+  local command status=0 stopping='' child=''
+  trap pass_on_stop TERM
+  choose_command "$@"
+  keep_running "${command[@]}" || status=$?
+  # Workers would wait for ever for a learner that has ended.
+  if is_learner && [[ ! $stopping ]]; then
+    trap '' TERM
+    scancel --signal=TERM "$SLURM_JOB_ID.$SLURM_STEP_ID"
+  fi
+  exit "$status"
+}
+
+# --- On the first node, once for each start of the job ---
+
+read_arguments() {
+  mode=${1:-} config=
+  if [[ $mode == train && $# -ge 3 && $2 != -* && $3 != -* ]]; then
+    config=$2 dir=$3 options=("${@:4}")
+  elif [[ $mode == join && $# -ge 2 && $2 != -* ]]; then
+    dir=$2 options=("${@:3}")
+  else
+    refuse "expected 'train CONFIG DIR [OPTIONS]' or 'join DIR [OPTIONS]'"
+  fi
+  [[ ${SLURM_JOB_ID:-} ]] || refuse "submit this script with sbatch"
+  dir=$(realpath -m "$dir")
+  credentials=$(realpath -m "${SPAR_CREDENTIALS:-$dir.credentials}")
+  local name
+  for name in SPAR_EVALUATORS SPAR_METRICS_PORT SPAR_CHECK_SECONDS; do
+    [[ ${!name:-0} =~ ^(0|[1-9][0-9]{0,4})$ ]] || refuse "$name is '${!name}', which is not a number"
+  done
+}
+
+# The gate needs about a tenth of the compute.
+share_out_tasks() {
+  local room
+  tasks=${SLURM_NTASKS:-$SLURM_JOB_NUM_NODES}
+  if [[ $mode == train ]]; then
+    evaluators=${SPAR_EVALUATORS:-$((tasks < 3 ? 0 : (tasks + 9) / 10))}
+    room=$((tasks < 2 ? 0 : tasks - 2))
+  else
+    evaluators=${SPAR_EVALUATORS:-0} room=$tasks
+  fi
+  ((evaluators <= room)) || refuse "SPAR_EVALUATORS is $evaluators, but $tasks tasks have room for $room"
+}
+
+find_spar() {
+  local program
+  if [[ ${SPAR_IMAGE:-} ]]; then
+    [[ -e $SPAR_IMAGE ]] || refuse "SPAR_IMAGE is $SPAR_IMAGE, which does not exist"
+    mkdir -p "$dir"
+    (umask 077 && mkdir -p "$credentials")
+    spar=(apptainer run --bind "$dir" --bind "$credentials")
+    if [[ ${SLURM_JOB_GPUS:-} ]]; then spar+=(--nv); fi
+    spar+=("$(realpath "$SPAR_IMAGE")")
+  elif program=$(type -P "${SPAR:-build/release/bin/spar}" || type -P "${SPAR:-spar}"); then
+    spar=("$(realpath "$program")")
+  else
+    refuse "cannot find ${SPAR:-spar}; build it with './run --version', or set SPAR or SPAR_IMAGE"
+  fi
+}
+
+# Only the folder's name reaches the tasks, which read the secrets from it.
+prepare_credentials() {
+  if [[ $mode == train ]]; then
+    "${spar[@]}" credentials "$credentials" >/dev/null
+  elif [[ ! -e $credentials/token ]]; then
+    say "waiting for the run's own job to make $credentials"
+    until [[ -e $credentials/token ]]; do sleep 1; done
+  fi
+}
+
+# Whether the job named in DIR.job is running or will run. A controller that
+# does not answer is no sign that it has ended.
+has_own_job() {
+  local reply
+  [[ -s $dir.job ]] || return 1
+  if reply=$(squeue --noheader --format=%T --jobs "$(<"$dir.job")" 2>&1); then
+    [[ $reply ]]
+  else
+    [[ $reply != *"Invalid job id"* ]]
+  fi
+}
+
+# A second job of the same run must not take the place of one that is running.
+claim_run() {
+  if has_own_job && [[ $(<"$dir.job") != "$SLURM_JOB_ID" && -e $dir/address ]]; then return; fi
+  mkdir -p "${dir%/*}/"
+  echo "$SLURM_JOB_ID" >"$dir.job"
+}
+
+# Stops this job's workers when the run's own job has left the queue for good.
+# That may still be to come as this one first starts.
+follow_own_job() {
+  local seen=${SLURM_RESTART_COUNT:-}
+  while :; do
+    if has_own_job; then
+      seen=yes
+    elif [[ $seen && -s $dir.job ]]; then
+      say "the run's own job has ended"
+      scancel --signal=TERM "$SLURM_JOB_ID" || true
+    fi
+    sleep "${SPAR_CHECK_SECONDS:-60}"
+  done
+}
+
+# Other nodes cannot read this script, so they get the text of its functions.
+task_script() {
+  echo "set -euo pipefail"
+  declare -p spar mode config dir credentials tasks evaluators
+  declare -f say await is_learner choose_gpu count_threads add_default choose_command \
+    pass_on_stop keep_running run_task
+  echo 'run_task "$@"'
+}
+
+run_tasks() {
+  local status=0 out_of_time='' srun_options=(--label --kill-on-bad-exit=0 --wait=0 --export=ALL)
+  # Some versions of srun do not take this from the job.
+  if [[ ${SLURM_CPUS_PER_TASK:-} ]]; then srun_options+=(--cpus-per-task "$SLURM_CPUS_PER_TASK"); fi
+  trap 'out_of_time=yes; say "the time limit is near"; scancel --signal=TERM "$SLURM_JOB_ID" || true' USR1
+  # Slurm kills what is left of a job as soon as this script ends.
+  trap 'say "stopped by Slurm"' TERM
+  srun "${srun_options[@]}" bash -c "$(task_script)" spar.sbatch "${options[@]}" &
+  await $! || status=$?
+  if [[ $out_of_time ]]; then
+    say "going back to the queue"
+    scontrol requeue "$SLURM_JOB_ID"
+  fi
+  return "$status"
+}
+
+read_arguments "$@"
+share_out_tasks
+find_spar
+prepare_credentials
+say "job $SLURM_JOB_ID, start $((${SLURM_RESTART_COUNT:-0} + 1)), on $SLURM_JOB_NODELIST, for $dir"
+if [[ $mode == train ]]; then claim_run; else follow_own_job & fi
+run_tasks
