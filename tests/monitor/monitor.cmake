@@ -1,0 +1,1 @@
+spar_tests(monitor spar_monitor spar_events)
