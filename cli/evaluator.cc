@@ -11,6 +11,7 @@
 #include "cli/network_flags.h"
 #include "cli/subcommand.h"
 #include "cli/worker_flags.h"
+#include "monitor/monitor.h"
 
 namespace spar::evaluator_command {
 namespace {
@@ -39,6 +40,11 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
       options.credentials,
       CredentialsIn(flags.credentials, Credentials::Holder::kWorker));
   SPAR_ASSIGN_OR_RETURN(const auto health, AnswerProbes(flags.health));
+  SPAR_ASSIGN_OR_RETURN(const auto monitor,
+                        Monitor::Start({.metrics = flags.metrics,
+                                        .threads = flags.network.threads,
+                                        .log = LogLine,
+                                        .evaluator = options.counts}));
   CoreBudget budget(options.threads);
   return RunEvaluator(options, budget, stop);
 }

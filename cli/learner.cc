@@ -12,6 +12,7 @@
 #include "cli/run_display.h"
 #include "cli/run_report.h"
 #include "cli/subcommand.h"
+#include "monitor/monitor.h"
 
 namespace spar::learner_command {
 namespace {
@@ -24,6 +25,13 @@ absl::Status Run(const LearnerFlags& flags, const std::stop_token& stop) {
   SPAR_ASSIGN_OR_RETURN(const auto learner, Learner::Start(options, stop));
   if (health != nullptr) health->SetReady();
   display.Log(absl::StrCat("listening on ", learner->address()));
+  SPAR_ASSIGN_OR_RETURN(
+      const auto monitor,
+      Monitor::Start({.metrics = flags.metrics,
+                      .threads = flags.network.threads,
+                      .log = options.notify,
+                      .learner = [&learner] { return learner->Describe(); },
+                      .run_dir = options.dir}));
 
   CoreBudget budget(flags.network.threads);
   std::stop_source done;

@@ -7,6 +7,7 @@
 #include "base/status_macros.h"
 #include "cli/credentials_flag.h"
 #include "cli/health_flag.h"
+#include "cli/metrics_flag.h"
 #include "cli/model_argument.h"
 #include "learner/run_folder.h"
 
@@ -43,6 +44,7 @@ void AddLearnerFlags(CLI::App& command, LearnerFlags& flags) {
                    "Allow --listen beyond loopback without --credentials, open "
                    "to anyone there");
   AddHealthFlag(command, flags.health);
+  AddMetricsFlag(command, flags.metrics);
   AddNetworkFlags(command, flags.network);
 }
 

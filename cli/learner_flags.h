@@ -18,6 +18,7 @@ struct LearnerFlags {
   std::string dir;
   std::string credentials;
   std::string health;
+  std::string metrics;
   std::optional<std::string> from;
   std::optional<double> minutes;
 };

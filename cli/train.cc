@@ -23,6 +23,7 @@
 #include "cli/worker_flags.h"
 #include "evaluator/evaluator.h"
 #include "learner/learner.h"
+#include "monitor/monitor.h"
 #include "web/site.h"
 
 namespace spar::train_command {
@@ -36,21 +37,29 @@ struct Flags : LearnerFlags {
 // Runs the three roles in two phases. The actor plays while the learner trains,
 // and then the evaluator has every core for the final match.
 absl::Status RunRoles(Learner& learner, const LearnerFlags& flags,
-                      const std::optional<Credentials>& credentials,
-                      const OwnAnchors& anchors, RunDisplay& display,
-                      const std::stop_token& stop) {
+                      const LearnerOptions& options, const OwnAnchors& anchors,
+                      RunDisplay& display, const std::stop_token& stop) {
   CoreBudget budget(flags.network.threads);
   ActorOptions actor;
   actor.learner = learner.address();
-  actor.credentials = credentials;
+  actor.credentials = options.credentials;
   actor.backend = flags.network.backend;
   actor.seed = flags.options.seed;
   EvaluatorOptions evaluator;
   evaluator.learner = learner.address();
-  evaluator.credentials = credentials;
+  evaluator.credentials = options.credentials;
   evaluator.backend = flags.network.backend;
   evaluator.threads = budget.cores();
   evaluator.anchors = anchors;
+  SPAR_ASSIGN_OR_RETURN(
+      const auto monitor,
+      Monitor::Start({.metrics = flags.metrics,
+                      .threads = budget.cores(),
+                      .log = options.notify,
+                      .learner = [&learner] { return learner.Describe(); },
+                      .run_dir = options.dir,
+                      .actor = actor.counts,
+                      .evaluator = evaluator.counts}));
 
   std::stop_source trained;
   std::stop_source done;
@@ -71,7 +80,10 @@ absl::Status RunRoles(Learner& learner, const LearnerFlags& flags,
   const Task show = [&](const std::stop_token& halt) {
     return display.Follow(learner, halt);
   };
-  return RunTogether({learn, act, evaluate, show}, done.get_token());
+  SPAR_RETURN_IF_ERROR(
+      RunTogether({learn, act, evaluate, show}, done.get_token()));
+  if (stop.stop_requested()) learner.AwaitLastGames(/*own_actors=*/1);
+  return absl::OkStatus();
 }
 
 // As one word for a shell.
@@ -133,8 +145,7 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
       const PageServer page,
       ShowRun(std::move(port), *learner, options, flags.network.backend));
   SPAR_RETURN_IF_ERROR(
-      RunRoles(*learner, flags, options.credentials, anchors, display, stop));
-  if (stop.stop_requested()) learner->AwaitLastGames(/*own_actors=*/1);
+      RunRoles(*learner, flags, options, anchors, display, stop));
   const v1::RunStatus status = learner->Describe();
   std::cout << FormatResult(status)
             << NextSteps(options, status.game(), flags.anchors);

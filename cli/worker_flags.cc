@@ -7,6 +7,7 @@
 #include "base/status_macros.h"
 #include "cli/credentials_flag.h"
 #include "cli/health_flag.h"
+#include "cli/metrics_flag.h"
 #include "cli/model_argument.h"
 #include "cli/player_argument.h"
 #include "engine/go_judge.h"
@@ -69,6 +70,7 @@ void AddWorkerFlags(CLI::App& command, WorkerFlags& flags) {
       ->required();
   AddCredentialsFlag(command, flags.credentials);
   AddHealthFlag(command, flags.health);
+  AddMetricsFlag(command, flags.metrics);
 }
 
 void AddAnchorFlag(CLI::App& command, std::vector<std::string>& arguments) {

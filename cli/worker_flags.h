@@ -16,6 +16,7 @@ struct WorkerFlags {
   std::string learner;
   std::string credentials;
   std::string health;
+  std::string metrics;
 };
 
 void AddWorkerFlags(CLI::App& command, WorkerFlags& flags);

@@ -25,8 +25,7 @@ RUN . cmake/environment.sh && enter_environment && mkdir /libraries && shopt -s 
 
 COPY . .
 RUN ./run --version && . cmake/environment.sh && enter_environment && \
-    cmake --install build/release --component trainer --prefix /installed && \
-    mkdir -p /installed/share/spar && cp -R models LICENSE /installed/share/spar/
+    cmake --install build/release --prefix /installed && cp LICENSE /installed/share/spar/
 
 FROM debian:12-slim
 COPY --from=build /libraries/ /

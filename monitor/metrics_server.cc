@@ -8,10 +8,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/memory/memory.h"
 #include "absl/strings/str_cat.h"
-#include "base/bad_input.h"
-#include "base/status_macros.h"
 #include "prometheus/exposer.h"
-#include "proto/address.h"
 
 namespace spar {
 namespace {
@@ -33,18 +30,8 @@ class Collector : public prometheus::Collectable {
 
 }  // namespace
 
-absl::Status CheckMetricsAddress(std::string_view address) {
-  std::string with_real_port(address);
-  if (address.ends_with(":0")) with_real_port.back() = '1';
-  if (!address.starts_with('@') && ResolveAddress(with_real_port).ok())
-    return absl::OkStatus();
-  return BadInput("--metrics ", address,
-                  ": write HOST:PORT, such as 127.0.0.1:9100");
-}
-
 absl::StatusOr<std::unique_ptr<MetricsServer>> MetricsServer::Start(
     std::string_view address, Source source) {
-  SPAR_RETURN_IF_ERROR(CheckMetricsAddress(address));
   // CivetWeb ignores SIGPIPE, which the programs that we start would inherit.
   struct sigaction on_pipe = {};
   sigaction(SIGPIPE, nullptr, &on_pipe);
@@ -58,10 +45,8 @@ absl::StatusOr<std::unique_ptr<MetricsServer>> MetricsServer::Start(
             "listening_ports", std::string(address), "num_threads", "4",
             "request_timeout_ms", "3000"});
   } catch (const std::exception&) {
-    return absl::FailedPreconditionError(absl::StrCat(
-        "--metrics ", address,
-        ": cannot listen there; the port is taken or reserved, or the host is "
-        "not this machine"));
+    return absl::FailedPreconditionError(
+        absl::StrCat("cannot serve metrics on ", address));
   }
   server->collectable_ = std::make_shared<Collector>(std::move(source));
   server->exposer_->RegisterCollectable(server->collectable_);

@@ -16,15 +16,13 @@ class Exposer;
 
 namespace spar {
 
-// Accepts HOST:PORT, where port 0 is any free one.
-absl::Status CheckMetricsAddress(std::string_view address);
-
 // Answers Prometheus at /metrics, in plain HTTP, for as long as it exists.
 class MetricsServer {
  public:
   // Fills the list afresh for each scrape, on one of the server's threads.
   using Source = std::function<void(MetricList&)>;
 
+  // `address` must be HOST:PORT, where port 0 is any free one.
   static absl::StatusOr<std::unique_ptr<MetricsServer>> Start(
       std::string_view address, Source source);
   ~MetricsServer();

@@ -49,7 +49,7 @@ leave() {
   cd / && rm -rf "$scratch"
 }
 
-if (($$ != 1)); then
+if [[ $$ != 1 || ! ${SPAR_REAL_UID:-} ]]; then
   need unshare ip jq
   isolate=(unshare --net --uts --mount-proc --pid --kill-child)
   if ((EUID != 0)); then isolate+=(--map-root-user); fi

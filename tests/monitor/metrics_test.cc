@@ -80,17 +80,6 @@ TEST(RunScalars, SpeedsAreMeansSinceTheLastPointAndUnknownsAreLeftOut) {
               Not(Contains(Key("speed/games_per_second"))));
 }
 
-// CivetWeb would take several of these, for all interfaces or for more ports.
-TEST(MetricsServer, TakesNothingButOneHostAndPort) {
-  for (const char* address :
-       {"", "9100", ":9100", "127.0.0.1", "127.0.0.1:65536", "127.0.0.1:9100s",
-        "127.0.0.1:1,2", "@file"}) {
-    EXPECT_THAT(ErrorOf(CheckMetricsAddress(address)),
-                HasSubstr("write HOST:PORT"))
-        << address;
-  }
-}
-
 TEST(MetricsServer, NamesTheFreePortThatItGot) {
   const auto server =
       Must(MetricsServer::Start("127.0.0.1:0", [](MetricList&) {}));

@@ -37,6 +37,9 @@ spec:
             - learner
             - $(CONFIG)
             - --dir=/data/run
+            # Keep this well under the volume's size.
+            - --set=retention.max_game_megabytes=65536
+            - --set=retention.keep_models=200
             - --listen=0.0.0.0:7000
             - --health=0.0.0.0:7001
             - --metrics=0.0.0.0:9100
