@@ -91,6 +91,7 @@ keep_running() {
     began=$SECONDS status=0
     "$@" &
     child=$!
+    if [[ $stopping ]]; then pass_on_stop; fi
     await "$child" || status=$?
     child=
     if ((SECONDS - began > 600)); then crashes=0; fi
@@ -195,15 +196,15 @@ claim_run() {
 # Stops this job's workers when the run's own job has left the queue for good.
 # That may still be to come as this one first starts.
 follow_own_job() {
-  local seen=${SLURM_RESTART_COUNT:-}
-  while :; do
+  local seen=${SLURM_RESTART_COUNT:-} pause=${SPAR_CHECK_SECONDS:-60}
+  if has_own_job; then seen=yes; fi
+  while sleep "$pause"; do
     if has_own_job; then
       seen=yes
-    elif [[ $seen && -s $dir.job ]]; then
+    elif [[ $seen && -s $dir.job ]] && scancel --signal=TERM "$SLURM_JOB_ID"; then
       say "the run's own job has ended"
-      scancel --signal=TERM "$SLURM_JOB_ID" || true
+      return
     fi
-    sleep "${SPAR_CHECK_SECONDS:-60}"
   done
 }
 
@@ -237,5 +238,11 @@ share_out_tasks
 find_spar
 prepare_credentials
 say "job $SLURM_JOB_ID, start $((${SLURM_RESTART_COUNT:-0} + 1)), on $SLURM_JOB_NODELIST, for $dir"
-if [[ $mode == train ]]; then claim_run; else follow_own_job & fi
+if [[ $mode == train ]]; then
+  claim_run
+else
+  follow_own_job &
+  follower=$!
+  trap 'kill "$follower" 2>/dev/null || true' EXIT
+fi
 run_tasks

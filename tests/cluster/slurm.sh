@@ -36,7 +36,10 @@ GresTypes=gpu
 NodeName=DEFAULT CPUs=8 Gres=gpu:2
 NodeName=a NodeHostname=localhost NodeAddr=127.0.0.1 Port=7801
 NodeName=b NodeHostname=localhost NodeAddr=127.0.0.1 Port=7802
-PartitionName=all Nodes=a,b Default=YES
+PreemptType=preempt/partition_prio
+PreemptMode=REQUEUE
+PartitionName=all Nodes=a,b Default=YES GraceTime=300
+PartitionName=urgent Nodes=a,b PriorityTier=2
 EOF
   eventually test -S "$home/munge"
   slurmctld -D >slurmctld.log 2>&1 &
