@@ -154,9 +154,10 @@ find_spar() {
     [[ -e $SPAR_IMAGE ]] || refuse "SPAR_IMAGE is $SPAR_IMAGE, which does not exist"
     mkdir -p "$dir"
     (umask 077 && mkdir -p "$credentials")
-    spar=(apptainer run --bind "$dir" --bind "$credentials")
+    # Unlike `run`, this does not pass the arguments through a shell.
+    spar=(apptainer exec --bind "$dir" --bind "$credentials")
     if [[ ${SLURM_JOB_GPUS:-} ]]; then spar+=(--nv); fi
-    spar+=("$(realpath "$SPAR_IMAGE")")
+    spar+=("$(realpath "$SPAR_IMAGE")" /usr/local/bin/spar)
   elif program=$(type -P "${SPAR:-build/release/bin/spar}" || type -P "${SPAR:-spar}"); then
     spar=("$(realpath "$program")")
   else
@@ -217,16 +218,20 @@ task_script() {
   echo 'run_task "$@"'
 }
 
+# A partition with a GraceTime stops the tasks first, and takes a job that then
+# ends to be done.
+is_preempted() { [[ $(squeue --noheader --Format=PreemptTime --jobs "$SLURM_JOB_ID") =~ [0-9] ]]; }
+
 run_tasks() {
-  local status=0 out_of_time='' srun_options=(--label --kill-on-bad-exit=0 --wait=0 --export=ALL)
+  local status=0 out_of_time='' stopped='' srun_options=(--label --kill-on-bad-exit=0 --wait=0 --export=ALL)
   # Some versions of srun do not take this from the job.
   if [[ ${SLURM_CPUS_PER_TASK:-} ]]; then srun_options+=(--cpus-per-task "$SLURM_CPUS_PER_TASK"); fi
   trap 'out_of_time=yes; say "the time limit is near"; scancel --signal=TERM "$SLURM_JOB_ID" || true' USR1
   # Slurm kills what is left of a job as soon as this script ends.
-  trap 'say "stopped by Slurm"' TERM
+  trap 'stopped=yes; say "stopped by Slurm"' TERM
   srun "${srun_options[@]}" bash -c "$(task_script)" spar.sbatch "${options[@]}" &
   await $! || status=$?
-  if [[ $out_of_time ]]; then
+  if [[ ! $stopped ]] && { [[ $out_of_time ]] || is_preempted; }; then
     say "going back to the queue"
     scontrol requeue "$SLURM_JOB_ID"
   fi

@@ -41,16 +41,26 @@ eventually() {
 # Whether `spar status TARGET` satisfies a jq condition.
 status_is() { "$spar" status "$1" --json | jq --exit-status "$2"; }
 
+# Calls to other hosts, which find no route, and to a name server on loopback.
+stray_calls() {
+  nstat --ignore --noupdate IpOutNoRoutes Ip6OutNoRoutes UdpNoPorts Udp6NoPorts | awk '!/^#/ { print $1, $2 }'
+}
+
 leave() {
   local status=$?
+  if ((status == 0)) && [[ $(stray_calls) ]]; then
+    echo "FAILED: a program tried to reach another host: $(stray_calls)" >&2
+    status=1
+  fi
   if ((status != 0 && status != 77)); then tail -n 15 -- *.log >&2 || true; fi
   local pid
   for pid in $(jobs -p); do { kill -KILL "$pid" && wait "$pid"; } || true; done 2>/dev/null
   cd / && rm -rf "$scratch"
+  exit "$status"
 }
 
 if [[ $$ != 1 || ! ${SPAR_REAL_UID:-} ]]; then
-  need unshare ip jq
+  need unshare ip nstat jq
   isolate=(unshare --net --uts --mount-proc --pid --kill-child)
   if ((EUID != 0)); then isolate+=(--map-root-user); fi
   "${isolate[@]}" true || skip "this user cannot make namespaces"
