@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/bad_input.h"
+#include "base/output_file.h"
 #include "base/status_macros.h"
 #include "cli/model_argument.h"
 #include "cli/player_argument.h"
@@ -60,6 +61,8 @@ absl::Status CheckNothingIsOverwritten(const Flags& flags) {
   for (const std::string& file : {flags.out, flags.vectors}) {
     if (std::filesystem::equivalent(file, source, error))
       return BadInput(file, " is the model itself; write to another file");
+    if (file.ends_with(".safetensors"))
+      return BadInput(file, " is a name for a model; give it another ending");
   }
   const auto resolved = [&](const Path& file) {
     return std::filesystem::weakly_canonical(
@@ -83,8 +86,9 @@ absl::Status WriteNetwork(const Flags& flags, const ModelAndGame& opened) {
   return absl::OkStatus();
 }
 
-absl::Status WriteVectors(const Flags& flags, const ModelAndGame& opened,
-                          const std::stop_token& stop) {
+absl::StatusOr<std::string> MakeVectors(const Flags& flags,
+                                        const ModelAndGame& opened,
+                                        const std::stop_token& stop) {
   const Game& game = *opened.game;
   SPAR_ASSIGN_OR_RETURN(
       const auto network,
@@ -96,7 +100,7 @@ absl::Status WriteVectors(const Flags& flags, const ModelAndGame& opened,
   int count = 0;
   const auto add = [&](const VectorPosition& position) -> absl::Status {
     if (stop.stop_requested())
-      return absl::CancelledError("stopped before any vectors were written");
+      return absl::CancelledError("stopped before anything was written");
     if (++count > kMaxVectors)
       return BadInput("the limit is ", kMaxVectors, " positions");
     SPAR_ASSIGN_OR_RETURN(const std::string line,
@@ -110,13 +114,14 @@ absl::Status WriteVectors(const Flags& flags, const ModelAndGame& opened,
         game, *flags.position, [&](const State& state, std::string_view text) {
           return add({std::string(text), {}, state.Clone()});
         }));
+    if (count == 0) return BadInput("standard input holds no position");
   }
   for (Random random(flags.seed); !flags.position && count < flags.count;) {
     for (const VectorPosition& position : SampleRandomGame(
              game, std::min(kVectorsPerGame, flags.count - count), random))
       SPAR_RETURN_IF_ERROR(add(position));
   }
-  return WriteFileAtomically(flags.vectors, lines);
+  return lines;
 }
 
 absl::Status Run(const Flags& flags, const std::stop_token& stop) {
@@ -124,9 +129,11 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
     return BadInput("give --format and --out, or --vectors, or all three");
   SPAR_ASSIGN_OR_RETURN(const ModelAndGame opened, OpenForGame(flags));
   SPAR_RETURN_IF_ERROR(CheckNothingIsOverwritten(flags));
+  if (flags.vectors.empty()) return WriteNetwork(flags, opened);
+  SPAR_ASSIGN_OR_RETURN(const std::string vectors,
+                        MakeVectors(flags, opened, stop));
   if (!flags.out.empty()) SPAR_RETURN_IF_ERROR(WriteNetwork(flags, opened));
-  if (flags.vectors.empty()) return absl::OkStatus();
-  return WriteVectors(flags, opened, stop);
+  return WriteOutputFile(flags.vectors, vectors);
 }
 
 Action Define(CLI::App& command) {

@@ -10,6 +10,7 @@
 
 #include "absl/strings/str_join.h"
 #include "base/files.h"
+#include "base/output_file.h"
 #include "base/status_macros.h"
 #include "engine/go_game_record.h"
 #include "engine/go_rule_sets.h"
@@ -135,7 +136,7 @@ Reply PrintSgf(const Call& call) {
   }
   std::string sgf = FormatGoGame(call.engine.game(), score);
   if (call.arguments.empty() || call.arguments[0] == "-") return sgf;
-  return Done(WriteFileAtomically(call.arguments[0], sgf));
+  return Done(WriteOutputFile(call.arguments[0], sgf));
 }
 
 Reply ShowBoard(const Call& call) {

@@ -13,8 +13,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
+#include "base/output_file.h"
 #include "base/status_macros.h"
 #include "export/deflate.h"
+#include "export/overflow.h"
 #include "games/go/features.h"
 #include "net/adapt.h"
 
@@ -223,6 +225,8 @@ absl::Status ExportKataGo(const Model& trained, const Path& path) {
   // KataGo's inputs for territory scoring are not ours.
   Model model = AdaptModel(trained, go::MakeEncoding(size));
   PoolAsOnOwnBoard(model);
+  for (const auto& [name, tensor] : model.tensors)
+    SPAR_RETURN_IF_ERROR(CheckNoOverflow(tensor.values));
   std::string_view name = path.native();
   const bool compress = absl::ConsumeSuffix(&name, ".gz");
   if (!name.ends_with(".bin") && !name.ends_with(".txt")) {
@@ -238,7 +242,7 @@ absl::Status ExportKataGo(const Model& trained, const Path& path) {
   if (compress) {
     SPAR_ASSIGN_OR_RETURN(file, Deflate(file, Wrapping::kGzip));
   }
-  return WriteFileAtomically(path, file);
+  return WriteOutputFile(path, file);
 }
 
 }  // namespace spar

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "base/output_file.h"
 #include "base/status_macros.h"
 #include "export/onnx_graph.h"
 #include "export/onnx_layers.h"
@@ -163,7 +164,7 @@ absl::Status ExportOnnx(Model model, const Game& game, const Path& path) {
     OnnxWriter(model, game, graph).Perceptron();
   }
   SPAR_ASSIGN_OR_RETURN(const std::string file, graph.Serialize());
-  return WriteFileAtomically(path, file);
+  return WriteOutputFile(path, file);
 }
 
 }  // namespace spar

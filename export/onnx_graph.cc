@@ -5,6 +5,7 @@
 #include "absl/log/check.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "export/overflow.h"
 #include "onnx/checker.h"
 #include "onnx/onnx_pb.h"
 
@@ -60,6 +61,7 @@ void OnnxGraph::Output(const std::string& name, const std::string& value,
 std::string OnnxGraph::Constant(const std::string& name, const Tensor& tensor) {
   onnx::TensorProto& constant = *model_->mutable_graph()->add_initializer();
   constant.set_name(name);
+  constants_.Update(CheckNoOverflow(tensor.values));
   constant.set_data_type(onnx::TensorProto::FLOAT);
   constant.mutable_dims()->Assign(tensor.shape.begin(), tensor.shape.end());
   constant.set_raw_data(tensor.values.data(),
@@ -113,6 +115,7 @@ void OnnxGraph::AddMetadata(const std::string& key, const std::string& value) {
 }
 
 absl::StatusOr<std::string> OnnxGraph::Serialize() const {
+  if (!constants_.ok()) return constants_;
   try {
     onnx::checker::check_model(*model_, /*full_check=*/true);
   } catch (const std::exception& error) {

@@ -47,6 +47,7 @@ class OnnxGraph {
 
  private:
   std::unique_ptr<onnx::ModelProto> model_;
+  absl::Status constants_;  // Whether all are finite.
 };
 
 }  // namespace spar

@@ -8,8 +8,10 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "base/bad_input.h"
 #include "base/status_macros.h"
 #include "export/float_json.h"
+#include "export/overflow.h"
 #include "export/planes.h"
 #include "games/go/go.h"
 #include "games/go/notation.h"
@@ -65,6 +67,8 @@ absl::StatusOr<FloatJson> OutputsJson(const Encoding& encoding,
   std::vector<float> ownership(encoding.has_ownership ? encoding.points() : 0);
   SPAR_RETURN_IF_ERROR(
       backend.Evaluate(inputs, {policy, outcomes, score, ownership}));
+  for (const auto* output : {&policy, &outcomes, &score, &ownership})
+    SPAR_RETURN_IF_ERROR(CheckNoOverflow(*output));
   FloatJson json;
   if (!policy.empty()) json["policy_logits"] = policy;
   json["outcome_logits"] = outcomes;
@@ -115,6 +119,8 @@ absl::StatusOr<std::string> FormatVector(const Game& game,
                                          Backend& backend) {
   const Encoding& encoding = game.encoding();
   const State& state = *position.state;
+  if (state.turn() == Turn::kOver)
+    return BadInput("the game is over, and a network judges no finished game");
   std::vector<PointBits> points(encoding.points());
   std::vector<float> globals(encoding.globals);
   state.Encode(points, globals);

@@ -8,7 +8,7 @@ import onnx
 from safetensors import safe_open
 
 from network import Network
-from spar_case import ROOT, SHIPPED, SparCase
+from spar_case import ROOT, SHIPPED, SparCase, json_lines
 
 
 class Onnx(SparCase):
@@ -55,6 +55,12 @@ class Onnx(SparCase):
         self.assertEqual(tensors["stem.conv"].shape, (3, 3, 14, int(metadata["channels"])))
         self.assertTrue(all(np.isfinite(tensor).all() for tensor in tensors.values()))
 
+    def test_a_dash_and_a_link_lead_to_standard_output(self):
+        (self.folder / "link").symlink_to("/proc/self/fd/1")
+        for file in ("-", "link"):
+            vectors = json_lines(self.spar("export", "english", "--vectors", file, "--count", 3))
+            self.assertEqual([vector["game"] for vector in vectors], ["english"] * 3)
+
     def test_refusals_name_the_cause_and_write_nothing(self):
         model = self.folder / "mine.safetensors"
         shutil.copy(ROOT / "models/go9.safetensors", model)
@@ -63,7 +69,10 @@ class Onnx(SparCase):
             ("backgammon --format katago --out a.bin", "this one is for backgammon"),
             ("go9 --game english --vectors a", "go9 plays go9, not english"),
             ("go9 --format onnx --out a --vectors ./a", "both name a"),
-            ("go9 --vectors a --position Z1", "Z1"),
+            ("go9 --format onnx --out a --vectors b --position Z1", "Z1"),
+            ("english --vectors a --position W:W:B1", "the game is over"),
+            ("go9 --vectors a --position -", "standard input holds no position"),
+            ("go9 --format onnx --out mine.safetensors", "is a name for a model"),
             ("mine.safetensors --format onnx --out mine.safetensors", "is the model itself"),
         ):
             self.assertIn(cause, self.refusal("export", *words.split()))

@@ -1,0 +1,20 @@
+#ifndef SPAR_EXPORT_OVERFLOW_H_
+#define SPAR_EXPORT_OVERFLOW_H_
+
+#include <span>
+
+#include "absl/status/status.h"
+#include "base/bad_input.h"
+#include "net/tensor_checks.h"
+
+namespace spar {
+
+// A model's weights are finite, but what is computed from them need not be.
+inline absl::Status CheckNoOverflow(std::span<const float> computed) {
+  if (AreFinite(computed)) return absl::OkStatus();
+  return BadInput("the network's weights are so large that they overflow");
+}
+
+}  // namespace spar
+
+#endif  // SPAR_EXPORT_OVERFLOW_H_
