@@ -107,6 +107,10 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
                                              " games, and no manifest"));
   }
   SPAR_RETURN_IF_ERROR(folder.Finish(lambda));
+  if (const int64_t lost = last + 1 - first - folder.games(); lost > 0) {
+    LogLine(absl::StrCat("left out ", lost, " of games ", first, " to ", last,
+                         " as pruned or damaged"));
+  }
   std::cout << out.string() << ": " << folder.positions() << " positions from "
             << folder.games() << " games\n";
   return absl::OkStatus();

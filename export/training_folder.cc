@@ -68,6 +68,7 @@ absl::Status TrainingFolder::WriteShard() {
 
 absl::Status TrainingFolder::Finish(float lambda) {
   if (shard_.games() > 0) SPAR_RETURN_IF_ERROR(WriteShard());
+  if (games_ == 0) return BadInput("no game is fit to be written");
   FloatJson manifest = {{"format_version", kTrainingDataVersion},
                         {"game", game_->name()},
                         {"feature_version", game_->encoding().version},

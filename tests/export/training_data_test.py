@@ -1,6 +1,7 @@
 """NumPy, on what `spar export-data` makes of real runs."""
 
 import json
+import os
 import re
 import unittest
 
@@ -111,10 +112,16 @@ class TrainingData(SparCase):
         damaged = bytearray(segment.read_bytes())
         damaged[len(damaged) // 2] ^= 0xFF
         segment.write_bytes(damaged)
-        self.spar("export-data", "run")
+        log = self.run_program(os.environ["SPAR"], "export-data", "run").stderr
+        self.assertIn("skipped a damaged record", log)
         self.shards()
         self.assertEqual(self.manifest["games"], games - 1)
         self.assertEqual(segment.read_bytes(), damaged)
+
+        config = self.folder / "run/config.txtpb"
+        config.write_text(config.read_text().replace('"go5"', '"english"'))
+        self.assertIn("no game is fit", self.refusal("export-data", "run", "--out", "unfit"))
+        self.assertEqual(list((self.folder / "unfit").iterdir()), [])
 
 
 if __name__ == "__main__":
