@@ -28,6 +28,7 @@ def differing(ours: dict[str, Array], theirs: dict[str, Any], tolerance: float) 
 
 def faults(network: Network, vector: dict[str, Any]) -> Iterator[str]:
     game = vector["game"]
+    network.check_plays(game)
     if game.startswith("backgammon"):
         board = vector["position"].partition(":")[0]
         inputs = backgammon.Position.from_id(board, "rules=book" in game).inputs()
@@ -50,10 +51,15 @@ def main() -> int:
     parser.add_argument("vectors", type=Path)
     arguments = parser.parse_args()
     network = Network(arguments.network)
-    lines = arguments.vectors.read_text(encoding="utf-8-sig").splitlines()
+    text = arguments.vectors.read_text(encoding="utf-8-sig")
+    lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
     agreed = 0
-    for number, line in enumerate(lines, 1):
-        if found := list(faults(network, json.loads(line))):
+    for number, line in lines:
+        try:
+            found = list(faults(network, json.loads(line)))
+        except (ValueError, KeyError, TypeError) as error:
+            raise ValueError(f"{arguments.vectors}:{number}: cannot check it: {error}") from error
+        if found:
             print(f"{arguments.vectors}:{number}: {'; '.join(found)}")
         else:
             agreed += 1
@@ -62,4 +68,7 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except (OSError, ValueError) as error:
+        sys.exit(f"error: {error}")

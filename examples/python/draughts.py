@@ -1,5 +1,6 @@
 """The rules and input features of draughts, as docs/contract.md defines them."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -175,7 +176,10 @@ class Position:
         name, _, fen = game.partition(",fen=")
         self.size = 10 if name == "international" else 8
         flying = name in ("polish", "international")
-        turn, *sides = (start or fen or self.usual_start("W" if flying else "B")).split(":")
+        fen = start or fen or self.usual_start("W" if flying else "B")
+        if not re.fullmatch(r"[WB]:W(K?\d++,?)*:B(K?\d++,?)*", fen):
+            raise ValueError(f"{fen} is not a FEN that lists each piece, as W:W31,K32:B1,2 does")
+        turn, *sides = fen.split(":")
         pieces = {side[0]: [p for p in side[1:].split(",") if p] for side in sides}
         white, black = (self.squares(pieces[colour]) for colour in "WB")
         kings = self.squares(p for side in pieces.values() for p in side if p[0] == "K")
@@ -190,7 +194,9 @@ class Position:
         return f"{turn}:W{','.join(numbers[-men:])}:B{','.join(numbers[:men])}"
 
     def squares(self, pieces: Iterable[str]) -> frozenset[Square]:
-        places = (divmod(int(p.removeprefix("K")) - 1, self.size // 2) for p in pieces)
+        places = [divmod(int(p.removeprefix("K")) - 1, self.size // 2) for p in pieces]
+        if not all(0 <= row < self.size for row, _ in places):
+            raise ValueError(f"the squares are numbered from 1 to {self.size**2 // 2}")
         return frozenset((row, 2 * place + 1 - row % 2) for row, place in places)
 
     def named_moves(self) -> dict[str, Move]:

@@ -199,7 +199,10 @@ class Position:
     def point(self, move: str) -> int:
         if move.lower() == "pass":
             return self.points
-        return (self.size - int(move[1:])) * self.size + COLUMNS.index(move[0].upper())
+        column, row = COLUMNS.find(move[0].upper()), move[1:]
+        if not (0 <= column < self.size and row.isdigit() and 1 <= int(row) <= self.size):
+            raise ValueError(f"{move} is not a point of the board")
+        return (self.size - int(row)) * self.size + column
 
     def name(self, point: int) -> str:
         row, column = divmod(point, self.size)

@@ -1,5 +1,6 @@
 """A network that `spar export --format onnx` wrote, in ONNX Runtime."""
 
+import string
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -18,15 +19,27 @@ def softmax(logits: Array) -> Array:
     return np.asarray(weights / weights.sum(axis=-1, keepdims=True), np.float32)
 
 
+def kind(game: str) -> tuple[str, bool]:
+    """Games of one kind have the same inputs."""
+    return game.partition(",")[0].rstrip(string.digits), "scoring=territory" in game
+
+
 class Network:
     def __init__(self, path: Path) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # The networks are too small to gain from more.
-        self.session = onnxruntime.InferenceSession(path, options)
+        try:
+            self.session = onnxruntime.InferenceSession(path, options)
+        except Exception as error:  # ONNX Runtime's errors have no narrower base.
+            raise ValueError(f"{path} is not a readable ONNX file: {error}") from error
         metadata = self.session.get_modelmeta().custom_metadata_map
         if metadata.get("feature_version") != FEATURE_VERSION:
             raise ValueError(f"{path} is not a Spar network of feature version {FEATURE_VERSION}")
         self.game: str = metadata["game"]
+
+    def check_plays(self, game: str) -> None:
+        if kind(game) != kind(self.game):
+            raise ValueError(f"the network is for {self.game}; export one with --game {game}")
 
     def evaluate(self, batch: Sequence[Inputs]) -> dict[str, Array]:
         """The outputs by name, each with a row for every position."""

@@ -2,6 +2,7 @@
 
 import argparse
 import random
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -51,6 +52,7 @@ def main() -> None:
     arguments = parser.parse_args()
     network = Network(arguments.network)
     game = arguments.game or network.game
+    network.check_plays(game)
     if game.startswith("backgammon"):
         lines = play_backgammon(network, random.Random(arguments.seed))
     elif game.startswith(draughts.GAMES):
@@ -62,4 +64,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except ValueError as error:
+        sys.exit(f"error: {error}")

@@ -84,6 +84,23 @@ class Contract(SparCase):
             "wrong.jsonl:2: planes differs at [[16, 0, 2]]\n2 of 3 positions agree\n",
         )
 
+    def test_the_example_names_the_cause_of_bad_input(self):
+        self.spar("export", "english", "--format", "onnx", "--out", "e.onnx", "--vectors", "e.txt")
+        (vector,) = self.export("go9", "--count", 1)
+        (self.folder / "cut.txt").write_text(f"{json.dumps(vector)}\r\n\r\n{{")
+        for words, cause in (
+            ("play.py e.txt", "e.txt is not a readable ONNX file"),
+            ("play.py net.onnx --game english", "the network is for go9"),
+            ("play.py net.onnx --position K1", "K1 is not a point of the board"),
+            ("play.py e.onnx --position W:W33:B1", "the squares are numbered from 1 to 32"),
+            ("play.py e.onnx --position W:W21-32:B1-12", "is not a FEN that lists each piece"),
+            ("check_vectors.py net.onnx e.txt", "e.txt:1: cannot check it: the network is for go9"),
+            ("check_vectors.py net.onnx cut.txt", "cut.txt:3: cannot check it"),
+        ):
+            script, *options = words.split()
+            done = self.run_program(sys.executable, "-B", EXAMPLE / script, *options, status=1)
+            self.assertRegex(done.stderr, f"^error: .*{cause}")
+
     def played(self, game, *options):
         self.spar("export", game, "--format", "onnx", "--out", "net.onnx")
         done = self.run_program(sys.executable, "-B", EXAMPLE / "play.py", "net.onnx", *options)
