@@ -15,14 +15,17 @@ CANDIDATES = 40_000  # One every 15 seconds, which is the most that the defaults
 
 # Each candidate has a full match, every other is promoted, and every eighth has a bout.
 HISTORY = f"""
-CREATE TEMP TABLE n AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT {CANDIDATES}) SELECT i FROM n;
+CREATE TEMP TABLE n AS
+  WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT {CANDIDATES}) SELECT i FROM n;
 INSERT INTO models SELECT i, 15 * i, 1, 1, 0 FROM n;
 INSERT INTO matches SELECT i, i, (i - 1) / 2 * 2, i, iif(i % 2, 'rejected', 'promoted') FROM n;
 INSERT INTO pairs SELECT i, pair, 1, -(pair % 2), 50 FROM n, (SELECT i - 1 AS pair FROM n LIMIT 64);
 CREATE TABLE tallies (match_id INTEGER PRIMARY KEY, candidate, a, b, c, d, e, f, g, h);
 INSERT INTO tallies SELECT i, i, 0, 0, 32, 32, 0, 0, 0, 0 FROM n;
-CREATE TABLE bouts (seconds, network, older, anchor, visits, pairs, points, squared_points, forfeits, core_seconds, failure);
-INSERT INTO bouts SELECT 15 * i, i, i / 4096 * 4096 - iif(i % 4096, 0, 4096), NULL, 16, 32, 8, 16, 0, 1, NULL FROM n WHERE i % 8 = 0;
+CREATE TABLE bouts (seconds, network, older, anchor, visits, pairs, points, squared_points,
+  forfeits, core_seconds, failure);
+INSERT INTO bouts SELECT 15 * i, i, (i - 1) / 4096 * 4096, NULL, 16, 32, 8, 16, 0, 1, NULL
+  FROM n WHERE i % 8 = 0;
 INSERT INTO metrics (seconds, games) SELECT 15 * i, 1 FROM n;
 """
 
@@ -67,7 +70,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         run = Path(scratch) / "run"
         train = [spar, "train", "go5", "--dir", str(run), "--until-games", "1000"]
-        for setting in ("gate={min_seconds: 1e6 final_seconds: 0}", "rating.max_pairs=0", "window.slope=0"):
+        for setting in (
+            "gate={min_seconds: 1e6 final_seconds: 0}",
+            "rating.max_pairs=0",
+            "window.slope=0",
+        ):
             train += ["--set", setting]
         subprocess.run(train, check=True, capture_output=True)
         # The history takes the place of the final candidate.

@@ -75,6 +75,10 @@ absl::Status Learner::Train(CoreBudget& budget, const std::stop_token& stop) {
 
 absl::Status Learner::TrainUntilDone(CoreBudget& budget,
                                      const std::stop_token& stop) {
+  // An early rollback must not land on a candidate that was already diverging.
+  if (std::error_code ignored;
+      !std::filesystem::exists(run_->folder.checkpoint(), ignored))
+    SPAR_RETURN_IF_ERROR(SaveCheckpoint());
   while (!stop.stop_requested()) {
     const GameTotals totals = run_->intake->totals();
     const double kept_back = FinalGateSeconds(

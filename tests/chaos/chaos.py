@@ -50,14 +50,25 @@ class Cluster:
 
         settings = [word for setting in SETTINGS for word in ("--set", setting)]
         self.learner = start(
-            "learner", "go5", "--dir", str(self.run), "--listen", address, "--seed", str(seed), *settings
+            "learner",
+            "go5",
+            "--dir",
+            str(self.run),
+            "--listen",
+            address,
+            "--seed",
+            str(seed),
+            *settings,
         )
-        self.actors = [start("actor", "--learner", address, "--log-acknowledgements") for _ in range(ACTORS)]
+        self.actors = [
+            start("actor", "--learner", address, "--log-acknowledgements") for _ in range(ACTORS)
+        ]
         self.evaluators = [start("evaluator", "--learner", address) for _ in range(EVALUATORS)]
         self.roles = list(self.hosts)
 
     def steps_of_best(self) -> int:
-        query = "SELECT max(steps) FROM models JOIN matches ON candidate = number WHERE verdict = 'promoted'"
+        query = """SELECT max(steps) FROM models JOIN matches ON candidate = number
+                   WHERE verdict = 'promoted'"""
         with closing(sqlite3.connect(self.run / "run.db", timeout=60)) as ledger:
             return ledger.execute(query).fetchone()[0] or 0
 
@@ -96,10 +107,14 @@ class Saboteur:
         role.kill()
         self.kills[role.name.split("-")[0]] += 1
 
+    def mute(self, role: Role) -> None:
+        link = self.cluster.hosts[role].link
+        link.mute_until = max(link.mute_until, time.monotonic() + 1)
+
     def crash(self, role: Role) -> None:
         if self.random.random() < 0.3:
             # As when its machine dies, nobody hears that its connections are closed.
-            self.cluster.hosts[role].link.mute_until = time.monotonic() + 1
+            self.mute(role)
         self.kill(role)
         role.start()
 
@@ -113,22 +128,27 @@ class Saboteur:
         """The learner stores games, goes unheard and dies. Its successor gets them again."""
         cluster = self.cluster
         await_acknowledgement(cluster.actors, cluster.roles)
-        link = cluster.hosts[cluster.learner].link
-        link.mute_until = time.monotonic() + 1
+        self.mute(cluster.learner)
         time.sleep(0.8)
         self.kill(cluster.learner)
         stored = stored_games(cluster.run)
         living = [list(acknowledged([actor]).items())[-1:] for actor in cluster.actors]
-        self.resends += sum((actor, last + 1) in stored for lives in living for actor, last in lives)
+        self.resends += sum(
+            (actor, last + 1) in stored for lives in living for actor, last in lives
+        )
         cluster.learner.start()
 
     def partition(self) -> None:
         """Cuts off one or two hosts, perhaps in one direction only."""
         self.faults["partitions"] += 1
-        until = time.monotonic() + self.random.choice([0.5, 1, 2, 3, 3, 25 if self.kills.total() > 12 else 3])
+        # Every fifth outlasts the keep-alives, so that connections are given up.
+        seconds = self.random.uniform(0.5, 3) if self.faults["partitions"] % 5 else 25
+        until = time.monotonic() + seconds
         for role in self.random.sample(self.cluster.roles, self.random.randint(1, 2)):
             link = self.cluster.hosts[role].link
-            link.deaf_until, link.mute_until = self.random.choice([(until, until), (until, 0), (0, until)])
+            deaf, mute = self.random.choice([(until, until), (until, 0), (0, until)])
+            link.deaf_until = max(link.deaf_until, deaf)
+            link.mute_until = max(link.mute_until, mute)
 
     def delay(self) -> None:
         self.faults["spells of delay and loss"] += 1
@@ -149,14 +169,21 @@ def run_chaos(spar: str, folder: Path, kills: int, seed: int) -> None:
     while saboteur.kills.total() < kills:
         saboteur.play_round()
         games = sum(acknowledged(cluster.actors).values())
-        print(f"{time.monotonic() - began:4.0f} s: {saboteur.kills.total()} kills, {games} games", flush=True)
+        print(
+            f"{time.monotonic() - began:4.0f} s: {saboteur.kills.total()} kills, {games} games",
+            flush=True,
+        )
     steps_under_fire = cluster.steps_of_best()
 
     for host in cluster.hosts.values():
         host.link = Link()
     for actor in cluster.actors:
         await_acknowledgement([actor], cluster.roles)
-    wait_until("a trained network is promoted", lambda: cluster.steps_of_best() >= LEAST_STEPS, cluster.roles)
+    wait_until(
+        "a trained network is promoted",
+        lambda: cluster.steps_of_best() >= LEAST_STEPS,
+        cluster.roles,
+    )
     for role in [*cluster.actors, *cluster.evaluators, cluster.learner]:
         role.stop()
 
@@ -165,7 +192,9 @@ def run_chaos(spar: str, folder: Path, kills: int, seed: int) -> None:
     print(f"packets: {switch.carried} carried, {switch.delayed} delayed, {switch.dropped} dropped")
     print(f"batches stored but not acknowledged when the learner died: at least {saboteur.resends}")
     print(check_games(spar, cluster.run, cluster.actors))
-    players = [f"{model},visits=16" for model in (cluster.run, cluster.run / "models/000000.safetensors")]
+    players = [
+        f"{model},visits=16" for model in (cluster.run, cluster.run / "models/000000.safetensors")
+    ]
     score = ask(spar, "match", "go5", *players, "--games", "200", "--seed", str(seed))["score"]
     print(f"the best network had {steps_under_fire} steps when the faults ended")
     print(f"with {cluster.steps_of_best()}, it scores {score:.3f} in 200 games against the first")
@@ -177,7 +206,9 @@ def main() -> None:
     parser.add_argument("--spar", default="build/release/bin/spar", help="the binary")
     parser.add_argument("--kills", type=int, default=100, help="the fewest kill -9s")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="a new folder to leave the run and logs in")
+    parser.add_argument(
+        "--keep", type=Path, metavar="DIR", help="a new folder to leave the run and logs in"
+    )
     flags = parser.parse_args()
     sandbox.enter()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:

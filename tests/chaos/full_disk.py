@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import sandbox
-from roles import Role, await_acknowledgement, check_games, wait_until
+from roles import Role, ask, await_acknowledgement, check_games, wait_until
 
 ADDRESS = "127.0.0.1:7000"  # On the test's own network.
 
@@ -38,7 +38,7 @@ def run_out_of_room(spar: str, folder: Path, disk: Path) -> None:
     actor = Role("actor", [spar, "actor", "--learner", ADDRESS, "--log-acknowledgements"], folder)
     both = [learner, actor]
     await_acknowledgement([actor], both)
-    wait_until("there is a checkpoint", (run / "checkpoint/state").exists, both)
+    wait_until("it has trained", lambda: ask(spar, "status", str(run))["steps"] > 0, both)
 
     fill(ballast)
     expect_clean_stop(learner)

@@ -53,7 +53,9 @@ class Host:
             self.device = os.open("/dev/net/tun", os.O_RDWR)
         except OSError as error:
             sandbox.skip(str(error))
-        fcntl.ioctl(self.device, TUNSETIFF, struct.pack("16sH22x", name.encode(), IFF_TUN | IFF_NO_PI))
+        fcntl.ioctl(
+            self.device, TUNSETIFF, struct.pack("16sH22x", name.encode(), IFF_TUN | IFF_NO_PI)
+        )
         subprocess.run(["ip", "link", "set", name, "netns", str(self._holder.pid)], check=True)
         subprocess.run(
             [*self.prefix, "ip", "-batch", "-"],

@@ -29,7 +29,11 @@ class Role:
     def start(self) -> None:
         with self._log.open("a") as log:
             self._process = subprocess.Popen(
-                self._command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=self._environment
+                self._command,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                env=self._environment,
             )
 
     def log(self) -> str:
@@ -84,7 +88,9 @@ def ask(*command: str) -> dict[str, Any]:
 def check_games(spar: str, run: Path, actors: Sequence[Role]) -> str:
     """Checks that no game is lost or stored twice, and sums up."""
     stored = stored_games(run)
-    promised = [(actor, n) for actor, last in acknowledged(actors).items() for n in range(1, last + 1)]
+    promised = [
+        (actor, n) for actor, last in acknowledged(actors).items() for n in range(1, last + 1)
+    ]
     assert promised, "no game was acknowledged"
     lost = [game for game in promised if game not in stored]
     assert not lost, f"{len(lost)} acknowledged games are lost, such as {lost[0]}"
@@ -92,4 +98,4 @@ def check_games(spar: str, run: Path, actors: Sequence[Role]) -> str:
     assert not twice, f"{len(twice)} games are stored twice, such as {twice[0]}"
     audit = ask(spar, "verify", str(run))
     assert audit["clean"] and audit["games"] == len(stored), audit
-    return f"{len(promised)} games acknowledged, {len(stored)} stored, none lost, none twice; verify is clean"
+    return f"{len(promised)} acknowledged, {len(stored)} stored, none lost or twice; verify clean"

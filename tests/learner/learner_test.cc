@@ -229,6 +229,18 @@ TEST_F(LearnerTest, DivergedWeightsAreRolledBackAndNeverPublished) {
   EXPECT_FALSE(weights(Fetch(AwaitModel().id()).at(0)) == sound);
 }
 
+TEST_F(LearnerTest, ANewRunRollsBackToItsStartAndNotToACandidate) {
+  options_.settings.emplace_back("gate={min_seconds: 0 rule: OFF}");
+  options_.settings.emplace_back(
+      "training={learning_rate: 1 weight_decay: 2.2 warmup_steps: 0 reuse: 50 "
+      "max_rollbacks: 0 checkpoint_seconds: 9999}");
+  Start();
+  Must(Call(&Stub::SubmitGames, Games(1, 50)));
+  EXPECT_THAT(ErrorOf(learner_->Train(budget_, {})),
+              HasSubstr("keeps its weights of step 0;"));
+  EXPECT_GT(learner_->Describe().candidates(), 0);
+}
+
 TEST_F(LearnerTest, TrainingGoesOnPastASavedTrainerThatIsNotFinite) {
   Start();
   Must(Call(&Stub::SubmitGames, Games(1, 10)));
