@@ -12,6 +12,10 @@
 namespace spar {
 namespace {
 
+// A bad sector gives EIO, and a file system with checksums that or EBADMSG.
+// Neither has a status code of its own.
+bool IsDiskFault(const absl::Status& status) { return absl::IsUnknown(status); }
+
 void ReportDamage(const Segment& segment, bool is_last, const Notify& notify) {
   std::vector<size_t> offsets(segment.damage().begin(), segment.damage().end());
   if (!is_last && segment.good_size() < segment.size())
@@ -56,6 +60,10 @@ absl::Status VisitSegments(FileSystem& files, const Path& dir,
     const int place = reading.Nth(step, segments);
     const auto segment = Segment::Read(files, SegmentPath(dir, numbers[place]));
     if (absl::IsNotFound(segment.status())) continue;  // Pruned just now.
+    if (IsDiskFault(segment.status())) {
+      notify(absl::StrCat(segment.status().message(), "; skipped its games"));
+      continue;
+    }
     SPAR_RETURN_IF_ERROR(segment.status());
     ReportDamage(*segment, place == segments - 1, notify);
     const auto& before = segment->before();

@@ -17,7 +17,8 @@ enum class GameOrder : uint8_t { kOldestFirst, kLatestFirst };
 using GameVisitor = std::function<bool(int64_t number, const v1::GameRecord&)>;
 
 // Visits the games of the log in `dir`, at a cost that goes with the games
-// visited. Damaged records are skipped, and told to `notify`.
+// visited. Damaged records, and segments that the disk cannot read, are skipped
+// and told to `notify`.
 //
 // It changes nothing, and a learner may be writing: so a torn end of the last
 // segment counts as no damage.

@@ -2,6 +2,7 @@
 #define SPAR_TESTS_LEARNER_CRASHING_FILE_SYSTEM_H_
 
 #include <algorithm>
+#include <cerrno>
 #include <limits>
 #include <map>
 #include <memory>
@@ -19,6 +20,7 @@ class CrashingFileSystem : public FileSystem {
   struct File {
     std::string bytes;
     size_t synced = 0;
+    bool bad_sector = false;
   };
 
   absl::StatusOr<std::vector<std::string>> List(const Path& /*dir*/) override {
@@ -29,7 +31,9 @@ class CrashingFileSystem : public FileSystem {
   }
 
   absl::StatusOr<std::string> Read(const Path& path) override {
-    return files.at(path.filename()).bytes;
+    const File& file = files.at(path.filename());
+    if (!file.bad_sector) return file.bytes;
+    return absl::ErrnoToStatus(EIO, "cannot read " + path.string());
   }
 
   absl::StatusOr<std::unique_ptr<AppendFile>> OpenToAppend(

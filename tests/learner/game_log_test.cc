@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <numeric>
 #include <string>
 #include <thread>
 #include <vector>
@@ -120,6 +119,19 @@ TEST_F(GameLogTest, ADamagedSummaryIsRebuiltFromTheSegmentBefore) {
   EXPECT_THAT(Must(Append(1, {2})), ElementsAre(false));
 }
 
+// The last one alone knows which games a resend would double.
+TEST_F(GameLogTest, ASegmentThatTheDiskCannotReadIsSkippedUnlessItIsTheLast) {
+  Open(/*segment_bytes=*/60);
+  for (const uint64_t i : {1, 3, 5}) Must(Append(1, {i, i + 1}));
+  disk_.files.at("00000002.games").bad_sector = true;
+  Open();
+  EXPECT_THAT(Stored(), ElementsAre(1, 2, 5, 6));
+  EXPECT_THAT(notices_, ElementsAre(HasSubstr("read games/00000002.games")));
+  disk_.files.at("00000003.games").bad_sector = true;
+  EXPECT_THAT(ErrorOf(GameLog::Open(disk_, "games", nullptr)),
+              HasSubstr("read games/00000003.games"));
+}
+
 TEST_F(GameLogTest, AfterAFailedWriteNothingIsAcknowledged) {
   Open();
   disk_.syncs_left = 0;
@@ -211,23 +223,33 @@ TEST_F(GameLogTest, EveryAcknowledgedGameSurvivesPowerCutsExactlyOnce) {
   EXPECT_TRUE(rc::check([this](uint64_t seed) {
     Random random(seed);
     disk_.files.clear();
-    uint64_t next = 1;
-    const auto send = [&] {
-      return Append(1, {next, next + 1, next + 2, next + 3});
+    // For each of three actors, its first game that is not acknowledged. They
+    // are far apart, so that a number tells its actor.
+    const std::vector<uint64_t> first = {1, 1001, 2001};
+    std::vector<uint64_t> next = first;
+    const auto send = [&](int actor) {
+      const uint64_t n = next[actor];
+      const bool stored = Append(actor, {n, n + 1, n + 2, n + 3}).ok();
+      if (stored) next[actor] += 4;
+      return stored;
     };
     for (int life = 0; life < 8; ++life) {
       disk_.syncs_left = 1 + random.Below(4);
       Open(/*segment_bytes=*/400);
-      while (send().ok()) next += 4;
+      while (send(random.Below(3))) {
+      }
       // A learner can also die alone, and leave its writes to the system.
       if (random.Below(2) == 0) disk_.CutPower(random);
     }
     disk_.CutPower(random);
     disk_.syncs_left = 100;
     Open();
-    Must(send());
-    std::vector<uint64_t> expected(next + 3);
-    std::iota(expected.begin(), expected.end(), 1);
+    std::vector<uint64_t> expected;
+    for (int actor = 0; actor < 3; ++actor) {
+      RC_ASSERT(send(actor));
+      for (uint64_t n = first[actor]; n < next[actor]; ++n)
+        expected.push_back(n);
+    }
     std::vector<uint64_t> stored = Stored();
     std::ranges::sort(stored);
     RC_ASSERT(stored == expected);
