@@ -12,7 +12,10 @@
 namespace spar {
 namespace {
 
-constexpr int kBusyMilliseconds = 30'000;
+// How long each waits for the other's lock. A learner that gives up ends the
+// run, so it outwaits a slow `spar verify` or a reader that has been suspended.
+constexpr int kReaderBusyMilliseconds = 30'000;
+constexpr int kLearnerBusyMilliseconds = 600'000;
 
 int Bind(sqlite3_stmt* statement, int index, const Database::Value& value) {
   if (const auto* integer = std::get_if<int64_t>(&value)) {
@@ -59,9 +62,11 @@ absl::StatusOr<Database> Database::Open(const Path& path, IfMissing if_missing,
   database.path_ = path;
   database.connection_.reset(connection);
   if (code != SQLITE_OK) return database.Failure();
-  sqlite3_busy_timeout(connection, kBusyMilliseconds);
+  const bool is_learner = if_missing == IfMissing::kCreate;
+  sqlite3_busy_timeout(connection, is_learner ? kLearnerBusyMilliseconds
+                                              : kReaderBusyMilliseconds);
   // With less, a power cut can bring back the journal, and undo a commit.
-  if (if_missing == IfMissing::kCreate)
+  if (is_learner)
     SPAR_RETURN_IF_ERROR(database.Run("PRAGMA synchronous = EXTRA"));
   return database;
 }
@@ -111,6 +116,10 @@ absl::Status Database::Failure() const {
   if (code == SQLITE_FULL) return absl::ErrnoToStatus(ENOSPC, failure);
   if ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && MeansNoRoom(error))
     return absl::ErrnoToStatus(error, failure);
+  if (code == SQLITE_BUSY) {
+    return absl::UnavailableError(
+        absl::StrCat(message, " by another program; end its transaction"));
+  }
   const bool bad_file = code == SQLITE_NOTADB || code == SQLITE_CORRUPT ||
                         code == SQLITE_CANTOPEN;
   return bad_file ? absl::FailedPreconditionError(message)

@@ -58,9 +58,22 @@ absl::Status CheckVacant(const Path& dir) {
   return absl::OkStatus();
 }
 
+// A power cut must not take a new folder's name, and the run with it. Folders
+// further up need not be ours to open.
+void SyncParents(const Path& dir) {
+  std::error_code ignored;
+  for (Path at = fs::canonical(dir, ignored); at.has_relative_path();) {
+    at = at.parent_path();
+    const int folder = open(at.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) return;
+    fsync(folder);
+    close(folder);
+  }
+}
+
 absl::Status MakeFolder(const Path& dir) {
   std::error_code error;
-  fs::create_directories(dir, error);
+  if (fs::create_directories(dir, error)) SyncParents(dir);
   if (!error) return absl::OkStatus();
   return absl::FailedPreconditionError(absl::StrFormat(
       "cannot make the folder %s: %s", dir.string(), error.message()));
