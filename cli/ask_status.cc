@@ -29,7 +29,7 @@ absl::StatusOr<v1::RunStatus> AskLearner(
 absl::StatusOr<v1::RunStatus> InspectRun(
     const RunFolder& folder, const std::optional<Credentials>& credentials,
     const Notify& notify) {
-  SPAR_ASSIGN_OR_RETURN(v1::RunStatus stored, ReadRunStatus(folder));
+  SPAR_ASSIGN_OR_RETURN(v1::RunStatus stored, ReadRunStatus(folder, notify));
   if (!stored.live()) return stored;
   auto live = AskLearner("@" + folder.address().string(), credentials);
   if (!live.ok()) {

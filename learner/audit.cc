@@ -32,8 +32,8 @@ bool IsThere(const Path& path) {
 // the files that must bear it out.
 class RunAuditor {
  public:
-  RunAuditor(RunFolder folder, const AuditOptions& options)
-      : folder_(std::move(folder)), options_(options) {}
+  RunAuditor(RunFolder folder, const AuditOptions& options, bool live)
+      : folder_(std::move(folder)), options_(options), live_(live) {}
 
   Audit Run() && {
     Record(folder_.config(), CheckConfig());
@@ -70,10 +70,10 @@ class RunAuditor {
   }
 
   absl::Status CheckLedger() {
-    SPAR_RETURN_IF_ERROR(CheckDatabase());
     SPAR_ASSIGN_OR_RETURN(
         const auto ledger,
         Ledger::Open(folder_.ledger(), Database::IfMissing::kFail));
+    SPAR_RETURN_IF_ERROR(CheckDatabase());
     SPAR_ASSIGN_OR_RETURN(candidates_, ledger->Candidates());
     best_ = BestNumber(candidates_);
     SPAR_ASSIGN_OR_RETURN(least_games_, ledger->GamesLastSeen());
@@ -158,7 +158,7 @@ class RunAuditor {
 
   const RunFolder folder_;
   const AuditOptions& options_;
-  const bool live_ = folder_.IsLive();
+  const bool live_;
   Audit audit_;
 
   v1::Config config_;
@@ -180,7 +180,11 @@ absl::StatusOr<Audit> AuditRun(const RunFolder& folder,
     return absl::NotFoundError(
         absl::StrCat(folder.dir.string(), " is not a run folder"));
   }
-  Audit audit = RunAuditor(folder, options).Run();
+  const bool live = folder.IsLive();
+  Audit audit = RunAuditor(folder, options, live).Run();
+  // A learner that has started meanwhile may have pruned or promoted.
+  if (!audit.problems.empty() && !live && folder.IsLive())
+    audit = RunAuditor(folder, options, /*live=*/true).Run();
   if (options.stop.stop_requested())
     return absl::CancelledError("stopped before the check was complete");
   return audit;

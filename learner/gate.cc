@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/memory/memory.h"
+#include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "learner/pair_results.h"
 #include "learner/standings.h"
@@ -15,6 +16,17 @@ namespace {
 constexpr int64_t kPairsInFirstRound = 8;
 // Measuring luck scores the plays of all 21 throws, at every second move.
 constexpr double kLuckVisitsPerMove = 10.5;
+
+// The run cannot go on without this network, so the error gives the way out.
+absl::StatusOr<SharedModel> ReshelveNeeded(const Candidate& candidate,
+                                           const RunFolder& folder,
+                                           ModelShelf& shelf) {
+  auto model = Reshelve(candidate, folder, shelf);
+  if (model.ok()) return model;
+  return absl::FailedPreconditionError(
+      absl::StrCat(model.status().message(), "; restore it, or copy ",
+                   folder.best().string(), " in its place"));
+}
 
 }  // namespace
 
@@ -38,14 +50,16 @@ absl::StatusOr<std::unique_ptr<Gate>> Gate::Open(v1::GateConfig config,
 absl::Status Gate::Resume(ModelShelf& shelf) {
   // The ledger is written first, so a crash can leave the file behind it.
   SPAR_ASSIGN_OR_RETURN(
-      best_, Reshelve(candidates_[BestNumber(candidates_)], folder_, shelf));
+      best_,
+      ReshelveNeeded(candidates_[BestNumber(candidates_)], folder_, shelf));
   SPAR_RETURN_IF_ERROR(WriteFileAtomically(folder_.best(), best_->bytes));
 
   const Candidate& last = candidates_.back();
   if (last.number == 0 || last.verdict != v1::VERDICT_UNSPECIFIED) {
     return absl::OkStatus();
   }
-  SPAR_ASSIGN_OR_RETURN(SharedModel model, Reshelve(last, folder_, shelf));
+  SPAR_ASSIGN_OR_RETURN(SharedModel model,
+                        ReshelveNeeded(last, folder_, shelf));
   SPAR_ASSIGN_OR_RETURN(const auto done, ledger_.ReportedPairs(last.match_id));
   Begin(std::move(model));
   for (const uint32_t pair : done) match_->leases.MarkDone(pair);

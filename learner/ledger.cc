@@ -78,6 +78,9 @@ absl::StatusOr<std::unique_ptr<Ledger>> Ledger::Open(
   if (version == 0 && if_missing == Database::IfMissing::kCreate) {
     SPAR_RETURN_IF_ERROR(
         database.Transact([&] { return CreateTables(database); }));
+  } else if (version == 0) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        path.string(), " is empty: the run has not begun, or it is damaged"));
   } else if (version != kLedgerVersion) {
     return absl::FailedPreconditionError(
         absl::StrCat(path.string(), " has format version ", version,

@@ -45,6 +45,8 @@ void AddAnchors(const LearnerOptions& options, v1::RatingConfig& rating) {
 absl::Status ApplyRetention(const OpenRun& run, const Notify& notify) {
   if (run.lock == nullptr) return absl::OkStatus();
   SPAR_RETURN_IF_ERROR(PruneGames(run.config, run.folder, notify));
+  SPAR_RETURN_IF_ERROR(
+      ReportGamesOverLimit(run.config.retention(), run.folder, notify));
   if (run.config.retention().keep_models() == 0) return absl::OkStatus();
   SPAR_ASSIGN_OR_RETURN(const auto candidates, StoredCandidates(run.folder));
   return PruneModels(run.config.retention(), run.folder, candidates);

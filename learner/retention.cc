@@ -81,14 +81,34 @@ absl::Status PruneGames(const v1::Config& config, const RunFolder& folder,
   return absl::OkStatus();
 }
 
+absl::Status ReportGamesOverLimit(const v1::RetentionConfig& retention,
+                                  const RunFolder& folder,
+                                  const Notify& notify) {
+  const int64_t megabytes = retention.max_game_megabytes();
+  if (megabytes == 0) return absl::OkStatus();
+  const Path dir = folder.games();
+  SPAR_ASSIGN_OR_RETURN(const auto numbers,
+                        ListSegments(FileSystem::Real(), dir));
+  if (std::ssize(numbers) > kSegmentsAlwaysKept &&
+      SegmentsBeyond(megabytes, dir, numbers) > 0) {
+    notify(
+        absl::StrCat("retention: ", dir.string(), " stays above ", megabytes,
+                     " MiB for the replay window's sake; to free more, lower "
+                     "window.slope or window.base_positions"));
+  }
+  return absl::OkStatus();
+}
+
 absl::Status PruneModels(const v1::RetentionConfig& retention,
                          const RunFolder& folder,
                          std::span<const Candidate> candidates) {
   if (retention.keep_models() == 0) return absl::OkStatus();
   const int64_t best = BestNumber(candidates);
   const int64_t latest = std::ssize(candidates) - 1;
-  SPAR_ASSIGN_OR_RETURN(const auto names,
+  SPAR_ASSIGN_OR_RETURN(auto names,
                         FileSystem::Real().List(folder.model(0).parent_path()));
+  // Oldest first, so that a kill leaves no hole for `spar verify` to find.
+  std::ranges::sort(names);
   for (const std::string& name : names) {
     int64_t number = 0;
     if (absl::SimpleAtoi(name.substr(0, name.find('.')), &number) &&

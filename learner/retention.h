@@ -19,6 +19,11 @@ namespace spar {
 absl::Status PruneGames(const v1::Config& config, const RunFolder& folder,
                         const Notify& notify);
 
+// Says so if what PruneGames has had to keep is above the limit in megabytes.
+absl::Status ReportGamesOverLimit(const v1::RetentionConfig& retention,
+                                  const RunFolder& folder,
+                                  const Notify& notify);
+
 absl::Status PruneModels(const v1::RetentionConfig& retention,
                          const RunFolder& folder,
                          std::span<const Candidate> candidates);

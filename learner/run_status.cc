@@ -1,6 +1,7 @@
 #include "learner/run_status.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
@@ -11,6 +12,22 @@
 #include "learner/standings.h"
 
 namespace spar {
+namespace {
+
+v1::Checkpoint SavedProgress(const RunFolder& folder,
+                             std::span<const Candidate> candidates,
+                             const Notify& notify) {
+  auto saved = ReadCheckpoint(folder.checkpoint());
+  if (!saved.ok()) notify(saved.status().message());
+  if (auto found = std::move(saved).value_or(std::nullopt))
+    return *std::move(found);
+  v1::Checkpoint stand_in;
+  if (!candidates.empty())
+    stand_in.mutable_progress()->set_steps(candidates.back().stored_at.steps);
+  return stand_in;
+}
+
+}  // namespace
 
 void DescribeProgress(const GameTotals& totals,
                       const v1::TrainingProgress& progress,
@@ -27,7 +44,8 @@ void DescribeProgress(const GameTotals& totals,
   status.set_channels(progress.channels());
 }
 
-absl::StatusOr<v1::RunStatus> ReadRunStatus(const RunFolder& folder) {
+absl::StatusOr<v1::RunStatus> ReadRunStatus(const RunFolder& folder,
+                                            const Notify& notify) {
   if (!folder.HoldsRun()) {
     return absl::NotFoundError(
         absl::StrCat(folder.dir.string(), " is not a run folder"));
@@ -39,8 +57,7 @@ absl::StatusOr<v1::RunStatus> ReadRunStatus(const RunFolder& folder) {
   SPAR_ASSIGN_OR_RETURN(const auto candidates, ledger->Candidates());
   SPAR_ASSIGN_OR_RETURN(const GameTotals totals,
                         GameLog::Count(FileSystem::Real(), folder.games()));
-  SPAR_ASSIGN_OR_RETURN(auto saved, ReadCheckpoint(folder.checkpoint()));
-  if (!saved) saved.emplace();
+  const v1::Checkpoint saved = SavedProgress(folder, candidates, notify);
 
   v1::RunStatus status;
   status.set_game(config.game());
@@ -48,10 +65,10 @@ absl::StatusOr<v1::RunStatus> ReadRunStatus(const RunFolder& folder) {
   status.set_live(folder.IsLive());
   // After a crash, the last candidate may be newer than the checkpoint.
   status.set_seconds(
-      std::max(saved->seconds(),
+      std::max(saved.seconds(),
                candidates.empty() ? 0 : candidates.back().stored_at.seconds));
-  status.set_rejected_games(saved->rejected_games());
-  DescribeProgress(totals, saved->progress(), status);
+  status.set_rejected_games(saved.rejected_games());
+  DescribeProgress(totals, saved.progress(), status);
   DescribeStandings(candidates, folder, status);
   if (candidates.empty()) return status;
 

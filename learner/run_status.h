@@ -14,8 +14,10 @@ void DescribeProgress(const GameTotals& totals,
                       v1::RunStatus& status);
 
 // Where a run stands by its files alone: training is as of the last checkpoint.
-// A learner may be running.
-absl::StatusOr<v1::RunStatus> ReadRunStatus(const RunFolder& folder);
+// A learner may be running. A checkpoint that cannot be read is told to
+// `notify`, and the last candidate's steps stand in for it.
+absl::StatusOr<v1::RunStatus> ReadRunStatus(
+    const RunFolder& folder, const Notify& notify = [](std::string_view) {});
 
 }  // namespace spar
 

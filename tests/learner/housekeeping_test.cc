@@ -9,6 +9,7 @@
 #include "learner/game_log.h"
 #include "learner/learner.h"
 #include "learner/ledger.h"
+#include "learner/run_status.h"
 #include "learner/segment.h"
 #include "tests/learner/records.h"
 #include "tests/support/scratch_folder.h"
@@ -41,7 +42,8 @@ class HousekeepingTest : public testing::Test {
   }
 
   void AddGames() {
-    for (int segment = 1; segment <= 10; ++segment) {
+    const int first = (summary_.games() / 10) + 1;
+    for (int segment = first; segment < first + 10; ++segment) {
       std::string bytes = SummaryFrame(summary_);
       for (int i = 0; i < 10; ++i) {
         const auto game = RandomRecord(*game_, 1, summary_.games() + 1);
@@ -122,8 +124,15 @@ TEST_F(HousekeepingTest, NoLimitTakesTheWindowOrTheLastTwoSegments) {
 TEST_F(HousekeepingTest, ALimitInMegabytesKeepsTheSegmentsThatFit) {
   for (int segment = 1; segment <= 10; ++segment)
     fs::resize_file(SegmentFile(segment), 300'000);
-  Resume({"retention.max_game_megabytes=1"});
+  const auto excuse = Contains(HasSubstr("stays above 1 MiB"));
+  Resume({"retention.max_game_megabytes=1", "window.base_positions=100000"});
+  EXPECT_EQ(FirstSegment(), 1);
+  EXPECT_THAT(notices_, excuse);
+  notices_.clear();
+  fs::resize_file(SegmentFile(10), 300'000);  // It was cut off as a torn end.
+  Resume({"window.base_positions=50"});
   EXPECT_EQ(FirstSegment(), 8);
+  EXPECT_THAT(notices_, testing::Not(excuse));
 }
 
 TEST_F(HousekeepingTest, TheBestAndTheLandmarksOutliveTheLimitOnModels) {
@@ -166,6 +175,55 @@ TEST_F(HousekeepingTest, AChangedByteInAnyFileIsFoundAndItsFileNamed) {
   }
   FlipByte(folder_.ledger(), 4096);
   EXPECT_THAT(Problems(), ElementsAre(HasSubstr("run.db")));
+}
+
+TEST_F(HousekeepingTest, ADamagedRunStillHasAStatusAndResumes) {
+  FlipByte(SegmentFile(10), 20);  // In its summary.
+  FlipByte(SegmentFile(10), fs::file_size(SegmentFile(10)) / 2);
+  fs::resize_file(SegmentFile(3), 0);
+  std::ofstream(folder_.best()) << "damaged";
+  std::ofstream(folder_.checkpoint()) << "damaged";
+  EXPECT_EQ(Must(ReadRunStatus(folder_, options_.notify)).games(), 99);
+  EXPECT_THAT(notices_, ElementsAre(HasSubstr("state is damaged")));
+  fs::remove(folder_.checkpoint());
+  EXPECT_EQ(Resume().games(), 99);
+  EXPECT_THAT(notices_, Contains(HasSubstr("10.games: skipped a damaged")));
+  EXPECT_THAT(Problems(), testing::Each(HasSubstr("/games")));
+}
+
+TEST_F(HousekeepingTest, ALostBestNetworkIsRefusedWithAWayOutThatWorks) {
+  const auto way_out = testing::AllOf(HasSubstr("000011.safetensors"),
+                                      HasSubstr("best.safetensors in its"));
+  fs::resize_file(folder_.model(11), 100);
+  EXPECT_THAT(ErrorOf(Learner::Start(options_, {})), way_out);
+  fs::remove(folder_.model(11));
+  EXPECT_THAT(ErrorOf(Learner::Start(options_, {})), way_out);
+  fs::copy(folder_.best(), folder_.model(11));
+  EXPECT_EQ(Resume().candidates(), 20);
+  EXPECT_THAT(Problems(), IsEmpty());
+}
+
+TEST_F(HousekeepingTest, ALedgerThatIsEmptyOrOfALaterFormatIsRefused) {
+  Must(Must(Database::Open(folder_.ledger(), Database::IfMissing::kFail))
+           .Run("PRAGMA user_version = 2"));
+  EXPECT_THAT(ErrorOf(Learner::Start(options_, {})),
+              HasSubstr("run.db has format version 2"));
+  fs::resize_file(folder_.ledger(), 0);
+  EXPECT_THAT(Problems(), ElementsAre(HasSubstr("run.db is empty")));
+  EXPECT_THAT(ErrorOf(Learner::Start(options_, {})),
+              HasSubstr("run.db is missing or empty"));
+}
+
+TEST_F(HousekeepingTest, ALearnerThatStartsAndPrunesDuringACheckIsNoProblem) {
+  AddGames();  // Progress is first told after 16 segments.
+  std::unique_ptr<Learner> learner;
+  options_.settings = {"retention.keep_games=1", "window.base_positions=1"};
+  const auto start = [&](std::string_view /*progress*/) {
+    learner = Must(Learner::Start(options_, {}));
+  };
+  const Audit audit = Must(AuditRun(folder_, {.progress = start}));
+  EXPECT_THAT(audit.problems, IsEmpty());
+  EXPECT_EQ(audit.deleted_games, 180);
 }
 
 TEST_F(HousekeepingTest, MissingFilesAreFound) {
