@@ -16,10 +16,12 @@ CANDIDATES = 40_000  # One every 15 seconds, which is the most that the defaults
 # Each candidate has a full match, every other is promoted, and every eighth has a bout.
 HISTORY = f"""
 CREATE TEMP TABLE n AS
-  WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT {CANDIDATES}) SELECT i FROM n;
+  WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT {CANDIDATES})
+  SELECT i FROM n;
 INSERT INTO models SELECT i, 15 * i, 1, 1, 0 FROM n;
 INSERT INTO matches SELECT i, i, (i - 1) / 2 * 2, i, iif(i % 2, 'rejected', 'promoted') FROM n;
-INSERT INTO pairs SELECT i, pair, 1, -(pair % 2), 50 FROM n, (SELECT i - 1 AS pair FROM n LIMIT 64);
+INSERT INTO pairs SELECT i, pair, 1, -(pair % 2), 50
+  FROM n, (SELECT i - 1 AS pair FROM n LIMIT 64);
 CREATE TABLE tallies (match_id INTEGER PRIMARY KEY, candidate, a, b, c, d, e, f, g, h);
 INSERT INTO tallies SELECT i, i, 0, 0, 32, 32, 0, 0, 0, 0 FROM n;
 CREATE TABLE bouts (seconds, network, older, anchor, visits, pairs, points, squared_points,

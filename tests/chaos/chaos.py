@@ -158,6 +158,16 @@ class Saboteur:
         link.loss = self.random.uniform(0, 0.05)
 
 
+def read_live_run(spar: str, run: Path) -> None:
+    """Whatever reads a run must manage while its learner starts, writes or prunes."""
+    assert ask(spar, "verify", str(run), "--quick")["clean"]
+    assert ask(spar, "status", str(run))["games"] > 0
+    with tempfile.TemporaryDirectory() as out:
+        export = [spar, "export-data", str(run), "--latest", "1", "--out", out]
+        done = subprocess.run(export, capture_output=True, text=True, check=False)
+        assert done.returncode == 0 and "from 1 game" in done.stdout, done.stdout + done.stderr
+
+
 def listed(counts: Counter[str]) -> str:
     return ", ".join(f"{name} {count}" for name, count in sorted(counts.items()))
 
@@ -169,6 +179,7 @@ def run_chaos(spar: str, folder: Path, kills: int, seed: int) -> None:
     while saboteur.kills.total() < kills:
         saboteur.play_round()
         games = sum(acknowledged(cluster.actors).values())
+        read_live_run(spar, cluster.run)
         print(
             f"{time.monotonic() - began:4.0f} s: {saboteur.kills.total()} kills, {games} games",
             flush=True,

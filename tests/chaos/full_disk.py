@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import sandbox
-from roles import Role, ask, await_acknowledgement, check_games, wait_until
+from roles import Role, ask, await_acknowledgement, check_games
 
 ADDRESS = "127.0.0.1:7000"  # On the test's own network.
 
@@ -21,6 +21,11 @@ def fill(ballast: Path) -> None:
                 file.write(bytes(1 << 16))
         except OSError as error:
             assert error.errno == errno.ENOSPC
+
+
+def begin_segment(run: Path, number: int) -> None:
+    """Leaves it empty, as a learner does that stops just as it has made the file."""
+    (run / f"games/{number:08d}.games").touch()
 
 
 def expect_clean_stop(learner: Role) -> None:
@@ -38,7 +43,6 @@ def run_out_of_room(spar: str, folder: Path, disk: Path) -> None:
     actor = Role("actor", [spar, "actor", "--learner", ADDRESS, "--log-acknowledgements"], folder)
     both = [learner, actor]
     await_acknowledgement([actor], both)
-    wait_until("it has trained", lambda: ask(spar, "status", str(run))["steps"] > 0, both)
 
     fill(ballast)
     expect_clean_stop(learner)
@@ -49,11 +53,23 @@ def run_out_of_room(spar: str, folder: Path, disk: Path) -> None:
 
     # The same actor has kept its games all the while.
     ballast.unlink()
+    begin_segment(run, 2)
     learner.start()
+    for _ in range(2):  # The first batch may be a resend.
+        await_acknowledgement([actor], both)
+    learner.stop()
+    print(check_games(spar, run, [actor]))
+
+    # A retention limit makes its own room.
+    begin_segment(run, 3)
+    fill(run / "games/00000001.games")
+    learner.start(
+        "--set", "retention.max_game_megabytes=1", "--set", "window={base_positions: 1 slope: 0}"
+    )
     await_acknowledgement([actor], both)
     actor.stop()
     learner.stop()
-    print(check_games(spar, run, [actor]))
+    assert ask(spar, "verify", str(run))["deleted_games"] > 0
 
 
 def main() -> None:

@@ -51,11 +51,11 @@ class Host:
         name = f"host{number}"
         try:
             self.device = os.open("/dev/net/tun", os.O_RDWR)
+            request = struct.pack("16sH22x", name.encode(), IFF_TUN | IFF_NO_PI)
+            fcntl.ioctl(self.device, TUNSETIFF, request)
         except OSError as error:
-            sandbox.skip(str(error))
-        fcntl.ioctl(
-            self.device, TUNSETIFF, struct.pack("16sH22x", name.encode(), IFF_TUN | IFF_NO_PI)
-        )
+            sandbox.skip(f"cannot make a TUN device: {error}")
+        sandbox.require(*self.prefix, "true")
         subprocess.run(["ip", "link", "set", name, "netns", str(self._holder.pid)], check=True)
         subprocess.run(
             [*self.prefix, "ip", "-batch", "-"],

@@ -26,10 +26,10 @@ class Role:
         self._environment = os.environ | {"XDG_CACHE_HOME": str(folder / "cache")}
         self.start()
 
-    def start(self) -> None:
+    def start(self, *more_arguments: str) -> None:
         with self._log.open("a") as log:
             self._process = subprocess.Popen(
-                self._command,
+                [*self._command, *more_arguments],
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,

@@ -30,6 +30,6 @@ def enter() -> None:
     if INSIDE in os.environ:
         require("ip", "link", "set", "lo", "up")
         return
-    require(*UNSHARE, "true")
+    require(*UNSHARE, "unshare", "--net", "setpriv", "--pdeathsig", "KILL", "true")
     os.environ[INSIDE] = "1"
     os.execvp(UNSHARE[0], [*UNSHARE, sys.executable, "-B", *sys.argv])
