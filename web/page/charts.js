@@ -148,7 +148,7 @@ function plotRating(run, axis) {
       xref: "paper",
       x: 1,
       y: rating.elo,
-      yanchor: "bottom",
+      bgcolor: colour("card"),
       showarrow: false,
     })),
   });
@@ -193,7 +193,7 @@ function plotSpeed({ history }, axis) {
     line(history, axis, "positions played", 0, (reading) => reading.positions_per_second),
     line(history, axis, "samples trained on", 1, (reading) => reading.samples_per_second),
   ];
-  return plot("speed-chart", axis, traces, { yaxis: { rangemode: "tozero", hoverformat: ",.0f" } });
+  return plot("speed-chart", axis, traces, { yaxis: { rangemode: "tozero", tickformat: ",~r", hoverformat: ",.0f" } });
 }
 
 /**

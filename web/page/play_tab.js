@@ -240,7 +240,7 @@ class HumanGame {
  */
 export function playTab(site) {
   fillSettings(site);
-  setText("origin", site.origin);
+  setText("origin", site.origin && `Origin: ${site.origin}`);
   const game = new HumanGame(site);
   byId("settings").addEventListener("change", () => game.applySettings());
   return { show: () => game.resume(), keys: game.keys };

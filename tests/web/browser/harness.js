@@ -74,6 +74,8 @@ export async function open(test, url) {
     await page.close();
     assert.deepEqual(faults, []);
   });
+  // The same dice every time.
+  await page.addInitScript(() => (crypto.getRandomValues = (zeros) => zeros));
   await page.goto(url);
   return page;
 }
