@@ -20,8 +20,9 @@ RUN . cmake/environment.sh && enter_environment
 
 # The binary finds the packages' libraries by their full path, so they keep it.
 # All are taken, as MKL and CUDA open some by name while they run.
+# Debian 12's cp fails at --parents with a path that begins with a slash.
 RUN . cmake/environment.sh && enter_environment && mkdir /libraries && shopt -s nullglob && \
-    cp --archive --parents "$CONDA_PREFIX"/{lib,targets/*/lib}/*.so* /libraries
+    cd / && cp --archive --parents "${CONDA_PREFIX#/}"/{lib,targets/*/lib}/*.so* /libraries
 
 COPY . .
 RUN ./run --version && . cmake/environment.sh && enter_environment && \

@@ -1,0 +1,11 @@
+# Scripts that start other people's servers. They end with 77 when a program is missing.
+function(spar_cluster_test name script)
+  add_test(NAME SystemCluster.${name}
+    COMMAND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${script} $<TARGET_FILE:spar>)
+  set_tests_properties(SystemCluster.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+endfunction()
+
+spar_cluster_test(SlurmRequeuesTheJobAndTheRunGoesOn slurm_run)
+spar_cluster_test(SlurmTasksGetTheirRolesCoresAndGpus slurm_layout)
+spar_cluster_test(KubernetesAcceptsTheManifestsAndTheirCommandsTrain kubernetes)
+spar_cluster_test(PrometheusAndTensorBoardSeeEveryRole monitoring)
