@@ -1,56 +1,39 @@
 #ifndef SPAR_LEARNER_MODEL_SENDER_H_
 #define SPAR_LEARNER_MODEL_SENDER_H_
 
+#include <grpcpp/support/byte_buffer.h>
 #include <grpcpp/support/server_callback.h>
 
-#include <cstddef>
 #include <cstdint>
-#include <string_view>
-#include <utility>
+#include <map>
+#include <memory>
+#include <vector>
 
-#include "absl/crc/crc32c.h"
+#include "absl/synchronization/mutex.h"
 #include "learner/model_shelf.h"
 
 namespace spar {
 
-// One FetchModel call. It deletes itself when the call is over.
-class ModelSender final : public grpc::ServerWriteReactor<v1::ModelChunk> {
+// Answers FetchModel calls. Every actor asks for a new model at once, so the
+// calls for one model share its ModelChunk messages, checksummed and serialised
+// once. Thread-safe.
+class ModelSender {
  public:
-  explicit ModelSender(SharedModel model) : model_(std::move(model)) {
-    SendNext();
-  }
-  explicit ModelSender(const grpc::Status& refusal) { Finish(refusal); }
+  // It deletes itself when the call is over.
+  using Call = grpc::ServerWriteReactor<grpc::ByteBuffer>;
+  using Chunks = std::vector<grpc::ByteBuffer>;
 
-  void OnWriteDone(bool ok) override {
-    if (ok) {
-      SendNext();
-    } else {
-      Finish(grpc::Status::CANCELLED);
-    }
-  }
-
-  void OnDone() override { delete this; }
+  Call* Send(const ModelFile& model);
+  static Call* Refuse(const grpc::Status& reason);
 
  private:
-  // A call holds a few copies of one chunk, and every actor calls at once.
-  static constexpr size_t kChunkBytes = 128 << 10;
+  std::shared_ptr<const Chunks> ChunksOf(const ModelFile& model);
 
-  void SendNext() {
-    const std::string_view data =
-        std::string_view(model_->bytes).substr(sent_, kChunkBytes);
-    chunk_.set_data(data);
-    chunk_.set_crc32c(static_cast<uint32_t>(absl::ComputeCrc32c(data)));
-    sent_ += data.size();
-    if (sent_ < model_->bytes.size()) {
-      StartWrite(&chunk_);
-    } else {
-      StartWriteAndFinish(&chunk_, {}, grpc::Status::OK);
-    }
-  }
-
-  const SharedModel model_;
-  size_t sent_ = 0;
-  v1::ModelChunk chunk_;
+  absl::Mutex mutex_;
+  // By the model's ID.
+  std::map<uint64_t, std::weak_ptr<const Chunks>> in_use_
+      ABSL_GUARDED_BY(mutex_);
+  std::shared_ptr<const Chunks> last_sent_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace spar

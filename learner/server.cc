@@ -60,7 +60,7 @@ Roster::Work WorkIn(const auto& results) {
 
 // Actors come by the thousand, so their calls hold no thread while they wait.
 using ActorsByCallback = v1::Learner::WithCallbackMethod_AwaitModel<
-    v1::Learner::WithCallbackMethod_FetchModel<
+    v1::Learner::WithRawCallbackMethod_FetchModel<
         v1::Learner::WithCallbackMethod_SubmitGames<v1::Learner::Service>>>;
 
 class LearnerService final : public ActorsByCallback, public Server {
@@ -122,14 +122,18 @@ class LearnerService final : public ActorsByCallback, public Server {
     return call;
   }
 
-  grpc::ServerWriteReactor<v1::ModelChunk>* FetchModel(
-      grpc::CallbackServerContext* /*context*/,
-      const v1::FetchModelRequest* request) override {
-    if (auto status = Admit(request->caller()); !status.ok())
-      return new ModelSender(status);
-    if (SharedModel model = run_.shelf.Find(request->id()))
-      return new ModelSender(std::move(model));
-    return new ModelSender(grpc::Status(grpc::NOT_FOUND, "that model is gone"));
+  ModelSender::Call* FetchModel(grpc::CallbackServerContext* /*context*/,
+                                const grpc::ByteBuffer* message) override {
+    grpc::ByteBuffer bytes = *message;
+    v1::FetchModelRequest request;
+    grpc::Status status =
+        grpc::SerializationTraits<v1::FetchModelRequest>::Deserialize(&bytes,
+                                                                      &request);
+    if (status.ok()) status = Admit(request.caller());
+    if (!status.ok()) return ModelSender::Refuse(status);
+    if (const SharedModel model = run_.shelf.Find(request.id()))
+      return sender_.Send(*model);
+    return ModelSender::Refuse({grpc::NOT_FOUND, "that model is gone"});
   }
 
   grpc::ServerUnaryReactor* SubmitGames(grpc::CallbackServerContext* context,
@@ -251,6 +255,7 @@ class LearnerService final : public ActorsByCallback, public Server {
 
   OpenRun& run_;
   ModelHerald herald_;
+  ModelSender sender_;
   SubmissionQueue submissions_;
   std::atomic<int64_t> refused_calls_ = 0;
   std::unique_ptr<Listener> listener_;

@@ -9,6 +9,10 @@ inline constexpr int kMaxMessageBytes = 16 << 20;
 // A worker pings a learner that has been silent for this long, and gives the
 // connection up after as long again. The learner is twice as patient.
 inline constexpr int kKeepAliveMs = 10'000;
+// gRPC waits a minute for the answer to a ping, whatever its keep-alive timeout
+// says, unless this channel argument is set too.
+inline constexpr const char* kPingTimeoutArgument =
+    "grpc.http2.ping_timeout_ms";
 
 // Lifts the usual limit of 1024 open files as far as the system allows, as each
 // connection takes one.

@@ -1,8 +1,12 @@
 #include "actor/actor.h"
 
+#include <atomic>
 #include <functional>
+#include <utility>
 #include <vector>
 
+#include "absl/strings/match.h"
+#include "absl/time/clock.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/scripted_learner.h"
@@ -44,7 +48,6 @@ struct Collector : ScriptedLearner {
 
   absl::Status RunOneActor() {
     const Serving serving(*this);
-    ActorOptions options;
     options.learner = serving.address();
     options.backend = {.backend = "winograd", .precision = "float32"};
     options.seed = 1;
@@ -54,6 +57,7 @@ struct Collector : ScriptedLearner {
 
   const v1::ModelInfo first = AddModel(TinyModelFile("go5", 1));
   const v1::ModelInfo second = AddModel(TinyModelFile("go5", 2));
+  ActorOptions options;
   int64_t earlier_games = 0;
   std::function<grpc::Status()> answer;
   std::stop_source stop;
@@ -78,6 +82,50 @@ TEST(Actor, SendsGamesAgainUntilTheyAreAcknowledged) {
   EXPECT_EQ(batches[2].front().sequence(), batches[1].back().sequence() + 1);
   // These were handed in after the stop.
   EXPECT_EQ(batches[3].front().sequence(), batches[2].front().sequence());
+}
+
+TEST(Actor, PlaysOnThroughPushBackUntilItsOutboxIsFullAndLosesNoGame) {
+  Collector learner;
+  std::atomic<bool> full = false;
+  std::atomic<bool> told = false;
+  learner.options.outbox_bytes = 20'000;
+  learner.options.log = [&](std::string_view line) {
+    if (absl::StrContains(line, "the outbox is full")) full = true;
+    if (absl::StrContains(line, "holding ours back")) told = true;
+  };
+  uint64_t acknowledged = 0;
+  learner.answer = [&] {
+    if (!full || !told) return grpc::Status(grpc::RESOURCE_EXHAUSTED, "behind");
+    learner.stop.request_stop();
+    EXPECT_LE(learner.batches.back().front().sequence(), acknowledged + 1);
+    acknowledged = learner.batches.back().back().sequence();
+    return grpc::Status::OK;
+  };
+  Must(learner.RunOneActor());
+  EXPECT_EQ(acknowledged, learner.options.counts->games_played);
+  EXPECT_GT(learner.options.counts->failed_calls, 0);
+}
+
+TEST(Actor, HandsInEveryFinishedGameWhenItIsStopped) {
+  Collector learner;
+  std::atomic<uint64_t> acknowledged = 0;
+  // The first call fails only once more games wait, and the stop has come.
+  learner.answer = [&] {
+    const uint64_t last = learner.batches.back().back().sequence();
+    if (!learner.stop.stop_requested()) {
+      while (std::cmp_less_equal(learner.options.counts->games_played.load(),
+                                 last)) {
+        absl::SleepFor(absl::Milliseconds(1));
+      }
+      learner.stop.request_stop();
+      return grpc::Status(grpc::UNAVAILABLE, "not now");
+    }
+    acknowledged = last;
+    return grpc::Status::OK;
+  };
+  Must(learner.RunOneActor());
+  EXPECT_EQ(learner.batches.back().front().sequence(), 1);
+  EXPECT_EQ(acknowledged, learner.options.counts->games_played);
 }
 
 TEST(Actor, TakesUpTheLearnersNewModel) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/crc/crc32c.h"
 #include "games/registry.h"
 #include "gmock/gmock.h"
@@ -122,6 +123,7 @@ class LearnerTest : public testing::Test {
   ScratchFolder scratch_;
   std::shared_ptr<const Game> game_ = Must(MakeGame("go3"));
   CoreBudget budget_{1};
+  std::stop_source stop_;
   LearnerOptions options_;
   std::vector<std::string> notices_;
   std::unique_ptr<Learner> learner_;
@@ -158,6 +160,63 @@ TEST_F(LearnerTest, ABadGameIsRejectedAndCountedAndTheRestAreStoredOnce) {
       Must(Call(&Stub::SubmitGames, Games(4, 5)));
   EXPECT_EQ(again.duplicates(), 1);
   EXPECT_EQ(Must(ReadRunStatus({options_.dir})).games(), 3);
+}
+
+TEST_F(LearnerTest, WrongResultsAndTargetsAreHeldAgainstTheirSenderAlone) {
+  Start();
+  Must(Call(&Stub::SubmitGames, Games(1, 1)));
+  caller_.set_worker_id(43);
+  caller_.set_name("faulty:7");
+  v1::SubmitGamesRequest request = Games(1, 5);
+  request.mutable_games(0)->set_result_score(99);
+  request.mutable_games(1)->set_expected_scores(0, INFINITY);
+  request.mutable_games(2)->set_result_chances(0, NAN);
+  request.mutable_games(3)->set_odds_points(NAN);
+  request.mutable_games(4)->set_expected_chances(0, NAN);
+  EXPECT_EQ(Must(Call(&Stub::SubmitGames, request)).rejections_size(), 5);
+  const v1::RunStatus status = learner_->Describe();
+  EXPECT_EQ(status.games(), 1);
+  EXPECT_EQ(status.rejected_games(), 5);
+  EXPECT_EQ(status.workers(0).rejected_games(), 0);
+  EXPECT_EQ(status.workers(0).positions(), status.positions());
+  EXPECT_EQ(status.workers(1).rejected_games(), 5);
+  EXPECT_THAT(status.workers(1).last_rejection(), HasSubstr("out of range"));
+  EXPECT_THAT(notices_, Contains(HasSubstr("from faulty:7")));
+}
+
+TEST_F(LearnerTest, ARequestBeyondALimitIsRefusedWhole) {
+  Start();
+  v1::SubmitGamesRequest request = Games(1, 2);
+  request.mutable_games(1)->mutable_moves()->Resize(1 << 18, 0);
+  EXPECT_THAT(ErrorOf(Call(&Stub::SubmitGames, request)),
+              HasSubstr("the limits are 65536 and 262144"));
+  caller_.set_name(std::string(16 << 10, 'x'));
+  EXPECT_THAT(ErrorOf(Call(&Stub::Join)), HasSubstr("the limit is 16384"));
+  EXPECT_EQ(learner_->Describe().games(), 0);
+}
+
+TEST_F(LearnerTest, APauseHoldsTrainingBackAndNothingElse) {
+  Start();
+  const auto pause = [this](bool paused) {
+    v1::PauseTrainingRequest request;
+    request.set_paused(paused);
+    v1::PauseTrainingReply reply;
+    grpc::ClientContext context;
+    ASSERT_TRUE(stub_->PauseTraining(&context, request, &reply).ok());
+  };
+  pause(true);
+  auto training = std::async(std::launch::async, [this] {
+    return learner_->Train(budget_, stop_.get_token());
+  });
+  const absl::Cleanup end = [this] { stop_.request_stop(); };
+  EXPECT_EQ(Must(Call(&Stub::SubmitGames, Games(1, 10))).stored(), 10);
+  v1::AwaitModelRequest wait;
+  wait.set_known_id(AwaitModel().id());
+  wait.set_wait_ms(300);
+  EXPECT_EQ(Must(Call(&Stub::AwaitModel, wait)).model().id(), wait.known_id());
+  EXPECT_EQ(learner_->Describe().steps(), 0);
+  pause(false);
+  EXPECT_GT(AwaitModel(wait.known_id()).steps(), 0);
 }
 
 TEST_F(LearnerTest, ALargeModelTravelsInChunks) {

@@ -108,6 +108,7 @@ TEST_F(SystemRoles, AnyOneCanBeKilledAndEveryAcknowledgedGameIsStoredOnce) {
        {first.get(), second.get(), evaluator.get(), learner.get()}) {
     const Finished finished = process->SignalAndWait(SIGTERM);
     EXPECT_EQ(finished.exit_status, 0) << finished.errors;
+    EXPECT_THAT(finished.errors, testing::Not(HasSubstr("dropping")));
     NoteAcknowledgements(finished);
   }
   EXPECT_EQ(RunCount(folder_, "rejected_games"), 0);
@@ -134,6 +135,31 @@ TEST_F(SystemRoles, AWorkerWillNotServeTheLearnerOfAnotherRun) {
   EXPECT_EQ(actor->Wait().exit_status, 2);
   EXPECT_THAT(actor->errors(), HasSubstr("error: the learner at @run/address"));
   EXPECT_EQ(RunCount(folder_, "games"), 0);
+}
+
+TEST_F(SystemRoles, ALackOfWorkersIsAnnouncedAndSoIsItsEnd) {
+  const auto learner = StartLearner();
+  AwaitLog(*learner, "warning: no actors for ");
+  AwaitLog(*learner, "warning: no evaluator for ");
+  const auto evaluator = StartEvaluator();
+  AwaitLog(*learner, "resolved: no evaluator");
+  EXPECT_THAT(OutputOf(folder_, {"status", "@run/address"}),
+              testing::AllOf(HasSubstr("no actors for "),
+                             testing::ContainsRegex("evaluator .* heard")));
+}
+
+// A frozen learner keeps its connections open, as one behind a cut cable does.
+TEST_F(SystemRoles, KeepAlivesFindASilentLearnerOutBeforeAnyDeadline) {
+  const auto learner = StartLearner();
+  const auto evaluator = StartEvaluator();
+  WaitUntil("it joins", [&] { return RunCount(folder_, "evaluators") > 0; });
+  learner->Signal(SIGSTOP);
+  AwaitLog(*evaluator, "timeout");
+  const size_t seen = evaluator->errors().size();
+  learner->Signal(SIGCONT);
+  WaitUntil("it is back", [&] {
+    return evaluator->errors().find("reached", seen) != std::string::npos;
+  });
 }
 
 TEST_F(SystemRoles, AWorkerThatIsWaitingForItsLearnerStopsCleanly) {

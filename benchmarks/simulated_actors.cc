@@ -1,0 +1,268 @@
+// simulated_actors ADDRESS CREDENTIALS PID GAMES ACTORS RATE SECONDS
+//
+// Loads the learner of process PID as benchmarks/learner_load describes. Each
+// actor has a real worker's connection, and sends games from the log in the
+// folder GAMES again and again, under new IDs. RATE is the positions a second
+// that they offer together.
+
+#include <algorithm>
+#include <atomic>
+#include <ctime>
+#include <deque>
+#include <functional>
+#include <iostream>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
+#include "absl/time/clock.h"
+#include "base/bad_input.h"
+#include "base/random.h"
+#include "base/sleep.h"
+#include "base/status_macros.h"
+#include "base/task_group.h"
+#include "learner/stored_games.h"
+#include "proto/connection.h"
+#include "proto/redialer.h"
+#include "proto/transport.h"
+
+namespace spar {
+namespace {
+
+// As a real actor has them.
+constexpr size_t kBatchBytes = 1 << 20;
+constexpr absl::Duration kSendInterval = absl::Milliseconds(200);
+
+constexpr size_t kGamesRead = 1000;
+constexpr absl::Duration kWarmUp = absl::Seconds(5);
+
+struct Plan {
+  std::string address;
+  Credentials credentials;
+  int pid = 0;
+  std::vector<v1::GameRecord> games;
+  int actors = 0;
+  double rate = 0;
+  double seconds = 0;
+};
+
+double SecondsSince(absl::Time start) {
+  return absl::ToDoubleSeconds(absl::Now() - start);
+}
+
+class Crowd {
+ public:
+  explicit Crowd(const Plan& plan)
+      : plan_(plan), control_(Dial(plan.address, plan.credentials)) {}
+
+  absl::Status Run() {
+    SPAR_RETURN_IF_ERROR(Pause(true));
+    std::deque<Connection> actors;
+    std::vector<Task> tasks = {std::bind_front(&Crowd::Measure, this)};
+    for (int i = 0; i < plan_.actors; ++i) {
+      Connection& actor = actors.emplace_back(
+          plan_.address, v1::ROLE_ACTOR,
+          [this](std::string_view) { ++upsets_; }, plan_.credentials);
+      tasks.emplace_back(std::bind_front(&Crowd::Act, this, std::ref(actor)));
+    }
+    SPAR_RETURN_IF_ERROR(RunTogether(tasks, done_.get_token()));
+    absl::PrintF("notices of outage or push-back: %d\n", upsets_.load());
+    absl::PrintF("games acknowledged: %d\n", games_.load());
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::Status Pause(bool paused) const {
+    v1::PauseTrainingRequest request;
+    request.set_paused(paused);
+    v1::PauseTrainingReply reply;
+    grpc::ClientContext context;
+    return InterpretCall(control_->PauseTraining(&context, request, &reply),
+                         plan_.address, plan_.credentials);
+  }
+
+  absl::Status DescribeWindow() const {
+    v1::RunStatus run;
+    grpc::ClientContext context;
+    SPAR_RETURN_IF_ERROR(InterpretCall(control_->GetStatus(&context, {}, &run),
+                                       plan_.address, plan_.credentials));
+    absl::PrintF("of %d positions, %d are trainable and %d in the window\n",
+                 run.positions(), run.trainable_positions(),
+                 run.window_positions());
+    return absl::OkStatus();
+  }
+
+  absl::Status Act(Connection& learner, const std::stop_token& stop) {
+    learner.SetBackend("simulated");
+    SPAR_RETURN_IF_ERROR(learner.Join(stop).status());
+    return RunTogether(
+        {std::bind_front(&Crowd::Follow, this, std::ref(learner)),
+         std::bind_front(&Crowd::Send, this, std::ref(learner))},
+        stop);
+  }
+
+  absl::Status Follow(Connection& learner, const std::stop_token& stop) {
+    uint64_t known = 0;
+    for (int models = 0; !stop.stop_requested();) {
+      SPAR_ASSIGN_OR_RETURN(const auto news, learner.AwaitModel(known, stop));
+      if (news.model().id() == known) continue;
+      if (models == 1 && heard_++ == 0) {
+        published_ = absl::Now();
+        SPAR_RETURN_IF_ERROR(Pause(true));
+      }
+      SPAR_RETURN_IF_ERROR(learner.SkimModel(news.model(), stop));
+      known = news.model().id();
+      model_bytes_ = news.model().bytes();
+      if (++models == 1) ++with_first_;
+      if (models == 2) ++with_second_;
+      if (models > 2) ++later_downloads_;
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Send(Connection& learner, const std::stop_token& stop) {
+    SPAR_RETURN_IF_ERROR(Await(with_first_, plan_.actors, stop));
+    Random random(learner.worker_id());
+    const auto draw = [&] {
+      return &plan_.games[random.Below(plan_.games.size())];
+    };
+    const absl::Time start = absl::Now();
+    const v1::GameRecord* game = draw();
+    // The positions that this actor will have played when the game ends.
+    double finished_at = game->moves_size() * random.Uniform();
+    uint64_t sequence = 0;
+    for (absl::Duration pause = kSendInterval * random.Uniform();
+         SleepFor(pause, stop);) {
+      const double played = SecondsSince(start) * plan_.rate / plan_.actors;
+      v1::SubmitGamesRequest batch;
+      int64_t positions = 0;
+      size_t bytes = 0;
+      while (finished_at <= played && bytes < kBatchBytes) {
+        v1::GameRecord& record = *batch.add_games() = *game;
+        record.set_actor(learner.worker_id());
+        record.set_sequence(++sequence);
+        bytes += record.ByteSizeLong();
+        positions += record.moves_size();
+        game = draw();
+        finished_at += game->moves_size();
+      }
+      if (positions == 0) {
+        pause =
+            absl::Seconds((finished_at - played) * plan_.actors / plan_.rate);
+        continue;
+      }
+      // A stop does not cut this short, so that every stored game is counted.
+      SPAR_ASSIGN_OR_RETURN(const auto reply,
+                            learner.SubmitGames(std::move(batch), {}));
+      if (!reply.rejections().empty())
+        return BadInput("a game was rejected: ", reply.rejections(0).reason());
+      games_ += reply.stored() + reply.duplicates();
+      positions_ += positions;
+      bytes_ += bytes;
+      pause = std::max(kSendInterval, absl::Milliseconds(reply.pause_ms()));
+    }
+    return absl::OkStatus();
+  }
+
+  static absl::Status Await(const std::atomic<int>& count, int wanted,
+                            const std::stop_token& stop,
+                            absl::Duration poll = absl::Milliseconds(500)) {
+    while (count < wanted) {
+      if (!SleepFor(poll, stop)) return absl::CancelledError();
+    }
+    return absl::OkStatus();
+  }
+
+  double LearnerCpuSeconds() const {
+    clockid_t clock = 0;
+    timespec time = {};
+    if (clock_getcpuclockid(plan_.pid, &clock) == 0)
+      clock_gettime(clock, &time);
+    return absl::ToDoubleSeconds(absl::DurationFromTimespec(time));
+  }
+
+  absl::Status Measure(const std::stop_token& stop) {
+    constexpr absl::Duration kPoll = absl::Milliseconds(10);
+    const absl::Time launch = absl::Now();
+    SPAR_RETURN_IF_ERROR(Await(with_first_, plan_.actors, stop, kPoll));
+    absl::PrintF("%d actors joined and had a model in %.1f s\n", plan_.actors,
+                 SecondsSince(launch));
+
+    SleepFor(kWarmUp, stop);
+    const absl::Time start = absl::Now();
+    const int64_t before = positions_;
+    const double cpu_before = LearnerCpuSeconds();
+    if (!SleepFor(absl::Seconds(plan_.seconds), stop)) return absl::OkStatus();
+    const double positions = positions_ - before;
+    const double cpu = LearnerCpuSeconds() - cpu_before;
+    absl::PrintF("positions a second: %.0f, of %.0f bytes each\n",
+                 positions / SecondsSince(start), 1.0 * bytes_ / positions_);
+    absl::PrintF("learner's core: %.0f%% busy, %.1f µs a position\n",
+                 100 * cpu / SecondsSince(start), 1e6 * cpu / positions);
+    SPAR_RETURN_IF_ERROR(DescribeWindow());
+
+    SPAR_RETURN_IF_ERROR(Pause(false));
+    SPAR_RETURN_IF_ERROR(Await(with_second_, plan_.actors, stop, kPoll));
+    absl::PrintF("a new model of %.2f MB reached them all in %.1f s\n",
+                 model_bytes_ / 1e6, SecondsSince(published_));
+    if (later_downloads_ > 0) {
+      absl::PrintF("that includes %d downloads of a still newer one\n",
+                   later_downloads_.load());
+    }
+    done_.request_stop();
+    return absl::OkStatus();
+  }
+
+  const Plan& plan_;
+  const std::unique_ptr<v1::Learner::Stub> control_;
+  std::stop_source done_;
+  // Actors that have the first model, have heard of the next, and have it.
+  std::atomic<int> with_first_ = 0;
+  std::atomic<int> heard_ = 0;
+  std::atomic<int> with_second_ = 0;
+  std::atomic<int> later_downloads_ = 0;
+  absl::Time published_;  // Read only once every actor has the next model.
+  std::atomic<uint64_t> model_bytes_ = 0;
+  std::atomic<int> upsets_ = 0;
+  // Those that are acknowledged.
+  std::atomic<int64_t> games_ = 0;
+  std::atomic<int64_t> positions_ = 0;
+  std::atomic<int64_t> bytes_ = 0;
+};
+
+absl::Status Run(const std::vector<std::string>& words) {
+  Plan plan;
+  if (words.size() != 7 || !absl::SimpleAtoi(words[2], &plan.pid) ||
+      !absl::SimpleAtoi(words[4], &plan.actors) || plan.actors < 1 ||
+      !absl::SimpleAtod(words[5], &plan.rate) || plan.rate < 1 ||
+      !absl::SimpleAtod(words[6], &plan.seconds) || plan.seconds <= 0) {
+    return BadInput(
+        "expected ADDRESS CREDENTIALS PID GAMES ACTORS RATE SECONDS");
+  }
+  plan.address = words[0];
+  SPAR_ASSIGN_OR_RETURN(
+      plan.credentials,
+      ReadCredentials(words[1], Credentials::Holder::kWorker));
+  SPAR_RETURN_IF_ERROR(ReadStoredGames(
+      FileSystem::Real(), words[3], GameOrder::kLatestFirst,
+      [](std::string_view damage) { std::cerr << damage << "\n"; },
+      [&plan](int64_t /*number*/, const v1::GameRecord& game) {
+        plan.games.push_back(game);
+        return plan.games.size() < kGamesRead;
+      }));
+  if (plan.games.empty()) return BadInput(words[3], " holds no games");
+  AllowManyConnections();
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  return Crowd(plan).Run();
+}
+
+}  // namespace
+}  // namespace spar
+
+int main(int argc, char** argv) {
+  const absl::Status status = spar::Run({argv + 1, argv + argc});
+  if (!status.ok()) std::cerr << "error: " << status.message() << "\n";
+  return status.ok() ? 0 : 1;
+}
