@@ -195,11 +195,12 @@ claim_run() {
 }
 
 # Stops this job's workers when the run's own job has left the queue for good.
-# That may still be to come as this one first starts.
+# That may still be to come as this one first starts, and gets ten checks to appear.
 follow_own_job() {
-  local seen=${SLURM_RESTART_COUNT:-} pause=${SPAR_CHECK_SECONDS:-60}
+  local seen=${SLURM_RESTART_COUNT:-} pause=${SPAR_CHECK_SECONDS:-60} checks=0
   if has_own_job; then seen=yes; fi
   while sleep "$pause"; do
+    if ((++checks >= 10)) && [[ ! -e $dir/address ]]; then seen=yes; fi
     if has_own_job; then
       seen=yes
     elif [[ $seen && -s $dir.job ]] && scancel --signal=TERM "$SLURM_JOB_ID"; then

@@ -36,7 +36,8 @@ class Learner {
   absl::Status GateFinalWeights(const std::stop_token& stop);
 
   // A scheduler stops all roles at once. If actors of other processes are
-  // present, this gives them a moment to hand in their games.
+  // present, this gives them a moment to hand in their games, and longer while
+  // there is a backlog.
   void AwaitLastGames(int own_actors) const;
 
   // Where workers find it, as HOST:PORT.

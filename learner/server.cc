@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/time/clock.h"
 #include "base/status_macros.h"
 #include "learner/admission.h"
 #include "learner/model_herald.h"
@@ -91,6 +92,10 @@ class LearnerService final : public ActorsByCallback, public Server {
   void DescribeLoad(v1::RunStatus& status) const override {
     submissions_.Describe(status);
     status.set_refused_calls(refused_calls_);
+  }
+
+  bool HasBacklog() const override {
+    return submissions_.HasBacklog(absl::Now());
   }
 
   grpc::Status Join(grpc::ServerContext* /*context*/,

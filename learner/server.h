@@ -23,6 +23,8 @@ class Server {
   virtual int port() const = 0;
   // Fills in the status's counts of queued bytes and of calls turned away.
   virtual void DescribeLoad(v1::RunStatus& status) const = 0;
+  // Whether games wait to be stored, here or with the actors.
+  virtual bool HasBacklog() const = 0;
 };
 
 }  // namespace spar

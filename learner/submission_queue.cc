@@ -1,5 +1,6 @@
 #include "learner/submission_queue.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/time/clock.h"
@@ -8,6 +9,11 @@ namespace spar {
 namespace {
 
 constexpr int64_t kBytesStoredTogether = 1 << 20;
+// An actor that sends a batch so large is catching up, and has the next ready.
+constexpr int64_t kLargeCallBytes = 512 << 10;
+constexpr absl::Duration kReturnAfterLargeCall = absl::Seconds(2);
+// The longest of Backoff::AfterPushBack.
+constexpr absl::Duration kReturnAfterPushBack = absl::Seconds(15);
 
 absl::Status QueueClosed() {
   return absl::UnavailableError("the learner is stopping");
@@ -47,6 +53,7 @@ absl::Status SubmissionQueue::CheckRoom(const Call& call) {
     return absl::OkStatus();
   }
   ++deferred_;
+  more_due_by_ = call.arrival + kReturnAfterPushBack;
   return absl::ResourceExhaustedError("the learner is behind; try again later");
 }
 
@@ -62,6 +69,11 @@ void SubmissionQueue::Close() {
   threads_.clear();
 }
 
+bool SubmissionQueue::HasBacklog(absl::Time now) const {
+  const absl::MutexLock lock(mutex_);
+  return !calls_.empty() || now < more_due_by_;
+}
+
 void SubmissionQueue::Describe(v1::RunStatus& status) const {
   const absl::MutexLock lock(mutex_);
   status.set_queued_bytes(bytes_);
@@ -74,6 +86,10 @@ std::vector<SubmissionQueue::Call> SubmissionQueue::TakeOldest() {
   std::vector<Call> taken;
   const int64_t before = bytes_;
   while (!calls_.empty() && before - bytes_ < kBytesStoredTogether) {
+    if (calls_.front().bytes >= kLargeCallBytes) {
+      more_due_by_ =
+          std::max(more_due_by_, absl::Now() + kReturnAfterLargeCall);
+    }
     bytes_ -= calls_.front().bytes;
     taken.push_back(std::move(calls_.front()));
     calls_.pop_front();

@@ -42,6 +42,9 @@ class SubmissionQueue {
   // Answers the calls that wait, and all later ones, with kUnavailable.
   void Close();
 
+  // Whether calls wait, or one of the latest shows that its sender has more.
+  bool HasBacklog(absl::Time now) const;
+
   // Fills in the status's queued_bytes and deferred_calls.
   void Describe(v1::RunStatus& status) const;
 
@@ -65,6 +68,7 @@ class SubmissionQueue {
   std::deque<Call> calls_ ABSL_GUARDED_BY(mutex_);
   int64_t bytes_ ABSL_GUARDED_BY(mutex_) = 0;
   int64_t deferred_ ABSL_GUARDED_BY(mutex_) = 0;
+  absl::Time more_due_by_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
   bool closed_ ABSL_GUARDED_BY(mutex_) = false;
   std::vector<std::jthread> threads_;
 };

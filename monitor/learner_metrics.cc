@@ -89,13 +89,15 @@ void AddRosterMetrics(const v1::RunStatus& run, MetricList& list) {
                std::ranges::count(run.workers(), role, &v1::WorkerStatus::role),
                {{"role", RoleLabel(role)}});
   }
-  for (const v1::WorkerStatus& worker : run.workers()) {
-    if (worker.rejected_games() == 0) continue;
-    list.Gauge("spar_run_sender_rejected_games",
-               "Games of one actor that this learner has rejected.",
-               worker.rejected_games(),
-               {{"id", absl::StrFormat("%016x", worker.id())},
-                {"name", worker.name()}});
+  for (const auto* workers : {&run.workers(), &run.absent_workers()}) {
+    for (const v1::WorkerStatus& worker : *workers) {
+      if (worker.rejected_games() == 0) continue;
+      list.Gauge("spar_run_sender_rejected_games",
+                 "Games of one actor that this learner has rejected.",
+                 worker.rejected_games(),
+                 {{"id", absl::StrFormat("%016x", worker.id())},
+                  {"name", worker.name()}});
+    }
   }
 }
 

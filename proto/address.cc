@@ -41,12 +41,22 @@ absl::StatusOr<std::string> CheckHostAndPort(std::string_view text,
                    "' is not a learner's address; write HOST:PORT"));
 }
 
+// The file is too large, is closed to us, or is a folder.
+bool IsLasting(const absl::Status& failure) {
+  return absl::IsInvalidArgument(failure) ||
+         absl::IsPermissionDenied(failure) ||
+         absl::IsFailedPrecondition(failure);
+}
+
 absl::StatusOr<std::string> ReadAddress(std::string_view file) {
   const absl::StatusOr<std::string> contents = ReadFile(file, kMaxAddressBytes);
   if (absl::IsNotFound(contents.status())) {
     return absl::UnavailableError(absl::StrCat(file, " does not exist yet"));
   }
-  if (!contents.ok()) return contents.status();
+  if (IsLasting(contents.status())) return contents.status();
+  // As on a network file system, when the learner replaces the file.
+  if (!contents.ok())
+    return absl::UnavailableError(contents.status().message());
   const std::string_view text =
       absl::StripAsciiWhitespace(absl::StripPrefix(*contents, "\xEF\xBB\xBF"));
   if (text.empty()) {

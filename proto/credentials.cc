@@ -87,10 +87,12 @@ absl::Status WriteNewFile(const Path& path, std::string_view text,
 
 absl::Status WriteCredentials(const Path& dir, const Credentials& credentials) {
   std::error_code error;
-  if (std::filesystem::create_directories(dir, error))
+  const bool made = std::filesystem::create_directories(dir, error);
+  if (made)
     std::filesystem::permissions(dir, std::filesystem::perms::owner_all, error);
   if (error)
     return BadInput("cannot make ", dir.string(), ": ", error.message());
+  if (made) SPAR_RETURN_IF_ERROR(WriteNewFile(dir / ".gitignore", "*\n", 0644));
   for (size_t i = 0; i < kCredentialFiles.size(); ++i) {
     const CredentialFile& file = kCredentialFiles[i];
     const std::string text = absl::StrCat(

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <functional>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -94,8 +95,18 @@ TEST(Actor, PlaysOnThroughPushBackUntilItsOutboxIsFullAndLosesNoGame) {
     if (absl::StrContains(line, "holding ours back")) told = true;
   };
   uint64_t acknowledged = 0;
+  std::optional<int64_t> played_when_full;
   learner.answer = [&] {
-    if (!full || !told) return grpc::Status(grpc::RESOURCE_EXHAUSTED, "behind");
+    grpc::Status behind(grpc::RESOURCE_EXHAUSTED, "behind");
+    if (!full || !told) return behind;
+    const int64_t played = learner.options.counts->games_played;
+    if (!played_when_full) {
+      played_when_full = played;
+      return behind;
+    }
+    if (!learner.stop.stop_requested()) {
+      EXPECT_EQ(played, *played_when_full);
+    }
     learner.stop.request_stop();
     EXPECT_LE(learner.batches.back().front().sequence(), acknowledged + 1);
     acknowledged = learner.batches.back().back().sequence();

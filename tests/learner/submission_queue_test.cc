@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/synchronization/notification.h"
+#include "absl/time/clock.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/status.h"
@@ -61,6 +62,31 @@ TEST_F(SlowDisk, CallsThatFitAreStoredTogetherAndTheRestPushedBack) {
   Must(third.get());
   Must(Push().get());
   EXPECT_THAT(batches_, testing::ElementsAre(1, 2, 1));
+}
+
+TEST_F(SlowDisk, ABacklogLastsUntilASenderThatWasPushedBackCanReturn) {
+  const absl::Time start = absl::Now();
+  Jam({.bytes = 150, .wait = absl::InfiniteDuration()});
+  EXPECT_FALSE(queue_->HasBacklog(start));
+  auto waiting = Push();
+  EXPECT_TRUE(queue_->HasBacklog(absl::InfiniteFuture()));
+  EXPECT_TRUE(absl::IsResourceExhausted(Push().get().status()));
+  released_.Notify();
+  Must(waiting.get());
+  EXPECT_TRUE(queue_->HasBacklog(start + absl::Seconds(14)));
+  EXPECT_FALSE(queue_->HasBacklog(absl::Now() + absl::Seconds(15)));
+}
+
+TEST_F(SlowDisk, AFullBatchIsASignOfABacklog) {
+  const absl::Time start = absl::Now();
+  Jam({});
+  released_.Notify();
+  Must(Push().get());
+  EXPECT_FALSE(queue_->HasBacklog(start));
+  request_.mutable_caller()->set_name(std::string(1 << 20, 'x'));
+  Must(Push().get());
+  EXPECT_TRUE(queue_->HasBacklog(start + absl::Seconds(1)));
+  EXPECT_FALSE(queue_->HasBacklog(absl::Now() + absl::Seconds(2)));
 }
 
 TEST_F(SlowDisk, ALongWaitPushesBackAndAStopAnswersThoseWhoWait) {

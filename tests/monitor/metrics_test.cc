@@ -34,6 +34,13 @@ std::map<std::string, double> ScalarsByTag(const v1::RunStatus& before,
   return values;
 }
 
+TEST(LearnerMetrics, ASenderOfBadGamesKeepsItsSeriesWhenItFallsSilent) {
+  v1::RunStatus run;
+  run.add_absent_workers()->set_name("crashed");
+  run.mutable_absent_workers(0)->set_rejected_games(2);
+  EXPECT_THAT(LearnerPage(run), HasSubstr("name=\"crashed\"} 2\n"));
+}
+
 TEST(LearnerMetrics, OnlyASenderOfBadGamesHasASeriesAndItsNameStaysText) {
   v1::RunStatus run;
   run.add_workers()->set_name("innocent");

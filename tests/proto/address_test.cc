@@ -32,5 +32,11 @@ TEST(Address, AFileIsWaitedForAndMayComeFromWindows) {
               HasSubstr("address: 'what\\never' is not a learner's address"));
 }
 
+TEST(Address, AFailingDiskIsWaitedForButAFolderIsRefused) {
+  // Reading it from the start gives EIO.
+  EXPECT_TRUE(absl::IsUnavailable(ResolveAddress("@/proc/self/mem").status()));
+  EXPECT_TRUE(absl::IsFailedPrecondition(ResolveAddress("@/").status()));
+}
+
 }  // namespace
 }  // namespace spar

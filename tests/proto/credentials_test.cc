@@ -43,6 +43,13 @@ TEST_F(CredentialsFolder, SecretsAreClosedToOthersAndNeverReplaced) {
   EXPECT_EQ(Text("keys/token"), token);
 }
 
+TEST_F(CredentialsFolder, GitIgnoresOnlyAFolderThatWasMadeForThem) {
+  EXPECT_EQ(Text("keys/.gitignore"), "*\n");
+  fs::create_directory(scratch_ / "project");
+  EXPECT_TRUE(Must(EnsureCredentials(scratch_ / "project")));
+  EXPECT_FALSE(fs::exists(scratch_ / "project/.gitignore"));
+}
+
 TEST_F(CredentialsFolder, AWorkerNeedsNeitherOfTheLearnersFiles) {
   fs::remove(dir_ / "learner.pem");
   fs::remove(dir_ / "learner.key");
