@@ -19,6 +19,7 @@
 #include "cli/subcommand.h"
 #include "engine/player_spec.h"
 #include "games/registry.h"
+#include "web/boards/board_view.h"
 
 namespace spar::play_command {
 namespace {
@@ -40,12 +41,7 @@ struct Flags {
 absl::StatusOr<std::shared_ptr<const Game>> GameOf(const Flags& flags,
                                                    const Game& trained_on) {
   std::string name = flags.game.empty() ? trained_on.name() : flags.game;
-  if (flags.handicap != 0) {
-    if (trained_on.family() != "go") {
-      return BadInput(
-          "--handicap is for Go; for odds at draughts, give a position, as in "
-          "--game english,fen=B:W21-30:B1-12");
-    }
+  if (flags.handicap != 0 && trained_on.family() == "go") {
     absl::StrAppend(&name, ",handicap=", flags.handicap,
                     absl::StrContains(name, "komi=") ? "" : ",komi=0.5");
   }
@@ -68,6 +64,20 @@ absl::StatusOr<Turn> SideOf(const std::string& name, const Game& game) {
   return BadInput("--side is '", name, "'; give black, white, first or second");
 }
 
+// Go has its handicap in its rules. The other games take that of the web page.
+absl::StatusOr<std::string> StartOf(const std::shared_ptr<const Game>& game,
+                                    int handicap, Turn person) {
+  if (handicap == 0 || game->family() == "go") return "";
+  const web::BoardView& view = web::BoardView::Of(*game);
+  const int most = std::ssize(view.Handicaps(*game));
+  if (handicap < 0 || handicap > most) {
+    return BadInput("--handicap is ", handicap, ", but in ", game->name(),
+                    " it must be from 0 to ", most);
+  }
+  const Turn giver = person == Turn::kFirst ? Turn::kSecond : Turn::kFirst;
+  return view.WithHandicap(game, handicap, giver).position;
+}
+
 bool TerminalTakesColour() {
   const char* terminal = std::getenv("TERM");
   const char* refusal = std::getenv("NO_COLOR");
@@ -86,6 +96,8 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   SPAR_ASSIGN_OR_RETURN(analyst.game, GameOf(flags, *opened.game));
   SPAR_RETURN_IF_ERROR(CheckLimitsFit(analyst.limits, *analyst.game));
   SPAR_ASSIGN_OR_RETURN(const Turn person, SideOf(flags.side, *analyst.game));
+  SPAR_ASSIGN_OR_RETURN(const std::string start,
+                        StartOf(analyst.game, flags.handicap, person));
   SPAR_ASSIGN_OR_RETURN(
       analyst.network,
       LoadFittestNetwork(opened, *analyst.game, flags.network.backend));
@@ -94,10 +106,12 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
       HouseOpponent::Create(analyst, flags.network.threads, flags.seed));
 
   LineReader in(STDIN_FILENO, kMaxLineBytes);
-  return PlayWithPerson(
-      analyst, *opponent,
-      {.person = person, .seed = flags.seed, .colour = TerminalTakesColour()},
-      in, std::cout);
+  return PlayWithPerson(analyst, *opponent,
+                        {.person = person,
+                         .seed = flags.seed,
+                         .colour = TerminalTakesColour(),
+                         .start = start},
+                        in, std::cout);
 }
 
 Action Define(CLI::App& command) {
@@ -108,8 +122,10 @@ Action Define(CLI::App& command) {
       "The rules, such as go13,komi=0.5 (default: the network's)");
   command.add_option("--side", flags->side,
                      "Yours: black, white, first or second (default: first)");
-  command.add_option("--handicap", flags->handicap,
-                     "In Go, Black's stones; the komi becomes 0.5");
+  command.add_option(
+      "--handicap", flags->handicap,
+      "Black's stones in Go, with a komi of 0.5; the men that the network "
+      "lacks in draughts, or has on the bar in backgammon");
   command.add_option(
       "--visits", flags->visits,
       "The network's for a move (default: 800); 1 is the weakest");
@@ -118,8 +134,9 @@ Action Define(CLI::App& command) {
       "--ply", flags->ply,
       "For backgammon, the throws to look ahead; 0 is the bare network");
   command
-      .add_option("--seed", flags->seed,
-                  "Fixes the dice (default: a new one each time)")
+      .add_option(
+          "--seed", flags->seed,
+          "Fixes the dice and the openings (default: a new one each time)")
       ->check(CLI::Range(int64_t{0}, INT64_MAX).description(""));
   AddNetworkFlags(command, flags->network);
   return [flags](const std::stop_token& stop) { return Run(*flags, stop); };

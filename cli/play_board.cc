@@ -48,14 +48,18 @@ std::string DrawGoPoint(const go::Position& position, Move point,
   return text;
 }
 
-std::string DrawGoForPerson(const go::Position& position,
-                            const BoardView& view) {
-  const go::Rules& rules = position.rules();
+std::string ColumnLetters(const go::Rules& rules) {
   std::string letters = "  ";
   for (int column = 0; column < rules.size; ++column)
     absl::StrAppend(&letters, " ",
                     go::FormatVertex(rules, column).substr(0, 1));
+  return letters;
+}
 
+std::string DrawGoForPerson(const go::Position& position,
+                            const BoardView& view) {
+  const go::Rules& rules = position.rules();
+  const std::string letters = ColumnLetters(rules);
   std::string text = letters + "\n";
   for (int row = 0; row < rules.size; ++row) {
     absl::StrAppendFormat(&text, "%2d%s", rules.size - row,
@@ -210,6 +214,22 @@ std::string DrawForPerson(const State& state, const BoardView& view) {
   if (const auto* position = dynamic_cast<const backgammon::Position*>(&state))
     return DrawBackgammonForPerson(*position, view);
   return state.Diagram();
+}
+
+std::string DrawOwners(const go::Rules& rules, std::span<const float> owners) {
+  constexpr std::string_view kMarks =
+      "Ww.bB";  // Each for a fifth of the range.
+  std::string text = ColumnLetters(rules) + "\n";
+  for (int row = 0; row < rules.size; ++row) {
+    absl::StrAppendFormat(&text, "%2d", rules.size - row);
+    for (int column = 0; column < rules.size; ++column) {
+      const int fifth = 2.5F * (owners[row * rules.size + column] + 1);
+      absl::StrAppendFormat(&text, " %c", kMarks[std::clamp(fifth, 0, 4)]);
+    }
+    text += '\n';
+  }
+  return text +
+         "B and W are likely to be Black's and White's; b and w lean so\n";
 }
 
 std::string NameOfSide(const State& state, Turn side, Turn person) {

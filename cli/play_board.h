@@ -2,9 +2,11 @@
 #define SPAR_CLI_PLAY_BOARD_H_
 
 #include <optional>
+#include <span>
 #include <string>
 
 #include "games/game.h"
+#include "games/go/rules.h"
 
 namespace spar {
 
@@ -16,6 +18,9 @@ struct BoardView {
 
 // The board for a person at a terminal, with every name that a move needs.
 std::string DrawForPerson(const State& state, const BoardView& view);
+
+// A board of Go with each point's likely owner, from 1 for Black to -1.
+std::string DrawOwners(const go::Rules& rules, std::span<const float> owners);
 
 // "Black" or "White", or in backgammon "X" for the person and "O".
 std::string NameOfSide(const State& state, Turn side, Turn person);

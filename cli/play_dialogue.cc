@@ -5,6 +5,7 @@
 #include <string>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
@@ -17,6 +18,8 @@
 #include "cli/play_entry.h"
 #include "cli/play_game.h"
 #include "engine/analysis.h"
+#include "engine/ownership.h"
+#include "games/go/go.h"
 
 namespace spar {
 namespace {
@@ -26,6 +29,7 @@ constexpr int kHintedMoves = 3;
 constexpr std::string_view kDialogueHelp =
     "Type a move, or one of these:\n"
     "  hint       the network's best moves\n"
+    "  owners     in Go, whom the network expects to own each point\n"
     "  moves      every legal move\n"
     "  undo       take back your last move\n"
     "  board      draw the board again\n"
@@ -81,6 +85,7 @@ class Dialogue {
     if (game_->over())
       return BadInput("the game is over; type new, undo, save FILE or quit");
     if (text == "hint" || text == "h") return Hint();
+    if (text == "owners" || text == "o") return ShowOwners();
     if (text == "moves" || text == "m") return ListMoves();
     if (text == "resign") {
       game_->Resign();
@@ -94,9 +99,9 @@ class Dialogue {
 
   absl::Status NewGame() {
     ++games_;
-    game_ =
-        std::make_unique<HouseGame>(analyst_.game, opponent_, options_.person,
-                                    DeriveSeed(options_.seed, games_), out_);
+    game_ = std::make_unique<HouseGame>(
+        analyst_.game, options_.start, opponent_, options_.person,
+        DeriveSeed(options_.seed, games_), out_);
     saved_as_.clear();
     out_ << "A game of " << analyst_.game->name() << ". You are "
          << NameOfSide(game_->state(), options_.person, options_.person)
@@ -125,6 +130,16 @@ class Dialogue {
                    : absl::StrFormat("%3.0f%% to win\n",
                                      100 * WinRate(move.value)));
     }
+    return absl::OkStatus();
+  }
+
+  absl::Status ShowOwners() {
+    const go::Rules* rules = go::RulesOf(*analyst_.game);
+    if (rules == nullptr) return BadInput("only Go has owners");
+    SPAR_ASSIGN_OR_RETURN(
+        const std::vector<float> owners,
+        OwnershipOf(analyst_.game, game_->state(), *analyst_.network));
+    out_ << DrawOwners(*rules, owners);
     return absl::OkStatus();
   }
 

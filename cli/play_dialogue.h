@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <ostream>
+#include <string>
 
 #include "absl/status/status.h"
 #include "cli/play_opponent.h"
@@ -13,7 +14,8 @@ namespace spar {
 struct DialogueOptions {
   Turn person = Turn::kFirst;
   uint64_t seed = 0;
-  bool colour = false;  // As in BoardView.
+  bool colour = false;     // As in BoardView.
+  std::string start = {};  // As in Transcript, and valid.
 };
 
 // Plays games with a person until `quit` or the end of the input. What the

@@ -25,14 +25,17 @@ std::string SayWhoWinsByPoints(float lead) {
 
 }  // namespace
 
-HouseGame::HouseGame(std::shared_ptr<const Game> game, HouseOpponent& opponent,
-                     Turn person, uint64_t seed, std::ostream& out)
+HouseGame::HouseGame(std::shared_ptr<const Game> game, const std::string& start,
+                     HouseOpponent& opponent, Turn person, uint64_t seed,
+                     std::ostream& out)
     : game_(std::move(game)),
       opponent_(opponent),
       person_(person),
       seed_(seed),
       out_(out),
-      state_(game_->Start()) {
+      start_(game_->ParsePosition(start).value()),
+      state_(start_->Clone()) {
+  transcript_.start = start;
   transcript_.first_player = person == Turn::kFirst ? "Person" : "Spar";
   transcript_.second_player = person == Turn::kFirst ? "Spar" : "Person";
 }
@@ -88,7 +91,7 @@ bool HouseGame::Undo() {
   transcript_.conceded_by = Turn::kOver;
   transcript_.judged_score.reset();
   dead_.clear();
-  state_ = game_->Start();
+  state_ = start_->Clone();
   for (const Move move : transcript_.moves) state_->Play(move);
   return true;
 }

@@ -17,9 +17,10 @@ namespace spar {
 class HouseGame {
  public:
   // The dice follow from `seed` and the move's number, so taking a move back
-  // brings no new throw.
-  HouseGame(std::shared_ptr<const Game> game, HouseOpponent& opponent,
-            Turn person, uint64_t seed, std::ostream& out);
+  // brings no new throw. `start` is as in Transcript, and must be valid.
+  HouseGame(std::shared_ptr<const Game> game, const std::string& start,
+            HouseOpponent& opponent, Turn person, uint64_t seed,
+            std::ostream& out);
 
   const State& state() const { return *state_; }
   bool over() const;
@@ -52,6 +53,7 @@ class HouseGame {
   uint64_t seed_;
   std::ostream& out_;
 
+  std::unique_ptr<State> start_;
   std::unique_ptr<State> state_;
   Transcript transcript_;
   std::vector<size_t> choices_;  // The moves that the person made, by index.

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/random.h"
 #include "base/status_macros.h"
 #include "engine/go_engine.h"
 
@@ -10,14 +11,16 @@ namespace {
 
 class RankingOpponent final : public HouseOpponent {
  public:
-  explicit RankingOpponent(Analyst analyst) : analyst_(std::move(analyst)) {
-    analyst_.top = 1;
+  RankingOpponent(Analyst analyst, uint64_t seed)
+      : analyst_(std::move(analyst)), seed_(seed) {
+    analyst_.top = analyst_.game->for_points() ? 1 : kCandidates;
   }
 
   absl::StatusOr<std::optional<Move>> Reply(
-      const State& state, std::span<const Move> /*moves*/) override {
+      const State& state, std::span<const Move> moves) override {
     SPAR_ASSIGN_OR_RETURN(const Ranking ranking, RankMoves(analyst_, state));
-    return ranking.moves.front().move;
+    return ChooseVaried(*analyst_.game, ranking, moves.size(),
+                        DeriveSeed(seed_, ++replies_));
   }
 
   absl::StatusOr<Count> Settle(std::span<const Move> /*moves*/) override {
@@ -25,7 +28,11 @@ class RankingOpponent final : public HouseOpponent {
   }
 
  private:
+  static constexpr int kCandidates = 5;
+
   Analyst analyst_;
+  uint64_t seed_;
+  uint64_t replies_ = 0;
 };
 
 // Passes once all is settled, and has the dead stones lifted, as people do.
@@ -69,7 +76,7 @@ absl::StatusOr<std::unique_ptr<HouseOpponent>> HouseOpponent::Create(
     const Analyst& analyst, int threads, uint64_t seed) {
   const std::unique_ptr<State> start = analyst.game->Start();
   const auto* board = dynamic_cast<const go::Position*>(start.get());
-  if (board == nullptr) return std::make_unique<RankingOpponent>(analyst);
+  if (board == nullptr) return std::make_unique<RankingOpponent>(analyst, seed);
 
   GoEngineOptions options = {.limits = analyst.limits,
                              .search = {.threads = threads, .seed = seed}};

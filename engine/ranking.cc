@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "absl/time/clock.h"
+#include "base/random.h"
 #include "base/status_macros.h"
 #include "engine/play_ranking.h"
 #include "games/go/position.h"
@@ -153,6 +154,20 @@ absl::StatusOr<Ranking> RankMoves(const Analyst& analyst, const State& state,
     ranking.lead = best.lead;
   }
   return ranking;
+}
+
+Move ChooseVaried(const Game& game, const Ranking& ranking, size_t moves_played,
+                  uint64_t seed) {
+  constexpr size_t kVariedMoves = 4;
+  constexpr float kAsGood = 0.05F;
+  const RankedMove& best = ranking.moves.front();
+  const bool dice = game.encoding().policy_size() == 0;
+  if (dice || moves_played >= kVariedMoves) return best.move;
+  std::vector<RankedMove> moves = ranking.moves;
+  std::erase_if(moves, [&best](const RankedMove& move) {
+    return 4 * move.visits < best.visits || move.value < best.value - kAsGood;
+  });
+  return moves[Random(seed).Below(std::ssize(moves))].move;
 }
 
 void PlayAsRecorded(Move move, State& state) {

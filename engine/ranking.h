@@ -1,6 +1,8 @@
 #ifndef SPAR_ENGINE_RANKING_H_
 #define SPAR_ENGINE_RANKING_H_
 
+#include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -52,6 +54,11 @@ struct Ranking {
 // first choice, the values of both come from equal searches of their own.
 absl::StatusOr<Ranking> RankMoves(const Analyst& analyst, const State& state,
                                   std::optional<Move> played = std::nullopt);
+
+// A move to play against a person. With neither dice nor symmetries every game
+// would open alike, so early on it is any that is as good as the first choice.
+Move ChooseVaried(const Game& game, const Ranking& ranking, size_t moves_played,
+                  uint64_t seed);
 
 // Plays a move of a recorded game. People end a game of Go with dead stones on
 // the board, which a count of the area would take for living, so under area

@@ -153,6 +153,7 @@ v1::RunStatus OpenRun::Describe() {
                 status)
       .IgnoreError();
   status.set_paused(paused);
+  status.set_trained(trained);
   holdups.Describe(config, AppetiteOf(*this), status);
   return status;
 }

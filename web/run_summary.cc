@@ -15,6 +15,7 @@ int CountOf(const v1::RunStatus& status, v1::Role role) {
 
 std::string Doing(const v1::RunStatus& status) {
   const int actors = CountOf(status, v1::ROLE_ACTOR);
+  if (status.trained()) return "Training is over.";
   if (status.paused()) return "Training is paused.";
   if (actors == 0) return "Waiting for an actor to connect and play games.";
   const std::string players = Counted(actors, "actor", "actors");

@@ -1,16 +1,14 @@
 #include "web/thinking.h"
 
-#include <algorithm>
 #include <limits>
 
 #include "absl/strings/str_cat.h"
-#include "base/random.h"
 #include "base/status_macros.h"
 #include "engine/go_choice.h"
 #include "engine/go_judge.h"
+#include "engine/ownership.h"
 #include "engine/ranking.h"
 #include "games/go/go.h"
-#include "search/leaf_batch.h"
 
 namespace spar::web {
 namespace {
@@ -18,8 +16,6 @@ namespace {
 constexpr absl::Duration kLongestSearch = absl::Seconds(5);
 constexpr absl::Duration kLongestOpinion = absl::Seconds(1);
 constexpr int kMovesShown = 5;
-constexpr size_t kVariedMoves = 4;
-constexpr float kAsGood = 0.05F;
 
 bool HasDice(const Game& game) { return game.encoding().policy_size() == 0; }
 
@@ -42,33 +38,6 @@ absl::StatusOr<Move> ChooseInGo(const GameLine& line, const Network& network,
                        .go_on = [deadline](const PuctSearch& /*search*/) {
                          return absl::Now() < deadline;
                        }});
-}
-
-// One of the moves that the search finds as good as its first choice.
-Move AnyAsGood(std::vector<RankedMove> moves, uint64_t seed) {
-  const RankedMove best = moves.front();
-  std::erase_if(moves, [&best](const RankedMove& move) {
-    return 4 * move.visits < best.visits || move.value < best.value - kAsGood;
-  });
-  return moves[Random(seed).Below(std::ssize(moves))].move;
-}
-
-// The mean over the board's symmetries.
-absl::StatusOr<std::vector<float>> OwnershipOf(
-    const std::shared_ptr<const Game>& game, const State& state,
-    const Network& network) {
-  LeafBatch batch(game, network);
-  batch.WantOwnership();
-  std::vector<int> slots(game->symmetries().size());
-  for (size_t symmetry = 0; symmetry < slots.size(); ++symmetry)
-    slots[symmetry] = batch.Add(state, symmetry);
-  SPAR_RETURN_IF_ERROR(batch.Evaluate());
-  std::vector<float> owners(game->encoding().points());
-  for (const int slot : slots) {
-    for (size_t point = 0; point < owners.size(); ++point)
-      owners[point] += batch.ownership(slot, point) / slots.size();
-  }
-  return owners;
 }
 
 }  // namespace
@@ -97,10 +66,8 @@ absl::StatusOr<Move> ChooseMove(const GameLine& line,
   SPAR_ASSIGN_OR_RETURN(
       const Ranking ranking,
       RankMoves({line.game(), network, limits, kMovesShown}, line.end()));
-  // With neither dice nor symmetries, every game would open alike.
-  if (!HasDice(*line.game()) && line.transcript().moves.size() < kVariedMoves)
-    return AnyAsGood(ranking.moves, seed);
-  return ranking.moves.front().move;
+  return ChooseVaried(*line.game(), ranking, line.transcript().moves.size(),
+                      seed);
 }
 
 absl::StatusOr<Json> OpinionOf(const GameLine& line, const State& state,

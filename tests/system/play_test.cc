@@ -1,3 +1,4 @@
+#include <set>
 #include <string>
 
 #include "absl/strings/str_split.h"
@@ -37,6 +38,33 @@ class SparPlay : public testing::Test {
 
   ScratchFolder folder_;
 };
+
+TEST_F(SparPlay, GivesMenAtDraughtsAndBackgammon) {
+  Say("english --visits 1 --handicap 2", "11-15\nundo\nsave game.pdn\n");
+  EXPECT_THAT(Replayed("game.pdn"),
+              HasSubstr("B:W21,22,23,24,25,26,27,28,29,30:B1,"));
+  EXPECT_THAT(Say("backgammon --ply 0 --handicap 3 --side second", ""),
+              ContainsRegex("Spar (plays bar/|passes)"));
+}
+
+TEST_F(SparPlay, VariesItsOpeningAtDraughts) {
+  std::string typed;
+  for (int i = 0; i < 20; ++i) typed += "new\n";
+  const std::string said = Say("english --visits 50 --side second", typed);
+  std::set<std::string> openings;
+  for (const std::string_view line : absl::StrSplit(said, '\n')) {
+    if (line.starts_with("Spar plays")) openings.emplace(line);
+  }
+  EXPECT_GT(openings.size(), 1);
+}
+
+TEST_F(SparPlay, ShowsWhoOwnsTheBoardWhicheverSideIsToMove) {
+  for (const char* side : {"black", "white"}) {
+    const std::string said = Say(
+        std::string("go9 --visits 1 --handicap 5 --side ") + side, "owners\n");
+    EXPECT_THAT(said, ContainsRegex("\n 5( [.bB]){4} B( [.bB]){4}\n")) << said;
+  }
+}
 
 TEST_F(SparPlay, TakesAGoMoveHoweverItIsTypedAndTakesItBack) {
   const std::string said =
@@ -110,7 +138,7 @@ TEST_F(SparPlay, RefusesWhatTheGameDoesNotHave) {
   for (const auto& [arguments, cause] :
        {std::pair<Words, std::string>{{"play", "go9", "--side", "red"},
                                       "give black, white"},
-        {{"play", "english", "--handicap", "2"}, "--handicap is for Go"},
+        {{"play", "english", "--handicap", "4"}, "must be from 0 to 3"},
         {{"play", "go9", "--game", "english"}, "the network plays go9"}}) {
     const Finished finished = Spar(folder_, arguments);
     EXPECT_EQ(finished.exit_status, 2);

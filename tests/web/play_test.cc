@@ -21,6 +21,21 @@ Handler ShippedSite(const std::string& game) {
   return Must(ModelSite(game, model, Must(MakeGame(game)), {}));
 }
 
+TEST(WebPlay, ThePlayThatEndsAGameOfAMatchSaysWhatItWins) {
+  const Model model = Must(LoadModel("models/backgammon.safetensors"));
+  const Handler site =
+      Must(ModelSite("match", model, Must(MakeGame("backgammon,match=5")), {}));
+  Json sitting = {{"seed", 7}, {"moves", Json::array()}};
+  Json last;
+  do {
+    sitting["moves"].push_back(Ask(site, "move", sitting)["name"]);
+    last = Ask(site, "table", sitting)["plays"].back();
+  } while (!last.contains("points"));
+  EXPECT_THAT(last["name"].get<std::string>(), HasSubstr("off"));
+  EXPECT_THAT(last["points"].get<float>() * (last["side"] == 0 ? 1 : -1),
+              testing::AnyOf(1, 2, 3));
+}
+
 TEST(WebPlay, AGameAtAHandicapEndsAndItsRecordReadsBack) {
   for (const char* game : {"go9", "english", "international", "backgammon"}) {
     SCOPED_TRACE(game);

@@ -104,6 +104,8 @@ TEST(Headline, SaysWhatTheRunIsDoingOrWaitingFor) {
   EXPECT_EQ(line(),
             "Training on the games of 1 actor. Network 4 is waiting at the "
             "gate for an evaluator.");
+  status.set_trained(true);
+  EXPECT_THAT(line(), testing::StartsWith("Training is over. Network 4"));
   EXPECT_THAT(Headline(status, StatusSource::kFiles),
               testing::HasSubstr("does not answer"));
 }

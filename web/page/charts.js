@@ -146,9 +146,10 @@ function plotRating(run, axis) {
     annotations: run.anchors.map(({ name, rating }) => ({
       text: plain(name),
       xref: "paper",
-      x: 1,
+      x: 0.01,
+      xanchor: "left",
       y: rating.elo,
-      bgcolor: colour("card"),
+      yanchor: "bottom",
       showarrow: false,
     })),
   });

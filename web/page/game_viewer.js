@@ -38,6 +38,7 @@ export class GameViewer {
   /** @type {Opinion[]} The best network's, by frame. */
   #fresh = [];
   #searchAgain = false;
+  #awaiting = false;
   #settling = 0;
   #autoplay = 0;
 
@@ -112,7 +113,8 @@ export class GameViewer {
     this.#slider.value = String(frame);
     setText("frame-count", `${frame} / ${film.plays}`);
     setText("frame-move", play ? `${site.sides[play.side]} plays ${playName(play)}` : "The end of the game");
-    setText("opinion-source", !play ? "" : searching ? "A new search, by the best network" : "The search during the game");
+    const source = this.#fresh[frame] ? "A new search, by the best network" : "Searching…";
+    setText("opinion-source", !play ? "" : searching ? source : "The search during the game");
     setPressed("search-again", this.#searchAgain);
     byId("search-again").hidden = unstored && !site.has_ownership;
 
@@ -123,13 +125,15 @@ export class GameViewer {
   }
 
   /**
+   * One at a time. Drawing again then asks for the position that has come on show meanwhile.
    * @param {Film} film
    * @param {number} frame
    */
   async #search(film, frame) {
-    const opinion = await ask(`game/opinion?id=${film.id}&frame=${frame}`);
-    if (film !== this.#film) return;
-    this.#fresh[frame] = opinion;
-    if (frame === this.#frame) this.#draw();
+    if (this.#awaiting) return;
+    this.#awaiting = true;
+    const opinion = await ask(`game/opinion?id=${film.id}&frame=${frame}`).finally(() => (this.#awaiting = false));
+    if (film === this.#film) this.#fresh[frame] = opinion;
+    this.#draw();
   }
 }

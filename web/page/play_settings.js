@@ -40,6 +40,7 @@ export async function newSitting(site) {
   const network = select("network").value;
   return {
     network: network === "best" ? best : Number(network),
+    as_best: network === "best",
     side: Number(select("side").value),
     strength: Number(select("strength").value),
     handicap: Number(select("handicap").value),
@@ -51,6 +52,7 @@ export async function newSitting(site) {
 }
 
 /** @param {Sitting} sitting */
-export function showSettings({ side, strength, handicap }) {
-  for (const [id, value] of Object.entries({ side, strength, handicap })) select(id).value = String(value);
+export function showSettings({ network, as_best, side, strength, handicap }) {
+  const settings = { network: as_best ? "best" : network, side, strength, handicap };
+  for (const [id, value] of Object.entries(settings)) select(id).value = String(value);
 }

@@ -1,7 +1,7 @@
 import { ask, attempt, download, pause } from "./api.js";
 import { BoardPanel } from "./board.js";
 import { byId, byIdAs, html, setPressed, setText, wireButtons } from "./dom.js";
-import { colourOf, playName } from "./format.js";
+import { colourOf, counted, playName } from "./format.js";
 import { fillSettings, newSitting, refreshNetworks, showSettings } from "./play_settings.js";
 import { opinionParts, playerRows } from "./side_panel.js";
 
@@ -16,6 +16,18 @@ function deed(play) {
 }
 
 /**
+ * How a game of a match ended, until the person has moved in the next.
+ * @param {Play[]} plays
+ * @param {number} side
+ */
+function lastGame(plays, side) {
+  const own = plays.findLastIndex((play) => play.side === side);
+  const points = plays.slice(Math.max(own, 0)).find((play) => play.points)?.points;
+  if (!points) return "";
+  return `${points > 0 === (side === 0) ? "You" : "Spar"} won that game, for ${counted(Math.abs(points), "point")}. `;
+}
+
+/**
  * A title, and a line under it.
  * @param {Site} site
  * @param {Sitting} sitting
@@ -27,10 +39,10 @@ function statusOf(site, { side, steps }, { result, turn, next, plays, board, own
     const dispute = owners ? " To dispute which stones are dead, undo and play on." : "";
     return [title, (result.winner === null ? "" : `${result.text}.`) + dispute];
   }
-  if (turn !== side) return ["Spar is thinking", ""];
+  if (turn !== side) return ["Spar is thinking", lastGame(plays, side)];
   if (steps.length > 0) return ["Your move", board.kind === "draughts" ? "Jump again." : "Play the next die."];
   const last = plays.at(-1);
-  const reply = last?.side === 1 - side ? `Spar ${deed(last)}.` : "";
+  const reply = lastGame(plays, side) + (last?.side === 1 - side && !last.points ? `Spar ${deed(last)}.` : "");
   if (next.length === 0 && board.kind !== "text") return ["You cannot move", reply];
   return ["Your move", reply || `You are ${site.sides[side]}.`];
 }
@@ -75,14 +87,19 @@ class HumanGame {
     return `${this.#site.name} ${this.#site.game}`;
   }
 
-  /** Goes on with the game that a reload or an error broke off. */
+  /** Goes on with the game that a reload or an error broke off. One not yet begun takes the latest best network. */
   resume() {
     const saved = sessionStorage.getItem(this.#storageKey);
     if (saved === null) return this.begin();
-    showSettings(JSON.parse(saved));
     return attempt(async () => {
-      if (this.#site.has_run) await refreshNetworks();
-      await this.#advance(JSON.parse(saved));
+      /** @type {Sitting} */
+      const sitting = JSON.parse(saved);
+      const best = this.#site.has_run ? await refreshNetworks() : 0;
+      showSettings(sitting);
+      /** @type {Table} */
+      const { plays } = await ask("play/table", sitting);
+      const begun = plays.some(({ side }) => side === sitting.side);
+      await this.#advance(sitting.as_best && !begun ? { ...sitting, network: best } : sitting);
     });
   }
 
@@ -188,15 +205,16 @@ class HumanGame {
     const mine = table.turn === sitting.side;
     const entering = sitting.steps.length > 0;
     const advice = this.#hint ? opinion : undefined;
+    const last = table.plays.at(-1);
     const scene = {
       board: table.board,
       near: colourOf(site, sitting.side),
-      last: entering || (advice && table.board.kind === "backgammon") ? undefined : table.plays.at(-1),
+      last: entering || last?.points || (advice && table.board.kind === "backgammon") ? undefined : last,
       choices: advice?.moves,
       ownership: table.owners ?? (this.#ownership ? opinion?.ownership : undefined),
       next: mine ? table.next : [],
     };
-    this.#board.show(scene, moved);
+    this.#board.show(scene, last?.points ? undefined : moved);
 
     const [title, detail] = statusOf(site, sitting, table);
     setText("status-title", title);

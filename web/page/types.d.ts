@@ -50,6 +50,8 @@ interface Play {
   /** Empty in a game without any. */
   dice: string;
   steps: Step[];
+  /** Player 0's, if at a table this ends a game of a match that goes on. */
+  points?: number;
 }
 
 interface Choice extends Play {
@@ -173,6 +175,8 @@ interface Film extends GameEntry {
 
 interface Sitting {
   network: number;
+  /** Whether it was chosen as the best of its time. Only the page reads this. */
+  as_best: boolean;
   /** The person's. */
   side: number;
   strength: number;

@@ -66,6 +66,17 @@ test("a finished run", async (t) => {
     assert.equal(await page.locator("#smuggled").count(), 0);
   });
 
+  await t.test("shows the names of anchors and workers as text", async () => {
+    const name = '<b>x</b><a href="y">';
+    const rating = { elo: 1, error: 1, swept: false, provisional: false };
+    const worker = { role: "actor", name, backend: name, present: true, silent_seconds: 0, games: 0, games_per_second: 0, rejected_games: 0 };
+    const run = await (await fetch(`${url}api/run`)).json();
+    await page.route("**/api/run", (route) => route.fulfill({ json: { ...run, anchors: [{ name, rating }], workers: [worker] } }));
+    await shows(page, "#rating-chart .annotation-text", name);
+    await shows(page, "#workers", name);
+    await page.unroute("**/api/run");
+  });
+
   await t.test("changes theme, charts and all", async () => {
     const ink = await nextPlotted(page, "gate-chart.layout.font.color");
     await page.keyboard.press("t");
@@ -102,6 +113,9 @@ test("a finished run", async (t) => {
     await shows(page, "#play-players", "Network 0,");
     await page.click('#play-board [data-place="12"]');
     await waitForCount(page, "#move-list li", 2);
+    await page.reload();
+    await waitForCount(page, "#move-list li", 2);
+    assert.equal(await page.inputValue("#network"), "0");
   });
 
   await stop();
