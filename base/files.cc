@@ -45,6 +45,7 @@ absl::StatusOr<std::string> ReadFile(const Path& path, int64_t max_bytes) {
   const absl::Cleanup closer = [file] { close(file); };
   struct stat facts = {};
   if (fstat(file, &facts) != 0) return Failure("read", path);
+  if (S_ISDIR(facts.st_mode)) facts.st_size = 0;  // Reading names the cause.
 
   // A pipe has no size, so the limit is also checked while reading.
   std::string contents;

@@ -17,7 +17,7 @@ absl::StatusOr<v1::RunStatus> AskLearner(
   grpc::ClientContext context;
   context.set_deadline(std::chrono::system_clock::now() + kLongestWait);
   v1::RunStatus status;
-  const absl::Status call =
+  absl::Status call =
       InterpretCall(Dial(target, credentials)->GetStatus(&context, {}, &status),
                     target, credentials);
   if (call.ok()) return status;

@@ -164,8 +164,11 @@ Move ChooseVaried(const Game& game, const Ranking& ranking, size_t moves_played,
   const bool dice = game.encoding().policy_size() == 0;
   if (dice || moves_played >= kVariedMoves) return best.move;
   std::vector<RankedMove> moves = ranking.moves;
-  std::erase_if(moves, [&best](const RankedMove& move) {
-    return 4 * move.visits < best.visits || move.value < best.value - kAsGood;
+  // A network may search only its favourite first move, but there the others
+  // hide no trap.
+  const int least_visits = moves_played < 2 ? 0 : (best.visits + 3) / 4;
+  std::erase_if(moves, [&](const RankedMove& move) {
+    return move.visits < least_visits || move.value < best.value - kAsGood;
   });
   return moves[Random(seed).Below(std::ssize(moves))].move;
 }

@@ -86,9 +86,9 @@ class Rater {
         report.failure().empty() && *work == Work::kElsewhere;
     const double cost = (elsewhere ? wall_time : own_time).seconds();
     report.set_seconds(cost);
-    SPAR_RETURN_IF_ERROR(place_.learner.ReportBout(std::move(report), stop));
     if (work.ok() && lease.bout().has_network() && report.results_size() > 0)
       network_pair_time_ = absl::Seconds(cost) / report.results_size();
+    SPAR_RETURN_IF_ERROR(place_.learner.ReportBout(std::move(report), stop));
     // The learner rests an anchor that overran. Other bouts need not wait too.
     return absl::IsDeadlineExceeded(work.status()) ? 0 : cost;
   }

@@ -17,12 +17,12 @@ absl::StatusOr<Database> OpenToRead(const RunFolder& folder, std::string& id) {
       Database ledger,
       Database::Open(folder.ledger(), Database::IfMissing::kFail,
                      Database::Access::kReadOnly));
-  const absl::Status read =
+  absl::Status read =
       ledger.Run("SELECT id FROM run", {},
                  [&id](const Database::Row& row) { id = row.Text(0); });
   if (read.ok()) return ledger;
   std::error_code error;
-  if (!std::filesystem::exists(folder.ledger() += "-journal", error))
+  if (!std::filesystem::exists(folder.ledger().string() + "-journal", error))
     return read;
   return absl::FailedPreconditionError(absl::StrCat(
       "a learner was killed while it wrote ", folder.ledger().string(),

@@ -182,7 +182,7 @@ absl::StatusOr<Handler> RunSite(const RunFolder& folder, StatusQuery ask,
 absl::StatusOr<Handler> ModelSite(std::string name, const Model& model,
                                   std::shared_ptr<const Game> game,
                                   const BackendOptions& backend) {
-  SPAR_ASSIGN_OR_RETURN(const SearchRoom::Ready network,
+  SPAR_ASSIGN_OR_RETURN(SearchRoom::Ready network,
                         LoadNetwork(model, game->encoding(), backend));
   return HandlerOf(
       {std::move(name), model.origin, std::move(game), std::nullopt},

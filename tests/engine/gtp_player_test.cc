@@ -224,7 +224,8 @@ TEST_F(ScriptedEngine, MayAddLinesAfterItsMove) {
 
 TEST_F(ScriptedEngine, HasItsBadMoveEscapedOnce) {
   Begin(R"(printf '= x\033y\377\n\n')");
-  EXPECT_THAT(ForfeitCause(), HasSubstr(R"('x\x1by\xff')"));
+  // A reply loses its control characters, and is made UTF-8, as it is read.
+  EXPECT_THAT(ForfeitCause(), HasSubstr(R"('x y\xc3\xbf')"));
 }
 
 }  // namespace

@@ -217,6 +217,8 @@ TEST_F(LearnerTest, APauseHoldsTrainingBackAndNothingElse) {
   EXPECT_EQ(learner_->Describe().steps(), 0);
   pause(false);
   EXPECT_GT(AwaitModel(wait.known_id()).steps(), 0);
+  stop_.request_stop();
+  Must(training.get());
 }
 
 TEST_F(LearnerTest, ALargeModelTravelsInChunks) {
