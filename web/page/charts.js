@@ -146,8 +146,8 @@ function plotRating(run, axis) {
     annotations: run.anchors.map(({ name, rating }) => ({
       text: plain(name),
       xref: "paper",
-      x: 0.01,
-      xanchor: "left",
+      x: 1,
+      xanchor: "right",
       y: rating.elo,
       yanchor: "bottom",
       showarrow: false,
@@ -169,6 +169,7 @@ function line(readings, axis, name, series, value) {
     x: readings.map(axis.of),
     y: readings.map(value),
     mode: readings.length > 1 ? "lines" : "markers",
+    cliponaxis: readings.length > 1,
     line: { color: colour(SERIES[series]), width: 2 },
   };
 }
