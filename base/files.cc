@@ -29,14 +29,6 @@ bool WriteAll(int file, std::string_view bytes) {
   return true;
 }
 
-absl::Status SyncFolder(const Path& folder) {
-  const int file = open(folder.empty() ? "." : folder.c_str(),
-                        O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (file < 0) return Failure("open", folder);
-  const absl::Cleanup closer = [file] { close(file); };
-  return fsync(file) == 0 ? absl::OkStatus() : Failure("sync", folder);
-}
-
 }  // namespace
 
 absl::StatusOr<std::string> ReadFile(const Path& path, int64_t max_bytes) {
@@ -45,12 +37,12 @@ absl::StatusOr<std::string> ReadFile(const Path& path, int64_t max_bytes) {
   const absl::Cleanup closer = [file] { close(file); };
   struct stat facts = {};
   if (fstat(file, &facts) != 0) return Failure("read", path);
-  if (S_ISDIR(facts.st_mode)) facts.st_size = 0;  // Reading names the cause.
 
-  // A pipe has no size, so the limit is also checked while reading.
+  // Only a regular file has a size, so the limit is also checked while reading.
+  const int64_t size = S_ISREG(facts.st_mode) ? facts.st_size : 0;
   std::string contents;
   std::string chunk(size_t{1} << 16, '\0');
-  while (facts.st_size <= max_bytes && std::ssize(contents) <= max_bytes) {
+  while (size <= max_bytes && std::ssize(contents) <= max_bytes) {
     const ssize_t count = read(file, chunk.data(), chunk.size());
     if (count == 0) return contents;
     if (count < 0 && errno != EINTR) return Failure("read", path);
@@ -58,6 +50,14 @@ absl::StatusOr<std::string> ReadFile(const Path& path, int64_t max_bytes) {
   }
   return absl::InvalidArgumentError(absl::StrCat(
       path.string(), " is larger than the limit of ", max_bytes, " bytes"));
+}
+
+absl::Status SyncFolder(const Path& folder) {
+  const int file = open(folder.empty() ? "." : folder.c_str(),
+                        O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (file < 0) return Failure("open", folder);
+  const absl::Cleanup closer = [file] { close(file); };
+  return fsync(file) == 0 ? absl::OkStatus() : Failure("sync", folder);
 }
 
 absl::Status WriteFileAtomically(const Path& path, std::string_view contents) {

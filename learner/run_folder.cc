@@ -11,6 +11,7 @@
 
 #include "absl/memory/memory.h"
 #include "absl/strings/str_format.h"
+#include "base/files.h"
 #include "base/status_macros.h"
 
 namespace spar {
@@ -64,10 +65,7 @@ void SyncParents(const Path& dir) {
   std::error_code ignored;
   for (Path at = fs::canonical(dir, ignored); at.has_relative_path();) {
     at = at.parent_path();
-    const int folder = open(at.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0) return;
-    fsync(folder);
-    close(folder);
+    SyncFolder(at).IgnoreError();
   }
 }
 
