@@ -18,16 +18,16 @@
 #include "games/registry.h"
 #include "net/model_file.h"
 #include "proto/connection.h"
+#include "proto/transport.h"
 
 namespace spar {
 namespace {
 
 constexpr int64_t kBatchBytes = 1 << 20;
 constexpr absl::Duration kSendInterval = absl::Milliseconds(200);
-// How long a stopped actor tries to hand in its last games: to a learner that
-// is away, and to one that is slow. Slurm and Kubernetes allow 30 seconds.
+// How long a stopped actor tries to hand in its last games to a learner that is
+// away. One that is only slow gets kLongestFarewell.
 constexpr absl::Duration kFarewell = absl::Seconds(3);
-constexpr absl::Duration kLongestFarewell = absl::Seconds(20);
 
 // What the learner wants the actor to play with.
 struct Assignment {

@@ -18,6 +18,7 @@
 #include "learner/schedule.h"
 #include "learner/server.h"
 #include "net/model_file.h"
+#include "proto/transport.h"
 
 namespace spar {
 namespace {
@@ -30,8 +31,6 @@ constexpr double kExitSeconds = 0.7;
 // Workers that were waiting for the learner have found it by then.
 constexpr double kRedialSeconds = 4;
 constexpr absl::Duration kLastCall = absl::Seconds(2);
-// As long as a stopped actor keeps trying.
-constexpr absl::Duration kLongestLastCall = absl::Seconds(20);
 
 }  // namespace
 
@@ -249,7 +248,7 @@ absl::Status Learner::AwaitFinalVerdict(const std::stop_token& stop) {
 
 void Learner::AwaitLastGames(int own_actors) const {
   if (run_->roster.Count(v1::ROLE_ACTOR, run_->Age()) <= own_actors) return;
-  const absl::Time limit = absl::Now() + kLongestLastCall;
+  const absl::Time limit = absl::Now() + kLongestFarewell;
   absl::SleepFor(kLastCall);
   while (server_->HasBacklog() && absl::Now() < limit)
     absl::SleepFor(kPatience);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/time/clock.h"
+#include "proto/backoff.h"
 
 namespace spar {
 namespace {
@@ -12,8 +13,6 @@ constexpr int64_t kBytesStoredTogether = 1 << 20;
 // An actor that sends a batch so large is catching up, and has the next ready.
 constexpr int64_t kLargeCallBytes = 512 << 10;
 constexpr absl::Duration kReturnAfterLargeCall = absl::Seconds(2);
-// The longest of Backoff::AfterPushBack.
-constexpr absl::Duration kReturnAfterPushBack = absl::Seconds(15);
 
 absl::Status QueueClosed() {
   return absl::UnavailableError("the learner is stopping");
@@ -53,7 +52,7 @@ absl::Status SubmissionQueue::CheckRoom(const Call& call) {
     return absl::OkStatus();
   }
   ++deferred_;
-  more_due_by_ = call.arrival + kReturnAfterPushBack;
+  more_due_by_ = call.arrival + Backoff::kLongestAfterPushBack;
   return absl::ResourceExhaustedError("the learner is behind; try again later");
 }
 

@@ -12,7 +12,12 @@ namespace spar {
 // The pauses between the attempts at one call. They grow, and each is from half
 // to one and a half times its mean, so that workers do not return all at once.
 class Backoff {
+  static constexpr int kLongestMeanPushBackMs = 10'000;
+
  public:
+  static constexpr absl::Duration kLongestAfterPushBack =
+      absl::Milliseconds(kLongestMeanPushBackMs * 3 / 2);
+
   explicit Backoff(uint64_t seed) : random_(seed) {}
 
   absl::Duration AfterOutage() {
@@ -21,7 +26,7 @@ class Backoff {
 
   // A learner pays for each call that it turns away, and has work for seconds.
   absl::Duration AfterPushBack() {
-    return Next(absl::Seconds(1), absl::Seconds(10));
+    return Next(absl::Seconds(1), absl::Milliseconds(kLongestMeanPushBackMs));
   }
 
  private:

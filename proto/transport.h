@@ -1,6 +1,8 @@
 #ifndef SPAR_PROTO_TRANSPORT_H_
 #define SPAR_PROTO_TRANSPORT_H_
 
+#include "absl/time/time.h"
+
 // What both ends of a connection go by.
 
 namespace spar {
@@ -13,6 +15,9 @@ inline constexpr int kKeepAliveMs = 10'000;
 // says, unless this channel argument is set too.
 inline constexpr const char* kPingTimeoutArgument =
     "grpc.http2.ping_timeout_ms";
+// After a stop, the longest that an actor sends its last games, and that a
+// learner takes them. Slurm and Kubernetes allow 30 seconds.
+inline constexpr absl::Duration kLongestFarewell = absl::Seconds(20);
 
 // Lifts the usual limit of 1024 open files as far as the system allows, as each
 // connection takes one.
