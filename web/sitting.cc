@@ -101,15 +101,6 @@ Json MovesWithoutSteps(const GameLine& line) {
   return names;
 }
 
-// The first player's, if the move ends a game of a match that then goes on.
-std::optional<float> PointsInMatch(const State& state, Move move) {
-  const std::unique_ptr<State> after = state.Clone();
-  after->Play(move);
-  const std::optional<Outcome> round = after->RoundResult();
-  if (!round || after->turn() == Turn::kOver) return std::nullopt;
-  return round->score;
-}
-
 }  // namespace
 
 absl::StatusOr<Sitting> Sitting::Parse(const std::shared_ptr<const Game>& game,
@@ -148,9 +139,9 @@ absl::Status Sitting::CheckOpen() const {
 
 absl::StatusOr<Json> Sitting::Table() const {
   Json plays = Json::array();
-  line.ForEachPlay([&](size_t /*index*/, const State& state, Move move) {
+  line.ForEachPlay([&](size_t index, const State& state, Move move) {
     plays.push_back(line.Describe(state, move));
-    if (const auto points = PointsInMatch(state, move))
+    if (const auto points = line.PointsInMatch(index))
       plays.back()["points"] = *points;
   });
   Json table = {{"board", line.view().Draw(line.end())},

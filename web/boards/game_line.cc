@@ -23,8 +23,18 @@ absl::Status GameLine::Add(Move move) {
   if (end_->turn() == Turn::kOver || !end_->IsLegal(move))
     return BadInput("move ", transcript_.moves.size() + 1, " is illegal");
   end_->Play(move);
+  if (end_->turn() != Turn::kOver) {
+    if (const std::optional<Outcome> round = end_->RoundResult())
+      points_in_match_[transcript_.moves.size()] = round->score;
+  }
   transcript_.moves.push_back(move);
   return absl::OkStatus();
+}
+
+std::optional<float> GameLine::PointsInMatch(size_t index) const {
+  const auto found = points_in_match_.find(index);
+  if (found == points_in_match_.end()) return std::nullopt;
+  return found->second;
 }
 
 Json GameLine::Describe(const State& state, Move move) const {

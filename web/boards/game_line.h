@@ -2,6 +2,7 @@
 #define SPAR_WEB_BOARDS_GAME_LINE_H_
 
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -40,6 +41,8 @@ class GameLine {
 
   // A legal move at `state`, as a Play of web/page/types.d.ts.
   Json Describe(const State& state, Move move) const;
+  // The first player's, if that move ends a game of a match that then goes on.
+  std::optional<float> PointsInMatch(size_t index) const;
   // Null while the game goes on.
   Json Result() const;
 
@@ -50,6 +53,7 @@ class GameLine {
   std::unique_ptr<State> start_;
   std::unique_ptr<State> end_;
   Transcript transcript_;
+  std::map<size_t, float> points_in_match_;  // By the move's index.
 };
 
 // The page numbers the players 0 and 1.

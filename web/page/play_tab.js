@@ -16,13 +16,21 @@ function deed(play) {
 }
 
 /**
+ * The index of a side's last play, or -1.
+ * @param {Play[]} plays
+ * @param {number} side
+ */
+function lastPlayOf(plays, side) {
+  return plays.findLastIndex((play) => play.side === side);
+}
+
+/**
  * How a game of a match ended, until the person has moved in the next.
  * @param {Play[]} plays
  * @param {number} side
  */
 function lastGame(plays, side) {
-  const own = plays.findLastIndex((play) => play.side === side);
-  const points = plays.slice(Math.max(own, 0)).find((play) => play.points)?.points;
+  const points = plays.slice(Math.max(lastPlayOf(plays, side), 0)).find((play) => play.points)?.points;
   if (!points) return "";
   return `${points > 0 === (side === 0) ? "You" : "Spar"} won that game, for ${counted(Math.abs(points), "point")}. `;
 }
@@ -96,10 +104,12 @@ class HumanGame {
       const sitting = JSON.parse(saved);
       const best = this.#site.has_run ? await refreshNetworks() : 0;
       showSettings(sitting);
-      /** @type {Table} */
-      const { plays } = await ask("play/table", sitting);
-      const begun = plays.some(({ side }) => side === sitting.side);
-      await this.#advance(sitting.as_best && !begun ? { ...sitting, network: best } : sitting);
+      if (sitting.as_best && sitting.network !== best) {
+        /** @type {Table} */
+        const { plays } = await ask("play/table", sitting);
+        if (lastPlayOf(plays, sitting.side) < 0) sitting.network = best;
+      }
+      await this.#advance(sitting);
     });
   }
 
@@ -110,7 +120,7 @@ class HumanGame {
   /** A game in which the person has not moved takes any new terms, and any other a new strength. */
   applySettings() {
     const now = this.#now;
-    if (now?.table.plays.some(({ side }) => side === now.sitting.side)) {
+    if (now && lastPlayOf(now.table.plays, now.sitting.side) >= 0) {
       this.#change({ strength: Number(byIdAs("strength", HTMLSelectElement).value) });
     } else {
       this.begin();
@@ -131,7 +141,7 @@ class HumanGame {
   #undo() {
     if (!this.#now) return;
     const { sitting, table } = this.#now;
-    const own = table.plays.findLastIndex(({ side }) => side === sitting.side);
+    const own = lastPlayOf(table.plays, sitting.side);
     if (sitting.resigned) this.#change({ resigned: false });
     else if (sitting.steps.length > 0) this.#change({ steps: sitting.steps.slice(0, -1) });
     else if (own >= 0) this.#change({ moves: sitting.moves.slice(0, own) });
@@ -236,7 +246,7 @@ class HumanGame {
   #drawButtons({ side, steps, resigned }, { turn, others, plays, board }) {
     const open = turn === side ? others : [];
     const enabled = {
-      undo: resigned || steps.length > 0 || plays.some((play) => play.side === side),
+      undo: resigned || steps.length > 0 || lastPlayOf(plays, side) >= 0,
       hint: turn === side && steps.length === 0,
       pass: open.includes("pass"),
       resign: turn !== null,
