@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <thread>
+#include <utility>
 
 #include "absl/log/check.h"
 #include "base/cgroup.h"
@@ -14,6 +15,8 @@ namespace {
 // Background work nearly always takes its core straight back, so it wakes no
 // other background thread. This often, those look for a core that was left.
 constexpr absl::Duration kBackgroundPatience = absl::Milliseconds(20);
+
+thread_local CoreBudget::Lease* held_lease = nullptr;
 
 }  // namespace
 
@@ -26,12 +29,29 @@ int AvailableCores() {
 }
 
 CoreBudget::Lease::Lease(CoreBudget& budget, Priority priority, int cores)
-    : budget_(budget), priority_(priority), cores_(cores) {
+    : budget_(budget),
+      priority_(priority),
+      cores_(cores),
+      outer_(std::exchange(held_lease, this)) {
   CHECK(cores >= 1 && cores <= budget.cores_);
   budget_.Take(priority_, cores_);
 }
 
-CoreBudget::Lease::~Lease() { budget_.Give(priority_, cores_); }
+CoreBudget::Lease::~Lease() {
+  held_lease = outer_;
+  budget_.Give(cores_, /*wake_background=*/priority_ == Priority::kUrgent);
+}
+
+CoreBudget::Pause::Pause() : lease_(std::exchange(held_lease, nullptr)) {
+  if (lease_ == nullptr) return;
+  lease_->budget_.Give(lease_->cores_, /*wake_background=*/true);
+}
+
+CoreBudget::Pause::~Pause() {
+  if (lease_ == nullptr) return;
+  lease_->budget_.Take(lease_->priority_, lease_->cores_);
+  held_lease = lease_;
+}
 
 void CoreBudget::Take(Priority priority, int cores) {
   const absl::MutexLock lock(mutex_);
@@ -48,12 +68,12 @@ void CoreBudget::Take(Priority priority, int cores) {
   free_ -= cores;
 }
 
-void CoreBudget::Give(Priority priority, int cores) {
+void CoreBudget::Give(int cores, bool wake_background) {
   const absl::MutexLock lock(mutex_);
   free_ += cores;
   if (serving_ != next_ticket_) {
     urgent_turn_.SignalAll();
-  } else if (priority == Priority::kUrgent) {
+  } else if (wake_background) {
     background_turn_.SignalAll();
   }
 }

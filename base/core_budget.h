@@ -19,6 +19,9 @@ class CoreBudget {
   // background thread that takes its next lease at once keeps its core.
   enum class Priority : uint8_t { kBackground, kUrgent };
 
+  class Pause;
+
+  // It belongs to the thread that made it.
   class Lease {
    public:
     // Waits for `cores` cores, which must not be more than the budget's.
@@ -28,9 +31,25 @@ class CoreBudget {
     ~Lease();
 
    private:
+    friend class Pause;
+
     CoreBudget& budget_;
     Priority priority_;
     int cores_;
+    Lease* outer_;  // The one that this thread held before.
+  };
+
+  // Lends the calling thread's cores to others, if it has a lease, while it
+  // waits for a device. It then has to wait for them as for a new lease.
+  class Pause {
+   public:
+    Pause();
+    Pause(const Pause&) = delete;
+    Pause& operator=(const Pause&) = delete;
+    ~Pause();
+
+   private:
+    Lease* lease_;
   };
 
   explicit CoreBudget(int cores) : cores_(cores), free_(cores) {}
@@ -39,7 +58,7 @@ class CoreBudget {
 
  private:
   void Take(Priority priority, int cores);
-  void Give(Priority priority, int cores);
+  void Give(int cores, bool wake_background);
 
   const int cores_;
   absl::Mutex mutex_;
