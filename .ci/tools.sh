@@ -9,11 +9,12 @@ export PATH=$spar_cache/env-lint/bin:$PATH:/usr/games:/usr/sbin
 export SPAR_CLUSTER_TOOLS=$spar_cache/env-cluster/bin
 export SPAR_GRPCURL=$spar_cache/env-grpcurl/bin/grpcurl
 export SPAR_KATAGO=$spar_cache/env-katago/bin/katago
+export SPAR_OTHER_TORCH=$spar_cache/env-libtorch
 export SPAR_PYTHON=$spar_cache/env-python/bin/python
 
 install_debian_packages() {
   local package missing=()
-  for package in chromium fonts-dejavu-core gnubg gnugo iproute2 munge slurm-wlm; do
+  for package in chromium fonts-dejavu-core g++ gnubg gnugo iproute2 munge slurm-wlm; do
     [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>&1) == installed ]] || missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0
@@ -28,7 +29,7 @@ install_debian_packages() {
 # Each has an environment of its own, so that none constrains the build's packages.
 install_tools() {
   local name
-  for name in lint python node katago grpcurl cluster; do
+  for name in lint python node katago grpcurl cluster libtorch; do
     ensure_environment "$spar_root/.ci/environment-$name.yml" "$spar_cache/env-$name" || return
   done
 }

@@ -93,7 +93,7 @@ class Actor {
       const CoreBudget::Lease core(budget_, CoreBudget::Priority::kBackground);
       if (const auto latest = assignment(); latest != current) {
         if (current && SameSettings(current->settings, latest->settings)) {
-          self_play->SetNetwork(*latest->network);
+          SPAR_RETURN_IF_ERROR(self_play->SetNetwork(*latest->network));
         } else {
           self_play.emplace(game_, OptionsOf(latest->settings),
                             *latest->network, seeds());
@@ -138,7 +138,7 @@ class Actor {
       const auto file = learner_.FetchModel(wanted.model(), stop);
       if (absl::IsNotFound(file.status())) return absl::OkStatus();
       SPAR_RETURN_IF_ERROR(file.status());
-      SPAR_ASSIGN_OR_RETURN(next.network, Load(*file));
+      SPAR_ASSIGN_OR_RETURN(next.network, Load(*file, wanted.self_play()));
       next.model = wanted.model().id();
     } else if (SameSettings(next.settings, wanted.self_play())) {
       return absl::OkStatus();
@@ -149,13 +149,15 @@ class Actor {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<std::shared_ptr<const Network>> Load(std::string_view file) {
+  absl::StatusOr<std::shared_ptr<const Network>> Load(
+      std::string_view file, const v1::SelfPlayConfig& settings) {
     const CoreBudget::Lease core(budget_, CoreBudget::Priority::kUrgent);
     SPAR_ASSIGN_OR_RETURN(const Model model, ParseModel(file));
-    SPAR_ASSIGN_OR_RETURN(
-        auto network, LoadNetwork(model, game_->encoding(), options_.backend));
-    learner_.SetBackend(
-        absl::StrCat(network->backend_name(), " ", network->precision()));
+    BackendOptions backend = options_.backend;
+    backend.workload = {budget_.cores(), settings.parallel_games()};
+    SPAR_ASSIGN_OR_RETURN(auto network,
+                          LoadNetwork(model, game_->encoding(), backend));
+    learner_.SetBackend(network->Describe());
     return network;
   }
 

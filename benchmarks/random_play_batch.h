@@ -1,6 +1,7 @@
 #ifndef SPAR_BENCHMARKS_RANDOM_PLAY_BATCH_H_
 #define SPAR_BENCHMARKS_RANDOM_PLAY_BATCH_H_
 
+#include <algorithm>
 #include <memory>
 #include <span>
 #include <vector>
@@ -13,6 +14,7 @@ namespace spar {
 
 // Appends `size` values, of which a random one is 1.
 inline void AppendOneHot(int size, Random& random, std::vector<float>& values) {
+  if (size == 0) return;
   values.resize(values.size() + size);
   values[values.size() - 1 - random.Below(size)] = 1;
 }
@@ -28,7 +30,7 @@ inline TrainingBatch RandomPlayBatch(const Game& game, int count,
   std::vector<Move> room(game.max_legal_moves());
   for (int i = 0; i < count; ++i) {
     const std::unique_ptr<State> state = game.Start();
-    for (int left = random.Below(encoding.points());
+    for (int left = random.Below(std::max(encoding.points(), 64));
          left > 0 && state->turn() != Turn::kOver; --left) {
       const std::span<Move> moves = state->LegalMoves(room);
       state->Play(moves[random.Below(static_cast<int>(moves.size()))]);

@@ -24,10 +24,16 @@ endif()
 find_package(nlohmann_json CONFIG REQUIRED)
 
 spar_group_sources(sources)
-add_executable(spar ${sources})
-# The command may use every layer.
+add_library(spar_commands OBJECT ${sources})
+# The command may use every layer, and gets LibTorch by way of those that do.
 get_property(layers GLOBAL PROPERTY SPAR_LIBRARIES)
-target_link_libraries(spar PRIVATE spar_engine_command spar_net_select nlohmann_json::nlohmann_json ${layers})
+list(REMOVE_ITEM layers spar_net_torch_code)
+target_link_libraries(spar_commands PUBLIC
+  spar_engine_command spar_net_select nlohmann_json::nlohmann_json ${layers})
+
+add_executable(spar)
+target_link_libraries(spar PRIVATE spar_commands spar_engine_command)
+spar_bundled_program(spar spar_commands spar_engine_command)
 # So that whatever ./run has built can be installed.
 add_dependencies(spar spar-engine libspar)
 spar_install(spar DESTINATION bin COMPONENT trainer)

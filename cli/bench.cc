@@ -19,6 +19,7 @@
 #include "games/registry.h"
 #include "net/model_file.h"
 #include "net/select/candidates.h"
+#include "search/self_play.h"
 
 namespace spar::bench_command {
 namespace {
@@ -122,15 +123,18 @@ absl::StatusOr<BenchRow> Measure(NetworkMaker& maker,
 absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   if (std::isnan(flags.seconds))
     return absl::InvalidArgumentError("--seconds must be a number");
-  const auto& [threads, options] = flags.network;
+  auto [threads, options] = flags.network;
+  options.workload.batch = SelfPlayOptions().parallel_games;
   SPAR_ASSIGN_OR_RETURN(const Model model, ModelOf(flags));
-  SPAR_ASSIGN_OR_RETURN(const auto allowed,
-                        Candidates(options, KindFor(model.encoding)));
   SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(model.game));
   const Encoding& board = game->encoding();
   SPAR_ASSIGN_OR_RETURN(const auto best, LoadNetwork(model, board, options));
-  const Candidate chosen{allowed.front().device, best->backend_name(),
+  const Candidate chosen{best->device(), best->backend_name(),
                          best->precision()};
+  SPAR_ASSIGN_OR_RETURN(
+      const auto allowed,
+      Candidates({chosen.device, options.backend, options.precision},
+                 KindFor(board)));
 
   SPAR_ASSIGN_OR_RETURN(NetworkMaker maker, NetworkMaker::Create(model, board));
   SPAR_ASSIGN_OR_RETURN(const auto reference,

@@ -12,10 +12,11 @@ class MeteredBackend final : public Backend {
   MeteredBackend(std::unique_ptr<Backend> backend, EvaluationMeter& meter)
       : backend_(std::move(backend)), meter_(meter) {}
 
-  absl::Status Evaluate(const Inputs& inputs, const Outputs& outputs) override {
+  absl::Status Submit(const Inputs& inputs, const Outputs& outputs) override {
     meter_.AddBatch(inputs.count);
-    return backend_->Evaluate(inputs, outputs);
+    return backend_->Submit(inputs, outputs);
   }
+  absl::Status Collect() override { return backend_->Collect(); }
 
  private:
   std::unique_ptr<Backend> backend_;
@@ -32,6 +33,8 @@ class MeteredNetwork final : public Network {
   }
   std::string backend_name() const override { return network_->backend_name(); }
   std::string precision() const override { return network_->precision(); }
+  std::string device() const override { return network_->device(); }
+  bool asynchronous() const override { return network_->asynchronous(); }
 
  private:
   std::shared_ptr<const Network> network_;

@@ -44,7 +44,8 @@ absl::Status Run(const LearnerFlags& flags, const std::stop_token& stop) {
   const Task show = [&](const std::stop_token& halt) {
     return display.Follow(*learner, halt);
   };
-  SPAR_RETURN_IF_ERROR(RunTogether({learn, show}, done.get_token()));
+  SPAR_RETURN_IF_ERROR(
+      ExplainGpuFailure(RunTogether({learn, show}, done.get_token())));
   if (stop.stop_requested()) learner->AwaitLastGames(/*own_actors=*/0);
   std::cout << FormatResult(learner->Describe());
   return absl::OkStatus();

@@ -10,6 +10,7 @@
 #include "cli/metrics_flag.h"
 #include "cli/model_argument.h"
 #include "learner/run_folder.h"
+#include "net/gpu.h"
 
 namespace spar {
 
@@ -78,6 +79,13 @@ absl::StatusOr<LearnerOptions> LearnerOptionsOf(const LearnerFlags& flags) {
   options.resources = {.device = flags.network.backend.device,
                        .threads = flags.network.threads};
   return options;
+}
+
+absl::Status ExplainGpuFailure(absl::Status status) {
+  if (!IsGpuFailure(status)) return status;
+  return GpuFailure(absl::StrCat(
+      status.message(),
+      "; no stored game is lost, and the same command resumes the run"));
 }
 
 }  // namespace spar

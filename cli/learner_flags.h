@@ -28,6 +28,9 @@ void AddLearnerFlags(CLI::App& command, LearnerFlags& flags);
 // Complete but for `notify`, and with all the threads for training.
 absl::StatusOr<LearnerOptions> LearnerOptionsOf(const LearnerFlags& flags);
 
+// Adds what becomes of the run, if the status is a failure of the GPU.
+absl::Status ExplainGpuFailure(absl::Status status);
+
 }  // namespace spar
 
 #endif  // SPAR_CLI_LEARNER_FLAGS_H_

@@ -125,6 +125,9 @@ absl::StatusOr<MatchEvent> PrepareMatch(const MatchFlags& flags,
       .engine_timeout = absl::Seconds(flags.engine_timeout),
       .clocked = event.clock.has_value(),
       .meter = &meter};
+  // Each side has the move in half of a thread's games.
+  if (!event.clock)
+    options.backend.workload.batch = (flags.parallel_games + 1) / 2;
   if (event.clock || !flags.hub_level.empty())
     options.hub_level = flags.hub_level;
   for (const std::string& argument : flags.players) {

@@ -1,10 +1,27 @@
 #include "cli/network_flags.h"
 
+#include <memory>
+#include <set>
 #include <string>
+#include <utility>
 
+#include "absl/synchronization/mutex.h"
+#include "cli/subcommand.h"
 #include "net/select/candidates.h"
 
 namespace spar {
+
+LineSink OnceEach(LineSink sink) {
+  struct Memory {
+    absl::Mutex mutex;
+    std::set<std::string> lines ABSL_GUARDED_BY(mutex);
+  };
+  return [sink = std::move(sink),
+          memory = std::make_shared<Memory>()](std::string_view line) {
+    const absl::MutexLock lock(memory->mutex);
+    if (memory->lines.emplace(line).second) sink(line);
+  };
+}
 
 void AddNetworkFlags(CLI::App& command, NetworkFlags& flags) {
   constexpr int kMaxThreads = 1024;
@@ -21,6 +38,8 @@ void AddNetworkFlags(CLI::App& command, NetworkFlags& flags) {
                      "accurate enough)");
   // Checked now, as a worker may load its first network hours from now.
   command.parse_complete_callback([&flags] {
+    flags.backend.workload.threads = flags.threads;
+    flags.backend.notify = OnceEach(LogLine);
     const absl::Status status = Candidates(flags.backend).status();
     if (!status.ok() &&
         !Candidates(flags.backend, NetworkKind::kPerceptron).ok())

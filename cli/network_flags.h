@@ -1,6 +1,9 @@
 #ifndef SPAR_CLI_NETWORK_FLAGS_H_
 #define SPAR_CLI_NETWORK_FLAGS_H_
 
+#include <functional>
+#include <string_view>
+
 #include "CLI/CLI.hpp"
 #include "base/core_budget.h"
 #include "net/select/load_network.h"
@@ -12,6 +15,11 @@ struct NetworkFlags {
   int threads = AvailableCores();
   BackendOptions backend;
 };
+
+using LineSink = std::function<void(std::string_view)>;
+
+// Passes on each distinct line the first time only. Thread-safe.
+LineSink OnceEach(LineSink sink);
 
 // Adds --threads, --device, --backend and --precision.
 void AddNetworkFlags(CLI::App& command, NetworkFlags& flags);

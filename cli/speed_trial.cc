@@ -28,13 +28,14 @@ class TalliedBackend final : public Backend {
   TalliedBackend(std::unique_ptr<Backend> backend, Tally& tally)
       : backend_(std::move(backend)), tally_(tally) {}
 
-  absl::Status Evaluate(const Inputs& inputs, const Outputs& outputs) override {
+  absl::Status Submit(const Inputs& inputs, const Outputs& outputs) override {
     const double start = ThreadSeconds();
-    absl::Status status = backend_->Evaluate(inputs, outputs);
+    absl::Status status = backend_->Submit(inputs, outputs);
     tally_.network_seconds += ThreadSeconds() - start;
     tally_.evaluations += inputs.count;
     return status;
   }
+  absl::Status Collect() override { return backend_->Collect(); }
 
  private:
   std::unique_ptr<Backend> backend_;
@@ -51,6 +52,8 @@ class TalliedNetwork final : public Network {
   }
   std::string backend_name() const override { return network_.backend_name(); }
   std::string precision() const override { return network_.precision(); }
+  std::string device() const override { return network_.device(); }
+  bool asynchronous() const override { return network_.asynchronous(); }
 
  private:
   const Network& network_;

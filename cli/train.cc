@@ -24,6 +24,7 @@
 #include "evaluator/evaluator.h"
 #include "learner/learner.h"
 #include "monitor/monitor.h"
+#include "net/torch/devices.h"
 #include "web/site.h"
 
 namespace spar::train_command {
@@ -40,15 +41,17 @@ absl::Status RunRoles(Learner& learner, const LearnerFlags& flags,
                       const LearnerOptions& options, const OwnAnchors& anchors,
                       RunDisplay& display, const std::stop_token& stop) {
   CoreBudget budget(flags.network.threads);
+  BackendOptions backend = flags.network.backend;
+  backend.notify = OnceEach(options.notify);
   ActorOptions actor;
   actor.learner = learner.address();
   actor.credentials = options.credentials;
-  actor.backend = flags.network.backend;
+  actor.backend = backend;
   actor.seed = flags.options.seed;
   EvaluatorOptions evaluator;
   evaluator.learner = learner.address();
   evaluator.credentials = options.credentials;
-  evaluator.backend = flags.network.backend;
+  evaluator.backend = backend;
   evaluator.threads = budget.cores();
   evaluator.anchors = anchors;
   SPAR_ASSIGN_OR_RETURN(
@@ -137,15 +140,18 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   SPAR_ASSIGN_OR_RETURN(const auto health, AnswerProbes(flags.health));
   SPAR_ASSIGN_OR_RETURN(const auto learner, Learner::Start(options, stop));
   if (health != nullptr) health->SetReady();
+  SPAR_ASSIGN_OR_RETURN(const std::optional<Gpu> gpu,
+                        FindGpu(options.resources.device));
   display.Log(absl::StrFormat(
-      "training %s in %s on %d %s, listening on %s", learner->Describe().game(),
-      options.dir.string(), flags.network.threads,
-      flags.network.threads == 1 ? "core" : "cores", learner->address()));
+      "training %s in %s on %d %s%s, listening on %s",
+      learner->Describe().game(), options.dir.string(), flags.network.threads,
+      flags.network.threads == 1 ? "core" : "cores",
+      gpu ? " and " + gpu->name : "", learner->address()));
   SPAR_ASSIGN_OR_RETURN(
       const PageServer page,
       ShowRun(std::move(port), *learner, options, flags.network.backend));
-  SPAR_RETURN_IF_ERROR(
-      RunRoles(*learner, flags, options, anchors, display, stop));
+  SPAR_RETURN_IF_ERROR(ExplainGpuFailure(
+      RunRoles(*learner, flags, options, anchors, display, stop)));
   const v1::RunStatus status = learner->Describe();
   std::cout << FormatResult(status)
             << NextSteps(options, status.game(), flags.anchors);

@@ -29,8 +29,10 @@ class NetworkTeam : public Team {
     return std::make_unique<NetworkSeat>(*this);
   }
 
-  absl::Status Evaluate() override {
-    SPAR_RETURN_IF_ERROR(batch_.Evaluate());
+  absl::Status Submit() override { return batch_.Submit(); }
+
+  absl::Status Collect() override {
+    SPAR_RETURN_IF_ERROR(batch_.Collect());
     for (PuctSearch* search : waiting_) search->BackUp(batch_);
     waiting_.clear();
     return absl::OkStatus();

@@ -51,8 +51,8 @@ class Seat {
   // Hears of every move, its own included, before it is played on `state`.
   virtual void Observe(const State& state, Move move) = 0;
 
-  // Works on the move to play. If it has no decision yet, call Team::Evaluate
-  // and ask again.
+  // Works on the move to play. If it has no decision yet, have its team submit
+  // and collect, and ask again.
   virtual absl::StatusOr<std::optional<Decision>> Think(const State& state) = 0;
 };
 
@@ -64,8 +64,9 @@ class Team {
   // The seat must not outlive the team.
   virtual std::unique_ptr<Seat> NewSeat() = 0;
 
-  // Evaluates what the seats have queued.
-  virtual absl::Status Evaluate() { return absl::OkStatus(); }
+  // Starts to evaluate what the seats have queued, and waits for that.
+  virtual absl::Status Submit() { return absl::OkStatus(); }
+  virtual absl::Status Collect() { return absl::OkStatus(); }
 };
 
 // A way of playing one game. Immutable, and so thread-safe.

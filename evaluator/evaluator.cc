@@ -36,7 +36,9 @@ absl::Status JoinAndPlay(const EvaluatorOptions& options, CoreBudget& budget,
   learner.SetAnchors(anchors.Names());
   WarnOfIdleAnchors(options, config.rating());
 
-  const Workplace place = {learner, budget, game, options.backend};
+  Workplace place = {learner, budget, game, options.backend};
+  // The two sides of a pair's games are in different batches.
+  place.backend.workload = {options.threads, PairsPerThread(config.gate())};
   std::vector<Task> tasks = {[&](const std::stop_token& halt) {
     return PlayGateMatches(place, config.gate(), options.threads, options.log,
                            halt);

@@ -29,16 +29,14 @@ absl::Status FetchedNetworks::Fetch(const v1::ModelInfo& info,
   SPAR_ASSIGN_OR_RETURN(
       auto network,
       LoadNetwork(model, place_.game->encoding(), place_.backend));
-  place_.learner.SetBackend(
-      absl::StrCat(network->backend_name(), " ", network->precision()));
+  place_.learner.SetBackend(network->Describe());
   networks_.emplace_front(info.id(), std::move(network));
   if (std::ssize(networks_) > capacity_) networks_.pop_back();
   return absl::OkStatus();
 }
 
-bool FetchedNetworks::MayUseGpu() const {
-  return !networks_.empty() &&
-         networks_.front().second->backend_name() == "libtorch";
+bool FetchedNetworks::asynchronous() const {
+  return !networks_.empty() && networks_.front().second->asynchronous();
 }
 
 }  // namespace spar

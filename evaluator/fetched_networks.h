@@ -35,8 +35,8 @@ class FetchedNetworks {
                                                    int visits,
                                                    const std::stop_token& stop);
 
-  // Whether the last one may do its work outside the calling thread.
-  bool MayUseGpu() const;
+  // Whether the last one does its work outside the calling thread.
+  bool asynchronous() const;
 
  private:
   using Entry = std::pair<uint64_t, std::shared_ptr<const Network>>;

@@ -21,12 +21,6 @@ constexpr absl::Duration kReportInterval = absl::Milliseconds(250);
 // The moves of a match's first few pairs are reported, for people to look at.
 constexpr int kPairsShown = 4;
 
-// Pairs are played in rounds, each one batch of games on each thread. Longer
-// rounds evaluate faster, and play on further past a verdict.
-int PairsPerThread(const v1::GateConfig& gate) {
-  return std::clamp(gate.max_pairs() / 8, 8, 256);
-}
-
 PointSums SumsOf(const v1::PointTotals& totals) {
   return {totals.pairs(), totals.sum(), totals.sum_of_squares()};
 }
@@ -175,6 +169,10 @@ class GatePlayer {
 };
 
 }  // namespace
+
+int PairsPerThread(const v1::GateConfig& gate) {
+  return std::clamp(gate.max_pairs() / 8, 8, 256);
+}
 
 absl::Status PlayGateMatches(const Workplace& place, const v1::GateConfig& gate,
                              int threads,

@@ -11,6 +11,10 @@
 
 namespace spar {
 
+// Pairs are played in rounds, each one batch of games on each thread. Longer
+// rounds evaluate faster, and play on further past a verdict.
+int PairsPerThread(const v1::GateConfig& gate);
+
 // Plays the gate's matches on so many threads until `stop`, as urgent work.
 // `log` is told of the verdicts.
 absl::Status PlayGateMatches(const Workplace& place, const v1::GateConfig& gate,

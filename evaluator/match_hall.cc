@@ -83,7 +83,9 @@ absl::Status MatchHall::PlayRound() {
     lease.emplace(*options_.budget, options_.priority);
   for (const auto& table : tables_) SPAR_RETURN_IF_ERROR(table->Advance());
   for (const Contestant& contestant : contestants_)
-    SPAR_RETURN_IF_ERROR(contestant.team->Evaluate());
+    SPAR_RETURN_IF_ERROR(contestant.team->Submit());
+  for (const Contestant& contestant : contestants_)
+    SPAR_RETURN_IF_ERROR(contestant.team->Collect());
   return absl::OkStatus();
 }
 

@@ -44,7 +44,7 @@ class MatchTable {
   // Sets up the board, and plays the pair's opening.
   absl::Status Start();
 
-  // Plays on until the game ends or a seat waits for Team::Evaluate.
+  // Plays on until the game ends or a seat waits for its team's batch.
   absl::Status Advance();
 
   bool finished() const;

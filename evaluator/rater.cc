@@ -12,6 +12,7 @@
 #include "base/status_macros.h"
 #include "evaluator/match.h"
 #include "evaluator/pair_result.h"
+#include "net/gpu.h"
 #include "proto/anchor_name.h"
 #include "proto/printable.h"
 
@@ -77,6 +78,7 @@ class Rater {
     report.set_bout_id(lease.bout().id());
     const absl::StatusOr<Work> work = PlayInTime(lease.bout(), report, stop);
     if (stop.stop_requested()) return absl::CancelledError("stopped");
+    if (IsGpuFailure(work.status())) return work.status();
     // The message may hold any bytes, which a Protobuf string may not.
     if (!work.ok())
       report.set_failure(Printable(work.status().message(), kFailureBytes));
@@ -157,7 +159,7 @@ class Rater {
     };
     SPAR_RETURN_IF_ERROR(PlayMatch(*place_.game, *player, *opponent.player,
                                    options, callbacks, stop));
-    return opponent.player->needs_own_core() || networks_.MayUseGpu()
+    return opponent.player->needs_own_core() || networks_.asynchronous()
                ? Work::kElsewhere
                : Work::kInThisThread;
   }

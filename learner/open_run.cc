@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <optional>
 #include <random>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
@@ -13,16 +15,29 @@
 #include "learner/run_status.h"
 #include "learner/stall.h"
 #include "learner/starting_point.h"
+#include "net/torch/devices.h"
 #include "proto/config_draft.h"
 
 namespace spar {
 namespace {
 
+absl::StatusOr<v1::Config> ConfigForDevice(const LearnerOptions& options) {
+  SPAR_ASSIGN_OR_RETURN(const std::optional<Gpu> gpu,
+                        FindGpu(options.resources.device));
+  const std::optional<std::string> larger = GpuConfigFor(options.config);
+  if (!gpu || !larger) return NewRunConfig(options.config, options.settings);
+  std::vector<std::string> settings = options.settings;
+  settings.insert(settings.begin(), "game=" + options.config);
+  SPAR_ASSIGN_OR_RETURN(v1::Config config, NewRunConfig(*larger, settings));
+  options.notify(absl::StrCat(options.config, " takes the sizes of ", *larger,
+                              ", to suit ", gpu->name));
+  return config;
+}
+
 // Locks a run that exists, and writes nothing where there is none yet.
 absl::Status SettleConfig(const LearnerOptions& options, OpenRun& run) {
   if (!run.folder.HoldsRun()) {
-    SPAR_ASSIGN_OR_RETURN(run.config,
-                          NewRunConfig(options.config, options.settings));
+    SPAR_ASSIGN_OR_RETURN(run.config, ConfigForDevice(options));
     return absl::OkStatus();
   }
   SPAR_ASSIGN_OR_RETURN(run.lock, RunLock::Take(run.folder));

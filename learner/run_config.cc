@@ -31,12 +31,13 @@ absl::StatusOr<ConfigDraft> ParseBuiltIn(const BuiltInConfig& config) {
 }
 
 // Of the configs named after a game of this family, the nearest in board size.
-absl::StatusOr<ConfigDraft> DraftForGame(const Game& game) {
+const BuiltInConfig* NearestConfig(const Game& game) {
   const BuiltInConfig* nearest = nullptr;
   int least_distance = std::numeric_limits<int>::max();
   for (const BuiltInConfig& config : BuiltInConfigs()) {
     const auto other = MakeGame(config.name);
     if (!other.ok() || (*other)->family() != game.family()) continue;
+    if (config.name == game.name()) return &config;
     // A smaller board's config has too small a network, so it comes last.
     const int gap = (*other)->encoding().points() - game.encoding().points();
     const int distance = std::abs(gap) + (gap < 0 ? 1 << 20 : 0);
@@ -45,6 +46,11 @@ absl::StatusOr<ConfigDraft> DraftForGame(const Game& game) {
       nearest = &config;
     }
   }
+  return nearest;
+}
+
+absl::StatusOr<ConfigDraft> DraftForGame(const Game& game) {
+  const BuiltInConfig* nearest = NearestConfig(game);
   SPAR_ASSIGN_OR_RETURN(ConfigDraft draft,
                         nearest != nullptr
                             ? ParseBuiltIn(*nearest)
@@ -164,6 +170,16 @@ absl::StatusOr<v1::Config> NewRunConfig(std::string_view argument,
                                         std::span<const std::string> settings) {
   SPAR_ASSIGN_OR_RETURN(ConfigDraft draft, FindDraft(argument));
   return Finish(std::move(draft), settings);
+}
+
+std::optional<std::string> GpuConfigFor(std::string_view argument) {
+  const auto game = MakeGame(argument);
+  const BuiltInConfig* nearest = game.ok() ? NearestConfig(**game) : nullptr;
+  if (nearest == nullptr) return std::nullopt;
+  std::string name = absl::StrCat(nearest->name, "-gpu");
+  if (std::ranges::count(BuiltInConfigs(), name, &BuiltInConfig::name) == 0)
+    return std::nullopt;
+  return name;
 }
 
 absl::StatusOr<v1::Config> ResumedConfig(

@@ -1,6 +1,7 @@
 #ifndef SPAR_LEARNER_RUN_CONFIG_H_
 #define SPAR_LEARNER_RUN_CONFIG_H_
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,6 +18,9 @@ namespace spar {
 // the nearest board in its family.
 absl::StatusOr<v1::Config> NewRunConfig(std::string_view argument,
                                         std::span<const std::string> settings);
+
+// The built-in config that takes a GAME's place on a GPU, if there is one.
+std::optional<std::string> GpuConfigFor(std::string_view argument);
 
 // The config that a run stored, with the --set options applied. It is refused
 // if the argument and the options ask for another game.

@@ -10,6 +10,7 @@
 #include "learner/schedule.h"
 #include "net/grow.h"
 #include "net/model_file.h"
+#include "net/torch/torch_trainer.h"
 
 namespace spar {
 namespace {
@@ -96,7 +97,8 @@ absl::Status Training::RollBack(const v1::Checkpoint& checkpoint) {
 }
 
 absl::Status Training::Adopt(const Model& model) {
-  SPAR_ASSIGN_OR_RETURN(trainer_, Trainer::Create(model, options_));
+  SPAR_ASSIGN_OR_RETURN(trainer_, MakeTorchTrainer(model, options_));
+  under_way_.clear();
   architecture_ = model.architecture;
   const absl::MutexLock lock(mutex_);
   progress_.set_blocks(architecture_.blocks);
@@ -117,26 +119,35 @@ bool Training::MayStep(int64_t trainable) const {
 absl::Status Training::Step(const ReplayWindow& window, int64_t trainable,
                             double budget_used) {
   const v1::TrainingConfig& settings = config_.training();
-  v1::TrainingProgress next = progress();
+  const v1::TrainingProgress before = progress();
   const StepOptions options{
-      .learning_rate = LearningRate(settings, next, budget_used),
-      .average_rate = AverageRate(settings, next.steps())};
-  const absl::StatusOr<Losses> losses =
-      trainer_->Step(window.Sample(settings.batch_size(), random_), options);
-  if (absl::IsAborted(losses.status())) divergence_ = losses.status();
-  SPAR_RETURN_IF_ERROR(losses.status());
+      .learning_rate = LearningRate(settings, before, budget_used),
+      .average_rate = AverageRate(settings, before.steps())};
+  SPAR_RETURN_IF_ERROR(
+      trainer_->Submit(window.Sample(settings.batch_size(), random_), options));
+  under_way_.push_back(before.steps() - before.stage_start() + 1);
+  SPAR_RETURN_IF_ERROR(CollectAllBut(trainer_->depth() - 1));
   has_stepped_ = true;
 
-  next.set_steps(next.steps() + 1);
-  next.set_samples(next.samples() + settings.batch_size());
-  next.set_spent_positions(
-      SpentAfterStep(config_, next.spent_positions(), trainable).value());
-  next.set_learning_rate(options.learning_rate);
-  Blend(*losses,
-        1.F / std::min(next.steps() - next.stage_start(), kStepsInMeanLosses),
-        *next.mutable_losses());
   const absl::MutexLock lock(mutex_);
-  progress_ = std::move(next);
+  progress_.set_steps(before.steps() + 1);
+  progress_.set_samples(before.samples() + settings.batch_size());
+  progress_.set_spent_positions(
+      SpentAfterStep(config_, before.spent_positions(), trainable).value());
+  progress_.set_learning_rate(options.learning_rate);
+  return absl::OkStatus();
+}
+
+absl::Status Training::CollectAllBut(int steps) {
+  while (std::ssize(under_way_) > steps) {
+    const float share = 1.F / std::min(under_way_.front(), kStepsInMeanLosses);
+    under_way_.pop_front();
+    const absl::StatusOr<Losses> losses = trainer_->Collect();
+    if (absl::IsAborted(losses.status())) divergence_ = losses.status();
+    SPAR_RETURN_IF_ERROR(losses.status());
+    const absl::MutexLock lock(mutex_);
+    Blend(*losses, share, *progress_.mutable_losses());
+  }
   return absl::OkStatus();
 }
 
@@ -150,6 +161,7 @@ absl::Status Training::Grow(const Architecture& larger) {
 
 absl::StatusOr<Model> Training::SoundAverage() {
   SPAR_RETURN_IF_ERROR(divergence_);
+  SPAR_RETURN_IF_ERROR(CollectAllBut(0));
   SPAR_ASSIGN_OR_RETURN(Model model, trainer_->AveragedModel());
   const absl::Status bounds =
       has_stepped_ ? CheckWeights(model) : absl::OkStatus();
@@ -168,6 +180,11 @@ absl::StatusOr<Model> Training::Snapshot(const ReplayWindow& window) {
                     .globals = std::move(batch.globals)};
   }
   return model;
+}
+
+absl::StatusOr<std::string> Training::SaveTrainer() {
+  SPAR_RETURN_IF_ERROR(CollectAllBut(0));
+  return trainer_->Save();
 }
 
 v1::TrainingProgress Training::progress() const {

@@ -2,6 +2,7 @@
 #define SPAR_LEARNER_TRAINING_H_
 
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <string>
 
@@ -28,7 +29,8 @@ class Training {
 
   // Whether so many trainable positions in the run allow another step.
   bool MayStep(int64_t trainable) const;
-  // Trains on one batch. MayStep must be true.
+  // Trains on one batch. MayStep must be true. A GPU is still at work on it
+  // when this returns, and a later call gives its error.
   absl::Status Step(const ReplayWindow& window, int64_t trainable,
                     double budget_used);
 
@@ -44,7 +46,7 @@ class Training {
 
   // The averaged weights, with probe positions from the window if it has any.
   absl::StatusOr<Model> Snapshot(const ReplayWindow& window);
-  absl::StatusOr<std::string> SaveTrainer() { return trainer_->Save(); }
+  absl::StatusOr<std::string> SaveTrainer();
 
   // That a step keeps busy.
   int cores() const {
@@ -59,6 +61,7 @@ class Training {
 
   absl::Status Adopt(const Model& model);
   absl::Status Load(const v1::Checkpoint& checkpoint);
+  absl::Status CollectAllBut(int steps);
   absl::StatusOr<Model> SoundAverage();
   void RestartWarmUp();
 
@@ -67,7 +70,8 @@ class Training {
   Random random_;
   Architecture architecture_;
   std::unique_ptr<Trainer> trainer_;
-  bool has_stepped_ = false;  // Since the weights were loaded.
+  std::deque<int64_t> under_way_;  // Steps, by their number in the stage.
+  bool has_stepped_ = false;       // Since the weights were loaded.
   absl::Status divergence_;
 
   mutable absl::Mutex mutex_;

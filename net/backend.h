@@ -7,6 +7,7 @@
 
 #include "absl/status/status.h"
 #include "base/encoding.h"
+#include "base/status_macros.h"
 
 namespace spar {
 
@@ -25,14 +26,29 @@ struct Outputs {
   std::span<float> ownership;  // Before tanh; empty if not wanted.
 };
 
-// Evaluates batches of any size, for one thread at a time. On a CPU it works
-// in the calling thread alone.
+class Network;
+
+// Evaluates batches of any size, one at a time and for one thread at a time.
 class Backend {
  public:
+  // Waits for a batch that is still under way.
   virtual ~Backend() = default;
 
-  virtual absl::Status Evaluate(const Inputs& inputs,
-                                const Outputs& outputs) = 0;
+  // Starts a batch, whose spans are not to be touched until Collect returns. A
+  // back end on a CPU does all the work here, in the calling thread alone.
+  virtual absl::Status Submit(const Inputs& inputs, const Outputs& outputs) = 0;
+  // Waits for the batch, if there is one, and lends out the thread's core
+  // meanwhile.
+  virtual absl::Status Collect() { return absl::OkStatus(); }
+
+  absl::Status Evaluate(const Inputs& inputs, const Outputs& outputs) {
+    SPAR_RETURN_IF_ERROR(Submit(inputs, outputs));
+    return Collect();
+  }
+
+  // Goes on with another network's weights, between two batches. If they are of
+  // another shape, kind or precision, it changes nothing and returns false.
+  virtual bool TakeWeights(const Network& /*network*/) { return false; }
 };
 
 // A model made ready for one board size on one device. Thread-safe.
@@ -43,8 +59,18 @@ class Network {
   // The back end shares this network's weights, and may outlive it.
   virtual std::unique_ptr<Backend> NewBackend() const = 0;
 
-  virtual std::string backend_name() const = 0;  // Such as "winograd".
-  virtual std::string precision() const = 0;     // Such as "float32".
+  virtual std::string backend_name() const = 0;         // Such as "winograd".
+  virtual std::string precision() const = 0;            // Such as "float32".
+  virtual std::string device() const { return "cpu"; }  // Or "cuda:N".
+
+  // Whether its back ends work outside the calling thread, from Submit on.
+  virtual bool asynchronous() const { return false; }
+
+  // Such as "winograd int16" or "libtorch float16 on cuda:0".
+  std::string Describe() const {
+    const std::string name = backend_name() + " " + precision();
+    return device() == "cpu" ? name : name + " on " + device();
+  }
 };
 
 }  // namespace spar

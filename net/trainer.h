@@ -1,13 +1,13 @@
 #ifndef SPAR_NET_TRAINER_H_
 #define SPAR_NET_TRAINER_H_
 
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "base/encoding.h"
+#include "base/status_macros.h"
 #include "net/model.h"
 
 namespace spar {
@@ -53,17 +53,29 @@ struct StepOptions {
 // rest. For one thread at a time.
 class Trainer {
  public:
-  static absl::StatusOr<std::unique_ptr<Trainer>> Create(
-      const Model& start, const TrainerOptions& options);
-
   virtual ~Trainer() = default;
 
   // The cores that a step on so many positions keeps busy.
   virtual int CoresFor(int positions) const = 0;
 
-  // A loss that is not finite is Aborted, and leaves the weights as they were.
-  virtual absl::StatusOr<Losses> Step(const TrainingBatch& batch,
-                                      const StepOptions& options) = 0;
+  // The most steps that may be under way, which is what keeps the device busy.
+  virtual int depth() const = 0;
+
+  // Starts a step, and has no more need of the batch.
+  virtual absl::Status Submit(const TrainingBatch& batch,
+                              const StepOptions& options) = 0;
+  // Waits for the oldest step. One whose loss is not finite is Aborted, and has
+  // left the weights as they were. After a failure of the device, all calls
+  // fail, as the weights may be half changed.
+  virtual absl::StatusOr<Losses> Collect() = 0;
+
+  // The calls below need every step to have been collected.
+
+  absl::StatusOr<Losses> Step(const TrainingBatch& batch,
+                              const StepOptions& options) {
+    SPAR_RETURN_IF_ERROR(Submit(batch, options));
+    return Collect();
+  }
 
   // The starting model, with the averaged weights in place of its own.
   virtual absl::StatusOr<Model> AveragedModel() = 0;

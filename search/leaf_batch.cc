@@ -40,9 +40,9 @@ bool IsSaneScore(float score) { return std::abs(score) < 1e6F; }
 LeafBatch::LeafBatch(std::shared_ptr<const Game> game, const Network& network)
     : game_(std::move(game)),
       encoding_(game_->encoding()),
-      backend_(network.NewBackend()),
       after_(game_->Start()),
-      upright_(encoding_.points()) {
+      upright_(encoding_.points()),
+      backend_(network.NewBackend()) {
   for (const Symmetry& symmetry : game_->symmetries())
     policy_maps_.push_back(PolicyMap(encoding_, symmetry));
 }
@@ -80,6 +80,11 @@ int LeafBatch::AddAfter(const State& state, Move move) {
 }
 
 absl::Status LeafBatch::Evaluate() {
+  SPAR_RETURN_IF_ERROR(Submit());
+  return Collect();
+}
+
+absl::Status LeafBatch::Submit() {
   evaluated_ = true;
   const int count = std::exchange(queued_, 0);
   if (count == 0) return absl::OkStatus();
@@ -89,12 +94,16 @@ absl::Status LeafBatch::Evaluate() {
       .count = count,
       .points = Rows(points_, encoding_.points(), 0, count),
       .globals = Rows(globals_, encoding_.globals, 0, count)};
-  const Outputs outputs = {
-      .policy = Rows(policy_, encoding_.policy_size(), 0, count),
-      .outcomes = Rows(outcomes_, encoding_.outcomes, 0, count),
-      .score = Rows(scores_, encoding_.has_score ? 1 : 0, 0, count),
-      .ownership = ownership_};
-  SPAR_RETURN_IF_ERROR(backend_->Evaluate(inputs, outputs));
+  submitted_ = {.policy = Rows(policy_, encoding_.policy_size(), 0, count),
+                .outcomes = Rows(outcomes_, encoding_.outcomes, 0, count),
+                .score = Rows(scores_, encoding_.has_score ? 1 : 0, 0, count),
+                .ownership = ownership_};
+  return backend_->Submit(inputs, submitted_);
+}
+
+absl::Status LeafBatch::Collect() {
+  SPAR_RETURN_IF_ERROR(backend_->Collect());
+  const Outputs outputs = std::exchange(submitted_, {});
   if (AllFinite(outputs.policy) && AllFinite(outputs.outcomes) &&
       AllFinite(outputs.ownership) &&
       std::ranges::all_of(outputs.score, IsSaneScore))

@@ -19,8 +19,10 @@ class LeafBatch {
  public:
   LeafBatch(std::shared_ptr<const Game> game, const Network& network);
 
-  // Takes effect at the next Evaluate.
-  void SetNetwork(const Network& network) { backend_ = network.NewBackend(); }
+  // Not between Submit and Collect.
+  void SetNetwork(const Network& network) {
+    if (!backend_->TakeWeights(network)) backend_ = network.NewBackend();
+  }
 
   // Queues a position, to be shown to the network under one of the game's
   // symmetries. Returns its slot.
@@ -29,7 +31,11 @@ class LeafBatch {
   // outcome is the round's result, and the network is not asked.
   int AddAfter(const State& state, Move move);
 
-  // Evaluates what was queued since the last call, which may be nothing.
+  // Starts to evaluate what was queued, which may be nothing, and waits for
+  // that. Nothing else may be called in between.
+  absl::Status Submit();
+  absl::Status Collect();
+  // Both at once.
   absl::Status Evaluate();
 
   // What the network expects, for the first player.
@@ -59,7 +65,6 @@ class LeafBatch {
 
   std::shared_ptr<const Game> game_;
   Encoding encoding_;
-  std::unique_ptr<Backend> backend_;
   std::vector<std::vector<int>> policy_maps_;  // For each symmetry.
 
   std::unique_ptr<State> after_;
@@ -76,6 +81,9 @@ class LeafBatch {
   std::vector<float> outcomes_;
   std::vector<float> scores_;
   std::vector<float> ownership_;
+  Outputs submitted_;
+  // Last, as it may be writing to the vectors until it is destroyed.
+  std::unique_ptr<Backend> backend_;
 };
 
 }  // namespace spar

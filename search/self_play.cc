@@ -155,38 +155,62 @@ class SelfPlay::Table {
   bool full_search_ = false;
 };
 
-class SelfPlay::Tables {
- public:
+// The tables whose leaves make one batch.
+struct SelfPlay::Group {
   LeafBatch batch;
-  std::vector<Table> tables;
+  std::span<Table> tables = {};
+  bool submitted = false;
 };
 
 SelfPlay::SelfPlay(std::shared_ptr<const Game> game,
                    const SelfPlayOptions& options, const Network& network,
                    uint64_t seed) {
-  std::vector<Table> tables;
-  tables.reserve(options.parallel_games);
+  tables_.reserve(options.parallel_games);
   for (int i = 0; i < options.parallel_games; ++i)
-    tables.emplace_back(game, options, DeriveSeed(seed, i));
-  tables_ = std::make_unique<Tables>(LeafBatch(std::move(game), network),
-                                     std::move(tables));
+    tables_.emplace_back(game, options, DeriveSeed(seed, i));
+  groups_.push_back({LeafBatch(game, network)});
+  groups_.push_back({LeafBatch(std::move(game), network)});
+  FormGroups(network);
 }
 
 SelfPlay::~SelfPlay() = default;
 
-void SelfPlay::SetNetwork(const Network& network) {
-  tables_->batch.SetNetwork(network);
+void SelfPlay::FormGroups(const Network& network) {
+  const size_t second = network.asynchronous() ? tables_.size() / 2 : 0;
+  groups_[0].tables = std::span(tables_).first(tables_.size() - second);
+  groups_[1].tables = std::span(tables_).last(second);
+  next_ = 0;
+}
+
+absl::Status SelfPlay::SetNetwork(const Network& network) {
+  for (Group& group : groups_) {
+    SPAR_RETURN_IF_ERROR(BackUp(group));
+    group.batch.SetNetwork(network);
+  }
+  FormGroups(network);
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::vector<PlayedGame>> SelfPlay::Step() {
-  auto& [batch, tables] = *tables_;
+  Group& group = groups_[next_];
   std::vector<PlayedGame> finished;
-  for (Table& table : tables) table.QueueLeaf(batch, finished);
-  SPAR_RETURN_IF_ERROR(batch.Evaluate());
-  for (Table& table : tables) table.BackUp(batch);
+  for (Table& table : group.tables) table.QueueLeaf(group.batch, finished);
+  SPAR_RETURN_IF_ERROR(group.batch.Submit());
+  group.submitted = true;
+  if (!groups_[1].tables.empty()) next_ = 1 - next_;
+  SPAR_RETURN_IF_ERROR(BackUp(groups_[next_]));
   return finished;
 }
 
-int64_t SelfPlay::evaluations() const { return tables_->batch.evaluations(); }
+absl::Status SelfPlay::BackUp(Group& group) {
+  if (!std::exchange(group.submitted, false)) return absl::OkStatus();
+  SPAR_RETURN_IF_ERROR(group.batch.Collect());
+  for (Table& table : group.tables) table.BackUp(group.batch);
+  return absl::OkStatus();
+}
+
+int64_t SelfPlay::evaluations() const {
+  return groups_[0].batch.evaluations() + groups_[1].batch.evaluations();
+}
 
 }  // namespace spar

@@ -13,7 +13,7 @@
 namespace spar {
 
 struct SelfPlayOptions {
-  int parallel_games = 32;  // And so the size of a batch.
+  int parallel_games = 32;  // And so the leaves in flight.
 
   // A full search, whose policy becomes a training target.
   int simulations = 16;
@@ -59,6 +59,8 @@ struct PlayedGame {
 };
 
 // Plays many games at once on one thread, with one leaf from each in a batch.
+// With an asynchronous network they make two batches, and the thread builds one
+// while the other is evaluated.
 class SelfPlay {
  public:
   SelfPlay(std::shared_ptr<const Game> game, const SelfPlayOptions& options,
@@ -66,9 +68,9 @@ class SelfPlay {
   ~SelfPlay();
 
   // Games in progress go on with the new network.
-  void SetNetwork(const Network& network);
+  absl::Status SetNetwork(const Network& network);
 
-  // Evaluates one batch, and returns the games that ended.
+  // Builds one batch and backs up one, and returns the games that ended.
   absl::StatusOr<std::vector<PlayedGame>> Step();
 
   // Positions sent to the network so far.
@@ -76,8 +78,14 @@ class SelfPlay {
 
  private:
   class Table;
-  class Tables;
-  std::unique_ptr<Tables> tables_;
+  struct Group;
+
+  void FormGroups(const Network& network);
+  static absl::Status BackUp(Group& group);
+
+  std::vector<Table> tables_;
+  std::vector<Group> groups_;  // The second has no tables if one batch will do.
+  size_t next_ = 0;            // The group to build a batch next.
 };
 
 }  // namespace spar

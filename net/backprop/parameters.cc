@@ -41,14 +41,14 @@ ParameterLayout::ParameterLayout(const Architecture& architecture,
     parameter.size =
         std::accumulate(parameter.shape.begin(), parameter.shape.end(),
                         int64_t{1}, std::multiplies());
-    offset += parameter.size;
+    offset += parameter.padded_size();
   }
 }
 
 int64_t ParameterLayout::End(Role role) const {
   int64_t end = 0;
   for (const Parameter& parameter : parameters_) {
-    if (parameter.role <= role) end += parameter.size;
+    if (parameter.role <= role) end += parameter.padded_size();
   }
   return end;
 }

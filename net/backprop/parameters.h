@@ -31,6 +31,10 @@ struct Parameter {
   Role role;
   int64_t offset = 0;
   int64_t size = 0;
+
+  // With the zeros that bring the next tensor to a multiple of 64 bytes. cuDNN
+  // and cuBLAS read 16 bytes at once, and fault at an address that is not one.
+  int64_t padded_size() const { return (size + 15) / 16 * 16; }
 };
 
 // Lays a network's tensors end to end, so that weights, gradients and the
@@ -46,7 +50,7 @@ class ParameterLayout {
   std::span<const Parameter> parameters() const { return parameters_; }
 
   int64_t size() const { return End(Parameter::Role::kStatistic); }
-  // The offset just past the last tensor of this role.
+  // The offset just past the last tensor of this role, and its padding.
   int64_t End(Parameter::Role role) const;
 
   // A tensor that is missing becomes zeros. The rest must have their shapes.

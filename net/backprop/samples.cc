@@ -7,11 +7,6 @@
 
 namespace spar {
 
-Samples Samples::Of(const TrainingBatch& batch) {
-  return {batch.count, batch.points,   batch.globals, batch.policy,
-          batch.reply, batch.outcomes, batch.score,   batch.ownership};
-}
-
 Samples Samples::Slice(int begin, int end) const {
   const auto slice = [&](auto values) {
     const size_t each = values.size() / count;

@@ -11,8 +11,6 @@ namespace spar {
 
 // A view of some positions of a TrainingBatch. Absent targets are empty.
 struct Samples {
-  static Samples Of(const TrainingBatch& batch);
-
   Samples Slice(int begin, int end) const;
 
   int count = 0;

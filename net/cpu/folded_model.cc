@@ -140,7 +140,8 @@ FoldedModel Fold(const Model& model, const Encoding& board) {
   layers.push_back(FoldLayer(model, "trunk.act",
                              {"policy.conv", "policy.convg", "value.conv"},
                              Output::kRaw));
-  return {.board = board,
+  return {.architecture = model.architecture,
+          .board = board,
           .stem = Join(model, {"stem.conv"}),
           .globals = Join(model, {"stem.globals"}),
           .layers = std::move(layers),

@@ -70,6 +70,7 @@ struct HeadWeights {
 // same input are joined, and the matrices that follow a pooling take only the
 // means and then, but for the value's, the maxima.
 struct FoldedModel {
+  Architecture architecture;
   Encoding board;
   Matrix stem;
   Matrix globals;

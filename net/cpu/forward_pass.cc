@@ -22,7 +22,7 @@ class ForwardPass final : public Backend {
         heads_(*model_),
         pooled_(size_t{2} * model_->channels()) {}
 
-  absl::Status Evaluate(const Inputs& inputs, const Outputs& outputs) override {
+  absl::Status Submit(const Inputs& inputs, const Outputs& outputs) override {
     const int last = static_cast<int>(model_->layers.size()) - 1;
     const int group = convolver_->group_size();
     for (int first = 0; first < inputs.count; first += group) {
@@ -38,6 +38,18 @@ class ForwardPass final : public Backend {
                         first + board);
     }
     return absl::OkStatus();
+  }
+
+  bool TakeWeights(const Network& network) override {
+    const auto* next = dynamic_cast<const FoldedNetwork*>(&network);
+    if (next == nullptr || next->model()->board != model_->board ||
+        next->model()->architecture != model_->architecture ||
+        !convolver_->TakeWeights(*next))
+      return false;
+    model_ = next->model();
+    stem_.TakeWeights(*model_);
+    heads_ = Heads(*model_);
+    return true;
   }
 
  private:

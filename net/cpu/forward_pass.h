@@ -2,6 +2,7 @@
 #define SPAR_NET_CPU_FORWARD_PASS_H_
 
 #include <memory>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "net/backend.h"
@@ -10,11 +11,26 @@
 
 namespace spar::cpu {
 
+// A network whose back ends are forward passes.
+class FoldedNetwork : public Network {
+ public:
+  explicit FoldedNetwork(std::shared_ptr<const FoldedModel> model)
+      : model_(std::move(model)) {}
+
+  const std::shared_ptr<const FoldedModel>& model() const { return model_; }
+
+ private:
+  std::shared_ptr<const FoldedModel> model_;
+};
+
 // The part of a forward pass in which the CPU back ends differ: the layers'
 // convolutions over a small group of boards, and the buffers between them.
 class Convolver {
  public:
   virtual ~Convolver() = default;
+
+  // As Backend::TakeWeights, for a network of the same shape.
+  virtual bool TakeWeights(const FoldedNetwork& network) = 0;
 
   virtual int group_size() const = 0;
 

@@ -22,8 +22,8 @@ class Heads {
   void Policy(const FeatureMap<float>& raw, std::span<float> logits);
   void Value(const FeatureMap<float>& raw);
 
-  const Encoding& board_;
-  const HeadWeights& weights_;
+  Encoding board_;
+  const HeadWeights* weights_;
   std::vector<float> pooled_;
   Norm biased_;
   std::vector<float> hidden_;

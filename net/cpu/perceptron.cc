@@ -43,6 +43,20 @@ struct Layer {
 
 using Layers = std::shared_ptr<const std::vector<Layer>>;
 
+class Perceptron final : public Network {
+ public:
+  explicit Perceptron(Layers layers) : layers_(std::move(layers)) {}
+
+  std::unique_ptr<Backend> NewBackend() const override;
+  std::string backend_name() const override { return "dense"; }
+  std::string precision() const override { return "float32"; }
+
+  const Layers& layers() const { return layers_; }
+
+ private:
+  Layers layers_;
+};
+
 class PerceptronBackend final : public Backend {
  public:
   explicit PerceptronBackend(Layers layers) : layers_(std::move(layers)) {
@@ -50,7 +64,7 @@ class PerceptronBackend final : public Backend {
       hidden_.emplace_back(kGroup, (*layers_)[i].weights.columns);
   }
 
-  absl::Status Evaluate(const Inputs& inputs, const Outputs& outputs) override {
+  absl::Status Submit(const Inputs& inputs, const Outputs& outputs) override {
     const Matrix in = ViewOf(inputs.globals, layers_->front().weights.rows);
     const Matrix out =
         ViewOf(outputs.outcomes, layers_->back().weights.columns);
@@ -65,6 +79,16 @@ class PerceptronBackend final : public Backend {
       layers_->back().Apply(x, out.Rows(first, count));
     }
     return absl::OkStatus();
+  }
+
+  bool TakeWeights(const Network& network) override {
+    const auto* next = dynamic_cast<const Perceptron*>(&network);
+    const auto width = [](const Layer& layer) { return layer.bias.size(); };
+    if (next == nullptr ||
+        !std::ranges::equal(*next->layers(), *layers_, {}, width, width))
+      return false;
+    layers_ = next->layers();
+    return true;
   }
 
  private:
@@ -82,19 +106,9 @@ class PerceptronBackend final : public Backend {
   std::vector<Buffer> hidden_;
 };
 
-class Perceptron final : public Network {
- public:
-  explicit Perceptron(Layers layers) : layers_(std::move(layers)) {}
-
-  std::unique_ptr<Backend> NewBackend() const override {
-    return std::make_unique<PerceptronBackend>(layers_);
-  }
-  std::string backend_name() const override { return "dense"; }
-  std::string precision() const override { return "float32"; }
-
- private:
-  Layers layers_;
-};
+std::unique_ptr<Backend> Perceptron::NewBackend() const {
+  return std::make_unique<PerceptronBackend>(layers_);
+}
 
 }  // namespace
 

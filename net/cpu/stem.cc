@@ -53,7 +53,7 @@ HWY_EXPORT(SumNeighbours);
 }  // namespace
 
 Stem::Stem(const FoldedModel& model)
-    : model_(model),
+    : model_(&model),
       starts_(static_cast<size_t>(model.board.height + 2) *
               (model.board.width + 2)),
       bias_(model.channels()) {
@@ -64,8 +64,8 @@ void Stem::Evaluate(std::span<const PointBits> points,
                     std::span<const float> globals,
                     const FeatureMap<float>& trunk) {
   if (known_.size() > kMaxPatterns) Forget();
-  const int width = model_.board.width;
-  for (int row = 0; row < model_.board.height; ++row) {
+  const int width = model_->board.width;
+  for (int row = 0; row < model_->board.height; ++row) {
     for (int column = 0; column < width; ++column) {
       const PointBits pattern = points[(row * width) + column];
       const auto found = known_.find(pattern);
@@ -74,7 +74,7 @@ void Stem::Evaluate(std::span<const PointBits> points,
     }
   }
   std::ranges::fill(bias_, 0);
-  AddProduct(globals, model_.globals, bias_);
+  AddProduct(globals, model_->globals, bias_);
   HWY_DYNAMIC_DISPATCH(SumNeighbours)(sums_.data(), starts_.data(), bias_,
                                       trunk);
 }
@@ -86,8 +86,8 @@ void Stem::Forget() {
 }
 
 int Stem::Learn(PointBits pattern) {
-  const std::ptrdiff_t channels = model_.channels();
-  const int planes = model_.board.planes;
+  const std::ptrdiff_t channels = model_->channels();
+  const int planes = model_->board.planes;
   const int start = static_cast<int>(sums_.size());
   for (int channel = 0; channel < channels; channel += kPanel) {
     for (int tap = 0; tap < 9; ++tap) {
@@ -95,7 +95,7 @@ int Stem::Learn(PointBits pattern) {
       for (int plane = 0; plane < planes; ++plane) {
         if ((pattern >> plane & 1) == 0) continue;
         const float* weights =
-            &model_.stem
+            &model_->stem
                  .values[(((tap * planes) + plane) * channels) + channel];
         for (int i = 0; i < kPanel; ++i) sum[i] += weights[i];
       }

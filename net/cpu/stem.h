@@ -18,6 +18,12 @@ class Stem {
  public:
   explicit Stem(const FoldedModel& model);
 
+  // Of a model of the same shape.
+  void TakeWeights(const FoldedModel& model) {
+    model_ = &model;
+    Forget();
+  }
+
   // Writes the first board of `trunk`.
   void Evaluate(std::span<const PointBits> points,
                 std::span<const float> globals, const FeatureMap<float>& trunk);
@@ -27,7 +33,7 @@ class Stem {
   // Appends the pattern's sums, and returns where they start.
   int Learn(PointBits pattern);
 
-  const FoldedModel& model_;
+  const FoldedModel* model_;
   absl::flat_hash_map<PointBits, int> known_;
   AlignedVector<float> sums_;  // By pattern, panel, tap and channel.
   std::vector<int> starts_;  // In `sums_`, for the board and a border round it.

@@ -26,10 +26,29 @@ template <typename T>
 using PackedLayers = std::shared_ptr<const std::vector<PackedLayer<T>>>;
 
 template <typename T>
+class WinogradNetwork final : public FoldedNetwork {
+ public:
+  WinogradNetwork(std::shared_ptr<const FoldedModel> model,
+                  PackedLayers<T> layers)
+      : FoldedNetwork(std::move(model)), layers_(std::move(layers)) {}
+
+  std::unique_ptr<Backend> NewBackend() const override;
+  std::string backend_name() const override { return "winograd"; }
+  std::string precision() const override {
+    return std::is_same_v<T, float> ? "float32" : "int16";
+  }
+
+  const PackedLayers<T>& layers() const { return layers_; }
+
+ private:
+  PackedLayers<T> layers_;
+};
+
+template <typename T>
 class WinogradConvolver : public Convolver {
  public:
   WinogradConvolver(const FoldedModel& model, PackedLayers<T> layers)
-      : model_(model),
+      : model_(&model),
         layers_(std::move(layers)),
         tiling_(model.board),
         activations_(tiling_.MapSize(model.channels())),
@@ -37,6 +56,14 @@ class WinogradConvolver : public Convolver {
                              model.channels())),
         trunk_(tiling_.MapSize(model.channels())),
         raw_(tiling_.MapSize(model.widest())) {}
+
+  bool TakeWeights(const FoldedNetwork& network) override {
+    const auto* next = dynamic_cast<const WinogradNetwork<T>*>(&network);
+    if (next == nullptr) return false;
+    model_ = next->model().get();
+    layers_ = next->layers();
+    return true;
+  }
 
   int group_size() const override { return tiling_.group_size(); }
   FeatureMap<float> trunk() override { return tiling_.Map(trunk_.data()); }
@@ -54,7 +81,7 @@ class WinogradConvolver : public Convolver {
     const bool last = layer + 1 == std::ssize(*layers_);
     const Convolution<T> convolution{
         .layer = (*layers_)[layer],
-        .output = model_.layers[layer].output,
+        .output = model_->layers[layer].output,
         .next_norm = norm(last ? layer : layer + 1),
         .activations = activations(),
         .trunk = trunk(),
@@ -71,7 +98,7 @@ class WinogradConvolver : public Convolver {
   FeatureMap<T> activations() { return tiling_.Map(activations_.data()); }
 
  private:
-  const FoldedModel& model_;
+  const FoldedModel* model_;
   PackedLayers<T> layers_;
   Tiling tiling_;
   AlignedVector<T> activations_;
@@ -103,26 +130,10 @@ class WatchingConvolver final : public WinogradConvolver<float> {
 };
 
 template <typename T>
-class WinogradNetwork final : public Network {
- public:
-  WinogradNetwork(std::shared_ptr<const FoldedModel> model,
-                  PackedLayers<T> layers)
-      : model_(std::move(model)), layers_(std::move(layers)) {}
-
-  std::unique_ptr<Backend> NewBackend() const override {
-    return NewForwardPass(
-        model_, std::make_unique<WinogradConvolver<T>>(*model_, layers_));
-  }
-
-  std::string backend_name() const override { return "winograd"; }
-  std::string precision() const override {
-    return std::is_same_v<T, float> ? "float32" : "int16";
-  }
-
- private:
-  std::shared_ptr<const FoldedModel> model_;
-  PackedLayers<T> layers_;
-};
+std::unique_ptr<Backend> WinogradNetwork<T>::NewBackend() const {
+  return NewForwardPass(
+      model(), std::make_unique<WinogradConvolver<T>>(*model(), layers_));
+}
 
 PackedLayers<float> PackAllFloat32(const FoldedModel& model) {
   auto layers = std::make_shared<std::vector<PackedLayer<float>>>();

@@ -32,21 +32,53 @@ absl::Status Failure(const dnnl::error& error) {
 }
 
 template <typename T>
+class OneDnnNetwork final : public cpu::FoldedNetwork {
+ public:
+  OneDnnNetwork(std::shared_ptr<const cpu::FoldedModel> model,
+                std::shared_ptr<const Primitives> primitives,
+                std::string precision)
+      : FoldedNetwork(std::move(model)),
+        primitives_(std::move(primitives)),
+        precision_(std::move(precision)) {}
+
+  std::unique_ptr<Backend> NewBackend() const override;
+  std::string backend_name() const override { return "onednn"; }
+  std::string precision() const override { return precision_; }
+
+  const std::shared_ptr<const Primitives>& primitives() const {
+    return primitives_;
+  }
+
+ private:
+  std::shared_ptr<const Primitives> primitives_;
+  std::string precision_;
+};
+
+template <typename T>
 class OneDnnConvolver final : public cpu::Convolver {
  public:
   OneDnnConvolver(const cpu::FoldedModel& model,
                   std::shared_ptr<const Primitives> primitives)
-      : model_(model), primitives_(std::move(primitives)) {
+      : model_(&model), primitives_(std::move(primitives)) {
     const size_t points = size_t{kGroupSize} * model.board.points();
     for (auto& input : inputs_) input.resize(points * model.channels());
     trunk_.resize(points * model.channels());
     raw_.resize(points * model.widest());
   }
 
+  bool TakeWeights(const cpu::FoldedNetwork& network) override {
+    const auto* next = dynamic_cast<const OneDnnNetwork<T>*>(&network);
+    if (next == nullptr) return false;
+    model_ = next->model().get();
+    arguments_.clear();
+    primitives_ = next->primitives();
+    return true;
+  }
+
   int group_size() const override { return kGroupSize; }
-  FeatureMap<float> trunk() override { return Map(trunk_, model_.channels()); }
+  FeatureMap<float> trunk() override { return Map(trunk_, model_->channels()); }
   FeatureMap<float> raw(int layer) override {
-    return Map(raw_, model_.layers[layer].outputs());
+    return Map(raw_, model_->layers[layer].outputs());
   }
   const cpu::Norm& norm(int layer) const override {
     return primitives_->layers[layer].norm;
@@ -68,7 +100,7 @@ class OneDnnConvolver final : public cpu::Convolver {
     } catch (const dnnl::error& error) {
       return Failure(error);
     }
-    if (model_.layers[layer].output == Output::kResidual) {
+    if (model_->layers[layer].output == Output::kResidual) {
       for (int board = 0; board < boards; ++board)
         Activate(layer + 1, board, trunk(), norm(layer + 1));
     }
@@ -81,7 +113,7 @@ class OneDnnConvolver final : public cpu::Convolver {
   template <typename U>
   FeatureMap<U> Map(cpu::AlignedVector<U>& buffer,
                     std::ptrdiff_t channels) const {
-    const Encoding& board = model_.board;
+    const Encoding& board = model_->board;
     return {buffer.data(),
             {.height = board.height,
              .width = board.width,
@@ -92,7 +124,7 @@ class OneDnnConvolver final : public cpu::Convolver {
   }
 
   void* Destination(size_t layer) {
-    const Output output = model_.layers[layer].output;
+    const Output output = model_->layers[layer].output;
     if (output == Output::kActivated) return inputs_[(layer + 1) % 2].data();
     return output == Output::kResidual ? trunk_.data() : raw_.data();
   }
@@ -121,7 +153,7 @@ class OneDnnConvolver final : public cpu::Convolver {
     arguments_ = std::move(all);
   }
 
-  const cpu::FoldedModel& model_;
+  const cpu::FoldedModel* model_;
   std::shared_ptr<const Primitives> primitives_;
   std::array<cpu::AlignedVector<T>, 2> inputs_;  // Of even and odd layers.
   cpu::AlignedVector<float> trunk_;
@@ -132,28 +164,10 @@ class OneDnnConvolver final : public cpu::Convolver {
 };
 
 template <typename T>
-class OneDnnNetwork final : public Network {
- public:
-  OneDnnNetwork(std::shared_ptr<const cpu::FoldedModel> model,
-                std::shared_ptr<const Primitives> primitives,
-                std::string precision)
-      : model_(std::move(model)),
-        primitives_(std::move(primitives)),
-        precision_(std::move(precision)) {}
-
-  std::unique_ptr<Backend> NewBackend() const override {
-    return cpu::NewForwardPass(
-        model_, std::make_unique<OneDnnConvolver<T>>(*model_, primitives_));
-  }
-
-  std::string backend_name() const override { return "onednn"; }
-  std::string precision() const override { return precision_; }
-
- private:
-  std::shared_ptr<const cpu::FoldedModel> model_;
-  std::shared_ptr<const Primitives> primitives_;
-  std::string precision_;
-};
+std::unique_ptr<Backend> OneDnnNetwork<T>::NewBackend() const {
+  return cpu::NewForwardPass(
+      model(), std::make_unique<OneDnnConvolver<T>>(*model(), primitives_));
+}
 
 std::shared_ptr<const Primitives> MakePrimitives(const cpu::FoldedModel& model,
                                                  Type type,

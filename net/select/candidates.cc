@@ -4,10 +4,8 @@
 #include <set>
 #include <string_view>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/strip.h"
 #include "base/status_macros.h"
 #include "net/cpu/perceptron.h"
 #include "net/onednn/onednn_network.h"
@@ -25,11 +23,6 @@ constexpr bool kWithLibTorch = SPAR_WITH_LIBTORCH;
 onednn::Instructions InstructionsHere() {
   if constexpr (kWithOneDnn) return onednn::AvailableInstructions();
   return {};
-}
-
-bool HasGpu() {
-  if constexpr (kWithLibTorch) return CudaAvailable();
-  return false;
 }
 
 bool IsLeftOut(const Candidate& candidate) {
@@ -68,33 +61,15 @@ std::vector<Candidate> OnGpu(const std::string& device, NetworkKind kind) {
           {device, "libtorch", "bfloat16", Tier::kUnsuited}};
 }
 
-bool NamesGpu(std::string_view device) {
-  unsigned index = 0;
-  return device == "cuda" || (absl::ConsumePrefix(&device, "cuda:") &&
-                              absl::SimpleAtoi(device, &index));
-}
-
 // The GPU's come first.
 absl::StatusOr<std::vector<Candidate>> OnDevice(const std::string& device,
                                                 NetworkKind kind) {
-  if (device == "cpu") return OnCpu(kind);
-  if (device == "auto") {
-    std::vector<Candidate> all;
-    if (HasGpu()) all = OnGpu("cuda", kind);
+  SPAR_ASSIGN_OR_RETURN(const std::optional<Gpu> gpu, GpuFor(device));
+  std::vector<Candidate> all;
+  if (gpu) all = OnGpu(gpu->device(), kind);
+  if (!gpu || device == "auto")
     std::ranges::copy(OnCpu(kind), std::back_inserter(all));
-    return all;
-  }
-  if (!NamesGpu(device)) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "there is no device \"", device, "\"; use auto, cpu, cuda or cuda:N"));
-  }
-  if (!HasGpu()) {
-    return absl::FailedPreconditionError(
-        absl::StrCat("device ", device,
-                     " needs an NVIDIA GPU and a build of Spar with CUDA; use "
-                     "--device cpu"));
-  }
-  return OnGpu(device, kind);
+  return all;
 }
 
 // Keeps the candidates whose field is `wanted`. `place` says what they share.
@@ -136,6 +111,12 @@ absl::Status CheckBoard(const Model& model, const Encoding& board) {
 }
 
 }  // namespace
+
+absl::StatusOr<std::optional<Gpu>> GpuFor(std::string_view device) {
+  if constexpr (kWithLibTorch) return FindGpu(device);
+  SPAR_RETURN_IF_ERROR(GpuIndexOf(device, /*gpus=*/0).status());
+  return std::nullopt;
+}
 
 int InstructionLevel() { return InstructionsHere().level; }
 

@@ -3,12 +3,15 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "net/backend.h"
 #include "net/cpu/winograd_network.h"
+#include "net/gpu.h"
 #include "net/model.h"
 #include "net/select/load_network.h"
 #include "net/select/probing.h"
@@ -34,6 +37,9 @@ inline NetworkKind KindFor(const Encoding& encoding) {
   return encoding.has_board() ? NetworkKind::kResidual
                               : NetworkKind::kPerceptron;
 }
+
+// As FindGpu, in a program with or without LibTorch.
+absl::StatusOr<std::optional<Gpu>> GpuFor(std::string_view device);
 
 // Differs whenever the instructions that the candidates may use do.
 int InstructionLevel();

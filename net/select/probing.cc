@@ -1,6 +1,7 @@
 #include "net/select/probing.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <ctime>
 #include <limits>
@@ -13,15 +14,13 @@
 namespace spar {
 namespace {
 
-constexpr int kBatch = 32;
-
 // From an almost empty board to a crowded one.
-Probes RandomProbes(const Encoding& board) {
+Probes RandomProbes(const Encoding& board, int count) {
   Random random(1);
   Probes probes;
-  probes.count = kBatch;
-  for (int i = 0; i < kBatch; ++i) {
-    const float density = 0.25F * static_cast<float>(i + 1) / kBatch;
+  probes.count = count;
+  for (int i = 0; i < count; ++i) {
+    const float density = 0.25F * static_cast<float>(i + 1) / count;
     for (int point = 0; point < board.points(); ++point) {
       PointBits bits = 0;
       for (int plane = 0; plane < board.planes; ++plane)
@@ -59,16 +58,21 @@ double Value(const Answers& answers, int index) {
   return value;
 }
 
+double WallSeconds() {
+  const auto now = std::chrono::steady_clock::now().time_since_epoch();
+  return std::chrono::duration<double>(now).count();
+}
+
 }  // namespace
 
-Probes ProbesFor(const Model& model, const Encoding& board) {
+Probes ProbesFor(const Model& model, const Encoding& board, int count) {
   const Probes& own = model.probes;
   const Encoding& from = model.encoding;
-  if (own.count == 0) return RandomProbes(board);
+  if (own.count == 0) return RandomProbes(board, count);
   Probes probes;
-  probes.count = kBatch;
-  for (int i = 0; i < kBatch; ++i) {
-    const std::ptrdiff_t pick = i * own.count / kBatch;
+  probes.count = count;
+  for (int i = 0; i < count; ++i) {
+    const std::ptrdiff_t pick = i * own.count / count;
     const PointBits* points = &own.points[pick * from.points()];
     for (int y = 0; y < board.height; ++y) {
       for (int x = 0; x < board.width; ++x)
@@ -128,16 +132,18 @@ double ThreadSeconds() {
 absl::StatusOr<double> SecondsPerBatch(const Network& network,
                                        const Encoding& board,
                                        const Probes& probes) {
-  constexpr int kLeastTries = 3;
+  // The first few may each record a graph.
+  const int least_tries = network.asynchronous() ? 10 : 3;
+  const auto now = network.asynchronous() ? WallSeconds : ThreadSeconds;
   constexpr double kLeastSeconds = 0.03;
   const std::unique_ptr<Backend> backend = network.NewBackend();
   Answers answers(board, probes.count);
   double least = std::numeric_limits<double>::infinity();
-  const double end = ThreadSeconds() + kLeastSeconds;
-  for (int i = 0; i < kLeastTries || ThreadSeconds() < end; ++i) {
-    const double start = ThreadSeconds();
+  const double end = now() + kLeastSeconds;
+  for (int i = 0; i < least_tries || now() < end; ++i) {
+    const double start = now();
     SPAR_RETURN_IF_ERROR(backend->Evaluate(InputsOf(probes), answers.room()));
-    least = std::min(least, ThreadSeconds() - start);
+    least = std::min(least, now() - start);
   }
   return least;
 }

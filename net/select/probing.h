@@ -14,7 +14,7 @@ namespace spar {
 
 // A batch of the model's own probes, cropped or repeated to fill the board, or
 // of random positions if it has none.
-Probes ProbesFor(const Model& model, const Encoding& board);
+Probes ProbesFor(const Model& model, const Encoding& board, int count = 32);
 
 inline Inputs InputsOf(const Probes& probes) {
   return {probes.count, probes.points, probes.globals};
@@ -55,7 +55,8 @@ Errors Compare(const Answers& exact, const Answers& rough);
 // The CPU time that the calling thread has used.
 double ThreadSeconds();
 
-// The least CPU time that the probes took, in a few tries.
+// The least time that the probes took, in a few tries. It is the thread's CPU
+// time, unless the network is asynchronous.
 absl::StatusOr<double> SecondsPerBatch(const Network& network,
                                        const Encoding& board,
                                        const Probes& probes);

@@ -2,11 +2,22 @@
 set(kineto_LIBRARY torch)
 find_package(Torch CONFIG REQUIRED)
 
-spar_library(net_torch USES spar_net spar_net_backprop)
-target_link_libraries(spar_net_torch PRIVATE torch)
-target_compile_definitions(spar_net_torch PRIVATE AT_PER_OPERATOR_HEADERS)
+# For what includes LibTorch's own headers.
+add_library(aten INTERFACE)
+target_link_libraries(aten INTERFACE torch)
+target_compile_definitions(aten INTERFACE AT_PER_OPERATOR_HEADERS)
 
+spar_library(net_torch_code USES spar_net spar_net_backprop spar_net_cpu)
+target_link_libraries(spar_net_torch_code PRIVATE aten)
+
+# An object of its own, so that a program which brings another driver leaves this one out.
 if(TARGET torch_cuda)
-  target_sources(spar_net_torch PRIVATE ../cuda/cuda_replayer.cc)
-  target_compile_definitions(spar_net_torch PRIVATE SPAR_CUDA)
+  target_sources(spar_net_torch_code PRIVATE ../cuda/cuda_driver.cc)
+else()
+  target_sources(spar_net_torch_code PRIVATE ../cuda/no_driver.cc)
 endif()
+
+# What others link: the code, or in a bundle's program the loader of ../plugin/.
+add_library(spar_net_torch INTERFACE)
+target_link_libraries(spar_net_torch INTERFACE spar_net
+  $<IF:$<BOOL:$<TARGET_PROPERTY:SPAR_BUNDLED>>,spar_net_plugin_loader,spar_net_torch_code>)

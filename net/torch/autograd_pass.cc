@@ -13,10 +13,6 @@
 namespace spar {
 namespace {
 
-at::Tensor TargetFor(const at::Tensor& head, std::span<const float> values) {
-  return Borrow(values).view(head.sizes()).to(head.device());
-}
-
 at::Tensor CrossEntropy(const at::Tensor& logits, const at::Tensor& target) {
   return logits.log_softmax(1).mul(target).sum().div(-logits.size(0));
 }
@@ -31,59 +27,53 @@ at::Tensor OwnershipLoss(const at::Tensor& raw, const at::Tensor& target) {
 }
 
 // In the order of the fields of Losses.
-at::Tensor LossVector(const Heads& heads, const Samples& samples) {
+at::Tensor LossVector(const Heads& heads, const TorchTensors& batch) {
   const auto loss = [&](auto function, const at::Tensor& head,
-                        std::span<const float> target) {
-    return head.defined() ? function(head, TargetFor(head, target))
+                        const char* target) {
+    return head.defined() ? function(head, batch.at(target))
                           : at::zeros({}, heads.outcomes.options());
   };
-  return at::stack({loss(CrossEntropy, heads.policy, samples.policy),
-                    loss(CrossEntropy, heads.reply, samples.reply),
-                    loss(CrossEntropy, heads.outcomes, samples.outcomes),
-                    loss(Huber, heads.score, samples.score),
-                    loss(OwnershipLoss, heads.ownership, samples.ownership)});
+  return at::stack({loss(CrossEntropy, heads.policy, "policy"),
+                    loss(CrossEntropy, heads.reply, "reply"),
+                    loss(CrossEntropy, heads.outcomes, "outcomes"),
+                    loss(Huber, heads.score, "score"),
+                    loss(OwnershipLoss, heads.ownership, "ownership")});
 }
 
 class AutogradPass final : public GradientPass {
  public:
   AutogradPass(ParameterLayout layout, const Losses& loss_weights,
-               at::ScalarType type)
+               at::Device device, at::ScalarType type)
       : layout_(std::move(layout)),
         trained_(layout_.End(Parameter::Role::kScaleOrBias)),
-        loss_weights_{loss_weights.policy, loss_weights.reply,
-                      loss_weights.value, loss_weights.score,
-                      loss_weights.ownership},
+        loss_weights_(VectorOf(loss_weights).to(device)),
         has_reply_(loss_weights.reply != 0),
         type_(type) {}
 
-  Losses Run(const Samples& samples, const at::Tensor& weights,
-             const at::Tensor& gradient) override {
+  at::Tensor Run(const TorchTensors& batch, const at::Tensor& weights,
+                 const at::Tensor& gradient) override {
     const at::Tensor leaf = weights.slice(0, 0, trained_).detach();
     leaf.requires_grad_();
-    const at::Tensor losses =
-        LossVector(Forward(samples, leaf, gradient), samples);
-    losses.backward(TargetFor(losses, loss_weights_));
+    const at::Tensor losses = LossVector(Forward(batch, leaf, gradient), batch);
+    losses.backward(loss_weights_);
     gradient.slice(0, 0, trained_).copy_(leaf.grad());
-    const at::Tensor fetched = losses.detach().cpu();
-    const std::span<const float> loss = ValuesOf(fetched);
-    return {loss[0], loss[1], loss[2], loss[3], loss[4]};
+    return losses.detach();
   }
 
-  void Measure(const Samples& samples, const at::Tensor& weights,
+  void Measure(const TorchTensors& batch, const at::Tensor& weights,
                const at::Tensor& gradient) override {
-    Forward(samples, weights.slice(0, 0, trained_), gradient);
+    Forward(batch, weights.slice(0, 0, trained_), gradient);
   }
 
  private:
-  Heads Forward(const Samples& samples, const at::Tensor& trained,
+  Heads Forward(const TorchTensors& batch, const at::Tensor& trained,
                 const at::Tensor& gradient) const {
     TorchTensors tensors = Name(trained, gradient.slice(0, trained_).zero_());
     if (!has_reply_) tensors.erase("reply.points");
     const TorchLayers layers(layout_.architecture(), layout_.encoding(),
                              std::move(tensors), type_,
                              TorchLayers::Statistics::kOfBatch);
-    return layers.Run(Borrow(samples.points).to(trained.device()),
-                      Borrow(samples.globals).to(trained.device()));
+    return layers.Run(batch.at("points"), batch.at("globals"));
   }
 
   TorchTensors Name(const at::Tensor& trained,
@@ -91,7 +81,7 @@ class AutogradPass final : public GradientPass {
     std::vector<int64_t> sizes;
     for (const Parameter& parameter : layout_.parameters()) {
       if (parameter.role != Parameter::Role::kStatistic)
-        sizes.push_back(parameter.size);
+        sizes.push_back(parameter.padded_size());
     }
     // One split has one node in the graph, where slices would have one each.
     const std::vector<at::Tensor> parts = trained.split_with_sizes(sizes);
@@ -99,19 +89,22 @@ class AutogradPass final : public GradientPass {
     for (const Parameter& parameter : layout_.parameters()) {
       const size_t index = tensors.size();
       // A statistic gets its own version counter, as the norms write to it.
-      tensors[parameter.name] =
+      at::Tensor part =
           index < parts.size()
-              ? parts[index].view(parameter.shape)
+              ? parts[index]
               : statistics
                     .narrow(0, parameter.offset - trained_, parameter.size)
                     .variable_data();
+      if (part.numel() > parameter.size)
+        part = part.slice(0, 0, parameter.size);
+      tensors[parameter.name] = part.view(parameter.shape);
     }
     return tensors;
   }
 
   ParameterLayout layout_;
   int64_t trained_;
-  std::vector<float> loss_weights_;
+  at::Tensor loss_weights_;
   bool has_reply_;
   at::ScalarType type_;
 };
@@ -120,8 +113,9 @@ class AutogradPass final : public GradientPass {
 
 std::unique_ptr<GradientPass> NewAutogradPass(const ParameterLayout& layout,
                                               const Losses& loss_weights,
+                                              at::Device device,
                                               at::ScalarType type) {
-  return std::make_unique<AutogradPass>(layout, loss_weights, type);
+  return std::make_unique<AutogradPass>(layout, loss_weights, device, type);
 }
 
 }  // namespace spar

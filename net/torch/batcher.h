@@ -1,9 +1,11 @@
 #ifndef SPAR_NET_TORCH_BATCHER_H_
 #define SPAR_NET_TORCH_BATCHER_H_
 
-#include <array>
+#include <deque>
 #include <memory>
 #include <span>
+#include <thread>
+#include <vector>
 
 #include "absl/base/thread_annotations.h"
 #include "absl/status/status.h"
@@ -13,68 +15,70 @@
 
 namespace spar {
 
-// Room for one batch, and the means to evaluate it on a device.
-class Lane {
- public:
-  struct Room {
-    int capacity = 0;  // In positions.
-    std::span<PointBits> points;
-    std::span<float> globals;
-    Outputs outputs;
-  };
+class PackedTensors;
 
-  virtual ~Lane() = default;
+// One network's weights, on the device.
+using DeviceWeights = std::shared_ptr<const PackedTensors>;
 
-  virtual Room room() const = 0;
-  // Evaluates the first `count` positions, and waits for the results.
-  virtual absl::Status Run(int count) = 0;
+// Some positions, and room for their outputs.
+struct Request {
+  Inputs inputs;
+  Outputs outputs;
 };
 
-// Merges many threads' positions into batches for one device, filling one lane
-// while the other runs. It has no thread or timer of its own: whoever enters a
-// lane first runs it. Thread-safe.
+// Evaluates one batch at a time, for any network of one architecture.
+class Lane {
+ public:
+  virtual ~Lane() = default;
+
+  // Takes the requests as one batch, and waits for the results.
+  virtual absl::Status Run(const DeviceWeights& weights,
+                           std::span<const Request> requests) = 0;
+};
+
+// Merges many threads' requests into batches. Each lane has a thread, which
+// takes the oldest request and whatever else fits and has the same weights. So
+// nobody waits for a batch to fill, and batches grow as the device falls
+// behind. Thread-safe.
 class Batcher {
  public:
-  Batcher(const Encoding& board, std::array<std::unique_ptr<Lane>, 2> lanes);
+  // Stands for a request that is under way.
+  struct Ticket {
+    int parts_left = 0;
+  };
 
-  // As Backend::Evaluate. A batch's error goes to everyone who was in it.
-  absl::Status Evaluate(const Inputs& inputs, const Outputs& outputs);
+  // Each lane has room for `capacity` positions.
+  Batcher(const Encoding& board, int capacity,
+          std::vector<std::unique_ptr<Lane>> lanes);
+  ~Batcher();
 
-  // Positions that have a place in a lane and are waiting for it to start.
-  int waiting() const;
+  void Submit(const DeviceWeights& weights, const Request& request,
+              Ticket& ticket);
+  bool IsDone(const Ticket& ticket) const;
+  // Once one batch has failed, all do.
+  absl::Status Await(const Ticket& ticket);
 
  private:
-  struct Batch {
-    std::unique_ptr<Lane> lane;
-    Lane::Room room;
-    int count = 0;
-    int riders = 0;   // Threads that have yet to take their results.
-    int writers = 0;  // Threads that have yet to put their inputs.
-    bool done = false;
-    absl::Status status;
+  // As much of a request as a lane has room for.
+  struct Part {
+    DeviceWeights weights;
+    Request request;
+    Ticket* ticket;
   };
 
-  // Some of a batch's positions, which belong to one thread.
-  struct Seats {
-    Batch* batch;
-    int first;
-    int count;
-  };
-
-  Seats Board(int wanted) ABSL_LOCKS_EXCLUDED(mutex_);
-  absl::Status Ride(const Seats& seats) ABSL_LOCKS_EXCLUDED(mutex_);
-  void Leave(Batch& batch) ABSL_LOCKS_EXCLUDED(mutex_);
-
-  Batch* BatchWithRoom() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  bool ShouldStart(const Batch& batch) const ABSL_SHARED_LOCKS_REQUIRED(mutex_);
+  void Serve(Lane& lane);
+  std::vector<Part> TakeBatch() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const Encoding board_;
+  const int capacity_;
+  const std::vector<std::unique_ptr<Lane>> lanes_;
+
   mutable absl::Mutex mutex_;
-  // Their lanes and rooms are fixed, and the mutex guards the rest.
-  std::array<Batch, 2> batches_;
-  Batch* filling_ ABSL_GUARDED_BY(mutex_) = nullptr;
-  int queued_ ABSL_GUARDED_BY(mutex_) = 0;   // Threads waiting for seats.
-  int running_ ABSL_GUARDED_BY(mutex_) = 0;  // Positions on the device.
+  std::deque<Part> queue_ ABSL_GUARDED_BY(mutex_);
+  absl::Status failure_ ABSL_GUARDED_BY(mutex_);
+  bool closing_ ABSL_GUARDED_BY(mutex_) = false;
+
+  std::vector<std::jthread> threads_;
 };
 
 }  // namespace spar

@@ -62,9 +62,8 @@ std::string SerializeTrainingState(const TrainingState& state,
   return SerializeSafetensors(file, kTrainerFormat);
 }
 
-absl::StatusOr<TrainingState> ParseTrainingState(std::string_view bytes,
-                                                 const ParameterLayout& layout,
-                                                 at::Device device) {
+absl::StatusOr<TrainingState> ParseTrainingState(
+    std::string_view bytes, const ParameterLayout& layout) {
   SPAR_ASSIGN_OR_RETURN(Safetensors file,
                         ParseSafetensors(bytes, kTrainerFormat));
   TrainingState state;
@@ -75,8 +74,8 @@ absl::StatusOr<TrainingState> ParseTrainingState(std::string_view bytes,
   for (const StoredVector& stored : kStoredVectors) {
     SPAR_ASSIGN_OR_RETURN(const std::vector<float> values,
                           ReadVector(file, stored.prefix, layout));
-    SPAR_RETURN_IF_ERROR(RunTorch(
-        [&] { state.*stored.member = Borrow(values).clone().to(device); }));
+    SPAR_RETURN_IF_ERROR(
+        RunTorch([&] { state.*stored.member = Borrow(values).clone(); }));
   }
   const size_t expected = kStoredVectors.size() * layout.parameters().size();
   if (file.tensors.size() != expected)

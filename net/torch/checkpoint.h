@@ -14,10 +14,10 @@ namespace spar {
 std::string SerializeTrainingState(const TrainingState& state,
                                    const ParameterLayout& layout);
 
-// Refuses bytes that are damaged, or that belong to another architecture.
+// The vectors are on the CPU. Refuses bytes that are damaged, or that belong to
+// another architecture.
 absl::StatusOr<TrainingState> ParseTrainingState(std::string_view bytes,
-                                                 const ParameterLayout& layout,
-                                                 at::Device device);
+                                                 const ParameterLayout& layout);
 
 }  // namespace spar
 

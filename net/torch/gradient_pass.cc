@@ -1,5 +1,7 @@
 #include "net/torch/gradient_pass.h"
 
+#include <ATen/ops/tensor.h>
+
 #include <algorithm>
 #include <chrono>
 #include <optional>
@@ -7,10 +9,24 @@
 #include <vector>
 
 #include "net/backprop/graph.h"
-#include "net/torch/runtime.h"
 
 namespace spar {
 namespace {
+
+Samples SamplesOf(const TorchTensors& batch) {
+  const auto values = [&](const char* name) {
+    return batch.contains(name) ? ValuesOf(batch.at(name)) : std::span<float>();
+  };
+  const at::Tensor& points = batch.at("points");
+  return {static_cast<int>(points.size(0)),
+          PointsOf(points),
+          values("globals"),
+          values("policy"),
+          values("reply"),
+          values("outcomes"),
+          values("score"),
+          values("ownership")};
+}
 
 // The kernels of net/backprop.
 class WinogradPass final : public GradientPass {
@@ -18,17 +34,19 @@ class WinogradPass final : public GradientPass {
   WinogradPass(ParameterLayout layout, const Losses& loss_weights)
       : layout_(std::move(layout)), loss_weights_(loss_weights) {}
 
-  Losses Run(const Samples& samples, const at::Tensor& weights,
-             const at::Tensor& gradient) override {
+  at::Tensor Run(const TorchTensors& batch, const at::Tensor& weights,
+                 const at::Tensor& gradient) override {
+    const Samples samples = SamplesOf(batch);
     backprop::Graph& graph = GraphFor(samples);
     graph.Forward(samples, ValuesOf(weights));
     const Losses losses = graph.Backward(samples, loss_weights_);
     graph.Store(ValuesOf(gradient));
-    return losses;
+    return VectorOf(losses);
   }
 
-  void Measure(const Samples& samples, const at::Tensor& weights,
+  void Measure(const TorchTensors& batch, const at::Tensor& weights,
                const at::Tensor& gradient) override {
+    const Samples samples = SamplesOf(batch);
     backprop::Graph& graph = GraphFor(samples);
     graph.Forward(samples, ValuesOf(weights));
     graph.Store(ValuesOf(gradient));
@@ -47,30 +65,29 @@ class WinogradPass final : public GradientPass {
 };
 
 // Times its candidates on the first batch, and keeps the fastest. The first
-// candidate must work; any other is dropped if the device cannot run it.
+// candidate must work; any other is dropped if the processor cannot run it.
 class FastestPass final : public GradientPass {
  public:
   explicit FastestPass(std::vector<std::unique_ptr<GradientPass>> candidates)
       : passes_(std::move(candidates)) {}
 
-  Losses Run(const Samples& samples, const at::Tensor& weights,
-             const at::Tensor& gradient) override {
+  at::Tensor Run(const TorchTensors& batch, const at::Tensor& weights,
+                 const at::Tensor& gradient) override {
     if (passes_.size() > 1) {
       std::vector<Duration> times;
       times.reserve(passes_.size());
       for (const auto& pass : passes_)
-        times.push_back(
-            BestTime([&] { pass->Run(samples, weights, gradient); }));
+        times.push_back(BestTime([&] { pass->Run(batch, weights, gradient); }));
       std::swap(passes_.front(),
                 passes_[std::ranges::min_element(times) - times.begin()]);
       passes_.resize(1);
     }
-    return passes_.front()->Run(samples, weights, gradient);
+    return passes_.front()->Run(batch, weights, gradient);
   }
 
-  void Measure(const Samples& samples, const at::Tensor& weights,
+  void Measure(const TorchTensors& batch, const at::Tensor& weights,
                const at::Tensor& gradient) override {
-    passes_.front()->Measure(samples, weights, gradient);
+    passes_.front()->Measure(batch, weights, gradient);
   }
 
  private:
@@ -92,19 +109,24 @@ class FastestPass final : public GradientPass {
 };
 
 std::vector<GradientMethod> MethodsWorthTiming(const Encoding& encoding,
-                                               at::Device device) {
+                                               const Device& device) {
   using enum GradientMethod;
   if (!encoding.has_board()) return {kFloat32};
-  if (!device.is_cpu()) return {kFloat32, kBfloat16};
+  if (device.gpu) return {device.gpu->has_bfloat16 ? kBfloat16 : kFloat32};
   if (__builtin_cpu_supports("avx512bf16")) return {kWinograd, kBfloat16};
   return {kWinograd};
 }
 
 }  // namespace
 
+at::Tensor VectorOf(const Losses& losses) {
+  return at::tensor({losses.policy, losses.reply, losses.value, losses.score,
+                     losses.ownership});
+}
+
 std::unique_ptr<GradientPass> NewGradientPass(const ParameterLayout& layout,
                                               const TrainerOptions& options,
-                                              at::Device device,
+                                              const Device& device,
                                               GradientMethod method) {
   if (method == GradientMethod::kFastest) {
     std::vector<std::unique_ptr<GradientPass>> candidates;
@@ -117,10 +139,10 @@ std::unique_ptr<GradientPass> NewGradientPass(const ParameterLayout& layout,
     if (method == GradientMethod::kWinograd)
       return std::make_unique<WinogradPass>(layout, options.weights);
     return NewAutogradPass(
-        layout, options.weights,
+        layout, options.weights, device.tensors(),
         method == GradientMethod::kBfloat16 ? at::kBFloat16 : at::kFloat);
   };
-  return NewShardedPass(factory, device.is_cpu() ? options.threads : 1);
+  return NewShardedPass(factory, device.gpu ? 1 : options.threads);
 }
 
 }  // namespace spar

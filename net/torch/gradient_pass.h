@@ -7,40 +7,46 @@
 #include <memory>
 
 #include "net/backprop/parameters.h"
-#include "net/backprop/samples.h"
+#include "net/torch/runtime.h"
 #include "net/torch/torch_trainer.h"
 #include "net/trainer.h"
 
 namespace spar {
 
-// Runs a batch through a network that normalises by the batch's statistics.
+// Runs a batch through a network that normalises by the batch's statistics. The
+// batch has a row for each position, under the names of TrainingBatch's fields.
 // Vectors follow a ParameterLayout. Like LibTorch, a pass throws its errors.
 class GradientPass {
  public:
   virtual ~GradientPass() = default;
 
   // Fills `gradient` with that of the total loss. In the places of the norms'
-  // means and variances it writes those of this batch.
-  virtual Losses Run(const Samples& samples, const at::Tensor& weights,
-                     const at::Tensor& gradient) = 0;
+  // means and variances it writes those of this batch. Returns the losses as a
+  // vector. On a GPU, nothing here waits for the device.
+  virtual at::Tensor Run(const TorchTensors& batch, const at::Tensor& weights,
+                         const at::Tensor& gradient) = 0;
 
-  // As Run, but only the means and variances are worked out.
-  virtual void Measure(const Samples& samples, const at::Tensor& weights,
+  // As Run, but only the means and variances are worked out, from the inputs.
+  virtual void Measure(const TorchTensors& batch, const at::Tensor& weights,
                        const at::Tensor& gradient) = 0;
 };
 
 std::unique_ptr<GradientPass> NewGradientPass(const ParameterLayout& layout,
                                               const TrainerOptions& options,
-                                              at::Device device,
+                                              const Device& device,
                                               GradientMethod method);
+
+// On the CPU, in the order of the fields.
+at::Tensor VectorOf(const Losses& losses);
 
 // The parts from which NewGradientPass builds.
 
 using PassFactory = std::function<std::unique_ptr<GradientPass>()>;
 
-// LibTorch's autograd, on any device, with maps of the given type.
+// LibTorch's autograd, with maps of the given type.
 std::unique_ptr<GradientPass> NewAutogradPass(const ParameterLayout& layout,
                                               const Losses& loss_weights,
+                                              at::Device device,
                                               at::ScalarType type);
 
 // How many of `threads` a batch of so many positions is split among.

@@ -4,15 +4,13 @@
 #include <ATen/core/Tensor.h>
 
 #include <cstdint>
-#include <map>
 #include <string>
 
 #include "base/encoding.h"
 #include "net/architecture.h"
+#include "net/torch/runtime.h"
 
 namespace spar {
-
-using TorchTensors = std::map<std::string, at::Tensor>;
 
 // Raw outputs in float32, one row for each position. Those of a head that the
 // weights lack are undefined.
@@ -41,7 +39,7 @@ class TorchLayers {
   const Encoding& board() const { return board_; }
   at::Device device() const { return plane_bits_.device(); }
 
-  // The inputs are flat, as in Inputs. Nothing here waits for the device.
+  // The inputs are contiguous, as in Inputs. Nothing here waits for the device.
   Heads Run(const at::Tensor& points, const at::Tensor& globals) const;
 
  private:

@@ -57,17 +57,38 @@ Optimizer::Optimizer(const ParameterLayout& layout, float weight_decay)
   }
 }
 
-void Optimizer::Step(const at::Tensor& gradient, float learning_rate,
-                     TrainingState& state) const {
-  ++state.steps;
-  state.weights.slice(0, 0, decay_end_)
-      .mul_(1 - (learning_rate * weight_decay_));
-  Muon(gradient, learning_rate, state);
-  Adam(gradient, learning_rate, state);
+Optimizer::Rates Optimizer::RatesFor(const StepOptions& options,
+                                     int64_t step) const {
+  const auto filled = [step](double momentum) {
+    return 1 - std::pow(momentum, step);
+  };
+  Rates rates = {};
+  rates[kDecay] = options.learning_rate * weight_decay_;
+  rates[kMuonRate] = options.learning_rate;
+  rates[kMuonShare] = 1 - kMuonMomentum;
+  rates[kAdamRate] = options.learning_rate / filled(kAdamMomentum);
+  rates[kAdamShare] = 1 - kAdamMomentum;
+  rates[kSquaresShare] = 1 - kAdamSquaresMomentum;
+  rates[kSquaresScale] = 1 / filled(kAdamSquaresMomentum);
+  rates[kAverageShare] = options.average_rate;
+  return rates;
 }
 
-void Optimizer::Muon(const at::Tensor& gradient, double learning_rate,
+void Optimizer::Step(const at::Tensor& gradient, const at::Tensor& rates,
                      const TrainingState& state) const {
+  state.weights.slice(0, 0, decay_end_).mul_(rates[kDecay].neg().add_(1));
+  Muon(gradient, rates, state);
+  Adam(gradient, rates, state);
+  state.average.slice(0, 0, adam_end_)
+      .lerp_(state.weights.slice(0, 0, adam_end_), rates[kAverageShare]);
+}
+
+void Optimizer::Muon(const at::Tensor& gradient, const at::Tensor& rates,
+                     const TrainingState& state) const {
+  const at::Tensor directions = gradient.slice(0, 0, muon_end_);
+  const at::Tensor momentum = state.momentum.slice(0, 0, muon_end_);
+  momentum.lerp_(directions, rates[kMuonShare]);
+  directions.lerp_(momentum, kMuonMomentum);  // Nesterov's look ahead.
   for (const Stack& stack : stacks_) {
     const auto part = [&](const at::Tensor& vector) {
       return vector
@@ -75,34 +96,26 @@ void Optimizer::Muon(const at::Tensor& gradient, double learning_rate,
           .view({stack.count, stack.rows, stack.columns});
     };
     const at::Tensor direction = part(gradient);
-    const at::Tensor momentum = part(state.momentum);
-    momentum.lerp_(direction, 1 - kMuonMomentum);
-    direction.lerp_(momentum, kMuonMomentum);  // Nesterov's look ahead.
     const double scale =
         kUpdateSize * std::sqrt(std::max(stack.rows, stack.columns));
     part(state.weights)
-        .baddbmm_(direction, Orthogonalizer(direction), 1,
-                  -learning_rate * scale);
+        .baddbmm_(direction, Orthogonalizer(direction).mul_(rates[kMuonRate]),
+                  1, -scale);
   }
 }
 
-void Optimizer::Adam(const at::Tensor& gradient, double learning_rate,
+void Optimizer::Adam(const at::Tensor& gradient, const at::Tensor& rates,
                      const TrainingState& state) const {
   const auto part = [&](const at::Tensor& vector) {
     return vector.slice(0, muon_end_, adam_end_);
   };
-  const auto filled = [&](double momentum) {
-    return 1 - std::pow(momentum, state.steps);
-  };
   const at::Tensor momentum =
-      part(state.momentum).lerp_(part(gradient), 1 - kAdamMomentum);
+      part(state.momentum).lerp_(part(gradient), rates[kAdamShare]);
   const at::Tensor squares =
-      part(state.squares)
-          .lerp_(part(gradient).square(), 1 - kAdamSquaresMomentum);
+      part(state.squares).lerp_(part(gradient).square(), rates[kSquaresShare]);
   const at::Tensor size =
-      squares.div(filled(kAdamSquaresMomentum)).sqrt_().add_(kAdamEpsilon);
-  part(state.weights)
-      .addcdiv_(momentum, size, -learning_rate / filled(kAdamMomentum));
+      squares.mul(rates[kSquaresScale]).sqrt_().add_(kAdamEpsilon);
+  part(state.weights).addcdiv_(momentum.mul(rates[kAdamRate]), size, -1);
 }
 
 }  // namespace spar

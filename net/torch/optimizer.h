@@ -3,10 +3,12 @@
 
 #include <ATen/core/Tensor.h>
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
 #include "net/backprop/parameters.h"
+#include "net/trainer.h"
 
 namespace spar {
 
@@ -23,11 +25,30 @@ struct TrainingState {
 // learning rate suits both.
 class Optimizer {
  public:
+  // What changes from step to step. The device reads them from a vector, so
+  // that one graph serves every step. With all at zero, nothing changes.
+  enum Rate : uint8_t {
+    kDecay,
+    kMuonRate,
+    kMuonShare,  // Of the gradient, in its running mean.
+    kAdamRate,
+    kAdamShare,
+    kSquaresShare,
+    kSquaresScale,  // Makes up for the zeros that their mean starts from.
+    kAverageShare,
+    kRateCount,
+  };
+  using Rates = std::array<float, kRateCount>;
+
   Optimizer(const ParameterLayout& layout, float weight_decay);
 
-  // Moves the weights one step. `gradient` is used up.
-  void Step(const at::Tensor& gradient, float learning_rate,
-            TrainingState& state) const;
+  // Steps count from 1.
+  Rates RatesFor(const StepOptions& options, int64_t step) const;
+
+  // Moves the weights and their average. `gradient` must be finite, and is used
+  // up. Nothing here waits for the device.
+  void Step(const at::Tensor& gradient, const at::Tensor& rates,
+            const TrainingState& state) const;
 
  private:
   // Neighbouring convolutions of one shape, as matrices of inputs by outputs.
@@ -38,9 +59,9 @@ class Optimizer {
     int64_t columns;
   };
 
-  void Muon(const at::Tensor& gradient, double learning_rate,
+  void Muon(const at::Tensor& gradient, const at::Tensor& rates,
             const TrainingState& state) const;
-  void Adam(const at::Tensor& gradient, double learning_rate,
+  void Adam(const at::Tensor& gradient, const at::Tensor& rates,
             const TrainingState& state) const;
 
   std::vector<Stack> stacks_;

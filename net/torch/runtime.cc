@@ -1,52 +1,88 @@
 #include "net/torch/runtime.h"
 
 #include <ATen/Parallel.h>
-#include <ATen/detail/CUDAHooksInterface.h>
+#include <c10/core/AutogradState.h>
+#include <unistd.h>
 
 #include <exception>
+#include <fstream>
 
 #include "absl/base/call_once.h"
-#include "absl/strings/numbers.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
-#include "net/torch/torch_network.h"
+#include "base/status_macros.h"
+#include "net/torch/gpu_driver.h"
 
 namespace spar {
 namespace {
-
-int GpuCount() {
-  const auto& cuda = at::detail::getCUDAHooks();
-  return cuda.hasCUDA() ? cuda.deviceCount() : 0;
-}
 
 // OpenMP and MKL keep their thread counts for each calling thread.
 void ConfineToThisThread() {
   static absl::once_flag once;
   absl::call_once(once, [] { at::set_num_threads(1); });
   at::internal::lazy_init_num_threads();
+  c10::AutogradState::get_tls_state().set_multithreading_enabled(false);
+}
+
+// Of CUDA and its libraries, only some errors have a class of their own.
+absl::Status StatusOf(std::string_view error) {
+  const std::string_view cause = error.substr(0, error.find('\n'));
+  const auto says = [cause](auto... words) {
+    return (absl::StrContains(cause, words) || ...);
+  };
+  if (says("CUDA out of memory", "CUDA error: out of memory", "ALLOC_FAILED",
+           "ALLOCATION_FAILED")) {
+    return GpuFailure(absl::StrCat(
+        "the GPU is out of memory; free it of other programs, or use a smaller "
+        "network or training.batch_size: ",
+        cause));
+  }
+  if (says("CUDA error", "CUDA driver error", "EXECUTION_FAILED") &&
+      !says("NOT_SUPPORTED")) {
+    return GpuFailure(absl::StrCat("the GPU has failed: ", cause));
+  }
+  return absl::InternalError(absl::StrCat("LibTorch: ", cause));
+}
+
+int64_t ResidentBytes() {
+  int64_t mapped = 0;
+  int64_t resident = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> resident;
+  return resident * sysconf(_SC_PAGESIZE);
 }
 
 }  // namespace
 
-bool CudaAvailable() { return GpuCount() > 0; }
+absl::StatusOr<std::optional<Gpu>> FindGpu(std::string_view device) {
+  if (device == "cpu") return std::nullopt;  // Without starting CUDA.
+  SPAR_ASSIGN_OR_RETURN(const std::optional<int> index,
+                        GpuIndexOf(device, gpu_driver::Count()));
+  if (!index) return std::nullopt;
+  std::optional<Gpu> gpu;
+  SPAR_RETURN_IF_ERROR(RunTorch([&] { gpu = gpu_driver::Describe(*index); }));
+  return gpu;
+}
 
-absl::StatusOr<at::Device> FindTorchDevice(std::string_view name) {
-  if (name == "cpu" || (name == "auto" && !CudaAvailable()))
-    return at::Device(at::kCPU);
-  int index = 0;
-  std::string_view number = name;
-  if (name != "auto" && name != "cuda" &&
-      !(absl::ConsumePrefix(&number, "cuda:") &&
-        absl::SimpleAtoi(number, &index) && index >= 0)) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "the device is \"", name, "\", but must be auto, cpu, cuda or cuda:N"));
-  }
-  if (index >= GpuCount()) {
-    return absl::FailedPreconditionError(absl::StrCat(
-        "the device is ", name, ", but CUDA finds ", GpuCount(),
-        " GPUs; it needs an NVIDIA driver and a build with SPAR_ENV=cuda"));
-  }
-  return at::Device(at::kCUDA, static_cast<at::DeviceIndex>(index));
+absl::StatusOr<DeviceUsage> UsageOf(std::string_view device) {
+  SPAR_ASSIGN_OR_RETURN(const std::optional<Gpu> gpu, FindGpu(device));
+  DeviceUsage usage = {.graphs = Stream::GraphsRecorded()};
+  SPAR_RETURN_IF_ERROR(RunTorch([&] {
+    usage.bytes = gpu ? gpu_driver::BytesInUse(gpu->index) : ResidentBytes();
+  }));
+  return usage;
+}
+
+absl::StatusOr<Device> Device::Find(std::string_view name) {
+  SPAR_ASSIGN_OR_RETURN(std::optional<Gpu> gpu, FindGpu(name));
+  return Device{std::move(gpu)};
+}
+
+at::Device Device::tensors() const {
+  return gpu ? gpu_driver::TensorDevice(gpu->index) : at::Device(at::kCPU);
+}
+
+std::unique_ptr<Stream> Device::NewStream(Stream::Priority priority) const {
+  return gpu ? gpu_driver::NewStream(gpu->index, priority) : NewCpuStream();
 }
 
 absl::Status RunTorch(absl::FunctionRef<void()> work) {
@@ -55,10 +91,9 @@ absl::Status RunTorch(absl::FunctionRef<void()> work) {
     work();
     return absl::OkStatus();
   } catch (const c10::Error& error) {
-    return absl::InternalError(
-        absl::StrCat("LibTorch: ", error.what_without_backtrace()));
+    return StatusOf(error.what_without_backtrace());
   } catch (const std::exception& error) {
-    return absl::InternalError(absl::StrCat("LibTorch: ", error.what()));
+    return StatusOf(error.what());
   }
 }
 

@@ -15,44 +15,41 @@ namespace {
 // Fewer positions would make a shard's statistics too noisy.
 constexpr int kMinShardSize = 32;
 
-void AddShare(const Losses& part, float share, Losses& sum) {
-  sum.policy += share * part.policy;
-  sum.reply += share * part.reply;
-  sum.value += share * part.value;
-  sum.score += share * part.score;
-  sum.ownership += share * part.ownership;
-}
-
 class ShardedPass final : public GradientPass {
  public:
   ShardedPass(PassFactory factory, int threads)
       : factory_(std::move(factory)), threads_(threads) {}
 
-  Losses Run(const Samples& samples, const at::Tensor& weights,
-             const at::Tensor& gradient) override {
-    return Spread(samples, gradient, [&](Shard& shard) {
-      shard.losses = shard.pass->Run(shard.samples, weights, shard.gradient);
+  at::Tensor Run(const TorchTensors& batch, const at::Tensor& weights,
+                 const at::Tensor& gradient) override {
+    Spread(batch, gradient, [&](Shard& shard) {
+      shard.losses = shard.pass->Run(shard.batch, weights, shard.gradient);
     });
+    at::Tensor losses = VectorOf({});
+    for (const Shard& shard : shards_) losses.add_(shard.losses, shard.share);
+    return losses;
   }
 
-  void Measure(const Samples& samples, const at::Tensor& weights,
+  void Measure(const TorchTensors& batch, const at::Tensor& weights,
                const at::Tensor& gradient) override {
-    Spread(samples, gradient, [&](Shard& shard) {
-      shard.pass->Measure(shard.samples, weights, shard.gradient);
+    Spread(batch, gradient, [&](Shard& shard) {
+      shard.pass->Measure(shard.batch, weights, shard.gradient);
     });
   }
 
  private:
   struct Shard {
     std::unique_ptr<GradientPass> pass;
+    TorchTensors batch;
+    float share = 0;  // Of the positions.
     at::Tensor gradient;
-    Samples samples;
-    Losses losses;
+    at::Tensor losses;
     absl::Status status;
   };
 
-  void Deal(const Samples& samples, const at::Tensor& gradient) {
-    const int count = ShardCount(samples.count, threads_);
+  void Deal(const TorchTensors& batch, const at::Tensor& gradient) {
+    const int positions = static_cast<int>(batch.at("points").size(0));
+    const int count = ShardCount(positions, threads_);
     shards_.resize(count);
     for (int i = 0; i < count; ++i) {
       Shard& shard = shards_[i];
@@ -60,15 +57,18 @@ class ShardedPass final : public GradientPass {
         shard.pass = factory_();
         shard.gradient = at::empty_like(gradient).zero_();
       }
-      shard.samples = samples.Slice(samples.count * i / count,
-                                    samples.count * (i + 1) / count);
+      const int begin = positions * i / count;
+      const int end = positions * (i + 1) / count;
+      shard.share = static_cast<float>(end - begin) / positions;
+      shard.batch = batch;
+      for (auto& [name, rows] : shard.batch) rows = rows.slice(0, begin, end);
     }
   }
 
-  // Does the work on every shard at once, and averages the results.
-  Losses Spread(const Samples& samples, const at::Tensor& gradient,
-                absl::FunctionRef<void(Shard&)> work) {
-    Deal(samples, gradient);
+  // Does the work on every shard at once, and averages the gradients.
+  void Spread(const TorchTensors& batch, const at::Tensor& gradient,
+              absl::FunctionRef<void(Shard&)> work) {
+    Deal(batch, gradient);
     const auto run = [&](Shard& shard) {
       shard.status = RunTorch([&] { work(shard); });
     };
@@ -78,16 +78,11 @@ class ShardedPass final : public GradientPass {
         others.emplace_back(run, std::ref(shard));
       run(shards_.front());
     }
-    Losses losses;
     gradient.zero_();
     for (const Shard& shard : shards_) {
       if (!shard.status.ok()) throw std::runtime_error(shard.status.ToString());
-      const float share = static_cast<float>(shard.samples.count) /
-                          static_cast<float>(samples.count);
-      gradient.add_(shard.gradient, share);
-      AddShare(shard.losses, share, losses);
+      gradient.add_(shard.gradient, shard.share);
     }
-    return losses;
   }
 
   PassFactory factory_;

@@ -1,136 +1,137 @@
 #include "net/torch/torch_lane.h"
 
-#include <ATen/ops/zeros.h>
-#include <c10/core/InferenceMode.h>
+#include <ATen/ops/empty.h>
 
 #include <algorithm>
 #include <bit>
-#include <utility>
+#include <optional>
 
-#include "net/torch/replayer.h"
-#include "net/torch/runtime.h"
+#include "net/torch/fused_layers.h"
+#include "net/torch/packed_tensors.h"
 
 namespace spar {
 namespace {
 
-constexpr int kSmallestBatch = 16;
-constexpr int kLaneCapacity = 2048;
-
-// 16, 24, 32, 48, 64 and so on.
+// 16, 32, 64, 128, 256, 384, 512, 768 and so on. The time of a small batch
+// hardly depends on its size.
 int PaddedSize(int count) {
-  const int size = std::max(count, kSmallestBatch);
-  const int power = static_cast<int>(std::bit_ceil<unsigned>(size));
-  return size <= power / 4 * 3 ? power / 4 * 3 : power;
+  const int power = std::bit_ceil<unsigned>(std::max(count, 16));
+  return power > 256 && count <= power / 4 * 3 ? power / 4 * 3 : power;
 }
 
-// For a device that has finished each operation by the time it returns.
-class DirectReplayer final : public Replayer {
- public:
-  void Run(int /*key*/, const Work& work) override {
-    work.upload();
-    work.compute();
-    work.download();
-  }
-};
-
-std::unique_ptr<Replayer> NewReplayer([[maybe_unused]] at::Device device) {
-#ifdef SPAR_CUDA
-  if (device.is_cuda()) return NewCudaReplayer(device);
-#endif
-  return std::make_unique<DirectReplayer>();
+// A row for each position. Only the shapes and types count.
+TorchTensors RowsFor(const Encoding& board) {
+  const auto rows = [&](int width, at::ScalarType type) {
+    return at::empty({LaneCapacity(board), width}, type);
+  };
+  return {{"points", rows(board.points(), at::kInt)},
+          {"globals", rows(board.globals, at::kFloat)},
+          {"outputs", rows(FusedLayers::RowSize(board), at::kFloat)}};
 }
 
-// A row for each position, on the host and again on the device.
-struct Mirrored {
-  Mirrored(int columns, at::ScalarType type, at::Device place)
-      : host(at::zeros({kLaneCapacity, columns},
-                       at::dtype(type).pinned_memory(place.is_cuda()))),
-        device(at::zeros({kLaneCapacity, columns},
-                         at::dtype(type).device(place))) {}
-
-  static at::Tensor Top(const at::Tensor& rows, int count) {
-    return rows.narrow(0, 0, count);
-  }
-
-  void Upload(int count) const {
-    Top(device, count).copy_(Top(host, count), /*non_blocking=*/true);
-  }
-  void Download(int count) const {
-    Top(host, count).copy_(Top(device, count), /*non_blocking=*/true);
-  }
-  void Set(const at::Tensor& rows) const {
-    if (rows.defined()) device.narrow(0, 0, rows.size(0)).copy_(rows);
-  }
-
-  at::Tensor host;
-  at::Tensor device;
-};
+at::Tensor Top(const at::Tensor& rows, int count) {
+  return rows.narrow(0, 0, count);
+}
 
 class TorchLane final : public Lane {
  public:
-  TorchLane(std::shared_ptr<const TorchLayers> layers, const Encoding& board,
-            at::Device device)
-      : layers_(std::move(layers)),
-        points_(board.points(), at::kInt, device),
-        globals_(board.globals, at::kFloat, device),
-        policy_(board.policy_size(), at::kFloat, device),
-        outcomes_(board.outcomes, at::kFloat, device),
-        score_(board.has_score ? 1 : 0, at::kFloat, device),
-        ownership_(board.has_ownership ? board.points() : 0, at::kFloat,
-                   device),
-        replayer_(NewReplayer(device)) {}
-
-  Room room() const override {
-    return {kLaneCapacity,
-            {static_cast<PointBits*>(points_.host.data_ptr()),
-             static_cast<size_t>(points_.host.numel())},
-            ValuesOf(globals_.host),
-            {ValuesOf(policy_.host), ValuesOf(outcomes_.host),
-             ValuesOf(score_.host), ValuesOf(ownership_.host)}};
+  TorchLane(const Device& device, const Architecture& architecture,
+            const Encoding& board, const TorchTensors& weights)
+      : board_(board), stream_(device.NewStream(Stream::Priority::kNormal)) {
+    host_.emplace(RowsFor(board), *stream_);
+    stream_->Run([&] {
+      rows_.emplace(host_->tensors(), device.tensors());
+      weights_.emplace(weights, device.tensors());
+    });
+    layers_.emplace(architecture, board, weights_->tensors());
   }
 
-  absl::Status Run(int count) override {
-    const int padded = PaddedSize(count);
-    const auto upload = [&] {
-      points_.Upload(count);
-      globals_.Upload(count);
-    };
-    // The padding holds earlier positions, whose results nobody reads.
-    const auto compute = [&] {
-      const Heads heads = layers_->Run(Mirrored::Top(points_.device, padded),
-                                       Mirrored::Top(globals_.device, padded));
-      policy_.Set(heads.policy);
-      outcomes_.Set(heads.outcomes);
-      score_.Set(heads.score);
-      ownership_.Set(heads.ownership);
-    };
-    const auto download = [&] {
-      for (const Mirrored* head : {&policy_, &outcomes_, &score_, &ownership_})
-        head->Download(count);
-    };
+  absl::Status Run(const DeviceWeights& weights,
+                   std::span<const Request> requests) override {
     return RunTorch([&] {
-      const c10::InferenceMode inference;
-      replayer_->Run(padded, {upload, compute, download});
+      Evaluate(weights, Gather(requests));
+      Scatter(requests);
     });
   }
 
  private:
-  std::shared_ptr<const TorchLayers> layers_;
-  Mirrored points_;
-  Mirrored globals_;
-  Mirrored policy_;
-  Mirrored outcomes_;
-  Mirrored score_;
-  Mirrored ownership_;
-  std::unique_ptr<Replayer> replayer_;
+  // Returns the number of positions.
+  int Gather(std::span<const Request> requests) const {
+    auto points = PointsOf((*host_)["points"]).begin();
+    auto globals = ValuesOf((*host_)["globals"]).begin();
+    int count = 0;
+    for (const auto& [inputs, outputs] : requests) {
+      points = std::ranges::copy(inputs.points, points).out;
+      globals = std::ranges::copy(inputs.globals, globals).out;
+      count += inputs.count;
+    }
+    return count;
+  }
+
+  void Evaluate(const DeviceWeights& weights, int count) {
+    const PackedTensors& host = *host_;
+    const PackedTensors& rows = *rows_;
+    const auto copy = [count](const at::Tensor& from, const at::Tensor& to) {
+      Top(to, count).copy_(Top(from, count), /*non_blocking=*/true);
+    };
+    stream_->Run([&] {
+      if (weights != source_) weights_->CopyFrom(*weights);
+      source_ = weights;
+      copy(host["points"], rows["points"]);
+      copy(host["globals"], rows["globals"]);
+    });
+    // The padding holds earlier positions, whose results nobody reads.
+    const int padded = PaddedSize(count);
+    stream_->Replay(padded, [&] {
+      layers_->Run(Top(rows["points"], padded), Top(rows["globals"], padded),
+                   Top(rows["outputs"], padded));
+    });
+    stream_->Run([&] { copy(rows["outputs"], host["outputs"]); });
+    stream_->Mark(0);
+    stream_->Await(0);
+  }
+
+  void Scatter(std::span<const Request> requests) const {
+    auto next = ValuesOf((*host_)["outputs"]).begin();
+    for (const auto& [inputs, outputs] : requests) {
+      for (int i = 0; i < inputs.count; ++i) {
+        const auto take = [&](std::span<float> head, int width) {
+          if (!head.empty())
+            std::copy_n(next, width, head.begin() + (i * width));
+          next += width;
+        };
+        take(outputs.policy, board_.policy_size());
+        take(outputs.outcomes, board_.outcomes);
+        take(outputs.score, board_.has_score ? 1 : 0);
+        take(outputs.ownership, board_.has_ownership ? board_.points() : 0);
+      }
+    }
+  }
+
+  Encoding board_;
+  std::optional<PackedTensors> host_;
+  std::optional<PackedTensors> rows_;  // The same, on the device.
+  std::optional<PackedTensors> weights_;
+  DeviceWeights source_;  // Of what `weights_` holds.
+  std::optional<FusedLayers> layers_;
+  // Last, so that its work has ended before the tensors go.
+  std::unique_ptr<Stream> stream_;
 };
 
 }  // namespace
 
-std::unique_ptr<Lane> NewTorchLane(std::shared_ptr<const TorchLayers> layers) {
-  const TorchLayers& network = *layers;
-  return std::make_unique<TorchLane>(std::move(layers), network.board(),
-                                     network.device());
+int LaneCapacity(const Encoding& board) {
+  constexpr int kPointsInBatch = 1 << 18;
+  constexpr int kFewestPoints = 32;
+  return std::bit_floor<unsigned>(kPointsInBatch /
+                                  std::max(board.points(), kFewestPoints));
+}
+
+std::unique_ptr<Lane> NewTorchLane(const Device& device,
+                                   const Architecture& architecture,
+                                   const Encoding& board,
+                                   const TorchTensors& weights) {
+  return std::make_unique<TorchLane>(device, architecture, board, weights);
 }
 
 }  // namespace spar

@@ -3,15 +3,24 @@
 
 #include <memory>
 
+#include "base/encoding.h"
+#include "net/architecture.h"
 #include "net/torch/batcher.h"
-#include "net/torch/layers.h"
+#include "net/torch/runtime.h"
 
 namespace spar {
 
-// A lane on the layers' device. On a GPU its room is pinned, and each batch is
-// padded to one of a few sizes, for which a CUDA graph is recorded on first
-// use.
-std::unique_ptr<Lane> NewTorchLane(std::shared_ptr<const TorchLayers> layers);
+// The most positions in one batch, so that its maps are of a bounded size.
+int LaneCapacity(const Encoding& board);
+
+// A lane with a stream of its own, and with room for fused weights such as
+// these. A batch's weights are copied there if the last batch had others. It is
+// padded to one of a few sizes, whose graph is recorded on first use and serves
+// all weights. Throws its errors.
+std::unique_ptr<Lane> NewTorchLane(const Device& device,
+                                   const Architecture& architecture,
+                                   const Encoding& board,
+                                   const TorchTensors& weights);
 
 }  // namespace spar
 

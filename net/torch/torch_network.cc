@@ -2,13 +2,19 @@
 
 #include <c10/core/InferenceMode.h>
 
-#include <array>
+#include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
+#include "absl/base/no_destructor.h"
 #include "absl/strings/str_cat.h"
+#include "absl/synchronization/mutex.h"
+#include "base/core_budget.h"
 #include "base/status_macros.h"
+#include "net/torch/fused_layers.h"
 #include "net/torch/layers.h"
+#include "net/torch/packed_tensors.h"
 #include "net/torch/runtime.h"
 #include "net/torch/torch_lane.h"
 
@@ -24,13 +30,50 @@ absl::StatusOr<at::ScalarType> ParsePrecision(std::string_view precision) {
                    "\", but libtorch has float32, bfloat16 and float16"));
 }
 
+class TorchNetwork : public Network {
+ public:
+  TorchNetwork(const Device& device, std::string_view precision)
+      : device_(device.name()), precision_(precision) {}
+
+  std::string backend_name() const override { return "libtorch"; }
+  std::string precision() const override { return precision_; }
+  std::string device() const override { return device_; }
+
+ private:
+  std::string device_;
+  std::string precision_;
+};
+
+class PlainNetwork final : public TorchNetwork {
+ public:
+  PlainNetwork(const Model& model, const Encoding& board, const Device& device,
+               std::string_view precision, at::ScalarType type)
+      : TorchNetwork(device, precision) {
+    TorchTensors weights;
+    for (const auto& [name, tensor] : model.tensors) {
+      weights[name] =
+          Borrow(tensor.values).view(tensor.shape).clone().to(device.tensors());
+    }
+    layers_ = std::make_shared<TorchLayers>(model.architecture, board,
+                                            std::move(weights), type,
+                                            TorchLayers::Statistics::kStored);
+  }
+
+  std::unique_ptr<Backend> NewBackend() const override;
+
+  const std::shared_ptr<const TorchLayers>& layers() const { return layers_; }
+
+ private:
+  std::shared_ptr<const TorchLayers> layers_;
+};
+
 // Evaluates each batch as it comes, and waits for the result.
 class PlainBackend final : public Backend {
  public:
   explicit PlainBackend(std::shared_ptr<const TorchLayers> layers)
       : layers_(std::move(layers)) {}
 
-  absl::Status Evaluate(const Inputs& inputs, const Outputs& outputs) override {
+  absl::Status Submit(const Inputs& inputs, const Outputs& outputs) override {
     if (inputs.count == 0) return absl::OkStatus();
     return RunTorch([&] {
       const c10::InferenceMode inference;
@@ -57,65 +100,118 @@ class PlainBackend final : public Backend {
   std::shared_ptr<const TorchLayers> layers_;
 };
 
-class SharingBackend final : public Backend {
- public:
-  explicit SharingBackend(std::shared_ptr<Batcher> batcher)
-      : batcher_(std::move(batcher)) {}
+std::unique_ptr<Backend> PlainNetwork::NewBackend() const {
+  return std::make_unique<PlainBackend>(layers_);
+}
 
-  absl::Status Evaluate(const Inputs& inputs, const Outputs& outputs) override {
-    return batcher_->Evaluate(inputs, outputs);
+// All that a graph depends on.
+struct GraphShape {
+  std::string device;
+  Architecture architecture;
+  Encoding board;
+  at::ScalarType type;
+
+  bool operator==(const GraphShape&) const = default;
+};
+
+std::shared_ptr<Batcher> SharedBatcher(const Device& device,
+                                       const GraphShape& shape,
+                                       const TorchTensors& weights) {
+  // One lane's copies and small kernels overlap with the other's convolutions.
+  constexpr int kLanes = 2;
+  using Entry = std::pair<GraphShape, std::weak_ptr<Batcher>>;
+  static absl::NoDestructor<std::vector<Entry>> entries;
+  static absl::NoDestructor<absl::Mutex> mutex;
+
+  const absl::MutexLock lock(*mutex);
+  std::erase_if(*entries, [](const Entry& e) { return e.second.expired(); });
+  for (const auto& [other, known] : *entries) {
+    if (other != shape) continue;
+    if (std::shared_ptr<Batcher> batcher = known.lock()) return batcher;
+  }
+  std::vector<std::unique_ptr<Lane>> lanes(kLanes);
+  for (std::unique_ptr<Lane>& lane : lanes)
+    lane = NewTorchLane(device, shape.architecture, shape.board, weights);
+  auto batcher = std::make_shared<Batcher>(
+      shape.board, LaneCapacity(shape.board), std::move(lanes));
+  entries->emplace_back(shape, batcher);
+  return batcher;
+}
+
+class RecordedNetwork final : public TorchNetwork {
+ public:
+  RecordedNetwork(const Model& model, const Encoding& board,
+                  const Device& device, std::string_view precision,
+                  at::ScalarType type)
+      : TorchNetwork(device, precision) {
+    const TorchTensors weights = FuseWeights(model, board, type);
+    batcher_ = SharedBatcher(
+        device, {device.name(), model.architecture, board, type}, weights);
+    weights_ = std::make_shared<PackedTensors>(
+        PackedTensors::Upload(weights, device.tensors()));
+  }
+
+  std::unique_ptr<Backend> NewBackend() const override;
+  bool asynchronous() const override { return true; }
+
+  const std::shared_ptr<Batcher>& batcher() const { return batcher_; }
+  const DeviceWeights& weights() const { return weights_; }
+
+ private:
+  std::shared_ptr<Batcher> batcher_;
+  DeviceWeights weights_;
+};
+
+class RecordedBackend final : public Backend {
+ public:
+  explicit RecordedBackend(const RecordedNetwork& network)
+      : batcher_(network.batcher()), weights_(network.weights()) {}
+  ~RecordedBackend() override { batcher_->Await(ticket_).IgnoreError(); }
+
+  absl::Status Submit(const Inputs& inputs, const Outputs& outputs) override {
+    batcher_->Submit(weights_, {inputs, outputs}, ticket_);
+    return absl::OkStatus();
+  }
+
+  absl::Status Collect() override {
+    std::optional<CoreBudget::Pause> pause;
+    if (!batcher_->IsDone(ticket_)) pause.emplace();
+    return batcher_->Await(ticket_);
+  }
+
+  bool TakeWeights(const Network& network) override {
+    const auto* next = dynamic_cast<const RecordedNetwork*>(&network);
+    if (next == nullptr || next->batcher() != batcher_) return false;
+    weights_ = next->weights();
+    return true;
   }
 
  private:
   std::shared_ptr<Batcher> batcher_;
+  DeviceWeights weights_;
+  Batcher::Ticket ticket_;
 };
 
-class TorchNetwork final : public Network {
- public:
-  TorchNetwork(std::shared_ptr<const TorchLayers> layers,
-               std::string_view precision, bool shared)
-      : layers_(std::move(layers)), precision_(precision) {
-    if (!shared) return;
-    batcher_ = std::make_shared<Batcher>(
-        layers_->board(),
-        std::array{NewTorchLane(layers_), NewTorchLane(layers_)});
-  }
-
-  std::unique_ptr<Backend> NewBackend() const override {
-    if (batcher_ != nullptr) return std::make_unique<SharingBackend>(batcher_);
-    return std::make_unique<PlainBackend>(layers_);
-  }
-  std::string backend_name() const override { return "libtorch"; }
-  std::string precision() const override { return precision_; }
-
- private:
-  std::shared_ptr<const TorchLayers> layers_;
-  std::shared_ptr<Batcher> batcher_;
-  std::string precision_;
-};
+std::unique_ptr<Backend> RecordedNetwork::NewBackend() const {
+  return std::make_unique<RecordedBackend>(*this);
+}
 
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<const Network>> MakeTorchNetwork(
     const Model& model, const Encoding& board, std::string_view device,
-    std::string_view precision, Batching batching) {
-  SPAR_ASSIGN_OR_RETURN(const at::Device place, FindTorchDevice(device));
+    std::string_view precision, Execution execution) {
+  SPAR_ASSIGN_OR_RETURN(const Device place, Device::Find(device));
   SPAR_ASSIGN_OR_RETURN(const at::ScalarType type, ParsePrecision(precision));
-  const bool shared = batching == Batching::kByDevice
-                          ? place.is_cuda()
-                          : batching == Batching::kShared;
   std::shared_ptr<const Network> network;
   SPAR_RETURN_IF_ERROR(RunTorch([&] {
-    TorchTensors weights;
-    for (const auto& [name, tensor] : model.tensors) {
-      weights[name] =
-          Borrow(tensor.values).view(tensor.shape).clone().to(place);
+    if (place.Records(execution)) {
+      network = std::make_shared<RecordedNetwork>(model, board, place,
+                                                  precision, type);
+    } else {
+      network =
+          std::make_shared<PlainNetwork>(model, board, place, precision, type);
     }
-    network = std::make_shared<TorchNetwork>(
-        std::make_shared<TorchLayers>(model.architecture, board,
-                                      std::move(weights), type,
-                                      TorchLayers::Statistics::kStored),
-        precision, shared);
   }));
   return network;
 }

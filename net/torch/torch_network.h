@@ -1,7 +1,6 @@
 #ifndef SPAR_NET_TORCH_TORCH_NETWORK_H_
 #define SPAR_NET_TORCH_TORCH_NETWORK_H_
 
-#include <cstdint>
 #include <memory>
 #include <string_view>
 
@@ -9,25 +8,20 @@
 #include "base/encoding.h"
 #include "net/backend.h"
 #include "net/model.h"
+#include "net/torch/devices.h"
 
 namespace spar {
 
-enum class Batching : uint8_t {
-  kByDevice,  // Shared on a GPU, and separate on the CPU.
-  kSeparate,  // Each back end evaluates its own batches, and waits for them.
-  kShared,    // A network's back ends merge their batches.
-};
-
 // Runs a model with LibTorch, on a board that may differ in size from the
 // model's own. `device` is "cpu", "cuda" or "cuda:N", and `precision` is
-// "float32", "bfloat16" or "float16". The CPU in float32 is the reference for
-// every other back end.
+// "float32", "bfloat16" or "float16". Plain execution on the CPU in float32 is
+// the reference for every other back end.
+//
+// With recorded execution, networks that differ in their weights alone share
+// their lanes and graphs for as long as any of them is left.
 absl::StatusOr<std::shared_ptr<const Network>> MakeTorchNetwork(
     const Model& model, const Encoding& board, std::string_view device,
-    std::string_view precision, Batching batching = Batching::kByDevice);
-
-// Whether this build has CUDA, and this machine a GPU for it.
-bool CudaAvailable();
+    std::string_view precision, Execution execution = Execution::kByDevice);
 
 }  // namespace spar
 

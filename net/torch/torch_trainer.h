@@ -6,21 +6,23 @@
 
 #include "absl/status/statusor.h"
 #include "net/model.h"
+#include "net/torch/devices.h"
 #include "net/trainer.h"
 
 namespace spar {
 
 // How a trainer works out its gradients.
 enum class GradientMethod : uint8_t {
-  kFastest,   // Of those below, by timing them on the first batch.
+  kFastest,   // Of those below. A CPU times them on the first batch.
   kFloat32,   // LibTorch's autograd: the reference.
   kBfloat16,  // The same, with the maps in bfloat16.
   kWinograd,  // The float32 kernels of net/backprop, on the CPU only.
 };
 
-// Trainer::Create, with the choice of method that it makes by itself.
 absl::StatusOr<std::unique_ptr<Trainer>> MakeTorchTrainer(
-    const Model& start, const TrainerOptions& options, GradientMethod method);
+    const Model& start, const TrainerOptions& options,
+    GradientMethod method = GradientMethod::kFastest,
+    Execution execution = Execution::kByDevice);
 
 }  // namespace spar
 

@@ -46,10 +46,10 @@ class WatchedNetwork : public FakeNetwork {
   std::unique_ptr<Backend> NewBackend() const override {
     return std::make_unique<WatchedNetwork>(watch_);
   }
-  absl::Status Evaluate(const Inputs& inputs, const Outputs& outputs) override {
+  absl::Status Submit(const Inputs& inputs, const Outputs& outputs) override {
     if (!watch_.result.ok()) return watch_.result;
     watch_.largest_batch = std::max(watch_.largest_batch, inputs.count);
-    return FakeNetwork::Evaluate(inputs, outputs);
+    return FakeNetwork::Submit(inputs, outputs);
   }
 
  private:

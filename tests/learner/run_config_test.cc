@@ -6,6 +6,8 @@
 #include "configs/built_in.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "net/grow.h"
+#include "net/model_file.h"
 #include "proto/config_draft.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
@@ -66,6 +68,23 @@ TEST_F(RunConfig, AGameTakesTheConfigOfTheNextLargerBoard) {
   EXPECT_EQ(FormatConfig(config), FormatConfig(Must(NewRunConfig("go9", {}))));
   EXPECT_EQ(Must(NewRunConfig("go19", {})).game(), "go19");
   EXPECT_THAT(ErrorOf(NewRunConfig("chess", {})), HasSubstr("go9-gpu"));
+}
+
+TEST(RunConfigForGpu, TheNetworkThatShipsForAGameCanGrowIntoIt) {
+  for (const std::string game : {"go9", "go11", "go13", "go19", "english",
+                                 "losing", "polish", "international"}) {
+    SCOPED_TRACE(game);
+    EXPECT_EQ(GpuConfigFor(game), game + "-gpu");
+    const v1::Config config = Must(NewRunConfig(game + "-gpu", {}));
+    EXPECT_EQ(config.game(), game);
+    const std::string shipped =
+        game == "go11" || game == "go19" ? "go13" : game;
+    Random random(1);
+    Must(GrowModel(Must(LoadModel("models/" + shipped + ".safetensors")),
+                   ArchitectureOf(config.networks(0)), random));
+  }
+  for (const char* argument : {"go5", "backgammon", "go9-gpu", "go9.txtpb"})
+    EXPECT_EQ(GpuConfigFor(argument), std::nullopt) << argument;
 }
 
 TEST_F(RunConfig, DefaultsAreWrittenOutAndReadBack) {

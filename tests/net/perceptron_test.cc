@@ -6,6 +6,7 @@
 #include "net/model_file.h"
 #include "net/select/probing.h"
 #include "net/torch/torch_network.h"
+#include "net/torch/torch_trainer.h"
 #include "net/trainer.h"
 #include "tests/support/status.h"
 
@@ -38,9 +39,9 @@ std::vector<float> Logits(const Network& network, const Model& model) {
 
 TEST(Perceptron, AgreesWithLibTorchAloneAndInSharedBatches) {
   const Model model = RandomPerceptron();
-  for (const Batching batching : {Batching::kByDevice, Batching::kShared}) {
+  for (const auto execution : {Execution::kByDevice, Execution::kRecorded}) {
     const auto torch =
-        Must(MakeTorchNetwork(model, kBoardless, "auto", "float32", batching));
+        Must(MakeTorchNetwork(model, kBoardless, "auto", "float32", execution));
     EXPECT_THAT(Logits(*cpu::MakePerceptron(model), model),
                 Pointwise(FloatNear(1e-4), Logits(*torch, model)));
   }
@@ -75,7 +76,7 @@ TEST(Perceptron, LearnsWhichInputIsLargest) {
     for (const float input : inputs)
       batch.outcomes.push_back(input == std::ranges::max(inputs));
   }
-  const auto trainer = Must(Trainer::Create(model, {.threads = 2}));
+  const auto trainer = Must(MakeTorchTrainer(model, {.threads = 2}));
   EXPECT_GT(Must(trainer->Step(batch, {})).value, 1.5);
   for (int step = 0; step < 100; ++step)
     Must(trainer->Step(batch, {.learning_rate = 0.01}));

@@ -51,6 +51,29 @@ inline Model SampleModel(const Encoding& encoding,
   return model;
 }
 
+inline Model RandomlyShapedModel(Random& random) {
+  const auto width = [&](int most) { return 16 * (1 + random.Below(most)); };
+  const Encoding encoding{.height = 2 + random.Below(9),
+                          .width = 2 + random.Below(9),
+                          .planes = 1 + random.Below(32),
+                          .globals = 1 + random.Below(20),
+                          .policy_planes = 1 + random.Below(4),
+                          .policy_extras = random.Below(3),
+                          .outcomes = 2 + random.Below(5),
+                          .has_score = random.Below(2) == 0,
+                          .has_ownership = random.Below(2) == 0};
+  Architecture architecture{.blocks = 1 + random.Below(3),
+                            .channels = width(3),
+                            .pool_every = random.Below(3),
+                            .pool_channels = width(2),
+                            .policy_channels = width(2),
+                            .value_channels = width(3),
+                            .value_hidden = width(4)};
+  if (architecture.pool_every > 0)
+    architecture.channels += architecture.pool_channels;
+  return SampleModel(encoding, architecture, random());
+}
+
 // The largest difference in any output, as a share of the largest output.
 inline float Gap(const Answers& exact, const Answers& rough) {
   float gap = 0;

@@ -26,7 +26,7 @@ class FakeNetwork : public Network, public Backend {
   std::string backend_name() const override { return "fake"; }
   std::string precision() const override { return "float32"; }
 
-  absl::Status Evaluate(const Inputs& inputs, const Outputs& outputs) override {
+  absl::Status Submit(const Inputs& inputs, const Outputs& outputs) override {
     for (const std::span<float> values :
          {outputs.policy, outputs.outcomes, outputs.score, outputs.ownership})
       std::ranges::fill(values, 0.0F);

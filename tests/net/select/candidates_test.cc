@@ -1,6 +1,7 @@
 #include "net/select/candidates.h"
 
 #include <algorithm>
+#include <array>
 #include <string>
 #include <thread>
 #include <vector>
@@ -55,28 +56,10 @@ TEST(Backends, AgreeWithLibTorchOnEverySizeOfBoard) {
 
 TEST(Backends, AgreeWithLibTorchOnAnyShapeOfNetwork) {
   Random random(2);
-  const auto width = [&](int most) { return 16 * (1 + random.Below(most)); };
   for (int i = 0; i < 25; ++i) {
     SCOPED_TRACE(i);
-    const Encoding encoding{.height = 2 + random.Below(9),
-                            .width = 2 + random.Below(9),
-                            .planes = 1 + random.Below(32),
-                            .globals = 1 + random.Below(20),
-                            .policy_planes = 1 + random.Below(4),
-                            .policy_extras = random.Below(3),
-                            .outcomes = 2 + random.Below(5),
-                            .has_score = random.Below(2) == 0,
-                            .has_ownership = random.Below(2) == 0};
-    Architecture architecture{.blocks = 1 + random.Below(3),
-                              .channels = width(3),
-                              .pool_every = random.Below(3),
-                              .pool_channels = width(2),
-                              .policy_channels = width(2),
-                              .value_channels = width(3),
-                              .value_hidden = width(4)};
-    if (architecture.pool_every > 0)
-      architecture.channels += architecture.pool_channels;
-    ExpectAgreement(SampleModel(encoding, architecture, i), encoding, Tuned());
+    const Model model = RandomlyShapedModel(random);
+    ExpectAgreement(model, model.encoding, Tuned());
   }
 }
 
@@ -113,6 +96,36 @@ TEST(Backends, GiveAPositionTheSameBitsInAnyBatch) {
         first += count;
       }
       EXPECT_TRUE(pieces == AnswersOf(maker, candidate)) << candidate.name();
+    }
+  }
+}
+
+TEST(Backends, TakeNewWeightsOfTheSameShapeAndKindOnly) {
+  for (const Encoding& board :
+       {SampleEncoding(5, 5), Encoding{.globals = 9, .outcomes = 6}}) {
+    const std::array models = {
+        SampleModel(board, kPooling, 1), SampleModel(board, kPooling, 2),
+        SampleModel(board, {.blocks = 2, .channels = 32}, 3)};
+    const auto make = [&](int model, const Candidate& candidate) {
+      return Must(
+          Must(NetworkMaker::Create(models[model], board)).Make(candidate));
+    };
+    const Probes& probes = models[1].probes;
+    const auto all = Must(Candidates({.device = "cpu"}, KindFor(board)));
+    for (const Candidate& candidate : all) {
+      if (candidate.backend == "libtorch") continue;
+      SCOPED_TRACE(candidate.name());
+      const auto backend = make(0, candidate)->NewBackend();
+      Answers answers(board, probes.count);
+      Must(backend->Evaluate(InputsOf(probes), answers.room()));
+      EXPECT_TRUE(backend->TakeWeights(*make(1, candidate)));
+      EXPECT_FALSE(backend->TakeWeights(*make(2, candidate)));
+      for (const Candidate& other : all) {
+        if (other.name() == candidate.name()) continue;
+        EXPECT_FALSE(backend->TakeWeights(*make(0, other))) << other.name();
+      }
+      Must(backend->Evaluate(InputsOf(probes), answers.room()));
+      EXPECT_TRUE(answers == Must(Ask(*make(1, candidate), board, probes)));
     }
   }
 }

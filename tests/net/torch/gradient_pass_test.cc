@@ -36,9 +36,9 @@ void ExpectAlike(const FirstStep& actual, const FirstStep& expected,
   }
   for (const auto& [name, tensor] : expected.saved.tensors) {
     if (name.starts_with("squares/")) continue;
-    EXPECT_LE(made_up::RelativeError(actual.saved.tensors.at(name).values,
-                                     tensor.values),
-              name.starts_with("momentum/") ? gradient_error : forward_error)
+    EXPECT_LE(
+        RelativeError(actual.saved.tensors.at(name).values, tensor.values),
+        name.starts_with("momentum/") ? gradient_error : forward_error)
         << name;
   }
 }

@@ -1,11 +1,10 @@
 #ifndef SPAR_TESTS_NET_TORCH_MADE_UP_TRAINING_H_
 #define SPAR_TESTS_NET_TORCH_MADE_UP_TRAINING_H_
 
-#include <cmath>
-#include <span>
 #include <string>
 #include <vector>
 
+#include "benchmarks/relative_error.h"
 #include "net/model.h"
 #include "net/safetensors.h"
 #include "net/trainer.h"
@@ -68,18 +67,6 @@ inline TrainingBatch Batch(const Encoding& encoding, int count,
 
 inline Safetensors Saved(Trainer& trainer) {
   return Must(ParseSafetensors(Must(trainer.Save()), {"spar-trainer", 1}));
-}
-
-// The length of the difference, as a share of that of `expected`.
-inline double RelativeError(std::span<const float> actual,
-                            std::span<const float> expected) {
-  double error = 0;
-  double size = 1e-20;
-  for (size_t i = 0; i < expected.size(); ++i) {
-    error += std::pow(actual[i] - expected[i], 2);
-    size += std::pow(expected[i], 2);
-  }
-  return std::sqrt(error / size);
 }
 
 }  // namespace spar::made_up

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "net/trainer.h"
+#include "net/torch/torch_trainer.h"
 #include "tests/net/torch/made_up_training.h"
 
 namespace spar {
@@ -57,7 +57,7 @@ class OptimizerTest : public testing::Test {
  protected:
   void TakeFirstStep(TrainerOptions options) {
     options.device = "cpu";
-    const auto trainer = Must(Trainer::Create(model, options));
+    const auto trainer = Must(MakeTorchTrainer(model, options));
     Must(trainer->Step(made_up::Batch(model.encoding, 32, random),
                        {.learning_rate = kRate, .average_rate = 0.25F}));
     saved = made_up::Saved(*trainer);
@@ -82,7 +82,7 @@ TEST_F(OptimizerTest, ConvolutionsMoveAgainstTheOrthogonalisedGradient) {
   TakeFirstStep({.weight_decay = 0});
   const float size = kRate * 0.2F * std::sqrt(9.0F * kChannels);
   for (const std::string name : {"blocks.0.conv1", "blocks.1.conv2"}) {
-    EXPECT_LT(made_up::RelativeError(
+    EXPECT_LT(RelativeError(
                   Movement("weights/", name, -1 / size),
                   NewtonSchulz(saved.tensors.at("momentum/" + name).values)),
               0.01);
@@ -94,17 +94,16 @@ TEST_F(OptimizerTest, AdamFirstMovesEachWeightByTheLearningRate) {
   for (const std::string name : {"stem.conv", "trunk.act.scale"}) {
     Values signs = saved.tensors.at("momentum/" + name).values;
     for (float& value : signs) value = std::copysign(1.0F, value);
-    EXPECT_LT(
-        made_up::RelativeError(Movement("weights/", name, -1 / kRate), signs),
-        0.01);
+    EXPECT_LT(RelativeError(Movement("weights/", name, -1 / kRate), signs),
+              0.01);
   }
 }
 
 TEST_F(OptimizerTest, WithNoGradientWeightsDecayAndScalesStay) {
   TakeFirstStep({.weights = {}, .weight_decay = 2});
   for (const std::string name : {"blocks.0.conv1", "value.hidden"}) {
-    EXPECT_LT(made_up::RelativeError(Movement("weights/", name, -0.5F / kRate),
-                                     model.tensors.at(name).values),
+    EXPECT_LT(RelativeError(Movement("weights/", name, -0.5F / kRate),
+                            model.tensors.at(name).values),
               1e-4);
   }
   EXPECT_EQ(Length(Movement("weights/", "trunk.act.scale", 1)), 0);
@@ -112,8 +111,8 @@ TEST_F(OptimizerTest, WithNoGradientWeightsDecayAndScalesStay) {
 
 TEST_F(OptimizerTest, TheAverageTakesItsShareOfTheStep) {
   TakeFirstStep({});
-  EXPECT_LT(made_up::RelativeError(Movement("average/", "stem.conv", 4),
-                                   Movement("weights/", "stem.conv", 1)),
+  EXPECT_LT(RelativeError(Movement("average/", "stem.conv", 4),
+                          Movement("weights/", "stem.conv", 1)),
             1e-3);
 }
 

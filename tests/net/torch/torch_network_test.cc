@@ -37,14 +37,14 @@ class TorchNetworkTest : public testing::Test {
 };
 
 TEST_F(TorchNetworkTest, SharedAndPaddedBatchesGiveThePlainResults) {
-  const auto shared =
-      Must(MakeTorchNetwork(model, board, "cpu", "float32", Batching::kShared));
+  const auto shared = Must(
+      MakeTorchNetwork(model, board, "cpu", "float32", Execution::kRecorded));
   std::vector<std::jthread> threads;
   for (const int count : {0, 1, 17, 40, 2100}) {
     threads.emplace_back([&, count] {
-      EXPECT_LT(made_up::RelativeError(Evaluate(*shared, count),
-                                       Evaluate(*reference, count)),
-                1e-5);
+      EXPECT_LT(
+          RelativeError(Evaluate(*shared, count), Evaluate(*reference, count)),
+          1e-5);
     });
   }
 }
@@ -54,18 +54,17 @@ TEST_F(TorchNetworkTest, HalfPrecisionsAreCloseToFloat32) {
     const auto network = Must(MakeTorchNetwork(model, board, "cpu", precision));
     EXPECT_EQ(network->precision(), precision);
     const double error =
-        made_up::RelativeError(Evaluate(*network, 8), Evaluate(*reference, 8));
+        RelativeError(Evaluate(*network, 8), Evaluate(*reference, 8));
     EXPECT_GT(error, 1e-5);
     EXPECT_LT(error, 0.03);
   }
 }
 
 TEST_F(TorchNetworkTest, AGpuAgreesWithTheCpu) {
-  if (!CudaAvailable()) GTEST_SKIP() << "no GPU";
+  if (!Must(FindGpu("auto"))) GTEST_SKIP() << "no GPU";
   const auto gpu = Must(MakeTorchNetwork(model, board, "cuda", "float16"));
   for (const int count : {1, 100, 1, 2100}) {
-    EXPECT_LT(made_up::RelativeError(Evaluate(*gpu, count),
-                                     Evaluate(*reference, count)),
+    EXPECT_LT(RelativeError(Evaluate(*gpu, count), Evaluate(*reference, count)),
               0.01);
   }
 }
@@ -73,7 +72,7 @@ TEST_F(TorchNetworkTest, AGpuAgreesWithTheCpu) {
 TEST_F(TorchNetworkTest, RefusesUnknownDevicesAndPrecisions) {
   for (const std::string device : {"tpu", "cuda:", "cuda:-1", "cuda:x"}) {
     EXPECT_THAT(ErrorOf(MakeTorchNetwork(model, board, device, "float32")),
-                HasSubstr("must be auto, cpu, cuda or cuda:N"));
+                HasSubstr("use auto, cpu, cuda or cuda:N"));
   }
   EXPECT_TRUE(absl::IsFailedPrecondition(
       MakeTorchNetwork(model, board, "cuda:256", "float32").status()));

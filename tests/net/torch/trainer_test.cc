@@ -25,7 +25,7 @@ constexpr StepOptions kStep{.learning_rate = 0.01F, .average_rate = 0.2F};
 class TrainerTest : public testing::Test {
  protected:
   static std::unique_ptr<Trainer> NewTrainer(const Model& start) {
-    return Must(Trainer::Create(start, {.device = "cpu"}));
+    return Must(MakeTorchTrainer(start, {.device = "cpu"}));
   }
 
   TrainingBatch NextBatch() { return made_up::Batch(board, 64, random); }
@@ -53,7 +53,7 @@ TEST_F(TrainerTest, StartsAtTheLossesOfGuessing) {
 
 TEST_F(TrainerTest, AsksOnlyForTheCoresThatItsBatchCanUse) {
   const auto eight =
-      Must(Trainer::Create(model, {.device = "cpu", .threads = 8}));
+      Must(MakeTorchTrainer(model, {.device = "cpu", .threads = 8}));
   EXPECT_EQ(eight->CoresFor(2), 1);
   EXPECT_EQ(eight->CoresFor(128), 4);
   EXPECT_EQ(eight->CoresFor(1024), 8);
@@ -85,7 +85,7 @@ TEST_F(TrainerTest, TheAveragedModelPlaysWhatWasLearnt) {
     const auto best = std::ranges::max_element(logits) - logits.begin();
     EXPECT_EQ(batch.policy[(i * 26) + best], 1);
   }
-  EXPECT_LT(made_up::RelativeError(score, batch.score), 0.25);
+  EXPECT_LT(RelativeError(score, batch.score), 0.25);
 }
 
 TEST_F(TrainerTest, GivesBackTheStartingModelBeforeAnyStep) {
