@@ -164,12 +164,11 @@ struct SelfPlay::Group {
 
 SelfPlay::SelfPlay(std::shared_ptr<const Game> game,
                    const SelfPlayOptions& options, const Network& network,
-                   uint64_t seed) {
+                   uint64_t seed)
+    : game_(std::move(game)) {
   tables_.reserve(options.parallel_games);
   for (int i = 0; i < options.parallel_games; ++i)
-    tables_.emplace_back(game, options, DeriveSeed(seed, i));
-  groups_.push_back({LeafBatch(game, network)});
-  groups_.push_back({LeafBatch(std::move(game), network)});
+    tables_.emplace_back(game_, options, DeriveSeed(seed, i));
   FormGroups(network);
 }
 
@@ -177,8 +176,11 @@ SelfPlay::~SelfPlay() = default;
 
 void SelfPlay::FormGroups(const Network& network) {
   const size_t second = network.asynchronous() ? tables_.size() / 2 : 0;
+  const size_t count = second > 0 ? 2 : 1;
+  if (groups_.size() > count) groups_.pop_back();
+  while (groups_.size() < count) groups_.push_back({LeafBatch(game_, network)});
   groups_[0].tables = std::span(tables_).first(tables_.size() - second);
-  groups_[1].tables = std::span(tables_).last(second);
+  if (second > 0) groups_[1].tables = std::span(tables_).last(second);
   next_ = 0;
 }
 
@@ -195,9 +197,11 @@ absl::StatusOr<std::vector<PlayedGame>> SelfPlay::Step() {
   Group& group = groups_[next_];
   std::vector<PlayedGame> finished;
   for (Table& table : group.tables) table.QueueLeaf(group.batch, finished);
+  const int64_t before = group.batch.evaluations();
   SPAR_RETURN_IF_ERROR(group.batch.Submit());
+  evaluations_ += group.batch.evaluations() - before;
   group.submitted = true;
-  if (!groups_[1].tables.empty()) next_ = 1 - next_;
+  next_ = (next_ + 1) % groups_.size();
   SPAR_RETURN_IF_ERROR(BackUp(groups_[next_]));
   return finished;
 }
@@ -207,10 +211,6 @@ absl::Status SelfPlay::BackUp(Group& group) {
   SPAR_RETURN_IF_ERROR(group.batch.Collect());
   for (Table& table : group.tables) table.BackUp(group.batch);
   return absl::OkStatus();
-}
-
-int64_t SelfPlay::evaluations() const {
-  return groups_[0].batch.evaluations() + groups_[1].batch.evaluations();
 }
 
 }  // namespace spar

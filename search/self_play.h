@@ -74,7 +74,7 @@ class SelfPlay {
   absl::StatusOr<std::vector<PlayedGame>> Step();
 
   // Positions sent to the network so far.
-  int64_t evaluations() const;
+  int64_t evaluations() const { return evaluations_; }
 
  private:
   class Table;
@@ -83,9 +83,11 @@ class SelfPlay {
   void FormGroups(const Network& network);
   static absl::Status BackUp(Group& group);
 
+  std::shared_ptr<const Game> game_;
   std::vector<Table> tables_;
-  std::vector<Group> groups_;  // The second has no tables if one batch will do.
-  size_t next_ = 0;            // The group to build a batch next.
+  std::vector<Group> groups_;
+  size_t next_ = 0;  // The group to build a batch next.
+  int64_t evaluations_ = 0;
 };
 
 }  // namespace spar
