@@ -1,9 +1,8 @@
-#include <unistd.h>
-
 #include <ctime>
-#include <fstream>
+#include <optional>
 
 #include "absl/time/time.h"
+#include "base/resident_memory.h"
 #include "monitor/role_metrics.h"
 
 namespace spar {
@@ -14,12 +13,8 @@ void AddProcessMetrics(int threads, MetricList& list) {
   clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
   list.Counter("process_cpu_seconds_total", "User and system CPU time.",
                absl::ToDoubleSeconds(absl::DurationFromTimespec(used)));
-  int64_t mapped_pages = 0;
-  int64_t resident_pages = 0;
-  if (std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages) {
-    list.Gauge("process_resident_memory_bytes", "Resident memory.",
-               resident_pages * sysconf(_SC_PAGESIZE));
-  }
+  if (const std::optional<int64_t> bytes = ResidentBytes())
+    list.Gauge("process_resident_memory_bytes", "Resident memory.", *bytes);
 }
 
 }  // namespace spar

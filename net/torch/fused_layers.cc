@@ -160,10 +160,7 @@ at::Tensor AtEveryPoint(const at::Tensor& rows, const at::Tensor& maps) {
 TorchTensors FuseWeights(const Model& model, const Encoding& board,
                          at::ScalarType type) {
   if (board.has_board()) return Fuser(cpu::Fold(model, board), type).weights();
-  TorchTensors weights;
-  for (const auto& [name, tensor] : model.tensors)
-    weights[name] = Borrow(tensor.values).view(tensor.shape).clone();
-  return weights;
+  return TensorsOf(model, at::kCPU);
 }
 
 FusedLayers::FusedLayers(const Architecture& architecture,

@@ -2,14 +2,13 @@
 
 #include <ATen/Parallel.h>
 #include <c10/core/AutogradState.h>
-#include <unistd.h>
 
 #include <exception>
-#include <fstream>
 
 #include "absl/base/call_once.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "base/resident_memory.h"
 #include "base/status_macros.h"
 #include "net/torch/gpu_driver.h"
 
@@ -44,13 +43,6 @@ absl::Status StatusOf(std::string_view error) {
   return absl::InternalError(absl::StrCat("LibTorch: ", cause));
 }
 
-int64_t ResidentBytes() {
-  int64_t mapped = 0;
-  int64_t resident = 0;
-  std::ifstream("/proc/self/statm") >> mapped >> resident;
-  return resident * sysconf(_SC_PAGESIZE);
-}
-
 }  // namespace
 
 absl::StatusOr<std::optional<Gpu>> FindGpu(std::string_view device) {
@@ -67,7 +59,8 @@ absl::StatusOr<DeviceUsage> UsageOf(std::string_view device) {
   SPAR_ASSIGN_OR_RETURN(const std::optional<Gpu> gpu, FindGpu(device));
   DeviceUsage usage = {.graphs = Stream::GraphsRecorded()};
   SPAR_RETURN_IF_ERROR(RunTorch([&] {
-    usage.bytes = gpu ? gpu_driver::BytesInUse(gpu->index) : ResidentBytes();
+    usage.bytes =
+        gpu ? gpu_driver::BytesInUse(gpu->index) : ResidentBytes().value_or(0);
   }));
   return usage;
 }
@@ -83,6 +76,13 @@ at::Device Device::tensors() const {
 
 std::unique_ptr<Stream> Device::NewStream(Stream::Priority priority) const {
   return gpu ? gpu_driver::NewStream(gpu->index, priority) : NewCpuStream();
+}
+
+TorchTensors TensorsOf(const Model& model, at::Device device) {
+  TorchTensors tensors;
+  for (const auto& [name, tensor] : model.tensors)
+    tensors[name] = Borrow(tensor.values).view(tensor.shape).clone().to(device);
+  return tensors;
 }
 
 absl::Status RunTorch(absl::FunctionRef<void()> work) {

@@ -14,6 +14,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "base/encoding.h"
+#include "net/model.h"
 #include "net/torch/devices.h"
 #include "net/torch/stream.h"
 
@@ -44,6 +45,9 @@ struct Device {
 // to the calling thread. An exception becomes a status, which is a GpuFailure
 // if the GPU is out of memory or lost.
 absl::Status RunTorch(absl::FunctionRef<void()> work);
+
+// Copies of the model's tensors. Throws its errors.
+TorchTensors TensorsOf(const Model& model, at::Device device);
 
 // A flat tensor that shares the memory of `values`.
 inline at::Tensor Borrow(std::span<const float> values) {

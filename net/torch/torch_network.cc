@@ -44,29 +44,6 @@ class TorchNetwork : public Network {
   std::string precision_;
 };
 
-class PlainNetwork final : public TorchNetwork {
- public:
-  PlainNetwork(const Model& model, const Encoding& board, const Device& device,
-               std::string_view precision, at::ScalarType type)
-      : TorchNetwork(device, precision) {
-    TorchTensors weights;
-    for (const auto& [name, tensor] : model.tensors) {
-      weights[name] =
-          Borrow(tensor.values).view(tensor.shape).clone().to(device.tensors());
-    }
-    layers_ = std::make_shared<TorchLayers>(model.architecture, board,
-                                            std::move(weights), type,
-                                            TorchLayers::Statistics::kStored);
-  }
-
-  std::unique_ptr<Backend> NewBackend() const override;
-
-  const std::shared_ptr<const TorchLayers>& layers() const { return layers_; }
-
- private:
-  std::shared_ptr<const TorchLayers> layers_;
-};
-
 // Evaluates each batch as it comes, and waits for the result.
 class PlainBackend final : public Backend {
  public:
@@ -100,9 +77,22 @@ class PlainBackend final : public Backend {
   std::shared_ptr<const TorchLayers> layers_;
 };
 
-std::unique_ptr<Backend> PlainNetwork::NewBackend() const {
-  return std::make_unique<PlainBackend>(layers_);
-}
+class PlainNetwork final : public TorchNetwork {
+ public:
+  PlainNetwork(const Model& model, const Encoding& board, const Device& device,
+               std::string_view precision, at::ScalarType type)
+      : TorchNetwork(device, precision),
+        layers_(std::make_shared<TorchLayers>(
+            model.architecture, board, TensorsOf(model, device.tensors()), type,
+            TorchLayers::Statistics::kStored)) {}
+
+  std::unique_ptr<Backend> NewBackend() const override {
+    return std::make_unique<PlainBackend>(layers_);
+  }
+
+ private:
+  std::shared_ptr<const TorchLayers> layers_;
+};
 
 // All that a graph depends on.
 struct GraphShape {
