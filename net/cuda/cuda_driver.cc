@@ -81,7 +81,8 @@ class StreamPool {
 };
 
 // Its graphs are recorded and played on its own stream and are destroyed
-// together, so they may share a pool of memory and cuBLAS's workspace.
+// together, so they may share a pool of memory and cuBLAS's workspace, which
+// recent LibTorch frees with any one of them.
 class CudaStream final : public Stream {
  public:
   // The pool's device must be the current one.
