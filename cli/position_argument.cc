@@ -5,14 +5,17 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/plain_text.h"
 #include "base/status_macros.h"
+#include "games/utf8.h"
 
 namespace spar {
 namespace {
 
 absl::Status UseOne(const Game& game, std::string_view text, PositionUser use) {
-  text = absl::StripAsciiWhitespace(absl::StripPrefix(text, "\xEF\xBB\xBF"));
+  text = absl::StripAsciiWhitespace(absl::StripPrefix(text, kByteOrderMark));
   if (text.empty()) return use(*game.Start(), text);
   SPAR_ASSIGN_OR_RETURN(const auto state, game.ParsePosition(text));
   return use(*state, text);
@@ -23,11 +26,15 @@ absl::Status UseOne(const Game& game, std::string_view text, PositionUser use) {
 absl::Status ForEachPosition(const Game& game, std::string_view argument,
                              PositionUser use) {
   if (argument != "-") return UseOne(game, argument, use);
-  std::string line;
-  for (int number = 1; std::getline(std::cin, line); ++number) {
-    if (const absl::Status status = UseOne(game, line, use); !status.ok()) {
-      return {status.code(), absl::StrCat("standard input, line ", number, ": ",
-                                          status.message())};
+  int number = 0;
+  for (std::string text; std::getline(std::cin, text);) {
+    const std::string lines = PlainText(absl::StripSuffix(text, "\r"));
+    for (const std::string_view line : absl::StrSplit(lines, '\n')) {
+      ++number;
+      if (const absl::Status status = UseOne(game, line, use); !status.ok()) {
+        return {status.code(), absl::StrCat("standard input, line ", number,
+                                            ": ", status.message())};
+      }
     }
   }
   return absl::OkStatus();

@@ -7,12 +7,12 @@
 
 #include "absl/crc/crc32c.h"
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
 #include "base/bad_input.h"
+#include "base/plain_text.h"
 #include "base/status_macros.h"
 #include "games/utf8.h"
 
@@ -28,8 +28,8 @@ constexpr size_t kCheckDigits = 8;
 // end stays. It is empty at the end of the text.
 std::string_view TakeLine(std::string_view& text) {
   text = absl::StripLeadingAsciiWhitespace(text);
-  const std::string_view line =
-      absl::StripTrailingAsciiWhitespace(text.substr(0, text.find('\n')));
+  const std::string_view line = absl::StripTrailingAsciiWhitespace(
+      text.substr(0, text.find_first_of("\r\n")));
   text.remove_prefix(line.size());
   return line;
 }
@@ -152,11 +152,13 @@ absl::StatusOr<size_t> ReadSealedRecords(
     }
     // A torn record lacks lines, or the end of its last line.
     const bool ends_text = absl::StripLeadingAsciiWhitespace(rest).empty();
-    if (ends_text && (seal ? CountLines(record) < seal->lines ||
-                                 !absl::StrContains(rest, '\n')
-                           : IsTornHead(game, record)))
+    if (ends_text &&
+        (seal ? CountLines(record) < seal->lines ||
+                    rest.find_first_of("\r\n") == std::string_view::npos
+              : IsTornHead(game, record)))
       return end;
-    return BadInput("line ", 1 + std::ranges::count(before, '\n'), " begins ",
+    return BadInput("line ", 1 + std::ranges::count(PlainText(before), '\n'),
+                    " begins ",
                     seal ? "a game that has been changed since it was written"
                          : "something that is not a game of this match");
   }

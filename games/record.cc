@@ -5,7 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
+#include "base/plain_text.h"
 #include "base/status_macros.h"
 #include "games/backgammon/mat_reader.h"
 #include "games/backgammon/sgf_reader.h"
@@ -20,7 +20,6 @@
 #include "games/go/sgf_reader.h"
 #include "games/sgf_parser.h"
 #include "games/sgf_text.h"
-#include "games/utf8.h"
 
 namespace spar {
 namespace {
@@ -122,12 +121,11 @@ absl::Status ParseRecords(const Path& name, std::string_view contents,
     return Refuse(name,
                   "this is not text, or is UTF-16 with no byte-order mark");
   bool empty = true;
-  SPAR_RETURN_IF_ERROR(
-      ReadByFormat(name, absl::StripPrefix(contents, kByteOrderMark), options,
-                   [&](absl::StatusOr<Record> record) {
-                     empty = false;
-                     return sink(std::move(record));
-                   }));
+  SPAR_RETURN_IF_ERROR(ReadByFormat(name, PlainText(contents), options,
+                                    [&](absl::StatusOr<Record> record) {
+                                      empty = false;
+                                      return sink(std::move(record));
+                                    }));
   return empty ? Refuse(name, "it holds no games") : absl::OkStatus();
 }
 

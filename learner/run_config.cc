@@ -9,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "base/status_macros.h"
 #include "configs/built_in.h"
+#include "games/charset.h"
 #include "games/registry.h"
 #include "net/grow.h"
 #include "proto/anchor_name.h"
@@ -22,7 +23,7 @@ constexpr int64_t kMaxConfigBytes = 1 << 20;
 absl::StatusOr<ConfigDraft> ReadDraft(const Path& path) {
   SPAR_ASSIGN_OR_RETURN(const std::string text,
                         ReadFile(path, kMaxConfigBytes));
-  return ConfigDraft::Parse(text, path.string());
+  return ConfigDraft::Parse(FromUtf16(text).value_or(text), path.string());
 }
 
 absl::StatusOr<ConfigDraft> ParseBuiltIn(const BuiltInConfig& config) {

@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/plain_text.h"
 #include "base/status_macros.h"
 #include "google/protobuf/io/tokenizer.h"
 #include "google/protobuf/text_format.h"
@@ -196,9 +197,9 @@ std::string CompleteScalar(Message& message, const FieldDescriptor* field) {
 
 }  // namespace
 
-absl::StatusOr<ConfigDraft> ConfigDraft::Parse(std::string_view text,
+absl::StatusOr<ConfigDraft> ConfigDraft::Parse(std::string_view saved,
                                                std::string source) {
-  absl::ConsumePrefix(&text, "\xEF\xBB\xBF");
+  const std::string text = PlainText(saved);
   ConfigDraft draft;
   draft.source_ = std::move(source);
   FirstError error;

@@ -17,8 +17,8 @@ namespace spar {
 // such as "gate.visits" and "networks[0].channels".
 class ConfigDraft {
  public:
-  // Reads text format. `source` names the text in errors.
-  static absl::StatusOr<ConfigDraft> Parse(std::string_view text,
+  // Reads text format, with any line ends. `source` names the text in errors.
+  static absl::StatusOr<ConfigDraft> Parse(std::string_view saved,
                                            std::string source);
 
   // Applies PATH=VALUE. A message's value, "{blocks: 2}", is merged into it. A

@@ -111,6 +111,11 @@ TEST_P(RecordFileTest, MayHaveBeenSavedOnWindows) {
   EXPECT_EQ(Must(Open())->games_found(), 4);
 }
 
+TEST_P(RecordFileTest, LosesNoGameToLinesThatEndInCarriageReturns) {
+  Put(absl::StrReplaceAll(whole_, {{"\n", "\r"}}));
+  EXPECT_EQ(Must(Open())->games_found(), 4);
+}
+
 TEST_P(RecordFileTest, LeavesAloneWhatIsNotThisMatch) {
   EXPECT_THAT(Refusal(whole_, 8), HasSubstr("with seed 7, not 8"));
   EXPECT_THAT(Refusal(whole_, 7, "them"), HasSubstr("with other players"));

@@ -94,6 +94,15 @@ TEST_F(RunConfig, DefaultsAreWrittenOutAndReadBack) {
   EXPECT_EQ(FormatConfig(Must(Load(text))), text);
 }
 
+TEST_F(RunConfig, ACommentEndsWithItsLineHoweverTheFileWasSaved) {
+  const std::string text = "game: 'go5'\r# c\rtraining { batch_size: 64 }\r";
+  std::string utf16 = "\xFF\xFE";
+  for (const char letter : text) utf16 += {letter, '\0'};
+  EXPECT_EQ(Must(Load(text)).training().batch_size(), 64);
+  EXPECT_EQ(Must(Load(utf16)).training().batch_size(), 64);
+  EXPECT_THAT(ErrorOf(Load(text + "typo: 1\r")), HasSubstr(":4: "));
+}
+
 TEST_F(RunConfig, AByteOrderMarkAndCarriageReturnsChangeNothing) {
   EXPECT_EQ(FormatConfig(Must(Load("\xEF\xBB\xBF# é\r\ngame: 'go5'\r\n"))),
             FormatConfig(Must(Load("game: 'go5'\n"))));

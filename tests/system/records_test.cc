@@ -78,6 +78,26 @@ TEST(SystemRecords, AnalyseReviewsAFileAndWritesItAnnotated) {
               HasSubstr("would overwrite"));
 }
 
+TEST(SystemRecords, ListsOfMovesAndOfPositionsMayHaveAnyLineEnds) {
+  const ScratchFolder folder;
+  for (const char* text : {"C3 # centre\rB2\r", "C3 # centre\r\nB2\r\n"}) {
+    folder.Write("moves", text);
+    EXPECT_EQ(
+        Field(OutputOf(folder, {"replay", "moves", "--game", "go5", "--json"}),
+              "moves"),
+        2);
+  }
+  for (const char* text : {"C3\r\rB2\r",
+                           "\xEF\xBB\xBF"
+                           "C3\r\n\r\nB2\r\n"}) {
+    folder.Write("positions", text);
+    Process perft(
+        folder.path(), "/bin/sh",
+        {"-c", "\"$0\" perft go5 1 --position - < positions", SparBinary()});
+    EXPECT_EQ(perft.Wait().output, "25\n26\n25\n");
+  }
+}
+
 TEST(SystemRecords, AnalyseAnswersEachLineOfItsInput) {
   const ScratchFolder folder;
   folder.Write("net.safetensors", TinyModelFile("go5", 1));
