@@ -24,12 +24,7 @@ absl::StatusOr<PageServer> ListenForPage(const std::string& address) {
 void OpenPage(web::HttpServer& server, web::Handler site,
               const Notify& notify) {
   server.Serve(std::move(site));
-  if (!server.address().IsLoopback()) {
-    notify(
-        "warning: the page has no password, so anyone who can reach this "
-        "machine can open it");
-  }
-  notify("the page is at " + server.address().Url());
+  notify("the page is at " + server.Url());
 }
 
 }  // namespace spar

@@ -4,11 +4,17 @@
 #include <sys/socket.h>
 
 #include <cerrno>
+#include <functional>
+#include <numeric>
+#include <random>
 #include <system_error>
 #include <thread>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "absl/synchronization/notification.h"
 #include "base/status_macros.h"
 
@@ -62,9 +68,24 @@ absl::Status CheckCaller(const HttpAddress& address,
   return absl::OkStatus();
 }
 
+std::string NewPageKey() {
+  std::random_device random("/dev/urandom");
+  return absl::StrFormat("%08x%08x%08x%08x", random(), random(), random(),
+                         random());
+}
+
+// Takes as long wherever the two differ.
+bool IsPageKey(std::string_view given, std::string_view key) {
+  return given.size() == key.size() &&
+         std::transform_reduce(key.begin(), key.end(), given.begin(), 0,
+                               std::bit_or(), std::bit_xor()) == 0;
+}
+
 class HttplibServer final : public HttpServer {
  public:
-  explicit HttplibServer(HttpAddress address) : address_(std::move(address)) {
+  explicit HttplibServer(HttpAddress address)
+      : address_(std::move(address)),
+        key_(address_.IsLoopback() ? "" : NewPageKey()) {
     server_.new_task_queue = [] {
       return new httplib::ThreadPool(kIdleThreads, kMostThreads);
     };
@@ -114,10 +135,35 @@ class HttplibServer final : public HttpServer {
     serving_.Notify();
   }
   const HttpAddress& address() const override { return address_; }
+  std::string Url() const override {
+    return absl::StrCat(address_.Url(), key_.empty() ? "" : "?key=", key_);
+  }
 
  private:
-  absl::StatusOr<Response> Answer(const httplib::Request& request) const {
+  // The key comes in the URL once, and in a cookie from then on. A browser
+  // shares its cookies among a host's ports, so the port is in the name.
+  absl::Status CheckKey(const httplib::Request& request,
+                        httplib::Response& response) const {
+    if (key_.empty()) return absl::OkStatus();
+    const std::string name = absl::StrCat("spar-", address_.port, "=");
+    if (IsPageKey(request.get_param_value("key"), key_)) {
+      response.set_header("Set-Cookie",
+                          absl::StrCat(name, key_, "; HttpOnly; SameSite=Lax"));
+      return absl::OkStatus();
+    }
+    const std::string cookies = request.get_header_value("Cookie");
+    for (std::string_view cookie : absl::StrSplit(cookies, "; ")) {
+      if (absl::ConsumePrefix(&cookie, name) && IsPageKey(cookie, key_))
+        return absl::OkStatus();
+    }
+    return absl::PermissionDeniedError(
+        "this page needs its key; open the whole address that Spar printed");
+  }
+
+  absl::StatusOr<Response> Answer(const httplib::Request& request,
+                                  httplib::Response& response) const {
     SPAR_RETURN_IF_ERROR(CheckCaller(address_, request));
+    SPAR_RETURN_IF_ERROR(CheckKey(request, response));
     if (!serving_.HasBeenNotified())
       return absl::UnavailableError("Spar is starting; try again in a moment");
     return handler_({.method = request.method == "POST" ? "POST" : "GET",
@@ -128,7 +174,7 @@ class HttplibServer final : public HttpServer {
 
   void Respond(const httplib::Request& request,
                httplib::Response& response) const {
-    absl::StatusOr<Response> answer = Answer(request);
+    absl::StatusOr<Response> answer = Answer(request, response);
     if (!answer.ok()) {
       response.status = HttpStatusOf(answer.status());
       WriteError(answer.status().message(), response);
@@ -151,6 +197,7 @@ class HttplibServer final : public HttpServer {
   }
 
   HttpAddress address_;
+  std::string key_;  // Empty on loopback.
   Handler handler_;
   absl::Notification serving_;
   httplib::Server server_;

@@ -29,7 +29,8 @@ struct Response {
 using Handler = std::function<absl::StatusOr<Response>(const Request&)>;
 
 // Serves for as long as it exists, and only requests that name this server and
-// do not come from another site's page.
+// do not come from another site's page. Beyond loopback a caller must also have
+// the random key that is in its URL.
 class HttpServer {
  public:
   // Until Serve is called, requests are told to come back later.
@@ -41,6 +42,8 @@ class HttpServer {
   virtual void Serve(Handler handler) = 0;
   // With the port that it was given.
   virtual const HttpAddress& address() const = 0;
+  // What to open in a browser.
+  virtual std::string Url() const = 0;
 };
 
 }  // namespace spar::web
