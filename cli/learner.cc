@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "base/task_group.h"
+#include "cli/busy_work.h"
 #include "cli/health_flag.h"
 #include "cli/learner_flags.h"
 #include "cli/run_display.h"
@@ -22,7 +23,9 @@ absl::Status Run(const LearnerFlags& flags, const std::stop_token& stop) {
   SPAR_ASSIGN_OR_RETURN(LearnerOptions options, LearnerOptionsOf(flags));
   options.notify = [&display](std::string_view line) { display.Log(line); };
   SPAR_ASSIGN_OR_RETURN(const auto health, AnswerProbes(flags.health));
-  SPAR_ASSIGN_OR_RETURN(const auto learner, Learner::Start(options, stop));
+  const auto start = [&] { return Learner::Start(options, stop); };
+  SPAR_ASSIGN_OR_RETURN(const auto learner,
+                        AbandonOnStop(stop, EXIT_SUCCESS, start));
   if (health != nullptr) health->SetReady();
   display.Log(absl::StrCat("listening on ", learner->address()));
   SPAR_ASSIGN_OR_RETURN(

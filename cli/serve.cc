@@ -5,6 +5,7 @@
 #include "base/sleep.h"
 #include "base/status_macros.h"
 #include "cli/ask_status.h"
+#include "cli/busy_work.h"
 #include "cli/credentials_flag.h"
 #include "cli/network_flags.h"
 #include "cli/page.h"
@@ -45,7 +46,9 @@ absl::StatusOr<PageServer> Listen(const std::string& address) {
 
 absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   SPAR_ASSIGN_OR_RETURN(const PageServer server, Listen(flags.http));
-  SPAR_ASSIGN_OR_RETURN(web::Handler site, SiteFor(flags));
+  SPAR_ASSIGN_OR_RETURN(
+      web::Handler site,
+      AbandonOnStop(stop, EXIT_SUCCESS, [&] { return SiteFor(flags); }));
   OpenPage(*server, std::move(site), LogLine);
   SleepFor(absl::InfiniteDuration(), stop);
   return absl::OkStatus();
