@@ -119,8 +119,10 @@ absl::Status ReviewFile(const Flags& flags, Analysts& analysts) {
   if (for_points && !flags.out.empty())
     return BadInput(
         "--out is for Go and draughts: a .mat file has no place for marks");
-  SPAR_ASSIGN_OR_RETURN(AnnotatedFile out,
-                        AnnotatedFile::Open(flags.out, flags.file));
+  SPAR_ASSIGN_OR_RETURN(const Path model, FindModel(flags.model));
+  SPAR_ASSIGN_OR_RETURN(
+      AnnotatedFile out,
+      AnnotatedFile::Open(flags.out, {model, FileOfRecords(flags.file)}));
   const RecordOptions options = {
       .game = flags.game.empty() ? nullptr : analysts.game(),
       .likely = analysts.game(),

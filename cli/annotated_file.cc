@@ -1,25 +1,24 @@
 #include "cli/annotated_file.h"
 
 #include <cerrno>
-#include <filesystem>
 #include <system_error>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "base/bad_input.h"
+#include "base/output_file.h"
 #include "base/status_macros.h"
 
 namespace spar {
 
-absl::StatusOr<AnnotatedFile> AnnotatedFile::Open(const std::string& path,
-                                                  const std::string& source) {
+absl::StatusOr<AnnotatedFile> AnnotatedFile::Open(
+    const std::string& path, const std::vector<Path>& inputs) {
   AnnotatedFile file;
   file.path_ = path;
   if (path.empty()) return file;
-  std::error_code ignored;
-  if (std::filesystem::equivalent(source == "-" ? "/dev/stdin" : source, path,
-                                  ignored))
-    return BadInput("--out would overwrite ", path);
+  // Standard output has the report, so "-" is a file like any other.
+  SPAR_RETURN_IF_ERROR(
+      CheckOutputFile(path == "-" ? "./-" : path, FileKind::kGames, inputs));
   file.stream_.open(path, std::ios::app);
   if (const absl::Status status = file.Check(); !status.ok())
     return BadInput(status.message());

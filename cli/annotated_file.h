@@ -3,8 +3,10 @@
 
 #include <fstream>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
+#include "base/files.h"
 #include "engine/review.h"
 #include "games/record.h"
 
@@ -14,9 +16,9 @@ namespace spar {
 // written.
 class AnnotatedFile {
  public:
-  // With an empty path nothing is written. It may not be the `source` file.
+  // With an empty path nothing is written. It may be none of `inputs`.
   static absl::StatusOr<AnnotatedFile> Open(const std::string& path,
-                                            const std::string& source);
+                                            const std::vector<Path>& inputs);
 
   absl::Status Write(const Record& record, const Review& review);
 

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "base/output_file.h"
 #include "base/status_macros.h"
 #include "cli/subcommand.h"
 
@@ -11,6 +12,7 @@ namespace spar::credentials_command {
 namespace {
 
 absl::Status Run(const std::string& dir) {
+  SPAR_RETURN_IF_ERROR(CheckOutputPath(dir));
   SPAR_ASSIGN_OR_RETURN(const bool made, EnsureCredentials(dir));
   std::cout << (made ? "Made credentials in " : "Kept the credentials in ")
             << dir

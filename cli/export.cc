@@ -1,15 +1,15 @@
 #include <algorithm>
 #include <cstdint>
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
-#include <system_error>
 #include <utility>
+#include <vector>
 
 #include "base/bad_input.h"
 #include "base/output_file.h"
 #include "base/status_macros.h"
+#include "cli/busy_work.h"
 #include "cli/model_argument.h"
 #include "cli/player_argument.h"
 #include "cli/position_argument.h"
@@ -57,21 +57,17 @@ absl::StatusOr<ModelAndGame> OpenForGame(const Flags& flags) {
 
 absl::Status CheckNothingIsOverwritten(const Flags& flags) {
   SPAR_ASSIGN_OR_RETURN(const Path source, FindModel(flags.model));
-  std::error_code error;
-  for (const std::string& file : {flags.out, flags.vectors}) {
-    if (std::filesystem::equivalent(file, source, error))
-      return BadInput(file, " is the model itself; write to another file");
-    if (file.ends_with(".safetensors"))
-      return BadInput(file, " is a name for a model; give it another ending");
+  std::vector<Path> inputs = {source};
+  if (flags.position == "-") inputs.emplace_back("/dev/stdin");
+  if (!flags.out.empty()) {
+    const FileKind kind =
+        flags.format == "onnx" ? FileKind::kOnnx : FileKind::kKataGo;
+    SPAR_RETURN_IF_ERROR(CheckOutputFile(flags.out, kind, inputs));
   }
-  const auto resolved = [&](const Path& file) {
-    return std::filesystem::weakly_canonical(
-        std::filesystem::absolute(file, error), error);
-  };
-  if (!flags.out.empty() && !flags.vectors.empty() &&
-      resolved(flags.out) == resolved(flags.vectors))
+  if (flags.vectors.empty()) return absl::OkStatus();
+  if (!flags.out.empty() && IsSameFile(flags.out, flags.vectors))
     return BadInput("--out and --vectors both name ", flags.out);
-  return absl::OkStatus();
+  return CheckOutputFile(flags.vectors, FileKind::kVectors, inputs);
 }
 
 absl::Status WriteNetwork(const Flags& flags, const ModelAndGame& opened) {
@@ -127,13 +123,13 @@ absl::StatusOr<std::string> MakeVectors(const Flags& flags,
 absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   if (flags.out.empty() && flags.vectors.empty())
     return BadInput("give --format and --out, or --vectors, or all three");
-  SPAR_ASSIGN_OR_RETURN(const ModelAndGame opened, OpenForGame(flags));
   SPAR_RETURN_IF_ERROR(CheckNothingIsOverwritten(flags));
+  SPAR_ASSIGN_OR_RETURN(const ModelAndGame opened, OpenForGame(flags));
   if (flags.vectors.empty()) return WriteNetwork(flags, opened);
   SPAR_ASSIGN_OR_RETURN(const std::string vectors,
                         MakeVectors(flags, opened, stop));
   if (!flags.out.empty()) SPAR_RETURN_IF_ERROR(WriteNetwork(flags, opened));
-  return WriteOutputFile(flags.vectors, vectors);
+  return WriteOutputFile(flags.vectors, FileKind::kVectors, vectors);
 }
 
 Action Define(CLI::App& command) {
@@ -169,7 +165,9 @@ Action Define(CLI::App& command) {
           "A position in their place, or - for one a line of standard input")
       ->needs(vectors)
       ->excludes(count, seed);
-  return [flags](const std::stop_token& stop) { return Run(*flags, stop); };
+  return [flags](const std::stop_token& stop) {
+    return AbandonOnStop(stop, EXIT_FAILURE, [&] { return Run(*flags, stop); });
+  };
 }
 
 const Subcommand kExport("export", "Write a network for another engine",

@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/bad_input.h"
+#include "base/output_file.h"
 #include "base/status_macros.h"
 #include "cli/subcommand.h"
 #include "export/training_folder.h"
@@ -84,6 +85,7 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   const int64_t first = last + 1 - std::min(flags.latest.value_or(last), last);
 
   const Path out = flags.out.empty() ? DefaultFolder(run) : Path(flags.out);
+  SPAR_RETURN_IF_ERROR(CheckOutputPath(out));
   SPAR_ASSIGN_OR_RETURN(
       TrainingFolder folder,
       TrainingFolder::Create(out, *game, flags.shard_mib << 20, LogLine));

@@ -1,24 +1,35 @@
 #include <iostream>
 #include <memory>
 
+#include "base/output_file.h"
 #include "base/status_macros.h"
+#include "cli/busy_work.h"
 #include "cli/evaluation_meter.h"
 #include "cli/match_event.h"
 #include "cli/match_flags.h"
 #include "cli/match_json.h"
 #include "cli/match_report.h"
 #include "cli/match_sitting.h"
+#include "cli/record_argument.h"
 #include "cli/subcommand.h"
 
 namespace spar::match_command {
 namespace {
 
 absl::Status Run(const MatchFlags& flags, const std::stop_token& stop) {
+  if (!flags.records.empty()) {
+    SPAR_RETURN_IF_ERROR(
+        CheckOutputPath(flags.records, {FileOfRecords(flags.openings)}));
+  }
   EvaluationMeter meter;
+  const auto prepare = [&] { return PrepareMatch(flags, meter, stop); };
   SPAR_ASSIGN_OR_RETURN(const MatchEvent event,
-                        PrepareMatch(flags, meter, stop));
+                        AbandonOnStop(stop, EXIT_FAILURE, prepare));
   MatchSitting sitting(flags, event, meter);
-  if (!flags.records.empty()) SPAR_RETURN_IF_ERROR(sitting.Resume());
+  if (!flags.records.empty()) {
+    SPAR_RETURN_IF_ERROR(
+        AbandonOnStop(stop, EXIT_FAILURE, [&] { return sitting.Resume(); }));
+  }
   absl::Status status = sitting.Play(stop);
 
   const auto format = flags.json ? FormatResultsJson : FormatResults;

@@ -13,6 +13,7 @@
 #include "absl/strings/str_split.h"
 #include "base/bad_input.h"
 #include "base/files.h"
+#include "base/output_file.h"
 #include "base/status_macros.h"
 #include "cli/play_board.h"
 #include "cli/play_entry.h"
@@ -159,6 +160,7 @@ class Dialogue {
     std::error_code unknown;
     if (path != saved_as_ && std::filesystem::exists(path, unknown))
       return BadInput(path.string(), " exists already; give another name");
+    SPAR_RETURN_IF_ERROR(CheckOutputPath(path));
     const absl::Status status =
         WriteFileAtomically(path, game_->FormatRecord());
     if (!status.ok()) return BadInput(status.message());

@@ -5,6 +5,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
+#include "base/files.h"
 #include "games/record.h"
 
 namespace spar {
@@ -18,6 +19,11 @@ inline constexpr const char* kNotationHelp =
 absl::Status ForEachRecord(const std::string& argument,
                            const RecordOptions& options,
                            absl::FunctionRef<absl::Status(const Record&)> use);
+
+// The file that such an argument reads.
+inline Path FileOfRecords(const std::string& argument) {
+  return argument == "-" ? "/dev/stdin" : argument;
+}
 
 // Such as "game 3, line 41: english, Ann - Bob, 1-0".
 std::string DescribeRecord(const Record& record);

@@ -136,7 +136,7 @@ Reply PrintSgf(const Call& call) {
   }
   std::string sgf = FormatGoGame(call.engine.game(), score);
   if (call.arguments.empty() || call.arguments[0] == "-") return sgf;
-  return Done(WriteOutputFile(call.arguments[0], sgf));
+  return Done(WriteOutputFile(call.arguments[0], FileKind::kGames, sgf));
 }
 
 Reply ShowBoard(const Call& call) {

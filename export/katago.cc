@@ -242,7 +242,7 @@ absl::Status ExportKataGo(const Model& trained, const Path& path) {
   if (compress) {
     SPAR_ASSIGN_OR_RETURN(file, Deflate(file, Wrapping::kGzip));
   }
-  return WriteOutputFile(path, file);
+  return WriteOutputFile(path, FileKind::kKataGo, file);
 }
 
 }  // namespace spar

@@ -164,7 +164,7 @@ absl::Status ExportOnnx(Model model, const Game& game, const Path& path) {
     OnnxWriter(model, game, graph).Perceptron();
   }
   SPAR_ASSIGN_OR_RETURN(const std::string file, graph.Serialize());
-  return WriteOutputFile(path, file);
+  return WriteOutputFile(path, FileKind::kOnnx, file);
 }
 
 }  // namespace spar

@@ -12,6 +12,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "base/bad_input.h"
+#include "base/output_file.h"
 #include "base/status_macros.h"
 #include "net/byte_source.h"
 #include "net/safetensors.h"
@@ -215,7 +216,7 @@ absl::Status SaveModel(const Model& model, const Path& path) {
   SPAR_RETURN_IF_ERROR(NamingFile(path, CheckGameName(model.game)));
   const std::string bytes = SerializeModel(model);
   SPAR_RETURN_IF_ERROR(NamingFile(path, CheckModelSize(bytes.size())));
-  return WriteFileAtomically(path, bytes);
+  return WriteOutputFile(path, FileKind::kModel, bytes);
 }
 
 }  // namespace spar

@@ -22,7 +22,7 @@ absl::StatusOr<Model> ParseModel(std::string_view bytes);
 // Errors name the file.
 absl::StatusOr<Model> LoadModel(const Path& path);
 
-// Replaces the file atomically. Refuses a model that could not be loaded again.
+// Writes as WriteOutputFile does. Refuses a model that could not be loaded.
 absl::Status SaveModel(const Model& model, const Path& path);
 
 }  // namespace spar

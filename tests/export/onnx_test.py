@@ -73,7 +73,7 @@ class Onnx(SparCase):
             ("english --vectors a --position W:W:B1", "the game is over"),
             ("go9 --vectors a --position -", "standard input holds no position"),
             ("go9 --format onnx --out mine.safetensors", "is a name for a model"),
-            ("mine.safetensors --format onnx --out mine.safetensors", "is the model itself"),
+            ("mine.safetensors --format onnx --out mine.safetensors", "would overwrite the input"),
         ):
             self.assertIn(cause, self.refusal("export", *words.split()))
         self.assertEqual([p for p in self.folder.iterdir() if p.is_file()], [model])
