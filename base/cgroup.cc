@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/algorithm/container.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 
 namespace spar {
@@ -28,8 +29,8 @@ std::optional<int> QuotaOf(const Path& group) {
   return static_cast<int>(std::ceil(quota / period));
 }
 
-// The folders of the process's CPU group and of every group above it.
-std::vector<Path> Groups(const Path& root) {
+// The folders of the process's group for a controller, and of all above it.
+std::vector<Path> Groups(const Path& root, std::string_view controller) {
   std::vector<Path> groups;
   const std::string memberships = TextOf(root / "proc/self/cgroup");
   for (const std::string_view line : absl::StrSplit(memberships, '\n')) {
@@ -39,9 +40,9 @@ std::vector<Path> Groups(const Path& root) {
     if (fields.size() != 3) continue;
     const std::vector<std::string_view> controllers =
         absl::StrSplit(fields[1], ',');
-    const bool version1 = absl::c_linear_search(controllers, "cpu");
+    const bool version1 = absl::c_linear_search(controllers, controller);
     if (!version1 && !fields[1].empty()) continue;
-    groups.push_back(root / (version1 ? "sys/fs/cgroup/cpu" : "sys/fs/cgroup"));
+    groups.push_back(root / "sys/fs/cgroup" / (version1 ? controller : ""));
     for (const Path& name : Path(fields[2]).relative_path()) {
       groups.push_back(groups.back() / name);
     }
@@ -53,9 +54,20 @@ std::vector<Path> Groups(const Path& root) {
 
 std::optional<int> CgroupCoreLimit(const Path& root) {
   std::optional<int> limit;
-  for (const Path& group : Groups(root)) {
+  for (const Path& group : Groups(root, "cpu")) {
     if (const std::optional<int> quota = QuotaOf(group)) {
       limit = std::min(*quota, limit.value_or(*quota));
+    }
+  }
+  return limit;
+}
+
+std::optional<int64_t> CgroupMemoryLimit(const Path& root) {
+  std::optional<int64_t> limit;
+  for (const Path& group : Groups(root, "memory")) {
+    for (const char* file : {"memory.max", "memory.limit_in_bytes"}) {
+      if (int64_t bytes = 0; absl::SimpleAtoi(TextOf(group / file), &bytes))
+        limit = std::min(bytes, limit.value_or(bytes));
     }
   }
   return limit;

@@ -1,22 +1,29 @@
 #include <sys/resource.h>
 
 #include <cmath>
+#include <filesystem>
 #include <iostream>
 #include <memory>
 #include <string>
+#include <system_error>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "base/bad_input.h"
+#include "base/memory_limit.h"
+#include "base/output_file.h"
 #include "base/status_macros.h"
 #include "cli/bench_report.h"
+#include "cli/busy_work.h"
 #include "cli/model_argument.h"
 #include "cli/network_flags.h"
 #include "cli/speed_trial.h"
 #include "cli/subcommand.h"
 #include "games/registry.h"
+#include "net/memory_need.h"
 #include "net/model_file.h"
 #include "net/select/candidates.h"
 #include "search/self_play.h"
@@ -57,6 +64,32 @@ Probes RandomPlayProbes(const Game& game) {
   return probes;
 }
 
+// A network that has learnt something is worth more than a new one.
+absl::Status CheckSave(const Path& path) {
+  SPAR_RETURN_IF_ERROR(CheckOutputFile(path, FileKind::kModel));
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(path, error) ||
+      std::filesystem::is_empty(path, error))
+    return absl::OkStatus();
+  const absl::StatusOr<Model> present = LoadModel(path);
+  if (present.ok() && present->origin == "untrained") return absl::OkStatus();
+  return BadInput(path.string(),
+                  " holds a model that `bench` did not make; remove it, or "
+                  "give another name");
+}
+
+absl::Status CheckSize(const Architecture& architecture, const Game& game) {
+  const int64_t weights = WeightBytes(architecture, game.encoding());
+  const std::string what = absl::StrCat("--network ", architecture.blocks, "x",
+                                        architecture.channels);
+  absl::Status fit =
+      HostMemoryLimit().Check(what, kWeightCopiesToPlay * weights);
+  if (fit.ok() && weights >= kMaxModelBytes)
+    fit = BadInput(what, " has over 1 GiB of weights, the limit of a model");
+  if (fit.ok()) return fit;
+  return BadInput(fit.message(), "; take fewer blocks or channels");
+}
+
 absl::StatusOr<Model> UntrainedModel(const Flags& flags) {
   Architecture architecture{.pool_every = flags.pool_every};
   const std::vector<std::string> sizes = absl::StrSplit(flags.size, 'x');
@@ -71,6 +104,8 @@ absl::StatusOr<Model> UntrainedModel(const Flags& flags) {
         absl::StrCat("--network: ", valid.message()));
 
   SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(flags.model));
+  SPAR_RETURN_IF_ERROR(CheckSize(architecture, *game));
+  if (!flags.save.empty()) SPAR_RETURN_IF_ERROR(CheckSave(flags.save));
   Random random(1);
   Model model = NewModel(game->name(), game->encoding(), architecture, random);
   model.probes = RandomPlayProbes(*game);
@@ -179,7 +214,9 @@ Action Define(CLI::App& command) {
       ->check(CLI::Range(0.001, 3600.0));
   command.add_flag("--json", flags->json, "Print one JSON object a line");
   AddNetworkFlags(command, flags->network);
-  return [flags](const std::stop_token& stop) { return Run(*flags, stop); };
+  return [flags](const std::stop_token& stop) {
+    return AbandonOnStop(stop, EXIT_FAILURE, [&] { return Run(*flags, stop); });
+  };
 }
 
 const Subcommand kBench("bench", "Measure the speed of this machine", Define);

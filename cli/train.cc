@@ -14,6 +14,7 @@
 #include "actor/actor.h"
 #include "base/status_macros.h"
 #include "base/task_group.h"
+#include "cli/busy_work.h"
 #include "cli/health_flag.h"
 #include "cli/learner_flags.h"
 #include "cli/page.h"
@@ -130,6 +131,7 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   SPAR_ASSIGN_OR_RETURN(LearnerOptions options, LearnerOptionsOf(flags));
   options.notify = [&display](std::string_view line) { display.Log(line); };
   options.resources.threads = std::max(1, flags.network.threads / 2);
+  options.resources.play_threads = flags.network.threads;
   SPAR_ASSIGN_OR_RETURN(const OwnAnchors anchors,
                         ParseAnchors(flags.anchors, flags.network.backend));
   for (const auto& [name, make] : anchors) options.anchors.push_back(name);
@@ -138,7 +140,9 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   };
   SPAR_ASSIGN_OR_RETURN(PageServer port, ListenForPage(flags.http));
   SPAR_ASSIGN_OR_RETURN(const auto health, AnswerProbes(flags.health));
-  SPAR_ASSIGN_OR_RETURN(const auto learner, Learner::Start(options, stop));
+  const auto start = [&] { return Learner::Start(options, stop); };
+  SPAR_ASSIGN_OR_RETURN(const auto learner,
+                        AbandonOnStop(stop, EXIT_SUCCESS, start));
   if (health != nullptr) health->SetReady();
   SPAR_ASSIGN_OR_RETURN(const std::optional<Gpu> gpu,
                         FindGpu(options.resources.device));

@@ -12,6 +12,7 @@
 #include "learner/checkpoint.h"
 #include "learner/full_disk.h"
 #include "learner/listen_address.h"
+#include "learner/memory_check.h"
 #include "learner/open_run.h"
 #include "learner/retention.h"
 #include "learner/run_config.h"
@@ -133,7 +134,9 @@ absl::Status Learner::GrowIfDue() {
   const Architecture present = run_->training->architecture();
   const Architecture wanted = ArchitectureOf(run_->config.networks(stage));
   if (wanted == present) return absl::OkStatus();
-  absl::Status status = run_->training->Grow(wanted);
+  absl::Status status =
+      CheckNetworkFits(run_->config, wanted, options_.resources);
+  if (status.ok()) status = run_->training->Grow(wanted);
   if (status.ok()) {
     options_.notify(absl::StrFormat("the network grows from %dx%d to %dx%d",
                                     present.blocks, present.channels,

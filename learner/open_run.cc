@@ -8,8 +8,10 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "base/output_file.h"
 #include "base/status_macros.h"
 #include "games/registry.h"
+#include "learner/memory_check.h"
 #include "learner/retention.h"
 #include "learner/run_config.h"
 #include "learner/run_status.h"
@@ -103,11 +105,13 @@ absl::StatusOr<std::unique_ptr<OpenRun>> OpenRun::Open(
   auto run = std::make_unique<OpenRun>();
   run->folder = {options.dir};
   run->seed = options.seed.value_or(std::random_device()());
+  SPAR_RETURN_IF_ERROR(CheckOutputPath(options.dir));
   SPAR_RETURN_IF_ERROR(SettleConfig(options, *run));
   AddAnchors(options, *run->config.mutable_rating());
   const v1::Config& config = run->config;
   SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(config.game()));
   if (options.check_game) SPAR_RETURN_IF_ERROR(options.check_game(game));
+  SPAR_RETURN_IF_ERROR(CheckStagesFit(config, options.resources));
   SPAR_ASSIGN_OR_RETURN(const v1::Checkpoint start,
                         FindStartingPoint(options, config, *game, run->seed));
   run->age_when_opened = start.seconds();

@@ -26,6 +26,7 @@ struct RunLimits {
 struct TrainingResources {
   std::string device = "auto";
   int threads = 1;
+  int play_threads = 0;  // Of self-play in the same process.
 };
 
 struct LearnerOptions {

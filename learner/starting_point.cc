@@ -9,6 +9,7 @@
 #include "games/registry.h"
 #include "learner/checkpoint.h"
 #include "learner/ledger.h"
+#include "learner/memory_check.h"
 #include "learner/run_config.h"
 #include "net/adapt.h"
 #include "net/model_file.h"
@@ -93,6 +94,8 @@ absl::StatusOr<v1::Checkpoint> FindStartingPoint(const LearnerOptions& options,
     }
     SPAR_ASSIGN_OR_RETURN(const Model model,
                           FirstModel(options, config, game, seed));
+    SPAR_RETURN_IF_ERROR(
+        CheckNetworkFits(config, model.architecture, options.resources));
     start.set_model(SerializeModel(model));
     return start;
   }
@@ -107,6 +110,8 @@ absl::StatusOr<v1::Checkpoint> FindStartingPoint(const LearnerOptions& options,
         " was trained on other input features than this Spar has for ",
         game.name()));
   }
+  SPAR_RETURN_IF_ERROR(
+      CheckNetworkFits(config, resumed.architecture, options.resources));
   start.set_seconds(std::max(start.seconds(), last.stored_at.seconds));
   return start;
 }

@@ -1,6 +1,7 @@
 #ifndef SPAR_NET_GPU_H_
 #define SPAR_NET_GPU_H_
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,6 +14,7 @@ struct Gpu {
   int index = 0;
   std::string name;  // Such as "NVIDIA H100 80GB HBM3".
   bool has_bfloat16 = false;
+  int64_t memory_bytes = 0;
 
   std::string device() const { return "cuda:" + std::to_string(index); }
 };

@@ -200,9 +200,11 @@ std::vector<Gpu> DescribeAll() {
   for (int index = 0; index < Count(); ++index) {
     cudaDeviceProp properties = {};
     C10_CUDA_CHECK(cudaGetDeviceProperties(&properties, index));
-    gpus.push_back({.index = index,
-                    .name = properties.name,
-                    .has_bfloat16 = properties.major >= kAmpere});
+    gpus.push_back(
+        {.index = index,
+         .name = properties.name,
+         .has_bfloat16 = properties.major >= kAmpere,
+         .memory_bytes = static_cast<int64_t>(properties.totalGlobalMem)});
   }
   return gpus;
 }

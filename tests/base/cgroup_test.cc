@@ -28,6 +28,21 @@ TEST(Cgroup, Version1IsFoundInsideAContainer) {
   EXPECT_EQ(CgroupCoreLimit(root.path()), std::nullopt);
 }
 
+TEST(Cgroup, TheMemoryLimitIsTheTightestAboveTheProcessInEitherVersion) {
+  const ScratchFolder root;
+  root.Write("proc/self/cgroup", "0::/job/step\n");
+  root.Write("sys/fs/cgroup/job/step/memory.max", "max\n");
+  EXPECT_EQ(CgroupMemoryLimit(root.path()), std::nullopt);
+  root.Write("sys/fs/cgroup/job/memory.max", "8589934592\n");
+  EXPECT_EQ(CgroupMemoryLimit(root.path()), 8589934592);
+
+  root.Write("proc/self/cgroup", "4:memory:/job\n1:cpu:/\n");
+  root.Write("sys/fs/cgroup/memory/memory.limit_in_bytes",
+             "9223372036854771712\n");
+  root.Write("sys/fs/cgroup/memory/job/memory.limit_in_bytes", "4096\n");
+  EXPECT_EQ(CgroupMemoryLimit(root.path()), 4096);
+}
+
 TEST(Cgroup, WithoutControlGroupsThereIsNoLimit) {
   EXPECT_EQ(CgroupCoreLimit(ScratchFolder().path()), std::nullopt);
 }

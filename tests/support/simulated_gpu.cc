@@ -190,7 +190,11 @@ SimulatedGpu& SimulatedGpu::Get() {
 namespace gpu_driver {
 
 int Count() { return 1; }
-Gpu Describe(int index) { return {.index = index, .name = "a simulated GPU"}; }
+Gpu Describe(int index) {
+  return {.index = index,
+          .name = "a simulated GPU",
+          .memory_bytes = int64_t{40} << 30};
+}
 int64_t BytesInUse(int /*index*/) { return 0; }
 at::Device TensorDevice(int /*index*/) { return at::kCPU; }
 std::unique_ptr<Stream> NewStream(int /*index*/,

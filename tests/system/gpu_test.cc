@@ -36,6 +36,17 @@ class SystemGpu : public testing::Test {
   ScratchFolder folder;
 };
 
+// The simulated GPU has 40 GiB.
+TEST_F(SystemGpu, ABatchMustFitTheGpusMemoryAndNotTheHosts) {
+  const Words learner = {"learner", "go19-gpu", "--minutes",
+                         "0.001",   "--set",    "training.batch_size=65536"};
+  const Finished finished = Start({}, learner)->Wait();
+  EXPECT_EQ(finished.exit_status, 2);
+  EXPECT_THAT(finished.errors,
+              testing::HasSubstr("but a simulated GPU has 40.00 GiB"));
+  EXPECT_FALSE(std::filesystem::exists(folder / "runs"));
+}
+
 TEST_F(SystemGpu, AGameTakesTheSizesOfItsDevice) {
   using testing::AllOf, testing::HasSubstr, testing::Not;
   EXPECT_THAT(
