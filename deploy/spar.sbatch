@@ -133,12 +133,16 @@ read_arguments() {
   for name in SPAR_EVALUATORS SPAR_METRICS_PORT SPAR_CHECK_SECONDS; do
     [[ ${!name:-0} =~ ^(0|[1-9][0-9]{0,4})$ ]] || refuse "$name is '${!name}', which is not a number"
   done
+  srun_options=(--kill-on-bad-exit=0 --wait=0 --export=ALL)
+  # Some versions of srun do not take this from the job.
+  if [[ ${SLURM_CPUS_PER_TASK:-} ]]; then srun_options+=(--cpus-per-task "$SLURM_CPUS_PER_TASK"); fi
 }
 
 # The gate needs about a tenth of the compute.
 share_out_tasks() {
   local room
-  tasks=${SLURM_NTASKS:-$SLURM_JOB_NUM_NODES}
+  # Without --ntasks, whether Slurm gives the count depends on its version.
+  tasks=${SLURM_NTASKS:-$(srun "${srun_options[@]}" echo | wc -l)}
   if [[ $mode == train ]]; then
     evaluators=${SPAR_EVALUATORS:-$((tasks < 3 ? 0 : (tasks + 9) / 10))}
     room=$((tasks < 2 ? 0 : tasks - 2))
@@ -224,13 +228,11 @@ task_script() {
 is_preempted() { [[ $(squeue --noheader --Format=PreemptTime --jobs "$SLURM_JOB_ID") =~ [0-9] ]]; }
 
 run_tasks() {
-  local status=0 out_of_time='' stopped='' srun_options=(--label --kill-on-bad-exit=0 --wait=0 --export=ALL)
-  # Some versions of srun do not take this from the job.
-  if [[ ${SLURM_CPUS_PER_TASK:-} ]]; then srun_options+=(--cpus-per-task "$SLURM_CPUS_PER_TASK"); fi
+  local status=0 out_of_time='' stopped=''
   trap 'out_of_time=yes; say "the time limit is near"; scancel --signal=TERM "$SLURM_JOB_ID" || true' USR1
   # Slurm kills what is left of a job as soon as this script ends.
   trap 'stopped=yes; say "stopped by Slurm"' TERM
-  srun "${srun_options[@]}" bash -c "$(task_script)" spar.sbatch "${options[@]}" &
+  srun "${srun_options[@]}" --ntasks "$tasks" --label bash -c "$(task_script)" spar.sbatch "${options[@]}" &
   await $! || status=$?
   if [[ ! $stopped ]] && { [[ $out_of_time ]] || is_preempted; }; then
     say "going back to the queue"
