@@ -69,6 +69,7 @@ choose_command() {
     if [[ $mode == join ]]; then command+=("$@"); fi
   fi
   command+=(--credentials "$credentials")
+  if [[ ${command[${#spar[@]}]} == actor ]]; then add_default --grace-seconds "$grace"; fi
   add_default --threads "$(count_threads)"
   if choose_gpu; then add_default --device cuda; else add_default --device cpu; fi
   if [[ ${SPAR_METRICS_PORT:-} ]]; then
@@ -121,6 +122,8 @@ read_arguments() {
   mode=${1:-} config=
   if [[ $mode == train && $# -ge 3 && $2 != -* && $3 != -* ]]; then
     config=$2 dir=$3 options=("${@:4}")
+    # A limit counted from the learner's start would begin afresh at each requeue.
+    options=("${options[@]/#--minutes/--until-minutes}")
   elif [[ $mode == join && $# -ge 2 && $2 != -* ]]; then
     dir=$2 options=("${@:3}")
   else
@@ -150,6 +153,17 @@ share_out_tasks() {
     evaluators=${SPAR_EVALUATORS:-0} room=$tasks
   fi
   ((evaluators <= room)) || refuse "SPAR_EVALUATORS is $evaluators, but $tasks tasks have room for $room"
+}
+
+# How long a stopped actor tries to hand in its games. It ends before Slurm kills
+# it, and soon enough to requeue after the time limit's warning. Only a learner in
+# another job can come back meanwhile, and is worth a longer wait.
+choose_grace() {
+  local kill_wait longest=25
+  if [[ $mode == join ]]; then longest=60; fi
+  kill_wait=$(scontrol show config | awk '$1 == "KillWait" { print $3 }') || true
+  grace=$((${kill_wait:-30} - 5))
+  grace=$((grace > longest ? longest : grace < 1 ? 1 : grace))
 }
 
 find_spar() {
@@ -217,7 +231,7 @@ follow_own_job() {
 # Other nodes cannot read this script, so they get the text of its functions.
 task_script() {
   echo "set -euo pipefail"
-  declare -p spar mode config dir credentials tasks evaluators
+  declare -p spar mode config dir credentials tasks evaluators grace
   declare -f say await is_learner choose_gpu count_threads add_default choose_command \
     pass_on_stop keep_running run_task
   echo 'run_task "$@"'
@@ -245,6 +259,7 @@ read_arguments "$@"
 share_out_tasks
 find_spar
 prepare_credentials
+choose_grace
 say "job $SLURM_JOB_ID, start $((${SLURM_RESTART_COUNT:-0} + 1)), on $SLURM_JOB_NODELIST, for $dir"
 if [[ $mode == train ]]; then
   claim_run

@@ -31,7 +31,7 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 MailProg=/bin/true
 MessageTimeout=60
-KillWait=120
+KillWait=60
 GresTypes=gpu
 NodeName=DEFAULT CPUs=8 Gres=gpu:2
 NodeName=a NodeHostname=localhost NodeAddr=127.0.0.1 Port=7801
