@@ -111,7 +111,7 @@ run_task() {
   # Workers would wait for ever for a learner that has ended.
   if is_learner && [[ ! $stopping ]]; then
     trap '' TERM
-    scancel --signal=TERM "$SLURM_JOB_ID.$SLURM_STEP_ID"
+    scancel --signal=TERM "$job.$SLURM_STEP_ID"
   fi
   exit "$status"
 }
@@ -130,6 +130,12 @@ read_arguments() {
     refuse "expected 'train CONFIG DIR [OPTIONS]' or 'join DIR [OPTIONS]'"
   fi
   [[ ${SLURM_JOB_ID:-} ]] || refuse "submit this script with sbatch"
+  job=$SLURM_JOB_ID
+  if [[ ${SLURM_ARRAY_JOB_ID:-} ]]; then
+    # One element's SLURM_JOB_ID is the array's, which Slurm's commands take to mean all.
+    job=${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID
+    dir=${dir//%a/$SLURM_ARRAY_TASK_ID}
+  fi
   dir=$(realpath -m "$dir")
   credentials=$(realpath -m "${SPAR_CREDENTIALS:-$dir.credentials}")
   local name
@@ -193,23 +199,42 @@ prepare_credentials() {
   fi
 }
 
-# Whether the job named in DIR.job is running or will run. A controller that
-# does not answer is no sign that it has ended.
-has_own_job() {
+# Prints the state of the job named in DIR.job, or nothing if it has left the queue.
+# A controller that does not answer is no sign of either.
+own_job_state() {
   local reply
-  [[ -s $dir.job ]] || return 1
-  if reply=$(squeue --noheader --format=%T --jobs "$(<"$dir.job")" 2>&1); then
-    [[ $reply ]]
-  else
-    [[ $reply != *"Invalid job id"* ]]
-  fi
+  [[ -s $dir.job ]] || return 0
+  until reply=$(squeue --noheader --format=%T --jobs "$(<"$dir.job")" 2>&1); do
+    if [[ $reply == *"Invalid job id"* ]]; then return 0; fi
+    say "$reply"
+    sleep 10
+  done
+  echo "$reply"
 }
 
-# A second job of the same run must not take the place of one that is running.
+has_own_job() { [[ $(own_job_state) ]]; }
+
+is_run_taken() { [[ -s $dir.job && $(<"$dir.job") != "$job" && $(own_job_state) =~ RUNNING|SUSPENDED ]]; }
+
+# Makes this the run's own job, unless another is running it. Jobs that start
+# together take turns; one that keeps its turn for half a minute has died.
 claim_run() {
-  if has_own_job && [[ $(<"$dir.job") != "$SLURM_JOB_ID" && -e $dir/address ]]; then return; fi
-  mkdir -p "${dir%/*}/"
-  echo "$SLURM_JOB_ID" >"$dir.job"
+  local tries=0 status=1
+  { mkdir -p "${dir%/*}/" && echo "$job" >"$dir.job.$job"; } || refuse "cannot write in ${dir%/*}/"
+  until mkdir "$dir.claim" 2>/dev/null || ((++tries > 30)); do sleep 1; done
+  if is_run_taken; then rm "$dir.job.$job"; else mv "$dir.job.$job" "$dir.job" && status=0; fi
+  rmdir "$dir.claim" 2>/dev/null || true
+  return "$status"
+}
+
+# An array's elements have one command line, so they all ask for the same run.
+join_sibling() {
+  local owner
+  owner=$(<"$dir.job")
+  [[ $owner == "${SLURM_ARRAY_JOB_ID:-}"_* ]] ||
+    refuse "job $owner is running $dir, says $dir.job; add workers with 'join', or cancel that job first"
+  say "job $owner is running $dir, so this one adds workers to it; %a in the folder's name gives each its own run"
+  mode=join options=()
 }
 
 # Stops this job's workers when the run's own job has left the queue for good.
@@ -221,7 +246,7 @@ follow_own_job() {
     if ((++checks >= 10)) && [[ ! -e $dir/address ]]; then seen=yes; fi
     if has_own_job; then
       seen=yes
-    elif [[ $seen && -s $dir.job ]] && scancel --signal=TERM "$SLURM_JOB_ID"; then
+    elif [[ $seen && -s $dir.job ]] && scancel --signal=TERM "$job"; then
       say "the run's own job has ended"
       return
     fi
@@ -231,7 +256,7 @@ follow_own_job() {
 # Other nodes cannot read this script, so they get the text of its functions.
 task_script() {
   echo "set -euo pipefail"
-  declare -p spar mode config dir credentials tasks evaluators grace
+  declare -p spar job mode config dir credentials tasks evaluators grace
   declare -f say await is_learner choose_gpu count_threads add_default choose_command \
     pass_on_stop keep_running run_task
   echo 'run_task "$@"'
@@ -239,18 +264,18 @@ task_script() {
 
 # A partition with a GraceTime stops the tasks first, and takes a job that then
 # ends to be done.
-is_preempted() { [[ $(squeue --noheader --Format=PreemptTime --jobs "$SLURM_JOB_ID") =~ [0-9] ]]; }
+is_preempted() { [[ $(squeue --noheader --Format=PreemptTime --jobs "$job") =~ [0-9] ]]; }
 
 run_tasks() {
   local status=0 out_of_time='' stopped=''
-  trap 'out_of_time=yes; say "the time limit is near"; scancel --signal=TERM "$SLURM_JOB_ID" || true' USR1
+  trap 'out_of_time=yes; say "the time limit is near"; scancel --signal=TERM "$job" || true' USR1
   # Slurm kills what is left of a job as soon as this script ends.
   trap 'stopped=yes; say "stopped by Slurm"' TERM
   srun "${srun_options[@]}" --ntasks "$tasks" --label bash -c "$(task_script)" spar.sbatch "${options[@]}" &
   await $! || status=$?
   if [[ ! $stopped ]] && { [[ $out_of_time ]] || is_preempted; }; then
     say "going back to the queue"
-    scontrol requeue "$SLURM_JOB_ID"
+    scontrol requeue "$job"
   fi
   return "$status"
 }
@@ -258,12 +283,11 @@ run_tasks() {
 read_arguments "$@"
 share_out_tasks
 find_spar
+if [[ $mode == train ]] && ! claim_run; then join_sibling; fi
 prepare_credentials
 choose_grace
-say "job $SLURM_JOB_ID, start $((${SLURM_RESTART_COUNT:-0} + 1)), on $SLURM_JOB_NODELIST, for $dir"
-if [[ $mode == train ]]; then
-  claim_run
-else
+say "job $job, start $((${SLURM_RESTART_COUNT:-0} + 1)), on $SLURM_JOB_NODELIST, for $dir"
+if [[ $mode == join ]]; then
   follow_own_job &
   follower=$!
   trap 'kill "$follower" 2>/dev/null || true' EXIT
