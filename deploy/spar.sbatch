@@ -142,6 +142,7 @@ read_arguments() {
   for name in SPAR_EVALUATORS SPAR_METRICS_PORT SPAR_CHECK_SECONDS; do
     [[ ${!name:-0} =~ ^(0|[1-9][0-9]{0,4})$ ]] || refuse "$name is '${!name}', which is not a number"
   done
+  pause=$((${SPAR_CHECK_SECONDS:-60} > 0 ? ${SPAR_CHECK_SECONDS:-60} : 1))
   srun_options=(--kill-on-bad-exit=0 --wait=0 --export=ALL)
   # Some versions of srun do not take this from the job.
   if [[ ${SLURM_CPUS_PER_TASK:-} ]]; then srun_options+=(--cpus-per-task "$SLURM_CPUS_PER_TASK"); fi
@@ -189,16 +190,6 @@ find_spar() {
   fi
 }
 
-# Only the folder's name reaches the tasks, which read the secrets from it.
-prepare_credentials() {
-  if [[ $mode == train ]]; then
-    "${spar[@]}" credentials "$credentials" >/dev/null
-  elif [[ ! -e $credentials/token ]]; then
-    say "waiting for the run's own job to make $credentials"
-    until [[ -e $credentials/token ]]; do sleep 1; done
-  fi
-}
-
 # Prints the state of the job named in DIR.job, or nothing if it has left the queue.
 # A controller that does not answer is no sign of either.
 own_job_state() {
@@ -237,16 +228,38 @@ join_sibling() {
   mode=join options=()
 }
 
+# The run's own job may be about to start: it gets one check's time to appear, or
+# ten if the user has jobs that wait.
+await_run() {
+  local waited=0 patience=$pause
+  if [[ $(squeue --noheader --user "$UID" --states PENDING,CONFIGURING) ]]; then patience=$((10 * pause)); fi
+  until [[ -s $credentials/token && (-s $dir.job || -e $dir/address) ]]; do
+    if [[ -e $dir/address && ! -s $credentials/token ]]; then
+      refuse "cannot find $credentials/token; set SPAR_CREDENTIALS to the folder that the learner has"
+    fi
+    if ((waited == 0)); then say "waiting for a job to start the run in $dir"; fi
+    if ((waited >= patience && waited % pause == 0)) && ! has_own_job; then
+      refuse "nothing is running $dir; check its name, or wait for its job with sbatch --dependency after:JOB"
+    fi
+    sleep 1
+    waited=$((waited + 1))
+  done
+}
+
+# It may have been started without this script.
+learner_answers() { "${spar[@]}" status "@$dir/address" --credentials "$credentials" &>/dev/null; }
+
 # Stops this job's workers when the run's own job has left the queue for good.
 # That may still be to come as this one first starts, and gets ten checks to appear.
 follow_own_job() {
-  local seen=${SLURM_RESTART_COUNT:-} pause=${SPAR_CHECK_SECONDS:-60} checks=0
+  local seen=${SLURM_RESTART_COUNT:-} misses=0
   if has_own_job; then seen=yes; fi
   while sleep "$pause"; do
-    if ((++checks >= 10)) && [[ ! -e $dir/address ]]; then seen=yes; fi
     if has_own_job; then
       seen=yes
-    elif [[ $seen && -s $dir.job ]] && scancel --signal=TERM "$job"; then
+    elif learner_answers; then
+      seen='' misses=0
+    elif { [[ $seen ]] || ((++misses >= 10)); } && scancel --signal=TERM "$job"; then
       say "the run's own job has ended"
       return
     fi
@@ -284,7 +297,9 @@ read_arguments "$@"
 share_out_tasks
 find_spar
 if [[ $mode == train ]] && ! claim_run; then join_sibling; fi
-prepare_credentials
+if [[ $mode == join ]]; then await_run; fi
+# Only the folder's name reaches the tasks, which read the secrets from it.
+if [[ $mode == train ]]; then "${spar[@]}" credentials "$credentials" >/dev/null; fi
 choose_grace
 say "job $job, start $((${SLURM_RESTART_COUNT:-0} + 1)), on $SLURM_JOB_NODELIST, for $dir"
 if [[ $mode == join ]]; then
