@@ -46,6 +46,16 @@ count_threads() {
   echo $((share > 0 ? share : 1))
 }
 
+is_port_taken() { grep -qsE "^ *[0-9]+: [0-9A-F]+:$(printf %04X "$1") [0:]+ 0A " /proc/net/tcp{,6}; }
+
+# Another job or a service may have this task's port. It then steps over its neighbours'.
+choose_metrics_port() {
+  local neighbours
+  IFS=, read -ra neighbours <<<"$SLURM_GTIDS"
+  metrics_port=$((SPAR_METRICS_PORT + SLURM_LOCALID))
+  while is_port_taken "$metrics_port"; do metrics_port=$((metrics_port + ${#neighbours[@]})); done
+}
+
 # add_default FLAG VALUE: adds to `command`, unless the user has given that flag.
 add_default() {
   local word
@@ -73,7 +83,8 @@ choose_command() {
   add_default --threads "$(count_threads)"
   if choose_gpu; then add_default --device cuda; else add_default --device cpu; fi
   if [[ ${SPAR_METRICS_PORT:-} ]]; then
-    add_default --metrics "0.0.0.0:$((SPAR_METRICS_PORT + SLURM_LOCALID))"
+    choose_metrics_port
+    add_default --metrics "0.0.0.0:$metrics_port"
   fi
 }
 
@@ -84,30 +95,37 @@ pass_on_stop() {
   if [[ $child ]]; then kill -HUP "$child" 2>/dev/null || true; fi
 }
 
-# Starts the command again when it is killed, which Slurm would not, unless that
-# happens five times in a row within ten minutes of a start.
+# deserves_restart STATUS: a worker's 1 may be a passing fault of its GPU, while 2
+# is a mistake in its options. Any role may have lost a race for its port.
+deserves_restart() {
+  (($1 > 128)) || { (($1 == 1)) && ! is_learner; } ||
+    { (($1 != 0)) && [[ $metrics_port ]] && is_port_taken "$metrics_port"; }
+}
+
+# Starts the task's command again, which Slurm would not, unless it fails five
+# times in a row within ten minutes of a start.
 keep_running() {
   local status=0 crashes=0 began
   until [[ $stopping ]]; do
     began=$SECONDS status=0
-    "$@" &
+    choose_command "$@"
+    "${command[@]}" &
     child=$!
     if [[ $stopping ]]; then pass_on_stop; fi
     await "$child" || status=$?
     child=
     if ((SECONDS - began > 600)); then crashes=0; fi
-    if [[ $stopping ]] || ((status <= 128 || ++crashes == 5)); then break; fi
-    say "killed by signal $((status - 128)); starting again"
+    if [[ $stopping ]] || ! deserves_restart "$status" || ((++crashes == 5)); then break; fi
+    say "ended with status $status; starting again"
     sleep "$crashes" || true
   done
   return "$status"
 }
 
 run_task() {
-  local command status=0 stopping='' child=''
+  local command status=0 stopping='' child='' metrics_port=''
   trap pass_on_stop TERM
-  choose_command "$@"
-  keep_running "${command[@]}" || status=$?
+  keep_running "$@" || status=$?
   # Workers would wait for ever for a learner that has ended.
   if is_learner && [[ ! $stopping ]]; then
     trap '' TERM
@@ -270,8 +288,8 @@ follow_own_job() {
 task_script() {
   echo "set -euo pipefail"
   declare -p spar job mode config dir credentials tasks evaluators grace
-  declare -f say await is_learner choose_gpu count_threads add_default choose_command \
-    pass_on_stop keep_running run_task
+  declare -f say await is_learner choose_gpu count_threads is_port_taken choose_metrics_port \
+    add_default choose_command pass_on_stop deserves_restart keep_running run_task
   echo 'run_task "$@"'
 }
 
