@@ -195,17 +195,48 @@ find_spar() {
   local program
   if [[ ${SPAR_IMAGE:-} ]]; then
     [[ -e $SPAR_IMAGE ]] || refuse "SPAR_IMAGE is $SPAR_IMAGE, which does not exist"
-    mkdir -p "$dir"
-    (umask 077 && mkdir -p "$credentials")
-    # Unlike `run`, this does not pass the arguments through a shell.
-    spar=(apptainer exec --bind "$dir" --bind "$credentials")
-    if [[ ${SLURM_JOB_GPUS:-} ]]; then spar+=(--nv); fi
-    spar+=("$(realpath "$SPAR_IMAGE")" /usr/local/bin/spar)
   elif program=$(type -P "${SPAR:-build/release/bin/spar}" || type -P "${SPAR:-spar}"); then
     spar=("$(realpath "$program")")
   else
     refuse "cannot find ${SPAR:-spar}; build it with './run --version', or set SPAR or SPAR_IMAGE"
   fi
+}
+
+# unpack_image FILE FOLDER: several jobs may do this at once.
+unpack_image() (
+  draft=$2.$job
+  trap 'rm -rf "$draft"' EXIT
+  say "unpacking $1 in $2"
+  rm -rf "$draft" && mkdir "$draft"
+  apptainer --quiet build --fix-perms --sandbox "$draft/root" "$1"
+  mv --no-target-directory "$draft/root" "$2" 2>/dev/null || [[ -d $2 ]]
+)
+
+# Apptainer serves an image file through squashfuse, and an overlay on a shared
+# file system through fuse-overlayfs. Slurm's SIGTERM may end those too, and take
+# Spar's code away before it has saved. A folder with an underlay needs neither.
+enter_image() {
+  local file folder
+  file=$(realpath "$SPAR_IMAGE") folder=$file
+  if [[ ! -d $file ]]; then
+    folder=${dir%/*}/${file##*/}.$(stat --format %s-%Y "$file").unpacked
+    if [[ ! -d $folder ]]; then unpack_image "$file" "$folder"; fi
+  fi
+  mkdir -p "$dir"
+  if [[ ! -e $credentials ]]; then (umask 077 && mkdir -p "$credentials" && echo '*' >"$credentials/.gitignore"); fi
+  # Unlike `run`, this does not pass the arguments through a shell.
+  spar=(apptainer exec --bind "$dir" --bind "$credentials")
+  if [[ ${SLURM_JOB_GPUS:-} ]]; then spar+=(--nv); fi
+  # A site may forbid underlays, or folders.
+  if "${spar[@]}" --underlay "$folder" /usr/local/bin/spar --version &>/dev/null; then
+    spar+=(--underlay "$folder")
+  elif "${spar[@]}" "$folder" /usr/local/bin/spar --version >/dev/null; then
+    spar+=("$folder")
+  else
+    say "Apptainer does not run $folder, so the tasks use $file"
+    spar+=("$file")
+  fi
+  spar+=(/usr/local/bin/spar)
 }
 
 # Prints the state of the job named in DIR.job, or nothing if it has left the queue.
@@ -316,6 +347,7 @@ share_out_tasks
 find_spar
 if [[ $mode == train ]] && ! claim_run; then join_sibling; fi
 if [[ $mode == join ]]; then await_run; fi
+if [[ ${SPAR_IMAGE:-} ]]; then enter_image; fi
 # Only the folder's name reaches the tasks, which read the secrets from it.
 if [[ $mode == train ]]; then "${spar[@]}" credentials "$credentials" >/dev/null; fi
 choose_grace

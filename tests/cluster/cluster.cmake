@@ -7,5 +7,6 @@ endfunction()
 
 spar_cluster_test(SlurmRequeuesTheJobAndTheRunGoesOn slurm_run)
 spar_cluster_test(SlurmTasksGetTheirRolesCoresAndGpus slurm_layout)
+spar_cluster_test(ApptainerImageOutlastsSlurmsStop slurm_apptainer)
 spar_cluster_test(KubernetesAcceptsTheManifestsAndTheirCommandsTrain kubernetes)
 spar_cluster_test(PrometheusAndTensorBoardSeeEveryRole monitoring)
