@@ -33,6 +33,8 @@ COPY --from=build /libraries/ /
 COPY --from=build /installed/ /usr/local/
 RUN useradd --uid 10001 --user-group --create-home spar && install -d -o spar -g spar /data
 ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility
+# GKE mounts the driver here, and does not tell the loader.
+ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64
 USER 10001:10001
 WORKDIR /data
 ENTRYPOINT ["/usr/local/bin/spar"]

@@ -1,11 +1,11 @@
-# Apply ../cpu or ../gpu, after:  ./run credentials deploy/kubernetes/base/credentials
+# Apply ../cpu or ../gpu, after ../namespace.yaml and:  ./run credentials deploy/kubernetes/base/credentials
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
-  - namespace.yaml
   - learner.yaml
   - actor.yaml
   - evaluator.yaml
+  - network-policy.yaml
 labels:
   - pairs:
       app.kubernetes.io/name: spar

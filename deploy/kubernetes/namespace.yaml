@@ -1,3 +1,4 @@
+# In no kustomization, as deleting a namespace deletes its volume, and the run with it.
 apiVersion: v1
 kind: Namespace
 metadata:

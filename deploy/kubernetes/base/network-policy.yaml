@@ -1,0 +1,29 @@
+# Nothing else reaches a pod, except its own node, which makes the probes.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: spar
+spec:
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/name: spar
+  policyTypes: [Ingress]
+  ingress:
+    - ports:
+        - port: 7000
+      from:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: spar
+    # Metrics ask for no token.
+    - ports:
+        - port: 9100
+      from:
+        - namespaceSelector:
+            matchExpressions:
+              - key: kubernetes.io/metadata.name
+                operator: In
+                values: [monitoring, prometheus]
+        - namespaceSelector:
+            matchLabels:
+              spar-metrics: allowed
