@@ -1,8 +1,25 @@
 groups:
   - name: spar
     rules:
+      # First, a run that was seen within a day, and whose target is down or gone. One
+      # that has moved, or has given its target to another run, does not count.
+      # Then, targets of Spar's without any learner, for however long.
+      - alert: SparLearnerDown
+        expr: |
+          max by (job, namespace, run_id) (
+            max_over_time(spar_run_info[1d])
+              unless on (run_id) spar_run_info
+              unless on (job, instance) spar_run_info
+          )
+          or on (job, namespace) (
+            count by (job, namespace) (up{job="spar"} or up{app_kubernetes_io_name="spar"})
+              unless on (job, namespace) spar_run_info
+          )
+        for: 10m
+        annotations:
+          summary: The learner is down, or its target is gone
       - alert: SparLearnerAway
-        expr: max by (job) (spar_worker_connected) == 0
+        expr: max by (job, namespace) (spar_worker_connected) == 0
         for: 10m
         annotations:
           summary: No worker can reach the learner
