@@ -330,7 +330,12 @@ is_preempted() { [[ $(squeue --noheader --Format=PreemptTime --jobs "$job") =~ [
 
 run_tasks() {
   local status=0 out_of_time='' stopped=''
-  trap 'out_of_time=yes; say "the time limit is near"; scancel --signal=TERM "$job" || true' USR1
+  # Slurm may warn a minute early, so the shortest jobs would requeue without ever working.
+  if [[ $(squeue --noheader --format=%l --jobs "$job") == [0-3]:00 ]]; then
+    trap 'say "this job is too short to requeue, and ends at its time limit"' USR1
+  else
+    trap 'out_of_time=yes; say "the time limit is near"; scancel --signal=TERM "$job" || true' USR1
+  fi
   # Slurm kills what is left of a job as soon as this script ends.
   trap 'stopped=yes; say "stopped by Slurm"' TERM
   srun "${srun_options[@]}" --ntasks "$tasks" --label bash -c "$(task_script)" spar.sbatch "${options[@]}" &
@@ -342,6 +347,7 @@ run_tasks() {
   return "$status"
 }
 
+trap : USR1
 read_arguments "$@"
 share_out_tasks
 find_spar
