@@ -42,7 +42,7 @@ std::string WhoMeets(const Standing& standing) {
 TextRow LiveRow(const Scoreboard& board, const Standing& standing) {
   const MatchTally& all = standing.all;
   const MatchTally& evidence = standing.evidence;
-  const EloEstimate estimate = EstimateElo(evidence.pairs);
+  const EloEstimate estimate = board.EstimateOf(standing);
   TextRow row = {
       WhoMeets(standing), absl::StrCat(Total(all.games)),
       absl::StrFormat("+%d =%d -%d", all.wins(), all.draws(), all.losses()),

@@ -20,7 +20,7 @@ MatchJson JsonOfFouls(const FoulCounts& counts) {
 
 MatchJson JsonOfStanding(const Scoreboard& board, const Standing& standing) {
   const MatchTally& all = standing.all;
-  const EloEstimate estimate = EstimateElo(standing.evidence.pairs);
+  const EloEstimate estimate = board.EstimateOf(standing);
   const auto ends = [](const EloInterval& interval) {
     return std::array{interval.low, interval.high};
   };
@@ -55,9 +55,11 @@ void AddPointsToJson(const Scoreboard& board, const Standing& standing,
                      MatchJson& json) {
   const MatchTally& tally = standing.evidence;
   json["points_per_game"] = tally.PerRound(tally.points.mean());
-  json["points_error95"] = tally.PerRound(tally.points.error95());
+  json["points_error95"] =
+      tally.PerRound(tally.points.error95(board.stopping()));
   json["raw_points_per_game"] = tally.PerRound(tally.raw_points.mean());
-  json["raw_points_error95"] = tally.PerRound(tally.raw_points.error95());
+  json["raw_points_error95"] =
+      tally.PerRound(tally.raw_points.error95(board.stopping()));
   json["rounds"] = standing.all.rounds;
   if (board.single_games) json["point_pairs"] = standing.leads;
 }

@@ -11,10 +11,11 @@
 namespace spar {
 namespace {
 
-std::string PointsPerGame(const MatchTally& tally, const PointSums& points) {
+std::string PointsPerGame(const Scoreboard& board, const MatchTally& tally,
+                          const PointSums& points) {
   return absl::StrFormat("%+.3f ± %.3f points per game",
                          tally.PerRound(points.mean()),
-                         tally.PerRound(points.error95()));
+                         tally.PerRound(points.error95(board.stopping())));
 }
 
 std::string ForfeitsLine(const std::string& name, const FoulCounts& counts) {
@@ -39,7 +40,7 @@ std::string TestLine(const MatchTest& test, const Standing& standing) {
 
 std::string FormatStanding(const Scoreboard& board, const Standing& standing) {
   const MatchTally& evidence = standing.evidence;
-  const EloEstimate estimate = EstimateElo(evidence.pairs);
+  const EloEstimate estimate = board.EstimateOf(standing);
   const std::array names = {board.names[standing.player],
                             board.names[standing.opponent]};
   std::vector<std::string> lines = {
@@ -58,7 +59,7 @@ std::string FormatStanding(const Scoreboard& board, const Standing& standing) {
   }
   if (evidence.luck_was_measured()) {
     lines.push_back("with luck left in, " +
-                    PointsPerGame(evidence, evidence.raw_points));
+                    PointsPerGame(board, evidence, evidence.raw_points));
   }
   if (standing.repeats > 0) {
     lines.push_back(absl::StrFormat(
@@ -85,13 +86,14 @@ std::string FormatProgress(const Scoreboard& board, const Standing& standing) {
   const MatchTally& all = standing.all;
   if (Total(all.games) == 0) return "0 games";
   const MatchTally& evidence = standing.evidence;
-  const EloEstimate estimate = EstimateElo(evidence.pairs);
+  const EloEstimate estimate = board.EstimateOf(standing);
   std::string line =
       absl::StrFormat("%d games: +%d =%d -%d, %.1f%%, Elo %s", Total(all.games),
                       all.wins(), all.draws(), all.losses(), 100 * all.score(),
                       FormatEloInterval(estimate.elo, estimate.elo_interval95));
   if (board.for_points)
-    absl::StrAppend(&line, ", ", PointsPerGame(evidence, evidence.points));
+    absl::StrAppend(&line, ", ",
+                    PointsPerGame(board, evidence, evidence.points));
   if (board.test)
     absl::StrAppendFormat(&line, ", LLR %.2f", board.test->Llr(standing));
   if (all.forfeits > 0)

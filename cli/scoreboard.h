@@ -23,6 +23,13 @@ struct Scoreboard {
   std::optional<MatchTest> test = std::nullopt;
   std::vector<Standing> standings = {};
 
+  Stopping stopping() const {
+    return test ? Stopping::kBySequentialTest : Stopping::kInAdvance;
+  }
+  EloEstimate EstimateOf(const Standing& standing) const {
+    return EstimateElo(standing.evidence.pairs, stopping());
+  }
+
   // By player, with the first's at 0.
   std::vector<std::optional<Rating>> Ratings() const {
     std::vector<Pairing> pairings;
@@ -31,7 +38,12 @@ struct Scoreboard {
       pairings.push_back({standing.player, standing.opponent,
                           PointsOf(standing.evidence.pairs)});
     }
-    return JointRatings(static_cast<int>(names.size()), pairings).RelativeTo(0);
+    std::vector<std::optional<Rating>> ratings =
+        JointRatings(static_cast<int>(names.size()), pairings).RelativeTo(0);
+    for (std::optional<Rating>& rating : ratings) {
+      if (rating) rating->error95 *= WideningFor(stopping());
+    }
+    return ratings;
   }
 };
 

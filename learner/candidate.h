@@ -25,7 +25,7 @@ struct Candidate {
   int64_t match_id = 0;
   int64_t opponent = 0;
   uint64_t seed = 0;
-  PairCounts pairs = {};
+  PairCounts pairs = {};  // Without the repeats, as the points are.
   PointSums points = {};  // Empty unless the game is played for points.
   v1::Verdict verdict = v1::VERDICT_UNSPECIFIED;
 
@@ -34,7 +34,9 @@ struct Candidate {
   // Points less luck say far more than the count of wins.
   PointSums lead() const { return points.pairs > 0 ? points : PointsOf(pairs); }
   EloEstimate estimate() const {
-    return points.pairs > 0 ? EstimateElo(points) : EstimateElo(pairs);
+    constexpr Stopping kStopping = Stopping::kBySequentialTest;
+    return points.pairs > 0 ? EstimateElo(points, kStopping)
+                            : EstimateElo(pairs, kStopping);
   }
 };
 

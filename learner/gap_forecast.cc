@@ -8,7 +8,10 @@
 namespace spar {
 
 double NoiseOfPairs(double elo_gap, int64_t pairs) {
-  const double score = ScoreOfElo(elo_gap);
+  // Smaller gaps are often luck. If they steered the games, whoever had strayed
+  // by luck would get fewer games in which to come back.
+  constexpr double kLeastGap = 150;
+  const double score = ScoreOfElo(std::max(std::abs(elo_gap), kLeastGap));
   return 1 / std::max(2.0 * pairs * score * (1 - score), 1e-9);
 }
 

@@ -18,13 +18,16 @@ struct Tether {
   int sweeps = 0;
 };
 
-// A match counts for less the more of its result luck could explain.
+// A match counts for less the more of its result luck could explain. The
+// interval grows by as much, so that it still holds the match's own.
 Tether Extended(Tether tether, const Candidate& candidate) {
   const EloEstimate match = candidate.estimate();
-  const double noise = match.elo_error95 / kZ95;
-  if (std::abs(match.elo) > noise)
-    tether.elo += match.elo - (noise * noise / match.elo);
-  tether.error95 += match.elo_error95;
+  const double noise = match.elo_standard_error;
+  const double discount =
+      std::abs(match.elo) > noise ? noise * noise / match.elo : match.elo;
+  tether.elo += match.elo - discount;
+  tether.error95 += (WideningFor(Stopping::kBySequentialTest) * kZ95 * noise) +
+                    std::abs(discount);
   if (std::abs(candidate.lead().mean()) >= 1) ++tether.sweeps;
   return tether;
 }

@@ -21,7 +21,8 @@ v1::CandidateStatus Describe(const Candidate& candidate) {
   status.set_match_score(EstimateElo(candidate.pairs).score);
   if (candidate.points.pairs > 0) {
     status.set_points_per_game(candidate.points.mean());
-    status.set_points_error95(candidate.points.error95());
+    status.set_points_error95(
+        candidate.points.error95(Stopping::kBySequentialTest));
   }
   return status;
 }

@@ -12,6 +12,9 @@ namespace {
 
 // Below this many games or pairs, superiority comes from the exact likelihood.
 constexpr double kFewOutcomes = 100;
+// Sums do not show the tails, so they are taken to be heavy. The normal
+// distribution has 3.
+constexpr double kUnseenKurtosis = 9;
 
 // The mean of a power of the scores' distances from `centre`.
 double Moment(Counts counts, double centre, int power) {
@@ -44,11 +47,12 @@ double Distance(const Likelihood& likelihood, const ScoreSample& sample,
 // The differences that this test does not reject.
 EloInterval LikelihoodInterval(Counts counts, const ScoreSample& sample) {
   const Likelihood likelihood(counts);
+  const double most = kZ95 * sample.widening;
   const auto end_towards = [&](double outside) {
     double inside = sample.mean;
     for (int round = 0; round < 30; ++round) {
       const double score = (inside + outside) / 2;
-      (Distance(likelihood, sample, score) <= kZ95 ? inside : outside) = score;
+      (Distance(likelihood, sample, score) <= most ? inside : outside) = score;
     }
     return LimitedElo(inside);
   };
@@ -61,7 +65,8 @@ EloInterval NormalizedInterval(const ScoreSample& sample, double skewness,
                                double kurtosis) {
   const double t = (sample.mean - 0.5) / std::sqrt(sample.variance);
   const double variance = 1 - (skewness * t) + ((kurtosis - 1) * t * t / 4);
-  const double margin = sample.quantile * std::sqrt(variance / sample.size);
+  const double margin =
+      sample.widening * sample.quantile * std::sqrt(variance / sample.size);
   const double scale =
       kNormalizedEloScale / std::sqrt(sample.games_per_outcome);
   return {(t - margin) * scale, (t + margin) * scale};
@@ -102,6 +107,27 @@ EloInterval Reconciled(EloInterval normalized, const EloInterval& elo,
   return normalized;
 }
 
+// Results that are all the same set no limit to a lead in standard deviations.
+EloInterval OpenedIfUniform(EloInterval normalized, Counts counts,
+                            double mean) {
+  if (std::ranges::max(counts) < Total(counts)) return normalized;
+  if (mean > 0.5) normalized.high = std::max(normalized.high, kEloLimit);
+  if (mean < 0.5) normalized.low = std::min(normalized.low, -kEloLimit);
+  return normalized;
+}
+
+EloEstimate WithErrors(EloEstimate estimate) {
+  const auto error = [](const EloInterval& interval, double standard_error) {
+    return std::max((interval.high - interval.low) / 2, kZ95 * standard_error);
+  };
+  estimate.elo_error95 =
+      error(estimate.elo_interval95, estimate.elo_standard_error);
+  estimate.normalized_elo_error95 =
+      error(estimate.normalized_elo_interval95,
+            estimate.normalized_elo_standard_error);
+  return estimate;
+}
+
 double NormalCdf(double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; }
 
 }  // namespace
@@ -132,37 +158,43 @@ EloEstimate NormalEstimate(const ScoreSample& sample) {
   const double lead = sample.mean - 0.5;
   const double scale = kNormalizedEloScale /
                        std::sqrt(sample.games_per_outcome * sample.variance);
-  return {
+  const double wide = sample.widening * margin;
+  return WithErrors({
       .score = std::clamp(sample.mean, 0.0, 1.0),
       .elo = elo,
-      .elo_error95 = elo_error,
-      .elo_interval95 = Including(elo, {LimitedElo(low), LimitedElo(high)}),
+      .elo_standard_error = elo_error / kZ95,
+      .elo_interval95 =
+          Including(elo, {LimitedElo(kept - wide), LimitedElo(kept + wide)}),
       .normalized_elo = lead * scale,
-      .normalized_elo_error95 = margin * scale,
-      .normalized_elo_interval95 = NormalizedInterval(sample, 0, 3),
+      .normalized_elo_standard_error = margin * scale / kZ95,
+      .normalized_elo_interval95 =
+          NormalizedInterval(sample, 0, kUnseenKurtosis),
       .superiority = NormalCdf(kZ95 * lead / margin),
-  };
+  });
 }
 
-EloEstimate EstimateElo(Counts counts) {
+EloEstimate EstimateElo(Counts counts, Stopping stopping) {
   const double size = std::max(1.0, static_cast<double>(Total(counts)));
   const double mean = 0.5 + Moment(counts, 0.5, 1);
   const ScoreSample sample = {
       .size = size,
       .games_per_outcome = GamesPerOutcome(counts),
       .mean = mean,
-      .variance = std::max(Moment(counts, mean, 2), LeastVariance(size))};
+      .variance = std::max(Moment(counts, mean, 2), LeastVariance(size)),
+      .widening = WideningFor(stopping)};
   EloEstimate estimate = NormalEstimate(sample);
   estimate.elo_interval95 =
       Including(estimate.elo, LikelihoodInterval(counts, sample));
-  estimate.normalized_elo_interval95 = Reconciled(
-      NormalizedInterval(counts, sample), estimate.elo_interval95, counts);
+  estimate.normalized_elo_interval95 =
+      OpenedIfUniform(Reconciled(NormalizedInterval(counts, sample),
+                                 estimate.elo_interval95, counts),
+                      counts, mean);
   if (size < kFewOutcomes) {
     const int sign = (mean > 0.5) - (mean < 0.5);
     estimate.superiority =
         NormalCdf(sign * Distance(Likelihood(counts), sample, 0.5));
   }
-  return estimate;
+  return WithErrors(estimate);
 }
 
 }  // namespace spar

@@ -25,15 +25,26 @@ struct EloInterval {
   double high = kEloLimit;
 };
 
-// The errors are half the width of a 95% interval by the normal approximation,
-// as fastchess prints them. They are too small for few pairs or a wide gap. The
-// intervals hold there too, so they are the ones to show.
+// What decided how many games were played.
+enum class Stopping : uint8_t { kInAdvance, kBySequentialTest };
+
+// A sequential test stops when luck has carried the results to one side, so its
+// intervals need more standard errors. The factor was chosen by simulation.
+inline double WideningFor(Stopping stopping) {
+  return stopping == Stopping::kBySequentialTest ? 1.25 : 1;
+}
+
+// Each error95 is half the width of its interval, and no less than kZ95
+// standard errors. Those are by the normal approximation, as in fastchess, and
+// are too small to show for few pairs or a wide gap.
 struct EloEstimate {
   double score = 0.5;  // The share of the points won, from 0 to 1.
   double elo = 0;
+  double elo_standard_error = 0;
   double elo_error95 = 0;
   EloInterval elo_interval95 = {};
   double normalized_elo = 0;
+  double normalized_elo_standard_error = 0;
   double normalized_elo_error95 = 0;
   EloInterval normalized_elo_interval95 = {};
   double superiority = 0.5;  // The likelihood of being the stronger player.
@@ -43,7 +54,8 @@ struct EloEstimate {
 // sweep, and results are taken to vary at least as much as if they were all
 // even but for one more win and one more loss. For PointCounts the score is
 // ScoreOfPoints, so a point a game or more counts as a sweep.
-EloEstimate EstimateElo(Counts counts);
+EloEstimate EstimateElo(Counts counts,
+                        Stopping stopping = Stopping::kInAdvance);
 
 // What the normal approximation needs to know of some games or pairs.
 struct ScoreSample {
@@ -52,6 +64,7 @@ struct ScoreSample {
   double mean = 0.5;
   double variance = 0.125;
   double quantile = kZ95;  // Standard errors to either end of an interval.
+  double widening = 1;     // Multiplies that, as from WideningFor.
 };
 EloEstimate NormalEstimate(const ScoreSample& sample);
 

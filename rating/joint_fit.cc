@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "absl/log/check.h"
@@ -22,6 +23,9 @@ constexpr int kMaxSteps = 200;
 // cut them off would shrink the ratings, so they count, but for no more than a
 // sweep of this many times the games.
 constexpr double kMostSweeps = 3;
+// A few encounters say little about the misfit, so this many are added that
+// stray as much as chance would have it.
+constexpr double kFittingEncounters = 2;
 
 // One encounter for each two players who met.
 std::vector<Encounter> Merge(int players,
@@ -59,6 +63,32 @@ Encounter Limited(const Encounter& met, double expected) {
   return met;
 }
 
+double ExpectedScore(const JointFit& fit, const Encounter& met) {
+  return 1 / (1 + std::exp(fit.logits[met.opponent] - fit.logits[met.player]));
+}
+
+// The deviance for each encounter beyond those that the fit can match exactly.
+double MisfitOf(const JointFit& fit, std::span<const Encounter> encounters) {
+  const auto term = [](double share, double expected) {
+    return share > 0 ? share * std::log(share / std::max(expected, 1e-12)) : 0;
+  };
+  double deviance = 0;
+  for (const Encounter& met : encounters) {
+    const double score = std::clamp(met.points / met.games, 0.0, 1.0);
+    const double expected = ExpectedScore(fit, met);
+    deviance +=
+        2 * met.games * (term(score, expected) + term(1 - score, 1 - expected));
+  }
+  std::set<int> groups;
+  for (int player = 0; player < std::ssize(fit.logits); ++player)
+    groups.insert(fit.information.GroupOf(player));
+  const auto spare = static_cast<double>(encounters.size() + groups.size() -
+                                         fit.logits.size());
+  if (spare == 0) return 1;
+  return std::max(
+      1.0, (deviance + kFittingEncounters) / (spare + kFittingEncounters));
+}
+
 struct NewtonStep {
   std::vector<double> weights;  // Of the encounters, before the step.
   double length = 0;
@@ -71,8 +101,7 @@ NewtonStep Improve(JointFit& fit, std::span<const Encounter> encounters,
   std::vector<double> surprises(fit.logits.size());
   for (size_t i = 0; i < encounters.size(); ++i) {
     Encounter met = encounters[i];
-    const double expected =
-        1 / (1 + std::exp(fit.logits[met.opponent] - fit.logits[met.player]));
+    const double expected = ExpectedScore(fit, met);
     met = Limited(met, expected);
     const double games = met.games + draws[i];
     const double surprise = met.points + (draws[i] / 2) - (games * expected);
@@ -104,6 +133,7 @@ JointFit FitWithoutBias(int players, std::span<const Encounter> encounters) {
     draws = fit.information.Invert().resistances;
     for (size_t i = 0; i < draws.size(); ++i) draws[i] *= step.weights[i];
   }
+  fit.misfit = MisfitOf(fit, merged);
   return fit;
 }
 

@@ -24,6 +24,9 @@ struct JointFit {
   std::vector<double> logits;
   // Its resistance between two players is the variance of their difference.
   Laplacian information;
+  // Multiplies those variances. It is above 1 where the results stray further
+  // from the fit than chance explains, as when gaps do not add up.
+  double misfit = 1;
 };
 
 // The strengths that make all the encounters most likely (the Bradley-Terry

@@ -59,9 +59,13 @@ std::vector<Encounter> EquivalentGames(std::span<const Pairing> pairings) {
   return encounters;
 }
 
-Rating RatingOfLogits(double gap, double variance) {
+// No interval need be wider than if the results had set no limit to any link.
+Rating RatingOfLogits(const JointFit& fit, double gap, double variance) {
+  const double error =
+      kEloPerLogit * kZ95 * std::sqrt(fit.misfit * std::max(variance, 0.0));
+  const auto links = static_cast<double>(fit.logits.size() - 1);
   return {.elo = kEloPerLogit * gap,
-          .error95 = kEloPerLogit * kZ95 * std::sqrt(std::max(variance, 0.0))};
+          .error95 = std::min(error, kEloLimit * links)};
 }
 
 }  // namespace
@@ -79,7 +83,7 @@ std::optional<Rating> JointRatings::Gap(int player, int other) const {
   ++load[player];
   --load[other];
   const std::vector<double> x = fit_.information.Solve(load);
-  return RatingOfLogits(fit_.logits[player] - fit_.logits[other],
+  return RatingOfLogits(fit_, fit_.logits[player] - fit_.logits[other],
                         x[player] - x[other]);
 }
 
@@ -115,7 +119,7 @@ std::vector<std::optional<Rating>> JointRatings::GapsTo(
   std::vector<std::optional<Rating>> ratings(load.size());
   for (int i = 0; i < std::ssize(ratings); ++i) {
     if (!Linked(i, some.front())) continue;
-    ratings[i] = RatingOfLogits(fit_.logits[i] - mean,
+    ratings[i] = RatingOfLogits(fit_, fit_.logits[i] - mean,
                                 variances[i] + variance - (2 * covariances[i]));
   }
   return ratings;

@@ -28,9 +28,9 @@ double PointSums::variance() const {
          static_cast<double>(pairs - 1);
 }
 
-double PointSums::error95() const {
+double PointSums::error95(Stopping stopping) const {
   if (pairs < 2) return kMostPoints;
-  return StudentQuantile975(pairs - 1) *
+  return WideningFor(stopping) * StudentQuantile975(pairs - 1) *
          std::sqrt(variance() / static_cast<double>(pairs));
 }
 
@@ -43,14 +43,15 @@ PointSums PointsOf(Counts counts) {
   return sums;
 }
 
-EloEstimate EstimateElo(const PointSums& points) {
+EloEstimate EstimateElo(const PointSums& points, Stopping stopping) {
   const double size = std::max(1.0, static_cast<double>(points.pairs));
   const double variance = points.variance() / 4;  // Of the score.
   return NormalEstimate(
       {.size = size,
        .mean = ScoreOfPoints(points.mean()),
        .variance = variance > 1e-12 ? variance : LeastVariance(size),
-       .quantile = StudentQuantile975(std::max<int64_t>(points.pairs - 1, 1))});
+       .quantile = StudentQuantile975(std::max<int64_t>(points.pairs - 1, 1)),
+       .widening = WideningFor(stopping)});
 }
 
 double LogLikelihoodRatio(const Sprt& test, const PointSums& points) {

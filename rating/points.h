@@ -41,7 +41,7 @@ struct PointSums {
   double variance() const;
   // Half the width of the 95% interval around the mean, by Student's t. With
   // fewer than two pairs it is the most that a game can be worth.
-  double error95() const;
+  double error95(Stopping stopping = Stopping::kInAdvance) const;
 };
 
 // Counts as points per game, where a win is 1 and a loss is -1.
@@ -49,10 +49,11 @@ PointSums PointsOf(Counts counts);
 
 // The functions below serve points that fall in no bins, such as those less
 // luck. Mind that they take points per game, which is half a pair's. They take
-// them to be normally distributed, and Elo stands for points by ScoreOfPoints,
-// so 10 Elo is 0.029 points per game.
+// their mean to be normally distributed, and Elo stands for points by
+// ScoreOfPoints, so 10 Elo is 0.029 points per game.
 
-EloEstimate EstimateElo(const PointSums& points);
+EloEstimate EstimateElo(const PointSums& points,
+                        Stopping stopping = Stopping::kInAdvance);
 
 // 0 for fewer than 8 pairs, which say too little about the variance. With no
 // draws to allow for, the bayesian model is the logistic one.

@@ -10,32 +10,36 @@
 namespace spar {
 namespace {
 
-constexpr int kSimulatedRuns = 100;
+constexpr int kSimulatedRuns = 800;
 constexpr int kSimulatedCandidates = 20;
 constexpr int kEarlyNetwork = 3;
 
-// Means over the runs, of one figure that each of them reports.
+// Sums over the runs, of one kind of figure that they report.
 struct Accuracy {
   void Add(const v1::EloGap& gap, double truth) {
-    bias += (gap.elo() - truth) / kSimulatedRuns;
-    error95 += gap.error95() / kSimulatedRuns;
-    if (std::abs(gap.elo() - truth) <= gap.error95())
-      coverage += 1.0 / kSimulatedRuns;
+    ++figures;
+    errors += gap.elo() - truth;
+    margins += gap.error95();
+    held += std::abs(gap.elo() - truth) <= gap.error95();
   }
 
-  double bias = 0;
-  double error95 = 0;
-  double coverage = 0;
+  double figures = 0;
+  double errors = 0;
+  double margins = 0;
+  double held = 0;
 };
 
+void ExpectCovered(const std::string& figure, const Accuracy& accuracy) {
+  const auto& [figures, errors, margins, held] = accuracy;
+  std::cout << absl::StrFormat("%s: bias %+.0f, interval %.0f, coverage %.1f\n",
+                               figure, errors / figures, margins / figures,
+                               100 * held / figures);
+  EXPECT_GE(held / figures, 0.93) << figure;
+}
+
 void ExpectHonest(const std::string& figure, const Accuracy& accuracy) {
-  std::cout << absl::StrFormat("%s: bias %+.0f, interval %.0f, coverage %.2f\n",
-                               figure, accuracy.bias, accuracy.error95,
-                               accuracy.coverage);
-  // The mean of 100 runs is itself uncertain by a tenth of their interval.
-  EXPECT_LT(std::abs(accuracy.bias), accuracy.error95 / 5) << figure;
-  // Three standard errors below 95%.
-  EXPECT_GE(accuracy.coverage, 0.885) << figure;
+  ExpectCovered(figure, accuracy);
+  EXPECT_LT(std::abs(accuracy.errors), accuracy.margins / 5) << figure;
 }
 
 // Returns the bias that adding up the gate's matches would have had.
@@ -43,6 +47,7 @@ double ExpectHonestRatings(const SimulatedRun::World& world, double widest) {
   Accuracy best;
   Accuracy early;
   Accuracy anchor;
+  Accuracy provisional;
   double chained_bias = 0;
   for (int seed = 0; seed < kSimulatedRuns; ++seed) {
     SimulatedRun run(world, seed);
@@ -55,12 +60,18 @@ double ExpectHonestRatings(const SimulatedRun::World& world, double widest) {
               world.elo(kEarlyNetwork) - truth);
     anchor.Add(ratings.StandingOfAnchor("random").value().to_first(),
                SimulatedRun::kAnchorElo);
+    for (int number = 1; number < ratings.networks(); ++number) {
+      const auto& standing = ratings.StandingOf(number);
+      if (standing && standing->provisional())
+        provisional.Add(standing->to_first(), world.elo(number));
+    }
     chained_bias += (run.ChainedElo() - truth) / kSimulatedRuns;
   }
   ExpectHonest("best to first", best);
   ExpectHonest("early to best", early);
   ExpectHonest("anchor to first", anchor);
-  EXPECT_LT(best.error95, widest);
+  ExpectCovered("provisional to first", provisional);
+  EXPECT_LT(best.margins / best.figures, widest);
   std::cout << absl::StrFormat("chained matches: bias %+.0f\n", chained_bias);
   return chained_bias;
 }

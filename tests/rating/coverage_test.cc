@@ -72,17 +72,56 @@ TEST(SimulatedIntervals, HoldTheTrueNormalizedElo) {
   for (const int pairs : {10, 30, 200}) {
     ExpectCoverage(20, pairs, CoverageOf(pairs), covers);
   }
-  ExpectOnCounts(250, 200, {0.94, 0.995}, covers);
-  // A known limit: at a wide gap heavy tails matter, and sums do not show them.
-  ExpectOnSums(250, 200, {0.8, 0.955}, covers);
+  for (const int pairs : {10, 30, 200})
+    ExpectCoverage(250, pairs, {0.94, 0.995}, covers);
 }
 
-TEST(SimulatedIntervals, ErrorBarsHoldTheTrueEloOfCloseMatches) {
+TEST(SimulatedIntervals, ErrorBarsHoldTheTrueElo) {
   const auto covers = [](const EloEstimate& found, double elo, double) {
     return std::abs(found.elo - elo) <= found.elo_error95;
   };
-  ExpectCoverage(20, 10, {0.94, 0.995}, covers);
+  ExpectCoverage(20, 10, CoverageOf(10), covers);
   ExpectCoverage(20, 200, CoverageOf(200), covers);
+  ExpectCoverage(250, 10, CoverageOf(10), covers);
+  ExpectCoverage(250, 200, {0.945, 0.96}, covers);
+}
+
+TEST(SimulatedIntervals, ErrorBarsHoldTheTrueNormalizedElo) {
+  const auto covers = [](const EloEstimate& found, double, double elo) {
+    return std::abs(found.normalized_elo - elo) <= found.normalized_elo_error95;
+  };
+  for (const double elo : {20, 250}) {
+    ExpectCoverage(elo, 10, CoverageOf(10), covers);
+    ExpectCoverage(elo, 200, {0.94, 0.995}, covers);
+  }
+}
+
+// The truth is at a bound of the test or between the two, where luck decides.
+TEST(SimulatedIntervals, HoldTheTrueEloWhereASequentialTestStopped) {
+  constexpr Stopping kStopping = Stopping::kBySequentialTest;
+  constexpr RateRange kRange = {0.94, 0.995};
+  const Sprt test = {.elo0 = 0, .elo1 = 50, .stop_when_lopsided = false};
+  for (const double elo : {0.0, 12.5}) {
+    for (const ModelGame& game : {kDecisiveGame, kDrawishGame, kGammonGame}) {
+      const ModelMatch match(game, elo);
+      ExpectRate(absl::StrCat(game.name, ", ", elo, " Elo, stopped"), kRange,
+                 kMatches, [&](Random& random) {
+                   std::vector<int64_t> counts = match.NoPairs();
+                   while (Judge(test, counts) == SprtVerdict::kUndecided)
+                     match.PlayPair(counts, random);
+                   return Holds(EstimateElo(counts, kStopping).elo_interval95,
+                                elo);
+                 });
+    }
+    ExpectRate(absl::StrCat("less luck, ", elo, " Elo, stopped"), kRange,
+               kMatches, [&](Random& random) {
+                 PointSums points;
+                 while (Judge(test, points) == SprtVerdict::kUndecided)
+                   points.Add(PointsLessLuck(elo, random));
+                 return std::abs(points.mean() - ((2 * ScoreOfElo(elo)) - 1)) <=
+                        points.error95(kStopping);
+               });
+  }
 }
 
 TEST(SimulatedIntervals, HoldTheTruePoints) {

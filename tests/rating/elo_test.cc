@@ -84,6 +84,7 @@ TEST(Elo, ASweepIsALeadInNormalizedEloToo) {
   const EloEstimate sweep = EstimateElo(PairCounts{0, 0, 0, 0, 10});
   EXPECT_NEAR(ScoreOfElo(sweep.elo_interval95.low), 0.794, 0.001);
   EXPECT_NEAR(sweep.normalized_elo_interval95.low, 178.5, 1);
+  EXPECT_EQ(sweep.normalized_elo_interval95.high, kEloLimit);
 }
 
 }  // namespace

@@ -71,7 +71,7 @@ TEST(SimulatedJointRatings, HoldTheTruthInARoundRobin) {
   };
   ExpectJointCoverage({"round robin", 5, 50, {1, 2, 3, 4}, 5}, {0.94, 0.99},
                       1000, 100, last);
-  ExpectJointCoverage({"round robin", 5, 50, {1, 2, 3, 4}, 50}, {0.94, 0.96},
+  ExpectJointCoverage({"round robin", 5, 50, {1, 2, 3, 4}, 50}, {0.94, 0.965},
                       1000, 100, last);
 }
 
@@ -81,13 +81,13 @@ TEST(SimulatedJointRatings, HoldTheTruthFromEndToEndOfARun) {
   };
   ExpectJointCoverage({"chain", 51, 60, {1}, 10}, {0.94, 0.96}, 400, 3000,
                       last);
-  ExpectJointCoverage({"run", 51, 20, {1, 4, 16}, 4}, {0.93, 0.965}, 400, 1000,
+  ExpectJointCoverage({"run", 51, 20, {1, 4, 16}, 4}, {0.94, 0.97}, 400, 1000,
                       last);
 }
 
 TEST(SimulatedJointRatings, HoldTheTrueGapBetweenNeighboursInARun) {
   ExpectJointCoverage(
-      {"neighbours", 21, 20, {1, 4, 16}, 10}, {0.94, 0.97}, 400, 20,
+      {"neighbours", 21, 20, {1, 4, 16}, 10}, {0.94, 0.98}, 400, 20,
       [](const JointRatings& ratings) { return ratings.Gap(15, 14); });
 }
 

@@ -36,6 +36,15 @@ TEST(JointRatings, VariancesAddAlongAChainAndHalveOverTwoRoutes) {
   EXPECT_NEAR(JointRatings(4, pairings).Gap(3, 0)->error95, link.error95, 0.1);
 }
 
+// Each beats the next by 191 Elo, which no three ratings explain.
+TEST(JointRatings, GapsThatDoNotAddUpWidenTheIntervals) {
+  constexpr PairCounts kAhead = {0, 0, 100, 0, 100};
+  const JointRatings circle(
+      3, std::vector{Met(0, 1, kAhead), Met(1, 2, kAhead), Met(2, 0, kAhead)});
+  EXPECT_NEAR(circle.Gap(0, 1)->elo, 0, 1e-3);
+  EXPECT_GT(circle.Gap(0, 1)->error95, 191);
+}
+
 TEST(JointRatings, PairsThatCancelOutAreStrongerEvidenceOfEquality) {
   const auto error = [](const PairCounts& pairs) {
     return JointRatings(2, std::vector{Met(0, 1, pairs)}).Gap(0, 1)->error95;

@@ -40,9 +40,9 @@ double Compute(const std::vector<std::string>& row) {
   const std::map<std::string, double> quantities = {
       {"score", estimate.score},
       {"elo", estimate.elo},
-      {"elo_error95", estimate.elo_error95},
+      {"elo_error95", kZ95 * estimate.elo_standard_error},
       {"nelo", estimate.normalized_elo},
-      {"nelo_error95", estimate.normalized_elo_error95},
+      {"nelo_error95", kZ95 * estimate.normalized_elo_standard_error},
       {"los_percent", 100 * estimate.superiority}};
   return quantities.at(row[kQuantity]);
 }
