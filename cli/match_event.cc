@@ -5,7 +5,6 @@
 #include <string>
 #include <utility>
 
-#include "absl/crc/crc32c.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -15,6 +14,7 @@
 #include "cli/model_argument.h"
 #include "cli/openings_argument.h"
 #include "cli/player_argument.h"
+#include "cli/player_identity.h"
 #include "cli/subcommand.h"
 #include "engine/go_judge.h"
 #include "engine/player_spec.h"
@@ -86,15 +86,6 @@ absl::StatusOr<std::unique_ptr<Adjudicator>> JudgeOf(const MatchFlags& flags,
   return NewGoAdjudicator(event.game, std::move(network));
 }
 
-// A run folder's best network may be another one tomorrow.
-absl::StatusOr<std::string> ChecksumOfNetwork(const std::string& player) {
-  SPAR_ASSIGN_OR_RETURN(const PlayerSpec spec, ParsePlayerSpec(player));
-  if (spec.kind != PlayerSpec::Kind::kNetwork) return std::string();
-  SPAR_ASSIGN_OR_RETURN(const Path file, FindModel(spec.source));
-  SPAR_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(file, INT64_MAX));
-  return absl::StrCat(absl::ComputeCrc32c(bytes));
-}
-
 }  // namespace
 
 absl::StatusOr<MatchEvent> PrepareMatch(const MatchFlags& flags,
@@ -142,10 +133,15 @@ absl::StatusOr<MatchEvent> PrepareMatch(const MatchFlags& flags,
 
 absl::StatusOr<std::vector<MatchTrait>> TraitsOf(const MatchFlags& flags,
                                                  const MatchEvent& event) {
+  // A run folder's best network may be another one tomorrow, as may a program.
   std::string networks;
+  std::string engines;
   for (const std::string& player : flags.players) {
-    SPAR_ASSIGN_OR_RETURN(const std::string sum, ChecksumOfNetwork(player));
-    networks += sum;
+    SPAR_ASSIGN_OR_RETURN(const PlayerSpec spec, ParsePlayerSpec(player));
+    SPAR_ASSIGN_OR_RETURN(const std::string network, ChecksumOfNetwork(spec));
+    SPAR_ASSIGN_OR_RETURN(const std::string engine, IdentityOfEngine(spec));
+    networks += network;
+    engines += engine;
   }
   std::string openings;
   for (const auto& [start, moves] : event.openings)
@@ -161,7 +157,8 @@ absl::StatusOr<std::vector<MatchTrait>> TraitsOf(const MatchFlags& flags,
        absl::StrCat(absl::ToDoubleSeconds(clock.main), "+",
                     absl::ToDoubleSeconds(clock.increment), "\n",
                     flags.gauntlet ? "gauntlet" : "", "\n", flags.hub_level,
-                    "\n", flags.judge, "\n", flags.keep_luck ? "luck" : "")}};
+                    "\n", flags.judge, "\n", flags.keep_luck ? "luck" : "")},
+      {"an outside engine whose program or files have changed since", engines}};
 }
 
 }  // namespace spar

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <random>
 #include <system_error>
@@ -109,8 +110,9 @@ absl::Status RecordFile::Take(std::string_view text, Restorer restore) {
 absl::Status RecordFile::CheckIsOurs(const GameNote& note) const {
   const std::vector<std::string_view> theirs = absl::StrSplit(note.match, '-');
   const std::vector<std::string_view> ours = absl::StrSplit(match_, '-');
-  for (size_t i = 0; i < traits_.size(); ++i) {
-    if (i >= theirs.size() || theirs[i] != ours[i])
+  // The records of an older release lack the last traits.
+  for (size_t i = 0; i < std::min(traits_.size(), theirs.size()); ++i) {
+    if (theirs[i] != ours[i])
       return BadInput("it holds a match with ", traits_[i].difference);
   }
   if (seed_.value_or(note.seed) != note.seed)

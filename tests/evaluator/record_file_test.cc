@@ -129,6 +129,13 @@ TEST_P(RecordFileTest, LeavesAloneWhatIsNotThisMatch) {
   }
 }
 
+TEST_P(RecordFileTest, ResumesFromRecordsThatLackALaterTrait) {
+  const auto file = Must(RecordFile::Open(
+      path_, *game_, {{"other players", "us"}, {"other engines", "new"}}, 7,
+      [](const PairReport&) {}));
+  EXPECT_EQ(file->games_found(), 4);
+}
+
 TEST_P(RecordFileTest, ServesOneMatchAtATime) {
   const auto first = Must(Open());
   EXPECT_THAT(ErrorOf(Open()), HasSubstr("another match is writing"));

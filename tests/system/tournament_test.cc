@@ -114,6 +114,33 @@ TEST_F(SystemTournament, RefusesTheRecordsOfAnotherMatch) {
   EXPECT_EQ(Read("games.sgf"), records);
 }
 
+TEST_F(SystemTournament, ResumesAgainstAnEngineOnlyWhileItsFilesAreTheSame) {
+  const auto write_engine = [this](std::string_view move) {
+    permissions(folder_.Write(
+                    "engine",
+                    absl::StrCat(
+                        "#!/bin/sh\necho >>e.log\nwhile read -r word rest; do\n"
+                        "[ $word = genmove ] && printf '= ",
+                        move, "\\n\\n' || printf '=\\n\\n'\ndone\n")),
+                std::filesystem::perms::owner_all);
+  };
+  const auto match = [this] {
+    return Spar(folder_,
+                {"match", "go5", "random", "gtp:./engine --weights=w e.log",
+                 "--games", "2", "--records", "games.sgf"})
+        .errors;
+  };
+  write_engine("resign");
+  folder_.Write("w", "1");
+  match();
+  EXPECT_THAT(match(), HasSubstr("resuming from the 2 games"));
+  folder_.Write("w", "2");
+  EXPECT_THAT(match(), HasSubstr("files have changed"));
+  folder_.Write("w", "1");
+  write_engine("RESIGN");
+  EXPECT_THAT(match(), HasSubstr("files have changed"));
+}
+
 TEST_F(SystemTournament, OpensFromPdnAndFindsTheRepeatedGames) {
   // In each of these every move is forced.
   folder_.Write("book.pdn",
