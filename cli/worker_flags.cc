@@ -10,6 +10,7 @@
 #include "cli/metrics_flag.h"
 #include "cli/model_argument.h"
 #include "cli/player_argument.h"
+#include "cli/player_identity.h"
 #include "engine/go_judge.h"
 #include "engine/player_spec.h"
 #include "proto/anchor_name.h"
@@ -24,6 +25,13 @@ absl::StatusOr<Anchor> MakeAnchor(const std::string& argument,
                                   const PlayerOptions& options) {
   Anchor anchor;
   SPAR_ASSIGN_OR_RETURN(anchor.player, MakePlayer(argument, game, options));
+  SPAR_ASSIGN_OR_RETURN(const PlayerSpec spec, ParsePlayerSpec(argument));
+  SPAR_ASSIGN_OR_RETURN(const std::string loaded, IdentityOfPlayer(spec));
+  // A network is read once, but an engine is started again and again.
+  anchor.identity = [spec, loaded] {
+    if (spec.kind == PlayerSpec::Kind::kNetwork) return loaded;
+    return IdentityOfPlayer(spec).value_or(loaded);
+  };
   if (!anchor.player->needs_adjudicator() || game->family() != "go")
     return anchor;
   const auto shipped = LoadShippedModel(*game);

@@ -1,8 +1,12 @@
 #include "evaluator/anchors.h"
 
+#include <algorithm>
+#include <cstdint>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "base/random.h"
 #include "base/status_macros.h"
 #include "engine/alpha_beta_player.h"
 #include "engine/player_spec.h"
@@ -27,11 +31,18 @@ absl::StatusOr<Anchors> Anchors::Make(const OwnAnchors& own,
   return anchors;
 }
 
-std::vector<std::string> Anchors::Names() const {
+void Anchors::Announce(Connection& learner) const {
   std::vector<std::string> names = {"random"};
   if (Find("alphabeta").ok()) names.emplace_back("alphabeta");
-  for (const auto& [name, anchor] : own_) names.push_back(name);
-  return names;
+  std::vector<uint64_t> players(names.size());
+  for (const auto& [name, anchor] : own_) {
+    names.push_back(name);
+    uint64_t hash = 0;
+    for (const unsigned char letter : anchor.identity())
+      hash = DeriveSeed(hash, letter);
+    players.push_back(std::max<uint64_t>(hash, 1));
+  }
+  learner.SetAnchors(names, players);
 }
 
 absl::StatusOr<Anchor> Anchors::Find(const std::string& name) const {

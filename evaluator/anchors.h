@@ -5,12 +5,12 @@
 #include <map>
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "absl/status/statusor.h"
 #include "engine/adjudicator.h"
 #include "engine/player.h"
 #include "games/game.h"
+#include "proto/connection.h"
 
 namespace spar {
 
@@ -18,6 +18,8 @@ struct Anchor {
   std::shared_ptr<const Player> player;
   // Counts its stopped games. Without one they are played to the end.
   std::shared_ptr<const Adjudicator> judge = nullptr;
+  // What tells its player from any other, as of now.
+  std::function<std::string()> identity = [] { return std::string(); };
 };
 
 using AnchorMaker = std::function<absl::StatusOr<Anchor>(
@@ -33,8 +35,8 @@ class Anchors {
   static absl::StatusOr<Anchors> Make(const OwnAnchors& own,
                                       std::shared_ptr<const Game> game);
 
-  // As for Caller.anchors.
-  std::vector<std::string> Names() const;
+  // Tells the learner which they are, and who plays them now.
+  void Announce(Connection& learner) const;
 
   // One of its own or a built-in baseline. Any other name is refused.
   absl::StatusOr<Anchor> Find(const std::string& name) const;

@@ -33,7 +33,7 @@ absl::Status JoinAndPlay(const EvaluatorOptions& options, CoreBudget& budget,
   SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(config.game()));
   SPAR_ASSIGN_OR_RETURN(const Anchors anchors,
                         Anchors::Make(options.anchors, game));
-  learner.SetAnchors(anchors.Names());
+  anchors.Announce(learner);
   WarnOfIdleAnchors(options, config.rating());
 
   Workplace place = {learner, budget, game, options.backend};

@@ -13,6 +13,7 @@
 
 #include "absl/status/status.h"
 #include "base/core_budget.h"
+#include "base/random.h"
 #include "engine/foul.h"
 #include "engine/match_clock.h"
 #include "engine/player.h"
@@ -63,6 +64,14 @@ struct PairReport {
   double points() const { return games[0].points + games[1].points; }
   double luck() const { return games[0].luck + games[1].luck; }
   int rounds() const { return games[0].rounds + games[1].rounds; }
+
+  // The same for two pairs if one repeats the other. It is 0 with a forfeit, as
+  // those look alike, and leaving them out would favour whoever forfeits.
+  uint64_t fingerprint() const {
+    if (games[0].transcript.forfeited || games[1].transcript.forfeited)
+      return 0;
+    return DeriveSeed(games[0].fingerprint, games[1].fingerprint);
+  }
 };
 
 // How both games of a pair begin.

@@ -15,6 +15,7 @@ inline v1::PairResult PairResultOf(const Game& game, const PairReport& pair) {
   result.set_as_second(pair.games[1].half_points - 1);
   result.set_moves(pair.games[0].transcript.moves.size() +
                    pair.games[1].transcript.moves.size());
+  result.set_fingerprint(pair.fingerprint());
   if (game.for_points())
     result.set_points((pair.points() - pair.luck()) / pair.rounds());
   return result;

@@ -90,6 +90,9 @@ class Rater {
     report.set_seconds(cost);
     if (work.ok() && lease.bout().has_network() && report.results_size() > 0)
       network_pair_time_ = absl::Seconds(cost) / report.results_size();
+    // An outside engine reads its files afresh for each bout.
+    if (lease.bout().has_anchor() && !IsBuiltInAnchor(lease.bout().anchor()))
+      anchors_.Announce(place_.learner);
     SPAR_RETURN_IF_ERROR(place_.learner.ReportBout(std::move(report), stop));
     // The learner rests an anchor that overran. Other bouts need not wait too.
     return absl::IsDeadlineExceeded(work.status()) ? 0 : cost;

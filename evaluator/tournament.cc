@@ -1,6 +1,7 @@
 #include "evaluator/tournament.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace spar {
 
@@ -70,12 +71,9 @@ std::vector<PairReport> Tournament::Take(Ended ended) {
 void Tournament::Count(size_t index, const PairReport& pair) {
   Standing& standing = standings_[index];
   Meeting& meeting = meetings_[index];
-  // Forfeits look alike, so leaving them out would favour whoever forfeits.
-  const auto& [first, second] = pair.games;
+  const uint64_t fingerprint = pair.fingerprint();
   const bool repeated =
-      !first.transcript.forfeited && !second.transcript.forfeited &&
-      !meeting.fingerprints.emplace(first.fingerprint, second.fingerprint)
-           .second;
+      fingerprint != 0 && !meeting.fingerprints.insert(fingerprint).second;
   standing.Add(pair, repeated);
 
   meeting.repeats_in_a_row = repeated ? meeting.repeats_in_a_row + 1 : 0;

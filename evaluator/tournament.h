@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
@@ -19,7 +18,7 @@ struct TournamentPlan {
   int64_t pairs = 1;      // The most that any two play.
   std::optional<MatchTest> test = std::nullopt;
   // A test is given up after so many repeated pairs in a row.
-  int64_t patience = 100;
+  int64_t patience = kMostRepeatsInARow;
 };
 
 // Says which pair to play next, and counts the results. Every two who meet play
@@ -51,7 +50,7 @@ class Tournament {
   // What is kept for each standing.
   struct Meeting {
     bool open = true;
-    absl::flat_hash_set<std::pair<uint64_t, uint64_t>> fingerprints;
+    absl::flat_hash_set<uint64_t> fingerprints;
     int64_t repeats_in_a_row = 0;
   };
   struct Ended {

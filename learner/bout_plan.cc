@@ -38,8 +38,9 @@ std::vector<Entrant> EntrantsOf(const RunRatings& ratings, int best) {
 double CostOf(const BoutResults& results, const std::string& anchor) {
   const BoutResults::Account own = results.AccountOf(anchor);
   const BoutResults::Account usual = results.AccountOf("");
-  if (own.pairs == 0 || usual.pairs == 0 || usual.seconds == 0) return 1;
-  return std::max(own.seconds / own.pairs / (usual.seconds / usual.pairs), 0.5);
+  if (own.played() == 0 || usual.played() == 0 || usual.seconds == 0) return 1;
+  return std::max(own.seconds / own.played() / (usual.seconds / usual.played()),
+                  0.5);
 }
 
 // Keeps the best of the bouts that it is asked to consider.
@@ -52,12 +53,15 @@ class BoutPlanner {
         entrants_(EntrantsOf(ratings, best_)),
         forecast_(std::ssize(entrants_)),
         // Bouts lengthen with the run, so that it needs fewer fits.
-        pairs_(std::clamp<int64_t>(ratings.results().AccountOf("").pairs / 64,
-                                   4, 32)) {
+        pairs_(std::clamp<int64_t>(
+            ratings.results().AccountOf("").played() / 64, 4, 32)) {
     for (int i = 0; i < std::ssize(entrants_); ++i)
       places_[entrants_[i].number] = i;
     for (const auto& [matchup, points] : ratings.results().points)
       Count(matchup, points.pairs);
+    // Or two who only repeat themselves would be the weakest link for ever.
+    for (const auto& [matchup, pairs] : ratings.results().repeats)
+      Count(matchup, pairs);
     for (const auto& [matchup, pairs] : choices.in_progress)
       Count(matchup, pairs);
   }
@@ -78,7 +82,7 @@ class BoutPlanner {
   }
 
   void ConsiderAnchor(const std::string& name) {
-    const int64_t played = ratings_.results().AccountOf(name).pairs;
+    const int64_t played = ratings_.results().AccountOf(name).played();
     if (played >= choices_.max_pairs) return;
     const std::optional<v1::Standing> standing =
         ratings_.StandingOfAnchor(name);

@@ -9,6 +9,7 @@
 #include "learner/pair_results.h"
 #include "learner/standings.h"
 #include "learner/stored_model.h"
+#include "rating/sprt.h"
 
 namespace spar {
 namespace {
@@ -94,7 +95,11 @@ absl::Status Gate::Close(v1::Verdict verdict) {
 
 absl::Status Gate::CloseIfBeyondEvaluators() {
   const Candidate& last = candidates_.back();
-  const bool played_out = Total(last.pairs) >= config_.max_pairs() &&
+  // Repeats use up the match's pairs, though its totals do not show them.
+  const int64_t played =
+      std::max<int64_t>(Total(last.pairs), match_->leases.done());
+  const bool played_out = (played >= config_.max_pairs() ||
+                           match_->repeats_in_a_row >= kMostRepeatsInARow) &&
                           Due() == v1::VERDICT_UNSPECIFIED;
   return played_out || config_.rule() == v1::GateConfig::OFF
              ? Close(ClosingVerdict(config_, match_->occasion, last))
@@ -177,21 +182,23 @@ absl::StatusOr<v1::MatchTotals> Gate::Report(
   std::vector<v1::PairResult> news;
   for (const v1::PairResult& result : request.results()) {
     if (!match_->leases.IsPending(result.pair())) continue;
-    match_->leases.MarkDone(result.pair());
-    news.push_back(result);
-  }
-  health_.Update(ledger_.AddPairs(request.match_id(), news));
-  SPAR_RETURN_IF_ERROR(health_);
-  for (const v1::PairResult& result : news) {
-    if (Total(candidates_.back().pairs) < kPairsInFirstRound) {
+    if (match_->leases.done() < kPairsInFirstRound)
       round_seconds_ = now - match_->first_lease.value_or(now);
-    }
-    ++candidates_.back().pairs[BinOf(result)];
-    if (result.has_points()) candidates_.back().points.Add(result.points());
+    match_->leases.MarkDone(result.pair());
     evaluations_ +=
         result.moves() *
         (config_.visits() + (result.has_points() ? kLuckVisitsPerMove : 0));
+    news.push_back(result);
   }
+  const auto distinct = ledger_.AddPairs(request.match_id(), news);
+  health_.Update(distinct.status());
+  SPAR_RETURN_IF_ERROR(health_);
+  for (const v1::PairResult& result : *distinct) {
+    ++candidates_.back().pairs[BinOf(result)];
+    if (result.has_points()) candidates_.back().points.Add(result.points());
+  }
+  match_->repeats_in_a_row =
+      distinct->empty() ? match_->repeats_in_a_row + std::ssize(news) : 0;
   SPAR_RETURN_IF_ERROR(CloseIfBeyondEvaluators());
   return TotalsOf(request.match_id());
 }

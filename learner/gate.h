@@ -75,6 +75,7 @@ class Gate {
     PairLeases leases;
     std::optional<double> first_lease;
     Occasion occasion = Occasion::kMidRun;
+    int64_t repeats_in_a_row = 0;
   };
 
   Gate(v1::GateConfig config, RunFolder folder, Ledger& ledger);

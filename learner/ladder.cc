@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -21,8 +22,8 @@ constexpr double kLongestBoutSeconds = 6 * 3600;
 constexpr double kFirstPauseSeconds = 30;
 constexpr double kLongestPauseSeconds = 3600;
 
-absl::StatusOr<BoutResult> ResultOf(const v1::ReportBoutRequest& request,
-                                    const BoutPlan& plan) {
+absl::Status CheckBout(const v1::ReportBoutRequest& request,
+                       const BoutPlan& plan) {
   SPAR_RETURN_IF_ERROR(CheckResults(request.results()));
   if (request.results_size() > plan.pairs ||
       !std::isfinite(request.seconds()) || request.seconds() < 0) {
@@ -30,13 +31,16 @@ absl::StatusOr<BoutResult> ResultOf(const v1::ReportBoutRequest& request,
         absl::StrCat("a bout of ", plan.pairs, " pairs cannot give ",
                      request.results_size(), " in ", request.seconds(), " s"));
   }
-  BoutResult bout = {.matchup = plan.matchup,
-                     .forfeits = request.forfeits(),
-                     .seconds = request.seconds(),
-                     .failure = Printable(request.failure(), kFailureBytes)};
-  for (const v1::PairResult& pair : request.results())
-    bout.points.Add(PointsPerGame(pair));
-  return bout;
+  return absl::OkStatus();
+}
+
+uint64_t AnchorPlayerOf(const v1::Caller& caller, const std::string& name) {
+  const int known =
+      std::min(caller.anchors_size(), caller.anchor_players_size());
+  for (int i = 0; i < known; ++i) {
+    if (caller.anchors(i) == name) return caller.anchor_players(i);
+  }
+  return 0;
 }
 
 }  // namespace
@@ -59,8 +63,9 @@ v1::LeaseBoutReply Ladder::Lease(const v1::Caller& caller, double now) {
   std::erase_if(bouts_, [now](const auto& entry) {
     return now - entry.second.leased_at > kLongestBoutSeconds;
   });
+  health_.Update(FollowAnchors(caller));
   v1::LeaseBoutReply reply;
-  if (!gate_.AwaitIdle(absl::ZeroDuration()) ||
+  if (!health_.ok() || !gate_.AwaitIdle(absl::ZeroDuration()) ||
       IsPaused(caller.worker_id(), "", now))
     return reply;
   const auto plan = PlanBout(Ratings(), ChoicesOf(caller, now));
@@ -68,6 +73,7 @@ v1::LeaseBoutReply Ladder::Lease(const v1::Caller& caller, double now) {
 
   const auto& [network, older, anchor] = plan->matchup;
   OpenBout open = {.plan = *plan,
+                   .anchor_player = results_.PlayerOf(anchor),
                    .leased_at = now,
                    .player = ModelOf(network),
                    .opponent = anchor.empty() ? ModelOf(older) : nullptr};
@@ -90,12 +96,24 @@ absl::Status Ladder::Report(const v1::ReportBoutRequest& request, double now) {
   const absl::MutexLock lock(mutex_);
   const auto open = bouts_.find(request.bout_id());
   if (open == bouts_.end()) return absl::OkStatus();
-  SPAR_ASSIGN_OR_RETURN(const BoutResult bout,
-                        ResultOf(request, open->second.plan));
-  health_.Update(ledger_.AddBout(bout, config_.gate().visits(), now));
+  SPAR_RETURN_IF_ERROR(CheckBout(request, open->second.plan));
+  BoutResult bout = {.matchup = open->second.plan.matchup,
+                     .anchor_player = open->second.anchor_player,
+                     .forfeits = request.forfeits(),
+                     .seconds = request.seconds(),
+                     .failure = Printable(request.failure(), kFailureBytes)};
+  std::vector pairs(request.results().begin(), request.results().end());
+  if (AnchorPlayerOf(request.caller(), bout.matchup.anchor) !=
+      bout.anchor_player) {
+    pairs.clear();
+    bout.failure = "its program, or a file that its command names, has changed";
+  }
+  const auto counted =
+      ledger_.AddBout(bout, pairs, config_.gate().visits(), now);
+  health_.Update(counted.status());
   SPAR_RETURN_IF_ERROR(health_);
   bouts_.erase(open);
-  results_.Add(bout);
+  results_.Add(*counted);
   ratings_.reset();
   NoteOutcome(request.caller().worker_id(), bout, now);
   return absl::OkStatus();
@@ -122,11 +140,34 @@ bool Ladder::IsPaused(uint64_t worker, const std::string& anchor,
   return pause != pauses_.end() && now < pause->second.until;
 }
 
+absl::Status Ladder::FollowAnchors(const v1::Caller& caller) {
+  for (const std::string& name : config_.rating().anchors()) {
+    if (!CanPlayAnchor(caller, name)) continue;
+    const uint64_t player = AnchorPlayerOf(caller, name);
+    const auto [last, is_new] =
+        announced_.try_emplace({caller.worker_id(), name}, player);
+    const bool is_news =
+        std::exchange(last->second, player) != player || is_new;
+    if (!is_news || player == results_.PlayerOf(name)) continue;
+    if (results_.AccountOf(name).pairs > 0) {
+      notify_(absl::StrCat("anchor ", name,
+                           " is not known to be the player that it was, so its "
+                           "earlier games are set aside"));
+    }
+    SPAR_RETURN_IF_ERROR(ledger_.SetAnchorPlayer(name, player));
+    SPAR_ASSIGN_OR_RETURN(results_, ledger_.Bouts(config_.gate().visits()));
+    ratings_.reset();
+  }
+  return absl::OkStatus();
+}
+
 BoutChoices Ladder::ChoicesOf(const v1::Caller& caller, double now) {
   BoutChoices choices = {.max_pairs = config_.rating().max_pairs(),
                          .lost_networks = lost_networks_};
   for (const std::string& name : config_.rating().anchors()) {
-    if (CanPlayAnchor(caller, name) && !IsPaused(caller.worker_id(), name, now))
+    if (CanPlayAnchor(caller, name) &&
+        AnchorPlayerOf(caller, name) == results_.PlayerOf(name) &&
+        !IsPaused(caller.worker_id(), name, now))
       choices.anchors.insert(name);
   }
   for (const auto& [id, bout] : bouts_) {

@@ -46,6 +46,7 @@ class Ladder {
  private:
   struct OpenBout {
     BoutPlan plan;
+    uint64_t anchor_player = 0;
     double leased_at = 0;
     SharedModel player;
     SharedModel opponent;  // Null for an anchor.
@@ -58,6 +59,9 @@ class Ladder {
   };
 
   const RunRatings& Ratings() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Gives each anchor's name to the player that was last announced under it.
+  absl::Status FollowAnchors(const v1::Caller& caller)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   BoutChoices ChoicesOf(const v1::Caller& caller, double now)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   bool IsPaused(uint64_t worker, const std::string& anchor, double now) const
@@ -84,6 +88,9 @@ class Ladder {
   std::set<int64_t> lost_networks_ ABSL_GUARDED_BY(mutex_);
   // By worker and anchor. An empty name stands for the networks.
   std::map<std::pair<uint64_t, std::string>, Pause> pauses_
+      ABSL_GUARDED_BY(mutex_);
+  // The player that each worker last gave for each anchor.
+  std::map<std::pair<uint64_t, std::string>, uint64_t> announced_
       ABSL_GUARDED_BY(mutex_);
   absl::Status health_ ABSL_GUARDED_BY(mutex_);
 };

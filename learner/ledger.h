@@ -34,13 +34,19 @@ class Ledger {
 
   // Opens its match too, if it is not number 0, and sets its match_id.
   absl::Status AddCandidate(Candidate& candidate);
-  absl::Status AddPairs(int64_t match_id,
-                        std::span<const v1::PairResult> results);
+  // Returns those that repeat no earlier pair of the match.
+  absl::StatusOr<std::vector<v1::PairResult>> AddPairs(
+      int64_t match_id, std::span<const v1::PairResult> results);
   absl::Status CloseMatch(int64_t match_id, v1::Verdict verdict);
 
-  // Of the bouts that were played at so many visits.
+  // Of the bouts that were played at so many visits, and against the players
+  // whom the anchors' names stand for now.
   absl::StatusOr<BoutResults> Bouts(int visits);
-  absl::Status AddBout(const BoutResult& bout, int visits, double now);
+  // Returns the bout with the points and the repeats of these pairs.
+  absl::StatusOr<BoutResult> AddBout(const BoutResult& bout,
+                                     std::span<const v1::PairResult> pairs,
+                                     int visits, double now);
+  absl::Status SetAnchorPlayer(const std::string& name, uint64_t player);
   // Each candidate's Elo, by number. They are kept for users' own queries.
   absl::Status SetRatings(std::span<const double> ratings);
 

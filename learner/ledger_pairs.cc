@@ -21,6 +21,25 @@ absl::Status AddPoints(Database& database, int64_t match_id,
                       {match_id, result.pair(), result.points()});
 }
 
+// Returns whether the pair is a repeat.
+absl::StatusOr<bool> AddFingerprint(Database& database, int64_t match_id,
+                                    const v1::PairResult& result) {
+  if (result.fingerprint() == 0) return false;
+  SPAR_RETURN_IF_ERROR(database.Run(
+      "CREATE TABLE IF NOT EXISTS pair_fingerprints (match_id INTEGER, "
+      "pair INTEGER, fingerprint INTEGER, repeated INTEGER, "
+      "PRIMARY KEY (match_id, pair), UNIQUE (match_id, fingerprint, pair))"));
+  bool repeated = false;
+  SPAR_RETURN_IF_ERROR(database.Run(
+      R"(INSERT INTO pair_fingerprints VALUES (?1, ?2, ?3, EXISTS (
+           SELECT 1 FROM pair_fingerprints
+           WHERE match_id = ?1 AND fingerprint = ?3))
+         RETURNING repeated)",
+      {match_id, result.pair(), static_cast<int64_t>(result.fingerprint())},
+      [&](const Database::Row& row) { repeated = row.Integer(0) != 0; }));
+  return repeated;
+}
+
 absl::Status AddGames(Database& database, int64_t match_id,
                       const v1::PairResult& result) {
   const int moves = result.first_moves_size() + result.second_moves_size();
@@ -49,10 +68,11 @@ absl::StatusOr<std::vector<uint32_t>> Ledger::ReportedPairs(int64_t match_id) {
   return pairs;
 }
 
-absl::Status Ledger::AddPairs(int64_t match_id,
-                              std::span<const v1::PairResult> results) {
+absl::StatusOr<std::vector<v1::PairResult>> Ledger::AddPairs(
+    int64_t match_id, std::span<const v1::PairResult> results) {
   const absl::MutexLock lock(mutex_);
-  return database_.Transact([&] {
+  std::vector<v1::PairResult> distinct;
+  SPAR_RETURN_IF_ERROR(database_.Transact([&]() -> absl::Status {
     for (const v1::PairResult& result : results) {
       SPAR_RETURN_IF_ERROR(
           database_.Run("INSERT INTO pairs VALUES (?, ?, ?, ?, ?)",
@@ -60,9 +80,13 @@ absl::Status Ledger::AddPairs(int64_t match_id,
                          result.as_second(), result.moves()}));
       SPAR_RETURN_IF_ERROR(AddPoints(database_, match_id, result));
       SPAR_RETURN_IF_ERROR(AddGames(database_, match_id, result));
+      SPAR_ASSIGN_OR_RETURN(const bool repeated,
+                            AddFingerprint(database_, match_id, result));
+      if (!repeated) distinct.push_back(result);
     }
     return absl::OkStatus();
-  });
+  }));
+  return distinct;
 }
 
 }  // namespace spar

@@ -22,6 +22,8 @@ absl::StatusOr<std::string> TalliesAfter(Database& database,
                                          std::string_view last) {
   SPAR_ASSIGN_OR_RETURN(const bool for_points,
                         database.HasTable("pair_points"));
+  SPAR_ASSIGN_OR_RETURN(const bool may_repeat,
+                        database.HasTable("pair_fingerprints"));
   return absl::StrCat(
       R"(SELECT id, candidate,
                 sum(as_first + as_second = -2), sum(as_first + as_second = -1),
@@ -31,7 +33,9 @@ absl::StatusOr<std::string> TalliesAfter(Database& database,
                  : "0, 0, 0",
       " FROM matches CROSS JOIN pairs ON pairs.match_id = id",
       for_points ? " LEFT JOIN pair_points USING (match_id, pair)" : "",
-      " WHERE id > ", last, " GROUP BY id");
+      may_repeat ? " LEFT JOIN pair_fingerprints USING (match_id, pair)" : "",
+      " WHERE id > ", last, may_repeat ? " AND repeated IS NOT 1" : "",
+      " GROUP BY id");
 }
 
 }  // namespace

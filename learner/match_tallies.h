@@ -8,7 +8,7 @@
 #include "learner/database.h"
 
 // The ledger's table of each closed match's sums, which spares a resume from
-// reading every pair that the run has played.
+// reading every pair that the run has played. Repeats are left out.
 
 namespace spar {
 

@@ -26,7 +26,9 @@ bool PairLeases::IsPending(uint32_t pair) const {
 }
 
 void PairLeases::MarkDone(uint32_t pair) {
-  if (pair < pairs_.size()) pairs_[pair].done = true;
+  if (!IsPending(pair)) return;
+  pairs_[pair].done = true;
+  ++done_;
 }
 
 }  // namespace spar

@@ -22,6 +22,7 @@ class PairLeases {
   // Whether the pair belongs to the match and has no result yet.
   bool IsPending(uint32_t pair) const;
   void MarkDone(uint32_t pair);
+  int done() const { return done_; }
 
  private:
   struct Pair {
@@ -32,6 +33,7 @@ class PairLeases {
 
   std::vector<Pair> pairs_;
   double lease_seconds_;
+  int done_ = 0;
 };
 
 }  // namespace spar

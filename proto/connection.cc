@@ -110,9 +110,11 @@ void Connection::SetBackend(std::string_view description) {
   caller_.set_backend(description);
 }
 
-void Connection::SetAnchors(std::span<const std::string> names) {
+void Connection::SetAnchors(std::span<const std::string> names,
+                            std::span<const uint64_t> players) {
   const absl::MutexLock lock(mutex_);
   caller_.mutable_anchors()->Assign(names.begin(), names.end());
+  caller_.mutable_anchor_players()->Assign(players.begin(), players.end());
 }
 
 absl::StatusOr<v1::Config> Connection::Join(const std::stop_token& stop) {

@@ -38,8 +38,9 @@ class Connection {
   bool waiting() const;
   // What the learner shows of this worker, such as "winograd float32".
   void SetBackend(std::string_view description);
-  // The anchors that this worker can play.
-  void SetAnchors(std::span<const std::string> names);
+  // The anchors that this worker can play, as in Caller.
+  void SetAnchors(std::span<const std::string> names,
+                  std::span<const uint64_t> players);
 
   // Comes first, and binds the worker to the learner's run: the learner of any
   // other run gives kFailedPrecondition from then on.

@@ -42,6 +42,9 @@ struct Sprt {
   bool stop_when_lopsided = true;
 };
 
+// A test is given up after so many pairs that only repeat earlier ones.
+inline constexpr int64_t kMostRepeatsInARow = 100;
+
 // Says which field is out of range. The functions below need a valid test.
 absl::Status CheckSprt(const Sprt& test);
 

@@ -1,12 +1,14 @@
 
 #include <atomic>
 #include <filesystem>
+#include <set>
 #include <string>
 #include <thread>
 #include <vector>
 
 #include "absl/time/clock.h"
 #include "engine/gtp_player.h"
+#include "engine/random_player.h"
 #include "evaluator/evaluator.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -141,6 +143,36 @@ TEST(Rater, PlaysWholeBoutsAgainstNetworksBaselinesAndItsOwnAnchors) {
   EXPECT_TRUE(std::filesystem::exists(learner.started));
   EXPECT_THAT(learner.caller.anchors(),
               testing::UnorderedElementsAre("random", "quitter"));
+}
+
+TEST(Rater, ReportsFingerprintsThatNoEarlyResignationsShare) {
+  BoutLearner learner;
+  learner.game_name = "go3";  // It has so few openings that some recur.
+  learner.model = learner.AddModel(TinyModelFile("go3", 1));
+  learner.Allow("quitter", learner.Engine("printf '= resign\\n\\n'; continue"));
+  learner.anchors.assign(30, "quitter");
+  learner.RunOneEvaluator();
+  std::set<uint64_t> fingerprints;
+  for (const v1::ReportBoutRequest& report : learner.reports) {
+    for (const v1::PairResult& pair : report.results())
+      fingerprints.insert(pair.fingerprint());
+  }
+  EXPECT_EQ(fingerprints.size(), 60);
+}
+
+TEST(Rater, SaysWhoPlaysAnAnchorAgainAfterEachOfItsBouts) {
+  BoutLearner learner;
+  learner.options.anchors["fickle"] =
+      [](const std::shared_ptr<const Game>& game) {
+        return Anchor{.player = NewRandomPlayer(*game),
+                      .identity = [count = std::make_shared<int>()] {
+                        return absl::StrCat(++*count);
+                      }};
+      };
+  learner.anchors = {"fickle", "fickle"};
+  learner.RunOneEvaluator();
+  EXPECT_NE(learner.reports.at(0).caller().anchor_players().at(1),
+            learner.reports.at(1).caller().anchor_players().at(1));
 }
 
 TEST(Rater, AnAnchorsGamesAreCountedByItsJudgeAndNotByItsOpponent) {

@@ -68,6 +68,7 @@ class GateTest : public testing::Test {
       added.set_as_first(result);
       added.set_as_second(result);
       added.set_moves(25);
+      added.set_fingerprint(fingerprint_);
       if (points_) added.set_points(*points_);
     }
     return gate_->Report(request, now);
@@ -96,6 +97,7 @@ class GateTest : public testing::Test {
   RunFolder folder_{scratch_.path()};
   std::unique_ptr<RunLock> lock_ = Must(RunLock::Take(folder_));
   std::optional<double> points_;  // Of each pair reported.
+  uint64_t fingerprint_ = 0;      // Likewise.
   v1::GateConfig config_;
   ModelShelf shelf_;
   std::unique_ptr<Ledger> ledger_;
@@ -120,6 +122,32 @@ TEST_F(GateTest, APairCountsOnceEvenAfterARestart) {
   EXPECT_THAT(Must(Report({0, 2}, -1)).pairs(), ElementsAre(1, 0, 0, 0, 1));
   EXPECT_THAT(Lease(1, 9), ElementsAre(1, 3));
   EXPECT_TRUE(absl::IsInvalidArgument(Report({1}, 2).status()));
+}
+
+TEST_F(GateTest, RepeatsAreNoEvidenceButUseUpTheMatch) {
+  fingerprint_ = ~uint64_t{0};
+  EXPECT_THAT(Must(Report({0, 1}, 1)).pairs(), ElementsAre(0, 0, 0, 0, 1));
+  Reopen();
+  EXPECT_THAT(Must(Report({2}, 1)).pairs(), ElementsAre(0, 0, 0, 0, 1));
+  EXPECT_FALSE(Decide(v1::VERDICT_PROMOTED));
+  EXPECT_THAT(Lease(1, 9), ElementsAre(3));
+  EXPECT_FALSE(Must(Report({3}, 1)).open());
+  EXPECT_TRUE(BestIs(1));
+
+  Nominate(2);
+  EXPECT_THAT(Must(Report({0}, -1)).pairs(), ElementsAre(1, 0, 0, 0, 0));
+  Reopen();
+  EXPECT_EQ(Status().history(0).match_games(), 2);
+}
+
+TEST_F(GateTest, AMatchThatOnlyRepeatsIsGivenUp) {
+  config_.set_max_pairs(1000);
+  Reopen();
+  fingerprint_ = 1;
+  for (uint32_t pair = 0; pair < 100; ++pair)
+    ASSERT_TRUE(Must(Report({pair}, -1)).open());
+  EXPECT_FALSE(Must(Report({100}, -1)).open());
+  EXPECT_TRUE(BestIs(0));
 }
 
 TEST_F(GateTest, OnlyAVerdictThatTheTotalsBearOutIsAccepted) {

@@ -56,6 +56,29 @@ class LadderTest : public testing::Test {
     return report;
   }
 
+  // Becomes a new evaluator, to which "gnugo" is this player.
+  void Join(uint64_t player) {
+    caller_.set_worker_id(caller_.worker_id() + 1);
+    caller_.clear_anchors();
+    caller_.clear_anchor_players();
+    caller_.add_anchors("gnugo");
+    caller_.add_anchor_players(player);
+  }
+
+  v1::Bout PlayUntilTheAnchorIsDue() {
+    v1::Bout bout = Lease();
+    for (; bout.has_network(); bout = Lease())
+      Must(ladder_->Report(ReportOn(bout), 0));
+    return bout;
+  }
+
+  void PlayTheAnchor() {
+    Must(ladder_->Report(ReportOn(PlayUntilTheAnchorIsDue()), 0));
+  }
+  int64_t AnchorGames() {
+    return Status().anchors(0).standing().rating_games();
+  }
+
   v1::RunStatus Status() {
     v1::RunStatus status;
     ladder_->Describe(status);
@@ -96,6 +119,67 @@ TEST_F(LadderTest, GamesAtOtherVisitsAreSetAside) {
   Reopen();
   EXPECT_EQ(Status().rating_games(), 0);
   EXPECT_EQ(Lease().visits(), 100);
+}
+
+TEST_F(LadderTest, RepeatsAreNoEvidenceAndAreNotPlayedForEver) {
+  config_.mutable_rating()->set_max_pairs(12);
+  for (int bouts = 0; bouts < 3; ++bouts) {
+    Reopen();
+    v1::ReportBoutRequest report = ReportOn(Lease());
+    for (int i = 0; i < report.results_size(); ++i)
+      report.mutable_results(i)->set_fingerprint(1 + (i % 2));
+    Must(ladder_->Report(report, 0));
+    EXPECT_EQ(Status().rating_games(), 4);
+  }
+  EXPECT_FALSE(Lease().has_player());
+  Reopen();
+  EXPECT_FALSE(Lease().has_player());
+}
+
+TEST_F(LadderTest, AnAnchorIsRatedOnlyOnTheGamesOfItsPresentPlayer) {
+  Join(1);
+  PlayTheAnchor();
+  PlayTheAnchor();
+  Reopen();
+  Join(1);
+  Lease();
+  EXPECT_EQ(AnchorGames(), 4);
+  EXPECT_THAT(notices_, testing::IsEmpty());
+
+  Join(2);
+  PlayTheAnchor();
+  EXPECT_EQ(AnchorGames(), 2);
+  EXPECT_THAT(notices_, ElementsAre(HasSubstr("set aside")));
+  Reopen();
+  EXPECT_EQ(AnchorGames(), 2);
+  Join(1);
+  Lease();
+  EXPECT_EQ(AnchorGames(), 4);
+}
+
+TEST_F(LadderTest, OfTwoEvaluatorsThatDisagreeTheLaterPlaysTheAnchor) {
+  config_.mutable_rating()->set_max_pairs(20);
+  Reopen();
+  Join(1);
+  const v1::Caller earlier = caller_;
+  const v1::ReportBoutRequest late = ReportOn(PlayUntilTheAnchorIsDue());
+  Join(2);
+  PlayTheAnchor();
+  Must(ladder_->Report(late, 0));
+  caller_ = earlier;
+  EXPECT_FALSE(PlayUntilTheAnchorIsDue().has_anchor());
+  EXPECT_EQ(AnchorGames(), 2);
+}
+
+TEST_F(LadderTest, ABoutDuringWhichTheAnchorChangedIsNotRated) {
+  Join(1);
+  const v1::Bout bout = PlayUntilTheAnchorIsDue();
+  caller_.set_anchor_players(0, 2);
+  Must(ladder_->Report(ReportOn(bout), 0));
+  EXPECT_EQ(AnchorGames(), 0);
+  Lease();
+  EXPECT_EQ(AnchorGames(), 0);
+  EXPECT_THAT(notices_, ElementsAre(HasSubstr("has changed")));
 }
 
 TEST_F(LadderTest, AnImpossibleReportIsRefused) {

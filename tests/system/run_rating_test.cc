@@ -2,10 +2,14 @@
 #include <filesystem>
 #include <string>
 #include <tuple>
+#include <vector>
 
+#include "absl/strings/str_split.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "learner/database.h"
 #include "nlohmann/json.hpp"
+#include "tests/support/tiny_model.h"
 #include "tests/system/run.h"
 
 namespace spar {
@@ -19,6 +23,16 @@ nlohmann::json RunStatusAt(const ScratchFolder& folder,
   const Finished status = Spar(folder, {"status", where, "--json"});
   return status.exit_status == 0 ? nlohmann::json::parse(status.output)
                                  : nlohmann::json();
+}
+
+int64_t BoutsIn(const Path& ledger) {
+  int64_t bouts = 0;
+  Must(Database::Open(ledger, Database::IfMissing::kFail,
+                      Database::Access::kReadOnly))
+      .Run("SELECT count(*) FROM bouts", {},
+           [&](const Database::Row& row) { bouts = row.Integer(0); })
+      .IgnoreError();  // The table comes with the first.
+  return bouts;
 }
 
 TEST(SystemRunRating, TheCurveAndTheAnchorsShowLiveAndInTheFolder) {
@@ -66,6 +80,34 @@ TEST(SystemRunRating, AnEvaluatorOfItsOwnRatesTheRunAgainstGnuGo) {
     const nlohmann::json elo = RunStatusAt(folder, "run")["anchors"][0]["elo"];
     return elo.is_number() && elo > 0;
   });
+}
+
+TEST(SystemRunRating, AnAnchorThatChangesUnderItsNameStartsAfresh) {
+  const ScratchFolder folder;
+  Process learner(
+      folder.path(), SparBinary(),
+      {"learner", "go5", "--dir", "run", "--set", "rating.max_pairs=1", "--set",
+       "rating.anchors=old", "--set", "gate.visits=2"});
+  AwaitLog(learner, "listening");
+  // Each player gets one pair, and so a new one adds a row to `bouts`.
+  int64_t players = 0;
+  const auto rate = [&](const std::string& player) {
+    const Process evaluator(folder.path(), SparBinary(),
+                            {"evaluator", "--learner", "@run/address",
+                             "--threads", "1", "--anchor", "old=" + player});
+    ++players;
+    WaitUntil(player + " is rated",
+              [&] { return BoutsIn(folder / "run/run.db") == players; });
+    EXPECT_EQ(RunStatusAt(folder, "run")["anchors"][0]["rating_games"], 2);
+  };
+  folder.Write("net", TinyModelFile("go5", 1));
+  rate("net,visits=1");
+  rate("net,visits=2");
+  folder.Write("net", TinyModelFile("go5", 2));
+  rate("net,visits=2");
+  const std::string log = learner.SignalAndWait(SIGINT).errors;
+  const std::vector<std::string> parts = absl::StrSplit(log, "set aside");
+  EXPECT_EQ(parts.size(), 3) << log;
 }
 
 TEST(SystemRunRating, ASpellWithoutPromotionIsLoggedAndShownWithItsCause) {
