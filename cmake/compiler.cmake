@@ -8,8 +8,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
-# x86-64-v2 (2009 on) brings popcnt. Anything newer is chosen at run time.
-add_compile_options(-march=x86-64-v2 -mtune=generic -fno-math-errno
+# These are from 2008, and anything newer is chosen at run time. With SSE4.2, the
+# headers of Abseil and Protobuf would hash otherwise than their packaged libraries.
+add_compile_options(-march=x86-64 -msse4.1 -mpopcnt -mtune=generic -fno-math-errno
                     -fno-semantic-interposition -Wall -Wextra)
 # A project that takes Spar in may have no build type, and the kernels are useless unoptimised.
 add_compile_options($<$<CONFIG:>:-O2> $<$<CONFIG:>:-DNDEBUG>)

@@ -22,7 +22,7 @@ add_executable(fuzzer ${sources})
 target_include_directories(fuzzer PRIVATE ${root} ${PROJECT_SOURCE_DIR})
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(fuzzer PRIVATE ${sanitizers} -O1 -gline-tables-only
-                       -march=x86-64-v2)
+                       -march=x86-64 -msse4.1 -mpopcnt)
 # The packaged Abseil is not instrumented, so its containers keep their layout.
 target_compile_definitions(fuzzer PRIVATE _GLIBCXX_ASSERTIONS NDEBUG_SANITIZER)
 # Its assertions stay on, except where there is a mutex: those are not packaged.
