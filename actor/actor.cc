@@ -18,16 +18,12 @@
 #include "games/registry.h"
 #include "net/model_file.h"
 #include "proto/connection.h"
-#include "proto/transport.h"
 
 namespace spar {
 namespace {
 
 constexpr int64_t kBatchBytes = 1 << 20;
 constexpr absl::Duration kSendInterval = absl::Milliseconds(200);
-// How long a stopped actor tries to hand in its last games to a learner that is
-// away. One that is only slow gets kLongestFarewell.
-constexpr absl::Duration kFarewell = absl::Seconds(3);
 
 // What the learner wants the actor to play with.
 struct Assignment {
@@ -172,12 +168,15 @@ class Actor {
   }
 
   absl::Status HandInLastGames() {
+    if (learner_.waiting() && outbox_.size() > 0) {
+      options_.log(absl::StrCat("waiting for up to ",
+                                absl::FormatDuration(options_.grace),
+                                " for the learner to take ", outbox_.size(),
+                                " games; a second stop drops them"));
+    }
     std::stop_source too_late;
     const std::jthread timer([&](const std::stop_token& done) {
-      const absl::Time limit = absl::Now() + kLongestFarewell;
-      bool running = SleepFor(kFarewell, done);
-      while (running && !learner_.waiting() && absl::Now() < limit)
-        running = SleepFor(kSendInterval, done);
+      SleepFor(options_.grace, done);
       too_late.request_stop();
     });
     absl::Status status = SendAll(too_late.get_token());

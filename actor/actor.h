@@ -13,6 +13,7 @@
 #include "base/core_budget.h"
 #include "net/select/load_network.h"
 #include "proto/credentials.h"
+#include "proto/transport.h"
 #include "proto/worker_counts.h"
 
 namespace spar {
@@ -25,6 +26,8 @@ struct ActorOptions {
   std::optional<uint64_t> seed;
   // Self-play pauses once this much waits for the learner.
   int64_t outbox_bytes = 128 << 20;
+  // After a stop, how long it tries to hand in its last games.
+  absl::Duration grace = kLongestFarewell;
   bool log_acknowledgements = false;
   // Is told of connections made and lost. Several threads call it.
   std::function<void(std::string_view)> log = [](std::string_view) {};

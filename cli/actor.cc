@@ -16,6 +16,7 @@ namespace {
 struct Flags : WorkerFlags {
   ActorOptions options;
   int outbox_megabytes = ActorOptions().outbox_bytes >> 20;
+  int64_t grace_seconds = absl::ToInt64Seconds(ActorOptions().grace);
   NetworkFlags network;
 };
 
@@ -24,6 +25,7 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   options.learner = flags.learner;
   options.backend = flags.network.backend;
   options.outbox_bytes = int64_t{flags.outbox_megabytes} << 20;
+  options.grace = absl::Seconds(flags.grace_seconds);
   options.log = LogLine;
   SPAR_ASSIGN_OR_RETURN(
       options.credentials,
@@ -49,10 +51,16 @@ Action Define(CLI::App& command) {
           "Self-play pauses once this many MiB of games wait for the learner")
       ->check(CLI::Range(1, 1 << 20))
       ->capture_default_str();
+  command
+      .add_option("--grace-seconds", flags->grace_seconds,
+                  "After a stop, how long it tries to hand in its games")
+      ->check(CLI::Range(1, 1 << 20))
+      ->capture_default_str();
   command.add_flag("--log-acknowledgements",
                    flags->options.log_acknowledgements,
                    "Log each time that the learner has stored games");
   AddNetworkFlags(command, flags->network);
+  LimitThreadsToCores(command);
   return [flags](const std::stop_token& stop) { return Run(*flags, stop); };
 }
 

@@ -57,6 +57,7 @@ Action Define(CLI::App& command) {
                      "The share of its time that rating games may take, from "
                      "0 to 1 (default: all that the gate leaves)");
   AddNetworkFlags(command, flags->network);
+  LimitThreadsToCores(command);
   return [flags](const std::stop_token& stop) { return Run(*flags, stop); };
 }
 

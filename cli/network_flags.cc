@@ -5,11 +5,18 @@
 #include <string>
 #include <utility>
 
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
 #include "cli/subcommand.h"
 #include "net/select/candidates.h"
 
 namespace spar {
+namespace {
+
+constexpr int kMaxThreads = 1024;
+
+}  // namespace
 
 LineSink OnceEach(LineSink sink) {
   struct Memory {
@@ -24,7 +31,6 @@ LineSink OnceEach(LineSink sink) {
 }
 
 void AddNetworkFlags(CLI::App& command, NetworkFlags& flags) {
-  constexpr int kMaxThreads = 1024;
   command
       .add_option("--threads", flags.threads,
                   "Cores to use (default: all that this process may)")
@@ -44,6 +50,19 @@ void AddNetworkFlags(CLI::App& command, NetworkFlags& flags) {
     if (!status.ok() &&
         !Candidates(flags.backend, NetworkKind::kPerceptron).ok())
       throw CLI::ValidationError(std::string(status.message()));
+  });
+}
+
+void LimitThreadsToCores(CLI::App& command) {
+  command.get_option("--threads")->transform([](std::string text) {
+    const int cores = AvailableCores();
+    int threads = 0;
+    if (!absl::SimpleAtoi(text, &threads) || threads <= cores ||
+        threads > kMaxThreads)
+      return text;
+    LogLine(absl::StrCat("using --threads ", cores, " and not ", threads,
+                         ", as this process has no more cores"));
+    return absl::StrCat(cores);
   });
 }
 

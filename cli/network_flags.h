@@ -24,6 +24,10 @@ LineSink OnceEach(LineSink sink);
 // Adds --threads, --device, --backend and --precision.
 void AddNetworkFlags(CLI::App& command, NetworkFlags& flags);
 
+// For a role, after AddNetworkFlags. Each thread has games of its own under
+// way, so a surplus would keep them all from ending, and starve training.
+void LimitThreadsToCores(CLI::App& command);
+
 }  // namespace spar
 
 #endif  // SPAR_CLI_NETWORK_FLAGS_H_

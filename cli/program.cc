@@ -25,6 +25,8 @@ void SetUpLibraries() {
   // A thread that spins while it waits takes a core from one that has work.
   setenv("OMP_WAIT_POLICY", "passive", /*replace=*/0);
   setenv("KMP_BLOCKTIME", "0", /*replace=*/0);
+  // gRPC's own resolver knows only DNS, and none of the rest of nsswitch.conf.
+  setenv("GRPC_DNS_RESOLVER", "native", /*replace=*/0);
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
 
   // gRPC and Protobuf log what they also return as errors.
