@@ -10,6 +10,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "base/local_peer.h"
 #include "base/sleep.h"
 #include "base/status_macros.h"
 #include "engine/expectimax_player.h"
@@ -98,7 +99,14 @@ absl::Status GnubgServer::Serve(const Socket& listener,
   while (!stop.stop_requested()) {
     if (AwaitCall(listener, callers)) {
       SPAR_ASSIGN_OR_RETURN(Socket caller, listener.Accept());
-      callers.emplace_back(std::move(caller));
+      const absl::Status admitted = listener.address().starts_with("127.")
+                                        ? CheckPeerIsOwner(caller.descriptor())
+                                        : absl::OkStatus();
+      if (admitted.ok()) {
+        callers.emplace_back(std::move(caller));
+      } else {
+        warn(absl::StrCat("refused a caller: ", admitted.message()));
+      }
     }
     for (auto caller = callers.begin(); caller != callers.end();) {
       caller =

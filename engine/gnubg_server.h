@@ -26,8 +26,9 @@ class GnubgServer {
   // The answer to a "board:" line: a play, "roll" or "take".
   absl::StatusOr<std::string> Answer(std::string_view line);
 
-  // Answers all who call at a listening socket, until it is stopped. A bad line
-  // gets "Error: " and the cause, which `warn` hears too.
+  // Answers those who call at a listening socket, until it is stopped: on
+  // loopback, only this user. A bad line gets "Error: " and the cause, which
+  // `warn` hears too.
   absl::Status Serve(const Socket& listener,
                      absl::FunctionRef<void(std::string_view)> warn,
                      const std::stop_token& stop);

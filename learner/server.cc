@@ -82,8 +82,11 @@ class LearnerService final : public ActorsByCallback, public Server {
 
   absl::Status Listen(const LearnerOptions& options) {
     SPAR_ASSIGN_OR_RETURN(
-        listener_, Listener::ForService(options.listen, *this,
-                                        options.credentials, refused_calls_));
+        listener_,
+        Listener::ForService(options.listen, *this, options.credentials,
+                             options.insecure ? Listener::Audience::kAnyone
+                                              : Listener::Audience::kOwner,
+                             refused_calls_));
     return absl::OkStatus();
   }
 

@@ -20,12 +20,15 @@ namespace spar {
 // cancels the calls in progress, and waits for their ends. Thread-safe.
 class Listener {
  public:
+  // Who may call where there are no credentials.
+  enum class Audience : uint8_t { kOwner, kAnyone };
+
   // Serves the service and reflection on HOST:PORT. With credentials it speaks
-  // TLS, and a call without their token is refused before it is read, and
-  // counted.
+  // TLS. A call without their token, or from outside the audience, is refused
+  // before it is read, and counted.
   static absl::StatusOr<std::unique_ptr<Listener>> ForService(
       const std::string& address, grpc::Service& service,
-      const std::optional<Credentials>& credentials,
+      const std::optional<Credentials>& credentials, Audience audience,
       std::atomic<int64_t>& refused_calls);
 
   // Serves nothing else, in plain text. The process counts as alive from

@@ -27,7 +27,7 @@ spar_tests(net spar_net_select)
 spar_tests(evaluator spar_evaluator)
 
 find_package(nlohmann_json CONFIG REQUIRED)
-spar_tests(system spar_learner nlohmann_json::nlohmann_json)
+spar_tests(system spar_engine spar_learner nlohmann_json::nlohmann_json)
 target_compile_definitions(system_test PRIVATE SPAR_CMAKE="${CMAKE_COMMAND}")
 add_dependencies(system_test spar)
 spar_tests(learner spar_learner)

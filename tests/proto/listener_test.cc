@@ -21,8 +21,9 @@ using ::testing::HasSubstr;
 class SecuredListener : public testing::Test {
  protected:
   void Listen(const std::optional<Credentials>& credentials) {
-    listener_ = Must(
-        Listener::ForService("127.0.0.1:0", learner_, credentials, refused_));
+    listener_ =
+        Must(Listener::ForService("127.0.0.1:0", learner_, credentials,
+                                  Listener::Audience::kOwner, refused_));
   }
 
   std::string address() const {

@@ -16,6 +16,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "absl/synchronization/notification.h"
+#include "base/local_peer.h"
 #include "base/status_macros.h"
 
 namespace spar::web {
@@ -52,6 +53,11 @@ void WriteError(std::string_view message, httplib::Response& response) {
 
 absl::Status CheckCaller(const HttpAddress& address,
                          const httplib::Request& request) {
+  if (address.IsLoopback()) {
+    SPAR_RETURN_IF_ERROR(
+        CheckPeerIsOwner({request.local_addr, request.local_port},
+                         {request.remote_addr, request.remote_port}));
+  }
   const std::string host = request.get_header_value("Host");
   if (!address.AnswersTo(host)) {
     return absl::PermissionDeniedError(absl::StrCat(
