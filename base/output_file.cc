@@ -85,11 +85,11 @@ Path Destination(const Path& path) {
   return error ? place : resolved;
 }
 
-// Whether `name` in `folder` is one of those in docs/run-folder.md. The first
-// three also stand for files beside them, such as SQLite's journal.
+// Whether `name` in `folder` is one of those in docs/run-folder.md. The stems
+// also stand for files beside them, such as SQLite's journal.
 bool BelongsToRun(const Path& folder, std::string_view name) {
   constexpr auto kStems = std::to_array<std::string_view>(
-      {"config.txtpb", "run.db", "best.safetensors"});
+      {"config.txtpb", "run.db", "best.safetensors", "lock."});
   constexpr auto kNames = std::to_array<std::string_view>(
       {"games", "models", "checkpoint", "tensorboard", "address", "lock"});
   const auto begins = [name](auto stem) { return name.starts_with(stem); };

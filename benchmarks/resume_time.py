@@ -41,6 +41,7 @@ def age(run: Path) -> None:
         os.link(run / "models/000000.safetensors", run / f"models/{number:06d}.safetensors")
     with closing(sqlite3.connect(run / "run.db")) as ledger:
         ledger.executescript(HISTORY)
+    (run / "checkpoint/ledger").unlink()  # The next learner makes it from run.db.
 
 
 def resume_seconds(spar: str, run: Path) -> float:
@@ -81,6 +82,7 @@ def main() -> None:
         subprocess.run(train, check=True, capture_output=True)
         # The history takes the place of the final candidate.
         (run / "models/000001.safetensors").unlink()
+        (run / "checkpoint/ledger").unlink()
         with closing(sqlite3.connect(run / "run.db")) as ledger:
             ledger.executescript("DELETE FROM models WHERE number > 0; DELETE FROM matches")
         report("short", spar, run)

@@ -24,7 +24,8 @@ void AddLearnerFlags(CLI::App& command, LearnerFlags& flags) {
       "--dir", flags.dir,
       "The run folder, to make or resume (default: runs/CONFIG)");
   command.add_option("--minutes", flags.minutes,
-                     "Stop this long from now; may be a fraction");
+                     "Train for this long, which may be a fraction; after an "
+                     "early stop, the same command uses the rest");
   command.add_option("--until-games", options.limits.games,
                      "Stop when the whole run has this many games");
   command
@@ -42,11 +43,12 @@ void AddLearnerFlags(CLI::App& command, LearnerFlags& flags) {
       ->type_name("HOST:PORT");
   AddCredentialsFlag(command, flags.credentials);
   command.add_flag("--insecure", options.insecure,
-                   "Allow --listen beyond loopback without --credentials, open "
-                   "to anyone there");
+                   "Without --credentials, let in other users, and allow "
+                   "--listen beyond loopback");
   AddHealthFlag(command, flags.health);
   AddMetricsFlag(command, flags.metrics);
   AddNetworkFlags(command, flags.network);
+  LimitThreadsToCores(command);
 }
 
 absl::StatusOr<LearnerOptions> LearnerOptionsOf(const LearnerFlags& flags) {

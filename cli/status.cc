@@ -70,7 +70,7 @@ std::string AsText(const v1::RunStatus& status) {
   }
   if (status.rollbacks() > 0)
     add("rollbacks",
-        absl::StrCat(status.rollbacks(), ", after steps that were not finite"));
+        absl::StrCat(status.rollbacks(), ", after training went wrong"));
   if (status.paused()) add("training", "paused");
   add("gate", FormatGate(status));
   const int count = status.history_size();
@@ -90,7 +90,7 @@ std::string AsText(const v1::RunStatus& status) {
   if (status.deferred_calls() + status.refused_calls() > 0) {
     add("calls",
         absl::StrFormat("%d put off while the learner was behind, %d refused "
-                        "for their token",
+                        "to strangers",
                         status.deferred_calls(), status.refused_calls()));
   }
   for (const v1::WorkerStatus& worker : WorkersInOrder(status))

@@ -29,8 +29,9 @@ absl::StatusOr<Anchor> MakeAnchor(const std::string& argument,
   SPAR_ASSIGN_OR_RETURN(const std::string loaded, IdentityOfPlayer(spec));
   // A network is read once, but an engine is started again and again.
   anchor.identity = [spec, loaded] {
-    if (spec.kind == PlayerSpec::Kind::kNetwork) return loaded;
-    return IdentityOfPlayer(spec).value_or(loaded);
+    return spec.kind == PlayerSpec::Kind::kNetwork
+               ? loaded
+               : IdentityOfPlayer(spec).value_or(loaded);
   };
   if (!anchor.player->needs_adjudicator() || game->family() != "go")
     return anchor;

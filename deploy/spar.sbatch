@@ -129,6 +129,7 @@ run_task() {
   # Workers would wait for ever for a learner that has ended.
   if is_learner && [[ ! $stopping ]]; then
     trap '' TERM
+    if ((status == 0)); then echo "$job" >"$dir.done"; fi
     scancel --signal=TERM "$job.$SLURM_STEP_ID"
   fi
   exit "$status"
@@ -140,8 +141,6 @@ read_arguments() {
   mode=${1:-} config=
   if [[ $mode == train && $# -ge 3 && $2 != -* && $3 != -* ]]; then
     config=$2 dir=$3 options=("${@:4}")
-    # A limit counted from the learner's start would begin afresh at each requeue.
-    options=("${options[@]/#--minutes/--until-minutes}")
   elif [[ $mode == join && $# -ge 2 && $2 != -* ]]; then
     dir=$2 options=("${@:3}")
   else
@@ -328,6 +327,10 @@ task_script() {
 # ends to be done.
 is_preempted() { [[ $(squeue --noheader --Format=PreemptTime --jobs "$job") =~ [0-9] ]]; }
 
+# Whether the learner has reached its limit in this job, or in another element of
+# its array. One more start would begin --minutes anew.
+is_done() { [[ -s $dir.done && $(<"$dir.done") =~ ^${job%_*}(_|$) ]]; }
+
 run_tasks() {
   local status=0 out_of_time='' stopped=''
   # Slurm may warn a minute early, so the shortest jobs would requeue without ever working.
@@ -340,7 +343,7 @@ run_tasks() {
   trap 'stopped=yes; say "stopped by Slurm"' TERM
   srun "${srun_options[@]}" --ntasks "$tasks" --label bash -c "$(task_script)" spar.sbatch "${options[@]}" &
   await $! || status=$?
-  if [[ ! $stopped ]] && { [[ $out_of_time ]] || is_preempted; }; then
+  if [[ ! $stopped ]] && ! is_done && { [[ $out_of_time ]] || is_preempted; }; then
     say "going back to the queue"
     scontrol requeue "$job"
   fi
@@ -351,6 +354,10 @@ trap : USR1
 read_arguments "$@"
 share_out_tasks
 find_spar
+if [[ $mode == train && ${SLURM_ARRAY_JOB_ID:-} ]] && is_done; then
+  say "job $(<"$dir.done") has finished $dir"
+  exit
+fi
 if [[ $mode == train ]] && ! claim_run; then join_sibling; fi
 if [[ $mode == join ]]; then await_run; fi
 if [[ ${SPAR_IMAGE:-} ]]; then enter_image; fi

@@ -15,6 +15,7 @@
 #include "learner/ledger.h"
 #include "learner/retention.h"
 #include "learner/run_config.h"
+#include "learner/run_lock.h"
 #include "learner/run_ratings.h"
 #include "learner/standings.h"
 #include "learner/training.h"
@@ -28,6 +29,11 @@ bool IsThere(const Path& path) {
   return std::filesystem::exists(path, ignored);
 }
 
+absl::Status CheckWhole(absl::StatusOr<Database> database) {
+  SPAR_ASSIGN_OR_RETURN(const auto ledger, Ledger::Of(std::move(database)));
+  return ledger->Check();
+}
+
 // The order of its checks suits a live run: what the ledger says is read before
 // the files that must bear it out.
 class RunAuditor {
@@ -37,7 +43,12 @@ class RunAuditor {
 
   Audit Run() && {
     Record(folder_.config(), CheckConfig());
-    Record(folder_.ledger(), CheckLedger());
+    // Whatever fails here is reported for the file that it is in.
+    if (const auto ledger = Ledger::Read(folder_); ledger.ok())
+      NoteLedger(**ledger).IgnoreError();
+    Record(folder_.ledger(), CheckWhole(Database::FromFile(folder_.ledger())));
+    if (IsThere(folder_.ledger_log()))  // run.db is enough without it.
+      Record(folder_.ledger_log(), CheckWhole(ReadLedgerLog(folder_)));
     Record(folder_.best(), CheckBest());
     Record(folder_.checkpoint(), CheckCheckpoint());
     for (const Candidate& candidate : candidates_) {
@@ -69,35 +80,17 @@ class RunAuditor {
     return ResumedConfig(folder_.config(), config_.game(), {}).status();
   }
 
-  absl::Status CheckLedger() {
-    SPAR_ASSIGN_OR_RETURN(
-        const auto ledger,
-        Ledger::Open(folder_.ledger(), Database::IfMissing::kFail));
-    SPAR_RETURN_IF_ERROR(CheckDatabase());
-    SPAR_ASSIGN_OR_RETURN(candidates_, ledger->Candidates());
+  absl::Status NoteLedger(Ledger& ledger) {
+    SPAR_ASSIGN_OR_RETURN(candidates_, ledger.Candidates());
     best_ = BestNumber(candidates_);
-    SPAR_ASSIGN_OR_RETURN(least_games_, ledger->GamesLastSeen());
-    return ledger->Bouts(config_.gate().visits()).status();
-  }
-
-  absl::Status CheckDatabase() {
-    SPAR_ASSIGN_OR_RETURN(
-        Database database,
-        Database::Open(folder_.ledger(), Database::IfMissing::kFail));
-    std::string answer;
-    SPAR_RETURN_IF_ERROR(
-        database.Run("PRAGMA integrity_check(1)", {},
-                     [&](const Database::Row& row) { answer = row.Text(0); }));
-    std::ranges::replace(answer, '\n', ' ');
-    if (answer != "ok") return absl::DataLossError(answer);
-    return database.Run(
-        R"(SELECT max(setting LIKE '%keep_models%'),
-                  max(setting LIKE '%keep_games%' OR setting LIKE '%max_game_%')
-           FROM settings)",
-        {}, [this](const Database::Row& row) {
-          model_limit_changed_ = row.Integer(0) != 0;
-          game_limit_changed_ = row.Integer(1) != 0;
-        });
+    SPAR_ASSIGN_OR_RETURN(least_games_, ledger.GamesLastSeen());
+    SPAR_ASSIGN_OR_RETURN(const auto settings, ledger.Settings());
+    for (const std::string& setting : settings) {
+      model_limit_changed_ |= absl::StrContains(setting, "keep_models");
+      game_limit_changed_ |= absl::StrContains(setting, "keep_games") ||
+                             absl::StrContains(setting, "max_game_");
+    }
+    return absl::OkStatus();
   }
 
   absl::Status CheckFits(const Model& model) const {
@@ -180,10 +173,10 @@ absl::StatusOr<Audit> AuditRun(const RunFolder& folder,
     return absl::NotFoundError(
         absl::StrCat(folder.dir.string(), " is not a run folder"));
   }
-  const bool live = folder.IsLive();
+  const bool live = RunLock::IsHeld(folder);
   Audit audit = RunAuditor(folder, options, live).Run();
   // A learner that has started meanwhile may have pruned or promoted.
-  if (!audit.problems.empty() && !live && folder.IsLive())
+  if (!audit.problems.empty() && !live && RunLock::IsHeld(folder))
     audit = RunAuditor(folder, options, /*live=*/true).Run();
   if (options.stop.stop_requested())
     return absl::CancelledError("stopped before the check was complete");

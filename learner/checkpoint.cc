@@ -34,9 +34,7 @@ absl::StatusOr<std::optional<v1::Checkpoint>> ReadCheckpoint(const Path& path) {
                            : std::nullopt;
   v1::Checkpoint checkpoint;
   if (!payload || !checkpoint.ParseFromString(*payload)) {
-    return absl::FailedPreconditionError(absl::StrCat(
-        path.string(),
-        " is damaged; delete it to go on from the last stored network"));
+    return absl::DataLossError(path.string() + " is damaged");
   }
   if (checkpoint.version() != kCheckpointVersion) {
     return absl::FailedPreconditionError(absl::StrCat(

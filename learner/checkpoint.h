@@ -12,7 +12,7 @@ namespace spar {
 // Replaces the file atomically.
 absl::Status WriteCheckpoint(const Path& path, v1::Checkpoint checkpoint);
 
-// Nothing if there is no such file.
+// Nothing if there is no such file. Damage is kDataLoss.
 absl::StatusOr<std::optional<v1::Checkpoint>> ReadCheckpoint(const Path& path);
 
 }  // namespace spar

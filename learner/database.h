@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 
 #include "absl/status/statusor.h"
@@ -17,12 +18,16 @@ struct sqlite3_stmt;
 
 namespace spar {
 
-// An SQLite file, with errors as statuses. For one thread at a time.
+// An SQLite database in memory, with errors as statuses. Damage is kDataLoss.
+// For one thread at a time.
 class Database {
  public:
-  enum class IfMissing : uint8_t { kCreate, kFail };
-  enum class Access : uint8_t { kWritable, kReadOnly };
+  static constexpr int64_t kMaxBytes = 2'000'000'000;
+
   using Value = std::variant<int64_t, double, std::string_view>;
+  // Gets the statements of a transaction, as a script for Replay.
+  using CommitHook =
+      std::function<absl::Status(Database&, std::string_view script)>;
 
   // One row of a query's answer. NULL reads as 0 or as empty text.
   class Row {
@@ -37,10 +42,18 @@ class Database {
     sqlite3_stmt* statement_;
   };
 
-  // Only a writable one can undo what a killed writer left half done. Until
-  // that is undone, a read-only one fails.
-  static absl::StatusOr<Database> Open(const Path& path, IfMissing if_missing,
-                                       Access access = Access::kWritable);
+  // From the bytes of an SQLite file, or of none. Errors name the `source`.
+  static absl::StatusOr<Database> FromImage(std::string_view image,
+                                            const Path& source);
+  // From a file, less what a killed writer left half done. It takes no lock,
+  // and leaves the file as it is.
+  static absl::StatusOr<Database> FromFile(const Path& path);
+
+  // The bytes of an SQLite file with these contents.
+  std::string Image() const;
+
+  void SetCommitHook(CommitHook hook) { hook_ = std::move(hook); }
+  absl::Status Replay(const std::string& script);
 
   // Runs one statement, with the values in place of its question marks.
   absl::Status Run(std::string_view sql,
@@ -48,6 +61,8 @@ class Database {
                    const std::function<void(const Row&)>& on_row = nullptr);
 
   absl::StatusOr<bool> HasTable(std::string_view name);
+  absl::Status CheckIntegrity();
+  const Path& source() const { return source_; }
 
   // Keeps all that `work` does or, if it fails, none of it.
   absl::Status Transact(const std::function<absl::Status()>& work);
@@ -57,10 +72,13 @@ class Database {
     void operator()(sqlite3* connection) const;
   };
 
+  static absl::StatusOr<Database> Connect(const Path& file, const Path& source);
   absl::Status Failure() const;
 
-  Path path_;
+  Path source_;
   std::unique_ptr<sqlite3, Closer> connection_;
+  CommitHook hook_;
+  std::string script_;  // Of the open transaction.
 };
 
 }  // namespace spar

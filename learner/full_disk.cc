@@ -14,10 +14,6 @@ constexpr std::array kNoRoomErrors = {ENOSPC, EDQUOT, EFBIG};
 
 }  // namespace
 
-bool MeansNoRoom(int error) {
-  return std::ranges::count(kNoRoomErrors, error) > 0;
-}
-
 absl::Status ExplainFullDisk(absl::Status status) {
   // A status keeps its errno only as words.
   const auto is_cause = [&status](int error) {

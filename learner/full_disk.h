@@ -5,10 +5,8 @@
 
 namespace spar {
 
-// Whether a write that fails with this errno failed for want of room.
-bool MeansNoRoom(int error);
-
-// Adds the way out to such a failure, and leaves any other status as it is.
+// Adds the way out to a write's failure for want of room, and leaves any other
+// status as it is.
 absl::Status ExplainFullDisk(absl::Status status);
 
 }  // namespace spar

@@ -8,7 +8,6 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "learner/segment.h"
-#include "learner/stored_games.h"
 
 namespace spar {
 namespace {
@@ -143,13 +142,8 @@ absl::Status GameLog::WriteNewGames(std::span<Batch* const> batches) {
   return frames.empty() ? absl::OkStatus() : Write(frames);
 }
 
-absl::Status GameLog::ReadBackwards(
-    const std::function<bool(const v1::GameRecord&)>& visit) const {
-  return ReadStoredGames(
-      files_, dir_, GameOrder::kLatestFirst, notify_,
-      [&visit](int64_t /*number*/, const v1::GameRecord& game) {
-        return visit(game);
-      });
+absl::Status GameLog::ReadBackwards(const GameVisitor& visit) const {
+  return ReadStoredGames(files_, dir_, GameOrder::kLatestFirst, notify_, visit);
 }
 
 GameTotals GameLog::totals() const {

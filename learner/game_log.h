@@ -2,7 +2,6 @@
 #define SPAR_LEARNER_GAME_LOG_H_
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -15,6 +14,7 @@
 #include "learner/file_system.h"
 #include "learner/log_summary.h"
 #include "learner/notify.h"
+#include "learner/stored_games.h"
 #include "proto/storage.pb.h"
 
 namespace spar {
@@ -41,8 +41,7 @@ class GameLog {
       std::span<const v1::GameRecord* const> games);
 
   // Visits the games from the latest back, for as long as `visit` returns true.
-  absl::Status ReadBackwards(
-      const std::function<bool(const v1::GameRecord&)>& visit) const;
+  absl::Status ReadBackwards(const GameVisitor& visit) const;
 
   GameTotals totals() const;
   // The failure that ended writing, if there was one.

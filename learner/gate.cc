@@ -9,6 +9,7 @@
 #include "learner/pair_results.h"
 #include "learner/standings.h"
 #include "learner/stored_model.h"
+#include "net/model_file.h"
 #include "rating/sprt.h"
 
 namespace spar {
@@ -18,15 +19,21 @@ constexpr int64_t kPairsInFirstRound = 8;
 // Measuring luck scores the plays of all 21 throws, at every second move.
 constexpr double kLuckVisitsPerMove = 10.5;
 
-// The run cannot go on without this network, so the error gives the way out.
-absl::StatusOr<SharedModel> ReshelveNeeded(const Candidate& candidate,
-                                           const RunFolder& folder,
-                                           ModelShelf& shelf) {
-  auto model = Reshelve(candidate, folder, shelf);
+// best.safetensors stands in for the best network's own file.
+absl::StatusOr<SharedModel> ReshelveBest(const Candidate& best,
+                                         const RunFolder& folder,
+                                         ModelShelf& shelf) {
+  auto model = Reshelve(best, folder, shelf);
   if (model.ok()) return model;
-  return absl::FailedPreconditionError(
-      absl::StrCat(model.status().message(), "; restore it, or copy ",
-                   folder.best().string(), " in its place"));
+  const absl::StatusOr<Model> copy = LoadModel(folder.best());
+  if (!copy.ok()) {
+    return absl::FailedPreconditionError(
+        absl::StrCat(model.status().message(),
+                     "; restore it, or put another network in its place"));
+  }
+  SPAR_RETURN_IF_ERROR(
+      WriteFileAtomically(folder.model(best.number), SerializeModel(*copy)));
+  return Reshelve(best, folder, shelf);
 }
 
 }  // namespace
@@ -52,17 +59,17 @@ absl::Status Gate::Resume(ModelShelf& shelf) {
   // The ledger is written first, so a crash can leave the file behind it.
   SPAR_ASSIGN_OR_RETURN(
       best_,
-      ReshelveNeeded(candidates_[BestNumber(candidates_)], folder_, shelf));
+      ReshelveBest(candidates_[BestNumber(candidates_)], folder_, shelf));
   SPAR_RETURN_IF_ERROR(WriteFileAtomically(folder_.best(), best_->bytes));
 
   const Candidate& last = candidates_.back();
   if (last.number == 0 || last.verdict != v1::VERDICT_UNSPECIFIED) {
     return absl::OkStatus();
   }
-  SPAR_ASSIGN_OR_RETURN(SharedModel model,
-                        ReshelveNeeded(last, folder_, shelf));
+  absl::StatusOr<SharedModel> model = Reshelve(last, folder_, shelf);
+  if (!model.ok()) return Close(v1::VERDICT_SKIPPED);
   SPAR_ASSIGN_OR_RETURN(const auto done, ledger_.ReportedPairs(last.match_id));
-  Begin(std::move(model));
+  Begin(*std::move(model));
   for (const uint32_t pair : done) match_->leases.MarkDone(pair);
   return CloseIfBeyondEvaluators();
 }
@@ -268,6 +275,12 @@ SharedModel Gate::best() const {
 std::vector<Candidate> Gate::candidates() const {
   const absl::MutexLock lock(mutex_);
   return candidates_;
+}
+
+std::vector<Candidate> Gate::DecidedAfter(int64_t number) const {
+  const absl::MutexLock lock(mutex_);
+  const auto end = candidates_.end() - (match_ ? 1 : 0);
+  return {std::min(candidates_.begin() + number + 1, end), end};
 }
 
 double Gate::round_seconds() const {

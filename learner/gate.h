@@ -62,6 +62,8 @@ class Gate {
 
   SharedModel best() const;
   std::vector<Candidate> candidates() const;
+  // The candidates after that number which have their verdicts.
+  std::vector<Candidate> DecidedAfter(int64_t number) const;
   // How long the last match took to yield its first few pairs; 0 if unknown.
   double round_seconds() const;
   void Describe(v1::RunStatus& status) const;

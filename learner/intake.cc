@@ -1,5 +1,6 @@
 #include "learner/intake.h"
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 #include <vector>
@@ -22,10 +23,22 @@ Intake::Intake(v1::Config config, std::shared_ptr<const Game> game,
       rejected_(rejected),
       totals_(log_->totals()) {}
 
-absl::Status Intake::Refill(const std::stop_token& stop) {
+absl::Status Intake::Refill(std::span<const v1::Setback> setbacks,
+                            const std::stop_token& stop) {
+  GameTotals so_far;
+  {
+    const absl::MutexLock lock(mutex_);
+    so_far = totals_;
+    window_.Clear();
+  }
   const int64_t wanted =
-      WindowPositions(config_.window(), totals().trainable_positions);
-  return log_->ReadBackwards([&](const v1::GameRecord& record) {
+      WindowPositions(config_.window(), so_far.trainable_positions);
+  return log_->ReadBackwards([&](int64_t number, const v1::GameRecord& record) {
+    const auto led_to = [number](const v1::Setback& setback) {
+      return number > setback.games_of_best() && number <= setback.games();
+    };
+    if (number > so_far.games || std::ranges::any_of(setbacks, led_to))
+      return !stop.stop_requested();
     auto samples = Replay(record, *game_, Lambda());
     if (!samples.ok()) {
       notify_(absl::StrFormat("skipped stored game %016x-%d: %s",

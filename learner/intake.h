@@ -27,9 +27,10 @@ class Intake {
   Intake(v1::Config config, std::shared_ptr<const Game> game,
          std::unique_ptr<GameLog> log, int64_t rejected, Notify notify);
 
-  // Fills the window from the log, unless it is stopped first. Call it once,
-  // before Submit.
-  absl::Status Refill(const std::stop_token& stop);
+  // Fills the window afresh from the log, unless it is stopped first. The games
+  // that led to the setbacks are left out.
+  absl::Status Refill(std::span<const v1::Setback> setbacks,
+                      const std::stop_token& stop);
 
   struct Receipt {
     v1::SubmitGamesReply reply;

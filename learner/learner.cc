@@ -14,6 +14,7 @@
 #include "learner/listen_address.h"
 #include "learner/memory_check.h"
 #include "learner/open_run.h"
+#include "learner/provenance.h"
 #include "learner/retention.h"
 #include "learner/run_config.h"
 #include "learner/schedule.h"
@@ -31,6 +32,7 @@ constexpr double kMetricsSeconds = 10;
 constexpr double kExitSeconds = 0.7;
 // Workers that were waiting for the learner have found it by then.
 constexpr double kRedialSeconds = 4;
+constexpr absl::Duration kCrowdedTurn = absl::Milliseconds(250);
 constexpr absl::Duration kLastCall = absl::Seconds(2);
 
 }  // namespace
@@ -39,6 +41,8 @@ Learner::Learner(LearnerOptions options, std::unique_ptr<OpenRun> run)
     : options_(std::move(options)), run_(std::move(run)) {}
 
 Learner::~Learner() {
+  server_.reset();
+  run_->lock->Confirm();
   std::error_code ignored;
   std::filesystem::remove(run_->folder.address(), ignored);
 }
@@ -77,17 +81,17 @@ absl::Status Learner::Train(CoreBudget& budget, const std::stop_token& stop) {
 
 absl::Status Learner::TrainUntilDone(CoreBudget& budget,
                                      const std::stop_token& stop) {
-  // An early rollback must not land on a candidate that was already diverging.
-  if (std::error_code ignored;
-      !std::filesystem::exists(run_->folder.checkpoint(), ignored))
-    SPAR_RETURN_IF_ERROR(SaveCheckpoint());
+  // An early rollback must not land on a candidate that was already diverging,
+  // and a crash must not begin the time limit anew.
+  SPAR_RETURN_IF_ERROR(SaveCheckpoint());
   while (!stop.stop_requested()) {
     const GameTotals totals = run_->intake->totals();
     const double kept_back = FinalGateSeconds(
         run_->config.gate(), options_.limits, run_->gate->round_seconds());
     const double used = BudgetUsed(options_.limits, kept_back,
-                                   run_->SecondsOpen(), totals.games);
+                                   run_->SecondsSpent(), totals.games);
     if (used >= 1) break;
+    SPAR_RETURN_IF_ERROR(HeedGate(stop));
     if (!run_->paused && run_->training->MayStep(totals.trainable_positions) &&
         run_->intake->window().positions() > 0) {
       SPAR_RETURN_IF_ERROR(
@@ -107,16 +111,51 @@ absl::Status Learner::TrainUntilDone(CoreBudget& budget,
 
 absl::Status Learner::Step(CoreBudget& budget, int64_t trainable,
                            double budget_used) {
-  const CoreBudget::Lease cores(budget, CoreBudget::Priority::kUrgent,
-                                run_->training->cores());
+  const int cores = CoresForStep(budget, trainable);
+  const CoreBudget::Lease lease(budget, CoreBudget::Priority::kUrgent, cores);
   SPAR_RETURN_IF_ERROR(GrowIfDue());
-  SPAR_RETURN_IF_ERROR(
-      run_->training->Step(run_->intake->window(), trainable, budget_used));
+  Training& training = *run_->training;
+  // Cores that are hard to come by are kept for a while.
+  const absl::Time until =
+      absl::Now() +
+      (cores > training.cores() ? kCrowdedTurn : absl::ZeroDuration());
+  do {
+    SPAR_RETURN_IF_ERROR(
+        training.Step(run_->intake->window(), trainable, budget_used));
+  } while (absl::Now() < until && training.MayStep(trainable));
   const int64_t unpublished =
-      run_->training->progress().steps() - newest_->info.steps();
+      training.progress().steps() - newest_->info.steps();
   return unpublished >= run_->config.training().publish_steps()
              ? TakeSnapshot()
              : absl::OkStatus();
+}
+
+// Among other programs' threads, a step would get only its cores' share of what
+// little is left. So if it is far behind, it keeps more of self-play's idle.
+int Learner::CoresForStep(const CoreBudget& budget, int64_t trainable) {
+  constexpr int kCrowded = 3;
+  const int cores = run_->training->cores();
+  if (cores == budget.cores() ||
+      !IsFarBehind(run_->config, run_->training->progress().spent_positions(),
+                   trainable))
+    return cores;
+  const int crowding = contention_.Measure();
+  if (crowding >= kCrowded && !std::exchange(told_of_crowding_, true)) {
+    options_.notify(
+        absl::StrFormat("other programs leave training 1/%d of its cores; "
+                        "self-play gives way to it",
+                        crowding));
+  }
+  return std::min(cores * crowding, budget.cores());
+}
+
+absl::Status Learner::HeedGate(const std::stop_token& stop) {
+  SPAR_ASSIGN_OR_RETURN(const bool went_back,
+                        rollbacks_.HeedGate(*run_, options_.notify, stop));
+  if (!went_back) return absl::OkStatus();
+  stage_ = -1;  // The best may be from before the network grew.
+  SPAR_RETURN_IF_ERROR(TakeSnapshot());
+  return SaveCheckpoint();
 }
 
 absl::Status Learner::Recover(absl::Status status) {
@@ -154,9 +193,8 @@ absl::Status Learner::TakeSnapshot() {
   SPAR_ASSIGN_OR_RETURN(Model model,
                         run_->training->Snapshot(run_->intake->window()));
   const int64_t steps = run_->training->progress().steps();
-  model.origin = absl::StrFormat("run %s after %d games and %d steps",
-                                 run_->ledger->run_id(),
-                                 run_->intake->totals().games, steps);
+  model.origin = FormatProvenance(
+      {run_->ledger->run_id(), run_->intake->totals().games, steps});
   newest_ = run_->shelf.Add(SerializeModel(model), steps);
   OfferToActors();
   return absl::OkStatus();
@@ -172,6 +210,7 @@ void Learner::OfferToActors() {
 absl::Status Learner::Nominate() {
   const int64_t steps = newest_->info.steps();
   if (std::exchange(nominated_steps_, steps) == steps) return absl::OkStatus();
+  run_->lock->Confirm();
   SPAR_RETURN_IF_ERROR(
       run_->gate->Nominate(newest_,
                            {.seconds = run_->Age(),
@@ -191,6 +230,7 @@ double Learner::EvaluationsSoFar() const {
 }
 
 absl::Status Learner::KeepRecords() {
+  run_->lock->Confirm();
   SPAR_RETURN_IF_ERROR(run_->intake->health());
   SPAR_RETURN_IF_ERROR(run_->gate->health());
   SPAR_RETURN_IF_ERROR(run_->ladder->health());
@@ -216,6 +256,10 @@ absl::Status Learner::SaveCheckpoint() {
   checkpoint.set_model(SerializeModel(model));
   SPAR_ASSIGN_OR_RETURN(*checkpoint.mutable_trainer(),
                         run_->training->SaveTrainer());
+  checkpoint.mutable_setbacks()->Assign(run_->setbacks.begin(),
+                                        run_->setbacks.end());
+  if (!finished_) *checkpoint.mutable_budget() = run_->budget;
+  run_->lock->Confirm();
   SPAR_RETURN_IF_ERROR(
       WriteCheckpoint(run_->folder.checkpoint(), std::move(checkpoint)));
   last_checkpoint_ = run_->SecondsOpen();
@@ -232,9 +276,9 @@ absl::Status Learner::AwaitFinalVerdict(const std::stop_token& stop) {
   SPAR_RETURN_IF_ERROR(TakeSnapshot());
   SPAR_RETURN_IF_ERROR(Nominate());
   SPAR_RETURN_IF_ERROR(run_->gate->MarkFinal());
-  const double deadline =
-      std::min(options_.limits.seconds - kExitSeconds,
-               run_->SecondsOpen() + run_->config.gate().final_seconds());
+  const double deadline = run_->SecondsOpen() +
+                          std::min<double>(SecondsLeft() - kExitSeconds,
+                                           run_->config.gate().final_seconds());
   while (!run_->gate->AwaitIdle(kPatience) && !stop.stop_requested() &&
          run_->gate->health().ok()) {
     const double now = run_->SecondsOpen();
@@ -246,7 +290,8 @@ absl::Status Learner::AwaitFinalVerdict(const std::stop_token& stop) {
     }
   }
   SPAR_RETURN_IF_ERROR(run_->gate->health());
-  return run_->ladder->StoreRatings();
+  finished_ = !stop.stop_requested();
+  return SaveCheckpoint();
 }
 
 void Learner::AwaitLastGames(int own_actors) const {
@@ -264,7 +309,7 @@ v1::RunStatus Learner::Describe() const {
 }
 
 double Learner::SecondsLeft() const {
-  return std::max(options_.limits.seconds - run_->SecondsOpen(), 0.0);
+  return std::max(options_.limits.seconds - run_->SecondsSpent(), 0.0);
 }
 
 }  // namespace spar

@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "base/core_budget.h"
+#include "learner/contention.h"
 #include "learner/options.h"
 #include "learner/rollbacks.h"
 #include "proto/service.pb.h"
@@ -51,6 +52,8 @@ class Learner {
 
   absl::Status TrainUntilDone(CoreBudget& budget, const std::stop_token& stop);
   absl::Status Step(CoreBudget& budget, int64_t trainable, double budget_used);
+  int CoresForStep(const CoreBudget& budget, int64_t trainable);
+  absl::Status HeedGate(const std::stop_token& stop);
   // Rolls back if training has diverged, and otherwise passes the status on.
   absl::Status Recover(absl::Status status);
   absl::Status GrowIfDue();
@@ -69,6 +72,9 @@ class Learner {
 
   std::shared_ptr<const ModelFile> newest_;
   Rollbacks rollbacks_;
+  Contention contention_;
+  bool told_of_crowding_ = false;
+  bool finished_ = false;  // The time limit is used up.
   int stage_ = -1;  // The last one that the network was asked to grow to.
   int64_t nominated_steps_ = -1;
   double evaluations_at_start_ = 0;

@@ -1,6 +1,7 @@
 #include "learner/ledger.h"
 
 #include <array>
+#include <functional>
 #include <random>
 #include <utility>
 
@@ -34,15 +35,6 @@ constexpr std::array kSchema = {
     "value_loss REAL, score_loss REAL, ownership_loss REAL)",
 };
 
-absl::Status CreateTables(Database& database) {
-  for (const char* table : kSchema) SPAR_RETURN_IF_ERROR(database.Run(table));
-  std::random_device entropy;
-  SPAR_RETURN_IF_ERROR(
-      database.Run("INSERT INTO run VALUES (?, datetime('now'))",
-                   {absl::StrFormat("%08x%08x", entropy(), entropy())}));
-  return database.Run(absl::StrCat("PRAGMA user_version = ", kLedgerVersion));
-}
-
 // "promoted", "rejected" or "skipped".
 std::string NameOf(v1::Verdict verdict) {
   return absl::AsciiStrToLower(
@@ -67,29 +59,88 @@ Candidate CandidateIn(const Row& row) {
 Ledger::Ledger(Database database, std::string run_id)
     : run_id_(std::move(run_id)), database_(std::move(database)) {}
 
-absl::StatusOr<std::unique_ptr<Ledger>> Ledger::Open(
-    const Path& path, Database::IfMissing if_missing, Database::Access access) {
-  SPAR_ASSIGN_OR_RETURN(Database database,
-                        Database::Open(path, if_missing, access));
+Ledger::~Ledger() {
+  // The log is whole without it, and the next learner tries again.
+  if (writer_ && writer_->ahead()) writer_->Publish(database_).IgnoreError();
+}
+
+absl::StatusOr<std::unique_ptr<Ledger>> Ledger::Read(const RunFolder& folder) {
+  return Of(ReadLedger(folder));
+}
+
+absl::Status Ledger::Check() {
+  SPAR_ASSIGN_OR_RETURN(const std::vector<int> visits, CheckTables());
+  for (const int each : visits) SPAR_RETURN_IF_ERROR(Bouts(each).status());
+  return Candidates().status();
+}
+
+absl::StatusOr<std::vector<int>> Ledger::CheckTables() {
+  const absl::MutexLock lock(mutex_);
+  SPAR_RETURN_IF_ERROR(database_.CheckIntegrity());
+  for (const char* table : kSchema) {
+    bool found = false;
+    SPAR_RETURN_IF_ERROR(
+        database_.Run("SELECT 1 FROM sqlite_schema WHERE sql = ?", {table},
+                      [&found](const Row&) { found = true; }));
+    if (!found)
+      return absl::DataLossError(database_.source().string() +
+                                 " has a table that is missing or changed");
+  }
+  std::vector<int> visits;
+  SPAR_ASSIGN_OR_RETURN(const bool has_bouts, database_.HasTable("bouts"));
+  if (!has_bouts) return visits;
+  SPAR_RETURN_IF_ERROR(database_.Run(
+      "SELECT DISTINCT visits FROM bouts", {},
+      [&visits](const Row& row) { visits.push_back(row.Integer(0)); }));
+  return visits;
+}
+
+absl::StatusOr<int64_t> Ledger::Length() {
+  const absl::MutexLock lock(mutex_);
+  int64_t rows = 0;
+  SPAR_RETURN_IF_ERROR(database_.Run(
+      "SELECT (SELECT count(*) FROM models) + (SELECT count(*) FROM metrics)",
+      {}, [&rows](const Row& row) { rows = row.Integer(0); }));
+  return rows;
+}
+
+absl::StatusOr<std::unique_ptr<Ledger>> Ledger::Of(
+    absl::StatusOr<Database> read) {
+  SPAR_ASSIGN_OR_RETURN(Database database, std::move(read));
+  const std::string name = database.source();
   int64_t version = 0;
   SPAR_RETURN_IF_ERROR(
       database.Run("PRAGMA user_version", {},
                    [&](const Row& row) { version = row.Integer(0); }));
-  if (version == 0 && if_missing == Database::IfMissing::kCreate) {
-    SPAR_RETURN_IF_ERROR(
-        database.Transact([&] { return CreateTables(database); }));
-  } else if (version == 0) {
-    return absl::FailedPreconditionError(absl::StrCat(
-        path.string(), " is empty: the run has not begun, or it is damaged"));
-  } else if (version != kLedgerVersion) {
+  if (version <= 0) return absl::DataLossError(name + " is empty");
+  if (version != kLedgerVersion) {
     return absl::FailedPreconditionError(
-        absl::StrCat(path.string(), " has format version ", version,
+        absl::StrCat(name, " has format version ", version,
                      ", but this Spar reads version ", kLedgerVersion));
   }
   std::string run_id;
   SPAR_RETURN_IF_ERROR(database.Run(
       "SELECT id FROM run", {}, [&](const Row& row) { run_id = row.Text(0); }));
   return absl::WrapUnique(new Ledger(std::move(database), std::move(run_id)));
+}
+
+absl::StatusOr<std::unique_ptr<Ledger>> Ledger::Create(std::string run_id) {
+  if (std::random_device entropy; run_id.empty())
+    run_id = absl::StrFormat("%08x%08x", entropy(), entropy());
+  SPAR_ASSIGN_OR_RETURN(Database database, Database::FromImage("", "run.db"));
+  for (const char* table : kSchema) SPAR_RETURN_IF_ERROR(database.Run(table));
+  SPAR_RETURN_IF_ERROR(
+      database.Run("INSERT INTO run VALUES (?, datetime('now'))", {run_id}));
+  SPAR_RETURN_IF_ERROR(
+      database.Run(absl::StrCat("PRAGMA user_version = ", kLedgerVersion)));
+  return Of(std::move(database));
+}
+
+absl::Status Ledger::KeepIn(const RunFolder& folder) {
+  const absl::MutexLock lock(mutex_);
+  LedgerWriter& writer = writer_.emplace(folder);
+  database_.SetCommitHook(std::bind_front(&LedgerWriter::Commit, &writer));
+  return writer.Publish(database_);
 }
 
 absl::StatusOr<std::vector<Candidate>> Ledger::Candidates() {
@@ -104,7 +155,7 @@ absl::StatusOr<std::vector<Candidate>> Ledger::Candidates() {
     const Candidate& candidate = candidates[i];
     if (candidate.number != i || candidate.opponent < 0 ||
         candidate.opponent > i) {
-      return absl::FailedPreconditionError(
+      return absl::DataLossError(
           absl::StrCat("run.db is damaged at model ", i));
     }
   }
@@ -149,6 +200,15 @@ absl::Status Ledger::AddSettings(const Milestone& now,
     }
     return absl::OkStatus();
   });
+}
+
+absl::StatusOr<std::vector<std::string>> Ledger::Settings() {
+  const absl::MutexLock lock(mutex_);
+  std::vector<std::string> settings;
+  SPAR_RETURN_IF_ERROR(
+      database_.Run("SELECT setting FROM settings ORDER BY rowid", {},
+                    [&](const Row& row) { settings.push_back(row.Text(0)); }));
+  return settings;
 }
 
 }  // namespace spar

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -13,20 +14,37 @@
 #include "learner/bout_results.h"
 #include "learner/candidate.h"
 #include "learner/database.h"
+#include "learner/ledger_file.h"
 #include "proto/service.pb.h"
 
 namespace spar {
 
-// run.db: the run's networks, matches, bouts and metrics. Each change is on
-// disk when its function returns. Thread-safe.
+// The run's networks, matches, bouts and metrics. Thread-safe.
 class Ledger {
  public:
-  static absl::StatusOr<std::unique_ptr<Ledger>> Open(
-      const Path& path, Database::IfMissing if_missing,
-      Database::Access access = Database::Access::kWritable);
+  // For a reader. It has the ledger of that moment, and writes nothing.
+  static absl::StatusOr<std::unique_ptr<Ledger>> Read(const RunFolder& folder);
+
+  // Passes on a failure to read the database. Damage is kDataLoss.
+  static absl::StatusOr<std::unique_ptr<Ledger>> Of(
+      absl::StatusOr<Database> read);
+  // One with no rows. Without an ID, it draws one.
+  static absl::StatusOr<std::unique_ptr<Ledger>> Create(
+      std::string run_id = "");
+
+  ~Ledger();
+
+  // Writes it to the folder, whose lock the caller holds. From then on, each
+  // change is on disk when its function returns.
+  absl::Status KeepIn(const RunFolder& folder);
 
   // Drawn when the ledger was made.
   const std::string& run_id() const { return run_id_; }
+
+  // Reads all of it, to find damage.
+  absl::Status Check();
+  // It grows as the run goes on.
+  absl::StatusOr<int64_t> Length();
 
   // In order of number, from 0 and without gaps.
   absl::StatusOr<std::vector<Candidate>> Candidates();
@@ -52,6 +70,8 @@ class Ledger {
 
   absl::Status AddSettings(const Milestone& now,
                            std::span<const std::string> settings);
+  // In the order in which they were added.
+  absl::StatusOr<std::vector<std::string>> Settings();
   absl::Status AddMetrics(const v1::RunStatus& status);
   // The games, steps and main losses of the last metrics up to then, or zeros.
   absl::StatusOr<v1::RunStatus> MetricsAt(double seconds);
@@ -60,10 +80,13 @@ class Ledger {
 
  private:
   Ledger(Database database, std::string run_id);
+  // Gives the numbers of visits at which there are bouts.
+  absl::StatusOr<std::vector<int>> CheckTables();
 
   const std::string run_id_;
   absl::Mutex mutex_;
   Database database_ ABSL_GUARDED_BY(mutex_);
+  std::optional<LedgerWriter> writer_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace spar

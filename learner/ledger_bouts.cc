@@ -102,7 +102,7 @@ absl::StatusOr<BoutResults> Ledger::Bouts(int visits) {
         results.Add(bout);
       }));
   if (sound) return results;
-  return absl::FailedPreconditionError("run.db is damaged in its table bouts");
+  return absl::DataLossError("run.db is damaged in its table bouts");
 }
 
 absl::StatusOr<BoutResult> Ledger::AddBout(

@@ -1,71 +1,53 @@
 #include "learner/open_run.h"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <random>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "base/output_file.h"
 #include "base/status_macros.h"
 #include "games/registry.h"
+#include "learner/ledger_recovery.h"
 #include "learner/memory_check.h"
 #include "learner/retention.h"
-#include "learner/run_config.h"
 #include "learner/run_status.h"
+#include "learner/settled_config.h"
 #include "learner/stall.h"
 #include "learner/starting_point.h"
-#include "net/torch/devices.h"
-#include "proto/config_draft.h"
 
 namespace spar {
 namespace {
 
-absl::StatusOr<v1::Config> ConfigForDevice(const LearnerOptions& options) {
-  SPAR_ASSIGN_OR_RETURN(const std::optional<Gpu> gpu,
-                        FindGpu(options.resources.device));
-  const std::optional<std::string> larger = GpuConfigFor(options.config);
-  if (!gpu || !larger) return NewRunConfig(options.config, options.settings);
-  std::vector<std::string> settings = options.settings;
-  settings.insert(settings.begin(), "game=" + options.config);
-  SPAR_ASSIGN_OR_RETURN(v1::Config config, NewRunConfig(*larger, settings));
-  options.notify(absl::StrCat(options.config, " takes the sizes of ", *larger,
-                              ", to suit ", gpu->name));
-  return config;
-}
-
 // Locks a run that exists, and writes nothing where there is none yet.
-absl::Status SettleConfig(const LearnerOptions& options, OpenRun& run) {
+absl::StatusOr<SettledConfig> TakeUp(const LearnerOptions& options,
+                                     const std::stop_token& stop,
+                                     OpenRun& run) {
   if (!run.folder.HoldsRun()) {
-    SPAR_ASSIGN_OR_RETURN(run.config, ConfigForDevice(options));
-    return absl::OkStatus();
+    SPAR_ASSIGN_OR_RETURN(run.ledger, Ledger::Create());
+    return SettledConfig::ForNewRun(options);
   }
-  SPAR_ASSIGN_OR_RETURN(run.lock, RunLock::Take(run.folder));
-  SPAR_ASSIGN_OR_RETURN(
-      run.config,
-      ResumedConfig(run.folder.config(), options.config, options.settings));
-  options.notify(absl::StrCat("resuming with the settings in ",
-                              run.folder.config().string()));
-  return absl::OkStatus();
-}
-
-void AddAnchors(const LearnerOptions& options, v1::RatingConfig& rating) {
-  for (const std::string& name : options.anchors) {
-    if (std::ranges::count(rating.anchors(), name) == 0)
-      rating.add_anchors(name);
-  }
+  SPAR_ASSIGN_OR_RETURN(run.lock,
+                        RunLock::Take(run.folder, options.notify, stop));
+  run.opened = std::chrono::steady_clock::now();  // The wait is not the run's.
+  SPAR_ASSIGN_OR_RETURN(run.ledger, RecoverLedger(run.folder, options.notify));
+  SPAR_ASSIGN_OR_RETURN(const auto past, run.ledger->Settings());
+  return SettledConfig::ForResume(options, past);
 }
 
 // It comes before any write, so that a new limit can free a full disk.
-absl::Status ApplyRetention(const OpenRun& run, const Notify& notify) {
-  if (run.lock == nullptr) return absl::OkStatus();
+absl::Status ApplyRetention(const OpenRun& run,
+                            std::span<const Candidate> candidates,
+                            const Notify& notify) {
   SPAR_RETURN_IF_ERROR(PruneGames(run.config, run.folder, notify));
   SPAR_RETURN_IF_ERROR(
       ReportGamesOverLimit(run.config.retention(), run.folder, notify));
-  if (run.config.retention().keep_models() == 0) return absl::OkStatus();
-  SPAR_ASSIGN_OR_RETURN(const auto candidates, StoredCandidates(run.folder));
   return PruneModels(run.config.retention(), run.folder, candidates);
 }
 
@@ -80,15 +62,28 @@ absl::Status ReportLostGames(const OpenRun& run, int64_t games,
   return absl::OkStatus();
 }
 
-absl::Status StoreConfig(OpenRun& run) {
-  if (run.lock == nullptr) {
-    SPAR_ASSIGN_OR_RETURN(run.lock, RunLock::Take(run.folder));
-    if (run.folder.HoldsRun()) {
-      return absl::FailedPreconditionError(absl::StrCat(
-          "another learner has just made a run in ", run.folder.dir.string()));
-    }
+absl::Status LockNewRun(const Notify& notify, const std::stop_token& stop,
+                        OpenRun& run) {
+  SPAR_ASSIGN_OR_RETURN(run.lock, RunLock::Take(run.folder, notify, stop));
+  if (!run.folder.HoldsRun()) return absl::OkStatus();
+  return absl::FailedPreconditionError(absl::StrCat(
+      "another learner has just made a run in ", run.folder.dir.string()));
+}
+
+v1::TimeBudget BudgetFor(const LearnerOptions& options,
+                         const v1::Checkpoint& start) {
+  v1::TimeBudget budget = start.budget();
+  if (budget.seconds() != options.limits.seconds) {
+    budget.set_seconds(options.limits.seconds);
+    budget.set_start(start.seconds());
+  } else if (std::isfinite(budget.seconds())) {
+    const double spent =
+        std::min(start.seconds() - budget.start(), budget.seconds());
+    options.notify(absl::StrFormat(
+        "%.3g of the %g minutes are left from the last start",
+        (budget.seconds() - spent) / 60, budget.seconds() / 60));
   }
-  return WriteFileAtomically(run.folder.config(), FormatConfig(run.config));
+  return budget;
 }
 
 Holdups::Appetite AppetiteOf(const OpenRun& run) {
@@ -106,24 +101,31 @@ absl::StatusOr<std::unique_ptr<OpenRun>> OpenRun::Open(
   run->folder = {options.dir};
   run->seed = options.seed.value_or(std::random_device()());
   SPAR_RETURN_IF_ERROR(CheckOutputPath(options.dir));
-  SPAR_RETURN_IF_ERROR(SettleConfig(options, *run));
-  AddAnchors(options, *run->config.mutable_rating());
+  SPAR_ASSIGN_OR_RETURN(const SettledConfig settled,
+                        TakeUp(options, stop, *run));
+  run->config = settled.config();
   const v1::Config& config = run->config;
   SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(config.game()));
   if (options.check_game) SPAR_RETURN_IF_ERROR(options.check_game(game));
   SPAR_RETURN_IF_ERROR(CheckStagesFit(config, options.resources));
-  SPAR_ASSIGN_OR_RETURN(const v1::Checkpoint start,
-                        FindStartingPoint(options, config, *game, run->seed));
+  SPAR_ASSIGN_OR_RETURN(const auto stored, run->ledger->Candidates());
+  SPAR_ASSIGN_OR_RETURN(
+      const v1::Checkpoint start,
+      FindStartingPoint(options, config, *game, stored, run->seed));
   run->age_when_opened = start.seconds();
+  run->budget = BudgetFor(options, start);
+  run->setbacks.assign(start.setbacks().begin(), start.setbacks().end());
   SPAR_ASSIGN_OR_RETURN(
       run->training,
       Training::Resume(config, start, options.resources, run->seed));
+  SPAR_RETURN_IF_ERROR(
+      settled.CheckEditsFit(run->training->architecture(), *game));
 
-  SPAR_RETURN_IF_ERROR(ApplyRetention(*run, options.notify));
-  SPAR_RETURN_IF_ERROR(StoreConfig(*run));
-  SPAR_ASSIGN_OR_RETURN(
-      run->ledger,
-      Ledger::Open(run->folder.ledger(), Database::IfMissing::kCreate));
+  SPAR_RETURN_IF_ERROR(run->lock == nullptr
+                           ? LockNewRun(options.notify, stop, *run)
+                           : ApplyRetention(*run, stored, options.notify));
+  SPAR_RETURN_IF_ERROR(settled.Store());
+  SPAR_RETURN_IF_ERROR(run->ledger->KeepIn(run->folder));
   SPAR_ASSIGN_OR_RETURN(
       run->gate, Gate::Open(config.gate(), run->folder, *run->ledger,
                             run->shelf, run->shelf.Add(start.model(), 0)));
@@ -139,10 +141,10 @@ absl::StatusOr<std::unique_ptr<OpenRun>> OpenRun::Open(
       ReportLostGames(*run, log->totals().games, options.notify));
   SPAR_RETURN_IF_ERROR(run->ledger->AddSettings(
       {.seconds = start.seconds(), .games = log->totals().games},
-      options.settings));
+      settled.settings()));
   run->intake = std::make_unique<Intake>(
       config, game, std::move(log), start.rejected_games(), options.notify);
-  SPAR_RETURN_IF_ERROR(run->intake->Refill(stop));
+  SPAR_RETURN_IF_ERROR(run->intake->Refill(run->setbacks, stop));
   return run;
 }
 
@@ -167,7 +169,7 @@ v1::RunStatus OpenRun::Describe() {
   if (const bool any = roster.HasAny(v1::ROLE_EVALUATOR, Age());
       any || SecondsOpen() > Roster::kPatienceSeconds)
     has_evaluator = any;
-  // A ledger that cannot be read soon fails a write, which ends the run.
+  // Its queries were tried when the ledger was read.
   DescribeStall(config.gate(), gate->candidates(), has_evaluator, *ledger,
                 status)
       .IgnoreError();

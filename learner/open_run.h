@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <stop_token>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "learner/gate.h"
@@ -17,6 +18,7 @@
 #include "learner/options.h"
 #include "learner/roster.h"
 #include "learner/run_folder.h"
+#include "learner/run_lock.h"
 #include "learner/training.h"
 
 namespace spar {
@@ -32,6 +34,8 @@ struct OpenRun {
   double SecondsOpen() const;
   // The seconds for which any learner has run it.
   double Age() const { return age_when_opened + SecondsOpen(); }
+  // Those that have gone since the time limit began.
+  double SecondsSpent() const { return Age() - budget.start(); }
 
   v1::RunStatus Describe();
 
@@ -41,6 +45,8 @@ struct OpenRun {
   uint64_t seed = 0;
   RunFolder folder;
   v1::Config config;
+  std::vector<v1::Setback> setbacks;  // For the thread that trains.
+  v1::TimeBudget budget;              // Infinite if there is no limit.
 
   std::unique_ptr<RunLock> lock;
   std::unique_ptr<Ledger> ledger;

@@ -19,7 +19,8 @@ namespace spar {
 
 // When the learner stops by itself.
 struct RunLimits {
-  double seconds = std::numeric_limits<double>::infinity();  // From its start.
+  // A learner that is stopped early leaves the rest to one with the same limit.
+  double seconds = std::numeric_limits<double>::infinity();
   int64_t games = std::numeric_limits<int64_t>::max();  // In the whole run.
 };
 
@@ -42,9 +43,9 @@ struct LearnerOptions {
   RunLimits limits;
   TrainingResources resources;
 
-  std::string listen = "127.0.0.1:0";      // Port 0 is any free one.
-  bool insecure = false;                   // Allows listening beyond loopback.
-  std::optional<Credentials> credentials;  // So do these.
+  std::string listen = "127.0.0.1:0";  // Port 0 is any free one.
+  bool insecure = false;  // Lets anyone in, also from beyond loopback.
+  std::optional<Credentials> credentials;  // Let their holders in.
 
   Notify notify = [](std::string_view) {};
 };

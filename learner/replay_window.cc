@@ -38,6 +38,12 @@ bool ReplayWindow::AddOlder(GameSamples game, int64_t wanted) {
   return true;
 }
 
+void ReplayWindow::Clear() {
+  const absl::MutexLock lock(mutex_);
+  entries_.clear();
+  begin_ = end_ = bytes_ = 0;
+}
+
 TrainingBatch ReplayWindow::Sample(int count, Random& random) const {
   const std::span<const Symmetry> symmetries = game_->symmetries();
   TrainingBatch batch;

@@ -27,6 +27,8 @@ class ReplayWindow {
   // there are `wanted` positions already. Says whether there may be room still.
   bool AddOlder(GameSamples game, int64_t wanted);
 
+  void Clear();
+
   // Draws positions uniformly, each under a random symmetry. The window must
   // not be empty.
   TrainingBatch Sample(int count, Random& random) const;

@@ -6,7 +6,6 @@
 #include <system_error>
 #include <vector>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "learner/game_log.h"
@@ -105,15 +104,10 @@ absl::Status PruneModels(const v1::RetentionConfig& retention,
   if (retention.keep_models() == 0) return absl::OkStatus();
   const int64_t best = BestNumber(candidates);
   const int64_t latest = std::ssize(candidates) - 1;
-  SPAR_ASSIGN_OR_RETURN(auto names,
-                        FileSystem::Real().List(folder.model(0).parent_path()));
+  SPAR_ASSIGN_OR_RETURN(const auto numbers, folder.ListModels());
   // Oldest first, so that a kill leaves no hole for `spar verify` to find.
-  std::ranges::sort(names);
-  for (const std::string& name : names) {
-    int64_t number = 0;
-    if (absl::SimpleAtoi(name.substr(0, name.find('.')), &number) &&
-        folder.model(number).filename() == name && number > 0 &&
-        number <= latest - retention.keep_models() &&
+  for (const int64_t number : numbers) {
+    if (number > 0 && number <= latest - retention.keep_models() &&
         !IsIndispensable(number, best, latest))
       SPAR_RETURN_IF_ERROR(Delete(folder.model(number)));
   }

@@ -2,22 +2,30 @@
 #define SPAR_LEARNER_ROLLBACKS_H_
 
 #include <cstdint>
+#include <stop_token>
 #include <string_view>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "learner/notify.h"
 
 namespace spar {
 
 struct OpenRun;
 
-// Takes training that has diverged back to the last checkpoint.
+// Takes training that has gone wrong back to good weights. If it goes wrong
+// again, it lowers the learning rate, which promotions then raise again.
 class Rollbacks {
  public:
-  // Once there have been more than training.max_rollbacks in a row, it still
-  // rolls back, and returns the error that ends the run.
+  // Goes back to the last checkpoint, after a divergence. Once there have been
+  // more than training.max_rollbacks in a row, it still does, and returns the
+  // error that ends the run.
   absl::Status RollBack(OpenRun& run, std::string_view cause,
                         const Notify& notify);
+
+  // Acts on the gate's new verdicts. After a much weaker candidate, it goes
+  // back to the best network and to the games from before that, and says so.
+  absl::StatusOr<bool> HeedGate(OpenRun& run, const Notify& notify,
+                                const std::stop_token& stop);
 
   // A checkpoint ends the row, if there has been a step since the last
   // rollback.
@@ -28,6 +36,8 @@ class Rollbacks {
  private:
   int in_a_row_ = 0;
   int64_t last_at_step_ = 0;
+  int64_t heeded_ = 0;     // The number of a candidate.
+  bool set_back_ = false;  // Since the last promotion.
 };
 
 }  // namespace spar

@@ -18,14 +18,6 @@
 namespace spar {
 namespace {
 
-constexpr int64_t kMaxConfigBytes = 1 << 20;
-
-absl::StatusOr<ConfigDraft> ReadDraft(const Path& path) {
-  SPAR_ASSIGN_OR_RETURN(const std::string text,
-                        ReadFile(path, kMaxConfigBytes));
-  return ConfigDraft::Parse(FromUtf16(text).value_or(text), path.string());
-}
-
 absl::StatusOr<ConfigDraft> ParseBuiltIn(const BuiltInConfig& config) {
   return ConfigDraft::Parse(config.text,
                             absl::StrCat("configs/", config.name, ".txtpb"));
@@ -60,8 +52,10 @@ absl::StatusOr<ConfigDraft> DraftForGame(const Game& game) {
   return draft;
 }
 
-absl::StatusOr<ConfigDraft> FindDraft(std::string_view argument) {
-  if (argument.ends_with(".txtpb")) return ReadDraft(argument);
+absl::StatusOr<ConfigDraft> FindDraft(std::string_view argument,
+                                      const std::optional<std::string>& text) {
+  if (text) return ConfigDraft::Parse(*text, std::string(argument));
+  if (IsConfigFile(argument)) return ReadDraft(argument);
   std::vector<std::string_view> names;
   for (const BuiltInConfig& config : BuiltInConfigs()) {
     if (config.name == argument) return ParseBuiltIn(config);
@@ -69,23 +63,9 @@ absl::StatusOr<ConfigDraft> FindDraft(std::string_view argument) {
   }
   const auto game = MakeGame(argument);
   if (game.ok()) return DraftForGame(**game);
-  if (argument.find('/') != std::string_view::npos) return ReadDraft(argument);
   return absl::InvalidArgumentError(absl::StrCat(
       "\"", argument, "\" is not a .txtpb file, a built-in config (",
       absl::StrJoin(names, ", "), ") or a game: ", game.status().message()));
-}
-
-// Tries a trunk on one block, which has the same widths and is quick to make.
-absl::Status CheckGrowth(Architecture from, Architecture to, const Game& game) {
-  if (to.blocks < from.blocks) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("a growing network cannot shrink blocks from ",
-                     from.blocks, " to ", to.blocks));
-  }
-  if (game.encoding().has_board()) from.blocks = to.blocks = 1;
-  Random random(0);
-  const Model model = NewModel(game.name(), game.encoding(), from, random);
-  return GrowModel(model, to, random).status();
 }
 
 absl::Status CheckStage(const ConfigDraft& draft, const v1::Config& config,
@@ -167,9 +147,28 @@ absl::StatusOr<v1::Config> Finish(ConfigDraft draft,
 
 }  // namespace
 
-absl::StatusOr<v1::Config> NewRunConfig(std::string_view argument,
-                                        std::span<const std::string> settings) {
-  SPAR_ASSIGN_OR_RETURN(ConfigDraft draft, FindDraft(argument));
+bool IsConfigFile(std::string_view argument) {
+  return argument.ends_with(".txtpb") ||
+         (argument.find('/') != std::string_view::npos &&
+          !MakeGame(argument).ok());
+}
+
+absl::StatusOr<std::string> ReadConfigText(const Path& path) {
+  constexpr int64_t kMaxConfigBytes = 1 << 20;
+  SPAR_ASSIGN_OR_RETURN(const std::string bytes,
+                        ReadFile(path, kMaxConfigBytes));
+  return FromUtf16(bytes).value_or(bytes);
+}
+
+absl::StatusOr<ConfigDraft> ReadDraft(const Path& path) {
+  SPAR_ASSIGN_OR_RETURN(const std::string text, ReadConfigText(path));
+  return ConfigDraft::Parse(text, path.string());
+}
+
+absl::StatusOr<v1::Config> NewRunConfig(
+    std::string_view argument, std::span<const std::string> settings,
+    const std::optional<std::string>& text) {
+  SPAR_ASSIGN_OR_RETURN(ConfigDraft draft, FindDraft(argument, text));
   return Finish(std::move(draft), settings);
 }
 
@@ -185,14 +184,15 @@ std::optional<std::string> GpuConfigFor(std::string_view argument) {
 
 absl::StatusOr<v1::Config> ResumedConfig(
     const Path& stored, std::string_view argument,
-    std::span<const std::string> settings) {
+    std::span<const std::string> settings,
+    const std::optional<std::string>& text) {
   // The other settings are meant for the stored config, and may not fit this.
   std::vector<std::string> game_settings;
   for (const std::string& setting : settings) {
     if (setting.starts_with("game=")) game_settings.push_back(setting);
   }
   SPAR_ASSIGN_OR_RETURN(const v1::Config asked,
-                        NewRunConfig(argument, game_settings));
+                        NewRunConfig(argument, game_settings, text));
   SPAR_ASSIGN_OR_RETURN(const ConfigDraft draft, ReadDraft(stored));
   SPAR_ASSIGN_OR_RETURN(const v1::Config before, Finish(draft, {}));
   if (asked.game() != before.game()) {
@@ -206,6 +206,19 @@ absl::StatusOr<v1::Config> ResumedConfig(
 absl::StatusOr<v1::Config> StoredConfig(const Path& stored) {
   SPAR_ASSIGN_OR_RETURN(const ConfigDraft draft, ReadDraft(stored));
   return draft.Finish();
+}
+
+// Tries a trunk on one block, which has the same widths and is quick to make.
+absl::Status CheckGrowth(Architecture from, Architecture to, const Game& game) {
+  if (to.blocks < from.blocks) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("a growing network cannot shrink blocks from ",
+                     from.blocks, " to ", to.blocks));
+  }
+  if (game.encoding().has_board()) from.blocks = to.blocks = 1;
+  Random random(0);
+  const Model model = NewModel(game.name(), game.encoding(), from, random);
+  return GrowModel(model, to, random).status();
 }
 
 Architecture ArchitectureOf(const v1::NetworkStage& stage) {

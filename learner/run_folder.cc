@@ -1,41 +1,31 @@
 #include "learner/run_folder.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <string_view>
 #include <system_error>
 
-#include "absl/memory/memory.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "base/files.h"
 #include "base/status_macros.h"
+#include "learner/file_system.h"
 
 namespace spar {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kLockName = "lock";
 constexpr std::array<std::string_view, 3> kSubfolders = {"games", "models",
                                                          "checkpoint"};
-
-struct flock WholeFile() {
-  struct flock range = {};
-  range.l_type = F_WRLCK;
-  range.l_whence = SEEK_SET;
-  return range;
-}
 
 // Whether WriteFileAtomically left it, as NAME.PROCESS-COUNT.tmp.
 bool IsDraft(const Path& path) {
   const Path target = path.stem().stem();
   return path.extension() == ".tmp" &&
-         (target == "config.txtpb" || target == "state" ||
-          target == "address" || target.extension() == ".safetensors");
+         (target.extension() == ".txtpb" || target == "state" ||
+          target == "ledger" || target == "run.db" || target == "address" ||
+          target.extension() == ".safetensors");
 }
 
 // Whether a fresh volume, or a run that died as it began, would have it.
@@ -43,7 +33,8 @@ bool IsHarmless(const Path& path) {
   const std::string name = path.filename();
   std::error_code error;
   return name == "lost+found" || IsDraft(path) ||
-         ((name == kLockName || std::ranges::count(kSubfolders, name) > 0) &&
+         ((name == "lock" || name.starts_with("lock.") ||
+           std::ranges::count(kSubfolders, name) > 0) &&
           fs::is_empty(path, error));
 }
 
@@ -95,43 +86,32 @@ bool RunFolder::HoldsRun() const {
   return fs::exists(config(), error) && fs::is_directory(games(), error);
 }
 
-bool RunFolder::IsLive() const {
-  const int file = open((dir / kLockName).c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return false;
-  struct flock range = WholeFile();
-  const bool locked =
-      fcntl(file, F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
-  close(file);
-  return locked;
+absl::StatusOr<std::vector<int64_t>> RunFolder::ListModels() const {
+  SPAR_ASSIGN_OR_RETURN(const auto names,
+                        FileSystem::Real().List(dir / "models"));
+  std::vector<int64_t> numbers;
+  for (const std::string& name : names) {
+    int64_t number = 0;
+    if (absl::SimpleAtoi(name.substr(0, name.find('.')), &number) &&
+        model(number).filename() == name)
+      numbers.push_back(number);
+  }
+  std::ranges::sort(numbers);
+  return numbers;
 }
 
-absl::StatusOr<std::unique_ptr<RunLock>> RunLock::Take(
-    const RunFolder& folder) {
-  if (!folder.HoldsRun()) SPAR_RETURN_IF_ERROR(CheckVacant(folder.dir));
-  SPAR_RETURN_IF_ERROR(MakeFolder(folder.dir));
-  const Path path = folder.dir / kLockName;
-  const std::string failure = "cannot lock " + path.string();
-  const int file = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-  if (file < 0) return absl::ErrnoToStatus(errno, failure);
-  auto lock = absl::WrapUnique(new RunLock(file));
-  struct flock range = WholeFile();
-  if (fcntl(file, F_OFD_SETLK, &range) != 0) {
-    if (errno != EAGAIN && errno != EACCES) {
-      return absl::ErrnoToStatus(errno, failure);
-    }
-    return absl::FailedPreconditionError(absl::StrFormat(
-        "%s is in use by a running learner; stop that one, or choose another "
-        "--dir",
-        folder.dir.string()));
-  }
-  RemoveDrafts(folder.dir);
+absl::Status RunFolder::Make() const {
+  if (!HoldsRun()) SPAR_RETURN_IF_ERROR(CheckVacant(dir));
+  return MakeFolder(dir);
+}
+
+absl::Status RunFolder::Tidy() const {
+  RemoveDrafts(dir);
   for (const std::string_view name : kSubfolders) {
-    SPAR_RETURN_IF_ERROR(MakeFolder(folder.dir / name));
-    RemoveDrafts(folder.dir / name);
+    SPAR_RETURN_IF_ERROR(MakeFolder(dir / name));
+    RemoveDrafts(dir / name);
   }
-  return lock;
+  return absl::OkStatus();
 }
-
-RunLock::~RunLock() { close(descriptor_); }
 
 }  // namespace spar

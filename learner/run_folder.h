@@ -2,7 +2,7 @@
 #define SPAR_LEARNER_RUN_FOLDER_H_
 
 #include <cstdint>
-#include <memory>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "base/files.h"
@@ -19,30 +19,21 @@ struct RunFolder {
   Path best() const { return dir / "best.safetensors"; }
   Path checkpoint() const { return dir / "checkpoint" / "state"; }
   Path ledger() const { return dir / "run.db"; }
+  Path ledger_log() const { return dir / "checkpoint" / "ledger"; }
+  // The config file that the user last gave, as it was then.
+  Path config_source() const { return dir / "checkpoint" / "source.txtpb"; }
+  Path lock() const { return dir / "lock"; }
   Path address() const { return dir / "address"; }
 
   bool HoldsRun() const;
-  // Whether a learner has it locked.
-  bool IsLive() const;
-};
+  // The numbers of the networks that have files, in order.
+  absl::StatusOr<std::vector<int64_t>> ListModels() const;
 
-// The sole right to write a run folder. It ends with the process, however that
-// ends.
-class RunLock {
- public:
-  // Makes the folder and its subfolders if need be, and clears away files that
-  // a crash left half written. Refuses a folder that a learner has locked, or
-  // that holds something other than a run.
-  static absl::StatusOr<std::unique_ptr<RunLock>> Take(const RunFolder& folder);
-
-  RunLock(const RunLock&) = delete;
-  RunLock& operator=(const RunLock&) = delete;
-  ~RunLock();
-
- private:
-  explicit RunLock(int descriptor) : descriptor_(descriptor) {}
-
-  int descriptor_;
+  // Makes the folder. Refuses one that holds something other than a run.
+  absl::Status Make() const;
+  // Makes its subfolders, and clears away files that a crash left half written.
+  // It needs the run's lock.
+  absl::Status Tidy() const;
 };
 
 }  // namespace spar

@@ -8,6 +8,7 @@
 #include "learner/checkpoint.h"
 #include "learner/ledger.h"
 #include "learner/run_config.h"
+#include "learner/run_lock.h"
 #include "learner/stall.h"
 #include "learner/standings.h"
 
@@ -51,9 +52,7 @@ absl::StatusOr<v1::RunStatus> ReadRunStatus(const RunFolder& folder,
         absl::StrCat(folder.dir.string(), " is not a run folder"));
   }
   SPAR_ASSIGN_OR_RETURN(const v1::Config config, StoredConfig(folder.config()));
-  SPAR_ASSIGN_OR_RETURN(
-      const auto ledger,
-      Ledger::Open(folder.ledger(), Database::IfMissing::kFail));
+  SPAR_ASSIGN_OR_RETURN(const auto ledger, Ledger::Read(folder));
   SPAR_ASSIGN_OR_RETURN(const auto candidates, ledger->Candidates());
   SPAR_ASSIGN_OR_RETURN(const GameTotals totals,
                         GameLog::Count(FileSystem::Real(), folder.games()));
@@ -62,7 +61,7 @@ absl::StatusOr<v1::RunStatus> ReadRunStatus(const RunFolder& folder,
   v1::RunStatus status;
   status.set_game(config.game());
   status.set_run_id(ledger->run_id());
-  status.set_live(folder.IsLive());
+  status.set_live(RunLock::IsHeld(folder));
   // After a crash, the last candidate may be newer than the checkpoint.
   status.set_seconds(
       std::max(saved.seconds(),

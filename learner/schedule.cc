@@ -4,6 +4,21 @@
 #include <cmath>
 
 namespace spar {
+namespace {
+
+double PositionsPerStep(const v1::Config& config) {
+  return config.training().batch_size() /
+         static_cast<double>(config.training().reuse());
+}
+
+double LargestBacklog(const v1::Config& config, int64_t trainable) {
+  const v1::WindowConfig& window = config.window();
+  return PositionsPerStep(config) +
+         std::max(WindowPositions(window, trainable) / 4,
+                  window.min_positions());
+}
+
+}  // namespace
 
 double FinalGateSeconds(const v1::GateConfig& gate, const RunLimits& limits,
                         double round_seconds) {
@@ -63,15 +78,16 @@ int64_t WindowPositions(const v1::WindowConfig& window, int64_t trainable) {
 
 std::optional<double> SpentAfterStep(const v1::Config& config, double spent,
                                      int64_t trainable) {
-  const v1::WindowConfig& window = config.window();
-  if (trainable < window.min_positions()) return std::nullopt;
-  const double cost = config.training().batch_size() /
-                      static_cast<double>(config.training().reuse());
-  const double backlog = cost + std::max(WindowPositions(window, trainable) / 4,
-                                         window.min_positions());
-  const double after = std::max(spent, trainable - backlog) + cost;
+  if (trainable < config.window().min_positions()) return std::nullopt;
+  const double after =
+      std::max(spent, trainable - LargestBacklog(config, trainable)) +
+      PositionsPerStep(config);
   if (after > trainable) return std::nullopt;
   return after;
+}
+
+bool IsFarBehind(const v1::Config& config, double spent, int64_t trainable) {
+  return trainable - spent > LargestBacklog(config, trainable) / 2;
 }
 
 int StageAt(const v1::Config& config, int64_t games) {

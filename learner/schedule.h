@@ -40,6 +40,9 @@ int64_t WindowPositions(const v1::WindowConfig& window, int64_t trainable);
 std::optional<double> SpentAfterStep(const v1::Config& config, double spent,
                                      int64_t trainable);
 
+// Whether more than half of the allowance that a learner may keep is unspent.
+bool IsFarBehind(const v1::Config& config, double spent, int64_t trainable);
+
 // The index in `networks` of the stage in force after so many games.
 int StageAt(const v1::Config& config, int64_t games);
 

@@ -239,6 +239,7 @@ class LearnerService final : public ActorsByCallback, public Server {
 
  private:
   grpc::Status Admit(const v1::Caller& caller) {
+    run_.lock->Confirm();
     const absl::Status status = CheckCaller(caller, run_.ledger->run_id());
     if (status.ok()) run_.roster.Hear(caller, run_.Age());
     return Verbatim(status);
@@ -246,6 +247,7 @@ class LearnerService final : public ActorsByCallback, public Server {
 
   absl::StatusOr<SubmissionQueue::Replies> Store(
       SubmissionQueue::Requests requests) {
+    run_.lock->Confirm();
     SPAR_ASSIGN_OR_RETURN(auto receipts, run_.intake->Submit(requests));
     const double now = run_.Age();
     const int actors = run_.roster.Count(v1::ROLE_ACTOR, now);

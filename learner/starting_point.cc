@@ -1,6 +1,7 @@
 #include "learner/starting_point.h"
 
 #include <algorithm>
+#include <ranges>
 #include <system_error>
 #include <utility>
 
@@ -8,7 +9,6 @@
 #include "base/status_macros.h"
 #include "games/registry.h"
 #include "learner/checkpoint.h"
-#include "learner/ledger.h"
 #include "learner/memory_check.h"
 #include "learner/run_config.h"
 #include "net/adapt.h"
@@ -47,50 +47,45 @@ absl::StatusOr<Model> FirstModel(const LearnerOptions& options,
 
 }  // namespace
 
-absl::StatusOr<std::vector<Candidate>> StoredCandidates(
-    const RunFolder& folder) {
-  std::error_code error;
-  if (!std::filesystem::exists(folder.ledger(), error)) {
-    return std::vector<Candidate>();
-  }
-  SPAR_ASSIGN_OR_RETURN(
-      const auto ledger,
-      Ledger::Open(folder.ledger(), Database::IfMissing::kCreate));
-  return ledger->Candidates();
-}
-
 absl::StatusOr<v1::Checkpoint> LastSavedPoint(const RunFolder& folder,
                                               const v1::Config& config,
-                                              const Candidate& last) {
-  SPAR_ASSIGN_OR_RETURN(auto saved, ReadCheckpoint(folder.checkpoint()));
-  if (saved) return *std::move(saved);
-  SPAR_ASSIGN_OR_RETURN(const Model model,
-                        LoadModel(folder.model(last.number)));
+                                              std::span<const Candidate> stored,
+                                              const Notify& notify) {
+  auto saved = ReadCheckpoint(folder.checkpoint());
+  if (absl::IsDataLoss(saved.status())) {
+    notify(absl::StrCat(saved.status().message(),
+                        "; going on from the last stored network"));
+    saved = std::nullopt;
+  }
+  SPAR_RETURN_IF_ERROR(saved.status());
+  if (*saved) return **std::move(saved);
+  absl::StatusOr<Model> model;
+  for (const Candidate& candidate : std::views::reverse(stored)) {
+    model = LoadModel(folder.model(candidate.number));
+    if (model.ok()) break;
+  }
+  SPAR_RETURN_IF_ERROR(model.status());
+  const int64_t steps = stored.back().stored_at.steps;
   v1::Checkpoint point;
-  point.set_model(SerializeModel(model));
-  point.mutable_progress()->set_steps(last.stored_at.steps);
-  point.mutable_progress()->set_samples(last.stored_at.steps *
-                                        config.training().batch_size());
+  point.set_model(SerializeModel(*model));
+  point.mutable_progress()->set_steps(steps);
+  point.mutable_progress()->set_samples(steps * config.training().batch_size());
   return point;
 }
 
-absl::StatusOr<v1::Checkpoint> FindStartingPoint(const LearnerOptions& options,
-                                                 const v1::Config& config,
-                                                 const Game& game,
-                                                 uint64_t seed) {
+absl::StatusOr<v1::Checkpoint> FindStartingPoint(
+    const LearnerOptions& options, const v1::Config& config, const Game& game,
+    std::span<const Candidate> stored, uint64_t seed) {
   const RunFolder folder{options.dir};
-  std::vector<Candidate> stored;
-  if (folder.HoldsRun()) {
-    SPAR_ASSIGN_OR_RETURN(stored, StoredCandidates(folder));
-  }
   v1::Checkpoint start;
   if (stored.empty()) {
-    std::error_code error;
-    if (std::filesystem::exists(folder.checkpoint(), error) ||
-        std::filesystem::exists(folder.model(1), error)) {
-      return absl::FailedPreconditionError(absl::StrCat(
-          folder.ledger().string(),
-          " is missing or empty; restore it, or start a new run with --from"));
+    if (std::error_code error;
+        folder.HoldsRun() &&
+        std::filesystem::exists(folder.checkpoint(), error)) {
+      return absl::FailedPreconditionError(
+          absl::StrCat(folder.dir.string(),
+                       " has lost its ledger and models/; restore either, or "
+                       "start a new run with --from"));
     }
     SPAR_ASSIGN_OR_RETURN(const Model model,
                           FirstModel(options, config, game, seed));
@@ -102,7 +97,8 @@ absl::StatusOr<v1::Checkpoint> FindStartingPoint(const LearnerOptions& options,
 
   if (options.from) options.notify("--from is ignored, as the run has begun");
   const Candidate& last = stored.back();
-  SPAR_ASSIGN_OR_RETURN(start, LastSavedPoint(folder, config, last));
+  SPAR_ASSIGN_OR_RETURN(start,
+                        LastSavedPoint(folder, config, stored, options.notify));
   SPAR_ASSIGN_OR_RETURN(const Model resumed, ParseModel(start.model()));
   if (resumed.encoding != game.encoding()) {
     return absl::FailedPreconditionError(absl::StrCat(

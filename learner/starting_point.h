@@ -2,7 +2,7 @@
 #define SPAR_LEARNER_STARTING_POINT_H_
 
 #include <cstdint>
-#include <vector>
+#include <span>
 
 #include "absl/status/statusor.h"
 #include "games/game.h"
@@ -13,21 +13,18 @@
 
 namespace spar {
 
-// None if the folder has no ledger yet.
-absl::StatusOr<std::vector<Candidate>> StoredCandidates(
-    const RunFolder& folder);
-
-// The run's checkpoint or, failing that, its last stored network.
+// The run's checkpoint or, if that is missing or damaged, the last stored
+// network that is whole.
 absl::StatusOr<v1::Checkpoint> LastSavedPoint(const RunFolder& folder,
                                               const v1::Config& config,
-                                              const Candidate& last);
+                                              std::span<const Candidate> stored,
+                                              const Notify& notify);
 
-// What training goes on from: that or, in a new run, options.from or random
-// weights.
-absl::StatusOr<v1::Checkpoint> FindStartingPoint(const LearnerOptions& options,
-                                                 const v1::Config& config,
-                                                 const Game& game,
-                                                 uint64_t seed);
+// What training goes on from: that or, in a run with no stored network,
+// options.from or random weights.
+absl::StatusOr<v1::Checkpoint> FindStartingPoint(
+    const LearnerOptions& options, const v1::Config& config, const Game& game,
+    std::span<const Candidate> stored, uint64_t seed);
 
 }  // namespace spar
 

@@ -6,8 +6,10 @@
 
 #include "absl/memory/memory.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "base/status_macros.h"
 #include "learner/schedule.h"
+#include "net/backprop/samples.h"
 #include "net/grow.h"
 #include "net/model_file.h"
 #include "net/torch/torch_trainer.h"
@@ -17,6 +19,9 @@ namespace {
 
 constexpr int kProbes = 32;
 constexpr int64_t kStepsInMeanLosses = 50;
+// A step's loss is out of bounds at so many times the usual loss, or that of a
+// network which knows nothing if that is more.
+constexpr float kLeap = 3;
 
 TrainerOptions OptionsFor(const v1::TrainingConfig& training,
                           const TrainingResources& resources) {
@@ -32,6 +37,17 @@ TrainerOptions OptionsFor(const v1::TrainingConfig& training,
   options.device = resources.device;
   options.threads = resources.threads;
   return options;
+}
+
+float IgnorantLoss(const Encoding& encoding, const Losses& weights) {
+  const auto among = [](int choices) {
+    return std::log(std::max<float>(choices, 1));
+  };
+  return TotalLoss({.policy = among(encoding.policy_size()),
+                    .reply = among(encoding.policy_size()),
+                    .value = among(encoding.outcomes),
+                    .ownership = among(2)},
+                   weights);
 }
 
 void Blend(const Losses& latest, float share, v1::MeanLosses& mean) {
@@ -100,10 +116,16 @@ absl::Status Training::Adopt(const Model& model) {
   SPAR_ASSIGN_OR_RETURN(trainer_, MakeTorchTrainer(model, options_));
   under_way_.clear();
   architecture_ = model.architecture;
+  ignorant_loss_ = IgnorantLoss(model.encoding, options_.weights);
   const absl::MutexLock lock(mutex_);
   progress_.set_blocks(architecture_.blocks);
   progress_.set_channels(architecture_.channels);
   return absl::OkStatus();
+}
+
+void Training::WaitFor(int64_t trainable) {
+  const absl::MutexLock lock(mutex_);
+  progress_.set_spent_positions(trainable);
 }
 
 void Training::RestartWarmUp() {
@@ -121,7 +143,8 @@ absl::Status Training::Step(const ReplayWindow& window, int64_t trainable,
   const v1::TrainingConfig& settings = config_.training();
   const v1::TrainingProgress before = progress();
   const StepOptions options{
-      .learning_rate = LearningRate(settings, before, budget_used),
+      .learning_rate =
+          rate_share_ * LearningRate(settings, before, budget_used),
       .average_rate = AverageRate(settings, before.steps())};
   SPAR_RETURN_IF_ERROR(
       trainer_->Submit(window.Sample(settings.batch_size(), random_), options));
@@ -143,12 +166,25 @@ absl::Status Training::CollectAllBut(int steps) {
     const float share = 1.F / std::min(under_way_.front(), kStepsInMeanLosses);
     under_way_.pop_front();
     const absl::StatusOr<Losses> losses = trainer_->Collect();
-    if (absl::IsAborted(losses.status())) divergence_ = losses.status();
-    SPAR_RETURN_IF_ERROR(losses.status());
+    absl::Status status = losses.ok() ? CheckLosses(*losses) : losses.status();
+    if (absl::IsAborted(status)) divergence_ = status;
+    SPAR_RETURN_IF_ERROR(status);
     const absl::MutexLock lock(mutex_);
     Blend(*losses, share, *progress_.mutable_losses());
   }
   return absl::OkStatus();
+}
+
+absl::Status Training::CheckLosses(const Losses& losses) const {
+  const v1::MeanLosses mean = progress().losses();
+  const float usual = TotalLoss({mean.policy(), mean.reply(), mean.value(),
+                                 mean.score(), mean.ownership()},
+                                options_.weights);
+  const float loss = TotalLoss(losses, options_.weights);
+  if (usual == 0 || loss <= kLeap * std::max(usual, ignorant_loss_))
+    return absl::OkStatus();
+  return absl::AbortedError(
+      absl::StrFormat("the loss leapt from %.3g to %.3g", usual, loss));
 }
 
 absl::Status Training::Grow(const Architecture& larger) {

@@ -43,6 +43,12 @@ class Training {
   bool diverged() const { return !divergence_.ok(); }
   // Goes back to the checkpoint's weights, with a warm-up. The counters go on.
   absl::Status RollBack(const v1::Checkpoint& checkpoint);
+  // Takes no step until the run has more trainable positions than this.
+  void WaitFor(int64_t trainable);
+
+  // A factor of at most 1 on the learning rate. It is not saved.
+  float rate_share() const { return rate_share_; }
+  void set_rate_share(float share) { rate_share_ = share; }
 
   // The averaged weights, with probe positions from the window if it has any.
   absl::StatusOr<Model> Snapshot(const ReplayWindow& window);
@@ -62,6 +68,7 @@ class Training {
   absl::Status Adopt(const Model& model);
   absl::Status Load(const v1::Checkpoint& checkpoint);
   absl::Status CollectAllBut(int steps);
+  absl::Status CheckLosses(const Losses& losses) const;
   absl::StatusOr<Model> SoundAverage();
   void RestartWarmUp();
 
@@ -73,6 +80,8 @@ class Training {
   std::deque<int64_t> under_way_;  // Steps, by their number in the stage.
   bool has_stepped_ = false;       // Since the weights were loaded.
   absl::Status divergence_;
+  float rate_share_ = 1;
+  float ignorant_loss_ = 0;  // Of a network that knows nothing.
 
   mutable absl::Mutex mutex_;
   v1::TrainingProgress progress_ ABSL_GUARDED_BY(mutex_);

@@ -26,7 +26,7 @@ void AddProgressMetrics(const v1::RunStatus& run, MetricList& list) {
              run.seconds());
   list.Gauge("spar_run_steps", "Training steps.", run.steps());
   list.Gauge("spar_run_rollbacks",
-             "Returns to a checkpoint after a loss that was not finite.",
+             "Returns to earlier weights after training went wrong.",
              run.rollbacks());
   list.Gauge("spar_run_samples", "Samples trained on.", run.samples());
   list.Gauge("spar_run_window_positions", "Positions in the replay window.",

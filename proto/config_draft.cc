@@ -266,6 +266,12 @@ absl::Status ConfigDraft::Complete(Message& message,
   return absl::OkStatus();
 }
 
+bool ConfigDraft::SpellsOut(std::string_view path) const {
+  return std::ranges::any_of(
+      std::views::keys(lines_),
+      [path](const std::string& written) { return IsWithin(written, path); });
+}
+
 absl::Status ConfigDraft::Refuse(std::initializer_list<std::string_view> paths,
                                  std::string_view problem) const {
   return absl::InvalidArgumentError(

@@ -29,6 +29,9 @@ class ConfigDraft {
   // The config with every field set, once each is known to be in its range.
   absl::StatusOr<v1::Config> Finish() const;
 
+  // Whether the text has that field, or something inside it.
+  bool SpellsOut(std::string_view path) const;
+
   // An error that names the place which gave these fields their values.
   absl::Status Refuse(std::initializer_list<std::string_view> paths,
                       std::string_view problem) const;

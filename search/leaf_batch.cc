@@ -109,7 +109,8 @@ absl::Status LeafBatch::Collect() {
       std::ranges::all_of(outputs.score, IsSaneScore))
     return absl::OkStatus();
   return absl::InternalError(
-      "the network's output is not finite; try --precision float32");
+      "the network's output is not finite: its weights are ruined, or need "
+      "--precision float32");
 }
 
 float LeafBatch::ownership(int slot, int point) const {

@@ -30,7 +30,7 @@ find_package(nlohmann_json CONFIG REQUIRED)
 spar_tests(system spar_engine spar_learner nlohmann_json::nlohmann_json)
 target_compile_definitions(system_test PRIVATE SPAR_CMAKE="${CMAKE_COMMAND}")
 add_dependencies(system_test spar)
-spar_tests(learner spar_learner)
+spar_tests(learner spar_learner sqlite3)
 
 # Folders with needs of their own.
 file(GLOB extras CONFIGURE_DEPENDS */*.cmake)

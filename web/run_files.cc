@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "games/registry.h"
+#include "learner/ledger_file.h"
 #include "learner/run_config.h"
 #include "net/model_file.h"
 
@@ -13,20 +14,11 @@ namespace spar::web {
 namespace {
 
 absl::StatusOr<Database> OpenToRead(const RunFolder& folder, std::string& id) {
-  SPAR_ASSIGN_OR_RETURN(
-      Database ledger,
-      Database::Open(folder.ledger(), Database::IfMissing::kFail,
-                     Database::Access::kReadOnly));
-  absl::Status read =
+  SPAR_ASSIGN_OR_RETURN(Database ledger, ReadLedger(folder));
+  SPAR_RETURN_IF_ERROR(
       ledger.Run("SELECT id FROM run", {},
-                 [&id](const Database::Row& row) { id = row.Text(0); });
-  if (read.ok()) return ledger;
-  std::error_code error;
-  if (!std::filesystem::exists(folder.ledger().string() + "-journal", error))
-    return read;
-  return absl::FailedPreconditionError(absl::StrCat(
-      "a learner was killed while it wrote ", folder.ledger().string(),
-      "; `spar status` or resuming the run repairs that"));
+                 [&id](const Database::Row& row) { id = row.Text(0); }));
+  return ledger;
 }
 
 bool IsStored(const RunFolder& folder, int64_t network) {

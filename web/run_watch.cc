@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "base/status_macros.h"
+#include "learner/run_lock.h"
 #include "learner/run_status.h"
 #include "web/run_history.h"
 #include "web/run_summary.h"
@@ -19,9 +20,9 @@ constexpr absl::Duration kLongestRest = absl::Seconds(5);
 
 // It changes when a learner starts or ends, and with its metrics in between.
 std::string StampOf(const RunFolder& folder) {
-  std::string stamp = folder.IsLive() ? "live" : "stopped";
-  for (const Path& file :
-       {folder.ledger(), folder.checkpoint(), folder.games()}) {
+  std::string stamp = RunLock::IsHeld(folder) ? "live" : "stopped";
+  for (const Path& file : {folder.ledger(), folder.ledger_log(),
+                           folder.checkpoint(), folder.games()}) {
     std::error_code missing;
     const auto written = std::filesystem::last_write_time(file, missing);
     absl::StrAppend(&stamp, " ", written.time_since_epoch().count());
@@ -44,7 +45,8 @@ absl::StatusOr<Json> RunWatch::Report() {
 absl::StatusOr<Json> RunWatch::Look() {
   SPAR_ASSIGN_OR_RETURN(Database ledger, run_.OpenLedger());
   const absl::StatusOr<v1::RunStatus> live =
-      run_.folder.IsLive() ? ask_() : absl::UnavailableError("no learner");
+      RunLock::IsHeld(run_.folder) ? ask_()
+                                   : absl::UnavailableError("no learner");
   const bool heard = live.ok() && live->run_id() == run_.id;
   if (std::string stamp = StampOf(run_.folder); !heard && stamp != stamp_) {
     SPAR_ASSIGN_OR_RETURN(stored_, ReadRunStatus(run_.folder));

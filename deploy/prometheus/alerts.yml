@@ -36,7 +36,7 @@ groups:
       - alert: SparTrainingRolledBack
         expr: delta(spar_run_rollbacks[30m]) > 0
         annotations:
-          summary: A loss was not finite, and training went back to a checkpoint
+          summary: Training went wrong, and went back to earlier weights
       - alert: SparLearnerBehind
         expr: rate(spar_learner_deferred_calls_total[5m]) > 0
         for: 15m

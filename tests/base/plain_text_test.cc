@@ -7,9 +7,7 @@ namespace {
 
 TEST(PlainText, EveryKindOfLineEndIsOneLineFeed) {
   for (const char* saved : {"a\n\nb\n", "a\r\rb\r", "a\r\n\r\nb\r\n",
-                            "a\n\r\n\rb\n\r", "a\n\r\nb\r",
-                            "\xEF\xBB\xBF"
-                            "a\n\nb\n"})
+                            "a\n\r\n\rb\n\r", "a\n\r\nb\r", "\uFEFFa\n\nb\n"})
     EXPECT_EQ(PlainText(saved), "a\n\nb\n");
 }
 

@@ -12,12 +12,21 @@
 #include "gtest/gtest.h"
 #include "learner/audit.h"
 #include "learner/learner.h"
+#include "learner/ledger_file.h"
 #include "learner/run_status.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
 namespace spar {
 namespace {
+
+LearnerOptions ToResume(const std::string& game, const Path& dir) {
+  LearnerOptions options;
+  options.config = game;
+  options.dir = dir;
+  options.resources.device = "cpu";
+  return options;
+}
 
 class RunFolderVersion1 : public testing::Test {
  protected:
@@ -44,13 +53,46 @@ TEST_F(RunFolderVersion1, HasAStatus) {
 }
 
 TEST_F(RunFolderVersion1, Resumes) {
-  LearnerOptions options;
-  options.config = "go3";
-  options.dir = scratch_.path();
-  options.resources.device = "cpu";
+  const LearnerOptions options = ToResume("go3", scratch_.path());
   const v1::RunStatus status = Must(Learner::Start(options, {}))->Describe();
   ExpectTheRun(status);
   EXPECT_EQ(status.window_positions(), 369);
+}
+
+TEST_F(RunFolderVersion1, GetsANewLedgerFromItsNetworksIfRunDbIsRuined) {
+  const RunFolder folder = {scratch_.path()};
+  const std::string id = Must(ReadRunStatus(folder)).run_id();
+  const std::string best = Must(ReadFile(folder.best(), 1 << 20));
+  std::filesystem::resize_file(folder.ledger(), 5000);
+  const LearnerOptions options = ToResume("go3", folder.dir);
+  const v1::RunStatus status = Must(Learner::Start(options, {}))->Describe();
+  EXPECT_EQ(status.run_id(), id);
+  EXPECT_EQ(status.games(), 43);
+  EXPECT_EQ(status.promotions(), 1);
+  EXPECT_EQ(status.history(0).steps(), 156);
+  EXPECT_EQ(Must(ReadFile(folder.best(), 1 << 20)), best);
+  EXPECT_EQ(std::filesystem::file_size(scratch_ / "run.db.damaged"), 5000);
+  EXPECT_THAT(Must(AuditRun(folder, {})).problems, testing::IsEmpty());
+}
+
+TEST(RunFoldersOfVersion1, KeepTheirBestNetworkWhateverElseIsDamaged) {
+  for (const char* damage : {"ALTER TABLE metrics RENAME games TO gamez",
+                             "UPDATE bouts SET pairs = -1"}) {
+    const ScratchFolder scratch;
+    const RunFolder folder = {scratch.path()};
+    std::filesystem::copy("tests/learner/fixtures/rated-v1", folder.dir,
+                          std::filesystem::copy_options::recursive);
+    const std::string best = Must(ReadFile(folder.best(), 1 << 20));
+    Database ledger = Must(ReadLedger(folder));
+    Must(ledger.Run(damage));
+    Must(WriteFileAtomically(folder.ledger(), ledger.Image()));
+    for (const int number : {1, 2})
+      std::filesystem::resize_file(folder.model(number), 100);
+    const LearnerOptions options = ToResume("go3", folder.dir);
+    EXPECT_EQ(Must(Learner::Start(options, {}))->Describe().promotions(), 1)
+        << damage;
+    EXPECT_TRUE(Must(ReadFile(folder.best(), 1 << 20)) == best);
+  }
 }
 
 TEST(RunFoldersOfVersion1, AreFoundWhole) {
@@ -68,10 +110,7 @@ TEST(RunFolderWithBouts, KeepsItsRatingGames) {
   const ScratchFolder scratch;
   std::filesystem::copy("tests/learner/fixtures/rated-v1", scratch.path(),
                         std::filesystem::copy_options::recursive);
-  LearnerOptions options;
-  options.config = "go3";
-  options.dir = scratch.path();
-  options.resources.device = "cpu";
+  const LearnerOptions options = ToResume("go3", scratch.path());
   for (const v1::RunStatus& status :
        {Must(ReadRunStatus({scratch.path()})),
         Must(Learner::Start(options, {}))->Describe()}) {
@@ -83,7 +122,30 @@ TEST(RunFolderWithBouts, KeepsItsRatingGames) {
   }
 }
 
-// Made in the same way, with 6 games. Each stored move must still be legal, bit
+// Made from its checkpoint/source.txtpb with --minutes 10, and killed when only
+// the ledger's log knew of its first candidate.
+TEST(RunFolderWithALedgerLog, KeepsItsLastChangesAndItsTimeLimit) {
+  const ScratchFolder scratch;
+  std::filesystem::copy("tests/learner/fixtures/killed-v1", scratch.path(),
+                        std::filesystem::copy_options::recursive);
+  LearnerOptions options = ToResume("go3", scratch.path());
+  options.limits.seconds = 600;
+  std::vector<std::string> notices;
+  options.notify = [&notices](std::string_view line) {
+    notices.emplace_back(line);
+  };
+  for (const v1::RunStatus& status :
+       {Must(ReadRunStatus({scratch.path()})),
+        Must(Learner::Start(options, {}))->Describe()}) {
+    ASSERT_EQ(status.candidates(), 1);
+    EXPECT_EQ(status.history(0).match_games(), 8);
+    EXPECT_EQ(status.rating_games(), 16);
+  }
+  EXPECT_THAT(notices, testing::Contains(
+                           testing::HasSubstr("of the 10 minutes are left")));
+}
+
+// Made like run-v1, with 6 games. Each stored move must still be legal, bit
 // for bit, for its positions to reach the window.
 TEST(RunFoldersOfOtherGames, ResumeWithAllTheirPositions) {
   for (const auto& [game, positions] :
@@ -92,10 +154,7 @@ TEST(RunFoldersOfOtherGames, ResumeWithAllTheirPositions) {
     std::filesystem::copy(std::string("tests/learner/fixtures/") + game + "-v1",
                           scratch.path(),
                           std::filesystem::copy_options::recursive);
-    LearnerOptions options;
-    options.config = game;
-    options.dir = scratch.path();
-    options.resources.device = "cpu";
+    const LearnerOptions options = ToResume(game, scratch.path());
     const v1::RunStatus status = Must(Learner::Start(options, {}))->Describe();
     EXPECT_EQ(status.window_positions(), positions) << game;
     EXPECT_EQ(status.history(0).has_points_per_game(),

@@ -6,12 +6,15 @@
 #include <thread>
 #include <vector>
 
+#include "games/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "learner/frame.h"
 #include "learner/stored_games.h"
 #include "rapidcheck.h"
 #include "tests/learner/crashing_file_system.h"
+#include "tests/learner/records.h"
+#include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
 namespace spar {
@@ -48,10 +51,11 @@ class GameLogTest : public testing::Test {
 
   std::vector<uint64_t> Stored() {
     std::vector<uint64_t> sequences;
-    Must(log_->ReadBackwards([&](const v1::GameRecord& game) {
-      sequences.insert(sequences.begin(), game.sequence());
-      return true;
-    }));
+    Must(log_->ReadBackwards(
+        [&](int64_t /*number*/, const v1::GameRecord& game) {
+          sequences.insert(sequences.begin(), game.sequence());
+          return true;
+        }));
     return sequences;
   }
 
@@ -255,6 +259,37 @@ TEST_F(GameLogTest, EveryAcknowledgedGameSurvivesPowerCutsExactlyOnce) {
     RC_ASSERT(stored == expected);
     RC_ASSERT(log_->totals().games == std::ssize(expected));
   }));
+}
+
+// It fails if our compiler flags make Protobuf's headers hash in another way
+// than its library.
+TEST(LogSummary, FindsItsActorsOnceItHasBeenParsed) {
+  v1::LogSummary written;
+  for (uint64_t actor = 1; actor <= 50; ++actor)
+    (*written.mutable_high_water_marks())[actor] = 1;
+  v1::LogSummary read;
+  ASSERT_TRUE(read.ParseFromString(written.SerializeAsString()));
+  for (uint64_t actor = 1; actor <= 50; ++actor)
+    EXPECT_TRUE(read.high_water_marks().contains(actor)) << actor;
+}
+
+TEST(GameLogOnDisk, KnowsEveryActorsGamesFromASummaryAlone) {
+  const ScratchFolder scratch;
+  const auto open = [&scratch] {
+    return Must(GameLog::Open(FileSystem::Real(), scratch.path(), nullptr,
+                              /*segment_bytes=*/1));
+  };
+  const auto game = Must(MakeGame("go3"));
+  std::vector<v1::GameRecord> games;
+  for (uint64_t actor = 1; actor <= 50; ++actor)
+    games.push_back(RandomRecord(*game, actor, 1));
+  for (const v1::GameRecord& record : games)
+    Must(open()->Append(std::vector{&record}));
+  const auto log = open();
+  for (const v1::GameRecord& record : games)
+    EXPECT_FALSE(Must(log->Append(std::vector{&record})).front())
+        << record.actor();
+  EXPECT_EQ(log->totals().games, 50);
 }
 
 }  // namespace

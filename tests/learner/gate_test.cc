@@ -7,7 +7,9 @@
 #include "games/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "learner/run_lock.h"
 #include "net/model_file.h"
+#include "tests/learner/open_ledger.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
@@ -38,8 +40,8 @@ class GateTest : public testing::Test {
 
   void Reopen() {
     gate_.reset();
-    ledger_ =
-        Must(Ledger::Open(folder_.ledger(), Database::IfMissing::kCreate));
+    ledger_.reset();
+    ledger_ = OpenLedgerIn(folder_);
     gate_ = Must(Gate::Open(config_, folder_, *ledger_, shelf_, ModelAt(0)));
   }
 
@@ -247,6 +249,14 @@ TEST_F(GateTest, PointsDecideWhereThereAreAnyAndSurviveARestart) {
   EXPECT_EQ(Must(Report({2, 3}, -1)).points().sum(), 1);
   EXPECT_FALSE(Decide(v1::VERDICT_REJECTED));
   EXPECT_TRUE(Decide(v1::VERDICT_PROMOTED));
+}
+
+TEST_F(GateTest, AVerdictIsStillToldOnceTheNextMatchIsOpen) {
+  EXPECT_THAT(gate_->DecidedAfter(0), testing::IsEmpty());
+  Nominate(2);
+  EXPECT_THAT(gate_->DecidedAfter(0),
+              testing::ElementsAre(testing::Field(&Candidate::number, 1)));
+  EXPECT_THAT(gate_->DecidedAfter(1), testing::IsEmpty());
 }
 
 }  // namespace

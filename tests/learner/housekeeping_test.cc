@@ -6,11 +6,13 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "learner/audit.h"
+#include "learner/frame.h"
 #include "learner/game_log.h"
 #include "learner/learner.h"
 #include "learner/ledger.h"
 #include "learner/run_status.h"
 #include "learner/segment.h"
+#include "tests/learner/open_ledger.h"
 #include "tests/learner/records.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
@@ -55,8 +57,7 @@ class HousekeepingTest : public testing::Test {
   }
 
   void AddCandidates() {
-    const auto ledger =
-        Must(Ledger::Open(folder_.ledger(), Database::IfMissing::kFail));
+    const auto ledger = OpenLedgerIn(folder_);
     for (int number = 1; number <= 20; ++number) {
       fs::copy(folder_.model(0), folder_.model(number));
       Candidate candidate = {.number = number,
@@ -175,6 +176,9 @@ TEST_F(HousekeepingTest, AChangedByteInAnyFileIsFoundAndItsFileNamed) {
   }
   FlipByte(folder_.ledger(), 4096);
   EXPECT_THAT(Problems(), ElementsAre(HasSubstr("run.db")));
+  FlipByte(folder_.ledger(), 4096);
+  FlipByte(folder_.ledger_log(), 100);
+  EXPECT_THAT(Problems(), ElementsAre(HasSubstr("ledger is damaged")));
 }
 
 TEST_F(HousekeepingTest, ADamagedRunStillHasAStatusAndResumes) {
@@ -185,33 +189,79 @@ TEST_F(HousekeepingTest, ADamagedRunStillHasAStatusAndResumes) {
   std::ofstream(folder_.checkpoint()) << "damaged";
   EXPECT_EQ(Must(ReadRunStatus(folder_, options_.notify)).games(), 99);
   EXPECT_THAT(notices_, ElementsAre(HasSubstr("state is damaged")));
-  fs::remove(folder_.checkpoint());
   EXPECT_EQ(Resume().games(), 99);
+  fs::remove(folder_.checkpoint());
   EXPECT_THAT(notices_, Contains(HasSubstr("10.games: skipped a damaged")));
   EXPECT_THAT(Problems(), testing::Each(HasSubstr("/games")));
 }
 
-TEST_F(HousekeepingTest, ALostBestNetworkIsRefusedWithAWayOutThatWorks) {
-  const auto way_out = testing::AllOf(HasSubstr("000011.safetensors"),
-                                      HasSubstr("best.safetensors in its"));
+TEST_F(HousekeepingTest, ALostBestNetworkIsRestoredFromItsCopy) {
   fs::resize_file(folder_.model(11), 100);
-  EXPECT_THAT(ErrorOf(Learner::Start(options_, {})), way_out);
-  fs::remove(folder_.model(11));
-  EXPECT_THAT(ErrorOf(Learner::Start(options_, {})), way_out);
-  fs::copy(folder_.best(), folder_.model(11));
   EXPECT_EQ(Resume().candidates(), 20);
   EXPECT_THAT(Problems(), IsEmpty());
+  fs::remove(folder_.model(11));
+  fs::remove(folder_.best());
+  EXPECT_THAT(ErrorOf(Learner::Start(options_, {})),
+              HasSubstr("000011.safetensors"));
 }
 
-TEST_F(HousekeepingTest, ALedgerThatIsEmptyOrOfALaterFormatIsRefused) {
-  Must(Must(Database::Open(folder_.ledger(), Database::IfMissing::kFail))
-           .Run("PRAGMA user_version = 2"));
+TEST_F(HousekeepingTest, ALostCandidateAtTheGateIsSkipped) {
+  Candidate candidate = {.number = 21, .stored_at = {}, .opponent = 11};
+  Must(OpenLedgerIn(folder_)->AddCandidate(candidate));
+  EXPECT_EQ(Resume().history(20).verdict(), v1::VERDICT_SKIPPED);
+}
+
+TEST_F(HousekeepingTest, ALedgerOfALaterFormatIsRefused) {
+  Database later = Must(ReadLedger(folder_));
+  Must(later.Run("PRAGMA user_version = 2"));
+  std::ofstream(folder_.ledger_log()) << EncodeFrame(later.Image());
   EXPECT_THAT(ErrorOf(Learner::Start(options_, {})),
-              HasSubstr("run.db has format version 2"));
-  fs::resize_file(folder_.ledger(), 0);
-  EXPECT_THAT(Problems(), ElementsAre(HasSubstr("run.db is empty")));
-  EXPECT_THAT(ErrorOf(Learner::Start(options_, {})),
-              HasSubstr("run.db is missing or empty"));
+              HasSubstr("ledger has format version 2"));
+}
+
+TEST_F(HousekeepingTest, NoChangeToRunDbStopsARunThatHasItsLog) {
+  for (const char* change : {"PRAGMA user_version = 7", "DROP TABLE metrics",
+                             "DELETE FROM models"}) {
+    Database changed = Must(ReadLedger(folder_));
+    Must(changed.Run(change));
+    std::ofstream(folder_.ledger()) << changed.Image();
+    EXPECT_EQ(Resume().candidates(), 20) << change;
+  }
+}
+
+TEST_F(HousekeepingTest, ARunDbThatIsAheadOfTheLogIsKept) {
+  fs::copy(folder_.ledger_log(), scratch_ / "stale");
+  Candidate candidate = {.number = 21, .stored_at = {}, .opponent = 11};
+  {
+    const auto ledger = OpenLedgerIn(folder_);
+    fs::copy(folder_.model(0), folder_.model(21));
+    Must(ledger->AddCandidate(candidate));
+    Must(ledger->CloseMatch(candidate.match_id, v1::VERDICT_REJECTED));
+  }
+  fs::rename(scratch_ / "stale", folder_.ledger_log());
+  EXPECT_EQ(Resume().history(20).verdict(), v1::VERDICT_REJECTED);
+}
+
+TEST_F(HousekeepingTest, EitherFileOfTheLedgerRestoresTheOther) {
+  const std::string id = Resume().run_id();
+  Random random(1);
+  for (int trial = 0; trial < 16; ++trial) {
+    const Path file = trial % 2 == 0 ? folder_.ledger() : folder_.ledger_log();
+    const int at = random.Below(fs::file_size(file));
+    if (trial < 2) {
+      fs::remove(file);
+    } else if (trial < 8) {
+      fs::resize_file(file, at);
+    } else {
+      FlipByte(file, at);
+    }
+    EXPECT_EQ(Must(ReadRunStatus(folder_)).candidates(), 20) << trial;
+    const v1::RunStatus status = Resume();
+    EXPECT_EQ(status.run_id(), id);
+    EXPECT_EQ(status.history(10).verdict(), v1::VERDICT_PROMOTED);
+    EXPECT_EQ(status.history(19).verdict(), v1::VERDICT_REJECTED);
+    EXPECT_THAT(Problems(), IsEmpty()) << trial;
+  }
 }
 
 TEST_F(HousekeepingTest, ALearnerThatStartsAndPrunesDuringACheckIsNoProblem) {
@@ -264,8 +314,8 @@ TEST_F(HousekeepingTest, ATornEndIsHarmlessUnlessItTookAStoredGame) {
 
 TEST(LedgerTest, KeepsTheGamesOfTheLast50MatchesAndTheSumsOfAll) {
   const ScratchFolder scratch;
-  const auto ledger =
-      Must(Ledger::Open(scratch / "run.db", Database::IfMissing::kCreate));
+  const RunFolder folder = {scratch.path()};
+  const auto ledger = OpenLedgerIn(folder);
   v1::PairResult pair;
   pair.set_as_first(1);
   pair.set_points(0.5);
@@ -280,8 +330,7 @@ TEST(LedgerTest, KeepsTheGamesOfTheLast50MatchesAndTheSumsOfAll) {
     if (number < 52)
       Must(ledger->CloseMatch(candidate.match_id, v1::VERDICT_REJECTED));
   }
-  Database database =
-      Must(Database::Open(scratch / "run.db", Database::IfMissing::kFail));
+  Database database = Must(ReadLedger(folder));
   std::vector<std::string> games;
   Must(database.Run(
       "SELECT match_id || ': ' || first_moves FROM pair_games ORDER BY "
@@ -291,7 +340,8 @@ TEST(LedgerTest, KeepsTheGamesOfTheLast50MatchesAndTheSumsOfAll) {
   EXPECT_EQ(games.at(0), "3: 3 18446744073709551615");
   // The pairs of a closed match are never read again.
   Must(database.Run("DELETE FROM pairs WHERE match_id < 52"));
-  const std::vector<Candidate> candidates = Must(ledger->Candidates());
+  const std::vector<Candidate> candidates =
+      Must(Must(Ledger::Of(std::move(database)))->Candidates());
   for (const int number : {1, 51, 52}) {
     EXPECT_THAT(candidates.at(number).pairs, ElementsAre(0, 0, 0, 1, 0));
     EXPECT_EQ(candidates.at(number).points.sum_of_squares, 0.25);

@@ -6,6 +6,8 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "learner/run_lock.h"
+#include "tests/learner/open_ledger.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 #include "tests/support/tiny_model.h"
@@ -88,8 +90,7 @@ class LadderTest : public testing::Test {
   ScratchFolder scratch_;
   RunFolder folder_{scratch_.path()};
   std::unique_ptr<RunLock> lock_ = Must(RunLock::Take(folder_));
-  std::unique_ptr<Ledger> ledger_ =
-      Must(Ledger::Open(folder_.ledger(), Database::IfMissing::kCreate));
+  std::unique_ptr<Ledger> ledger_ = OpenLedgerIn(folder_);
   v1::Config config_;
   v1::Caller caller_;
   ModelShelf shelf_;

@@ -120,6 +120,33 @@ class LearnerTest : public testing::Test {
     Must(training.get());
   }
 
+  // Gates the final weights, which have that result in every game.
+  void GateWith(int result) {
+    auto gating = std::async(std::launch::async,
+                             [&] { return learner_->GateFinalWeights({}); });
+    caller_.set_role(v1::ROLE_EVALUATOR);
+    v1::LeasePairsRequest ask;
+    ask.set_max_pairs(64);
+    ask.set_wait_ms(1000);
+    v1::LeasePairsReply lease;
+    while (lease.pairs().empty()) lease = Must(Call(&Stub::LeasePairs, ask));
+    v1::ReportPairsRequest report;
+    report.set_match_id(lease.match().id());
+    for (const uint32_t pair : lease.pairs()) {
+      v1::PairResult& games = *report.add_results();
+      games.set_pair(pair);
+      games.set_as_first(result);
+      games.set_as_second(result);
+    }
+    Must(Call(&Stub::ReportPairs, report));
+    v1::SendVerdictRequest verdict;
+    verdict.set_match_id(lease.match().id());
+    verdict.set_verdict(result > 0 ? v1::VERDICT_PROMOTED
+                                   : v1::VERDICT_REJECTED);
+    EXPECT_TRUE(Must(Call(&Stub::SendVerdict, verdict)).accepted());
+    Must(gating.get());
+  }
+
   ScratchFolder scratch_;
   std::shared_ptr<const Game> game_ = Must(MakeGame("go3"));
   CoreBudget budget_{1};
@@ -254,8 +281,12 @@ TEST_F(LearnerTest, ARestartResumesTrainingAndPassesOnNewSettings) {
   EXPECT_EQ(Must(ParseModel(Fetch(AwaitModel().id()).at(0))).probes.count, 32);
 }
 
+// A loss that counts for nothing cannot leap.
+constexpr const char* kNoLoss =
+    "training.loss_weights={policy: 0 reply: 0 value: 0 score: 0 ownership: 0}";
+
 // A decay of 10 at a rate of 1 multiplies each weight by -9 at every step. With
-// few snapshots it is the loss that overflows first.
+// few snapshots the loss overflows before the weights are looked at.
 TEST_F(LearnerTest, DivergedWeightsAreRolledBackAndNeverPublished) {
   Start();
   Must(Call(&Stub::SubmitGames, Games(1, 10)));
@@ -266,23 +297,26 @@ TEST_F(LearnerTest, DivergedWeightsAreRolledBackAndNeverPublished) {
   };
   const auto sound = weights(Must(ReadCheckpoint(checkpoint)).value().model());
   Must(Call(&Stub::SubmitGames, Games(11, 200)));
-  for (const auto& [publish_steps, cause] :
-       {std::pair("1000", "is not finite: its loss"), {"8", "has a value"}}) {
+  for (const auto& [setting, cause] :
+       {std::pair("training.publish_steps=1000", "the loss leapt"),
+        {kNoLoss, "is not finite: its loss"},
+        {"training.publish_steps=8", "has a value"}}) {
     options_.settings = {
         "training={learning_rate: 1 weight_decay: 10 warmup_steps: 0 reuse: 50 "
         "max_rollbacks: 2 checkpoint_seconds: 9999}",
-        std::string("training.publish_steps=") + publish_steps};
+        setting};
     Start();
     notices_.clear();
     EXPECT_THAT(ErrorOf(learner_->Train(budget_, {})),
                 HasSubstr("diverged after 2 rollbacks in a row"));
-    EXPECT_THAT(notices_, testing::ElementsAre(HasSubstr(cause),
-                                               HasSubstr("new optimiser")));
+    EXPECT_THAT(notices_,
+                testing::ElementsAre(HasSubstr(cause),
+                                     HasSubstr("new optimiser, at 1/4")));
     EXPECT_TRUE(weights(Fetch(AwaitModel().id()).at(0)) == sound);
     EXPECT_TRUE(weights(Must(ReadCheckpoint(checkpoint)).value().model()) ==
                 sound);
   }
-  EXPECT_EQ(Must(ReadCheckpoint(checkpoint)).value().progress().rollbacks(), 6);
+  EXPECT_EQ(Must(ReadCheckpoint(checkpoint)).value().progress().rollbacks(), 9);
 
   options_.settings = {"training={learning_rate: 0.004 weight_decay: 0}"};
   Start();
@@ -292,6 +326,7 @@ TEST_F(LearnerTest, DivergedWeightsAreRolledBackAndNeverPublished) {
 
 TEST_F(LearnerTest, ANewRunRollsBackToItsStartAndNotToACandidate) {
   options_.settings.emplace_back("gate={min_seconds: 0 rule: OFF}");
+  options_.settings.emplace_back(kNoLoss);
   options_.settings.emplace_back(
       "training={learning_rate: 1 weight_decay: 2.2 warmup_steps: 0 reuse: 50 "
       "max_rollbacks: 0 checkpoint_seconds: 9999}");
@@ -412,7 +447,7 @@ TEST_F(LearnerTest, AFolderOrPortThatIsTakenIsRefused) {
   EXPECT_THAT(Refusal(), HasSubstr("cannot listen on"));
 }
 
-TEST_F(LearnerTest, ADamagedCheckpointIsRefusedWithAWayOutThatWorks) {
+TEST_F(LearnerTest, AfterADamagedCheckpointItGoesOnFromTheLastCandidate) {
   Start();
   Must(Call(&Stub::SubmitGames, Games(1, 10)));
   TrainAWhile();
@@ -421,10 +456,82 @@ TEST_F(LearnerTest, ADamagedCheckpointIsRefusedWithAWayOutThatWorks) {
   learner_.reset();
   const Path checkpoint = RunFolder{options_.dir}.checkpoint();
   fs::resize_file(checkpoint, fs::file_size(checkpoint) - 1);
-  EXPECT_THAT(Refusal(), HasSubstr("is damaged; delete it"));
-  fs::remove(checkpoint);
   Start();
   EXPECT_EQ(learner_->Describe().steps(), steps);
+  EXPECT_THAT(notices_, Contains(HasSubstr("state is damaged; going on")));
+}
+
+TEST_F(LearnerTest, AMuchWeakerCandidateTakesTheRunBackToTheBestAndItsGames) {
+  Start();
+  Must(Call(&Stub::SubmitGames, Games(1, 10)));
+  TrainAWhile();
+  GateWith(1);
+  const int64_t good_positions = learner_->Describe().window_positions();
+  const auto best = Must(LoadModel(options_.dir / "best.safetensors")).tensors;
+  Must(Call(&Stub::SubmitGames, Games(11, 30)));
+  TrainAWhile();
+  GateWith(-1);
+  ASSERT_FALSE(Must(ParseModel(Fetch(AwaitModel().id()).at(0))).tensors ==
+               best);
+
+  TrainAWhile();
+  EXPECT_THAT(notices_,
+              Contains(HasSubstr(
+                  "back to network 1, and not training on the 20 games")));
+  for (int start = 0; start < 2; ++start) {
+    EXPECT_TRUE(Must(ParseModel(Fetch(AwaitModel().id()).at(0))).tensors ==
+                best);
+    EXPECT_EQ(learner_->Describe().window_positions(), good_positions);
+    EXPECT_EQ(learner_->Describe().games(), 30);
+    Start();
+  }
+  Must(Call(&Stub::SubmitGames, Games(31, 40)));
+  TrainAWhile();
+  EXPECT_EQ(learner_->Describe().rollbacks(), 1);
+}
+
+TEST_F(LearnerTest, RepeatedSetbacksLowerTheRateAndPromotionsRaiseIt) {
+  options_.settings.emplace_back(
+      "training={learning_rate: 0.008 warmup_steps: 0}");
+  Start();
+  int games = 0;
+  const auto rate_after = [&](int result) {
+    const int64_t steps = learner_->Describe().steps();
+    if (steps > 0) GateWith(result);
+    while (learner_->Describe().steps() < steps + 2) {
+      Must(Call(&Stub::SubmitGames, Games(games + 1, games + 10)));
+      games += 10;
+      TrainAWhile();
+    }
+    return learner_->Describe().learning_rate();
+  };
+  EXPECT_FLOAT_EQ(rate_after(0), 0.008);
+  EXPECT_FLOAT_EQ(rate_after(1), 0.008);
+  EXPECT_FLOAT_EQ(rate_after(-1), 0.008);
+  EXPECT_FLOAT_EQ(rate_after(-1), 0.002);
+  EXPECT_FLOAT_EQ(rate_after(1), 0.004);
+}
+
+TEST_F(LearnerTest, ATimeLimitSpansRestartsUntilItsRunHasFinished) {
+  options_.limits.seconds = 1000;
+  Start();
+  Must(Call(&Stub::SubmitGames, Games(1, 10)));
+  TrainAWhile();
+  const Path path = RunFolder{options_.dir}.checkpoint();
+  v1::Checkpoint checkpoint = Must(ReadCheckpoint(path)).value();
+  checkpoint.set_seconds(850);
+  Must(WriteCheckpoint(path, checkpoint));
+  options_.settings = {
+      "training={warmup_steps: 0 slowdown_steps: 0 learning_rate: 0.01 "
+      "decay_share: 0.3}"};
+  Start();
+  EXPECT_LE(learner_->SecondsLeft(), 150);
+  Must(Call(&Stub::SubmitGames, Games(11, 20)));
+  TrainAWhile();
+  EXPECT_LT(learner_->Describe().learning_rate(), 0.006);
+  GateWith(1);
+  Start();
+  EXPECT_GT(learner_->SecondsLeft(), 900);
 }
 
 }  // namespace

@@ -118,5 +118,15 @@ TEST_F(Schedule, LambdaFallsFromOneByHalves) {
   EXPECT_FLOAT_EQ(ValueLambda(training, 200), 0.4);
 }
 
+TEST_F(Schedule, TrainingIsFarBehindWithHalfOfItsBacklogUnspent) {
+  v1::Config config;
+  config.mutable_training()->set_batch_size(100);
+  config.mutable_training()->set_reuse(1);
+  config.mutable_window()->set_min_positions(2000);
+  config.mutable_window()->set_base_positions(4000);
+  EXPECT_FALSE(IsFarBehind(config, 3000, 4000));
+  EXPECT_TRUE(IsFarBehind(config, 2900, 4000));
+}
+
 }  // namespace
 }  // namespace spar

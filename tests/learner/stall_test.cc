@@ -5,7 +5,6 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
 namespace spar {
@@ -42,9 +41,7 @@ class LongSpell : public testing::Test {
     return status.stall();
   }
 
-  ScratchFolder scratch_;
-  std::unique_ptr<Ledger> ledger_ =
-      Must(Ledger::Open(scratch_ / "run.db", Database::IfMissing::kCreate));
+  std::unique_ptr<Ledger> ledger_ = Must(Ledger::Create());
   v1::GateConfig gate_;
   std::vector<Candidate> candidates_ = {Candidate()};
   v1::RunStatus status_;

@@ -66,10 +66,11 @@ class SystemRoles : public testing::Test {
     const auto log = Must(GameLog::Open(
         FileSystem::Real(), folder_ / "run/games",
         [](std::string_view damage) { ADD_FAILURE() << damage; }));
-    Must(log->ReadBackwards([&stored](const v1::GameRecord& game) {
-      stored[game.actor()].insert(game.sequence());
-      return true;
-    }));
+    Must(log->ReadBackwards(
+        [&stored](int64_t /*number*/, const v1::GameRecord& game) {
+          stored[game.actor()].insert(game.sequence());
+          return true;
+        }));
     return stored;
   }
 

@@ -27,8 +27,7 @@ nlohmann::json RunStatusAt(const ScratchFolder& folder,
 
 int64_t BoutsIn(const Path& ledger) {
   int64_t bouts = 0;
-  Must(Database::Open(ledger, Database::IfMissing::kFail,
-                      Database::Access::kReadOnly))
+  Must(Database::FromFile(ledger))
       .Run("SELECT count(*) FROM bouts", {},
            [&](const Database::Row& row) { bouts = row.Integer(0); })
       .IgnoreError();  // The table comes with the first.

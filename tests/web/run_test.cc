@@ -2,6 +2,7 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "learner/ledger_file.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/web/requests.h"
 #include "web/run_history.h"
@@ -18,9 +19,7 @@ class WebRun : public testing::Test {
     return Must(RunSite(folder(), nullptr, {}));
   }
   RunFolder folder() const { return {scratch_ / "run"}; }
-  Database OpenLedger() const {
-    return Must(Database::Open(folder().ledger(), Database::IfMissing::kFail));
-  }
+  Database OpenLedger() const { return Must(ReadLedger(folder())); }
 
  private:
   ScratchFolder scratch_;
@@ -62,7 +61,9 @@ TEST_F(WebRun, WhatTheRunLacksIsNotFound) {
 
 TEST_F(WebRun, AnotherRunInTheSameFolderIsNotMixedUpWithIt) {
   const Handler site = Serve("run-v1");
-  Must(OpenLedger().Run("UPDATE run SET id = 'another'"));
+  Database ledger = OpenLedger();
+  Must(ledger.Run("UPDATE run SET id = 'another'"));
+  Must(WriteFileAtomically(folder().ledger(), ledger.Image()));
   EXPECT_THAT(ErrorOf(site({"GET", "/api/run"})),
               testing::HasSubstr("now holds another run"));
 }

@@ -1,0 +1,24 @@
+#ifndef SPAR_LEARNER_CONFIG_EDITS_H_
+#define SPAR_LEARNER_CONFIG_EDITS_H_
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "learner/run_folder.h"
+#include "proto/config_draft.h"
+
+namespace spar {
+
+// What a user has changed in a config file, each as KEY=VALUE. It compares the
+// file with the run's copy of it. A run with no copy compares the fields that
+// the file spells out with its own, but for those that its `past` settings have
+// changed. Edits that the `later` settings undo are left out.
+absl::StatusOr<std::vector<std::string>> FindConfigEdits(
+    const RunFolder& folder, ConfigDraft file,
+    std::span<const std::string> past, std::span<const std::string> later);
+
+}  // namespace spar
+
+#endif  // SPAR_LEARNER_CONFIG_EDITS_H_

@@ -1,0 +1,52 @@
+#ifndef SPAR_LEARNER_SETTLED_CONFIG_H_
+#define SPAR_LEARNER_SETTLED_CONFIG_H_
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "learner/options.h"
+#include "net/architecture.h"
+#include "proto/config.pb.h"
+
+namespace spar {
+
+// The config that a learner starts with: from its CONFIG and options, and from
+// the run if there is one.
+class SettledConfig {
+ public:
+  static absl::StatusOr<SettledConfig> ForNewRun(const LearnerOptions& options);
+  // `past` are the settings that the run has recorded.
+  static absl::StatusOr<SettledConfig> ForResume(
+      const LearnerOptions& options, std::span<const std::string> past);
+
+  const v1::Config& config() const { return config_; }
+  // The edits of the config file, and then the options' settings.
+  std::vector<std::string> settings() const;
+
+  // A network never shrinks, so an edit that asks for that is refused.
+  absl::Status CheckEditsFit(const Architecture& present,
+                             const Game& game) const;
+
+  // Writes it to the run folder, and announces the edits.
+  absl::Status Store() const;
+
+ private:
+  explicit SettledConfig(const LearnerOptions& options) : options_(options) {}
+
+  absl::Status ReadSource();
+  absl::Status FindEdits(std::span<const std::string> past);
+  absl::Status RefuseEdit(const absl::Status& cause) const;
+  void AddAnchors();
+
+  const LearnerOptions& options_;
+  v1::Config config_;
+  std::optional<std::string> source_;  // The text of the user's own file.
+  std::vector<std::string> edits_;
+};
+
+}  // namespace spar
+
+#endif  // SPAR_LEARNER_SETTLED_CONFIG_H_
