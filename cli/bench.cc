@@ -72,7 +72,8 @@ absl::Status CheckSave(const Path& path) {
       std::filesystem::is_empty(path, error))
     return absl::OkStatus();
   const absl::StatusOr<Model> present = LoadModel(path);
-  if (present.ok() && present->origin == "untrained") return absl::OkStatus();
+  if (present.ok() && present->origin == Model::kUntrained)
+    return absl::OkStatus();
   return BadInput(path.string(),
                   " holds a model that `bench` did not make; remove it, or "
                   "give another name");

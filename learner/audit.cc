@@ -29,11 +29,6 @@ bool IsThere(const Path& path) {
   return std::filesystem::exists(path, ignored);
 }
 
-absl::Status CheckWhole(absl::StatusOr<Database> database) {
-  SPAR_ASSIGN_OR_RETURN(const auto ledger, Ledger::Of(std::move(database)));
-  return ledger->Check();
-}
-
 // The order of its checks suits a live run: what the ledger says is read before
 // the files that must bear it out.
 class RunAuditor {
@@ -43,12 +38,7 @@ class RunAuditor {
 
   Audit Run() && {
     Record(folder_.config(), CheckConfig());
-    // Whatever fails here is reported for the file that it is in.
-    if (const auto ledger = Ledger::Read(folder_); ledger.ok())
-      NoteLedger(**ledger).IgnoreError();
-    Record(folder_.ledger(), CheckWhole(Database::FromFile(folder_.ledger())));
-    if (IsThere(folder_.ledger_log()))  // run.db is enough without it.
-      Record(folder_.ledger_log(), CheckWhole(ReadLedgerLog(folder_)));
+    CheckLedger();
     Record(folder_.best(), CheckBest());
     Record(folder_.checkpoint(), CheckCheckpoint());
     for (const Candidate& candidate : candidates_) {
@@ -78,6 +68,19 @@ class RunAuditor {
     SPAR_ASSIGN_OR_RETURN(config_, StoredConfig(folder_.config()));
     SPAR_ASSIGN_OR_RETURN(game_, MakeGame(config_.game()));
     return ResumedConfig(folder_.config(), config_.game(), {}).status();
+  }
+
+  void CheckLedger() {
+    const auto copied = Ledger::Of(Database::FromFile(folder_.ledger()));
+    const auto logged = Ledger::Of(ReadLedgerLog(folder_));
+    Record(folder_.ledger(),
+           copied.ok() ? (*copied)->Check() : copied.status());
+    if (IsThere(folder_.ledger_log()))  // run.db is enough without it.
+      Record(folder_.ledger_log(),
+             logged.ok() ? (*logged)->Check() : logged.status());
+    // Whatever fails here has just been reported.
+    if (const auto& ledger = logged.ok() ? logged : copied; ledger.ok())
+      NoteLedger(**ledger).IgnoreError();
   }
 
   absl::Status NoteLedger(Ledger& ledger) {

@@ -12,7 +12,7 @@ namespace spar {
 
 // The ledger that a learner goes on with: from its log, or else from run.db, or
 // else a new one. Networks that are in models/ but not in it are added, so that
-// none is ever overwritten. It is in memory only, until Ledger::KeepIn.
+// none is ever overwritten. Its own files wait for Ledger::KeepIn.
 absl::StatusOr<std::unique_ptr<Ledger>> RecoverLedger(const RunFolder& folder,
                                                       const Notify& notify);
 

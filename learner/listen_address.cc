@@ -6,14 +6,13 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
-#include <climits>
 #include <system_error>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "base/bad_input.h"
+#include "base/host_name.h"
 #include "base/status_macros.h"
 #include "proto/address.h"
 
@@ -100,11 +99,7 @@ absl::Status CheckListenAddress(std::string_view address, bool insecure,
 
 std::string ReachableAddress(std::string_view address, int port) {
   std::string host = HostOf(address);
-  std::array<char, HOST_NAME_MAX + 1> name = {};
-  if ((host == "0.0.0.0" || host == "[::]") &&
-      gethostname(name.data(), name.size() - 1) == 0) {
-    host = name.data();
-  }
+  if (host == "0.0.0.0" || host == "[::]") host = HostName();
   return absl::StrCat(host, ":", port);
 }
 

@@ -13,6 +13,7 @@
 #include "learner/run_config.h"
 #include "net/memory_need.h"
 #include "net/torch/devices.h"
+#include "net/torch/torch_trainer.h"
 
 namespace spar {
 namespace {
@@ -40,10 +41,8 @@ int64_t HostBytes(const v1::Config& config, const Architecture& architecture,
       kProgramBytes + (kCopiesOnHost * weights) +
       (resources.play_threads * SelfPlayBytes(config.self_play(), encoding));
   if (on_gpu) return anywhere;
-  constexpr int kLeastShard = 32;
   const int batch = config.training().batch_size();
-  const int shards =
-      std::max(std::min(batch / kLeastShard, resources.threads), 1);
+  const int shards = ShardCount(batch, resources.threads);
   const int copies = (kCopiesInShard * shards) +
                      (resources.play_threads > 0 ? kWeightCopiesToPlay : 0);
   return anywhere + (copies * weights) +

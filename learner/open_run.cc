@@ -169,7 +169,7 @@ v1::RunStatus OpenRun::Describe() {
   if (const bool any = roster.HasAny(v1::ROLE_EVALUATOR, Age());
       any || SecondsOpen() > Roster::kPatienceSeconds)
     has_evaluator = any;
-  // Its queries were tried when the ledger was read.
+  // The ledger is in memory, and a status can do without its stall.
   DescribeStall(config.gate(), gate->candidates(), has_evaluator, *ledger,
                 status)
       .IgnoreError();

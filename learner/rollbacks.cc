@@ -78,7 +78,7 @@ absl::StatusOr<bool> Rollbacks::HeedGate(OpenRun& run, const Notify& notify,
   best.set_model(run.gate->best()->bytes);
   SPAR_ASSIGN_OR_RETURN(const Model model, ParseModel(best.model()));
   // The first lessons may make a network play worse than at random.
-  if (model.origin == "untrained") return false;
+  if (model.origin == Model::kUntrained) return false;
 
   const GameTotals totals = run.intake->totals();
   v1::Setback& setback = run.setbacks.emplace_back();

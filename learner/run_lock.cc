@@ -5,9 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
-#include <climits>
 #include <cstdlib>
 #include <ctime>
 #include <map>
@@ -24,6 +22,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
+#include "base/host_name.h"
 #include "base/sleep.h"
 #include "base/status_macros.h"
 #include "learner/file_system.h"
@@ -197,11 +196,9 @@ absl::Status RunLock::Acquire(const std::stop_token& stop) {
 }
 
 absl::Status RunLock::BeginLease() {
-  std::array<char, HOST_NAME_MAX + 1> host = {};
-  gethostname(host.data(), host.size() - 1);
   const Path path =
       absl::StrCat(folder_.lock().string(), ".", ProcessSpace(), ".", getpid(),
-                   ".", StartTimeOf("self"), ".", host.data());
+                   ".", StartTimeOf("self"), ".", HostName());
   const absl::MutexLock lock(mutex_);
   renewed_ = SinceBoot();
   // It takes no room, so that a learner can start on a full disk.

@@ -81,7 +81,7 @@ Model NewModel(std::string game, const Encoding& encoding,
                const Architecture& architecture, Random& random) {
   Model model;
   model.game = std::move(game);
-  model.origin = "untrained";
+  model.origin = Model::kUntrained;
   model.encoding = encoding;
   model.architecture = architecture;
   for (const TensorSpec& spec : TensorSpecs(architecture, encoding))

@@ -33,6 +33,9 @@ struct Probes {
 
 // A network and all that is needed to play with it.
 struct Model {
+  // The origin of one that NewModel has made.
+  static constexpr const char* kUntrained = "untrained";
+
   std::string game;    // The name of the game it was trained on.
   std::string origin;  // Where it comes from, in words.
   Encoding encoding;

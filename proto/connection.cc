@@ -2,13 +2,12 @@
 
 #include <unistd.h>
 
-#include <array>
-#include <climits>
 #include <random>
 #include <utility>
 
 #include "absl/crc/crc32c.h"
 #include "absl/strings/str_cat.h"
+#include "base/host_name.h"
 #include "base/status_macros.h"
 #include "proto/redialer.h"
 
@@ -30,12 +29,6 @@ absl::Duration TimeoutFor(uint64_t bytes) {
 uint64_t NewWorkerId() {
   std::random_device entropy;
   return std::uniform_int_distribution<uint64_t>(1)(entropy);
-}
-
-std::string ProcessName() {
-  std::array<char, HOST_NAME_MAX + 1> host{};
-  gethostname(host.data(), host.size() - 1);
-  return absl::StrCat(host.data(), ":", getpid());
 }
 
 template <typename Request, typename Reply>
@@ -91,7 +84,7 @@ Connection::Connection(std::string address, v1::Role role,
   caller_.set_protocol_version(v1::PROTOCOL_VERSION);
   caller_.set_worker_id(NewWorkerId());
   caller_.set_role(role);
-  caller_.set_name(ProcessName());
+  caller_.set_name(absl::StrCat(HostName(), ":", getpid()));
 }
 
 Connection::~Connection() = default;

@@ -49,9 +49,6 @@ std::unique_ptr<GradientPass> NewAutogradPass(const ParameterLayout& layout,
                                               at::Device device,
                                               at::ScalarType type);
 
-// How many of `threads` a batch of so many positions is split among.
-int ShardCount(int positions, int threads);
-
 // Splits each batch among up to `threads` passes, each of which normalises its
 // own share.
 std::unique_ptr<GradientPass> NewShardedPass(PassFactory factory, int threads);

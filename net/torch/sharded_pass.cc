@@ -1,6 +1,5 @@
 #include <ATen/ops/empty_like.h>
 
-#include <algorithm>
 #include <stdexcept>
 #include <thread>
 #include <utility>
@@ -8,12 +7,10 @@
 
 #include "net/torch/gradient_pass.h"
 #include "net/torch/runtime.h"
+#include "net/torch/torch_trainer.h"
 
 namespace spar {
 namespace {
-
-// Fewer positions would make a shard's statistics too noisy.
-constexpr int kMinShardSize = 32;
 
 class ShardedPass final : public GradientPass {
  public:
@@ -91,10 +88,6 @@ class ShardedPass final : public GradientPass {
 };
 
 }  // namespace
-
-int ShardCount(int positions, int threads) {
-  return std::max(std::min(positions / kMinShardSize, threads), 1);
-}
 
 std::unique_ptr<GradientPass> NewShardedPass(PassFactory factory, int threads) {
   if (threads <= 1) return factory();

@@ -1,6 +1,7 @@
 #ifndef SPAR_NET_TORCH_TORCH_TRAINER_H_
 #define SPAR_NET_TORCH_TORCH_TRAINER_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 
@@ -18,6 +19,13 @@ enum class GradientMethod : uint8_t {
   kBfloat16,  // The same, with the maps in bfloat16.
   kWinograd,  // The float32 kernels of net/backprop, on the CPU only.
 };
+
+// How many of `threads` a batch of so many positions is split among, on a CPU.
+inline int ShardCount(int positions, int threads) {
+  // Fewer positions would make a shard's statistics too noisy.
+  constexpr int kMinShardSize = 32;
+  return std::max(std::min(positions / kMinShardSize, threads), 1);
+}
 
 absl::StatusOr<std::unique_ptr<Trainer>> MakeTorchTrainer(
     const Model& start, const TrainerOptions& options,

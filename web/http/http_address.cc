@@ -2,11 +2,8 @@
 
 #include <arpa/inet.h>
 #include <netinet/in.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <climits>
 #include <optional>
 
 #include "absl/strings/ascii.h"
@@ -14,6 +11,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "base/bad_input.h"
+#include "base/host_name.h"
 
 namespace spar::web {
 namespace {
@@ -25,11 +23,7 @@ bool IsIp(int family, const std::string& host) {
   return inet_pton(family, host.c_str(), &room) == 1;
 }
 
-std::string MachineName() {
-  std::array<char, HOST_NAME_MAX + 1> name = {};
-  if (gethostname(name.data(), name.size() - 1) != 0) return "localhost";
-  return absl::AsciiStrToLower(name.data());
-}
+std::string MachineName() { return absl::AsciiStrToLower(HostName()); }
 
 std::optional<int> PortIn(std::string_view text) {
   int port = 0;

@@ -5,7 +5,6 @@
 
 #include <cerrno>
 #include <functional>
-#include <numeric>
 #include <random>
 #include <system_error>
 #include <thread>
@@ -18,6 +17,7 @@
 #include "absl/synchronization/notification.h"
 #include "base/local_peer.h"
 #include "base/status_macros.h"
+#include "proto/certificates.h"
 
 namespace spar::web {
 namespace {
@@ -78,13 +78,6 @@ std::string NewPageKey() {
   std::random_device random("/dev/urandom");
   return absl::StrFormat("%08x%08x%08x%08x", random(), random(), random(),
                          random());
-}
-
-// Takes as long wherever the two differ.
-bool IsPageKey(std::string_view given, std::string_view key) {
-  return given.size() == key.size() &&
-         std::transform_reduce(key.begin(), key.end(), given.begin(), 0,
-                               std::bit_or(), std::bit_xor()) == 0;
 }
 
 class HttplibServer final : public HttpServer {
@@ -152,14 +145,14 @@ class HttplibServer final : public HttpServer {
                         httplib::Response& response) const {
     if (key_.empty()) return absl::OkStatus();
     const std::string name = absl::StrCat("spar-", address_.port, "=");
-    if (IsPageKey(request.get_param_value("key"), key_)) {
+    if (AreSameSecret(request.get_param_value("key"), key_)) {
       response.set_header("Set-Cookie",
                           absl::StrCat(name, key_, "; HttpOnly; SameSite=Lax"));
       return absl::OkStatus();
     }
     const std::string cookies = request.get_header_value("Cookie");
     for (std::string_view cookie : absl::StrSplit(cookies, "; ")) {
-      if (absl::ConsumePrefix(&cookie, name) && IsPageKey(cookie, key_))
+      if (absl::ConsumePrefix(&cookie, name) && AreSameSecret(cookie, key_))
         return absl::OkStatus();
     }
     return absl::PermissionDeniedError(
