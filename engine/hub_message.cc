@@ -15,6 +15,10 @@ bool EndsWord(char letter) {
   return absl::ascii_isspace(letter) || letter == '=' || letter == '"';
 }
 
+std::string_view TrimHubLine(std::string_view line) {
+  return absl::StripAsciiWhitespace(absl::StripPrefix(line, kByteOrderMark));
+}
+
 // These take from the front of `rest`, with the white space that follows.
 
 std::string_view Take(std::string_view& rest, size_t size) {
@@ -61,9 +65,13 @@ std::optional<std::string_view> HubMessage::Find(std::string_view name) const {
   return found;
 }
 
+std::string_view HubCommandOf(std::string_view line) {
+  std::string_view rest = TrimHubLine(line);
+  return TakeWord(rest);
+}
+
 absl::StatusOr<HubMessage> ParseHubMessage(std::string_view line) {
-  std::string_view rest =
-      absl::StripAsciiWhitespace(absl::StripPrefix(line, kByteOrderMark));
+  std::string_view rest = TrimHubLine(line);
   HubMessage message;
   if (rest.empty()) return message;
   SPAR_ASSIGN_OR_RETURN(message.command, TakeName(rest));

@@ -24,6 +24,9 @@ struct HubMessage {
   bool Has(std::string_view name) const { return Find(name).has_value(); }
 };
 
+// The line's first word, whether or not the rest can be read.
+std::string_view HubCommandOf(std::string_view line);
+
 // A blank line has an empty command.
 absl::StatusOr<HubMessage> ParseHubMessage(std::string_view line);
 

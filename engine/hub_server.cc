@@ -1,5 +1,7 @@
 #include "engine/hub_server.h"
 
+#include <algorithm>
+#include <array>
 #include <ostream>
 #include <utility>
 
@@ -18,6 +20,12 @@ namespace {
 constexpr size_t kMaxHubLineBytes = 1 << 16;
 constexpr size_t kMaxErrorBytes = 300;
 constexpr int kMaxVisitsParameter = 1'000'000;
+
+constexpr auto kHubCommands = std::to_array<std::string_view>(
+    {"hub", "init", "set-param", "new-game", "pos", "level", "go", "ponder-hit",
+     "stop", "ping", "quit"});
+constexpr auto kHubLevelArguments = std::to_array<std::string_view>(
+    {"depth", "nodes", "move-time", "time", "inc", "moves", "infinite"});
 
 absl::StatusOr<HubMode> ModeOf(const HubMessage& go) {
   if (go.Has("ponder")) return HubMode::kPonder;
@@ -52,9 +60,13 @@ absl::Status HubServer::Serve(int input) {
 }
 
 absl::Status HubServer::Obey(std::string_view line) {
-  const absl::StatusOr<HubMessage> message =
-      line.size() > kMaxHubLineBytes ? BadInput("the line is over 64 KiB long")
-                                     : ParseHubMessage(line);
+  if (line.size() > kMaxHubLineBytes) {
+    Refuse("the line is over 64 KiB long");
+    return absl::OkStatus();
+  }
+  if (std::ranges::count(kHubCommands, HubCommandOf(line)) == 0)
+    return absl::OkStatus();
+  const absl::StatusOr<HubMessage> message = ParseHubMessage(line);
   absl::Status status = message.ok() ? Dispatch(*message) : message.status();
   if (!absl::IsInvalidArgument(status)) return status;
   Refuse(status.message());
@@ -85,8 +97,6 @@ absl::Status HubServer::Dispatch(const HubMessage& message) {
   } else if (command == "quit") {
     quit_ = true;
     return thinker_.Stop();
-  } else if (!command.empty()) {
-    return BadInput("unknown command ", command);
   }
   return absl::OkStatus();
 }
@@ -116,8 +126,7 @@ absl::Status HubServer::SetParameter(const HubMessage& message) {
     return BadInput("this network plays the variant ", HubVariant(rules_),
                     ", not '", value, "'");
   }
-  if (name != "visits")
-    return BadInput("the parameters are variant and visits, not '", name, "'");
+  if (name != "visits") return absl::OkStatus();
   int visits = 0;
   if (!absl::SimpleAtoi(value, &visits) || visits < 0 ||
       visits > kMaxVisitsParameter) {
@@ -130,6 +139,10 @@ absl::Status HubServer::SetParameter(const HubMessage& message) {
 }
 
 absl::Status HubServer::SetLevel(const HubMessage& message) {
+  if (std::ranges::none_of(kHubLevelArguments, [&](std::string_view name) {
+        return message.Has(name);
+      }))
+    return absl::OkStatus();
   SPAR_ASSIGN_OR_RETURN(
       level_, ParseHubLevel(message, level_is_used_ ? HubLevel() : *level_));
   level_is_used_ = false;

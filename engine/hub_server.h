@@ -43,6 +43,7 @@ class HubServer {
   absl::Status Serve(int input);
 
   // Obeys one line. A bad one is answered by `error`, and changes nothing.
+  // As the protocol asks, what is unknown is ignored.
   absl::Status Obey(std::string_view line);
 
   // Whether Step has searching to do.

@@ -119,8 +119,7 @@ TEST_F(HubSession, KeepsToItsTime) {
 TEST_F(HubSession, AnswersWhileItSearchesUntilStopped) {
   EXPECT_THAT(Send("level infinite\ngo analyze", 200),
               AllOf(StartsWith("info depth=6 "), Not(HasSubstr("done"))));
-  EXPECT_EQ(Send("ping\ndance", 0),
-            "pong\nerror message=\"unknown command dance\"\n");
+  EXPECT_EQ(Send("ping\ndance", 0), "pong\n");
   EXPECT_TRUE(server_.busy());
   EXPECT_THAT(Send("stop"), HasSubstr("done move="));
   EXPECT_EQ(Send("stop"), "");
@@ -157,6 +156,14 @@ TEST_F(HubSession, KeepsItsTreeThoughTheGuiSendsOnlyTheNewBoard) {
   EXPECT_EQ(EvaluationsFor("new-game\n" + lines), 10);
 }
 
+TEST_F(HubSession, IgnoresWhatItDoesNotKnow) {
+  EXPECT_EQ(
+      Send("level nodes=7 style=bold\ndance\nsay \"hello\n=\n"
+           "set-param name=book value=true\nlevel style=calm\nping loudly"),
+      "pong\n");
+  EXPECT_EQ(EvaluationsFor("go think quietly"), 7);
+}
+
 TEST_F(HubSession, BadInputChangesNothing) {
   Send(Pos("W:W18,23,26:B10"));
   EXPECT_EQ(Send(Pos("start", "11-15 11-15")),
@@ -164,8 +171,8 @@ TEST_F(HubSession, BadInputChangesNothing) {
             "11\"\n");
   for (const std::string_view line :
        {"pos pos=W", "pos", "pos moves=\"", "level nodes=1 depth=x", "go",
-        "set-param name=variant value=normal", "set-param name=visits value=-1",
-        "set-param name=book value=true"}) {
+        "set-param name=variant value=normal",
+        "set-param name=visits value=-1"}) {
     EXPECT_THAT(Send(line), StartsWith("error message=\"")) << line;
   }
   EXPECT_EQ(Last(Send("go think"), "score"), "99.97");
