@@ -1,6 +1,7 @@
 #include "games/sgf_parser.h"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -55,10 +56,81 @@ std::string ShortName(std::string_view written) {
              : name;
 }
 
+// Names, comments and the like, in which people type anything.
+bool HoldsProse(std::string_view name) {
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"AN", "AP", "BR", "BT", "C",  "CP", "EV", "GC", "GN", "N",  "ON",
+       "OT", "PB", "PC", "PW", "RE", "RO", "SO", "TE", "US", "WR", "WT"});
+  return std::ranges::binary_search(kNames, name);
+}
+
 bool MayFollowValue(std::string_view text) {
-  text = absl::StripLeadingAsciiWhitespace(text);
+  text = SkipSgfSpace(text);
   return text.empty() || absl::StrContains("[;()", text.front()) ||
          BeginsSgfProperty(text);
+}
+
+bool GoesOnAsSgf(std::string_view text) {
+  return !SkipSgfSpace(text).empty() && MayFollowValue(text);
+}
+
+// Where the last "]" before any "[" is, if more SGF follows it; or else npos.
+size_t FindLateClose(std::string_view text) {
+  const size_t at = text.substr(0, text.find('[')).rfind(']');
+  return at != std::string_view::npos && GoesOnAsSgf(text.substr(at + 1))
+             ? at
+             : std::string_view::npos;
+}
+
+// Whether, before `end`, more SGF follows a "]" that pairs with no "[".
+bool ClosesValue(std::string_view text, size_t end) {
+  int open = 0;
+  for (size_t i = 0; i < std::min(end, text.size()); ++i) {
+    if (text[i] == '[') ++open;
+    if (text[i] != ']') continue;
+    if (open == 0 && GoesOnAsSgf(text.substr(i + 1))) return true;
+    open = std::max(open - 1, 0);
+  }
+  return false;
+}
+
+// Whether a "[" after this text would look like that of a property.
+bool EndsInName(std::string_view text) {
+  if (absl::ascii_isalpha(text.back())) return true;
+  return absl::ascii_isupper(absl::StripTrailingAsciiWhitespace(text).back());
+}
+
+// Where the "]" is that closes the "[" with which `text` begins, or npos. Not
+// every program escapes the others. One that pairs with a "[", as in
+// "PB[Ann [3k]]", is passed over unless SGF goes on from there. In prose so is
+// a lone one, unless that would swallow what may be a property.
+size_t FindEndOfValue(std::string_view text, bool is_prose) {
+  size_t first_lone = std::string_view::npos;
+  size_t late_close = FindLateClose(text.substr(1)) + 1;  // 0 for none.
+  int open = 0;
+  for (size_t i = 1; i < text.size(); ++i) {
+    const std::string_view rest = text.substr(i + 1);
+    if (text[i] == '\\') {
+      ++i;
+    } else if (text[i] == '[') {
+      if (first_lone < i && EndsInName(text.substr(0, i))) break;
+      late_close = i + FindLateClose(rest) + 1;
+      ++open;
+    } else if (text[i] == ']') {
+      const bool goes_on =
+          is_prose &&
+          (i < late_close || (open > 0 && SkipSgfSpace(rest).starts_with('[')));
+      if (!goes_on && MayFollowValue(rest)) return i;
+      if (open > 0) {
+        --open;
+      } else if (is_prose) {
+        first_lone = std::min(first_lone, i);
+      } else {
+        return i;
+      }
+    }
+  }
+  return first_lone;
 }
 
 }  // namespace
@@ -79,7 +151,10 @@ absl::StatusOr<SgfGame> SgfParser::Next() {
   SkipSpace();
   if (at_.text.starts_with(";B[") || at_.text.starts_with(";W["))
     Fail(at_.line, "a ) ends the game before its last moves");
-  Skip(FindSgfGame(at_.text));
+  const size_t next_game = FindSgfGame(at_.text);
+  if (has_prose_ && ClosesValue(at_.text, next_game))
+    FailAsStray(at_.line, "a ) ends the game inside a value");
+  Skip(next_game);
   if (error_.ok()) return game;
   return std::exchange(error_, absl::OkStatus());
 }
@@ -102,8 +177,9 @@ void SgfParser::ReadTree(SgfGame& game) {
       if (cut_short_) break;
     }
     if (!absl::StrContains("(;)", mark) && error_.ok()) {
-      Fail(at_.line, absl::StrCat("'", absl::CHexEscape(at_.text.substr(0, 1)),
-                                  "' is out of place"));
+      FailAsStray(at_.line,
+                  absl::StrCat("'", absl::CHexEscape(at_.text.substr(0, 1)),
+                               "' is out of place"));
     }
     if (mark == ')' ? error_.ok() : Admit()) builder.AddMark(mark);
     Skip(1);
@@ -118,37 +194,32 @@ void SgfParser::ReadTree(SgfGame& game) {
 SgfProperty SgfParser::ReadProperty() {
   const std::string_view name = LeadingSgfName(at_.text);
   SgfProperty property = {ShortName(name), {}, at_.line};
+  const bool is_prose = HoldsProse(property.name);
+  has_prose_ |= is_prose;
   Skip(name.size());
   for (SkipSpace(); at_.text.starts_with('['); SkipSpace()) {
-    std::string value = ReadValue();
+    std::string value = ReadValue(is_prose);
     if (Admit()) property.values.push_back(std::move(value));
   }
-  if (property.values.empty()) Fail(property.line, "a property has no [value]");
+  if (property.values.empty())
+    FailAsStray(property.line, "a property has no [value]");
   return property;
 }
 
-// Servers write "PB[Ann [3k]]", so a "]" that pairs with a "[" inside the value
-// ends it only if SGF goes on from there.
-std::string SgfParser::ReadValue() {
-  const std::string_view text = at_.text;
-  std::string value;
-  int brackets = 0;
-  for (size_t i = 1; i < text.size(); ++i) {
-    if (text[i] == '\\' && i + 1 < text.size()) {
-      value += text[i++];
-    } else if (text[i] == '[') {
-      ++brackets;
-    } else if (text[i] == ']') {
-      if (brackets-- == 0 || MayFollowValue(text.substr(i + 1))) {
-        Skip(i + 1);
-        return value;
-      }
-      value += '\\';
-    }
-    value += text[i];
+std::string SgfParser::ReadValue(bool is_prose) {
+  const size_t end = FindEndOfValue(at_.text, is_prose);
+  if (end == std::string_view::npos) {
+    Fail(at_.line, "a [ is never closed");
+    Skip(end);
+    return "";
   }
-  Fail(at_.line, "a [ is never closed");
-  Skip(text.size());
+  std::string value;
+  for (size_t i = 1; i < end; ++i) {
+    if (at_.text[i] == ']') value += '\\';
+    if (at_.text[i] == '\\') value += at_.text[i++];
+    value += at_.text[i];
+  }
+  Skip(end + 1);
   return value;
 }
 
@@ -164,12 +235,22 @@ void SgfParser::Fail(int line, std::string_view cause) {
   if (error_.ok()) error_ = RecordError(file_, line, games_, 0, cause);
 }
 
+void SgfParser::FailAsStray(int line, std::string_view cause) {
+  if (!error_.ok()) return;
+  Fail(line,
+       absl::StrCat(
+           cause,
+           has_prose_ ? R"(; escape any ] in a name or a comment as \])" : ""));
+}
+
 void SgfParser::Skip(size_t bytes) {
   const std::string_view skipped = at_.text.substr(0, bytes);
   at_.line += static_cast<int>(std::ranges::count(skipped, '\n'));
   at_.text.remove_prefix(skipped.size());
 }
 
-void SgfParser::SkipSpace() { Skip(at_.text.find_first_not_of(" \t\n\v\f")); }
+void SgfParser::SkipSpace() {
+  Skip(at_.text.size() - SkipSgfSpace(at_.text).size());
+}
 
 }  // namespace spar

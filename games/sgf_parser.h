@@ -32,11 +32,13 @@ class SgfParser {
 
   void ReadTree(SgfGame& game);
   SgfProperty ReadProperty();
-  std::string ReadValue();
+  std::string ReadValue(bool is_prose);
   // Counts an item, and says whether it is worth keeping.
   bool Admit();
   // Notes a game's first error. Reading goes on, to find where the game ends.
   void Fail(int line, std::string_view cause);
+  // The same for what may be the rest of a value that a "]" cut short.
+  void FailAsStray(int line, std::string_view cause);
   void Skip(size_t bytes);
   void SkipSpace();
 
@@ -44,6 +46,7 @@ class SgfParser {
   Place at_;
   int games_ = 0;
   bool cut_short_ = false;  // Some game has lacked its end.
+  bool has_prose_ = false;  // Some name or comment has been read.
   int items_ = 0;           // Of the game that is being read.
   absl::Status error_;      // Of the same.
 };

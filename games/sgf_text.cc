@@ -18,7 +18,7 @@ constexpr size_t kCharsetNameBytes = 40;
 // Takes a mark, and the space after it, off the front of the text.
 bool ConsumeMark(std::string_view& text, std::string_view mark) {
   if (!absl::ConsumePrefix(&text, mark)) return false;
-  text = absl::StripLeadingAsciiWhitespace(text);
+  text = SkipSgfSpace(text);
   return true;
 }
 
@@ -40,7 +40,23 @@ std::string_view DeclaredCharset(std::string_view game) {
   return "";
 }
 
+// Some programs leave out the root's semicolon. A remark may quote a move.
+bool BeginsBareRoot(std::string_view text) {
+  const std::string_view name = LeadingSgfName(text);
+  return BeginsSgfProperty(text) && name != "B" && name != "W" &&
+         std::ranges::all_of(name, absl::ascii_isupper);
+}
+
 }  // namespace
+
+std::string_view SkipSgfSpace(std::string_view text) {
+  text = absl::StripLeadingAsciiWhitespace(text);
+  while (text.starts_with("---")) {
+    text.remove_prefix(std::min(text.find_first_not_of('-'), text.size()));
+    text = absl::StripLeadingAsciiWhitespace(text);
+  }
+  return text;
+}
 
 std::string_view LeadingSgfName(std::string_view text) {
   if (text.empty() || !absl::ascii_isalpha(text.front())) return "";
@@ -55,8 +71,8 @@ bool BeginsSgfProperty(std::string_view text) {
 bool BeginsSgfGame(std::string_view text) {
   std::string_view rest = text;
   if (!ConsumeMark(rest, "(")) return false;
-  // Some programs leave out the root's semicolon.
-  if (!ConsumeMark(rest, ";")) return BeginsSgfRoot(text);
+  if (!ConsumeMark(rest, ";"))
+    return BeginsBareRoot(rest) || BeginsSgfRoot(text);
   return rest.empty() || absl::ascii_isalpha(rest.front()) ||
          absl::StrContains(";()", rest.front());
 }
@@ -81,8 +97,9 @@ size_t FindSgfGame(std::string_view text) {
 
 bool HoldsSgf(std::string_view text) {
   return FindBracket(text, 0, [](std::string_view tree) {
-           return ConsumeMark(tree, "(") && ConsumeMark(tree, ";") &&
-                  BeginsSgfProperty(tree);
+           return ConsumeMark(tree, "(") &&
+                  (ConsumeMark(tree, ";") ? BeginsSgfProperty(tree)
+                                          : BeginsBareRoot(tree));
          }) != std::string_view::npos;
 }
 

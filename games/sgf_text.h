@@ -9,6 +9,10 @@
 
 namespace spar {
 
+// The text without the space that it begins with. Three or more dashes, which
+// some programs rule between nodes, count as space.
+std::string_view SkipSgfSpace(std::string_view text);
+
 // The property name with which the text begins, or "".
 std::string_view LeadingSgfName(std::string_view text);
 // Whether it begins with a name and a "[".

@@ -90,32 +90,88 @@ bool IsKomiInStones(float komi) {
   return komi == 2.75F || komi == 3.25F || komi == 3.75F;
 }
 
+// Fox's usual komis in hundredths of a stone, where they could pass for points.
+bool IsKomiInHundredths(float komi) {
+  return komi == 275 || komi == 325 || komi == 350;
+}
+
 bool IsFromFox(const SgfGame& game) {
   return std::ranges::any_of(
       game.nodes.front().properties, [](const SgfProperty& property) {
         return property.name == "AP" &&
-               property.values.front().starts_with("foxwq");
+               std::ranges::any_of(property.values, [](std::string_view name) {
+                 return name.starts_with("foxwq");
+               });
       });
 }
 
+// Spar signs no record, but begins each in the same way.
+bool HasSparsRoot(const SgfGame& game) {
+  constexpr auto kNames =
+      std::to_array<std::string_view>({"FF", "GM", "CA", "SZ", "KM", "RU"});
+  return game.Find("AP") == nullptr &&
+         std::ranges::mismatch(kNames, game.nodes.front().properties, {}, {},
+                               &SgfProperty::name)
+                 .in1 == kNames.end();
+}
+
+// Fox counts in hundredths, of a stone or of a point. A program that saves the
+// game again may drop Fox's name, but keeps its TC and TT for the clock.
+bool CountsInHundredths(const SgfGame& game, float komi) {
+  if (std::fmod(komi, 25.0F) != 0) return false;
+  return IsFromFox(game) ||
+         (game.Find("TC") != nullptr && game.Find("TT") != nullptr) ||
+         (komi > kMaxKomi && komi < 1000) ||
+         (IsKomiInHundredths(komi) && !HasSparsRoot(game));
+}
+
+// Whether the game has no handicap, and its result allows a komi with a half.
+bool MayHaveUsualKomi(const SgfGame& game) {
+  const std::string handicap = game.Value("HA");
+  if (!handicap.empty() && handicap != "0") return false;
+  int black_moves = 0;
+  for (const SgfNode& node : game.main_line()) {
+    if (node.Find("AB") != nullptr) return false;
+    if (node.Find("W") != nullptr) break;
+    if (node.Find("B") != nullptr && ++black_moves > 1) return false;
+  }
+  const std::string result = game.Value("RE");
+  float margin = 0;
+  return !absl::SimpleAtof(result.substr(result.find('+') + 1), &margin) ||
+         margin != std::floor(margin);
+}
+
+// The Nihon Ki-in's records have it there. In SGF proper, KO has no value.
+bool HasKomiInKo(const SgfGame& game) {
+  return game.Value("KM").empty() && game.nodes.front().Find("KO") != nullptr &&
+         !game.Value("KO").empty();
+}
+
 // Whatever follows the number, such as a word for points, is ignored.
-absl::StatusOr<float> ReadKomi(const SgfGame& game) {
-  const std::string written = game.Value("KM");
+absl::StatusOr<float> ReadKomi(const SgfGame& game, Scoring scoring) {
+  const std::string_view name = HasKomiInKo(game) ? "KO" : "KM";
+  const std::string written = game.Value(name);
   if (written.empty()) return 0.0F;
   std::string text(absl::StripPrefix(written, "+"));
   std::ranges::replace(text, ',', '.');
   float komi = 0;
   if (std::from_chars(text.data(), text.data() + text.size(), komi).ec !=
       std::errc())
-    return UnreadableSgf("KM", written);
-  // Fox counts in hundredths, of a stone or of a point.
-  if (std::fmod(komi, 25.0F) == 0 &&
-      (IsFromFox(game) || (komi > kMaxKomi && komi < 1000)))
-    komi = komi == 350 ? 7 : komi / 100;
+    return UnreadableSgf(name, written);
+  if (komi == 0 && IsFromFox(game) && MayHaveUsualKomi(game))
+    return scoring == Scoring::kArea ? 7.5F : 6.5F;
+  if (CountsInHundredths(game, komi)) komi = komi == 350 ? 7 : komi / 100;
   if (IsKomiInStones(komi)) komi *= 2;
   if (std::abs(komi) <= kMaxKomi) return komi;
-  return BadInput(UnreadableSgf("KM", written).message(), ": it must be from ",
+  return BadInput(UnreadableSgf(name, written).message(), ": it must be from ",
                   -kMaxKomi, " to ", kMaxKomi);
+}
+
+// In lower case. Fox and the Nihon Ki-in need not say that theirs are Japanese.
+std::string RuleSetName(const SgfGame& game) {
+  const std::string name = absl::AsciiStrToLower(game.Value("RU"));
+  return name.empty() && (IsFromFox(game) || HasKomiInKo(game)) ? "japanese"
+                                                                : name;
 }
 
 // Exact, and with no exponent.
@@ -157,8 +213,9 @@ absl::StatusOr<StatedRules> ReadSgfRules(const SgfGame& game,
                     .ko = likely->ko,
                     .suicide = likely->suicide};
   stated.rules.size = size;
-  SPAR_ASSIGN_OR_RETURN(stated.rules.komi, ReadKomi(game));
-  ReadRuleSet(absl::AsciiStrToLower(game.Value("RU")), stated);
+  ReadRuleSet(RuleSetName(game), stated);
+  SPAR_ASSIGN_OR_RETURN(stated.rules.komi,
+                        ReadKomi(game, stated.rules.scoring));
   if (const std::string own = game.Value("SPAR"); !own.empty()) {
     const absl::StatusOr<Rules> exact = ParseRules(
         absl::StrCat(FormatRules(stated.rules),
@@ -177,7 +234,7 @@ void WriteSgfRules(const Rules& rules, bool plain_handicap, SgfNode& root) {
   root.Set("RU", set.name);
 
   std::vector<std::string> options;
-  if (IsKomiInStones(rules.komi))
+  if (IsKomiInStones(rules.komi) || IsKomiInHundredths(rules.komi))
     options.push_back(absl::StrCat("komi=", rules.komi));
   if (rules.handicap > 0 && !plain_handicap) {
     options.push_back(absl::StrCat(

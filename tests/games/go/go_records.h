@@ -40,6 +40,15 @@ inline Record FirstGame(std::string_view text,
   return std::move(read.games.front());
 }
 
+inline std::string Reported(const char* file) {
+  return Must(
+      ReadFile(Path("tests/fixtures/reported") / file, kMaxRecordFileBytes));
+}
+
+// Those of each reported game on 19 lines.
+inline constexpr std::string_view kTenMoves =
+    "Q16 D4 Q3 D16 R5 O17 R14 K16 F3 C6";
+
 inline RecordOptions PlayedAs(std::string_view game) {
   return {.game = Must(MakeGame(game))};
 }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "games/go/go.h"
 #include "games/go/notation.h"
 #include "games/go/record_count.h"
 #include "gmock/gmock.h"
@@ -31,11 +32,60 @@ TEST(GoSgfReader, TheHeaderGivesTheRules) {
             "go19,suicide=yes,ko=simple"},
            {"KM[3.75]", "go19,komi=7.5"},
            {"KM[650]", "go19,komi=6.5"},
-           {"KM[325]", "go19,komi=325"},
-           {"KM[325]AP[GNU Go:3.8]AP[foxwq]", "go19,komi=6.5"},
+           {"KM[325]", "go19,komi=6.5"},
+           {"KM[325]AP[GNU Go:3.8]AP[foxwq]RU[Chinese]", "go19,komi=6.5"},
        }) {
     EXPECT_EQ(FirstGame(absl::StrCat("(;", header, ")")).game->name(), name);
   }
+}
+
+float KomiIn(std::string_view sgf) {
+  return RulesOf(*FirstGame(sgf).game)->komi;
+}
+
+TEST(GoSgfReader, FoxWritesNoKomiForTheUsualOne) {
+  EXPECT_EQ(KomiIn(Reported("fox-komi-0.sgf")), 6.5);
+  for (const auto& [rest, komi] : {
+           std::pair{"HA[0]RU[Chinese]RE[W+R]", 7.5},
+           {"RU[Japanese];B[aa];W[bb];B[cc]", 6.5},
+           {"HA[0]RU[Japanese]RE[B+7]", 0},
+           {"HA[1]RU[Japanese]", 0},
+           {"HA[0];AB[pd][dp];W[aa]", 0},
+           {"HA[0];B[pd];B[dp];W[aa]", 0},
+       }) {
+    EXPECT_EQ(KomiIn(absl::StrCat("(;AP[GNU Go:3.8][foxwq]KM[0]", rest, ")")),
+              komi)
+        << rest;
+  }
+  EXPECT_EQ(KomiIn("(;AP[GNU Go:3.8]KM[0]HA[0]RU[Japanese])"), 0);
+}
+
+TEST(GoSgfReader, FoxsHundredthsAreKnownWithoutItsName) {
+  EXPECT_EQ(KomiIn(Reported("fox-komi-325.sgf")), 6.5);
+  EXPECT_EQ(KomiIn("(;KM[275])"), 5.5);
+  EXPECT_EQ(KomiIn("(;KM[50]TC[3]TT[30])"), 0.5);
+  EXPECT_EQ(KomiIn("(;KM[50])"), 50);
+}
+
+TEST(GoSgfReader, ALargeKomiThatSparWroteStands) {
+  EXPECT_EQ(KomiIn("(;FF[4]GM[1]CA[UTF-8]SZ[19]KM[325]RU[Chinese])"), 325);
+  EXPECT_EQ(KomiIn("(;AP[Sabaki]KM[325]SPAR[komi=325])"), 325);
+}
+
+TEST(GoSgfReader, TheNihonKiinsRecordsAreJapaneseWithTheKomiInKo) {
+  const std::string sgf = Reported("nihon-kiin.sgf");
+  for (const std::string& text :
+       {sgf, "A game (of 2024)\n" + sgf, "(;" + sgf.substr(1),
+        Must(FormatAnnotated(FirstGame(sgf), {}))}) {
+    const Record record = FirstGame(text);
+    EXPECT_EQ(record.game->name(), "go19,komi=6.5,scoring=territory,ko=simple");
+    EXPECT_EQ(record.first_player, "Black player");
+    EXPECT_EQ(record.second_player, "White player");
+    EXPECT_EQ(record.FormatFinal(), kTenMoves);
+  }
+  EXPECT_EQ(ReadGames(sgf + sgf).games.size(), 2);
+  EXPECT_EQ(KomiIn("(;KM[7]KO[6.5])"), 7);
+  EXPECT_EQ(KomiIn("(;KO[];B[aa]KO[1])"), 0);
 }
 
 TEST(GoSgfReader, AHandicapIsSetUpOrPlayedOrOnlyDeclared) {
@@ -109,6 +159,7 @@ TEST(GoSgfReader, ABadGameIsRefusedWithItsPlaceAndCause) {
            {"(;SZ[25])", "2 to 19 lines"},
            {"(;SZ[9:13])", "must be square"},
            {"(;KM[none])", "cannot read KM[none]"},
+           {"(;KO[none])", "cannot read KO[none]"},
            {"(;KM[nan])", "from -361 to 361"},
            {"(;SPAR[ko=x])", "cannot read SPAR"},
            {"(;HA[12];W[aa])", "needs an AB"},

@@ -39,6 +39,56 @@ TEST(SgfSyntax, ReadsTheMainLineInEveryForm) {
   }
 }
 
+TEST(SgfSyntax, DashesBetweenNodesAreSpace) {
+  EXPECT_EQ(FirstGame(Reported("dashes.sgf")).FormatFinal(),
+            "E5 C4 G4 D7 F7 C6");
+  const Record record =
+      FirstGame("(\n---\n;SZ[9]C[a\n---\n[b]\n-----\n;B[ee]\n---\n)");
+  EXPECT_EQ(record.FormatFinal(), "E5");
+  EXPECT_EQ(TagOf(record, "C"), "a\n---\n[b");
+}
+
+TEST(SgfSyntax, AnUnescapedBracketStaysInItsNameOrComment) {
+  const Record reported = FirstGame(Reported("bracket-in-name.sgf"));
+  EXPECT_EQ(reported.first_player, "Black :] player");
+  EXPECT_EQ(reported.FormatFinal(), "E5 C4 G4 D7 F7 C6");
+  for (const char* text :
+       {"]", "a]]", "(so :]) it is", ":]; b", ":]) a :] b", "a ] (b)",
+        "[A][B]Ann", "Ann [3k]: :] hi\nBob [2d]: hi", "(;B[aa]) wins"}) {
+    const Record record = FirstGame(
+        absl::StrCat("(;SZ[9]C[", text, "];B[ee]C[", text, "];W[cc])"));
+    EXPECT_EQ(TagOf(record, "C"), text);
+    EXPECT_EQ(record.FormatFinal(), "E5 C7") << text;
+    EXPECT_EQ(TagOf(FirstGame(Must(FormatAnnotated(record, {}))), "C"), text);
+  }
+}
+
+TEST(SgfSyntax, ABracketThatMayHideMovesIsRefused) {
+  for (const char* sgf :
+       {"(;C[a] oops ;B[ee];W[cc])", "(;PB[a] ? KM [6.5];B[ee])",
+        "(;C[try ;B[aa];W[bb] here];B[ee])",
+        "(;C[try (;B[aa];W[bb]) here];B[ee])"}) {
+    const GamesRead read = ReadGames(sgf);
+    EXPECT_THAT(read.errors, ElementsAre(HasSubstr("escape any ]"))) << sgf;
+  }
+}
+
+TEST(SgfSyntax, NoUnescapedCommentSilentlyChangesTheMoves) {
+  const std::vector<std::string> pieces = {"]", "]",  " ", "\n",  "(",    ")",
+                                           ";", "hm", ":", "---", " [3k]"};
+  EXPECT_TRUE(rc::check([&] {
+    std::string comment;
+    for (const std::string& piece :
+         *rc::gen::container<std::vector<std::string>>(
+             rc::gen::elementOf(pieces)))
+      comment += piece;
+    const GamesRead read =
+        ReadGames(absl::StrCat("(;SZ[9];B[ee]C[", comment, "];W[cc];B[aa])"));
+    if (read.errors.empty())
+      RC_ASSERT(read.games.front().FormatFinal() == "E5 C7 A9");
+  }));
+}
+
 TEST(SgfSyntax, SoftLineBreaksVanishAndOnlyCommentsKeepHardOnes) {
   const Record record =
       FirstGame("(;PB[A\\\r\nn\\n\r\nLee]GC[a\\\rb\r\nc\\]])");

@@ -39,7 +39,8 @@ TEST(GoSgfWriter, HoldsTheRulesTheHandicapAndTheJudgedScore) {
 }
 
 Rules RandomRules(Random& random) {
-  constexpr std::array<float, 7> kKomis = {7, 0, -6.5, 3.75, 350, 0.1F, 1e-5F};
+  constexpr std::array<float, 9> kKomis = {7,   0,   -6.5, 3.75, 50,
+                                           325, 350, 0.1F, 1e-5F};
   Rules rules = {.size = 7 + random.Below(3),
                  .komi = kKomis[random.Below(kKomis.size())],
                  .scoring = static_cast<Scoring>(random.Below(2)),
