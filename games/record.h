@@ -57,8 +57,8 @@ struct Record {
   // after the last edit, and these are the stretches of play before it.
   std::vector<Record> earlier = {};
   std::vector<Move> dead =
-      {};                // The stones of Go that the file counts as dead.
-  std::string sgf = {};  // A game of Go in full, with its variations.
+      {};                   // The stones of Go that the file counts as dead.
+  std::string source = {};  // Go as SGF, or draughts as PDN, with all remarks.
 
   // The position after the last move.
   std::unique_ptr<State> Final() const;

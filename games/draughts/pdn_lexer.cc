@@ -104,8 +104,10 @@ PdnLexer::PdnLexer(std::string_view text)
 PdnToken PdnLexer::Next() {
   SkipBlanks();
   const int line = line_;
+  const std::string_view from = rest_;
   PdnToken token = Read();
   token.line = line;
+  token.written = from.substr(0, from.size() - rest_.size());
   return token;
 }
 
@@ -122,8 +124,7 @@ std::string_view PdnLexer::Take(size_t length) {
 // Files that were joined have byte-order marks in the middle.
 void PdnLexer::SkipBlanks() {
   do {
-    while (IsAt(kSpaces, rest_, 0) || rest_.starts_with('%'))
-      Take(rest_[0] == '%' ? rest_.find_first_of("\r\n") : 1);
+    Take(Past(kSpaces, rest_));
   } while (absl::ConsumePrefix(&rest_, "\xEF\xBB\xBF") ||
            absl::ConsumePrefix(&rest_, "\xC2\xA0") ||
            absl::ConsumePrefix(&rest_, "\xA0"));
@@ -133,8 +134,12 @@ PdnToken PdnLexer::Read() {
   if (rest_.empty()) return {kEnd};
   if (rest_[0] == '[' || rest_[0] == '/') return ReadTag();
   if (rest_[0] == '{') return ReadComment();
-  if (const size_t length = MarkLength(rest_); length > 0)
-    return {kRemark, std::string(Take(length))};
+  if (const size_t length =
+          rest_[0] == '%' ? rest_.find_first_of("\r\n") : MarkLength(rest_);
+      length > 0) {
+    Take(length);
+    return {kRemark};
+  }
   if (absl::ConsumePrefix(&rest_, "(")) return {kOpen};
   if (absl::ConsumePrefix(&rest_, ")")) return {kClose};
   if (absl::ConsumePrefix(&rest_, "...")) return {kEllipsis};

@@ -16,7 +16,7 @@ struct PdnToken {
     kMoveNumber,  // `text` is its digits.
     kMove,        // `text` has no spaces.
     kEllipsis,    // In place of a move.
-    kRemark,      // A comment, a move's strength or a NAG.
+    kRemark,      // A comment of either kind, a move's strength or a NAG.
     kOpen,        // Of a variation.
     kClose,
     kResult,  // Or "*".
@@ -27,6 +27,7 @@ struct PdnToken {
   std::string text = {};
   std::string value = {};  // In UTF-8, without its escapes.
   int line = 0;
+  std::string_view written = {};  // Its part of the lexer's text.
 };
 
 // Cuts PDN into tokens. It moves on past a bad one, so that any text comes to

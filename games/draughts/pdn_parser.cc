@@ -52,8 +52,13 @@ const PdnTag* PdnGame::Find(std::string_view name) const {
   return found;
 }
 
+std::string PdnGame::Value(std::string_view name) const {
+  const PdnTag* tag = Find(name);
+  return tag != nullptr ? tag->value : "";
+}
+
 PdnParser::PdnParser(std::string_view file, std::string_view text)
-    : file_(file), lexer_(text), token_(lexer_.Next()) {
+    : file_(file), unclaimed_(text), lexer_(text), token_(lexer_.Next()) {
   SkipToGame();
 }
 
@@ -64,7 +69,7 @@ absl::StatusOr<PdnGame> PdnParser::Next() {
   absl::Status status = ParseHeader(game);
   if (status.ok()) status = ParseBody(game);
   if (!status.ok()) SkipRestOfGame(game);
-  SkipToGame();
+  game.text = ClaimText();
   if (!status.ok()) return status;
   return game;
 }
@@ -79,8 +84,24 @@ void PdnParser::Advance() {
 }
 
 // A comment between games is not a game.
+bool PdnParser::BetweenGames() const {
+  return token_.kind == kRemark || token_.kind == kResult;
+}
+
 void PdnParser::SkipToGame() {
-  while (token_.kind == kRemark || token_.kind == kResult) Advance();
+  while (BetweenGames()) Advance();
+}
+
+// Moves from a game's end to the next game. The last takes all that is left.
+std::string_view PdnParser::ClaimText() {
+  const int last_line = token_.line;
+  while (BetweenGames() && token_.line == last_line) Advance();
+  const size_t length = token_.written.data() - unclaimed_.data();
+  SkipToGame();
+  const std::string_view text =
+      done() ? unclaimed_ : unclaimed_.substr(0, length);
+  unclaimed_.remove_prefix(text.size());
+  return text;
 }
 
 // Takes the whole header even if it is bad, lest its rest pass for a game.

@@ -34,13 +34,17 @@ struct PdnGame {
   std::vector<PdnMove> moves;  // The main line.
   std::optional<PdnMove> set_up;  // The first that follows one of those moves.
   std::string terminator;         // Empty at the end of the file.
+  // All of it, with the remarks before it and those on its last line.
+  std::string_view text;
 
   // The last tag of this name, in any case, that has a value; or null.
   const PdnTag* Find(std::string_view name) const;
+  // Its value, or "".
+  std::string Value(std::string_view name) const;
 };
 
 // PDN 3.0's reading grammar. Comments and variations, which may nest to any
-// depth, are checked and dropped.
+// depth, are checked and left in the game's text.
 class PdnParser {
  public:
   // Both must outlive the parser. `file` is only for errors.
@@ -53,12 +57,15 @@ class PdnParser {
  private:
   bool AtTag() const;
   void Advance();
+  bool BetweenGames() const;
   void SkipToGame();
+  std::string_view ClaimText();
   absl::Status ParseHeader(PdnGame& game);
   absl::Status ParseBody(PdnGame& game);
   void SkipRestOfGame(const PdnGame& game);
 
   std::string_view file_;
+  std::string_view unclaimed_;  // The text after that of the last game.
   PdnLexer lexer_;
   PdnToken token_;
   int previous_line_ = 0;  // Of the token before.

@@ -8,7 +8,9 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "base/bad_input.h"
 #include "base/status_macros.h"
 #include "games/draughts/draughts.h"
 #include "games/draughts/fen.h"
@@ -16,19 +18,35 @@
 #include "games/draughts/pdn_game_type.h"
 #include "games/draughts/pdn_parser.h"
 #include "games/draughts/position.h"
+#include "games/excerpt.h"
 
 namespace spar::draughts {
 namespace {
 
-std::string ValueOf(const PdnGame& pdn, std::string_view name) {
-  const PdnTag* tag = pdn.Find(name);
-  return tag != nullptr ? tag->value : "";
+// PlayStrategy numbers its players.
+std::string PlayerOf(const PdnGame& pdn, Colour colour, std::string_view seat) {
+  return pdn.Value(pdn.Find(NameOf(colour)) != nullptr ? NameOf(colour) : seat);
 }
 
 std::string RecordedResult(const PdnGame& pdn) {
-  std::string tag = ValueOf(pdn, "Result");
+  std::string tag = pdn.Value("Result");
   if (!tag.empty() && tag != "*") return tag;
   return pdn.terminator.empty() ? "*" : pdn.terminator;
+}
+
+// Half round, with the colours changed.
+Board TurnBoard(const Rules& rules, const Board& board) {
+  const auto turn = [&](Squares squares) {
+    Squares turned = 0;
+    ForEach(squares, [&](Square square) {
+      turned |= Only(
+          rules.Numbered(rules.square_count() + 1 - rules.NumberOf(square)));
+    });
+    return turned;
+  };
+  return {.pieces = {turn(board.pieces[kBlack]), turn(board.pieces[kWhite])},
+          .kings = turn(board.kings),
+          .to_move = Other(board.to_move)};
 }
 
 // Where a FEN has "?" for the side to move, the first move tells.
@@ -57,7 +75,7 @@ bool NamesSquareBeyond8x8(std::string_view fen) {
 // The rules that a game which names none may have, the likeliest first. On 8x8
 // the notation tells English from Polish, unless the other colour begins.
 std::vector<const Rules*> GuessRules(const PdnGame& pdn) {
-  const std::string fen = ValueOf(pdn, "FEN");
+  const std::string fen = pdn.Value("FEN");
   if (NamesSquareBeyond8x8(fen)) return {&kInternational};
   const bool algebraic = !pdn.moves.empty() && pdn.moves[0].text[0] >= 'a';
   std::vector guesses = {algebraic ? &kPolish : &kEnglish};
@@ -90,14 +108,20 @@ class Reader {
   absl::StatusOr<Record> Read(const PdnGame& pdn) {
     SPAR_ASSIGN_OR_RETURN(const auto game, StatedGame(pdn));
     Attempt attempt = game ? Try(game, pdn) : TryGuesses(pdn);
+    if (!attempt.status.ok() && game && !options_.game &&
+        pdn.Find("GameType") == nullptr) {
+      return BadInput(attempt.status.message(), " (read as ", game->name(),
+                      ", for its Variant ", Excerpt(pdn.Value("Variant")), ")");
+    }
     SPAR_RETURN_IF_ERROR(attempt.status);
     Record& record = attempt.record;
     const Colour first = RulesOf(*record.game)->first;
     record.number = pdn.number;
     record.line = pdn.line;
-    record.first_player = ValueOf(pdn, NameOf(first));
-    record.second_player = ValueOf(pdn, NameOf(Other(first)));
+    record.first_player = PlayerOf(pdn, first, "P1");
+    record.second_player = PlayerOf(pdn, Other(first), "P2");
     record.result = RecordedResult(pdn);
+    record.source = pdn.text;
     for (const PdnTag& tag : pdn.tags)
       record.tags.push_back({tag.name, tag.value});
     return std::move(record);
@@ -107,11 +131,10 @@ class Reader {
   // Null if neither the user nor the file says.
   absl::StatusOr<std::shared_ptr<const Game>> StatedGame(const PdnGame& pdn) {
     if (options_.game) return options_.game;
-    const absl::StatusOr<const Rules*> rules =
-        RulesOfGameType(ValueOf(pdn, "GameType"), ValueOf(pdn, "Variant"));
+    const absl::StatusOr<const Rules*> rules = RulesOfGameType(pdn);
     if (!rules.ok()) {
       const auto* tag =
-          pdn.Find(ValueOf(pdn, "GameType").empty() ? "Variant" : "GameType");
+          pdn.Find(pdn.Value("GameType").empty() ? "Variant" : "GameType");
       return RecordError(file_, tag->line, pdn.number, 0,
                          rules.status().message());
     }
@@ -127,7 +150,10 @@ class Reader {
     }
     std::optional<Attempt> best;
     for (const Rules* rules : guesses) {
-      Attempt attempt = Try(MakeDraughts(*rules, rules->start()), pdn);
+      const auto game = MakeDraughts(*rules, rules->start());
+      // With nothing to say otherwise, a first player at a1 is White.
+      if (pdn.Find("FEN") == nullptr && IsTurned(pdn, *game)) continue;
+      Attempt attempt = Try(game, pdn);
       if (attempt.status.ok()) {
         last_guess_ = rules;
         return attempt;
@@ -149,6 +175,7 @@ class Reader {
   }
 
   absl::Status Play(const PdnGame& pdn, Record& record) const {
+    const bool turned = IsTurned(pdn, *record.game);
     if (const PdnTag* fen = pdn.Find("FEN")) {
       const Rules& rules = *RulesOf(*record.game);
       const absl::StatusOr<Board> board = ParseStart(rules, fen->value, pdn);
@@ -156,7 +183,8 @@ class Reader {
         return RecordError(file_, fen->line, pdn.number, 0,
                            board.status().message());
       }
-      record.start = std::make_unique<Position>(rules, *board);
+      record.start = std::make_unique<Position>(
+          rules, turned ? TurnBoard(rules, *board) : *board);
     } else {
       record.start = record.game->Start();
     }
@@ -168,10 +196,12 @@ class Reader {
     const std::unique_ptr<State> state = record.start->Clone();
     for (const PdnMove& written : pdn.moves) {
       state->PlayOn();
-      const absl::StatusOr<Move> move = state->ParseMove(written.text);
+      const std::string text = turned ? TurnMove(written.text) : written.text;
+      const absl::StatusOr<Move> move = state->ParseMove(text);
       if (!move.ok()) {
         return RecordError(file_, written.line, pdn.number, written.number,
-                           move.status().message());
+                           absl::StrReplaceAll(move.status().message(),
+                                               {{text, written.text}}));
       }
       state->Play(record.moves.emplace_back(*move));
     }

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "absl/status/statusor.h"
 #include "games/draughts/position.h"
 #include "games/game.h"
 #include "games/record.h"
@@ -15,10 +16,11 @@ namespace spar::draughts {
 std::string FormatPdn(const Position& usual_start,
                       const Transcript& transcript);
 
-// The same for a game of draughts that was read, with its own tags and one
-// annotation for each move. A better move is written as a variation.
-std::string FormatAnnotatedPdn(const Record& record,
-                               std::span<const Annotation> annotations);
+// A game that was read from PDN, with all that the file held and an annotation
+// for each move. These replace Spar's earlier ones. A better move is written as
+// a variation.
+absl::StatusOr<std::string> FormatAnnotatedPdn(
+    const Record& record, std::span<const Annotation> annotations);
 
 }  // namespace spar::draughts
 

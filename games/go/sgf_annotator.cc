@@ -72,10 +72,10 @@ absl::StatusOr<std::string> FormatAnnotatedSgf(
     const Record& record, std::span<const Annotation> annotations) {
   const Rules& rules = *RulesOf(*record.game);
   const std::string sgf =
-      record.sgf.empty()
+      record.source.empty()
           ? FormatSgf(rules,
                       {record.first_player, record.second_player, record.moves})
-          : record.sgf;
+          : record.source;
   SPAR_ASSIGN_OR_RETURN(SgfGame game, SgfParser("SGF", sgf).Next());
   SgfNode& root = game.nodes.front();
   root.Set("FF", "4");
@@ -85,7 +85,7 @@ absl::StatusOr<std::string> FormatAnnotatedSgf(
 
   const int length = static_cast<int>(game.main_line().size());
   // FormatSgf makes a set-up of the moves that place a free handicap.
-  size_t next = record.sgf.empty() ? record.moves.size() + 1 - length : 0;
+  size_t next = record.source.empty() ? record.moves.size() + 1 - length : 0;
   for (int i = 0; i < length; ++i) {
     // Whether the node before shows the position in which the move was made.
     bool follows = i > 0 && !HasAny(game.nodes[i], {"AB", "AW", "AE"});

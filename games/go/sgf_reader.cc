@@ -209,7 +209,7 @@ absl::StatusOr<Record> ReadSgf(std::string_view file, const SgfGame& game,
   record->second_player = game.Value("PW");
   record->result = game.Value("RE");
   record->tags = game.Tags();
-  record->sgf = game.text;
+  record->source = game.text;
   return record;
 }
 

@@ -69,7 +69,7 @@ TEST(SystemRecords, AnalyseReviewsAFileAndWritesItAnnotated) {
                         "international"));
   EXPECT_EQ(Lines(review.output), 3);
   EXPECT_THAT(Must(ReadFile(folder / "out.pdn", 1 << 10)),
-              HasSubstr("1. 9-14?? {blunder: -1.00 instead of"));
+              HasSubstr("1. 9-14?? {[Spar ??] blunder: -1.00 instead of"));
   EXPECT_EQ(Field(OutputOf(folder, {"replay", "out.pdn", "--json"}), "moves"),
             2);
   EXPECT_THAT(Spar(folder, {"analyse", "net.safetensors", "in.pdn", "--out",

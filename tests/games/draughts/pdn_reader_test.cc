@@ -1,5 +1,7 @@
 #include <string>
+#include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "games/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -106,6 +108,57 @@ TEST(PdnReader, PlaysOnPastADrawButNotPastAWin) {
 TEST(PdnReader, RefusesOtherRulesThatOnlyTheVariantNames) {
   EXPECT_THAT(ErrorOf(ReadAll("[Variant \"Frisian\"] 1. 32-28 *").at(0)),
               testing::HasSubstr("Frisian draughts is not supported"));
+}
+
+TEST(PdnReader, PlayStrategysEnglishHasTheFirstPlayerAtA1) {
+  const std::string text =
+      Must(ReadFile("tests/fixtures/reported/playstrategy.pdn", 1 << 10));
+  for (const RecordOptions& options : {RecordOptions(),
+                                       {.game = Must(MakeGame("english"))},
+                                       {.likely = Must(MakeGame("polish"))}}) {
+    Records games = ReadAll(text, options);
+    ASSERT_EQ(games.size(), 2);
+    const Record first = Must(std::move(games[0]));
+    EXPECT_EQ(first.game->name(), "english");
+    EXPECT_EQ(first.first_player, "First player");
+    EXPECT_EQ(first.second_player, "Second player");
+    EXPECT_EQ(first.FormatFinal(),
+              "B:W15,21,25,26,27,28,29,30,31,32:B1,2,3,4,5,6,7,8,9,20");
+    EXPECT_EQ(Must(std::move(games[1])).FormatFinal(),
+              "B:W12,20,21,25,26,28,29,30,31:B1,2,3,4,7,8,10,14");
+  }
+  EXPECT_EQ(
+      FinalOf(
+          R"([Variant "American/English"][FEN "W:Wc3,Ka1:Bb8:H0:F1"] c3-d4)"),
+      "W:W32:BK4,15");
+  EXPECT_THAT(ErrorIn(R"([Variant "American/English"] c3-e5)"),
+              HasSubstr("c3-e5 is illegal"));
+}
+
+TEST(PdnReader, OtherAlgebraicGamesHaveWhiteAtA1) {
+  EXPECT_EQ(FinalOf(R"([GameType "21"] f6-e5)"),
+            FinalOf(R"([GameType "21"] 11-15)"));
+  EXPECT_EQ(GameOf("c3-d4", {.likely = Must(MakeGame("english"))}), "polish");
+}
+
+TEST(PdnReader, AVariantIsPlayedOrRefusedByName) {
+  const auto game = [](const char* variant, const char* move) {
+    return absl::StrCat(R"([P1 "Ann"][Variant ")", variant, "\"] ", move);
+  };
+  EXPECT_EQ(GameOf(game("Brazilian", "c3-d4")), "polish");
+  EXPECT_EQ(GameOf(game("International", "")), "international");
+  EXPECT_EQ(GameOf(game("From Position", "")), "international");
+  EXPECT_EQ(GameOf(R"([Variant "Standard"] 11-15)"), "english");
+  for (const char* variant :
+       {"Antidraughts", "BRKTHRU", "Frisian", "Frysk!", "Pool", "Russian",
+        "Spanish", "Dameo", "American Pool"}) {
+    EXPECT_THAT(ErrorIn(game(variant, "c3-d4")),
+                testing::AllOf(HasSubstr(variant), HasSubstr("not supported")));
+  }
+  EXPECT_THAT(ErrorIn(R"([GameType "20"][Variant "Breakthrough"] 32-28)"),
+              HasSubstr("Breakthrough is not supported"));
+  EXPECT_THAT(ErrorIn(R"([Variant "Antidraughts"] 32-28)"),
+              HasSubstr("for its Variant Antidraughts"));
 }
 
 }  // namespace

@@ -1,7 +1,10 @@
 #include "games/draughts/pdn_writer.h"
 
+#include <array>
 #include <string>
 
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "games/draughts/moves.h"
 #include "games/registry.h"
@@ -102,15 +105,90 @@ TEST(PdnWriter, AnnotatesAGameAndKeepsItsTags) {
       ReadFirst(R"([Site "Ayr"][FEN "W:W21:B1"] 21-17 1-5 17-13 0-1)");
   std::vector<Annotation> notes(3);
   notes[1] = {"?", "too {slow}", ReadFirst(R"([FEN "B:W17:B1"] 1-6)").moves[0]};
-  EXPECT_EQ(FormatAnnotatedPdn(record, notes), R"([Site "Ayr"]
+  EXPECT_EQ(Must(FormatAnnotatedPdn(record, notes)), R"([Site "Ayr"]
+[FEN "W:W21:B1"]
 [Result "0-1"]
 [Annotator "Spar"]
 [GameType "21"]
-[FEN "W:W21:B1"]
 
-1... 21-17 2. 1-5? {too {slow)} (2. 1-6) 2... 17-13 *
+1... 21-17 2. 1-5? {[Spar ?] too {slow)} (2. 1-6) 2... 17-13 *
 
 )");
+}
+
+// Calls each move a mistake, for the first that is legal.
+std::string Criticised(const Record& record) {
+  std::vector<Annotation> notes;
+  const std::unique_ptr<State> state = record.start->Clone();
+  MoveBuffer room;
+  for (const Move move : record.moves) {
+    notes.push_back({"?", "weak", state->LegalMoves(room).front()});
+    state->Play(move);
+  }
+  return Must(FormatAnnotatedPdn(record, notes));
+}
+
+TEST(PdnWriter, AnnotationsAreAddedToAllThatTheFileHeld) {
+  const Record record = ReadFirst(
+      "% Club night\n[Annotator \"Ren\xE9\"][Result \"1-0\"][Variant "
+      "\"English\"]\n"
+      "{Caf\xE9} 7. 11-15! $14 {Old\n Faithful} (7. 9-14 (9-13 {no}) 22-18)\n"
+      "23-19 % pause\n(7... 22-18) 1-0 {on time}\n{Next} [A \"\"] *");
+  const std::vector<Annotation> notes = {
+      {"?", "weak", ReadFirst("9-14").moves[0]},
+      {"??", "worse", ReadFirst("11-15 24-20").moves[1]}};
+  EXPECT_EQ(Must(FormatAnnotatedPdn(record, notes)), R"(% Club night
+[Annotator "René"]
+[Result "1-0"]
+[Variant "English"]
+
+{Café} 7. 11-15! $14 {Old
+ Faithful} (7. 9-14 (9-13 {no}) 22-18) {[Spar] weak}
+7... 23-19??
+% pause
+(7... 22-18) {on time} {[Spar ??] worse} (7... 24-20) *
+
+)");
+}
+
+TEST(PdnWriter, ABetterMoveIsInTheFilesOwnNotation) {
+  const std::vector<Annotation> notes = {{"", "", ReadFirst("11-15").moves[0]}};
+  EXPECT_THAT(Must(FormatAnnotatedPdn(
+                  ReadFirst(R"([Variant "American/English"] c3-b4)"), notes)),
+              HasSubstr("(1. c3-d4)"));
+}
+
+TEST(PdnWriter, RulesThatWereOverruledAreWrittenAnew) {
+  const Record record = ReadFirst(R"([GameType "25"][Variant "Russian"] c3-d4)",
+                                  {.game = Must(MakeGame("polish"))});
+  EXPECT_EQ(ReadFirst(Criticised(record)).game->name(), "polish");
+}
+
+TEST(PdnWriter, AnnotatingAgainReplacesOnlySparsRemarks) {
+  constexpr auto kRemarks = std::to_array<std::string_view>(
+      {"?", "!", "(?!)", "$2", "$14", "{Spar: no}", "{}", "% (\n", "(1. 9-13)",
+       "(9-14 (9-13 {a}) 22-18 %\n)"});
+  for (int seed = 0; seed < 200; ++seed) {
+    Random random(seed);
+    std::string text;
+    for (const char* part :
+         {"", "[Site \"Ayr\"]", "11-15", "23-19", "2. 8-11", "1-0"}) {
+      absl::StrAppend(&text, part, " ");
+      for (int i = random.Below(3); i > 0; --i) {
+        const std::string_view remark = kRemarks[random.Below(kRemarks.size())];
+        // A variation needs a move before it and a result after it.
+        if (remark[0] == '{' ||
+            (absl::StrContains(text, '-') && !absl::StrContains(text, "1-0")))
+          absl::StrAppend(&text, remark, " ");
+      }
+    }
+    SCOPED_TRACE(text);
+    const Record record = ReadFirst(text);
+    const Record again = ReadFirst(Criticised(record));
+    EXPECT_EQ(Criticised(again), Criticised(record));
+    EXPECT_EQ(Must(FormatAnnotatedPdn(again, {})),
+              Must(FormatAnnotatedPdn(record, {})));
+  }
 }
 
 TEST(PdnWriter, RandomGamesReadBackTheSame) {
