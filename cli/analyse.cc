@@ -160,9 +160,10 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
 Action Define(CLI::App& command) {
   auto flags = std::make_shared<Flags>();
   command.add_option("MODEL", flags->model, kModelHelp)->required();
-  CLI::Option* file = command.add_option(
-      "FILE", flags->file,
-      "Games in SGF, PDN or .mat, or a list of Go moves; - is standard input");
+  CLI::Option* file =
+      command.add_option("FILE", flags->file,
+                         "Games in SGF, .gib, .ngf, .ugf, PDN or .mat, or a "
+                         "list of Go moves; - is standard input");
   // As an optional, an empty position would count as none.
   command
       .add_option_function<std::string>(

@@ -146,7 +146,8 @@ Action Define(CLI::App& command) {
   auto flags = std::make_shared<Flags>();
   command
       .add_option("FILE", flags->file,
-                  "Games in SGF, PDN or .mat, or a list of Go moves; - is "
+                  "Games in SGF, .gib, .ngf, .ugf, PDN or .mat, or a list of "
+                  "Go moves; - is "
                   "standard input")
       ->required();
   command.add_option("--game", flags->game,

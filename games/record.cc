@@ -16,6 +16,7 @@
 #include "games/go/go.h"
 #include "games/go/move_list.h"
 #include "games/go/notation.h"
+#include "games/go/server_record.h"
 #include "games/go/sgf_annotator.h"
 #include "games/go/sgf_reader.h"
 #include "games/sgf_parser.h"
@@ -57,9 +58,11 @@ absl::Status ReadByFormat(const Path& path, std::string_view text,
       absl::AsciiStrToLower(path.extension().string());
   if (!options.notation.empty())
     return sink(go::ReadMoveList(file, text, options));
-  if (BeginsSgfGame(absl::StripLeadingAsciiWhitespace(text)) ||
-      extension == ".sgf")
+  if (BeginsSgfGame(absl::StripLeadingAsciiWhitespace(text)))
     return ReadSgfGames(file, text, options, sink);
+  if (const auto format = go::ServerFormatOf(text, extension))
+    return sink(go::ReadServerRecord(*format, file, text, options));
+  if (extension == ".sgf") return ReadSgfGames(file, text, options, sink);
   if (backgammon::IsMat(text) || extension == ".mat")
     return backgammon::ReadMat(file, text, options, sink);
   if (extension == ".pdn") return draughts::ReadPdn(file, text, options, sink);

@@ -73,6 +73,10 @@ bool TryRecords(const Path& name, std::string_view input,
 }  // namespace
 
 bool TrySgf(std::string_view input) { return TryRecords("a.sgf", input); }
+// Its first lines tell which of the three formats it is in.
+bool TryServerRecord(std::string_view input) {
+  return TryRecords("a.ngf", input);
+}
 bool TryPdn(std::string_view input) { return TryRecords("a.pdn", input); }
 bool TryMat(std::string_view input) { return TryRecords("a.mat", input); }
 

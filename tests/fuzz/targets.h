@@ -10,6 +10,7 @@ namespace spar::fuzz {
 // returns whether the reader accepted them, or a part of them.
 bool TryModel(std::string_view input);
 bool TrySgf(std::string_view input);
+bool TryServerRecord(std::string_view input);
 bool TryPdn(std::string_view input);
 bool TryMat(std::string_view input);
 bool TryMoveList(std::string_view input);
@@ -26,6 +27,7 @@ struct Target {
 inline constexpr auto kTargets = std::to_array<Target>({
     {"model", TryModel},
     {"sgf", TrySgf},
+    {"servers", TryServerRecord},
     {"pdn", TryPdn},
     {"mat", TryMat},
     {"moves", TryMoveList},
