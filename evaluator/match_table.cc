@@ -173,10 +173,7 @@ void MatchTable::Apply(const Decision& decision) {
   report_.foul = decision.foul;
   if (std::ssize(report_.transcript.moves) < opening_moves_ + kEarlyMoves)
     AddToFingerprint(DeriveSeed(options_.seed, fixture_.pair.number));
-  // Whoever gives up a round loses all that it could have cost.
-  const Outcome best = {.chances = {1}};
-  EndRound(state_->turn() == Turn::kSecond ? best
-                                           : Opposite(best, game_.encoding()));
+  EndRound(game_.Conceded(*state_, state_->turn()));
 }
 
 int MatchTable::HalfPoints() const {

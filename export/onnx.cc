@@ -8,8 +8,10 @@
 #include "absl/strings/str_cat.h"
 #include "base/output_file.h"
 #include "base/status_macros.h"
+#include "export/onnx_backgammon.h"
 #include "export/onnx_graph.h"
 #include "export/onnx_layers.h"
+#include "games/backgammon/rules.h"
 #include "games/go/go.h"
 #include "net/adapt.h"
 
@@ -28,9 +30,14 @@ class OnnxWriter {
         layers_(model, graph) {}
 
   void Perceptron() {
-    std::string x = graph_.Input("globals", {"batch", encoding_.globals});
+    const std::string globals =
+        graph_.Input("globals", {"batch", encoding_.globals});
+    std::string x = globals;
     for (int i = 0; i < model_.architecture.blocks; ++i)
       x = graph_.Node("Relu", {layers_.Dense(HiddenLayerName(i), x)});
+    x = layers_.Dense("value.outcomes", x);
+    if (const auto rules = backgammon::ParseRules(model_.game); rules.ok())
+      x = RuleOutInGraph(*rules, globals, x, graph_);
     Outcomes(x);
   }
 
@@ -120,7 +127,7 @@ class OnnxWriter {
     const std::string v = layers_.ConvAct("value.conv", "value.act", y);
     const std::string hidden =
         graph_.Node("Relu", {layers_.Dense("value.hidden", layers_.Means(v))});
-    Outcomes(hidden);
+    Outcomes(layers_.Dense("value.outcomes", hidden));
     if (encoding_.has_score) {
       std::string score = layers_.Dense("value.score", hidden);
       if (growth_) score = graph_.Node("Mul", {score, *growth_});
@@ -136,9 +143,8 @@ class OnnxWriter {
     }
   }
 
-  void Outcomes(const std::string& hidden) {
-    graph_.Output("outcome_logits", layers_.Dense("value.outcomes", hidden),
-                  {"batch", encoding_.outcomes});
+  void Outcomes(const std::string& logits) {
+    graph_.Output("outcome_logits", logits, {"batch", encoding_.outcomes});
   }
 
   const Model& model_;

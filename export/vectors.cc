@@ -13,6 +13,7 @@
 #include "export/float_json.h"
 #include "export/overflow.h"
 #include "export/planes.h"
+#include "export/ruled_out_logit.h"
 #include "games/go/go.h"
 #include "games/go/notation.h"
 
@@ -60,7 +61,9 @@ FloatJson InputsJson(const Encoding& encoding, const Inputs& inputs) {
 }
 
 absl::StatusOr<FloatJson> OutputsJson(const Encoding& encoding,
-                                      const Inputs& inputs, Backend& backend) {
+                                      const Inputs& inputs,
+                                      const OutcomeSet& ruled_out,
+                                      Backend& backend) {
   std::vector<float> policy(encoding.policy_size());
   std::vector<float> outcomes(encoding.outcomes);
   std::vector<float> score(encoding.has_score ? 1 : 0);
@@ -69,6 +72,9 @@ absl::StatusOr<FloatJson> OutputsJson(const Encoding& encoding,
       backend.Evaluate(inputs, {policy, outcomes, score, ownership}));
   for (const auto* output : {&policy, &outcomes, &score, &ownership})
     SPAR_RETURN_IF_ERROR(CheckNoOverflow(*output));
+  for (int i = 0; i < encoding.outcomes; ++i) {
+    if (ruled_out[i]) outcomes[i] = kRuledOutLogit;
+  }
   FloatJson json;
   if (!policy.empty()) json["policy_logits"] = policy;
   json["outcome_logits"] = outcomes;
@@ -137,8 +143,9 @@ absl::StatusOr<std::string> FormatVector(const Game& game,
   json["moves"] = position.moves;
   if (encoding.policy_size() > 0) json["legal"] = PolicyIndexes(game, state);
   json["inputs"] = InputsJson(encoding, inputs);
-  SPAR_ASSIGN_OR_RETURN(json["outputs"],
-                        OutputsJson(encoding, inputs, backend));
+  SPAR_ASSIGN_OR_RETURN(
+      json["outputs"],
+      OutputsJson(encoding, inputs, state.RuledOut(), backend));
   return json.dump(/*indent=*/-1, ' ', /*ensure_ascii=*/false,
                    FloatJson::error_handler_t::replace) +
          "\n";

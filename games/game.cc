@@ -40,4 +40,9 @@ uint64_t Game::CountSequences(const State& state, int depth) const {
   return Count(state, plies);
 }
 
+Outcome Game::Conceded(const State& /*state*/, Turn loser) const {
+  const Outcome won = {.chances = {1}};
+  return loser == Turn::kSecond ? won : Opposite(won, encoding());
+}
+
 }  // namespace spar

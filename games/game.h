@@ -2,6 +2,7 @@
 #define SPAR_GAMES_GAME_H_
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -28,6 +29,9 @@ struct Outcome {
   std::array<float, kMaxOutcomes> chances{};  // In the order of Encoding.
   float score = 0;                            // The lead in points.
 };
+
+// Some outcomes, by their places in Outcome::chances.
+using OutcomeSet = std::bitset<kMaxOutcomes>;
 
 // A game in progress, with as much of its past as the rules need. Only Clone
 // and the functions that deal in text allocate.
@@ -77,6 +81,9 @@ class State {
   virtual std::optional<Outcome> RoundResult() const {
     return turn() == Turn::kOver ? std::optional(Result()) : std::nullopt;
   }
+  // The viewer's outcomes with which the round can no longer end, as far as the
+  // game can tell cheaply. Never all of them.
+  virtual OutcomeSet RuledOut() const { return {}; }
   // Who holds each point of a finished game: 1 for the first player, -1 for
   // the second, 0 for neither. Only for encodings that have ownership.
   virtual void Ownership(std::span<int8_t> /*owners*/) const {}
@@ -174,6 +181,9 @@ class Game {
                              const Outcome& outcome) const {
     return Utility(outcome);
   }
+  // The round's result, for the first player, if `loser` gives it up at
+  // `state`: the worst loss that could still have come of it.
+  virtual Outcome Conceded(const State& state, Turn loser) const;
 
   // The game in its usual record format, such as SGF.
   virtual std::string FormatRecord(const Transcript& transcript) const = 0;

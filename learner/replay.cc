@@ -5,6 +5,7 @@
 #include <numeric>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
@@ -62,9 +63,11 @@ bool TakePolicy(const v1::GameRecord& record, int size,
   return any_weight;
 }
 
-// Fills in everything but the samples' outcome targets.
+// Fills in everything but the samples' outcome targets, and lists what each
+// sample's position rules out.
 absl::Status PlayThrough(const v1::GameRecord& record, const Encoding& encoding,
-                         State& state, GameSamples& game) {
+                         State& state, GameSamples& game,
+                         std::vector<OutcomeSet>& ruled_out) {
   const size_t count = std::ranges::count_if(
       record.policy_sizes(), [](uint32_t size) { return size > 0; });
   const size_t area = encoding.points();
@@ -92,6 +95,7 @@ absl::Status PlayThrough(const v1::GameRecord& record, const Encoding& encoding,
       const size_t at = game.samples.size();
       state.Encode(std::span(game.points).subspan(at * area, area),
                    std::span(game.globals).subspan(at * globals, globals));
+      ruled_out.push_back(state.RuledOut());
       game.samples.push_back(
           {.target = {},
            .policy_end = static_cast<uint32_t>(game.shares.size()),
@@ -150,6 +154,19 @@ Outcome Blend(const Outcome& from, const Outcome& to, float share) {
   return blend;
 }
 
+// A stored game may expect what cannot be. One that is cut off at a limit on
+// its length may even end so, and then all that remains is as likely.
+void DropRuledOut(const OutcomeSet& ruled_out, int outcomes, Outcome& target) {
+  if (ruled_out.none()) return;
+  float total = 0;
+  for (int i = 0; i < outcomes; ++i) {
+    constexpr float kLeast = 1e-20F;
+    total += target.chances[i] =
+        ruled_out[i] ? 0 : std::max(target.chances[i], kLeast);
+  }
+  for (float& chance : target.chances) chance /= total;
+}
+
 }  // namespace
 
 absl::StatusOr<GameSamples> Replay(const v1::GameRecord& record,
@@ -160,7 +177,9 @@ absl::StatusOr<GameSamples> Replay(const v1::GameRecord& record,
   SPAR_ASSIGN_OR_RETURN(const std::unique_ptr<State> state,
                         game.StartWith({.points = record.odds_points(),
                                         .moves = record.odds_moves()}));
-  SPAR_RETURN_IF_ERROR(PlayThrough(record, encoding, *state, samples));
+  std::vector<OutcomeSet> ruled_out;
+  SPAR_RETURN_IF_ERROR(
+      PlayThrough(record, encoding, *state, samples, ruled_out));
   Outcome target = state->Result();
   if (!HasResult(record, target)) {
     return absl::InvalidArgumentError("its result is not that of its moves");
@@ -174,6 +193,8 @@ absl::StatusOr<GameSamples> Replay(const v1::GameRecord& record,
     if (record.policy_sizes(move) == 0) continue;
     sample->target =
         sample->first_to_move ? target : Opposite(target, encoding);
+    DropRuledOut(ruled_out.back(), encoding.outcomes, sample->target);
+    ruled_out.pop_back();
     ++sample;
   }
   return samples;

@@ -14,6 +14,7 @@ namespace spar {
 //
 // The outcome and score targets are TD(lambda), backwards from the result:
 //   target[t] = (1 - lambda) * expected[t] + lambda * target[t + 1]
+// A sample's target gives no chance to an outcome that its position rules out.
 absl::StatusOr<GameSamples> Replay(const v1::GameRecord& record,
                                    const Game& game, float lambda);
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <functional>
+#include <numeric>
 #include <utility>
 
 #include "absl/time/clock.h"
@@ -122,6 +123,9 @@ absl::StatusOr<Outcome> Expectimax::Mean(const State& state, int plies) {
     }
     AddShare(reply.outcome, reply.chance, mean);
   }
+  // Rounding must not make a sure outcome more than sure.
+  const float total = std::reduce(mean.chances.begin(), mean.chances.end());
+  for (float& chance : mean.chances) chance /= total;
   return mean;
 }
 

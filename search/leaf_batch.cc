@@ -1,7 +1,9 @@
 #include "search/leaf_batch.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -60,7 +62,9 @@ void LeafBatch::MakeRoom(size_t slots) {
 int LeafBatch::Add(const State& state, int symmetry) {
   const int slot = queued_++;
   MakeRoom(queued_);
-  slots_[slot] = {.symmetry = symmetry, .turn = state.viewer()};
+  slots_[slot] = {.symmetry = symmetry,
+                  .turn = state.viewer(),
+                  .ruled_out = state.RuledOut()};
   state.Encode(upright_, Rows(globals_, encoding_.globals, slot));
   const std::span<PointBits> turned = Rows(points_, encoding_.points(), slot);
   const Symmetry& destinations = game_->symmetries()[symmetry];
@@ -122,10 +126,14 @@ float LeafBatch::ownership(int slot, int point) const {
 Outcome LeafBatch::outcome(int slot) const {
   if (slot < 0) return results_[-slot - 1];
   const size_t count = encoding_.outcomes;
-  const std::span<const float> logits =
-      std::span(outcomes_).subspan(slot * count, count);
-  const float highest = std::ranges::max(logits);
   Outcome outcome = {.score = scores_[slot] * kPointsPerScoreUnit};
+  std::array<float, kMaxOutcomes> logits = {};
+  for (size_t i = 0; i < kMaxOutcomes; ++i) {
+    logits[i] = i >= count || slots_[slot].ruled_out[i]
+                    ? -std::numeric_limits<float>::infinity()
+                    : outcomes_[(slot * count) + i];
+  }
+  const float highest = std::ranges::max(logits);
   float total = 0;
   for (size_t i = 0; i < count; ++i)
     total += outcome.chances[i] = std::exp(logits[i] - highest);

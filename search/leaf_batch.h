@@ -38,7 +38,8 @@ class LeafBatch {
   // Both at once.
   absl::Status Evaluate();
 
-  // What the network expects, for the first player.
+  // What the network expects, for the first player, of the outcomes that the
+  // position has not ruled out.
   Outcome outcome(int slot) const;
   // The logit of a move, by its policy index in the position as it was added.
   float logit(int slot, int policy_index) const {
@@ -59,6 +60,7 @@ class LeafBatch {
   struct Slot {
     int symmetry;
     Turn turn;
+    OutcomeSet ruled_out;
   };
 
   void MakeRoom(size_t slots);

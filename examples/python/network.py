@@ -19,9 +19,10 @@ def softmax(logits: Array) -> Array:
     return np.asarray(weights / weights.sum(axis=-1, keepdims=True), np.float32)
 
 
-def kind(game: str) -> tuple[str, bool]:
-    """Games of one kind have the same inputs."""
-    return game.partition(",")[0].rstrip(string.digits), "scoring=territory" in game
+def kind(game: str) -> tuple[str, bool, bool]:
+    """Games of one kind have the same inputs, and rule out the same outcomes."""
+    family = game.partition(",")[0].rstrip(string.digits)
+    return family, "scoring=territory" in game, "rules=book" in game
 
 
 class Network:

@@ -103,6 +103,11 @@ class Backgammon final : public Game {
   std::string FormatRecord(const Transcript& transcript) const override {
     return FormatMat(rules_, transcript);
   }
+  Outcome Conceded(const State& state, Turn loser) const override {
+    const int points =
+        static_cast<const Position&>(state).PointsConcededBy(loser);
+    return Worth(loser == Turn::kSecond ? points : -points);
+  }
 
  private:
   Rules rules_;

@@ -1,6 +1,7 @@
 #ifndef SPAR_GAMES_BACKGAMMON_BOARD_H_
 #define SPAR_GAMES_BACKGAMMON_BOARD_H_
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -47,6 +48,11 @@ constexpr int Rearmost(const Side& side) {
   return place;
 }
 
+// Whether the sides have yet to pass each other.
+constexpr bool InContact(const Board& board) {
+  return Rearmost(board.own) > Across(Rearmost(board.enemy));
+}
+
 constexpr int Pips(const Side& side) {
   int pips = 0;
   for (int place = 1; place <= kBar; ++place) pips += place * side[place];
@@ -61,6 +67,10 @@ struct Dice {
 
   bool operator==(const Dice&) const = default;
 };
+
+constexpr Dice HigherFirst(Dice dice) {
+  return {std::max(dice.first, dice.second), std::min(dice.first, dice.second)};
+}
 
 constexpr Move MakeThrow(Dice dice) { return (dice.first << 3) | dice.second; }
 constexpr Dice DiceOf(Move move) {

@@ -151,7 +151,7 @@ void EncodeFeatures(const Rules& rules, const Board& board,
   EncodeSide(rules, board.own, board.enemy, inputs.first(kInputsPerSide));
   EncodeSide(rules, board.enemy, board.own,
              inputs.subspan(kInputsPerSide, kInputsPerSide));
-  inputs[kContact] = Rearmost(board.own) > Across(Rearmost(board.enemy));
+  inputs[kContact] = InContact(board);
   const auto own = static_cast<float>(Pips(board.own));
   const auto enemy = static_cast<float>(Pips(board.enemy));
   inputs[kRaceLead] =

@@ -50,6 +50,11 @@ enum SharedInput : uint8_t {
 inline constexpr std::array<int, kMaxOutcomes> kOutcomePoints = {3,  2,  1,
                                                                  -1, -2, -3};
 
+// Where so many points stand among them.
+constexpr int OutcomeOf(int points) {
+  return points > 0 ? 3 - points : 2 - points;
+}
+
 inline constexpr Encoding kEncoding = {
     .version = 1, .globals = kInputCount, .outcomes = kMaxOutcomes};
 

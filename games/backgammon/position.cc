@@ -8,6 +8,7 @@
 #include "games/backgammon/notation.h"
 #include "games/backgammon/plays.h"
 #include "games/backgammon/position_id.h"
+#include "games/backgammon/ruled_out.h"
 #include "games/excerpt.h"
 
 namespace spar::backgammon {
@@ -15,18 +16,13 @@ namespace {
 
 constexpr std::string_view kThrowAgainName = "again";
 
+}  // namespace
+
 Outcome Worth(int points) {
   Outcome outcome = {.score = static_cast<float>(points)};
-  outcome.chances[std::ranges::find(kOutcomePoints, points) -
-                  kOutcomePoints.begin()] = 1;
+  outcome.chances[OutcomeOf(points)] = 1;
   return outcome;
 }
-
-Dice HigherFirst(Dice dice) {
-  return {std::max(dice.first, dice.second), std::min(dice.first, dice.second)};
-}
-
-}  // namespace
 
 Position::Position(const Rules& rules, const Score& score)
     : rules_(rules), score_(score) {}
@@ -135,6 +131,32 @@ Outcome Position::Result() const {
 
 std::optional<Outcome> Position::RoundResult() const {
   return just_won_ != 0 ? std::optional(Worth(just_won_)) : std::nullopt;
+}
+
+OutcomeSet Position::RuledOut() const {
+  const bool under_way = phase_ == Phase::kThrow || phase_ == Phase::kPlay;
+  return under_way ? RuledOutAt(rules_, board_) : OutcomeSet();
+}
+
+int Position::PointsConcededBy(Turn loser) const {
+  const int sign = loser == Turn::kFirst ? -1 : 1;
+  int points = 1;
+  if (phase_ != Phase::kPlay) {
+    const OutcomeSet ruled_out = RuledOut();
+    for (const int more : {2, 3}) {
+      if (!ruled_out[OutcomeOf(loser == roller_ ? -more : more)]) points = more;
+    }
+    return points;
+  }
+  std::array<Move, kMaxPlays> room;
+  for (const Move play : LegalMoves(room)) {
+    Position after = *this;
+    after.Play(play);
+    points =
+        std::max(points, after.just_won_ != 0 ? sign * after.just_won_
+                                              : after.PointsConcededBy(loser));
+  }
+  return points;
 }
 
 void Position::Encode(std::span<PointBits> /*points*/,

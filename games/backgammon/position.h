@@ -18,6 +18,9 @@ namespace spar::backgammon {
 // The points of the first player and of the second.
 using Score = std::array<int, 2>;
 
+// The sure outcome of winning so many points, or if negative of losing them.
+Outcome Worth(int points);
+
 // A game for money, or a match, in progress. Throws and plays alternate. Each
 // game of a match is a round, and begins with an opening throw.
 class Position final : public State {
@@ -35,6 +38,9 @@ class Position final : public State {
   // The higher die first, while a player is to move.
   Dice dice() const { return dice_; }
   const Score& score() const { return score_; }
+  // What it costs to give up the game in progress: the most that `loser` could
+  // still lose with the dice as they lie, and at least 1.
+  int PointsConcededBy(Turn loser) const;
 
   std::unique_ptr<State> Clone() const override;
   void CopyFrom(const State& other) override;
@@ -48,6 +54,7 @@ class Position final : public State {
   // first player's lead in points.
   Outcome Result() const override;
   std::optional<Outcome> RoundResult() const override;
+  OutcomeSet RuledOut() const override;
   void Encode(std::span<PointBits> points,
               std::span<float> globals) const override;
   int PolicyIndex(Move /*move*/) const override { return 0; }

@@ -138,6 +138,22 @@ TEST(LibrarySearch, MakesTheFivePointWithAnOpeningThreeOne) {
   EXPECT_EQ(report.choices[0].visits, 1 + 21);
 }
 
+TEST(LibrarySearch, GivesNoChanceToAGammonThatHasBeenSaved) {
+  const auto model = ModelOf("backgammon");
+  const auto engine = EngineOf(model);
+  const auto check = [](const spar_value& value) {
+    EXPECT_THAT(value.chances, testing::ElementsAre(0, 0, testing::Gt(0.5),
+                                                    testing::Lt(0.5), 0, 0));
+    EXPECT_LE(value.value, 1);
+  };
+  check(Evaluated(engine, PositionOf(model, "ufUAECIUAAAAAA")).value);
+  for (const char* text : {"ufUAECIUAAAAAA:21", "W7sABIPtAAAAAA:31"}) {
+    const auto position = PositionOf(model, text);
+    check(Evaluated(engine, position).value);
+    check(Searched(engine, position, {.plies = 2}).value);
+  }
+}
+
 TEST(LibrarySearch, BeatsRandomMovesFromEitherSide) {
   Random random(3);
   for (const char* game : {"go7", "english", "losing"}) {

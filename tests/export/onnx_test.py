@@ -1,5 +1,6 @@
 """ONNX's checker and ONNX Runtime, on the exported networks."""
 
+import random
 import shutil
 import unittest
 
@@ -7,7 +8,8 @@ import numpy as np
 import onnx
 from safetensors import safe_open
 
-from network import Network
+from backgammon import Position
+from network import Network, softmax
 from spar_case import ROOT, SHIPPED, SparCase, json_lines
 
 
@@ -39,6 +41,32 @@ class Onnx(SparCase):
                     keys = ("game", "feature_version", "origin")
                     expected = {key: source.metadata()[key] for key in keys}
                 self.assertEqual({p.key: p.value for p in model.metadata_props}, expected)
+
+    def test_the_graph_rules_out_the_outcomes_that_spar_does(self):
+        dice = random.Random(1)
+
+        def side(rear):
+            men = [0] * 26
+            front = dice.choice([1, 2, 6, rear])
+            men[rear] += 1
+            for _ in range(dice.choice([14, 14, dice.randrange(15), dice.randrange(4)])):
+                men[dice.randint(1, min(front, rear))] += 1
+            return (15 - sum(men), *men[1:])
+
+        ids: list[str] = []
+        while len(ids) < 3000:
+            own, enemy = (side(dice.randint(1, dice.choice([6, 25]))) for _ in range(2))
+            if not any(own[point] and enemy[25 - point] for point in range(1, 25)):
+                ids.append(Position(own, enemy).id())
+        for game in ("backgammon", "backgammon,rules=book"):
+            options = ("--game", game, "--position", "-")
+            vectors = self.export("backgammon", *options, stdin="\n".join(ids))
+            inputs = [{"globals": np.array(x["inputs"]["globals"], np.float32)} for x in vectors]
+            logits = Network(self.folder / "net.onnx").evaluate(inputs)["outcome_logits"]
+            ruled_out = np.array([x["outputs"]["outcome_logits"] for x in vectors]) == -10_000
+            np.testing.assert_array_equal(logits == -10_000, ruled_out)
+            self.assertFalse(softmax(logits)[ruled_out].any())
+            self.assertTrue(ruled_out.any(axis=0).all())
 
     def test_one_go_file_plays_every_size_as_spar_does(self):
         self.spar("export", "go9", "--format", "onnx", "--out", "go9.onnx")

@@ -98,6 +98,10 @@ class TrainingData(SparCase):
             arrays["final_outcomes"] @ [3, 2, 1, -1, -2, -3],
             np.where(arrays["player"] == 0, points, -points),
         )
+        for borne_off, gammons in ((98, [4, 5]), (112 + 98, [0, 1])):
+            saved = arrays["globals"][:, borne_off] > 0
+            self.assertTrue(saved.any())
+            self.assertFalse(arrays["outcomes"][saved][:, gammons].any())
 
     def test_latest_damage_and_refusals(self):
         self.assertIn("run is not a run folder", self.refusal("export-data", "run"))

@@ -4,8 +4,10 @@
 #include <cmath>
 #include <functional>
 #include <map>
+#include <numeric>
 #include <set>
 
+#include "games/backgammon/features.h"
 #include "games/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -197,6 +199,26 @@ TEST_F(Window, NeverOutgrowsItsBytes) {
   }
   EXPECT_FALSE(window.AddOlder(Labelled(4, 0), /*wanted=*/1000));
   EXPECT_THAT(Draws(window), ElementsAre(Key(49), Key(50)));
+}
+
+// The record expects all six outcomes alike, to the very end.
+TEST(ReplayingBackgammon, NoTargetHasAGammonThatHasBeenSaved) {
+  const auto game = Must(MakeGame("backgammon"));
+  int saved = 0;
+  for (int sequence = 0; sequence < 5; ++sequence) {
+    v1::GameRecord record = RandomRecord(*game, 1, sequence);
+    record.clear_expected_scores();
+    const GameSamples samples = Must(Replay(record, *game, 0.5));
+    for (int i = 0; i < samples.size(); ++i) {
+      const auto& chances = samples.samples[i].target.chances;
+      EXPECT_NEAR(std::reduce(chances.begin(), chances.end()), 1, 1e-5);
+      const int inputs = i * backgammon::kInputCount;
+      if (samples.globals[inputs + backgammon::kBorneOff] == 0) continue;
+      EXPECT_EQ(chances[4] + chances[5], 0);
+      ++saved;
+    }
+  }
+  EXPECT_GT(saved, 0);
 }
 
 }  // namespace

@@ -105,5 +105,27 @@ TEST_F(ExpectimaxTest,
   EXPECT_EQ(state->turn(), Turn::kOver);
 }
 
+// The network gives every outcome a chance, and each side has a man off.
+TEST_F(ExpectimaxTest, CountsNoGammonThatHasBeenSaved) {
+  const auto state = Must(game_->ParsePosition("ufUAECIUAAAAAA:21"));
+  for (const int ply : {0, 1, 2}) {
+    for (const RankedPlay& play : Rank(*state, {.ply = ply})) {
+      const auto& chances = play.outcome.chances;
+      EXPECT_EQ(chances[0] + chances[1] + chances[4] + chances[5], 0);
+      EXPECT_NEAR(chances[2] + chances[3], 1, 1e-6);
+    }
+  }
+}
+
+TEST_F(ExpectimaxTest, ARaceThatCannotBeLostIsWorthExactlyOne) {
+  backgammon::Board board = {.own = {}, .enemy = {}};
+  board.own[1] = 6;
+  board.enemy[6] = 14;
+  backgammon::Position position({}, Must(backgammon::Completed(board)));
+  position.Play(Must(position.ParseMove("21")));
+  for (const int ply : {0, 1, 2})
+    EXPECT_EQ(Rank(position, {.ply = ply}).front().utility, 1);
+}
+
 }  // namespace
 }  // namespace spar
