@@ -169,8 +169,8 @@ Action Define(CLI::App& command) {
       .add_option_function<std::string>(
           "--position",
           [flags](const std::string& text) { flags->position = text; },
-          "Such as 'E5 C3', a FEN or 4HPwATDgc/ABMA:31; - reads one a line "
-          "from standard input")
+          "Such as 'E5 C3', a FEN, 4HPwATDgc/ABMA:31 or XGID=...; - reads one "
+          "a line from standard input")
       ->excludes(file);
   command.add_option("--game", flags->game,
                      "The rules, such as go9,komi=6 (default: the file's, or "

@@ -1,6 +1,5 @@
 #include "engine/fibs_board.h"
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstdlib>
@@ -81,7 +80,7 @@ absl::StatusOr<Board> ParseMen(const Fields& fields) {
 
 }  // namespace
 
-std::string FormatFibsBoard(const FibsBoard& fibs) {
+std::string FormatFibsBoard(const backgammon::Situation& fibs) {
   const auto& [own, enemy] = fibs.board;
   Fields fields = {};
   fields[kLength] = fibs.match_length;
@@ -108,13 +107,13 @@ std::string FormatFibsBoard(const FibsBoard& fibs) {
          absl::StrJoin(std::span(fields).subspan(kLength), ":");
 }
 
-absl::StatusOr<FibsBoard> ParseFibsBoard(std::string_view line) {
+absl::StatusOr<backgammon::Situation> ParseFibsBoard(std::string_view line) {
   SPAR_ASSIGN_OR_RETURN(const Fields fields, ParseFields(line));
   if (fields[kColour] != 1 || fields[kDirection] != -1)
     return BadInput("the colour must be 1, and the direction -1");
   if (fields[kTurn] != 1 && fields[kTurn] != -1)
     return BadInput("the turn must be 1 or -1");
-  FibsBoard fibs = {
+  backgammon::Situation fibs = {
       .dice = {fields[kDice], fields[kDice + 1]},
       .match_length = fields[kLength] == kUnlimitedMatch ? 0 : fields[kLength],
       .own_score = fields[kPositiveScore],
@@ -122,16 +121,7 @@ absl::StatusOr<FibsBoard> ParseFibsBoard(std::string_view line) {
       .cube = fields[kCube],
       .doubled = fields[kDoubled] != 0};
   SPAR_ASSIGN_OR_RETURN(fibs.board, ParseMen(fields));
-
-  const auto [low, high] = std::minmax(fibs.dice.first, fibs.dice.second);
-  if ((low != 0 || high != 0) && (low < 1 || high > 6))
-    return BadInput("the dice cannot be ", low, " and ", high);
-  if (fibs.cube < 1) return BadInput("the cube cannot be ", fibs.cube);
-  const auto [behind, ahead] = std::minmax(fibs.own_score, fibs.enemy_score);
-  if (fibs.match_length != 0 && (behind < 0 || ahead >= fibs.match_length)) {
-    return BadInput("a match to ", fibs.match_length, " is not played at ",
-                    ahead, "-", behind);
-  }
+  SPAR_RETURN_IF_ERROR(CheckSituation(fibs));
 
   if (fields[kTurn] < 0) {
     fibs.board = fibs.board.Turned();

@@ -21,7 +21,7 @@ namespace {
 constexpr absl::Duration kRedialInterval = absl::Milliseconds(20);
 constexpr absl::Duration kDrainInterval = absl::Milliseconds(20);
 
-FibsBoard QuestionOf(const State& state) {
+backgammon::Situation QuestionOf(const State& state) {
   const auto& position = static_cast<const backgammon::Position&>(state);
   const int mover = position.turn() == Turn::kFirst ? 0 : 1;
   return {.board = position.board(),
@@ -64,7 +64,7 @@ class Gnubg : public OutsideEngine {
   }
 
  private:
-  absl::StatusOr<std::string> Ask(const FibsBoard& question,
+  absl::StatusOr<std::string> Ask(const backgammon::Situation& question,
                                   absl::Time deadline) {
     SPAR_RETURN_IF_ERROR(socket_.WriteLine(FormatFibsBoard(question)));
     while (true) {

@@ -2,7 +2,6 @@
 
 #include <poll.h>
 
-#include <algorithm>
 #include <iterator>
 #include <list>
 #include <utility>
@@ -21,24 +20,6 @@ namespace spar {
 namespace {
 
 constexpr size_t kMaxCallers = 64;  // More must wait for one to hang up.
-
-// The search knows no cube, so a match is counted in games at the present
-// stake: 4 points to go with the cube at 2 are 2 to go without it.
-backgammon::Position PositionOf(const FibsBoard& fibs) {
-  const auto to_go = [&](int score) {
-    if (fibs.match_length == 0) return 0;
-    return std::min(((fibs.match_length - score - 1) / fibs.cube) + 1,
-                    backgammon::kMaxMatchLength);
-  };
-  const int own = to_go(fibs.own_score);
-  const int enemy = to_go(fibs.enemy_score);
-  const int length = std::max(own, enemy);
-  backgammon::Position position({.match_length = length}, fibs.board,
-                                Turn::kFirst, {length - own, length - enemy});
-  const auto [low, high] = std::minmax(fibs.dice.first, fibs.dice.second);
-  position.Play(backgammon::MakeThrow({high, low}));
-  return position;
-}
 
 // Waits a moment for a line or a call, and returns whether there is a call.
 bool AwaitCall(const Socket& listener, const std::list<LineSocket>& callers) {
@@ -65,24 +46,22 @@ bool Attend(LineSocket& caller,
 
 }  // namespace
 
+GnubgServer::GnubgServer(const Network& network, const SearchLimits& limits)
+    : limits_(limits), search_(backgammon::MakeBackgammon({}), network) {}
+
 absl::StatusOr<std::string> GnubgServer::Answer(std::string_view line) {
-  SPAR_ASSIGN_OR_RETURN(const FibsBoard fibs, ParseFibsBoard(line));
+  SPAR_ASSIGN_OR_RETURN(const backgammon::Situation fibs, ParseFibsBoard(line));
   if (fibs.doubled) return "take";
   if (fibs.dice == backgammon::Dice()) return "roll";
   SPAR_ASSIGN_OR_RETURN(const Move play, BestPlay(fibs));
   return backgammon::FormatSteps(fibs.board, play);
 }
 
-absl::StatusOr<Move> GnubgServer::BestPlay(const FibsBoard& fibs) {
-  const backgammon::Position position = PositionOf(fibs);
-  if (!search_ || match_length_ != position.rules().match_length) {
-    search_.emplace(backgammon::MakeBackgammon(position.rules()), network_);
-    match_length_ = position.rules().match_length;
-  }
+absl::StatusOr<Move> GnubgServer::BestPlay(const backgammon::Situation& fibs) {
   ExpectimaxLimits limits = ExpectimaxLimitsOf(limits_);
   limits.value_matters = false;
   SPAR_ASSIGN_OR_RETURN(const std::vector<RankedPlay> plays,
-                        search_->Rank(position, limits));
+                        search_.Rank(PositionIn(fibs), limits));
   return plays.front().move;
 }
 

@@ -1,7 +1,6 @@
 #ifndef SPAR_ENGINE_GNUBG_SERVER_H_
 #define SPAR_ENGINE_GNUBG_SERVER_H_
 
-#include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -19,9 +18,7 @@ namespace spar {
 // An external player for GNU Backgammon. It never doubles, and always takes.
 class GnubgServer {
  public:
-  // The network must outlive the server.
-  GnubgServer(const Network& network, const SearchLimits& limits)
-      : network_(network), limits_(limits) {}
+  GnubgServer(const Network& network, const SearchLimits& limits);
 
   // The answer to a "board:" line: a play, "roll" or "take".
   absl::StatusOr<std::string> Answer(std::string_view line);
@@ -34,12 +31,10 @@ class GnubgServer {
                      const std::stop_token& stop);
 
  private:
-  absl::StatusOr<Move> BestPlay(const FibsBoard& fibs);
+  absl::StatusOr<Move> BestPlay(const backgammon::Situation& fibs);
 
-  const Network& network_;
   SearchLimits limits_;
-  std::optional<Expectimax> search_;
-  int match_length_ = 0;  // Which `search_` is for.
+  Expectimax search_;
 };
 
 }  // namespace spar

@@ -117,7 +117,8 @@ void spar_position_free(spar_position* position);
 
 // Go: the moves so far ("E5 C3 pass"), after an optional set-up ("black=C3,G7
 // white=E5 turn=W"). Draughts: a PDN FEN. Backgammon: a position ID and the
-// dice ("4HPwATDgc/ABMA:31"). Empty text is the start.
+// dice ("4HPwATDgc/ABMA:31") or a match ID, or an XGID. Empty text is the
+// start.
 spar_status spar_position_set(spar_position* position, const char* text);
 
 // These write the position as spar_position_set reads it, and as a board for

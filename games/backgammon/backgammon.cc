@@ -4,16 +4,25 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "base/bad_input.h"
 #include "base/status_macros.h"
 #include "games/backgammon/features.h"
 #include "games/backgammon/mat_writer.h"
 #include "games/backgammon/match_equity.h"
+#include "games/backgammon/match_id.h"
 #include "games/backgammon/plays.h"
 #include "games/backgammon/position.h"
 #include "games/backgammon/position_id.h"
+#include "games/backgammon/situation.h"
+#include "games/backgammon/xgid.h"
 
 namespace spar::backgammon {
 namespace {
+
+// After a position ID, text such as "3-1" gets the error for dice, and anything
+// longer that for a match ID.
+constexpr size_t kLongestTryAtDice = 3;
 
 // Only plays count towards the depth, and a turn with none ends a sequence.
 uint64_t CountPlays(const Position& position, int depth) {
@@ -32,8 +41,7 @@ uint64_t CountPlays(const Position& position, int depth) {
 
 class Backgammon final : public Game {
  public:
-  explicit Backgammon(const Rules& rules)
-      : rules_(rules), match_equity_(rules.match_length) {}
+  explicit Backgammon(const Rules& rules) : rules_(rules) {}
 
   std::string name() const override { return FormatRules(rules_); }
   std::string_view family() const override { return "backgammon"; }
@@ -59,15 +67,23 @@ class Backgammon final : public Game {
       std::string_view text) const override {
     text = absl::StripAsciiWhitespace(text);
     if (text.empty()) return Start();
+    if (IsXgid(text)) {
+      SPAR_ASSIGN_OR_RETURN(const Situation situation, ParseXgid(text));
+      return SetUp(situation);
+    }
     const size_t colon = text.find(':');
     SPAR_ASSIGN_OR_RETURN(const Board board,
                           ParsePositionId(text.substr(0, colon)));
     auto position = std::make_unique<Position>(rules_, board);
-    if (colon != std::string_view::npos) {
-      SPAR_ASSIGN_OR_RETURN(const Move dice,
-                            position->ParseMove(text.substr(colon + 1)));
-      position->Play(dice);
+    if (colon == std::string_view::npos) return position;
+    const std::string_view rest = text.substr(colon + 1);
+    if (rest.size() > kLongestTryAtDice) {
+      SPAR_ASSIGN_OR_RETURN(const Situation situation,
+                            ParseMatchId(rest, board));
+      return SetUp(situation);
     }
+    SPAR_ASSIGN_OR_RETURN(const Move dice, position->ParseMove(rest));
+    position->Play(dice);
     return position;
   }
   // The dice bring variety enough.
@@ -88,20 +104,18 @@ class Backgammon final : public Game {
   // In a match, gammons count by the score, and a single game still counts 1.
   float RoundUtility(const State& state,
                      const Outcome& outcome) const override {
-    if (rules_.match_length == 0) return Value(outcome);
-    const auto [first, second] = static_cast<const Position&>(state).score();
-    const int length = rules_.match_length;
+    const auto& position = static_cast<const Position&>(state);
+    const int length = position.rules().match_length;
+    if (length == 0) return Value(outcome);
+    static const MatchEquity kEquity;
+    const auto [first, second] = position.score();
     float utility = 0;
     for (int i = 0; i < kMaxOutcomes; ++i) {
-      utility += outcome.chances[i] * match_equity_.Worth(length - first,
-                                                          length - second,
-                                                          kOutcomePoints[i]);
+      utility +=
+          outcome.chances[i] *
+          kEquity.Worth(length - first, length - second, kOutcomePoints[i]);
     }
     return utility;
-  }
-
-  std::string FormatRecord(const Transcript& transcript) const override {
-    return FormatMat(rules_, transcript);
   }
   Outcome Conceded(const State& state, Turn loser) const override {
     const int points =
@@ -109,9 +123,26 @@ class Backgammon final : public Game {
     return Worth(loser == Turn::kSecond ? points : -points);
   }
 
+  std::string FormatRecord(const Transcript& transcript) const override {
+    return FormatMat(rules_, transcript);
+  }
+
  private:
+  // An ID brings its own match, unless this game names another.
+  absl::StatusOr<std::unique_ptr<State>> SetUp(
+      const Situation& situation) const {
+    const int length = situation.match_length;
+    if (rules_.match_length != 0 && rules_.match_length != length) {
+      return BadInput("the position is from ",
+                      length == 0 ? "a game for money"
+                                  : absl::StrCat("a match to ", length),
+                      ", not from ", name(),
+                      "; leave out match=", rules_.match_length);
+    }
+    return std::make_unique<Position>(PositionIn(situation, rules_));
+  }
+
   Rules rules_;
-  MatchEquity match_equity_;
   Symmetry identity_;
 };
 

@@ -10,15 +10,15 @@ constexpr std::array kShares = {0.725F, 0.26F, 0.015F};
 
 }  // namespace
 
-MatchEquity::MatchEquity(int length) : length_(length) {
-  for (int own = 1; own <= length; ++own) {
-    for (int enemy = 1; enemy <= length; ++enemy) {
+MatchEquity::MatchEquity() {
+  for (int own = 1; own <= kMaxMatchLength; ++own) {
+    for (int enemy = 1; enemy <= kMaxMatchLength; ++enemy) {
       float chance = 0;
       for (int points = 1; points <= 3; ++points) {
         chance += kShares[points - 1] / 2 *
                   (Chance(own - points, enemy) + Chance(own, enemy - points));
       }
-      table_.push_back(chance);
+      table_[own - 1][enemy - 1] = chance;
     }
   }
 }

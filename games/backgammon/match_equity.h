@@ -1,20 +1,22 @@
 #ifndef SPAR_GAMES_BACKGAMMON_MATCH_EQUITY_H_
 #define SPAR_GAMES_BACKGAMMON_MATCH_EQUITY_H_
 
-#include <vector>
+#include <array>
+
+#include "games/backgammon/rules.h"
 
 namespace spar::backgammon {
 
 // The chances of winning a match without the cube, between equal players.
 class MatchEquity {
  public:
-  explicit MatchEquity(int length);
+  MatchEquity();
 
   // For a player who needs `own` more points while the other needs `enemy`. One
-  // of them may be 0 or less, and neither more than the length.
+  // of them may be 0 or less, and neither more than kMaxMatchLength.
   float Chance(int own, int enemy) const {
     if (own <= 0 || enemy <= 0) return own <= 0 ? 1 : 0;
-    return table_[((own - 1) * length_) + enemy - 1];
+    return table_[own - 1][enemy - 1];
   }
 
   // What winning so many points (or losing them, if negative) does for that
@@ -22,8 +24,7 @@ class MatchEquity {
   float Worth(int own, int enemy, int points) const;
 
  private:
-  int length_;
-  std::vector<float> table_;
+  std::array<std::array<float, kMaxMatchLength>, kMaxMatchLength> table_ = {};
 };
 
 }  // namespace spar::backgammon

@@ -103,5 +103,13 @@ TEST(LibraryPosition, TheThrowsAreTwentyOneAndCertainTogether) {
   EXPECT_NEAR(total, 1, 1e-5);
 }
 
+TEST(LibraryPosition, IsSetByAnXgidOrAMatchId) {
+  const auto model = ModelOf("backgammon");
+  for (const char* text :
+       {"XGID=-b---BD-B---dE--ac-e----B-:0:0:1:62:0:0:0:0:10",
+        "4HPhATCwZ/ABMA:cAkLAAAAAAAE"})
+    EXPECT_EQ(TextOf(PositionOf(model, text)), "4HPhATCwZ/ABMA:62");
+}
+
 }  // namespace
 }  // namespace spar

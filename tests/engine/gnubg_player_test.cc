@@ -72,10 +72,10 @@ TEST_F(GnubgPlayerTest, IsToldTheScoreFromItsOwnSide) {
   Must(gnubg_->WriteLine("8/5 6/5 "));
   EXPECT_EQ(Think().kind, Decision::Kind::kMove);
   EXPECT_EQ(Must(ParseFibsBoard(Must(gnubg_->ReadLine()))),
-            (FibsBoard{.dice = {3, 1},
-                       .match_length = 5,
-                       .own_score = 2,
-                       .enemy_score = 1}));
+            (backgammon::Situation{.dice = {3, 1},
+                                   .match_length = 5,
+                                   .own_score = 2,
+                                   .enemy_score = 1}));
 }
 
 TEST_F(GnubgPlayerTest, AnIllegalPlayForfeits) {

@@ -27,14 +27,15 @@ const std::string kDoubled =
     "0:2:0:1:0:0:0:0:1:1:1:1:1:-1:0:25:0:0:0:0:0:0:0:1";
 
 TEST(FibsBoard, IsReadFromTheSideOnRoll) {
-  const FibsBoard fibs = Must(ParseFibsBoard(kOnRoll));
+  const backgammon::Situation fibs = Must(ParseFibsBoard(kOnRoll));
   EXPECT_EQ(backgammon::FormatPositionId(fibs.board), "sGfwATDgc/ABMA");
   EXPECT_EQ(fibs.own_score, 1);
   EXPECT_EQ(fibs.enemy_score, 3);
 }
 
 TEST(FibsBoard, IsWrittenWithTheMoversScoreSecond) {
-  FibsBoard fibs = {.dice = {3, 1}, .match_length = 7, .own_score = 5};
+  backgammon::Situation fibs = {
+      .dice = {3, 1}, .match_length = 7, .own_score = 5};
   fibs.board.own[24] = fibs.board.own[backgammon::kBar] = 1;
   fibs.board.enemy[backgammon::kBar] = std::exchange(fibs.board.enemy[24], 0);
   EXPECT_EQ(FormatFibsBoard(fibs),
@@ -65,7 +66,7 @@ TEST(FibsBoard, RefusesAnImpossibleLine) {
 
 class GnubgServerTest : public testing::Test {
  protected:
-  bool Hits(FibsBoard fibs) {
+  bool Hits(backgammon::Situation fibs) {
     fibs.board = Must(backgammon::ParsePositionId(kChanceToHit));
     fibs.dice = {1, 3};
     return absl::StrContains(Must(server_.Answer(FormatFibsBoard(fibs))), '*');

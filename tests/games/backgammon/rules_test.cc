@@ -13,6 +13,7 @@
 #include "games/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "tests/games/backgammon/boards.h"
 #include "tests/support/reference_table.h"
 
 namespace spar::backgammon {
@@ -20,14 +21,6 @@ namespace {
 
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-using Men = std::map<int, int>;
-
-Board BoardOf(const Men& own, const Men& enemy) {
-  Board board = {.own = {}, .enemy = {}};
-  for (const auto [place, men] : own) board.own[place] = men;
-  for (const auto [place, men] : enemy) board.enemy[place] = men;
-  return Must(Completed(board));
-}
 
 std::vector<std::string> Plays(const Board& board, Dice dice) {
   std::vector<Move> room(kMaxPlays);
@@ -160,11 +153,11 @@ TEST(BackgammonMatch, AGammonIsWorthNothingMoreToOneWhoNeedsAPoint) {
   EXPECT_NEAR(game->RoundUtility(ahead, {.chances = {0, 0, 0, 0, 1}}), -3,
               1e-5);
   // The trailer must win a gammon, or else two games running.
-  EXPECT_NEAR(MatchEquity(3).Chance(2, 1), (0.275 + (0.725 / 2)) / 2, 1e-6);
+  EXPECT_NEAR(MatchEquity().Chance(2, 1), (0.275 + (0.725 / 2)) / 2, 1e-6);
 }
 
 TEST(BackgammonMatch, MorePointsAreNeverWorthLessAtAnyScore) {
-  const MatchEquity equity(kMaxMatchLength);
+  const MatchEquity equity;
   for (int own = 1; own <= kMaxMatchLength; ++own) {
     for (int enemy = 1; enemy <= kMaxMatchLength; ++enemy) {
       ASSERT_EQ(equity.Worth(own, enemy, 1), 1) << own << " " << enemy;
