@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cmath>
 #include <random>
 #include <system_error>
 
@@ -97,6 +98,7 @@ absl::Status RecordFile::Take(std::string_view text, Restorer restore) {
   SPAR_RETURN_IF_ERROR(CheckIsOurs(*note));
   seed_ = note->seed;
   ++games_found_;
+  AddToScore(*note);
   const PairId& id = note->fixture.pair;
   if (note->fixture.leg == 0) {
     first_legs_.emplace(id, std::move(note->report));
@@ -120,6 +122,16 @@ absl::Status RecordFile::CheckIsOurs(const GameNote& note) const {
   return absl::OkStatus();
 }
 
+RunningScore RecordFile::AddToScore(const GameNote& note) {
+  const auto& [pair, leg] = note.fixture;
+  RunningScore& running = scores_[{pair.player, pair.opponent}];
+  const RunningScore before = {running.games, running.points, leg == 1};
+  const double points = note.report.points;
+  ++running.games;
+  running.points[points > 0 ? 0 : 1] += std::llround(std::abs(points));
+  return before;
+}
+
 PairReport RecordFile::Mended(PairReport pair) const {
   if (const auto first = first_legs_.find(pair.id());
       first != first_legs_.end())
@@ -134,6 +146,7 @@ absl::Status RecordFile::Append(const PairReport& pair) {
     Transcript transcript = note.report.transcript;
     transcript.round = absl::StrCat(GameNumber(note.fixture));
     transcript.remark = note.report.forfeit_cause;
+    transcript.running_score = AddToScore(note);
     text +=
         FormatSealedRecord(game_, std::move(transcript), FormatGameNote(note));
   }

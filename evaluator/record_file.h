@@ -59,6 +59,8 @@ class RecordFile {
   absl::Status Resume(size_t size, Restorer restore);
   absl::Status Take(std::string_view text, Restorer restore);
   absl::Status CheckIsOurs(const GameNote& note) const;
+  // Counts a game that is in the file, and returns the score before it.
+  RunningScore AddToScore(const GameNote& note);
   absl::Status Write(std::string_view text) const;
   absl::Status WriteError() const;
 
@@ -70,6 +72,8 @@ class RecordFile {
   int descriptor_ = -1;
   int64_t games_found_ = 0;
   std::map<PairId, GameReport> first_legs_;  // That lack their second.
+  std::map<std::pair<int, int>, RunningScore>
+      scores_;  // By player and opponent.
 };
 
 // For a match that is given none.

@@ -106,6 +106,14 @@ class State {
   virtual std::string Diagram() const = 0;
 };
 
+// The earlier games of the same two players in a file, for a format that keeps
+// a running score. The players keep their places in it, whoever is first.
+struct RunningScore {
+  int64_t games = 0;
+  std::array<int64_t, 2> points = {};  // That each has won, by place.
+  bool swapped = false;  // This game's second player has the first place.
+};
+
 // A game to be written down.
 struct Transcript {
   std::string first_player;
@@ -121,6 +129,7 @@ struct Transcript {
   std::string start = {};
   std::string round = {};   // Its place in a match.
   std::string remark = {};  // Any text about the whole game.
+  RunningScore running_score = {};
 };
 
 // How a game of self-play departs from the usual start, so that the network

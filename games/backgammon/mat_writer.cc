@@ -12,7 +12,6 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "games/backgammon/backgammon.h"
-#include "games/backgammon/features.h"
 #include "games/backgammon/notation.h"
 #include "games/backgammon/position.h"
 #include "games/backgammon/position_id.h"
@@ -37,8 +36,8 @@ Position StartOfTranscript(const Rules& rules, const Transcript& transcript) {
       *MakeBackgammon(rules)->ParsePosition(transcript.start).value());
 }
 
-std::string Preamble(const Rules& rules, const Transcript& transcript,
-                     const Position& start) {
+std::string Preamble(const Transcript& transcript, const Position& start) {
+  const Rules& rules = start.rules();
   std::string text;
   const auto add = [&text](std::string_view name, std::string_view value) {
     if (value.empty()) return;
@@ -49,7 +48,12 @@ std::string Preamble(const Rules& rules, const Transcript& transcript,
   add("Round", transcript.round);
   add("Remark", transcript.remark);
   if (rules.book) add("Rules", "book");
-  if (!transcript.start.empty()) add("SetUp", FormatPositionId(start.board()));
+  if (!transcript.start.empty()) {
+    const Board& board = start.board();
+    add("SetUp",
+        FormatPositionId(transcript.running_score.swapped ? board.Turned()
+                                                          : board));
+  }
   if (transcript.forfeited) add("Termination", "forfeit");
   if (transcript.judged_score) add("Termination", "adjudication");
   return absl::StrCat(text, text.empty() ? "" : "\n", " ", rules.match_length,
@@ -59,17 +63,28 @@ std::string Preamble(const Rules& rules, const Transcript& transcript,
 // The two columns of one game.
 class Columns {
  public:
-  Columns(int number, const Transcript& transcript, const Score& score)
-      : text_(absl::StrFormat(
-            " Game %d\n %-30s %s : %d\n", number,
-            absl::StrCat(NameInHeading(transcript.first_player), " : ",
-                         score[0]),
-            NameInHeading(transcript.second_player), score[1])) {}
+  // `number` counts the games of a match, and not those for money.
+  Columns(int number, const Transcript& transcript, const Position& start)
+      : on_left_(transcript.running_score.swapped ? Turn::kSecond
+                                                  : Turn::kFirst) {
+    const RunningScore& running = transcript.running_score;
+    const bool money = start.rules().match_length == 0;
+    const auto heading = [&](int column) {
+      const int side = running.swapped ? 1 - column : column;
+      return absl::StrCat(NameInHeading(side == 0 ? transcript.first_player
+                                                  : transcript.second_player),
+                          " : ",
+                          money ? running.points[column] : start.score()[side]);
+    };
+    absl::StrAppendFormat(&text_, " Game %d\n %-30s %s\n",
+                          money ? running.games + 1 : number, heading(0),
+                          heading(1));
+  }
 
   void AddPlay(const Position& position, Move play) {
     std::string cell = absl::StrCat(FormatDice(position.dice()), ": ",
                                     FormatSteps(position.board(), play));
-    if (position.turn() == Turn::kFirst) {
+    if (position.turn() == on_left_) {
       left_ = std::move(cell);
     } else {
       EndRow(cell);
@@ -80,7 +95,8 @@ class Columns {
   std::string Finish(int points, bool ends_match) {
     if (!left_.empty()) EndRow("");
     if (points != 0) {
-      absl::StrAppend(&text_, std::string(points > 0 ? 6 : kLeftWidth + 7, ' '),
+      const bool left_won = (points > 0) == (on_left_ == Turn::kFirst);
+      absl::StrAppend(&text_, std::string(left_won ? 6 : kLeftWidth + 7, ' '),
                       "Wins ", std::abs(points),
                       std::abs(points) == 1 ? " point" : " points",
                       ends_match ? " and the match" : "", "\n");
@@ -95,6 +111,7 @@ class Columns {
     absl::StrAppend(&text_, absl::StripTrailingAsciiWhitespace(row), "\n");
   }
 
+  Turn on_left_;
   std::string text_;
   std::string left_;  // Waiting for the right cell of its row.
   int rows_ = 0;
@@ -103,11 +120,11 @@ class Columns {
 }  // namespace
 
 std::string FormatMat(const Rules& rules, const Transcript& transcript) {
-  const bool is_match = rules.match_length > 0;
   Position position = StartOfTranscript(rules, transcript);
-  std::string text = Preamble(rules, transcript, position);
+  const bool is_match = position.rules().match_length > 0;
+  std::string text = Preamble(transcript, position);
   int number = 1;
-  Columns game(number, transcript, position.score());
+  Columns game(number, transcript, position);
   for (const Move move : transcript.moves) {
     if (position.turn() != Turn::kChance && move != kThrowAgain)
       game.AddPlay(position, move);
@@ -117,17 +134,17 @@ std::string FormatMat(const Rules& rules, const Transcript& transcript) {
     const bool over = position.turn() == Turn::kOver;
     text += game.Finish(static_cast<int>(result->score), is_match && over);
     if (over) return text;
-    game = Columns(++number, transcript, position.score());
+    game = Columns(++number, transcript, position);
   }
   if (transcript.conceded_by == Turn::kOver) {
     const auto points =
         static_cast<int>(std::round(transcript.judged_score.value_or(0)));
     return text + game.Finish(points, is_match);
   }
-  return text + game.Finish(transcript.conceded_by == Turn::kSecond
-                                ? kOutcomePoints.front()
-                                : kOutcomePoints.back(),
-                            is_match);
+  const int points = position.PointsConcededBy(transcript.conceded_by);
+  return text +
+         game.Finish(transcript.conceded_by == Turn::kSecond ? points : -points,
+                     is_match);
 }
 
 }  // namespace spar::backgammon

@@ -106,6 +106,27 @@ TEST_F(SystemGnubg, BeatsRandomPlayAndImportsTheRecord) {
   EXPECT_GE(theirs.back()["match_score"][0], 5);
 }
 
+// The match is resumed half way.
+TEST_F(SystemGnubg, CreditsEachGameForMoneyToItsWinner) {
+  for (const char* games : {"4", "8"}) {
+    OutputOf(folder_, {"match", "backgammon", "gnubg", "random", "--games",
+                       games, "--seed", "1", "--records", "ours.mat"});
+  }
+  const std::string output = RunGnubg(
+      "set jacoby off\nimport mat ours.mat\nshow score\nsave match "
+      "theirs.sgf\n");
+  const std::vector<nlohmann::json> theirs = Replay("theirs.sgf");
+  EXPECT_EQ(theirs, Replay("ours.mat"));
+  int points = 0;
+  for (const nlohmann::json& game : theirs) {
+    EXPECT_EQ(game["players"][1], "random");
+    EXPECT_GT(game["points"], 0);
+    points += game["points"].get<int>();
+  }
+  EXPECT_THAT(output, HasSubstr("The score (after 8 games)"));
+  EXPECT_THAT(output, HasSubstr(absl::StrCat(" ", points, ", random 0 ")));
+}
+
 TEST_F(SystemGnubg, PlaysWholeMatchesAgainstTheEngineWithNoTurnLost) {
   const Process engine(folder_.path(), SparBinary(),
                        {"engine", "net.safetensors", "--listen", "0"});

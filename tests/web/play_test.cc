@@ -36,6 +36,20 @@ TEST(WebPlay, ThePlayThatEndsAGameOfAMatchSaysWhatItWins) {
               testing::AnyOf(1, 2, 3));
 }
 
+TEST(WebPlay, ResigningBackgammonWithAManOffCostsOnePoint) {
+  const Handler site = ShippedSite("backgammon");
+  Json sitting = {{"seed", 7}, {"moves", Json::array()}};
+  Json men;
+  do {
+    sitting["moves"].push_back(Ask(site, "move", sitting)["name"]);
+    men = Ask(site, "table", sitting)["board"]["men"];
+  } while (men[0][0] == 0 && men[1][0] == 0);
+  sitting["side"] = men[0][0] == 0 ? 1 : 0;
+  sitting["resigned"] = true;
+  EXPECT_THAT(Must(Post(site, "record", sitting.dump())).body,
+              HasSubstr("Wins 1 point\n"));
+}
+
 TEST(WebPlay, AGameAtAHandicapEndsAndItsRecordReadsBack) {
   for (const char* game : {"go9", "english", "international", "backgammon"}) {
     SCOPED_TRACE(game);

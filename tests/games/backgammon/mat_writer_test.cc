@@ -2,9 +2,11 @@
 #include <vector>
 
 #include "games/backgammon/position.h"
+#include "games/backgammon/position_id.h"
 #include "games/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "tests/games/backgammon/boards.h"
 #include "tests/games/backgammon/match_files.h"
 
 namespace spar::backgammon {
@@ -23,7 +25,7 @@ Transcript TranscriptOf(const Game& game,
   return transcript;
 }
 
-TEST(MatWriter, AForfeitCostsABackgammonAndTheMatch) {
+TEST(MatWriter, AnEarlyForfeitCostsABackgammonAndTheMatch) {
   const auto game = Must(MakeGame("backgammon,match=5"));
   Transcript transcript =
       TranscriptOf(*game, {"16", "13/7 8/7", "21", "13/10", "43"});
@@ -37,6 +39,36 @@ TEST(MatWriter, AForfeitCostsABackgammonAndTheMatch) {
             "  1)                             61: 13/7 8/7\n"
             "  2) 21: 13/11 11/10\n"
             "      Wins 3 points and the match\n\n");
+}
+
+TEST(MatWriter, AResignationWithFourteenMenOffCostsOnePoint) {
+  const auto game = Must(MakeGame("backgammon"));
+  // The side on roll has one man left, and the other all 15.
+  const std::string start = FormatPositionId(BoardOf({{20, 1}}, {{6, 15}}));
+  const auto points = [&](Turn loser) {
+    return ReadText(game->FormatRecord({.first_player = "Ann",
+                                        .second_player = "Bob",
+                                        .moves = {},
+                                        .conceded_by = loser,
+                                        .start = start}))
+        .games.at(0)
+        .tally->points;
+  };
+  EXPECT_EQ(points(Turn::kFirst), -1);
+  EXPECT_EQ(points(Turn::kSecond), 3);
+}
+
+TEST(MatWriter, PlayersKeepTheirColumnsAndTheirPointsFromGameToGame) {
+  const auto game = Must(MakeGame("backgammon"));
+  Transcript transcript = TranscriptOf(*game, {"61", "13/7 8/7", "21"});
+  transcript.conceded_by = Turn::kSecond;
+  transcript.running_score = {.games = 3, .points = {4, 1}, .swapped = true};
+  EXPECT_EQ(game->FormatRecord(transcript),
+            " 0 point match\n\n"
+            " Game 4\n"
+            " Bob : 4                        Ann : 1\n"
+            "  1)                             61: 13/7 8/7\n"
+            "                                  Wins 3 points\n\n");
 }
 
 TEST(MatWriter, OnlyTheBooksSecondOpeningThrowIsWritten) {
