@@ -144,7 +144,8 @@ Action Define(CLI::App& command) {
   out->needs(format);
   format->needs(out);
   command.add_option("--game", flags->game,
-                     "Adapt the network to another board or other rules");
+                     "Adapt the network to another board or other rules; a "
+                     "file for KataGo is for that one board size");
 
   CLI::Option* vectors = command.add_option(
       "--vectors", flags->vectors,

@@ -237,8 +237,9 @@ absl::Status ExportKataGo(const Model& trained, const Path& path) {
   KataGoWriter writer(model, name.ends_with(".bin")
                                  ? KataGoWriter::Floats::kBinary
                                  : KataGoWriter::Floats::kText);
-  std::string file = std::move(writer).Write(absl::StrCat(
-      "spar-b", model.architecture.blocks, "c", model.architecture.channels));
+  std::string file = std::move(writer).Write(
+      absl::StrFormat("spar-b%dc%d-%dx%d", model.architecture.blocks,
+                      model.architecture.channels, size, size));
   if (compress) {
     SPAR_ASSIGN_OR_RETURN(file, Deflate(file, Wrapping::kGzip));
   }

@@ -132,14 +132,6 @@ std::ostream& operator<<(std::ostream& stream, const Trial& trial) {
   return stream << trial.file;
 }
 
-// It pools as on its own board, but nothing scales its komi and score.
-Model AsKataGoPlays(const Model& model, const Encoding& board) {
-  Model adapted = AdaptModel(model, board);
-  for (const char* name : {"value.score", "value.score_bias"})
-    adapted.tensors.at(name) = model.tensors.at(name);
-  return adapted;
-}
-
 // The boards on which KataGo's outputs are not ours, along random games. This
 // also holds our features to KataGo's, as any that differs changes every
 // output.
@@ -147,7 +139,13 @@ std::vector<std::string> Disputes(const Model& model, const Trial& trial) {
   const auto& [file, size, komi, positions] = trial;
   const char* program = std::getenv("SPAR_KATAGO");
   const ScratchFolder folder;
-  Must(ExportKataGo(model, folder / file));
+  const auto game = Must(MakeGame(absl::StrCat("go", size, ",komi=", komi)));
+  Model exported = model;
+  if (size != model.encoding.height) {
+    exported = AdaptModel(model, game->encoding(), game->points_input());
+    exported.encoding = game->encoding();
+  }
+  Must(ExportKataGo(exported, folder / file));
   const std::vector<std::string> command = {
       program,       "gtp",     "-model",
       folder / file, "-config", folder.Write("gtp.cfg", kConfig)};
@@ -155,10 +153,10 @@ std::vector<std::string> Disputes(const Model& model, const Trial& trial) {
   Must(katago->Ask(absl::StrCat("boardsize ", size)));
   Must(katago->Ask(absl::StrCat("komi ", komi)));
 
-  const auto game = Must(MakeGame(absl::StrCat("go", size, ",komi=", komi)));
   const auto backend =
-      Must(MakeTorchNetwork(AsKataGoPlays(model, game->encoding()),
-                            game->encoding(), "cpu", "float32"))
+      Must(MakeTorchNetwork(
+               AdaptModel(model, game->encoding(), game->points_input()),
+               game->encoding(), "cpu", "float32"))
           ->NewBackend();
   Random random(2);
   std::vector<Move> room(game->max_legal_moves());
@@ -230,7 +228,7 @@ TEST(ExportKataGo, TheNamesEndingSelectsTheEncoding) {
     Must(ExportKataGo(RandomModel(), folder / name));
     return Must(ReadFile(folder / name, 1 << 24));
   };
-  EXPECT_THAT(exported("a.txt"), StartsWith("spar-b2c48\n8\n22\n19\n"));
+  EXPECT_THAT(exported("a.txt"), StartsWith("spar-b2c48-9x9\n8\n22\n19\n"));
   EXPECT_THAT(exported("a.txt"), Not(HasSubstr("@BIN@")));
   EXPECT_THAT(exported("a.bin"), HasSubstr("@BIN@"));
   EXPECT_THAT(exported("a.bin.gz"), StartsWith("\x1f\x8b"));

@@ -1,5 +1,6 @@
 """Stock KataGo, with the shipped go9 network and the config of docs/export.md."""
 
+import gzip
 import json
 import os
 import re
@@ -30,8 +31,18 @@ class KataGo(SparCase):
         self.spar("export", "go9", "--format", "katago", "--out", "spar.bin.gz")
 
     def test_its_raw_outputs_are_ours(self):
-        vectors = self.export("go9", "--count", COUNT)
-        script = ["boardsize 9", "komi 7"]
+        self.check_raw_outputs(9, self.export("go9", "--count", COUNT))
+
+    def test_a_file_for_another_size_is_named_for_it_and_plays_it_as_we_do(self):
+        for size in (7, 13):
+            game = ("--game", f"go{size}")
+            self.spar("export", "go9", *game, "--format", "katago", "--out", "spar.bin.gz")
+            with gzip.open(self.folder / "spar.bin.gz") as file:
+                self.assertRegex(file.readline().decode(), rf"^spar-b\d+c\d+-{size}x{size}$")
+            self.check_raw_outputs(size, self.export("go9", *game, "--count", 30))
+
+    def check_raw_outputs(self, size, vectors):
+        script = [f"boardsize {size}", "komi 7"]
         for vector in vectors:
             script.append("clear_board")
             script += [f"play {'BW'[i % 2]} {move}" for i, move in enumerate(vector["moves"])]
@@ -44,11 +55,11 @@ class KataGo(SparCase):
             ours = {name: np.array(values) for name, values in vector["outputs"].items()}
             white = 1 if len(vector["moves"]) % 2 else -1
             legal = list(vector["legal"].values())
-            policy = np.full(82, np.nan)
+            policy = np.full(size * size + 1, np.nan)
             policy[legal] = softmax(ours["policy_logits"][legal])
             for name, expected in {
-                "policy": policy[:81],
-                "policyPass": policy[81],
+                "policy": policy[:-1],
+                "policyPass": policy[-1],
                 "whiteWin": softmax(ours["outcome_logits"])[::white][0],
                 "whiteLead": white * 20 * ours["score"],
                 "whiteOwnership": white * np.tanh(ours["ownership_logits"]).ravel(),

@@ -130,7 +130,7 @@ TEST_F(SparMatch, RefusesAModelOfAnotherGameOrOtherFeatures) {
 TEST_F(SparMatch, ExportWritesOnlyTheFormatsThatItKnows) {
   OutputOf(folder_, {"export", "net.safetensors", "--format", "katago", "--out",
                      "net.txt"});
-  EXPECT_THAT(Read("net.txt"), StartsWith("spar-b1c16\n"));
+  EXPECT_THAT(Read("net.txt"), StartsWith("spar-b1c16-5x5\n"));
   EXPECT_THAT(Refusal({"export", "net.safetensors", "--format", "leela",
                        "--out", "net.txt"}),
               HasSubstr("katago"));
