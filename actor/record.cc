@@ -3,6 +3,8 @@
 #include <cmath>
 #include <memory>
 
+#include "games/count_version.h"
+
 namespace spar {
 namespace {
 
@@ -40,6 +42,7 @@ v1::GameRecord RecordOf(const Game& game, const PlayedGame& played) {
   const Outcome result = state->Result();
   add_chances(result, record.mutable_result_chances());
   record.set_result_score(result.score);
+  record.set_count_version(CountVersion(game));
   return record;
 }
 

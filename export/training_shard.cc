@@ -21,11 +21,13 @@ void AppendAll(std::vector<To>& to, const std::vector<From>& from) {
 // Odds in Go are a komi and a handicap, which the record must give.
 absl::StatusOr<std::string> RecordOf(const Game& game,
                                      const TrainingGame& played) {
-  const Transcript transcript = {.first_player = "Spar",
-                                 .second_player = "Spar",
-                                 .moves = played.moves,
-                                 .round = absl::StrCat(played.number)};
+  Transcript transcript = {.first_player = "Spar",
+                           .second_player = "Spar",
+                           .moves = played.moves,
+                           .round = absl::StrCat(played.number)};
   if (go::RulesOf(game) == nullptr) return game.FormatRecord(transcript);
+  // A stored game keeps its result, however the moves would be counted now.
+  transcript.judged_score = played.result.score;
   SPAR_ASSIGN_OR_RETURN(const auto start, game.StartWith(played.odds));
   return go::MakeGo(static_cast<const go::Position&>(*start).rules())
       ->FormatRecord(transcript);

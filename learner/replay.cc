@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
+#include "games/count_version.h"
 
 namespace spar {
 namespace {
@@ -124,6 +125,17 @@ bool HasResult(const v1::GameRecord& record, const Outcome& result) {
                     near);
 }
 
+// The result of the moves, or the lead that an earlier count gave them.
+Outcome ResultOf(const v1::GameRecord& record, const Game& game,
+                 const State& end) {
+  const float lead = record.result_score();
+  if (record.count_version() >= CountVersion(game) ||
+      !(std::abs(lead) <= kMaxScore))
+    return end.Result();
+  const float win = lead == 0 ? 0.5F : static_cast<float>(lead > 0);
+  return {.chances = {win, 1 - win}, .score = lead};
+}
+
 // What the search expected before a move, if anything.
 absl::StatusOr<std::optional<Outcome>> Expectation(const v1::GameRecord& record,
                                                    int move,
@@ -180,7 +192,7 @@ absl::StatusOr<GameSamples> Replay(const v1::GameRecord& record,
   std::vector<OutcomeSet> ruled_out;
   SPAR_RETURN_IF_ERROR(
       PlayThrough(record, encoding, *state, samples, ruled_out));
-  Outcome target = state->Result();
+  Outcome target = ResultOf(record, game, *state);
   if (!HasResult(record, target)) {
     return absl::InvalidArgumentError("its result is not that of its moves");
   }

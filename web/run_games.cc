@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "base/status_macros.h"
+#include "games/count_version.h"
 #include "learner/stored_games.h"
 
 namespace spar::web {
@@ -31,6 +32,8 @@ absl::StatusOr<RunGame> SelfPlayGame(const RunFiles& run, int64_t number,
       GameLine line,
       GameLine::Begin({BoardView::Of(*run.game).GameFrom(run.game, *start)}));
   for (const Move move : record.moves()) SPAR_RETURN_IF_ERROR(line.Add(move));
+  if (record.count_version() < CountVersion(*run.game))
+    line.transcript().judged_score = record.result_score();
   line.transcript().first_player = line.transcript().second_player = "Spar";
   return RunGame{absl::StrCat("self-", number), absl::StrCat("Game ", number),
                  std::move(line), record};

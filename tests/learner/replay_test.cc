@@ -152,6 +152,18 @@ TEST_F(Replaying, ABadRecordIsRefusedWithTheReason) {
               HasSubstr("move 1 has an expected outcome"));
 }
 
+TEST_F(Replaying, AResultFromAnEarlierCountStands) {
+  game_ = Must(MakeGame("go3,komi=1,scoring=territory"));
+  const std::array<Move, 5> moves = {4, kPass, kPass, kPass, kPass};
+  v1::GameRecord record = RecordOfMoves(*game_, moves);
+  record.set_result_score(-3);
+  record.set_result_chances(0, 0);
+  record.set_result_chances(1, 1);
+  EXPECT_EQ(Must(Replay(record, *game_, 1)).samples[0].target.score, -3);
+  record.set_count_version(1);
+  EXPECT_THAT(ErrorOf(Replay(record, *game_, 1)), HasSubstr("result"));
+}
+
 using Window = Replaying;
 using testing::Key;
 
