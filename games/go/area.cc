@@ -42,23 +42,6 @@ Bitboard<Words> UnconditionallyAlive(const Board<Words>& board, Colour colour) {
   }
 }
 
-// The lone points of a group's territory on which some of its stones hang,
-// having no other way to the rest.
-template <int Words>
-Bitboard<Words> FalseEyes(const Board<Words>& board,
-                          const Bitboard<Words>& group,
-                          const Bitboard<Words>& territory) {
-  using Cells = Bitboard<Words>;
-  const Cells lone = territory - board.Beside(territory);
-  const Cells walls = group - territory;
-  Cells eyes;
-  board.ForEachPart(board.Beside(lone) & walls, walls, [&](const Cells& wall) {
-    const Cells touched = board.Beside(wall) & territory;
-    if (touched.count() == 1) eyes |= touched;
-  });
-  return eyes;
-}
-
 }  // namespace
 
 template <int Words>
@@ -69,24 +52,6 @@ Bitboard<Words> Area(const Board<Words>& board, Colour colour) {
   const Bitboard<Words> contested =
       board.Flood(board.Liberties(board.stones(Opponent(colour))), empty);
   return own | (empty - contested);
-}
-
-template <int Words>
-Bitboard<Words> SekiEyes(const Board<Words>& board, Colour colour) {
-  using Cells = Bitboard<Words>;
-  constexpr int kLargestSingleEye = 3;
-  const Cells own = Area(board, colour);
-  const Cells reach = board.all() - Area(board, Opponent(colour));
-  Cells eyes;
-  board.ForEachPart(reach - own, reach, [&](const Cells& group) {
-    const Cells territory = group & own & board.empty();
-    const Cells real = territory - FalseEyes(board, group, territory);
-    if (real.count() > kLargestSingleEye) return;
-    if (real.none() ||
-        (real - board.Flood(Cells::Of(real.first()), real)).none())
-      eyes |= territory;
-  });
-  return eyes;
 }
 
 template <int Words>
@@ -110,9 +75,6 @@ Bitboard<Words> SafeTerritory(const Board<Words>& board, Colour colour) {
 template Bitboard<2> Area(const Board<2>&, Colour);
 template Bitboard<4> Area(const Board<4>&, Colour);
 template Bitboard<6> Area(const Board<6>&, Colour);
-template Bitboard<2> SekiEyes(const Board<2>&, Colour);
-template Bitboard<4> SekiEyes(const Board<4>&, Colour);
-template Bitboard<6> SekiEyes(const Board<6>&, Colour);
 template Bitboard<2> SafeTerritory(const Board<2>&, Colour);
 template Bitboard<4> SafeTerritory(const Board<4>&, Colour);
 template Bitboard<6> SafeTerritory(const Board<6>&, Colour);

@@ -10,12 +10,6 @@ namespace spar::go {
 template <int Words>
 Bitboard<Words> Area(const Board<Words>& board, Colour colour);
 
-// The eyes of `colour`'s groups that live in seki. Such a group borders a
-// neutral point, and even if it could connect through all of those it would
-// enclose just one region, of up to three points, besides any false eyes.
-template <int Words>
-Bitboard<Words> SekiEyes(const Board<Words>& board, Colour colour);
-
 // The regions that `colour` keeps even if it always passes, with any enemy
 // stones inside: those walled in by chains that are alive by Benson's rule, and
 // too narrow for two eyes.

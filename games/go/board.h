@@ -23,8 +23,10 @@ class Board {
     return size * (size + 1) <= 64 * Words;
   }
 
-  explicit Board(int size) : stride_(size + 1) {
-    for (int point = 0; point < size * size; ++point)
+  explicit Board(int size) : Board(size, size) {}
+  // Any oblong that fits the words. PointOf needs it no wider than kMaxSize.
+  Board(int width, int height) : stride_(width + 1) {
+    for (int point = 0; point < width * height; ++point)
       all_ |= Cells::Of(CellOf(point));
   }
 
@@ -81,6 +83,12 @@ class Board {
 
   void TakeOff(const Cells& cells) {
     for (Cells& stones : stones_) stones -= cells;
+  }
+
+  Board Without(const Cells& cells) const {
+    Board rest = *this;
+    rest.TakeOff(cells);
+    return rest;
   }
 
   // Plays on an empty cell. Returns false for a suicide, whose stones stay on

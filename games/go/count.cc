@@ -7,7 +7,7 @@
 
 #include "games/go/area.h"
 #include "games/go/board.h"
-#include "games/go/reckoning.h"
+#include "games/go/territory.h"
 
 namespace spar::go {
 namespace {
@@ -27,22 +27,6 @@ AnyBoard BoardOf(const Position& position) {
 void AppendPoints(const AnyBoard& board, const AnyCells& cells,
                   std::vector<Move>& points) {
   cells.ForEach([&](int cell) { points.push_back(board.PointOf(cell)); });
-}
-
-// Those of groups that border a few neutral points and have no room for two
-// eyes.
-AnyCells SekiStones(const AnyBoard& board, Colour colour) {
-  constexpr int kMostSharedPoints = 6;
-  const AnyCells own = Area(board, colour);
-  const AnyCells territory = (own & board.empty()) - SekiEyes(board, colour);
-  const AnyCells reach = board.all() - Area(board, Opponent(colour));
-  AnyCells stones;
-  board.ForEachPart(reach - own, reach, [&](const AnyCells& group) {
-    if ((group & territory).none() &&
-        (group - own).count() <= kMostSharedPoints)
-      stones |= group & board.stones(colour);
-  });
-  return stones;
 }
 
 // How far `cells` are expected to be `colour`'s, on average: from -1 to 1.
@@ -88,22 +72,20 @@ AnyCells Abandoned(const AnyBoard& board, Colour colour,
 }  // namespace
 
 Count CountWithout(const Position& position, std::span<const Move> dead) {
-  AnyBoard board = BoardOf(position);
+  const AnyBoard board = BoardOf(position);
+  AnyCells lifted;
   for (const Move point : dead)
-    board.TakeOff(AnyCells::Of(board.CellOf(static_cast<int>(point))));
+    lifted |= AnyCells::Of(board.CellOf(static_cast<int>(point)));
 
-  Count count = {.score = -position.Compensation(),
+  Count count = {.score = position.ScoreWithout(dead),
                  .owners = std::vector<int8_t>(position.rules().points()),
                  .seki = {}};
-  const Reckoning<6> reckoning(position.rules().scoring);
   for (const Colour colour : {Colour::kBlack, Colour::kWhite}) {
-    const int8_t sign = colour == Colour::kBlack ? 1 : -1;
-    Area(board, colour).ForEach([&](int cell) {
-      count.owners[board.PointOf(cell)] = sign;
+    Area(board.Without(lifted), colour).ForEach([&](int cell) {
+      count.owners[board.PointOf(cell)] = colour == Colour::kBlack ? 1 : -1;
     });
-    count.score += sign * reckoning.Owned(board, colour).count();
-    AppendPoints(board, SekiStones(board, colour), count.seki);
   }
+  AppendPoints(board, SekiStones(board, lifted), count.seki);
   return count;
 }
 

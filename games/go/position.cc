@@ -159,10 +159,11 @@ class BitboardPosition final : public Position {
     mover_ = mover;
   }
 
-  float Score() const override {
-    const int lead = reckoning_.Owned(board_, Colour::kBlack).count() -
-                     reckoning_.Owned(board_, Colour::kWhite).count();
-    return static_cast<float>(lead) - Compensation();
+  float ScoreWithout(std::span<const Move> dead) const override {
+    Cells lifted;
+    for (const Move point : dead) lifted |= Cells::Of(CellOf(point));
+    const auto [black, white] = reckoning_.Owned(board_, lifted);
+    return static_cast<float>(black.count() - white.count()) - Compensation();
   }
   float Compensation() const override {
     return rules_.komi + static_cast<float>(reckoning_.black_cost());
@@ -174,11 +175,9 @@ class BitboardPosition final : public Position {
 
   void Ownership(std::span<int8_t> owners) const override {
     std::ranges::fill(owners, 0);
-    for (const Colour colour : {Colour::kBlack, Colour::kWhite}) {
-      reckoning_.Owned(board_, colour).ForEach([&](int cell) {
-        owners[board_.PointOf(cell)] = colour == Colour::kBlack ? 1 : -1;
-      });
-    }
+    const auto [black, white] = reckoning_.Owned(board_);
+    black.ForEach([&](int cell) { owners[board_.PointOf(cell)] = 1; });
+    white.ForEach([&](int cell) { owners[board_.PointOf(cell)] = -1; });
   }
 
   void Encode(std::span<PointBits> points,

@@ -38,7 +38,9 @@ class Position : public State {
   virtual const Rules& rules() const = 0;
   virtual std::optional<Colour> StoneAt(Move point) const = 0;
   // Black's lead as the board stands, komi included.
-  virtual float Score() const = 0;
+  float Score() const { return ScoreWithout({}); }
+  // The same once the stones on these points are lifted as dead.
+  virtual float ScoreWithout(std::span<const Move> dead) const = 0;
   // What White gets besides the stones and the points that they enclose: the
   // komi, and under territory scoring a point for each black stone put down
   // before the clean-up, less one for each white.

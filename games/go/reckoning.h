@@ -8,6 +8,7 @@
 #include "games/go/bitboard.h"
 #include "games/go/board.h"
 #include "games/go/rules.h"
+#include "games/go/territory.h"
 
 namespace spar::go {
 
@@ -38,16 +39,29 @@ class Reckoning {
   void BeginCleanUp(const Board<Words>& board) { stopped_at_ = board; }
   void CancelCleanUp() { stopped_at_.reset(); }
 
-  // The points that count for `colour`.
-  Cells Owned(const Board<Words>& board, Colour colour) const {
-    Cells owned = Area(board, colour);
-    if (scoring_ == Scoring::kArea) return owned;
-    owned -= SekiEyes(board, colour);
-    if (!cleaning_up()) return owned;
-    // A point that was left empty beside a living enemy stone stays neutral.
-    const Colour enemy = Opponent(colour);
-    const Cells living = stopped_at_->stones(enemy) & Area(board, enemy);
-    return owned - stopped_at_->Liberties(living);
+  // The points that count for Black and for White, once `dead` are lifted.
+  std::array<Cells, 2> Owned(const Board<Words>& board,
+                             const Cells& dead = {}) const {
+    const Board<Words> living = board.Without(dead);
+    const Cells black = Area(living, Colour::kBlack);
+    const Cells white = Area(living, Colour::kWhite);
+    if (scoring_ == Scoring::kArea) return {black, white};
+    const Unscored<Words> now = UnscoredPoints(board, dead);
+    if (!cleaning_up()) {
+      const Cells neutral = now.seki_eyes | now.false_eyes;
+      return {black - neutral, white - neutral};
+    }
+    // The clean-up shows which stones were dead when play stopped. A point that
+    // was no territory then, or that lay empty beside a living enemy stone,
+    // stays neutral, even if a free stone fills it.
+    const Board<Words>& stop = *stopped_at_;
+    const Cells black_alive = (stop.stones(Colour::kBlack) & black) - dead;
+    const Cells white_alive = (stop.stones(Colour::kWhite) & white) - dead;
+    const Unscored<Words> then = UnscoredPoints(
+        stop, stop.all() - stop.empty() - black_alive - white_alive);
+    const Cells neutral = now.seki_eyes | then.seki_eyes | then.false_eyes;
+    return {black - neutral - stop.Liberties(white_alive),
+            white - neutral - stop.Liberties(black_alive)};
   }
 
  private:
