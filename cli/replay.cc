@@ -74,14 +74,16 @@ absl::Status AddCount(const Flags& flags, const Record& record,
   SPAR_ASSIGN_OR_RETURN(const std::vector<Move> dead, DeadOf(flags, record));
   SPAR_ASSIGN_OR_RETURN(const go::RecordCount count,
                         go::CountRecord(record, dead));
-  report.json.update({{"score", Points(count.score)},
-                      {"size", rules.size},
-                      {"komi", Points(rules.komi)},
-                      {"passes", count.passes},
-                      {"captures", count.captures},
-                      {"dead", go::FormatPointList(rules, count.dead)},
-                      {"area", Points(count.area)},
-                      {"territory", Points(count.territory)}});
+  report.json.update(
+      {{"score", Points(count.score)},
+       {"size", rules.size},
+       {"komi", Points(rules.komi - static_cast<float>(count.handicap_points))},
+       {"handicap_points", count.handicap_points},
+       {"passes", count.passes},
+       {"captures", count.captures},
+       {"dead", go::FormatPointList(rules, count.dead)},
+       {"area", Points(count.area)},
+       {"territory", Points(count.territory)}});
   for (const auto& [name, value] : record.tags) {
     if (name != "notation") continue;
     report.json[name] = value;

@@ -43,10 +43,8 @@ int GoGame::Handicap() const {
 
 go::Rules GoGame::CountingRules() const {
   go::Rules counting = rules;
-  if (rules.scoring == go::Scoring::kArea && bonus != HandicapBonus::kNone) {
-    const int free = bonus == HandicapBonus::kAllButOne ? 1 : 0;
-    counting.komi += static_cast<float>(std::max(Handicap() - free, 0));
-  }
+  if (rules.scoring == go::Scoring::kArea)
+    counting.komi += static_cast<float>(go::BonusPoints(bonus, Handicap()));
   return counting;
 }
 

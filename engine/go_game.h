@@ -1,18 +1,17 @@
 #ifndef SPAR_ENGINE_GO_GAME_H_
 #define SPAR_ENGINE_GO_GAME_H_
 
-#include <cstdint>
 #include <memory>
 #include <vector>
 
 #include "games/game.h"
+#include "games/go/handicap.h"
 #include "games/go/position.h"
 #include "games/go/rules.h"
 
 namespace spar {
 
-// The points that White gets for a handicap of N stones under area scoring.
-enum class HandicapBonus : uint8_t { kNone, kAllButOne, kAll };
+using go::HandicapBonus;
 
 // A game of Go as a controller tells it: either colour may move at any time,
 // even after two passes.

@@ -13,6 +13,8 @@
 #include "games/go/go.h"
 #include "games/go/handicap.h"
 #include "games/go/notation.h"
+#include "games/go/sgf.h"
+#include "games/go/sgf_handicap.h"
 #include "games/record.h"
 
 namespace spar {
@@ -51,9 +53,42 @@ bool LoadStretch(const Record& stretch, int& moves_left, GoGame& game) {
   return true;
 }
 
-// With the handicap, if the set-up is one, and its bonus in the komi.
+// Takes White's points for the handicap out of the komi and gives them as a
+// bonus, so that a controller that names the komi or the rules again changes
+// nothing. They stay in the komi if the stones as loaded would not earn them.
+void SeparateBonus(const go::HandicapAward& award, GoGame& game) {
+  if (!award.bonus) return;
+  const float total = game.rules.komi;
+  const float komi = total - static_cast<float>(award.points);
+  game.bonus = *award.bonus;
+  if (game.CountingRules().komi == total + static_cast<float>(award.points)) {
+    game.rules.komi = komi;
+  } else {
+    game.bonus = HandicapBonus::kNone;
+  }
+}
+
+// With a handicap that came as moves in the set-up, where SGF has it.
+GoGame WithHandicapSetUp(GoGame game) {
+  const int stones = game.Handicap();
+  if (stones > go::MaxHandicap(game.rules.size, go::Placement::kFree)) {
+    // So many have filled the board, and taken themselves off it.
+    game.rules = game.CountingRules();
+    game.bonus = HandicapBonus::kNone;
+    return game;
+  }
+  auto next = game.plays.begin();
+  for (; std::ssize(game.set_up.black) < stones; ++next) {
+    if (next->move != game.rules.pass())
+      game.set_up.black.push_back(next->move);
+  }
+  game.plays.erase(game.plays.begin(), next);
+  return game;
+}
+
+// With the handicap, if the set-up is one.
 go::Rules RecordedRules(const GoGame& game) {
-  go::Rules rules = game.CountingRules();
+  go::Rules rules = game.rules;
   const go::SetUp& set_up = game.set_up;
   if (set_up.black.size() < 2 || !set_up.white.empty()) return rules;
   rules.handicap = static_cast<int>(set_up.black.size());
@@ -84,16 +119,17 @@ absl::StatusOr<GoGame> ReadGoGame(const Path& path, int move_number,
     return BadInput(path.string(), ": it is a game of ", record.game->name());
 
   GoGame game = current;
-  game.bonus = HandicapBonus::kNone;
   int moves_left = move_number - 1;
   for (const Record* stretch : record.Stretches()) {
     if (!LoadStretch(*stretch, moves_left, game)) break;
   }
+  SeparateBonus(go::AwardOf(record), game);
   return game;
 }
 
-std::string FormatGoGame(const GoGame& game,
+std::string FormatGoGame(const GoGame& played,
                          std::optional<float> judged_score) {
+  const GoGame game = WithHandicapSetUp(played);
   go::Colour mover = game.plays.empty() ? game.mover : game.plays[0].colour;
   Transcript transcript;
   transcript.judged_score = judged_score;
@@ -103,7 +139,9 @@ std::string FormatGoGame(const GoGame& game,
     transcript.moves.push_back(move);
     mover = go::Opponent(colour);
   }
-  return go::MakeGo(RecordedRules(game))->FormatRecord(transcript);
+  const bool earned = game.CountingRules().komi != game.rules.komi;
+  return go::FormatSgf(RecordedRules(game), transcript,
+                       earned ? game.bonus : HandicapBonus::kNone);
 }
 
 }  // namespace spar

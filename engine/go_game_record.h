@@ -16,7 +16,8 @@ absl::StatusOr<GoGame> ReadGoGame(const Path& path, int move_number,
                                   const GoGame& current);
 
 // As SGF. Where one colour moved twice, the other passes in between.
-std::string FormatGoGame(const GoGame& game, std::optional<float> judged_score);
+std::string FormatGoGame(const GoGame& played,
+                         std::optional<float> judged_score);
 
 }  // namespace spar
 

@@ -35,4 +35,9 @@ std::vector<Move> HandicapPoints(const Rules& rules) {
   return points;
 }
 
+int BonusPoints(HandicapBonus bonus, int stones) {
+  if (stones < 2 || bonus == HandicapBonus::kNone) return 0;
+  return bonus == HandicapBonus::kAll ? stones : stones - 1;
+}
+
 }  // namespace spar::go

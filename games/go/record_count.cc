@@ -3,25 +3,37 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "base/bad_input.h"
 #include "base/status_macros.h"
+#include "games/go/board.h"
 #include "games/go/count.h"
 #include "games/go/position.h"
+#include "games/go/sgf_handicap.h"
 
 namespace spar::go {
 namespace {
 
 absl::StatusOr<std::vector<Move>> WholeChains(const Position& position,
                                               std::span<const Move> dead) {
-  std::vector<float> ownership(position.rules().points());
+  const int points = position.rules().points();
+  Board<6> board(position.rules().size);
+  for (int point = 0; point < points; ++point) {
+    if (const std::optional<Colour> stone = position.StoneAt(point))
+      board.SetUp(*stone, board.CellOf(point));
+  }
+  Bitboard<6> chains;
   for (const Move point : dead) {
-    if (point >= ownership.size() || !position.StoneAt(point))
+    if (std::cmp_greater_equal(point, points) || !position.StoneAt(point))
       return BadInput("no stone on ", position.FormatMove(point),
                       " can be dead");
-    ownership[point] = position.StoneAt(point) == Colour::kBlack ? -1 : 1;
+    chains |= board.Chain(*position.StoneAt(point),
+                          board.CellOf(static_cast<int>(point)));
   }
-  return DeadStones(position, ownership);
+  std::vector<Move> stones;
+  chains.ForEach([&](int cell) { stones.push_back(board.PointOf(cell)); });
+  return stones;
 }
 
 int PrisonerLead(const Position& position) {
@@ -29,15 +41,17 @@ int PrisonerLead(const Position& position) {
          position.Prisoners(Colour::kWhite);
 }
 
-// The count of the same game, as if it had been played under `scoring`.
+// The count of the same game, as if it had been played under `scoring`. The
+// points for a handicap go with the scoring of the rules that gave them.
 float CountBy(Scoring scoring, const Position& position,
-              std::span<const Move> dead) {
+              std::span<const Move> dead, int handicap_points) {
   Rules rules = position.rules();
-  if (rules.scoring == scoring) return CountWithout(position, dead).score;
+  if (rules.scoring == scoring) return position.ScoreWithout(dead);
   rules.scoring = scoring;
+  rules.komi -= static_cast<float>(handicap_points);
   const int prisoners =
       scoring == Scoring::kTerritory ? PrisonerLead(position) : 0;
-  return CountWithout(**Position::Start(rules, SetUpOf(position)), dead).score +
+  return (*Position::Start(rules, SetUpOf(position)))->ScoreWithout(dead) +
          static_cast<float>(prisoners);
 }
 
@@ -63,8 +77,11 @@ absl::StatusOr<RecordCount> CountRecord(const Record& record,
   count.score =
       end.Score() + (end.rules().scoring == Scoring::kTerritory ? earlier : 0);
   SPAR_ASSIGN_OR_RETURN(count.dead, WholeChains(end, dead));
-  count.area = CountBy(Scoring::kArea, end, count.dead);
-  count.territory = CountBy(Scoring::kTerritory, end, count.dead) + earlier;
+  count.handicap_points = AwardOf(record).points;
+  count.area = CountBy(Scoring::kArea, end, count.dead, count.handicap_points);
+  count.territory =
+      CountBy(Scoring::kTerritory, end, count.dead, count.handicap_points) +
+      earlier;
   return count;
 }
 

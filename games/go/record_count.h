@@ -16,6 +16,7 @@ namespace spar::go {
 struct RecordCount {
   int passes = 0;                    // That the file holds.
   std::array<int, 2> captures = {};  // The stones taken by Black and by White.
+  int handicap_points = 0;           // White's, within the game's komi.
   float score = 0;  // By the game's rules, with nothing lifted.
   std::vector<Move> dead;
   float area = 0;  // This and the next are counted without the dead.

@@ -1,5 +1,6 @@
 #include "games/go/sgf.h"
 
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -33,14 +34,17 @@ bool IsPlacingHandicap(const Position& position) {
   return !position.IsLegal(position.rules().pass());
 }
 
-void WriteStart(const Position& start, SgfNode& root) {
-  const Rules& rules = start.rules();
+void WriteStart(const Rules& rules, HandicapBonus bonus, const Position& start,
+                SgfNode& root) {
   const std::string text = FormatSetUp(start);
+  const SetUp set_up = SetUpOf(start);
+  // Readers take any set-up of Black's stones alone for a handicap.
+  const bool uneven =
+      rules.handicap > 0 || (!set_up.black.empty() && set_up.white.empty());
   WriteSgfRules(rules,
                 rules.placement == Placement::kFixed &&
                     text == FormatSetUp(*Position::Start(rules)),
-                root);
-  const SetUp set_up = SetUpOf(start);
+                uneven ? std::optional(bonus) : std::nullopt, root);
   const bool is_handicap = std::ssize(set_up.black) == rules.handicap &&
                            set_up.white.empty() &&
                            set_up.mover == Colour::kWhite;
@@ -74,8 +78,11 @@ void WriteGameInfo(const Transcript& transcript, const Position& end,
 
 }  // namespace
 
-std::string FormatSgf(const Rules& rules, const Transcript& transcript) {
-  absl::StatusOr<Sequence> before = ParseSequence(rules, transcript.start);
+std::string FormatSgf(const Rules& rules, const Transcript& transcript,
+                      HandicapBonus bonus) {
+  Rules counting = rules;
+  counting.komi += static_cast<float>(BonusPoints(bonus, rules.handicap));
+  absl::StatusOr<Sequence> before = ParseSequence(counting, transcript.start);
   CHECK_OK(before.status());
   Position& position = *before->start;
   std::vector<Move>& all = before->moves;
@@ -90,7 +97,7 @@ std::string FormatSgf(const Rules& rules, const Transcript& transcript) {
   SgfGame game;
   game.nodes.emplace_back().properties = {
       {"FF", {"4"}}, {"GM", {"1"}}, {"CA", {"UTF-8"}}};
-  WriteStart(position, game.nodes.front());
+  WriteStart(rules, bonus, position, game.nodes.front());
   for (int last = 0; const Move move : moves) {
     position.PlayOn();
     game.AddChild(last++).Set(SgfColour(position.mover()),

@@ -13,6 +13,7 @@
 #include "games/go/go.h"
 #include "games/go/handicap.h"
 #include "games/go/position.h"
+#include "games/go/sgf_handicap.h"
 #include "games/go/sgf_main_line.h"
 #include "games/go/sgf_rules.h"
 
@@ -189,13 +190,16 @@ absl::StatusOr<Record> ReadSgf(std::string_view file, const SgfGame& game,
   if (!stated.ok()) return bad_header(stated.status());
   SPAR_ASSIGN_OR_RETURN(SgfMainLine line,
                         ReadMainLine(file, game, stated->rules));
+  int declared = 0;
+  if (!absl::SimpleAtoi(game.Value("HA"), &declared)) declared = 0;
   if (stated->handicap_open) {
-    int declared = 0;
-    if (!absl::SimpleAtoi(game.Value("HA"), &declared)) declared = 0;
     const absl::Status status =
         FindHandicap(declared, line.stretches.front(), stated->rules);
     if (!status.ok()) return bad_header(status);
   }
+  const absl::StatusOr<HandicapAward> award = AwardHandicap(
+      stated->bonus, declared, line.stretches.front(), stated->rules);
+  if (!award.ok()) return bad_header(award.status());
 
   absl::StatusOr<Record> record;
   for (const Rules& rules : PossibleRules(*stated)) {
@@ -209,6 +213,7 @@ absl::StatusOr<Record> ReadSgf(std::string_view file, const SgfGame& game,
   record->second_player = game.Value("PW");
   record->result = game.Value("RE");
   record->tags = game.Tags();
+  NoteAward(*award, *record);
   record->source = game.text;
   return record;
 }

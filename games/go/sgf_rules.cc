@@ -30,14 +30,16 @@ struct RuleSet {
   Ko ko;
   bool suicide;
   bool ko_open;  // Servers that use the name differ on long cycles.
+  HandicapBonus bonus = HandicapBonus::kNone;
 };
 
 constexpr auto kRuleSets = std::to_array<RuleSet>({
     {"Chinese", "chin cn 中国 中國", Scoring::kArea, Ko::kPositional, false,
-     true},
+     true, HandicapBonus::kAll},
     {"Japanese", "jap jp kor kr 日本 韩国 한국", Scoring::kTerritory,
      Ko::kSimple, false, false},
-    {"AGA", "aga bga french", Scoring::kArea, Ko::kSituational, false, false},
+    {"AGA", "aga bga french", Scoring::kArea, Ko::kSituational, false, false,
+     HandicapBonus::kAllButOne},
     {"Tromp-Taylor", "tromp tt", Scoring::kArea, Ko::kPositional, true, false},
     {"NZ", "nz new", Scoring::kArea, Ko::kSituational, true, false},
     {"GOE", "goe ing 应氏", Scoring::kArea, Ko::kPositional, true, true},
@@ -47,6 +49,8 @@ constexpr auto kKoNames =
     std::to_array<std::string_view>({"positional", "situational", "simple"});
 constexpr auto kPlacementNames =
     std::to_array<std::string_view>({"fixed", "book", "free"});
+// The last option of SPAR, where White gets RU's points for the handicap.
+constexpr std::string_view kBonusOption = "handicap_points=yes";
 
 void ReadRuleSet(const std::string& name, StatedRules& stated) {
   Rules& rules = stated.rules;
@@ -58,6 +62,9 @@ void ReadRuleSet(const std::string& name, StatedRules& stated) {
     rules.scoring = absl::StrContains(name, "territory") ? Scoring::kTerritory
                                                          : Scoring::kArea;
     rules.suicide = absl::StrContains(name, "sui1");
+    stated.bonus = absl::StrContains(name, "whbn-1") ? HandicapBonus::kAllButOne
+                   : absl::StrContains(name, "whbn") ? HandicapBonus::kAll
+                                                     : HandicapBonus::kNone;
     return;
   }
   for (const RuleSet& set : kRuleSets) {
@@ -67,6 +74,7 @@ void ReadRuleSet(const std::string& name, StatedRules& stated) {
       rules.ko = set.ko;
       rules.suicide = set.suicide;
       stated.ko_open = set.ko_open;
+      stated.bonus = set.bonus;
       return;
     }
   }
@@ -183,9 +191,22 @@ std::string FormatKomi(float komi) {
               .ptr};
 }
 
-const RuleSet& NearestRuleSet(const Rules& rules) {
+// Release 599789d named Chinese or AGA rules over a handicap, but meant KM to
+// be all that White gets. Its records are known by their header's exact order.
+bool HasFirstReleaseHeader(const SgfNode& root) {
+  std::string names;
+  for (const SgfProperty& property : root.properties)
+    absl::StrAppend(&names, property.name, " ");
+  return names.starts_with("FF GM CA SZ KM RU HA AB PL ") ||
+         names.starts_with("FF GM CA SZ KM RU AB PL ");
+}
+
+// What changes the count matters most.
+const RuleSet& NearestRuleSet(const Rules& rules,
+                              std::optional<HandicapBonus> bonus) {
   return *std::ranges::min_element(kRuleSets, {}, [&](const RuleSet& set) {
     return std::array{set.scoring != rules.scoring,
+                      set.bonus != bonus.value_or(set.bonus),
                       set.suicide != rules.suicide, set.ko != rules.ko};
   });
 }
@@ -217,18 +238,25 @@ absl::StatusOr<StatedRules> ReadSgfRules(const SgfGame& game,
   SPAR_ASSIGN_OR_RETURN(stated.rules.komi,
                         ReadKomi(game, stated.rules.scoring));
   if (const std::string own = game.Value("SPAR"); !own.empty()) {
-    const absl::StatusOr<Rules> exact = ParseRules(
+    std::string_view rest = own;
+    if (!absl::ConsumeSuffix(&rest, kBonusOption))
+      stated.bonus = HandicapBonus::kNone;
+    const absl::StatusOr<Rules> exact = ParseRules(absl::StripSuffix(
         absl::StrCat(FormatRules(stated.rules),
-                     ",komi=", FormatKomi(stated.rules.komi), ",", own));
+                     ",komi=", FormatKomi(stated.rules.komi), ",", rest),
+        ","));
     if (!exact.ok()) return UnreadableSgf("SPAR", own);
-    stated = {*exact};
+    stated = {.rules = *exact, .bonus = stated.bonus};
+  } else if (HasFirstReleaseHeader(game.nodes.front())) {
+    stated.bonus = HandicapBonus::kNone;
   }
   stated.handicap_open = stated.rules.handicap == 0;
   return stated;
 }
 
-void WriteSgfRules(const Rules& rules, bool plain_handicap, SgfNode& root) {
-  const RuleSet& set = NearestRuleSet(rules);
+void WriteSgfRules(const Rules& rules, bool plain_handicap,
+                   std::optional<HandicapBonus> bonus, SgfNode& root) {
+  const RuleSet& set = NearestRuleSet(rules, bonus);
   root.Set("SZ", absl::StrCat(rules.size));
   root.Set("KM", FormatKomi(rules.komi));
   root.Set("RU", set.name);
@@ -241,10 +269,13 @@ void WriteSgfRules(const Rules& rules, bool plain_handicap, SgfNode& root) {
         "handicap=", rules.handicap,
         ",placement=", kPlacementNames[static_cast<size_t>(rules.placement)]));
   }
-  if (rules.suicide != set.suicide) options.emplace_back("suicide=yes");
+  if (rules.suicide != set.suicide)
+    options.emplace_back(rules.suicide ? "suicide=yes" : "suicide=no");
   if (rules.ko != set.ko)
     options.push_back(
         absl::StrCat("ko=", kKoNames[static_cast<size_t>(rules.ko)]));
+  if (bonus && set.bonus != HandicapBonus::kNone)
+    options.emplace_back(kBonusOption);
   if (!options.empty()) root.Set("SPAR", absl::StrJoin(options, ","));
 }
 

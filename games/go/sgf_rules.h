@@ -1,7 +1,10 @@
 #ifndef SPAR_GAMES_GO_SGF_RULES_H_
 #define SPAR_GAMES_GO_SGF_RULES_H_
 
+#include <optional>
+
 #include "absl/status/statusor.h"
+#include "games/go/handicap.h"
 #include "games/go/rules.h"
 #include "games/record.h"
 #include "games/sgf_tree.h"
@@ -16,6 +19,8 @@ struct StatedRules {
   bool ko_open = false;
   bool suicide_open = false;
   bool handicap_open = false;
+  // What the komi has yet to gain for a handicap, if the header says.
+  std::optional<HandicapBonus> bonus = std::nullopt;
 };
 
 // From SZ, KM, RU and SPAR. The handicap is left to the caller.
@@ -24,7 +29,10 @@ absl::StatusOr<StatedRules> ReadSgfRules(const SgfGame& game,
 
 // Sets SZ, KM, the nearest RU, and SPAR for whatever those do not tell.
 // `plain_handicap` is whether HA and AB tell all of the handicap.
-void WriteSgfRules(const Rules& rules, bool plain_handicap, SgfNode& root);
+// `bonus` is what the game's handicap earns on top of the komi. It is absent
+// where nothing could be taken for a handicap.
+void WriteSgfRules(const Rules& rules, bool plain_handicap,
+                   std::optional<HandicapBonus> bonus, SgfNode& root);
 
 }  // namespace spar::go
 

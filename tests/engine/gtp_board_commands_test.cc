@@ -131,6 +131,50 @@ TEST(GtpRecords, ASavedHandicapGameKeepsItsScore) {
             "= B+76.5");
 }
 
+TEST(GtpRecords, AFilesHandicapEarnsItsPointsOnce) {
+  const ScratchFolder folder;
+  for (const auto& [rest, score] : {
+           std::pair{"RU[Chinese]HA[3]AB[cc][gc][cg]", "= B+77.5"},
+           {"RU[Chinese];B[cc];B[gc];B[cg]", "= B+77.5"},
+           {"RU[Chinese]HA[3];B[cc];W[];B[gc];W[];B[cg]", "= B+77.5"},
+           {"RU[AGA]HA[3]", "= B+78.5"},
+           {"RU[NZ]HA[3]", "= B+80.5"},
+       }) {
+    const std::string file =
+        folder.Write("a.sgf", absl::StrCat("(;SZ[9]KM[0.5]", rest, ")"));
+    GtpSession session({}, MajorityTakesAll);
+    EXPECT_EQ(session.Last(absl::StrCat("kgs-rules chinese\nloadsgf ", file,
+                                        "\nfinal_score")),
+              score)
+        << rest;
+  }
+}
+
+TEST(GtpRecords, NamingAFilesKomiAndRulesAgainChangesNothing) {
+  const ScratchFolder folder;
+  const std::string load =
+      "loadsgf " +
+      folder.Write("a.sgf", "(;SZ[9]KM[0.5]RU[Chinese]HA[3])").string();
+  GtpSession session({}, MajorityTakesAll);
+  EXPECT_EQ(session.Last(load + "\nkgs-rules chinese\nfinal_score"),
+            "= B+77.5");
+  EXPECT_EQ(session.Last(load + "\nkomi 0.5\nfinal_score"), "= B+77.5");
+}
+
+TEST(GtpRecords, AHandicapThatCameAsMovesIsSavedAsOne) {
+  const ScratchFolder folder;
+  const std::string file = folder / "a.sgf";
+  GtpSession session({}, MajorityTakesAll);
+  EXPECT_THAT(session.Last("komi 0.5\nkgs-rules chinese\nplay B C3\nplay B G7\n"
+                           "printsgf " +
+                           file + "\nprintsgf"),
+              testing::AllOf(HasSubstr("KM[0.5]RU[Chinese]"),
+                             HasSubstr("HA[2]AB[gc][cg]")));
+  EXPECT_EQ(GtpSession({}, MajorityTakesAll)
+                .Last("loadsgf " + file + "\nfinal_score"),
+            "= B+78.5");
+}
+
 TEST(GtpRecords, AKomiThatNoRecordCouldHoldIsRefused) {
   EXPECT_EQ(GtpSession().Last("komi 375"), "? unacceptable komi");
 }

@@ -53,7 +53,8 @@ TEST_F(GoSgfReference, EveryFormIsRead) {
     const Record& game = read.games.front();
     const auto& start = static_cast<const Position&>(*game.start);
     EXPECT_EQ(start.rules().size, std::stoi(row[4]));
-    EXPECT_EQ(start.rules().komi, row[5] == "-" ? 0 : std::stof(row[5]));
+    EXPECT_EQ(start.rules().komi - CountLess(game).handicap_points,
+              row[5] == "-" ? 0 : std::stof(row[5]));
     EXPECT_EQ(game.moves.size() - game.implied.size(), std::stoi(row[6]));
     EXPECT_EQ(CountLess(game).passes, std::stoi(row[7]));
     EXPECT_EQ(SetUpOf(start).black.size(), std::stoi(row[8]));

@@ -35,7 +35,7 @@ TEST(GoSgfWriter, HoldsTheRulesTheHandicapAndTheJudgedScore) {
             "SPAR[handicap=2,placement=free,ko=positional]HA[2]AB[aa][ba]PL[W]"
             "PB[René]RO[3]RE[W+2.5]GC[a\\]\nb]\n;W[ee])\n");
   EXPECT_THAT(SgfOf("go9,handicap=2,ko=situational", {}),
-              HasSubstr("RU[AGA]HA[2]AB[gc][cg]PL[W])"));
+              HasSubstr("RU[NZ]SPAR[suicide=no]HA[2]AB[gc][cg]PL[W])"));
 }
 
 Rules RandomRules(Random& random) {
