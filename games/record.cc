@@ -58,7 +58,8 @@ absl::Status ReadByFormat(const Path& path, std::string_view text,
       absl::AsciiStrToLower(path.extension().string());
   if (!options.notation.empty())
     return sink(go::ReadMoveList(file, text, options));
-  if (BeginsSgfGame(absl::StripLeadingAsciiWhitespace(text)))
+  if (BeginsSgfGame(absl::StripLeadingAsciiWhitespace(text)) ||
+      (extension == ".sgf" && HoldsSgf(text)))
     return ReadSgfGames(file, text, options, sink);
   if (const auto format = go::ServerFormatOf(text, extension))
     return sink(go::ReadServerRecord(*format, file, text, options));

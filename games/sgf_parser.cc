@@ -82,13 +82,16 @@ size_t FindLateClose(std::string_view text) {
              : std::string_view::npos;
 }
 
-// Whether, before `end`, more SGF follows a "]" that pairs with no "[".
+// Whether, before `end`, more of a game follows a "]" that pairs with no "[".
 bool ClosesValue(std::string_view text, size_t end) {
   int open = 0;
   for (size_t i = 0; i < std::min(end, text.size()); ++i) {
     if (text[i] == '[') ++open;
     if (text[i] != ']') continue;
-    if (open == 0 && GoesOnAsSgf(text.substr(i + 1))) return true;
+    const std::string_view rest = SkipSgfSpace(text.substr(i + 1));
+    const bool is_apart =
+        rest.starts_with('(') && (!BeginsSgfGame(rest) || BeginsSgfRoot(rest));
+    if (open == 0 && GoesOnAsSgf(rest) && !is_apart) return true;
     open = std::max(open - 1, 0);
   }
   return false;

@@ -40,11 +40,18 @@ std::string_view DeclaredCharset(std::string_view game) {
   return "";
 }
 
-// Some programs leave out the root's semicolon. A remark may quote a move.
+// Some programs leave out the root's semicolon. A remark in brackets may quote
+// a move or hold a "[", but does not go on as SGF.
 bool BeginsBareRoot(std::string_view text) {
   const std::string_view name = LeadingSgfName(text);
-  return BeginsSgfProperty(text) && name != "B" && name != "W" &&
-         std::ranges::all_of(name, absl::ascii_isupper);
+  if (!BeginsSgfProperty(text) || name.size() != 2 ||
+      !std::ranges::all_of(name, absl::ascii_isupper))
+    return false;
+  text = text.substr(0, kRootBytes);
+  text.remove_prefix(std::min(text.find(']'), text.size()));
+  return ConsumeMark(text, "]") &&
+         (BeginsSgfProperty(text) || text.starts_with(';') ||
+          text.starts_with('['));
 }
 
 }  // namespace

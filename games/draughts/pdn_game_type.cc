@@ -92,9 +92,13 @@ absl::StatusOr<const Rules*> RulesOfVariant(const PdnGame& pdn) {
   if (NamesLosingGame(name)) return &kLosing;
   constexpr auto kVague = std::to_array<std::string_view>(
       {"", "standard", "normal", "from position", "draughts", "checkers",
-       "polish"});
+       "polish", "3-move", "2-move", "gayp", "go as you please"});
   if (std::ranges::count(kVague, name) > 0) return nullptr;
-  return Unsupported(Excerpt(variant.substr(0, name.size())), " draughts");
+  absl::Status refusal =
+      Unsupported(Excerpt(variant.substr(0, name.size())), " draughts");
+  if (NamesOtherRules(variant)) return refusal;
+  return absl::InvalidArgumentError(absl::StrCat(
+      refusal.message(), "; if it is one of those, name it with --game"));
 }
 
 }  // namespace

@@ -161,6 +161,15 @@ class Transcriber {
         "the moves' numbers go back, but a file holds one line of play");
   }
 
+  // `promised` is the header's number of moves, if it has one.
+  absl::Status CheckLength(std::string_view promised) const {
+    int length = 0;
+    if (!absl::SimpleAtoi(promised, &length) || length <= moves() + set_up_)
+      return absl::OkStatus();
+    return BadInput("the file is cut short, at ", moves(), " of its ", length,
+                    " moves");
+  }
+
   absl::Status Play(Colour colour, Move move) {
     if (moves() == kMaxRecordMoves)
       return BadInput("it is over the limit of ", kMaxRecordMoves, " moves");
@@ -191,7 +200,7 @@ class Transcriber {
 };
 
 // GIB: a header of "\[NAME=value\]" between \HS and \HE, and then a command on
-// each line between \GS and \GE.
+// each line between \GS and \GE. Any commentary comes after that.
 
 std::string_view GibValue(std::string_view header, std::string_view name) {
   const std::string_view line =
@@ -227,11 +236,20 @@ std::string GibResult(std::string_view header) {
 absl::Status ReadGibHeader(std::string_view header, Transcriber& out) {
   SPAR_ASSIGN_OR_RETURN(const float tenths,
                         ReadServerKomi(GibNumber(header, "GONGJE", "G")));
-  out.Set("KM", absl::StrCat(tenths / 10));
+  // The points that White gives Black.
+  SPAR_ASSIGN_OR_RETURN(const float reverse,
+                        ReadServerKomi(GibNumber(header, "DUM", "D")));
+  out.Set("KM", absl::StrCat((tenths / 10) - reverse));
+  const std::string_view size =
+      TextAfter(GibValue(header, "GAMEINFOMAIN"), "LINE:", ",");
+  if (!size.empty()) SPAR_RETURN_IF_ERROR(out.SetSize(size));
   out.Set("RU", "Japanese");
-  for (const auto& [colour, name] : {std::pair{Colour::kBlack, "GAMEBLACKNAME"},
-                                     {Colour::kWhite, "GAMEWHITENAME"}}) {
-    const std::string_view player = GibValue(header, name);
+  for (const auto& [colour, name, account] :
+       {std::tuple{Colour::kBlack, "GAMEBLACKNAME", "BUSERINFO"},
+        {Colour::kWhite, "GAMEWHITENAME", "WUSERINFO"}}) {
+    std::string_view player = GibValue(header, name);
+    if (player.empty())
+      player = TextAfter(GibValue(header, account), "NICK:", ",");
     const size_t rank = player.ends_with(')')
                             ? std::min(player.rfind('('), player.size())
                             : player.size();
@@ -283,7 +301,7 @@ absl::Status ReadGib(Transcriber& out) {
       return BadInput("a file holds one game, but here is a second");
     in_body |= line->starts_with("\\GS");
     ended |= line->starts_with("\\GE");
-    if (in_body) SPAR_RETURN_IF_ERROR(ReadGibCommand(*line, out));
+    if (in_body && !ended) SPAR_RETURN_IF_ERROR(ReadGibCommand(*line, out));
   }
   return ended ? absl::OkStatus()
                : BadInput("the file is cut short: no \\GE ends the moves");
@@ -321,7 +339,8 @@ std::string NgfResult(std::string_view written) {
                     1);
 }
 
-absl::Status ReadNgfHeader(Transcriber& out) {
+// Gives what it says of the number of moves.
+absl::StatusOr<std::string_view> ReadNgfHeader(Transcriber& out) {
   const bool old =
       out.rest().starts_with("GI") &&
       absl::StrContains(out.rest().substr(0, kServerHeadBytes), "\nGI");
@@ -354,13 +373,14 @@ absl::Status ReadNgfHeader(Transcriber& out) {
   out.Set("RE", NgfResult(lines[at.result]));
   out.Set("GN", lines[0]);
   out.Set("DT", SgfDate(lines[at.date]));
-  return out.PlaceHandicap(handicap);
+  SPAR_RETURN_IF_ERROR(out.PlaceHandicap(handicap));
+  return old ? "" : lines.back();
 }
 
 // A move is "PM", its number in two letters, its colour, and its column and row
 // from B. A pass is at AA.
 absl::Status ReadNgf(Transcriber& out) {
-  SPAR_RETURN_IF_ERROR(ReadNgfHeader(out));
+  SPAR_ASSIGN_OR_RETURN(const std::string_view length, ReadNgfHeader(out));
   while (const auto text = out.NextLine()) {
     const std::string line = absl::AsciiStrToUpper(*text);
     if (!line.starts_with("PM")) continue;
@@ -377,7 +397,7 @@ absl::Status ReadNgf(Transcriber& out) {
                           out.Point(line[5] - 'B', line[6] - 'B', *text));
     SPAR_RETURN_IF_ERROR(out.Play(colour, point));
   }
-  return absl::OkStatus();
+  return out.CheckLength(length);
 }
 
 // UGF: sections under headings such as [Header], whose lines are "Name=value".
@@ -488,7 +508,7 @@ absl::Status ReadUgf(Transcriber& out) {
       SPAR_RETURN_IF_ERROR(ReadUgfMove(*line, rows_go_up, out));
     }
   }
-  return absl::OkStatus();
+  return out.CheckLength(UgfValue(header, "Moves"));
 }
 
 struct ServerTraits {
@@ -526,7 +546,9 @@ absl::StatusOr<Record> ReadServerRecord(ServerFormat format,
                                         std::string_view bytes,
                                         const RecordOptions& options) {
   const ServerTraits& traits = kServerTraits.at(static_cast<size_t>(format));
-  const std::string text = ToUtf8(bytes, UgfValue(bytes, "Lang"));
+  const bool chinese = GibValue(bytes, "GIBOKIND") == "China";
+  const std::string text =
+      ToUtf8(bytes, chinese ? "GB2312" : UgfValue(bytes, "Lang"));
   Transcriber out(text);
   if (const absl::Status status = traits.read(out); !status.ok()) {
     return RecordError(

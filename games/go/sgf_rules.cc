@@ -103,7 +103,10 @@ bool IsKomiInHundredths(float komi) {
   return komi == 275 || komi == 325 || komi == 350;
 }
 
+// A program that saves the game again may drop Fox's name, but keeps its TC and
+// TT for the clock.
 bool IsFromFox(const SgfGame& game) {
+  if (game.Find("TC") != nullptr && game.Find("TT") != nullptr) return true;
   return std::ranges::any_of(
       game.nodes.front().properties, [](const SgfProperty& property) {
         return property.name == "AP" &&
@@ -113,23 +116,20 @@ bool IsFromFox(const SgfGame& game) {
       });
 }
 
-// Spar signs no record, but begins each in the same way.
-bool HasSparsRoot(const SgfGame& game) {
-  constexpr auto kNames =
-      std::to_array<std::string_view>({"FF", "GM", "CA", "SZ", "KM", "RU"});
+// Spar signs no record, but begins each with the same properties, and then
+// perhaps with those named in `next`, each followed by a space.
+bool HasSparsRoot(const SgfGame& game, std::string_view next = "") {
+  std::string names;
+  for (const SgfProperty& property : game.nodes.front().properties)
+    absl::StrAppend(&names, property.name, " ");
   return game.Find("AP") == nullptr &&
-         std::ranges::mismatch(kNames, game.nodes.front().properties, {}, {},
-                               &SgfProperty::name)
-                 .in1 == kNames.end();
+         names.starts_with(absl::StrCat("FF GM CA SZ KM RU ", next));
 }
 
-// Fox counts in hundredths, of a stone or of a point. A program that saves the
-// game again may drop Fox's name, but keeps its TC and TT for the clock.
+// Fox counts in hundredths, of a stone or of a point.
 bool CountsInHundredths(const SgfGame& game, float komi) {
   if (std::fmod(komi, 25.0F) != 0) return false;
-  return IsFromFox(game) ||
-         (game.Find("TC") != nullptr && game.Find("TT") != nullptr) ||
-         (komi > kMaxKomi && komi < 1000) ||
+  return IsFromFox(game) || (komi > kMaxKomi && komi < 1000) ||
          (IsKomiInHundredths(komi) && !HasSparsRoot(game));
 }
 
@@ -155,7 +155,7 @@ bool HasKomiInKo(const SgfGame& game) {
          !game.Value("KO").empty();
 }
 
-// Whatever follows the number, such as a word for points, is ignored.
+// A word for points may follow the number.
 absl::StatusOr<float> ReadKomi(const SgfGame& game, Scoring scoring) {
   const std::string_view name = HasKomiInKo(game) ? "KO" : "KM";
   const std::string written = game.Value(name);
@@ -166,6 +166,9 @@ absl::StatusOr<float> ReadKomi(const SgfGame& game, Scoring scoring) {
   if (std::from_chars(text.data(), text.data() + text.size(), komi).ec !=
       std::errc())
     return UnreadableSgf(name, written);
+  // As in 6目半, six points and a half.
+  if (komi == std::floor(komi) && absl::StrContains(text, "半"))
+    komi += std::copysign(0.5F, komi);
   if (komi == 0 && IsFromFox(game) && MayHaveUsualKomi(game))
     return scoring == Scoring::kArea ? 7.5F : 6.5F;
   if (CountsInHundredths(game, komi)) komi = komi == 350 ? 7 : komi / 100;
@@ -191,14 +194,10 @@ std::string FormatKomi(float komi) {
               .ptr};
 }
 
-// Release 599789d named Chinese or AGA rules over a handicap, but meant KM to
-// be all that White gets. Its records are known by their header's exact order.
-bool HasFirstReleaseHeader(const SgfNode& root) {
-  std::string names;
-  for (const SgfProperty& property : root.properties)
-    absl::StrAppend(&names, property.name, " ");
-  return names.starts_with("FF GM CA SZ KM RU HA AB PL ") ||
-         names.starts_with("FF GM CA SZ KM RU AB PL ");
+// The first release named Chinese or AGA rules over a handicap, but meant KM to
+// be all that White gets.
+bool HasFirstReleasesHandicap(const SgfGame& game) {
+  return HasSparsRoot(game, "HA AB PL ") || HasSparsRoot(game, "AB PL ");
 }
 
 // What changes the count matters most.
@@ -247,7 +246,7 @@ absl::StatusOr<StatedRules> ReadSgfRules(const SgfGame& game,
         ","));
     if (!exact.ok()) return UnreadableSgf("SPAR", own);
     stated = {.rules = *exact, .bonus = stated.bonus};
-  } else if (HasFirstReleaseHeader(game.nodes.front())) {
+  } else if (HasFirstReleasesHandicap(game)) {
     stated.bonus = HandicapBonus::kNone;
   }
   stated.handicap_open = stated.rules.handicap == 0;

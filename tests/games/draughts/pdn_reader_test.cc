@@ -149,6 +149,7 @@ TEST(PdnReader, AVariantIsPlayedOrRefusedByName) {
   EXPECT_EQ(GameOf(game("International", "")), "international");
   EXPECT_EQ(GameOf(game("From Position", "")), "international");
   EXPECT_EQ(GameOf(R"([Variant "Standard"] 11-15)"), "english");
+  EXPECT_EQ(GameOf(R"([Variant "3-move"] 11-15)"), "english");
   for (const char* variant :
        {"Antidraughts", "BRKTHRU", "Frisian", "Frysk!", "Pool", "Russian",
         "Spanish", "Dameo", "American Pool"}) {

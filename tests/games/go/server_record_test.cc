@@ -105,6 +105,17 @@ TEST(GoServerRecord, OlderLayoutsAreRead) {
             "A18");
 }
 
+TEST(GoServerRecord, TygemsSizeReverseKomiAndAccountsCountButNotItsCommentary) {
+  const Record record = FirstGame(
+      "\\HS\n\\[GIBOKIND=China\\]\n\\[GAMEINFOMAIN=DUM:5,GONGJE:0,LINE:9\\]\n"
+      "\\[BUSERINFO=BID:b,BNICK:\xBF\xC2\xBD\xE0\\]\n\\HE\n\\GS\nSTO 0 2 1 4 "
+      "4\n"
+      "\\GE\n\\RS\nSKILFUL\nSTO 0 2 1 3 3\n\\RE");
+  EXPECT_EQ(record.game->name(), "go9,komi=-5,scoring=territory,ko=simple");
+  EXPECT_EQ(record.FormatFinal(), "E5");
+  EXPECT_EQ(record.first_player, "柯洁");
+}
+
 TEST(GoServerRecord, PandanetsCommentsStayWithTheirMoves) {
   const Record record = FirstGame(
       Reported("pandanet.ugf") +
@@ -128,6 +139,8 @@ TEST(GoServerRecord, ABadFileIsRefusedWithItsLineAndCause) {
            {"wbaduk.ngf", "\n6\n", "\nsix\n", "cannot read the komi 'six'"},
            {"wbaduk.ngf", "PMACW", "PMACX",
             "f:14: game 1: cannot read the move"},
+           {"wbaduk.ngf", "\n10\n", "\n11\n", "cut short, at 10 of its 11"},
+           {"pandanet.ugf", "Moves=10", "Moves=11", "cut short"},
            {"pandanet.ugf", "[Data]", "", "no [Data]"},
            {"pandanet.ugf", "DD,W1", "DT,W1", "off a board"},
        }) {

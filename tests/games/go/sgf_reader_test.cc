@@ -45,6 +45,7 @@ float KomiIn(std::string_view sgf) {
 
 TEST(GoSgfReader, FoxWritesNoKomiForTheUsualOne) {
   EXPECT_EQ(KomiIn(Reported("fox-komi-0.sgf")), 6.5);
+  EXPECT_EQ(KomiIn("(;KM[0]HA[0]TC[3]TT[30]RE[B+3.5])"), 6.5);
   for (const auto& [rest, komi] : {
            std::pair{"HA[0]RU[Chinese]RE[W+R]", 7.5},
            {"RU[Japanese];B[aa];W[bb];B[cc]", 6.5},
@@ -85,6 +86,7 @@ TEST(GoSgfReader, TheNihonKiinsRecordsAreJapaneseWithTheKomiInKo) {
   }
   EXPECT_EQ(ReadGames(sgf + sgf).games.size(), 2);
   EXPECT_EQ(KomiIn("(;KM[7]KO[6.5])"), 7);
+  EXPECT_EQ(KomiIn("(;KO[6目半])"), 6.5);
   EXPECT_EQ(KomiIn("(;KO[];B[aa]KO[1])"), 0);
 }
 

@@ -48,6 +48,17 @@ TEST(SgfSyntax, DashesBetweenNodesAreSpace) {
   EXPECT_EQ(TagOf(record, "C"), "a\n---\n[b");
 }
 
+TEST(SgfSyntax, BracketsInTheTextAroundAGameAreNoSgf) {
+  for (const char* text :
+       {"From (KGS [archive]) in (US [2024])\n(;SZ[9]PB[a];B[ee])",
+        "(;SZ[9]PB[a];B[ee])\nThanks :] (Ann)"}) {
+    const GamesRead read = ReadGames(text);
+    EXPECT_TRUE(read.errors.empty()) << text;
+    EXPECT_EQ(read.games.size(), 1) << text;
+  }
+  EXPECT_EQ(FirstGame("1. 11-15 {see (WCM [1997])} *").game->name(), "english");
+}
+
 TEST(SgfSyntax, AnUnescapedBracketStaysInItsNameOrComment) {
   const Record reported = FirstGame(Reported("bracket-in-name.sgf"));
   EXPECT_EQ(reported.first_player, "Black :] player");
