@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
@@ -89,6 +90,7 @@ absl::StatusOr<GoGame> FirstGame(const GtpFlags& flags, const Game& trained) {
   }
   GoGame game = GoGame::Start(rules);
   game.friendly_pass = flags.friendly_pass;
+  game.scoring_known = absl::StrContains(flags.game, "scoring=");
   return game;
 }
 

@@ -44,12 +44,12 @@ class GoOpponent final : public HouseOpponent {
   absl::StatusOr<std::optional<Move>> Reply(
       const State& /*state*/, std::span<const Move> moves) override {
     SPAR_RETURN_IF_ERROR(Follow(moves));
-    return engine_->Generate(engine_->game().mover, GoEngine::Phase::kPlay);
+    return engine_->Generate(engine_->game().mover, GoPhase::kPlay);
   }
 
   absl::StatusOr<Count> Settle(std::span<const Move> moves) override {
     SPAR_RETURN_IF_ERROR(Follow(moves));
-    SPAR_ASSIGN_OR_RETURN(const StoneVerdict verdict, engine_->Judge());
+    SPAR_ASSIGN_OR_RETURN(const go::Verdict verdict, engine_->Judge());
     return Count{verdict.count.score, verdict.dead};
   }
 

@@ -1,10 +1,17 @@
 #ifndef SPAR_ENGINE_ADJUDICATOR_H_
 #define SPAR_ENGINE_ADJUDICATOR_H_
 
+#include <vector>
+
 #include "absl/status/statusor.h"
 #include "games/game.h"
 
 namespace spar {
+
+struct Adjudication {
+  float lead = 0;               // The first player's.
+  std::vector<Move> dead = {};  // The points of the stones lifted, in order.
+};
 
 // Counts a game that has stopped, for players who do not prove the result by
 // playing on. Thread-safe.
@@ -12,8 +19,7 @@ class Adjudicator {
  public:
   virtual ~Adjudicator() = default;
 
-  // The first player's lead.
-  virtual absl::StatusOr<float> Count(const State& state) const = 0;
+  virtual absl::StatusOr<Adjudication> Count(const State& state) const = 0;
 };
 
 }  // namespace spar

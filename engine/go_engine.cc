@@ -4,11 +4,9 @@
 #include <utility>
 
 #include "base/status_macros.h"
-#include "engine/go_choice.h"
 #include "engine/move_timer.h"
 #include "games/go/go.h"
 #include "games/go/handicap.h"
-#include "search/root_moves.h"
 
 namespace spar {
 namespace {
@@ -44,8 +42,11 @@ absl::Status GoEngine::SetGame(GoGame game) {
   if (search_ == nullptr || game.rules.size != game_.rules.size ||
       game.rules.scoring != game_.rules.scoring) {
     const std::shared_ptr<const Game> board = go::MakeGo(game.rules);
-    SPAR_ASSIGN_OR_RETURN(network_, load_(*board));
-    search_ = std::make_unique<GoSearch>(board, *network_, options_.search);
+    SPAR_ASSIGN_OR_RETURN(auto network, load_(*board));
+    auto search = std::make_unique<GoSearch>(board, *network, options_.search);
+    SPAR_RETURN_IF_ERROR(search->WarmUp());
+    network_ = std::move(network);
+    search_ = std::move(search);
   }
   game_ = std::move(game);
   StopPondering();
@@ -59,7 +60,7 @@ absl::Status GoEngine::NewGame(GoGame game) {
 }
 
 absl::StatusOr<std::optional<Move>> GoEngine::Generate(go::Colour colour,
-                                                       Phase phase,
+                                                       GoPhase phase,
                                                        GoTask task) {
   const absl::Time start = Now();
   const GoGame game = GameFor(colour);
@@ -71,15 +72,17 @@ absl::StatusOr<std::optional<Move>> GoEngine::Generate(go::Colour colour,
     return search.tree().root().edge_count > 1 &&
            now - start < options_.limits.time && timer.GoOn(search, now);
   };
-  search_->ForgetUnlessKeptWithin(std::min(budget.most, options_.limits.time));
-  const auto choose = phase == Phase::kPlay ? ChooseGoMove : ChooseCleanUpMove;
-  SPAR_ASSIGN_OR_RETURN(const Move move,
-                        choose(*search_, game, std::move(task)));
+  const absl::Duration most = std::min(budget.most, options_.limits.time);
+  task.may_judge = [&] { return Now() - start < most; };
+  search_->ForgetUnlessKeptWithin(most);
+  SPAR_ASSIGN_OR_RETURN(const GoChoice choice,
+                        ChooseGoMove(*search_, game, std::move(task), phase));
+  const Move move = choice.move;
 
   StopPondering();
-  const bool gives_up = resignations_[static_cast<int>(colour)].GivesUp(
-      game, RootMovesOf(search_->puct()).front().outcome);
-  if (gives_up && phase == Phase::kPlay && move != game.rules.pass())
+  const bool gives_up =
+      resignations_[static_cast<int>(colour)].GivesUp(game, choice.expected);
+  if (gives_up && phase == GoPhase::kPlay && move != game.rules.pass())
     return std::nullopt;
   game_.Add(colour, move);
   const absl::Duration spent = Now() - start;
@@ -93,10 +96,12 @@ absl::StatusOr<Move> GoEngine::Suggest(go::Colour colour) const {
   GoSearch search(go::MakeGo(game_.rules), *network_,
                   {.max_tree_bytes = options_.search.max_tree_bytes});
   const absl::Time end = Now() + options_.limits.time;
-  return ChooseGoMove(
-      search, GameFor(colour),
-      {.visits = options_.limits.visits,
-       .go_on = [&](const PuctSearch&) { return Now() < end; }});
+  const GoTask task = {.visits = options_.limits.visits,
+                       .go_on = [&](const PuctSearch&) { return Now() < end; },
+                       .may_judge = [&] { return Now() < end; }};
+  SPAR_ASSIGN_OR_RETURN(const GoChoice choice,
+                        ChooseGoMove(search, GameFor(colour), task));
+  return choice.move;
 }
 
 absl::StatusOr<std::vector<Move>> GoEngine::ChooseHandicap(int stones) {
@@ -122,7 +127,7 @@ absl::Status GoEngine::Analyse(go::Colour colour, const GoTask& task) {
   return search_->Run(GameFor(colour), task);
 }
 
-absl::StatusOr<StoneVerdict> GoEngine::Judge() {
+absl::StatusOr<go::Verdict> GoEngine::Judge() {
   return search_->judge().Examine(*game_.Replay());
 }
 

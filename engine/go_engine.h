@@ -2,7 +2,6 @@
 #define SPAR_ENGINE_GO_ENGINE_H_
 
 #include <array>
-#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -12,6 +11,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "engine/game_clock.h"
+#include "engine/go_choice.h"
 #include "engine/go_game.h"
 #include "engine/go_judge.h"
 #include "engine/go_resignation.h"
@@ -41,8 +41,6 @@ struct GoEngineOptions {
 // changes nothing.
 class GoEngine {
  public:
-  enum class Phase : uint8_t { kPlay, kCleanUp };
-
   static absl::StatusOr<std::unique_ptr<GoEngine>> Create(
       const GoGame& game, NetworkLoader load, const GoEngineOptions& options);
 
@@ -54,7 +52,7 @@ class GoEngine {
 
   // Searches within the limits and the colour's clock, and plays the move.
   // Nothing if it resigns. `task` may give a filter and a report.
-  absl::StatusOr<std::optional<Move>> Generate(go::Colour colour, Phase phase,
+  absl::StatusOr<std::optional<Move>> Generate(go::Colour colour, GoPhase phase,
                                                GoTask task = {});
   // A move within the limits, which depends on the game alone and is not
   // played.
@@ -63,7 +61,7 @@ class GoEngine {
   // which there are no more than fill a quarter of the board.
   absl::StatusOr<std::vector<Move>> ChooseHandicap(int stones);
   absl::Status Analyse(go::Colour colour, const GoTask& task);
-  absl::StatusOr<StoneVerdict> Judge();
+  absl::StatusOr<go::Verdict> Judge();
 
   // If the last change was our own move, searches the replies to it while
   // `go_on` allows, for a few times as long as our next move will get.

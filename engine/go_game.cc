@@ -1,6 +1,8 @@
 #include "engine/go_game.h"
 
 #include <algorithm>
+#include <iterator>
+#include <span>
 
 #include "games/go/count.h"
 
@@ -8,6 +10,7 @@ namespace spar {
 
 GoGame GoGame::Start(const go::Rules& rules) {
   GoGame game = {.rules = rules,
+                 .scoring_known = true,
                  .set_up = go::SetUpOf(*go::Position::Start(rules))};
   game.rules.handicap = 0;
   game.rules.placement = go::Placement::kFixed;
@@ -31,12 +34,31 @@ std::unique_ptr<go::Position> GoGame::Resumed() const {
   return position;
 }
 
+bool GoGame::SomeRulesAllow(Move move) const {
+  GoGame loosest = *this;
+  loosest.rules.ko = go::Ko::kSimple;
+  loosest.rules.suicide = true;
+  return loosest.Resumed()->IsLegal(move);
+}
+
+bool GoGame::AllRulesAllow(Move move) const {
+  GoGame strictest = *this;
+  strictest.rules.ko = go::Ko::kPositional;
+  strictest.rules.suicide = false;
+  return strictest.Resumed()->IsLegal(move);
+}
+
 int GoGame::Handicap() const {
+  // Later in a game a controller may well leave out a pass.
+  constexpr int kTellingPlays = 10;
   if (!set_up.white.empty()) return 0;
   int stones = static_cast<int>(set_up.black.size());
-  for (const auto& [colour, move] : plays) {
-    if (colour == go::Colour::kWhite) break;
-    if (move != rules.pass()) ++stones;
+  const auto reply =
+      std::ranges::find(plays, go::Colour::kWhite, &Play::colour);
+  const auto last = std::ranges::next(reply, kTellingPlays, plays.end());
+  if (std::ranges::adjacent_find(reply, last, {}, &Play::colour) == last) {
+    for (const Play& play : std::span(plays.begin(), reply))
+      stones += play.move != rules.pass() ? 1 : 0;
   }
   return stones >= 2 ? stones : 0;
 }

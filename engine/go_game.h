@@ -11,8 +11,6 @@
 
 namespace spar {
 
-using go::HandicapBonus;
-
 // A game of Go as a controller tells it: either colour may move at any time,
 // even after two passes.
 struct GoGame {
@@ -30,20 +28,27 @@ struct GoGame {
   std::unique_ptr<go::Position> Replay() const;
   // The same, open for `mover` to play on.
   std::unique_ptr<go::Position> Resumed() const;
-  // Black's stones before White's first turn, if there are two or more.
+  // Whether `mover` may play there under any of the usual rules, which differ
+  // on suicide and repetition, and whether under all.
+  bool SomeRulesAllow(Move move) const;
+  bool AllRulesAllow(Move move) const;
+  // Black's stones before White's first turn, if there are two or more. A row
+  // of plays is a set-up, and no handicap, unless the next ones alternate.
   int Handicap() const;
   // With the handicap bonus in the komi.
   go::Rules CountingRules() const;
 
-  // The move must be legal.
+  // Some rules must allow the move.
   void Add(go::Colour colour, Move move);
   // Takes every stone off, and keeps the rules.
   void Clear();
 
   go::Rules rules = {};  // Their handicap is 0: its stones are in the set-up.
-  HandicapBonus bonus = HandicapBonus::kNone;
+  go::HandicapBonus bonus = go::HandicapBonus::kNone;
   // Whether dead stones are lifted by agreement under area scoring too.
   bool friendly_pass = false;
+  // Or the referee may count by area or by territory.
+  bool scoring_known = false;
   go::SetUp set_up = {};
   std::vector<Play> plays = {};
   go::Colour mover = go::Colour::kBlack;  // Who is expected to play next.

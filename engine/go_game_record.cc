@@ -64,7 +64,7 @@ void SeparateBonus(const go::HandicapAward& award, GoGame& game) {
   if (game.CountingRules().komi == total + static_cast<float>(award.points)) {
     game.rules.komi = komi;
   } else {
-    game.bonus = HandicapBonus::kNone;
+    game.bonus = go::HandicapBonus::kNone;
   }
 }
 
@@ -74,7 +74,7 @@ GoGame WithHandicapSetUp(GoGame game) {
   if (stones > go::MaxHandicap(game.rules.size, go::Placement::kFree)) {
     // So many have filled the board, and taken themselves off it.
     game.rules = game.CountingRules();
-    game.bonus = HandicapBonus::kNone;
+    game.bonus = go::HandicapBonus::kNone;
     return game;
   }
   auto next = game.plays.begin();
@@ -141,7 +141,7 @@ std::string FormatGoGame(const GoGame& played,
   }
   const bool earned = game.CountingRules().komi != game.rules.komi;
   return go::FormatSgf(RecordedRules(game), transcript,
-                       earned ? game.bonus : HandicapBonus::kNone);
+                       earned ? game.bonus : go::HandicapBonus::kNone);
 }
 
 }  // namespace spar

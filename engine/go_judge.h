@@ -4,46 +4,38 @@
 #include <memory>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "engine/adjudicator.h"
-#include "games/go/count.h"
+#include "games/go/dead_stones.h"
 #include "games/go/position.h"
 #include "net/backend.h"
 #include "search/leaf_batch.h"
-#include "search/puct.h"
 
 namespace spar {
 
-// What a network makes of a board on which nobody plays on.
-struct StoneVerdict {
-  std::vector<float> ownership;  // From -1 to 1, which is Black.
-  std::vector<Move> dead;
-  go::Count count;  // Without the dead.
-};
-
-// Tells the dead stones from the living by a network's ownership. For one
-// thread.
+// Tells the dead stones from the living, starting from a network's ownership.
+// For one thread.
 class StoneJudge {
  public:
   // `game` is the Go that the network is ready for.
   StoneJudge(std::shared_ptr<const Game> game, const Network& network);
 
-  absl::StatusOr<StoneVerdict> Examine(const go::Position& position) {
-    return Examine(position, kAllSymmetries);
-  }
+  absl::Status WarmUp() { return batch_.WarmUp(); }
 
-  // The search's move, for a game that will be counted with the dead stones
-  // lifted. It passes where the search would capture them or fill its own
-  // territory, and closes a border before it passes.
-  absl::StatusOr<Move> MoveOrPass(const PuctSearch& search);
+  // Can take a second, unless `go_on` cuts its searches short.
+  absl::StatusOr<go::Verdict> Examine(
+      const go::Position& position,
+      absl::FunctionRef<bool()> go_on = [] { return true; });
+  // By a few evaluations, and no search.
+  absl::StatusOr<go::Verdict> Glance(const go::Position& position);
 
  private:
-  static constexpr int kAllSymmetries = 8;
-
-  absl::StatusOr<StoneVerdict> Examine(const go::Position& position,
-                                       int symmetries);
-  absl::StatusOr<std::vector<int>> Evaluate(const go::Position& position,
-                                            float komi, int symmetries);
+  absl::StatusOr<std::vector<float>> Ownership(const go::Position& position,
+                                               int symmetries);
+  absl::StatusOr<std::vector<float>> OwnershipAt(float komi,
+                                                 const go::Position& position,
+                                                 int symmetries);
 
   LeafBatch batch_;
 };

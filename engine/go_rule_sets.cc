@@ -27,14 +27,14 @@ struct RuleSet {
   std::string_view name;
   go::Ko ko;
   go::Scoring scoring = go::Scoring::kArea;
-  HandicapBonus bonus = HandicapBonus::kNone;
+  go::HandicapBonus bonus = go::HandicapBonus::kNone;
   bool suicide = false;
   bool friendly_pass = true;
 };
 
 const RuleSet* FindRuleSet(std::string name) {
   using enum go::Ko;
-  using enum HandicapBonus;
+  using enum go::HandicapBonus;
   constexpr go::Scoring kTerritory = go::Scoring::kTerritory;
   static constexpr auto kRuleSets = std::to_array<RuleSet>({
       {.name = "tromp-taylor",
@@ -69,8 +69,10 @@ bool ReadRuleWord(std::string_view word,
 
 bool ReadRule(std::string_view key, std::string_view word, GoGame& game) {
   if (key == "ko") return ReadRuleWord(word, kKoWords, game.rules.ko);
-  if (key == "scoring")
+  if (key == "scoring") {
+    game.scoring_known = true;
     return ReadRuleWord(word, kScoringWords, game.rules.scoring);
+  }
   if (key == "suicide")
     return ReadRuleWord(word, kTruthWords, game.rules.suicide);
   if (key == "whiteHandicapBonus")
@@ -96,6 +98,7 @@ absl::StatusOr<GoGame> WithRuleSet(GoGame game, std::string_view text) {
     game.rules.suicide = set->suicide;
     game.bonus = set->bonus;
     game.friendly_pass = set->friendly_pass;
+    game.scoring_known = true;
     return game;
   }
   for (size_t i = 0; i < words.size(); i += 2) {
@@ -103,6 +106,12 @@ absl::StatusOr<GoGame> WithRuleSet(GoGame game, std::string_view text) {
       return BadInput("unsupported rule: ", words[i], " ", words[i + 1]);
   }
   return game;
+}
+
+std::string_view NearestKgsRules(const go::Rules& rules) {
+  if (rules.scoring == go::Scoring::kTerritory) return "japanese";
+  if (rules.suicide) return "new_zealand";
+  return rules.ko == go::Ko::kSituational ? "aga" : "chinese";
 }
 
 std::string FormatRuleSet(const GoGame& game) {

@@ -15,6 +15,9 @@ namespace spar {
 // {"ko":"SIMPLE","suicide":true} or "ko SIMPLE". The komi stays.
 absl::StatusOr<GoGame> WithRuleSet(GoGame game, std::string_view text);
 
+// Of the four names that `kgs-rules` takes.
+std::string_view NearestKgsRules(const go::Rules& rules);
+
 // As a JSON object.
 std::string FormatRuleSet(const GoGame& game);
 

@@ -35,6 +35,11 @@ GoSearch::GoSearch(const std::shared_ptr<const Game>& game,
   owners_.WantOwnership();
 }
 
+absl::Status GoSearch::WarmUp() {
+  SPAR_RETURN_IF_ERROR(threads_.WarmUp());
+  return judge_.WarmUp();
+}
+
 absl::Status GoSearch::Run(const GoGame& game, const GoTask& task) {
   if (task.filter || !AdvanceTo(game))
     puct_.Reset(*game.Resumed(), task.filter);

@@ -39,6 +39,8 @@ struct GoTask {
   std::function<bool(const PuctSearch&)> go_on = [](const PuctSearch&) {
     return true;
   };
+  // Asked while dead stones are judged, before a pass.
+  std::function<bool()> may_judge = [] { return true; };
   // Called after each interval, and at the end, while the search stands still.
   std::function<absl::Status(GoSearch&)> report = nullptr;
   absl::Duration interval = absl::InfiniteDuration();
@@ -49,6 +51,9 @@ class GoSearch {
  public:
   GoSearch(const std::shared_ptr<const Game>& game, const Network& network,
            const GoSearchOptions& options);
+
+  // Has the back ends do the set-up that they leave to their first batches.
+  absl::Status WarmUp();
 
   // Searches for the game's mover. If the game has only gone on since the last
   // search, and neither has a filter, the visits below its new moves are kept.

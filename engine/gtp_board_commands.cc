@@ -50,7 +50,7 @@ Reply Play(const Call& call) {
   SPAR_ASSIGN_OR_RETURN(
       const Move move,
       ParseVertex(game.rules, call.arguments[1], "illegal move"));
-  if (!game.Resumed()->IsLegal(move)) return Failure("illegal move");
+  if (!game.SomeRulesAllow(move)) return Failure("illegal move");
   game.Add(game.mover, move);
   return Done(call.engine.SetGame(std::move(game)));
 }
@@ -131,7 +131,7 @@ Reply LoadSgf(const Call& call) {
 Reply PrintSgf(const Call& call) {
   std::optional<float> score;
   if (call.engine.game().Replay()->stopped()) {
-    SPAR_ASSIGN_OR_RETURN(const StoneVerdict verdict, call.engine.Judge());
+    SPAR_ASSIGN_OR_RETURN(const go::Verdict verdict, call.engine.Judge());
     score = verdict.count.score;
   }
   std::string sgf = FormatGoGame(call.engine.game(), score);

@@ -13,7 +13,7 @@
 namespace spar::gtp {
 namespace {
 
-std::string_view StatusOf(const StoneVerdict& verdict, Move point) {
+std::string_view StatusOf(const go::Verdict& verdict, Move point) {
   if (std::ranges::count(verdict.dead, point) > 0) return "dead";
   return std::ranges::count(verdict.count.seki, point) > 0 ? "seki" : "alive";
 }
@@ -46,7 +46,7 @@ std::vector<std::vector<Move>> ChainsOf(const go::Position& position) {
 }
 
 Reply FinalScore(const Call& call) {
-  SPAR_ASSIGN_OR_RETURN(const StoneVerdict verdict, call.engine.Judge());
+  SPAR_ASSIGN_OR_RETURN(const go::Verdict verdict, call.engine.Judge());
   return go::FormatScore(verdict.count.score);
 }
 
@@ -55,7 +55,7 @@ Reply FinalStatusList(const Call& call) {
   const std::string& status = call.arguments[0];
   if (status != "alive" && status != "dead" && status != "seki")
     return SyntaxError();
-  SPAR_ASSIGN_OR_RETURN(const StoneVerdict verdict, call.engine.Judge());
+  SPAR_ASSIGN_OR_RETURN(const go::Verdict verdict, call.engine.Judge());
   const GoGame& game = call.engine.game();
   std::string list;
   for (const std::vector<Move>& chain : ChainsOf(*game.Replay())) {

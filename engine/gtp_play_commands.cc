@@ -12,16 +12,14 @@
 namespace spar::gtp {
 namespace {
 
-using Phase = GoEngine::Phase;
-
-Reply Generate(GoEngine& engine, go::Colour colour, Phase phase,
+Reply Generate(GoEngine& engine, go::Colour colour, GoPhase phase,
                const GoTask& task) {
   SPAR_ASSIGN_OR_RETURN(const std::optional<Move> move,
                         engine.Generate(colour, phase, task));
   return move ? go::FormatVertex(engine.game().rules, *move) : "resign";
 }
 
-template <Phase kPhase>
+template <GoPhase kPhase>
 Reply GenMove(const Call& call) {
   SPAR_ASSIGN_OR_RETURN(const go::Colour colour,
                         ParseColour(call.arguments[0]));
@@ -74,7 +72,7 @@ Reply GenMoveAnalyze(const Call& call) {
     return SendAnalysis(call.server, request, search);
   };
   SPAR_ASSIGN_OR_RETURN(const std::string move,
-                        Generate(call.engine, request.colour, Phase::kPlay,
+                        Generate(call.engine, request.colour, GoPhase::kPlay,
                                  {.filter = request.filter,
                                   .report = report,
                                   .interval = request.interval}));
@@ -91,9 +89,9 @@ Reply Stop(const Call& call) {
 std::span<const Command> PlayCommands() {
   using enum Dialect;
   static constexpr auto kCommands = std::to_array<Command>({
-      {"genmove", 1, 1, GenMove<Phase::kPlay>},
+      {"genmove", 1, 1, GenMove<GoPhase::kPlay>},
       {"reg_genmove", 1, 1, RegGenMove},
-      {"kgs-genmove_cleanup", 1, 1, GenMove<Phase::kCleanUp>},
+      {"kgs-genmove_cleanup", 1, 1, GenMove<GoPhase::kCleanUp>},
       {"lz-analyze", 0, Command::kAny, Analyze<kLeelaZero>},
       {"kata-analyze", 0, Command::kAny, Analyze<kKataGo>},
       {"lz-genmove_analyze", 0, Command::kAny, GenMoveAnalyze<kLeelaZero>},

@@ -8,8 +8,11 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "base/status_macros.h"
 #include "engine/command_words.h"
+#include "engine/go_game.h"
+#include "engine/go_rule_sets.h"
 #include "engine/gtp_client.h"
 #include "engine/outside_player.h"
 #include "games/go/count.h"
@@ -20,8 +23,8 @@
 namespace spar {
 namespace {
 
-std::string_view MoverOf(const State& state) {
-  return state.turn() == Turn::kFirst ? "B" : "W";
+std::string_view GtpColour(go::Colour colour) {
+  return colour == go::Colour::kBlack ? "B" : "W";
 }
 
 class GtpEngine : public OutsideEngine {
@@ -30,40 +33,90 @@ class GtpEngine : public OutsideEngine {
       : client_(std::move(client)), rules_(rules) {}
 
   absl::Status Begin(const GameTerms& terms) override {
-    own_move_is_next_ = false;
-    untold_ = {absl::StrCat("boardsize ", rules_.size), "clear_board",
-               absl::StrCat("komi ", rules_.komi)};
-    SPAR_RETURN_IF_ERROR(CatchUp());
-    SPAR_RETURN_IF_ERROR(PutDown(
-        terms.set_up != nullptr
-            ? go::SetUpOf(static_cast<const go::Position&>(*terms.set_up))
-            : go::SetUpOf(*go::Position::Start(rules_))));
+    game_ = GoGame::Start(rules_);
+    if (terms.set_up != nullptr)
+      game_.set_up =
+          go::SetUpOf(static_cast<const go::Position&>(*terms.set_up));
+    plays_told_ = 0;
+    disputed_ = false;
+    SPAR_RETURN_IF_ERROR(Tell(absl::StrCat("boardsize ", rules_.size)));
+    SPAR_RETURN_IF_ERROR(Tell("clear_board"));
+    SPAR_RETURN_IF_ERROR(TellRules());
+    SPAR_RETURN_IF_ERROR(PutDown(game_.set_up));
     return terms.clock ? SetClock(*terms.clock) : absl::OkStatus();
   }
 
   void Observe(const State& state, Move move) override {
-    if (std::exchange(own_move_is_next_, false)) return;
-    untold_.push_back(
-        absl::StrCat("play ", MoverOf(state), " ", state.FormatMove(move)));
+    game_.Add(static_cast<const go::Position&>(state).mover(), move);
   }
 
   absl::StatusOr<Decision> Decide(
       const State& state, std::optional<absl::Duration> time_left) override {
+    game_.mover = static_cast<const go::Position&>(state).mover();
     SPAR_RETURN_IF_ERROR(CatchUp());
-    if (time_left) SPAR_RETURN_IF_ERROR(TellTime(state, *time_left));
-    SPAR_ASSIGN_OR_RETURN(
-        const std::string lines,
-        client_->Ask(absl::StrCat("genmove ", MoverOf(state)), time_left));
+    if (time_left) SPAR_RETURN_IF_ERROR(TellTime(*time_left));
+    SPAR_ASSIGN_OR_RETURN(const std::string lines, AskForMove(time_left));
     const std::string_view reply = absl::StripAsciiWhitespace(
         std::string_view(lines).substr(0, lines.find('\n')));
     if (absl::EqualsIgnoreCase(reply, "resign"))
       return Decision{.kind = Decision::Kind::kResign};
-    own_move_is_next_ = true;
-    return MoveOfReply(
-        reply, [&](std::string_view text) { return state.ParseMove(text); });
+    ++plays_told_;
+    return MoveOfReply(reply, [&](std::string_view text) {
+      const absl::StatusOr<Move> move = go::ParseVertex(rules_, text);
+      return move.ok() && game_.SomeRulesAllow(*move) ? move
+                                                      : state.ParseMove(text);
+    });
   }
 
+  // An engine that lists anything but stones has no opinion.
+  absl::StatusOr<std::optional<std::vector<Move>>> DeadStones(
+      const State& state) override {
+    const auto& position = static_cast<const go::Position&>(state);
+    SPAR_RETURN_IF_ERROR(CatchUp());
+    const absl::StatusOr<std::string> list =
+        client_->Ask("final_status_list dead");
+    if (IsRefusal(list.status())) return std::nullopt;
+    SPAR_RETURN_IF_ERROR(list.status());
+    std::vector<Move> points;
+    for (const std::string_view word :
+         absl::StrSplit(*list, absl::ByAsciiWhitespace(), absl::SkipEmpty())) {
+      const Move point = go::ParseVertex(rules_, word).value_or(rules_.pass());
+      if (point == rules_.pass() || !position.StoneAt(point))
+        return std::nullopt;
+      points.push_back(point);
+    }
+    return go::ChainsAt(position, points);
+  }
+
+  void Dispute() override { disputed_ = true; }
+
  private:
+  absl::Status Tell(std::string_view command) {
+    return client_->Ask(command).status();
+  }
+
+  // The komi is less by the points that KGS's rules give for a handicap.
+  absl::Status TellRules() {
+    float komi = rules_.komi;
+    SPAR_ASSIGN_OR_RETURN(
+        bool taken, client_->Offer("kata-set-rules " + FormatRuleSet(game_)));
+    if (!taken) {
+      const std::string_view name = NearestKgsRules(rules_);
+      SPAR_ASSIGN_OR_RETURN(taken,
+                            client_->Offer(absl::StrCat("kgs-rules ", name)));
+      GoGame on_kgs = *WithRuleSet(game_, name);
+      if (game_.set_up.black.empty())
+        on_kgs.set_up.black.resize(rules_.handicap);
+      if (taken) komi -= on_kgs.CountingRules().komi - rules_.komi;
+    }
+    return Tell(absl::StrCat("komi ", komi));
+  }
+
+  std::string PlayCommand(go::Colour colour, Move move) const {
+    return absl::StrCat("play ", GtpColour(colour), " ",
+                        go::FormatVertex(rules_, move));
+  }
+
   // As a handicap if it is one and the engine takes it, and else as moves.
   absl::Status PutDown(const go::SetUp& stones) {
     if (stones.black.size() >= 2 && stones.white.empty() &&
@@ -75,10 +128,20 @@ class GtpEngine : public OutsideEngine {
       if (taken) return absl::OkStatus();
     }
     for (const Move point : stones.black)
-      untold_.push_back("play B " + go::FormatVertex(rules_, point));
+      SPAR_RETURN_IF_ERROR(Tell(PlayCommand(go::Colour::kBlack, point)));
     for (const Move point : stones.white)
-      untold_.push_back("play W " + go::FormatVertex(rules_, point));
-    return CatchUp();
+      SPAR_RETURN_IF_ERROR(Tell(PlayCommand(go::Colour::kWhite, point)));
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<std::string> AskForMove(std::optional<absl::Duration> time) {
+    const std::string_view colour = GtpColour(game_.mover);
+    if (disputed_) {
+      absl::StatusOr<std::string> reply =
+          client_->Ask(absl::StrCat("kgs-genmove_cleanup ", colour), time);
+      if (!IsRefusal(reply.status())) return reply;
+    }
+    return client_->Ask(absl::StrCat("genmove ", colour), time);
   }
 
   // GTP has only whole seconds, and no increment. KataGo's extension has both.
@@ -95,26 +158,50 @@ class GtpEngine : public OutsideEngine {
         .status();
   }
 
-  absl::Status TellTime(const State& state, absl::Duration left) {
+  absl::Status TellTime(absl::Duration left) {
     const absl::Duration unit =
         takes_fractions_ ? absl::Milliseconds(1) : absl::Seconds(1);
     const double seconds = absl::ToDoubleSeconds(absl::Floor(left, unit));
     return client_
-        ->Offer(absl::StrCat("time_left ", MoverOf(state), " ", seconds, " 0"))
+        ->Offer(absl::StrCat("time_left ", GtpColour(game_.mover), " ", seconds,
+                             " 0"))
         .status();
   }
 
   absl::Status CatchUp() {
-    for (const std::string& command : std::exchange(untold_, {})) {
-      SPAR_RETURN_IF_ERROR(client_->Ask(command).status());
+    for (; plays_told_ < game_.plays.size(); ++plays_told_) {
+      const auto [colour, move] = game_.plays[plays_told_];
+      absl::Status status = Tell(PlayCommand(colour, move));
+      if (status.ok()) continue;
+      GoGame before = game_;
+      before.plays.resize(plays_told_);
+      before.mover = colour;
+      if (!IsRefusal(status) || before.AllRulesAllow(move)) return status;
+      SPAR_RETURN_IF_ERROR(ShowMove(before, move));
     }
     return absl::OkStatus();
   }
 
+  // For an engine whose rules bar the move. A board that is set up afresh has
+  // no position to repeat, and after a suicide there is no ko to keep.
+  absl::Status ShowMove(GoGame game, Move move) {
+    const auto set_up = [&] {
+      SPAR_RETURN_IF_ERROR(Tell("clear_board"));
+      return PutDown(go::SetUpOf(*game.Resumed()));
+    };
+    SPAR_RETURN_IF_ERROR(set_up());
+    SPAR_ASSIGN_OR_RETURN(const bool taken,
+                          client_->Offer(PlayCommand(game.mover, move)));
+    if (taken) return absl::OkStatus();
+    game.Add(game.mover, move);
+    return set_up();
+  }
+
   std::unique_ptr<GtpClient> client_;
   go::Rules rules_;
-  std::vector<std::string> untold_;  // Commands that are still to be sent.
-  bool own_move_is_next_ = false;
+  GoGame game_;
+  size_t plays_told_ = 0;  // Or made by the engine itself.
+  bool disputed_ = false;
   bool takes_fractions_ = false;  // Of a second.
 };
 

@@ -16,9 +16,9 @@ namespace spar {
 // the process from game to game.
 //
 // An engine that exits, takes longer than `timeout` over a reply (or than its
-// clock allows over a move), refuses a
-// legal move or plays an illegal one forfeits the game, and is started afresh
-// for the next. One that cannot begin a game is an error.
+// clock allows over a move), refuses a move that all usual rules allow or plays
+// one that none do forfeits the game, and is started afresh for the next. One
+// that cannot begin a game is an error.
 absl::StatusOr<std::unique_ptr<Player>> NewGtpPlayer(std::string name,
                                                      const Game& game,
                                                      std::string_view command,

@@ -8,6 +8,7 @@
 #include "absl/time/clock.h"
 #include "base/status_macros.h"
 #include "engine/expectimax_player.h"
+#include "engine/go_choice.h"
 #include "engine/go_judge.h"
 #include "search/leaf_batch.h"
 #include "search/puct.h"
@@ -19,11 +20,10 @@ class NetworkTeam : public Team {
  public:
   NetworkTeam(std::shared_ptr<const Game> game, const Network& network,
               const SearchLimits& limits)
-      : game_(std::move(game)), limits_(limits), batch_(game_, network) {
-    const absl::StatusOr<go::Rules> rules = go::ParseRules(game_->name());
-    if (rules.ok() && rules->scoring == go::Scoring::kTerritory)
-      stone_judge_.emplace(game_, network);
-  }
+      : game_(std::move(game)),
+        network_(network),
+        limits_(limits),
+        batch_(game_, network) {}
 
   std::unique_ptr<Seat> NewSeat() override {
     return std::make_unique<NetworkSeat>(*this);
@@ -49,7 +49,11 @@ class NetworkTeam : public Team {
       if (terms.set_up != nullptr) search_.Reset(*terms.set_up);
       clock_ = terms.clock;
       limits_ = team_.limits_;
-      return absl::OkStatus();
+      adjudicated_ = terms.adjudicated;
+      disputed_ = false;
+      shortlist_.reset();
+      // A game with a clock has the team to itself, so nothing is queued.
+      return clock_ ? team_.batch_.WarmUp() : absl::OkStatus();
     }
 
     void SetTimeLeft(absl::Duration left) override {
@@ -57,39 +61,71 @@ class NetworkTeam : public Team {
           std::min(team_.limits_.time, clock_->Allowance(*team_.game_, left));
     }
 
-    void Observe(const State& /*state*/, Move move) override {
+    void Observe(const State& state, Move move) override {
+      if (std::exchange(shortlist_, std::nullopt)) search_.Reset(state);
       search_.Advance(move);
     }
 
-    absl::StatusOr<std::optional<Decision>> Think(
-        const State& /*state*/) override {
+    void Dispute(const State& state) override {
+      disputed_ = true;
+      search_.Reset(state);
+    }
+
+    absl::StatusOr<std::optional<Decision>> Think(const State& state) override {
       if (!start_) start_ = absl::Now();
       if (ContinueSearch(search_, team_.batch_, limits_, *start_)) {
         team_.waiting_.push_back(&search_);
         return std::nullopt;
       }
-      start_.reset();
-      SPAR_ASSIGN_OR_RETURN(const Move move, team_.MoveOf(search_));
-      return Decision{.move = move};
+      if (shortlist_) return Decide(shortlist_->MoveOf(search_));
+      const std::optional<GoReferee> referee = RefereeOf(state);
+      if (!referee) return Decide(search_.BestMove());
+      // Between our own players the clean-up mends what a glance gets wrong.
+      SPAR_ASSIGN_OR_RETURN(
+          Shortlist list,
+          ReviewGoMove(search_, *referee, team_.stone_judge(), [this] {
+            return adjudicated_ && absl::Now() - *start_ < limits_.time;
+          }));
+      if (list.moves.size() == 1) return Decide(list.moves.front());
+      search_.Reset(state, list.Filter());
+      shortlist_ = std::move(list);
+      return std::nullopt;
     }
 
    private:
+    // Nothing where the game is counted just as the search expects.
+    std::optional<GoReferee> RefereeOf(const State& state) const {
+      using enum GoReferee::Lifting;
+      const auto* position = dynamic_cast<const go::Position*>(&state);
+      if (position == nullptr) return std::nullopt;
+      if (disputed_) return GoReferee{kDisputed};
+      if (position->stones_cost()) return GoReferee{kAlways, position};
+      if (adjudicated_) return GoReferee{kPerhaps};
+      return std::nullopt;
+    }
+
+    Decision Decide(Move move) {
+      start_.reset();
+      return {.move = move};
+    }
+
     NetworkTeam& team_;
     PuctSearch search_;
     std::optional<MatchClock> clock_;
     SearchLimits limits_;
-    std::optional<absl::Time> start_;  // Of the search in progress.
+    bool adjudicated_ = false;
+    bool disputed_ = false;
+    std::optional<absl::Time> start_;     // Of the search in progress.
+    std::optional<Shortlist> shortlist_;  // To which that keeps.
   };
 
-  // Where stones cost points, knowing when to pass matters.
-  absl::StatusOr<Move> MoveOf(const PuctSearch& search) {
-    if (stone_judge_ &&
-        static_cast<const go::Position&>(search.state()).stones_cost())
-      return stone_judge_->MoveOrPass(search);
-    return search.BestMove();
+  StoneJudge& stone_judge() {
+    if (!stone_judge_) stone_judge_.emplace(game_, network_);
+    return *stone_judge_;
   }
 
   std::shared_ptr<const Game> game_;
+  const Network& network_;
   SearchLimits limits_;
   LeafBatch batch_;
   std::optional<StoneJudge> stone_judge_;

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
@@ -41,12 +42,25 @@ class OutsideSeat : public Seat {
   }
 
   absl::StatusOr<std::optional<Decision>> Think(const State& state) override {
-    absl::StatusOr<Decision> decision = engine_->Decide(state, time_left_);
+    absl::StatusOr<Decision> decision =
+        engine_ != nullptr ? engine_->Decide(state, time_left_) : failure_;
     if (decision.ok() || absl::IsCancelled(decision.status())) return decision;
     engine_.reset();
     return Decision{.kind = Decision::Kind::kForfeit,
                     .cause = std::string(decision.status().message()),
                     .foul = FoulOf(decision.status())};
+  }
+
+  std::optional<std::vector<Move>> DeadStones(const State& state) override {
+    auto dead = engine_->DeadStones(state);
+    if (dead.ok()) return *std::move(dead);
+    failure_ = dead.status();
+    engine_.reset();
+    return std::nullopt;
+  }
+
+  void Dispute(const State& /*state*/) override {
+    if (engine_ != nullptr) engine_->Dispute();
   }
 
  private:
@@ -67,6 +81,7 @@ class OutsideSeat : public Seat {
   const Program& program_;
   std::stop_token stop_;
   std::unique_ptr<OutsideEngine> engine_;
+  absl::Status failure_;  // That ended the engine out of its turn.
   std::optional<absl::Duration> time_left_;
 };
 

@@ -7,6 +7,7 @@
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
@@ -28,6 +29,13 @@ class OutsideEngine {
   // of its timeout. An error says what the program did wrong.
   virtual absl::StatusOr<Decision> Decide(
       const State& state, std::optional<absl::Duration> time_left) = 0;
+
+  // As in Seat. An error counts against the program only if the game goes on.
+  virtual absl::StatusOr<std::optional<std::vector<Move>>> DeadStones(
+      const State& /*state*/) {
+    return std::nullopt;
+  }
+  virtual void Dispute() {}
 };
 
 // Thread-safe. After a stop request the engine's calls give up with kCancelled.

@@ -6,6 +6,7 @@
 #include <optional>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
@@ -22,7 +23,7 @@ struct Decision {
   enum class Kind : uint8_t { kMove, kResign, kForfeit };
 
   Kind kind = Kind::kMove;
-  Move move = 0;           // Legal, for kMove.
+  Move move = 0;           // For kMove. Legal by some usual rules.
   std::string cause = {};  // For kForfeit, as is the foul.
   Foul foul = Foul::kCrash;
 };
@@ -33,6 +34,7 @@ struct GameTerms {
   // A position in place of the game's own start. It lasts only for the call.
   const State* set_up = nullptr;
   std::optional<MatchClock> clock = std::nullopt;
+  bool adjudicated = false;  // Once it stops, with the dead stones lifted.
 };
 
 // A player's place at one board, for one game after another.
@@ -54,6 +56,14 @@ class Seat {
   // Works on the move to play. If it has no decision yet, have its team submit
   // and collect, and ask again.
   virtual absl::StatusOr<std::optional<Decision>> Think(const State& state) = 0;
+
+  // In an adjudicated game that has stopped: the stones that it takes to be
+  // dead, as in Adjudication, unless it leaves that to the adjudicator.
+  virtual std::optional<std::vector<Move>> DeadStones(const State& /*state*/) {
+    return std::nullopt;
+  }
+  // The game goes on from `state`, for each side to capture what it calls dead.
+  virtual void Dispute(const State& /*state*/) {}
 };
 
 // A player's seats on one thread, which share their batches of evaluations.

@@ -1,5 +1,6 @@
 #include "evaluator/match_table.h"
 
+#include <algorithm>
 #include <optional>
 #include <span>
 
@@ -38,7 +39,8 @@ MatchTable::MatchTable(const Game& game, const MatchOptions& options,
 
 absl::Status MatchTable::Start() {
   const Opening opening = ChooseOpening();
-  GameTerms terms = {.clock = options_.clock};
+  GameTerms terms = {.clock = options_.clock,
+                     .adjudicated = judges_.count != nullptr};
   if (!opening.start.empty()) {
     SPAR_ASSIGN_OR_RETURN(state_, game_.ParsePosition(opening.start));
     terms.set_up = state_.get();
@@ -65,10 +67,8 @@ absl::Status MatchTable::Advance() {
                           Ask(PlaceOf(turn)));
     if (!decision) return absl::OkStatus();
     Apply(*decision);
-    if (judges_.count != nullptr && state_->stopped()) {
-      SPAR_ASSIGN_OR_RETURN(report_.transcript.judged_score,
-                            judges_.count->Count(*state_));
-    }
+    if (judges_.count != nullptr && decision->kind == Decision::Kind::kMove)
+      SPAR_RETURN_IF_ERROR(Adjudicate());
   }
   report_.half_points = HalfPoints();
   return absl::OkStatus();
@@ -174,6 +174,29 @@ void MatchTable::Apply(const Decision& decision) {
   if (std::ssize(report_.transcript.moves) < opening_moves_ + kEarlyMoves)
     AddToFingerprint(DeriveSeed(options_.seed, fixture_.pair.number));
   EndRound(game_.Conceded(*state_, state_->turn()));
+}
+
+// If a player disputes the dead stones, the game goes on until both have had a
+// turn and it ends again.
+absl::Status MatchTable::Adjudicate() {
+  if (disputed_at_ ? state_->turn() != Turn::kOver : !state_->stopped())
+    return absl::OkStatus();
+  const size_t moves = report_.transcript.moves.size();
+  if (!disputed_at_ || moves >= *disputed_at_ + 2) {
+    SPAR_ASSIGN_OR_RETURN(const Adjudication count,
+                          judges_.count->Count(*state_));
+    const auto agrees = [&](const Place& place) {
+      return place.seat->DeadStones(*state_).value_or(count.dead) == count.dead;
+    };
+    if (disputed_at_ || std::ranges::all_of(places_, agrees)) {
+      report_.transcript.judged_score = count.lead;
+      return absl::OkStatus();
+    }
+    disputed_at_ = moves;
+  }
+  state_->PlayOn();
+  for (const Place& place : places_) place.seat->Dispute(*state_);
+  return absl::OkStatus();
 }
 
 int MatchTable::HalfPoints() const {

@@ -72,6 +72,7 @@ class MatchTable {
   void StartFingerprint();
   void Play(Move move);
   void Apply(const Decision& decision);
+  absl::Status Adjudicate();
   int HalfPoints() const;
 
   const Game& game_;
@@ -82,6 +83,7 @@ class MatchTable {
   std::vector<Move> room_for_moves_;
 
   std::unique_ptr<State> state_;
+  std::optional<size_t> disputed_at_;  // After so many moves.
   Random dice_{0};
   std::array<absl::Duration, 2> time_left_;  // By place, if there is a clock.
   std::optional<absl::Time> turn_began_;

@@ -88,6 +88,11 @@ absl::Status LeafBatch::Evaluate() {
   return Collect();
 }
 
+absl::Status LeafBatch::WarmUp() {
+  Add(*game_->Start(), /*symmetry=*/0);
+  return Evaluate();
+}
+
 absl::Status LeafBatch::Submit() {
   evaluated_ = true;
   const int count = std::exchange(queued_, 0);

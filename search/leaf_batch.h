@@ -37,6 +37,9 @@ class LeafBatch {
   absl::Status Collect();
   // Both at once.
   absl::Status Evaluate();
+  // With nothing queued: evaluates one position, as a back end can take far
+  // longer over its first batch than a clock allows for a move.
+  absl::Status WarmUp();
 
   // What the network expects, for the first player, of the outcomes that the
   // position has not ruled out.

@@ -9,6 +9,7 @@
 #include "absl/base/thread_annotations.h"
 #include "absl/cleanup/cleanup.h"
 #include "absl/synchronization/mutex.h"
+#include "base/status_macros.h"
 
 namespace spar {
 namespace {
@@ -122,6 +123,11 @@ SearchThreads::SearchThreads(const std::shared_ptr<const Game>& game,
                              const Network& network, int threads) {
   batches_.reserve(threads);
   for (int i = 0; i < threads; ++i) batches_.emplace_back(game, network);
+}
+
+absl::Status SearchThreads::WarmUp() {
+  for (LeafBatch& batch : batches_) SPAR_RETURN_IF_ERROR(batch.WarmUp());
+  return absl::OkStatus();
 }
 
 absl::Status SearchThreads::Run(PuctSearch& search, int visits,

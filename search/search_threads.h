@@ -20,6 +20,8 @@ class SearchThreads {
   SearchThreads(const std::shared_ptr<const Game>& game, const Network& network,
                 int threads);
 
+  absl::Status WarmUp();
+
   // Searches until `search` is done with `visits`, or has a visit and `go_on`
   // says no. That is asked before each batch, by one thread at a time, and may
   // read the search. After an error the search must be reset.

@@ -33,11 +33,13 @@ absl::StatusOr<Move> ChooseInGo(const GameLine& line, const Network& network,
   });
   GoSearch search(line.game(), network, {.seed = seed});
   const absl::Time deadline = absl::Now() + limits.time;
-  return ChooseGoMove(search, game,
-                      {.visits = limits.visits,
+  const GoTask task = {.visits = limits.visits,
                        .go_on = [deadline](const PuctSearch& /*search*/) {
                          return absl::Now() < deadline;
-                       }});
+                       }};
+  SPAR_ASSIGN_OR_RETURN(const GoChoice choice,
+                        ChooseGoMove(search, game, task));
+  return choice.move;
 }
 
 }  // namespace
@@ -102,7 +104,7 @@ absl::StatusOr<Json> OpinionOf(const GameLine& line, const State& state,
 absl::StatusOr<Json> CountStopped(
     GameLine& line, const std::shared_ptr<const Network>& network) {
   SPAR_ASSIGN_OR_RETURN(
-      const StoneVerdict verdict,
+      const go::Verdict verdict,
       StoneJudge(line.game(), *network)
           .Examine(static_cast<const go::Position&>(line.end())));
   line.transcript().judged_score = verdict.count.score;

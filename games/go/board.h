@@ -92,15 +92,16 @@ class Board {
   }
 
   // Plays on an empty cell. Returns false for a suicide, whose stones stay on
-  // the board. Repetition is the caller's concern.
-  bool Play(Colour colour, int cell) {
+  // the board. Repetition is the caller's concern. A chain with a stone among
+  // `safe` needs no liberty.
+  bool Play(Colour colour, int cell, const Cells& safe = {}) {
     Cells& own = stones_[static_cast<int>(colour)];
     Cells& other = stones_[static_cast<int>(Opponent(colour))];
     const Cells stone = Cells::Of(cell);
     const Cells around = Beside(stone);
     own |= stone;
 
-    const Cells breathing = Beside(empty());
+    const Cells breathing = Beside(empty()) | safe;
     Cells captured;
     ((around & other) - breathing).ForEach([&](int neighbour) {
       captured |= ChainIfSmothered(Cells::Of(neighbour), other, breathing);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "games/game.h"
+#include "games/go/board.h"
 #include "games/go/position.h"
 
 // Counting as people do: the dead stones are lifted, and not captured in play.
@@ -22,11 +23,12 @@ struct Count {
 
 Count CountWithout(const Position& position, std::span<const Move> dead);
 
-// The chains whose points are expected to be the opponent's, and doubtful ones
-// that lie alone in the opponent's ground. `ownership` runs from -1 to 1, which
-// is Black.
-std::vector<Move> DeadStones(const Position& position,
-                             std::span<const float> ownership);
+// The stones of the chains on these points, in order.
+std::vector<Move> ChainsAt(const Position& position,
+                           std::span<const Move> points);
+
+// A board of any size fits in six words.
+Board<6> BoardOf(const Position& position);
 
 // The stones as they stand, with the side to move.
 SetUp SetUpOf(const Position& position);

@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
-#include <utility>
 
 #include "base/bad_input.h"
 #include "base/status_macros.h"
-#include "games/go/board.h"
 #include "games/go/count.h"
 #include "games/go/position.h"
 #include "games/go/sgf_handicap.h"
@@ -17,23 +15,12 @@ namespace {
 
 absl::StatusOr<std::vector<Move>> WholeChains(const Position& position,
                                               std::span<const Move> dead) {
-  const int points = position.rules().points();
-  Board<6> board(position.rules().size);
-  for (int point = 0; point < points; ++point) {
-    if (const std::optional<Colour> stone = position.StoneAt(point))
-      board.SetUp(*stone, board.CellOf(point));
-  }
-  Bitboard<6> chains;
   for (const Move point : dead) {
-    if (std::cmp_greater_equal(point, points) || !position.StoneAt(point))
+    if (point >= position.rules().pass() || !position.StoneAt(point))
       return BadInput("no stone on ", position.FormatMove(point),
                       " can be dead");
-    chains |= board.Chain(*position.StoneAt(point),
-                          board.CellOf(static_cast<int>(point)));
   }
-  std::vector<Move> stones;
-  chains.ForEach([&](int cell) { stones.push_back(board.PointOf(cell)); });
-  return stones;
+  return ChainsAt(position, dead);
 }
 
 int PrisonerLead(const Position& position) {

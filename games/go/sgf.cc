@@ -102,7 +102,17 @@ std::string FormatSgf(const Rules& rules, const Transcript& transcript,
     position.PlayOn();
     game.AddChild(last++).Set(SgfColour(position.mover()),
                               FormatSgfPoint(rules, move));
+    const bool legal = position.IsLegal(move);
     position.Play(move);
+    if (legal) continue;
+    // A controller or an outside engine has played by looser rules.
+    Rules looser = rules;
+    if (!position.StoneAt(move) && !rules.suicide) {
+      looser.suicide = true;
+    } else {
+      looser.ko = Ko::kSimple;
+    }
+    if (looser != rules) return FormatSgf(looser, transcript, bonus);
   }
   WriteGameInfo(transcript, position, game.nodes.front());
   return FormatSgfTree(game);

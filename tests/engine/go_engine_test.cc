@@ -41,9 +41,11 @@ TEST(GoEngineEnding, CountsWithTheDeadLifted) {
   EXPECT_EQ(session.Last("kgs-rules japanese\nfinal_score"), "= W+4");
 }
 
-TEST(GoEngineEnding, PassesToWinButPlaysOnWhenBehind) {
+TEST(GoEngineEnding, TakesAnEarlyWinOnlyWhereNothingIsLifted) {
+  const std::string game = "play B E5\nplay W pass\ngenmove B";
+  EXPECT_THAT(GtpSession().Last(game), MatchesRegex(kAnyStone));
   GtpSession session;
-  EXPECT_EQ(session.Last("play B E5\nplay W pass\ngenmove B"), "= pass");
+  EXPECT_EQ(session.Last("kata-set-rules tromp-taylor\n" + game), "= pass");
   EXPECT_THAT(session.Last("genmove W"), MatchesRegex(kAnyStone));
 }
 
@@ -58,13 +60,53 @@ TEST(GoEngineEnding, LeavesDeadStonesOnlyWhereTheyWillBeLifted) {
   }
 }
 
-TEST(GoEngineEnding, AFriendlyPassDoesNotEndAGameThatHasHardlyBegun) {
-  const std::string game =
-      "komi 0.5\nplay B C3\nplay W E5\nplay B G7\nplay W pass\ngenmove B";
-  EXPECT_EQ(GtpSession({.limits = {.visits = 1}}).Last(game), "= pass");
-  EXPECT_THAT(
-      GtpSession({.limits = {.visits = 1}}).Last("kgs-rules chinese\n" + game),
-      MatchesRegex(kAnyStone));
+TEST(GoEngineEnding, DoesNotEndAGameThatHasHardlyBegun) {
+  for (const std::string rules :
+       {"", "kgs-rules chinese\n", "kgs-rules japanese\n"}) {
+    for (const std::string komi : {"komi 0.5\n", "komi 30\n"}) {
+      EXPECT_THAT(
+          MajoritySession().Last(absl::StrCat(
+              rules, komi,
+              "play B C3\nplay W E5\nplay B G7\nplay W pass\ngenmove B")),
+          MatchesRegex(kAnyStone))
+          << rules << komi;
+    }
+  }
+}
+
+TEST(GoEngineEnding, PlaysOnWhileTheBoardIsMostlyEmptyHoweverLostItLooks) {
+  for (const std::string rules : {"", "kgs-rules japanese\n"}) {
+    EXPECT_THAT(MajoritySession().Last(rules + "fixed_handicap 4\ngenmove W"),
+                MatchesRegex(kAnyStone));
+    EXPECT_THAT(MajoritySession().Last(absl::StrCat(
+                    rules, DeadStoneGame(), "komi 0\nplay B pass\ngenmove W")),
+                MatchesRegex(kAnyStone));
+  }
+}
+
+// Black leads by 16 less the komi by territory, and two stones capture A1.
+std::string CornerStoneGame(const std::string& komi) {
+  std::string lines = absl::StrCat("boardsize 5\nkomi ", komi, "\nplay W A1\n");
+  for (int row = 1; row <= 5; ++row)
+    absl::StrAppend(&lines, "play B D", row, "\nplay B E", row, "\n");
+  return lines + "play W pass\ngenmove B";
+}
+
+TEST(GoEngineEnding, WithNoRulesItCapturesOnlyWhatBothCountsCanAfford) {
+  // It wins as the board stands, and so with the stone lifted too.
+  EXPECT_EQ(MajoritySession().Last(CornerStoneGame("8.5")), "= pass");
+  // Only with the stone lifted or captured.
+  GtpSession session = MajoritySession();
+  EXPECT_THAT(session.Last(CornerStoneGame("13.5")), MatchesRegex("= (A2|B1)"));
+  EXPECT_THAT(session.Last("play W pass\ngenmove B"),
+              MatchesRegex("= (A2|B1)"));
+  EXPECT_EQ(session.Last("play W pass\ngenmove B"), "= pass");
+  EXPECT_EQ(session.Last("kgs-rules japanese\nfinal_score"), "= B+0.5");
+  // The captures would lose by territory.
+  EXPECT_EQ(MajoritySession().Last(CornerStoneGame("14.5")), "= pass");
+  EXPECT_THAT(MajoritySession().Last("kata-set-rules tromp-taylor\n" +
+                                     CornerStoneGame("14.5")),
+              MatchesRegex(kAnyStone));
 }
 
 TEST(GoEngineEnding, InADisputeItCapturesEvenWhenAPassWouldWin) {
@@ -78,8 +120,9 @@ TEST(GoEngineEnding, InADisputeItCapturesEvenWhenAPassWouldWin) {
 }
 
 TEST(GoEngineEnding, AgreesToEndAGameThatIsLostByEitherCount) {
-  EXPECT_EQ(MajoritySession().Last(DeadStoneGame() +
-                                   "komi 0\nplay B pass\ngenmove W"),
+  EXPECT_EQ(MajoritySession().Last(
+                DeadStoneGame() +
+                "komi 0\nplay B B1\nplay B B5\nplay B pass\ngenmove W"),
             "= pass");
 }
 
@@ -87,7 +130,7 @@ TEST(GoEngineEnding, ResignsOnTheThirdHopelessMoveUnlessToldNotTo) {
   for (const float threshold : {0.0F, 0.1F}) {
     GtpSession session({.limits = {.visits = 1}, .resign_below = threshold},
                        MajorityTakesAll);
-    session.Send("play W J9");
+    session.Send("kata-set-rules tromp-taylor\nplay W J9");
     for (int row = 1; row <= 9; ++row)
       session.Send(absl::StrCat("play B D", row, "\nplay B E", row));
     for (const std::string reply : {"F1", "F2"}) {
@@ -117,6 +160,13 @@ TEST(GoEngineEnding, ResignsLaterGivingAHandicapAndNeverInACloseGame) {
   EXPECT_EQ(PlaysUntilResigning(2, 30), 182);
   EXPECT_GT(PlaysUntilResigning(9, 30), 280);
   EXPECT_GE(PlaysUntilResigning(0, 1.5F), 500);
+}
+
+TEST(GoEngineClock, EachNetworkHasRunBeforeItsFirstMoveIsAskedFor) {
+  GtpSession session;
+  EXPECT_GT(session.evaluations, 0);
+  EXPECT_GT(session.EvaluationsFor("boardsize 19"), 0);
+  EXPECT_GT(session.EvaluationsFor("kgs-rules japanese"), 0);
 }
 
 TEST(GoEngineClock, AnEmptyClockCutsTheSearchShort) {

@@ -63,6 +63,47 @@ TEST(GtpHandicap, WhiteGetsThePointsThatTheRulesGiveForIt) {
   EXPECT_EQ(session.Last("kgs-rules japanese\nfinal_score"), "= B+77.5");
 }
 
+TEST(GtpHandicap, ARowOfPlaysIsOneOnlyIfAGameFollows) {
+  const auto record_of = [](const std::string& colours) {
+    GtpSession session;
+    session.Send("kgs-rules chinese\nkomi 0.5");
+    for (int i = 0; i < std::ssize(colours); ++i) {
+      session.Send(absl::StrCat("play ", colours.substr(i, 1), " ",
+                                std::string(1, "ACEG"[i % 4]),
+                                1 + (2 * (i / 4))));
+    }
+    return session.Last("printsgf");
+  };
+  for (const char* game : {"BBB", "BBBWBW", "BBBWBWBWBWBWBWW"})
+    EXPECT_THAT(record_of(game), HasSubstr("HA[3]")) << game;
+  for (const char* set_up : {"BBBWW", "BBBWBBW", "BBWBWW"})
+    EXPECT_THAT(record_of(set_up), testing::Not(HasSubstr("HA["))) << set_up;
+}
+
+TEST(GtpPlay, TakesWhatAnyUsualRulesAllowAndSavesAGameThatLoads) {
+  const ScratchFolder folder;
+  const std::string file = folder / "game.sgf";
+  for (const std::string& game :
+       {Must(ReadFile("tests/fixtures/reported/triple-ko.gtp", 1000)),
+        std::string(
+            "play B A1\nplay W B1\nplay W B2\nplay W A3\nplay B A2\n")}) {
+    GtpSession session;
+    EXPECT_THAT(
+        session.Send(absl::StrCat("kgs-rules aga\n", game, "printsgf ", file)),
+        testing::Not(HasSubstr("?")));
+    EXPECT_EQ(GtpSession().Last("loadsgf " + file + "\nshowboard"),
+              session.Last("showboard"));
+  }
+}
+
+TEST(GtpPlay, RefusesWhatNoRulesAllow) {
+  GtpSession session;
+  session.Send("play B A2\nplay B B1");
+  EXPECT_EQ(session.Last("play W A1"), "? illegal move");
+  EXPECT_EQ(session.Last("play W B2\nplay W C1\nplay W A1"), "=");
+  EXPECT_EQ(session.Last("play B B1"), "? illegal move");
+}
+
 TEST(GtpSgf, LoadsThePositionBeforeAMove) {
   const ScratchFolder folder;
   const std::string file =

@@ -32,7 +32,8 @@ while read -r line; do
   echo "$line" >&9
   case $line in
     genmove*) eval "$1" ;;
-    'play B A1') printf '? illegal move\n\n' ;;
+    'play B A1' | 'play W A2') printf '? illegal move\n\n' ;;
+    final_status_list*) printf '= B2\n\n' ;;
     "$2"*) printf '? unknown command\n\n' ;;
     *) printf '=\n\n' ;;
   esac
@@ -91,14 +92,55 @@ TEST_F(ScriptedEngine, HearsOnlyOthersMovesAndMayPrintNoise) {
   Play("C3");
   Think();
   EXPECT_EQ(Log(),
-            "start\nboardsize 5\nclear_board\nkomi 0.5\n"
+            "start\nboardsize 5\nclear_board\nkata-set-rules "
+            R"({"friendlyPassOk":false,"hasButton":false,"ko":"POSITIONAL",)"
+            R"("scoring":"AREA","suicide":false,"tax":"NONE",)"
+            R"("whiteHandicapBonus":"0"})"
+            "\nkgs-rules chinese\nkomi 0.5\n"
             "play B B2\ngenmove W\nplay B C3\ngenmove W\n");
 }
 
 TEST_F(ScriptedEngine, IsGivenTheHandicap) {
   game_ = Must(MakeGame("go9,handicap=2"));
+  unknown_ = "kgs-";
   Begin("");
-  EXPECT_THAT(Log(), EndsWith("komi 7\nset_free_handicap G7 C3\n"));
+  EXPECT_THAT(Log(), EndsWith("}\nkomi 7\nset_free_handicap G7 C3\n"));
+}
+
+TEST_F(ScriptedEngine, IsToldTheNearestRulesOfKgsAndAKomiThatSuitsThem) {
+  for (const auto& [name, commands] :
+       {std::pair("go9,scoring=territory,handicap=3", "japanese\nkomi 7\n"),
+        {"go9,suicide=yes", "new_zealand\nkomi 7\n"},
+        {"go9,ko=situational,handicap=3", "aga\nkomi 5\n"},
+        {"go9,handicap=3,placement=free", "chinese\nkomi 4\n"}}) {
+    game_ = Must(MakeGame(name));
+    Begin("");
+    EXPECT_THAT(Log(), HasSubstr(absl::StrCat("kgs-rules ", commands)));
+  }
+}
+
+TEST_F(ScriptedEngine, IsShownTheBoardAfterASuicideThatItRefuses) {
+  game_ = Must(MakeGame("go5,suicide=yes"));
+  state_ = Must(game_->ParsePosition("black=B1,B2,A3 white=A1 turn=W"));
+  terms_.set_up = state_.get();
+  Begin(R"(printf '= pass\n\n')");
+  Play("A2");
+  EXPECT_EQ(Think().kind, Decision::Kind::kMove);
+  EXPECT_THAT(Log(), EndsWith("play W A2\nclear_board\nplay B A3\nplay B B2\n"
+                              "play B B1\ngenmove B\n"));
+}
+
+TEST_F(ScriptedEngine, NamesAWholeDeadChainByOneStoneAndCleansUpInADispute) {
+  unknown_ = "kgs-";
+  Begin(R"(printf '= pass\n\n')");
+  for (const char* vertex : {"B2", "pass", "C2", "pass", "pass"}) Play(vertex);
+  EXPECT_THAT(seat_->DeadStones(*state_),
+              testing::Optional(testing::ElementsAre(16, 17)));
+  state_->PlayOn();
+  seat_->Dispute(*state_);
+  EXPECT_EQ(Think().kind, Decision::Kind::kMove);
+  EXPECT_THAT(Log(), EndsWith("play B pass\nfinal_status_list dead\n"
+                              "kgs-genmove_cleanup W\ngenmove W\n"));
 }
 
 TEST_F(ScriptedEngine, IsGivenTheHandicapAsMovesIfItKnowsNoOtherWay) {

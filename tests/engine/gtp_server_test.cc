@@ -111,10 +111,8 @@ TEST(GtpServer, KomiMayChangeDuringAGameAndOutlastsIt) {
 
 TEST(GtpServer, TakesRulesByNameAndBySetting) {
   GtpSession session;
-  const std::string suicide =
-      "boardsize 3\nplay B A1\nplay W A2\nplay W B2\nplay W C1\nplay B B1";
-  EXPECT_EQ(session.Last(suicide), "? illegal move");
-  EXPECT_EQ(session.Last("kgs-rules new_zealand\n" + suicide), "=");
+  EXPECT_THAT(session.Last("kgs-rules new_zealand\nkata-get-rules"),
+              testing::HasSubstr(R"("suicide":true)"));
   const std::string japanese =
       R"({"friendlyPassOk":true,"hasButton":false,"ko":"SIMPLE",)"
       R"("scoring":"TERRITORY","suicide":false,"tax":"SEKI",)"

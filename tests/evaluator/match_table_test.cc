@@ -15,8 +15,9 @@ class PartialJudge : public Adjudicator {
  public:
   explicit PartialJudge(float lead) : lead_(lead) {}
 
-  absl::StatusOr<float> Count(const State& state) const override {
-    if (state.stopped()) return lead_;
+  absl::StatusOr<Adjudication> Count(const State& state) const override {
+    if (state.stopped() || state.turn() == Turn::kOver)
+      return Adjudication{lead_};
     return absl::InternalError("the game has not stopped");
   }
 
@@ -39,6 +40,25 @@ TEST_F(Match, AJudgeCountsAGameAtItsFirstTwoPasses) {
     EXPECT_EQ(pair.games[0].transcript.judged_score, 2.5);
     EXPECT_EQ(pair.games[0].half_points, 2);
     EXPECT_EQ(pair.games[1].half_points, 0);
+  }
+}
+
+TEST_F(Match, AGameWhoseDeadStonesAreDisputedGoesOnOnce) {
+  const Opening opening = {.moves = {12, 6}};
+  const PartialJudge judge(2.5);
+  for (const char* name : {"go5", "go5,scoring=territory"}) {
+    go_ = Must(MakeGame(name));
+    const auto claimer = Gtp(
+        R"(sh -c 'while read -r line; do case $line in
+             final*) printf "= C3\n\n" ;; *) printf "= pass\n\n" ;; esac; done')");
+    const Transcript game =
+        Must(Play(*go_, *Gtp(kAlwaysPasses), *claimer, 1,
+                  {.adjudicator = &judge, .openings = {&opening, 1}}))
+            .at(0)
+            .games[0]
+            .transcript;
+    EXPECT_EQ(game.moves.size(), 6) << name;
+    EXPECT_EQ(game.judged_score, 2.5) << name;
   }
 }
 

@@ -177,8 +177,8 @@ TEST(Rater, SaysWhoPlaysAnAnchorAgainAfterEachOfItsBouts) {
 
 TEST(Rater, AnAnchorsGamesAreCountedByItsJudgeAndNotByItsOpponent) {
   struct EvenJudge : Adjudicator {
-    absl::StatusOr<float> Count(const State& /*state*/) const override {
-      return 0.F;
+    absl::StatusOr<Adjudication> Count(const State& /*state*/) const override {
+      return Adjudication{};
     }
   };
   BoutLearner learner;

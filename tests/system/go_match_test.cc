@@ -49,6 +49,38 @@ TEST_F(SystemGoMatch, TheShippedNetworkLiftsTheDeadForTwoOutsideEngines) {
   EXPECT_THAT(Records(), HasSubstr("RE[B+13.5]"));
 }
 
+TEST_F(SystemGoMatch, SparCapturesTheStoneThatAnEngineWillNotGiveUp) {
+  const std::string denier =
+      R"(gtp:sh -c 'while read -r line; do case $line in *genmove*)
+           printf "= pass\n\n" ;; *) printf "=\n\n" ;; esac; done')";
+  folder_.Write(
+      "end.sgf",
+      "(;GM[1]SZ[7]AB[da:dg][bb][bf]AW[ea:eg][fb:ff][gb][gd][gf][ad])");
+  for (const auto& [game, result] :
+       {std::pair("go7,komi=-20.5", "RE[B+27.5]"),
+        {"go7,komi=0.5,scoring=territory", "RE[B+13.5]"}}) {
+    Play({game, "go9,visits=50", denier, "--openings", "end.sgf"});
+    const std::string records = Records();
+    EXPECT_THAT(records.substr(0, records.rfind("(;")), HasSubstr(result));
+    const std::string replay =
+        OutputOf(folder_, {"replay", "games.sgf", "--json"});
+    EXPECT_THAT(replay.substr(0, replay.find('\n')),
+                HasSubstr(R"("captures":[1,0])"));
+  }
+}
+
+TEST_F(SystemGoMatch, ASuicideUnderAnEnginesOwnRulesIsNoForfeit) {
+  const std::string engine =
+      R"(gtp:sh -c 'move=A2; while read -r line; do case $line in
+           "genmove B") printf "= $move\n\n"; move=pass ;;
+           *) printf "= pass\n\n" ;; esac; done')";
+  folder_.Write("start.sgf", "(;GM[1]SZ[5]AB[ae]AW[be][bd][ac]PL[B])");
+  Play({"go5,ko=situational", engine, engine, "--openings", "start.sgf"});
+  EXPECT_THAT(
+      OutputOf(folder_, {"replay", "games.sgf", "--json"}),
+      AllOf(HasSubstr("suicide=yes"), HasSubstr(R"("captures":[0,2])")));
+}
+
 TEST_F(SystemGoMatch, RefusesAJudgeThatIsNotForGo) {
   const auto refusal = [&](const std::string& game, const std::string& judge) {
     return Spar(folder_, {"match", game, "random", "random", "--judge", judge})
@@ -78,7 +110,9 @@ TEST_F(SystemGoMatch, GnuGoBeatsRandomPlayUnderEachRule) {
                   "--japanese-rules --positional-superko"},
         {"go7,handicap=2,placement=free",
          "--chinese-rules --positional-superko"},
-        {"go7,suicide=yes,ko=simple", "--chinese-rules --allow-suicide"}}) {
+        {"go7,suicide=yes,ko=simple", "--chinese-rules --allow-suicide"},
+        {"go7,suicide=yes,ko=simple",
+         "--chinese-rules --positional-superko"}}) {
     const std::string result = Play(
         {game,
          absl::StrCat(

@@ -1,14 +1,23 @@
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <csignal>
+#include <filesystem>
 #include <fstream>
+#include <map>
 #include <memory>
+#include <set>
 #include <string>
+#include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_split.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "nlohmann/json.hpp"
 #include "tests/system/process.h"
 
 namespace spar {
@@ -105,6 +114,105 @@ TEST(SparGtp, TheShippedNetworkLiftsDeadStones) {
   EXPECT_THAT(
       GtpReplies("", TwoWalls() + "final_status_list dead\nfinal_score"),
       testing::EndsWith("= J9\nA1\n\n= B+2\n\n"));
+}
+
+const Path kReportedInputs =
+    std::filesystem::absolute("tests/fixtures/reported");
+
+TEST(SparGtp, CountsSekisAndGroupsThatTheNetworkMisjudges) {
+  for (const auto& [file, replies] :
+       {std::pair("seki-straight-five.sgf", "= B+7.5\n\n= H8\nB6\n\n"),
+        {"seki-one-eye-each.sgf", "= W+7.5\n\n= D7\nH5\n\n"},
+        {"seki-eye-territory.sgf", "= W+11.5\n\n= \n\n"},
+        {"false-eye.sgf", "= W+18.5\n\n= \n\n"},
+        {"living-corner.sgf", "= B+46\n\n"}}) {
+    EXPECT_THAT(
+        GtpReplies("",
+                   absl::StrCat("loadsgf ", (kReportedInputs / file).string(),
+                                "\nfinal_score\nfinal_status_list dead")),
+        HasSubstr(replies))
+        << file;
+  }
+}
+
+TEST(SparGtp, ASetUpByPlayIsNoHandicap) {
+  EXPECT_THAT(
+      GtpReplies("",
+                 Must(ReadFile(kReportedInputs / "set-up-by-play.gtp", 1000))),
+      testing::EndsWith("= W+2\n\n"));
+}
+
+// Whether the engine finds just the dead stones of one of online-go's games.
+bool FindsTheDeadOf(const nlohmann::json& game) {
+  const std::vector<std::string> board = game["board"];
+  const std::vector<std::string> owners = game["correct_ownership"];
+  std::string commands = absl::StrCat("boardsize ", board.size(), "\n");
+  std::map<std::string, bool> dead;
+  for (size_t y = 0; y < board.size(); ++y) {
+    for (size_t x = 0; x < board.size(); ++x) {
+      const char colour = absl::ascii_toupper(board[y][x]);
+      if (colour == ' ') continue;
+      const std::string vertex =
+          absl::StrFormat("%c%d", "ABCDEFGHJKLMNOPQRST"[x], board.size() - y);
+      absl::StrAppendFormat(&commands, "play %c %s\n", colour, vertex);
+      if (owners[y][x] != '*') dead[vertex] = owners[y][x] != colour;
+    }
+  }
+  const std::set<std::string> listed =
+      absl::StrSplit(GtpReplies("", commands + "final_status_list dead"),
+                     absl::ByAsciiWhitespace());
+  return std::ranges::all_of(dead, [&](const auto& stone) {
+    return listed.contains(stone.first) == stone.second;
+  });
+}
+
+TEST(SparGtp, FindsTheDeadInAllButOneOfOnlineGosGames) {
+  const Path folder = "../shared/reference/go/autoscore";
+  if (!exists(folder)) GTEST_SKIP() << "no " << folder;
+  std::vector<Path> right;
+  std::vector<Path> wrong;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    const Path& file = entry.path();
+    if (file.extension() != ".json") continue;
+    const auto game = nlohmann::json::parse(Must(ReadFile(file, 1 << 20)));
+    (FindsTheDeadOf(game) ? right : wrong).push_back(file);
+  }
+  EXPECT_GE(right.size(), 30) << testing::PrintToString(wrong);
+}
+
+TEST(SparGtp, AnswersAnEarlyPassWithAStone) {
+  for (const char* flags : {"--visits 1", "--visits 200", "--friendly-pass",
+                            "--game go9,scoring=territory"}) {
+    EXPECT_THAT(GtpReplies(flags,
+                           "play B E5\ngenmove W\nplay B pass\ngenmove W\n"
+                           "final_status_list dead"),
+                MatchesRegex(".*\n= [A-J][1-9]\n\n= \n\n"))
+        << flags;
+  }
+}
+
+// White's upper right is dead, but a ko bars Black from its liberties.
+TEST(SparGtp, WithNoRulesItWaitsOutAKoToCaptureTheDead) {
+  const ScratchFolder folder;
+  const Path game = folder.Write(
+      "ko.sgf",
+      "(;SZ[9]KM[7]AB[ca:ea][ha][ia][db][fb][dc][fc][gc][ed][fd][id][ce][ee]"
+      "[ge][he][bf:ff][hf][if][ag][bg][fg][gg][ch:eh][ci]AW[ba][fa][ga][bb][cb]"
+      "[gb][hb][ac][cc][hc][ic][bd:dd][gd][hd][ae][be][de][af][hg][ig][fh][gh]"
+      "[ih][di:fi][hi];W[ie])");
+  EXPECT_THAT(GtpReplies("--visits 64 --seed 1",
+                         "loadsgf " + game.string() + "\ngenmove B"),
+              MatchesRegex("= \n\n= [A-J][1-9]\n\n"));
+}
+
+// White leads by 0.5 by territory, and Black has a dead stone.
+TEST(SparGtp, WithNoRulesItKeepsAWinByTerritory) {
+  std::string commands = "komi 8.5\nplay B J9\nplay B B5\nplay W H5\n";
+  for (int row = 1; row <= 9; ++row)
+    absl::StrAppend(&commands, "play B E", row, "\nplay W F", row, "\n");
+  EXPECT_THAT(GtpReplies("", commands + "play B pass\ngenmove W\n"
+                                        "kgs-rules japanese\nfinal_score"),
+              testing::EndsWith("= pass\n\n= \n\n= W+0.5\n\n"));
 }
 
 // Black wins as the board stands only thanks to J9, and with that lifted only

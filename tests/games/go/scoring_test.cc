@@ -85,19 +85,6 @@ TEST(GoTerritory, StonesOnAnOpenBoardAreNotInSeki) {
               testing::IsEmpty());
 }
 
-TEST(GoDeadStones, ADoubtfulStoneAloneInEnemyGroundIsDead) {
-  const auto position =
-      After("go7", "black=D1,D2,D3,D4,D5,D6,D7 white=E1,E2,E3,E4,E5,E6,E7,B4");
-  const Move invader = Must(ParseVertex(position->rules(), "B4"));
-  std::vector<float> ownership(49);
-  for (int point = 0; point < 49; ++point)
-    ownership[point] = point % 7 <= 3 ? 0.8F : -1;
-  ownership[invader] = -0.3F;
-  EXPECT_THAT(DeadStones(*position, ownership), testing::ElementsAre(invader));
-  ownership[invader] = -0.9F;
-  EXPECT_THAT(DeadStones(*position, ownership), testing::IsEmpty());
-}
-
 TEST(GoTerritory, TheNetworkSeesWhatStonesHaveCost) {
   std::vector<PointBits> points(25);
   std::vector<float> globals(kStonesCost + 1);
