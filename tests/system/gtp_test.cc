@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -38,7 +39,9 @@ std::string GtpReplies(const std::string& flags, const std::string& commands) {
       Process(folder.path(), "/bin/sh", EngineInShell(flags + " <commands"))
           .Wait();
   EXPECT_EQ(finished.exit_status, 0);
-  EXPECT_EQ(finished.errors, "");
+  // Which back end is tried first depends on the processor and its load.
+  EXPECT_THAT(finished.errors,
+              MatchesRegex("([^\n]* is too rough for this network[^\n]*\n)*"));
   return finished.output;
 }
 
@@ -167,8 +170,10 @@ bool FindsTheDeadOf(const nlohmann::json& game) {
 }
 
 TEST(SparGtp, FindsTheDeadInAllButOneOfOnlineGosGames) {
-  const Path folder = "../shared/reference/go/autoscore";
-  if (!exists(folder)) GTEST_SKIP() << "no " << folder;
+  const char* goban = std::getenv("SPAR_GOBAN");
+  if (goban == nullptr)
+    GTEST_SKIP() << "SPAR_GOBAN does not name a checkout of online-go/goban";
+  const Path folder = Path(goban) / "test/autoscore_test_files";
   std::vector<Path> right;
   std::vector<Path> wrong;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {

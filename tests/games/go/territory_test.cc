@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <filesystem>
 #include <memory>
 #include <span>
@@ -12,8 +13,10 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "base/files.h"
 #include "games/go/count.h"
 #include "games/go/go.h"
 #include "games/go/notation.h"
@@ -21,7 +24,6 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/games/go/go_records.h"
-#include "tests/support/reference_table.h"
 
 namespace spar::go {
 namespace {
@@ -210,19 +212,65 @@ TEST(GoJapaneseCount, IsTheSameFromEverySideOfTheBoardAndForEitherColour) {
   }));
 }
 
-TEST(GoJapaneseCount, AgreesWithGoscorerOnAllItsBoards) {
-  const Path table = "../shared/reference/go/goscorer/boards.tsv";
-  if (!std::filesystem::exists(table)) GTEST_SKIP() << table << " is absent";
-  const auto rows = ReadTable(table);
-  EXPECT_EQ(rows.size(), 94);
-  for (const auto& row : rows) {
-    const Picture picture(row[1]);
-    EXPECT_EQ(picture.Counted(), Picture(row[2]).marks) << row[0];
+// What follows the first `begin`, up to the next `end`.
+std::string_view Between(std::string_view text, std::string_view begin,
+                         std::string_view end) {
+  text.remove_prefix(text.find(begin) + begin.size());
+  return text.substr(0, text.find(end));
+}
+
+Picture PictureOfLines(std::string_view lines) {
+  return Picture(absl::StrJoin(
+      absl::StrSplit(lines, absl::ByAsciiWhitespace(), absl::SkipEmpty()),
+      "/"));
+}
+
+class Goscorer : public testing::Test {
+ protected:
+  void SetUp() override {
+    const char* checkout = std::getenv("SPAR_GOSCORER");
+    if (checkout == nullptr)
+      GTEST_SKIP() << "SPAR_GOSCORER does not name a checkout of goscorer";
+    tests_ = Path(checkout) / "python";
+  }
+
+  Path tests_;
+};
+
+TEST_F(Goscorer, MarksTheSameTerritory) {
+  int boards = 0;
+  for (const auto& file :
+       std::filesystem::directory_iterator(tests_ / "expected_test_output")) {
+    SCOPED_TRACE(file.path());
+    const std::string text = Must(ReadFile(file.path(), 1 << 20));
+    const Picture picture = PictureOfLines(Between(text, "BOARD:", "TERR"));
+    EXPECT_EQ(picture.Counted(),
+              PictureOfLines(Between(text, "TERRITORY:", "SEKI")).marks);
     // It also calls a seki any group that lacks eyes in the open.
-    const Board<6> eyeless = Picture(row[3]).board;
+    const Board<6> eyeless =
+        PictureOfLines(Between(text, "SEKI:", "FALSE")).board;
     EXPECT_TRUE(
-        (SekiStones(picture.board, picture.dead) & eyeless.empty()).none())
-        << row[0];
+        (SekiStones(picture.board, picture.dead) & eyeless.empty()).none());
+    ++boards;
+  }
+  EXPECT_GE(boards, 91);
+}
+
+// Its other boards have only totals, of which the first has no komi.
+TEST_F(Goscorer, CountsTheSameTotals) {
+  const std::string text = Must(ReadFile(tests_ / "test.py", 1 << 20));
+  const std::vector<std::string_view> parts =
+      absl::StrSplit(Between(text, "def test_final_scoring", "def "), R"(""")");
+  ASSERT_GE(parts.size(), 7);
+  for (size_t i = 1; i + 1 < parts.size(); i += 2) {
+    const Picture picture = PictureOfLines(parts[i]);
+    const auto total = [&](char territory, char prisoner) {
+      return std::ranges::count(picture.Counted(), territory) +
+             std::ranges::count(picture.marks, prisoner);
+    };
+    EXPECT_EQ(
+        absl::StrCat("BLACK: ", total('z', 'w'), ", WHITE: ", total('a', 'b')),
+        Between(parts[i + 1], "== { ", " }"));
   }
 }
 
