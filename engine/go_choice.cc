@@ -149,7 +149,7 @@ class Ending {
   }
 
   bool IsBesideSeki(int cell) const {
-    return (board_.Beside(CellsOf(verdict_.count.seki))).Has(cell);
+    return board_.Beside(board_.CellsOf(verdict_.count.seki)).Has(cell);
   }
 
   // Whether so many stones in its own territory keep any win by territory.
@@ -170,14 +170,7 @@ class Ending {
   }
 
   go::Bitboard<6> DeadEnemies() const {
-    return CellsOf(verdict_.dead) - board_.stones(position_.mover());
-  }
-
-  go::Bitboard<6> CellsOf(const std::vector<Move>& points) const {
-    go::Bitboard<6> cells;
-    for (const Move point : points)
-      cells |= go::Bitboard<6>::Of(board_.CellOf(static_cast<int>(point)));
-    return cells;
+    return board_.CellsOf(verdict_.dead) - board_.stones(position_.mover());
   }
 
   // Neither a pass, nor a stone in one of the mover's own eyes.

@@ -3,7 +3,10 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
+#include <vector>
 
+#include "games/game.h"
 #include "games/go/bitboard.h"
 #include "games/go/rules.h"
 
@@ -34,6 +37,17 @@ class Board {
   int CellOf(int point) const { return point + (point / size()); }
   int PointOf(int cell) const {
     return cell - ((cell * kReciprocals[stride_]) >> 16);
+  }
+  Cells CellsOf(std::span<const Move> points) const {
+    Cells cells;
+    for (const Move point : points)
+      cells |= Cells::Of(CellOf(static_cast<int>(point)));
+    return cells;
+  }
+  std::vector<Move> PointsOf(const Cells& cells) const {
+    std::vector<Move> points;
+    cells.ForEach([&](int cell) { points.push_back(PointOf(cell)); });
+    return points;
   }
 
   const Cells& all() const { return all_; }

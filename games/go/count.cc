@@ -15,11 +15,6 @@ namespace {
 using AnyBoard = Board<6>;
 using AnyCells = AnyBoard::Cells;
 
-void AppendPoints(const AnyBoard& board, const AnyCells& cells,
-                  std::vector<Move>& points) {
-  cells.ForEach([&](int cell) { points.push_back(board.PointOf(cell)); });
-}
-
 }  // namespace
 
 Board<6> BoardOf(const Position& position) {
@@ -33,19 +28,15 @@ Board<6> BoardOf(const Position& position) {
 
 Count CountWithout(const Position& position, std::span<const Move> dead) {
   const AnyBoard board = BoardOf(position);
-  AnyCells lifted;
-  for (const Move point : dead)
-    lifted |= AnyCells::Of(board.CellOf(static_cast<int>(point)));
-
+  const AnyCells lifted = board.CellsOf(dead);
   Count count = {.score = position.ScoreWithout(dead),
                  .owners = std::vector<int8_t>(position.rules().points()),
-                 .seki = {}};
+                 .seki = board.PointsOf(SekiStones(board, lifted))};
   for (const Colour colour : {Colour::kBlack, Colour::kWhite}) {
     Area(board.Without(lifted), colour).ForEach([&](int cell) {
-      count.owners[board.PointOf(cell)] = colour == Colour::kBlack ? 1 : -1;
+      count.owners[board.PointOf(cell)] = SignOf(colour);
     });
   }
-  AppendPoints(board, SekiStones(board, lifted), count.seki);
   return count;
 }
 
@@ -57,18 +48,14 @@ std::vector<Move> ChainsAt(const Position& position,
     if (const std::optional<Colour> stone = position.StoneAt(point))
       chains |= board.Chain(*stone, board.CellOf(static_cast<int>(point)));
   }
-  std::vector<Move> stones;
-  AppendPoints(board, chains, stones);
-  return stones;
+  return board.PointsOf(chains);
 }
 
 SetUp SetUpOf(const Position& position) {
   const AnyBoard board = BoardOf(position);
-  SetUp set_up;
-  AppendPoints(board, board.stones(Colour::kBlack), set_up.black);
-  AppendPoints(board, board.stones(Colour::kWhite), set_up.white);
-  set_up.mover = position.mover();
-  return set_up;
+  return {.black = board.PointsOf(board.stones(Colour::kBlack)),
+          .white = board.PointsOf(board.stones(Colour::kWhite)),
+          .mover = position.mover()};
 }
 
 }  // namespace spar::go

@@ -96,8 +96,7 @@ class Examination {
 
   Verdict Conclude(const Position& position) && {
     Verdict verdict;
-    dead_.ForEach(
-        [&](int cell) { verdict.dead.push_back(board_.PointOf(cell)); });
+    verdict.dead = board_.PointsOf(dead_);
     verdict.count = CountWithout(position, verdict.dead);
     overruled_.ForEach([&](int cell) {
       const int point = board_.PointOf(cell);
@@ -108,10 +107,6 @@ class Examination {
   }
 
  private:
-  static float SignOf(Colour colour) {
-    return colour == Colour::kBlack ? 1 : -1;
-  }
-
   // How far `cells` are expected to be `colour`'s, on average.
   float Hold(const Cells& cells, Colour colour) const {
     float black = 0;
@@ -149,8 +144,7 @@ class Examination {
   // Doubtful chains that are all that keeps a large region from the opponent.
   // Had the players thought them alive, they would have divided that region.
   Cells Abandoned(Colour colour) const {
-    Board<6> lifted = board_;
-    lifted.TakeOff(dead_);
+    const Board<6> lifted = board_.Without(dead_);
     const Cells doubtful = ChainsBelow(kFirmHold, colour) - dead_;
     const Cells firm = lifted.stones(colour) - doubtful;
     const Cells own = Area(lifted, colour);

@@ -294,7 +294,7 @@ std::vector<float> OwnershipByPlayouts(const Board<6>& board,
     for (const Colour colour : {Colour::kBlack, Colour::kWhite}) {
       Area(fight.board(), colour).ForEach([&](int cell) {
         ownership[board.PointOf(cell)] +=
-            (colour == Colour::kBlack ? 1.0F : -1.0F) / kPlayouts;
+            static_cast<float>(SignOf(colour)) / kPlayouts;
       });
     }
   }

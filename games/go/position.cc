@@ -160,9 +160,7 @@ class BitboardPosition final : public Position {
   }
 
   float ScoreWithout(std::span<const Move> dead) const override {
-    Cells lifted;
-    for (const Move point : dead) lifted |= Cells::Of(CellOf(point));
-    const auto [black, white] = reckoning_.Owned(board_, lifted);
+    const auto [black, white] = reckoning_.Owned(board_, board_.CellsOf(dead));
     return static_cast<float>(black.count() - white.count()) - Compensation();
   }
   float Compensation() const override {

@@ -34,7 +34,7 @@ class Reckoning {
 
   void AddStone(Colour colour) {
     ++placed_[static_cast<int>(colour)];
-    if (stones_cost()) black_cost_ += colour == Colour::kBlack ? 1 : -1;
+    if (stones_cost()) black_cost_ += SignOf(colour);
   }
   void BeginCleanUp(const Board<Words>& board) { stopped_at_ = board; }
   void CancelCleanUp() { stopped_at_.reset(); }

@@ -19,6 +19,11 @@ constexpr Colour Opponent(Colour colour) {
   return colour == Colour::kBlack ? Colour::kWhite : Colour::kBlack;
 }
 
+// In a score or an ownership.
+constexpr int8_t SignOf(Colour colour) {
+  return colour == Colour::kBlack ? 1 : -1;
+}
+
 enum class Scoring : uint8_t { kArea, kTerritory };
 
 // What a move may not bring back: any earlier arrangement of the stones, one
