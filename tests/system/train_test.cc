@@ -50,9 +50,12 @@ TEST(SystemTrain, CtrlCStopsCleanlyAndTheSameCommandResumes) {
 
 TEST(SystemTrain, SaysWhenTheFinalWeightsAreNotYetJudged) {
   const ScratchFolder folder;
-  EXPECT_THAT(OutputOf(folder, {"train", "go5", "--until-games", "400", "--set",
-                                "gate={final_seconds: 0 min_seconds: 9999}"}),
-              HasSubstr("Candidate 1 is newer, and still at the gate"));
+  // With so many visits, no pair of games ends before the run does.
+  EXPECT_THAT(
+      OutputOf(folder,
+               {"train", "go5", "--until-games", "400", "--set",
+                "gate={final_seconds: 0 min_seconds: 9999 visits: 100000}"}),
+      HasSubstr("Candidate 1 is newer, and still at the gate"));
 }
 
 TEST(SystemTrain, ResumesOnceTheNetworkThatItBeganFromIsGone) {
