@@ -1,4 +1,4 @@
-# The CUDA runtime's headers, which are all that net/cuda needs beyond LibTorch's.
+# The CUDA runtime's headers, which are all that the CUDA driver needs beyond LibTorch's.
 name: spar-cuda-headers
 channels:
   - conda-forge

@@ -16,8 +16,8 @@
 #include "base/status_macros.h"
 #include "base/task_group.h"
 #include "games/registry.h"
-#include "net/model_file.h"
-#include "proto/connection.h"
+#include "net/model/model_file.h"
+#include "rpc/connection.h"
 
 namespace spar {
 namespace {

@@ -11,10 +11,10 @@
 
 #include "absl/status/status.h"
 #include "base/core_budget.h"
-#include "net/select/load_network.h"
-#include "proto/credentials.h"
-#include "proto/transport.h"
-#include "proto/worker_counts.h"
+#include "net/backends/select/load_network.h"
+#include "rpc/credentials.h"
+#include "rpc/transport.h"
+#include "rpc/worker_counts.h"
 
 namespace spar {
 

@@ -16,8 +16,8 @@
 #include "absl/strings/str_split.h"
 #include "base/status_macros.h"
 #include "games/registry.h"
-#include "net/model_file.h"
-#include "net/select/load_network.h"
+#include "net/backends/select/load_network.h"
+#include "net/model/model_file.h"
 #include "rating/points.h"
 #include "search/expectimax.h"
 

@@ -8,7 +8,7 @@
 
 #include "base/random.h"
 #include "games/game.h"
-#include "net/trainer.h"
+#include "net/training/trainer.h"
 
 namespace spar {
 

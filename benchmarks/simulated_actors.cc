@@ -23,10 +23,10 @@
 #include "base/sleep.h"
 #include "base/status_macros.h"
 #include "base/task_group.h"
-#include "learner/stored_games.h"
-#include "proto/connection.h"
-#include "proto/redialer.h"
-#include "proto/transport.h"
+#include "learner/storage/stored_games.h"
+#include "rpc/connection.h"
+#include "rpc/redialer.h"
+#include "rpc/transport.h"
 
 namespace spar {
 namespace {

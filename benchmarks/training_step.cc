@@ -7,7 +7,7 @@
 #include "benchmark/benchmark.h"
 #include "benchmarks/random_play_batch.h"
 #include "games/registry.h"
-#include "net/torch/torch_trainer.h"
+#include "net/training/torch/torch_trainer.h"
 
 namespace spar {
 namespace {

@@ -1,9 +1,10 @@
 find_package(CLI11 CONFIG REQUIRED)
 
 # The `engine` subcommand and what it stands on, compiled once for both programs.
-set(shared engine.cc gtp_flags.cc network_flags.cc program.cc signals.cc subcommand.cc)
+set(shared commands/engine.cc flags/gtp_flags.cc flags/network_flags.cc
+  program.cc signals.cc subcommand.cc)
 list(TRANSFORM shared PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
-file(GLOB sources CONFIGURE_DEPENDS *.cc)
+file(GLOB sources CONFIGURE_DEPENDS *.cc commands/*.cc flags/*.cc play/*.cc reports/*.cc)
 list(REMOVE_ITEM sources ${shared} ${CMAKE_CURRENT_SOURCE_DIR}/cli11.cc)
 
 spar_group_sources(shared engine_command)
@@ -21,15 +22,10 @@ if(SPAR_LIBRARY_ONLY)
   return()
 endif()
 
-find_package(nlohmann_json CONFIG REQUIRED)
-
 spar_group_sources(sources)
 add_library(spar_commands OBJECT ${sources})
-# The command may use every layer, and gets LibTorch by way of those that do.
-get_property(layers GLOBAL PROPERTY SPAR_LIBRARIES)
-list(REMOVE_ITEM layers spar_net_torch_code)
 target_link_libraries(spar_commands PUBLIC
-  spar_engine_command spar_net_select nlohmann_json::nlohmann_json ${layers})
+  spar_engine_command spar_actor spar_evaluator spar_export spar_learner spar_web)
 
 add_executable(spar)
 target_link_libraries(spar PRIVATE spar_commands spar_engine_command)

@@ -4,9 +4,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
-#include "learner/run_status.h"
-#include "proto/address.h"
-#include "proto/redialer.h"
+#include "learner/monitoring/run_status.h"
+#include "rpc/address.h"
+#include "rpc/redialer.h"
 
 namespace spar {
 

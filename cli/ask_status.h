@@ -7,9 +7,9 @@
 
 #include "absl/status/statusor.h"
 #include "learner/notify.h"
-#include "learner/run_folder.h"
-#include "proto/credentials.h"
+#include "learner/storage/run_folder.h"
 #include "proto/service.pb.h"
+#include "rpc/credentials.h"
 
 namespace spar {
 

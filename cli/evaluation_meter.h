@@ -7,7 +7,7 @@
 #include <string>
 
 #include "absl/time/time.h"
-#include "net/backend.h"
+#include "net/backends/backend.h"
 
 namespace spar {
 

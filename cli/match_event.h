@@ -8,10 +8,10 @@
 
 #include "absl/status/statusor.h"
 #include "cli/evaluation_meter.h"
-#include "cli/match_flags.h"
-#include "evaluator/match.h"
-#include "evaluator/record_file.h"
-#include "evaluator/tournament.h"
+#include "cli/flags/match_flags.h"
+#include "evaluator/match/match.h"
+#include "evaluator/match/record_file.h"
+#include "evaluator/match/tournament.h"
 
 namespace spar {
 

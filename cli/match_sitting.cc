@@ -9,7 +9,7 @@
 #include "base/random.h"
 #include "base/sleep.h"
 #include "base/status_macros.h"
-#include "evaluator/game_note.h"
+#include "evaluator/match/game_note.h"
 
 namespace spar {
 namespace {

@@ -11,12 +11,12 @@
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "cli/evaluation_meter.h"
-#include "cli/match_display.h"
+#include "cli/flags/match_flags.h"
 #include "cli/match_event.h"
-#include "cli/match_flags.h"
-#include "cli/scoreboard.h"
-#include "evaluator/record_file.h"
-#include "evaluator/tournament.h"
+#include "cli/reports/match_display.h"
+#include "cli/reports/scoreboard.h"
+#include "evaluator/match/record_file.h"
+#include "evaluator/match/tournament.h"
 
 namespace spar {
 

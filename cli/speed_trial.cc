@@ -9,7 +9,7 @@
 
 #include "base/status_macros.h"
 #include "base/task_group.h"
-#include "net/select/probing.h"
+#include "net/backends/select/probing.h"
 #include "search/self_play.h"
 
 namespace spar {

@@ -6,8 +6,8 @@
 
 #include "absl/status/statusor.h"
 #include "games/game.h"
-#include "net/backend.h"
-#include "net/model.h"
+#include "net/backends/backend.h"
+#include "net/model/model.h"
 
 namespace spar {
 

@@ -10,5 +10,5 @@ foreach(config IN LISTS configs)
 endforeach()
 configure_file(built_in.cc.in built_in.cc @ONLY)
 
-add_library(spar_configs STATIC ${CMAKE_CURRENT_BINARY_DIR}/built_in.cc)
-target_include_directories(spar_configs PUBLIC ${PROJECT_SOURCE_DIR})
+spar_library(configs USES spar_games spar_net spar_proto)
+target_sources(spar_configs PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/built_in.cc)

@@ -1,1 +1,1 @@
-spar_library(engine USES spar_search)
+spar_library(engine FOLDERS analysis gnubg gtp hub players process session USES spar_search)

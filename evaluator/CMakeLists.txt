@@ -1,1 +1,1 @@
-spar_library(evaluator USES spar_engine spar_net_select spar_proto spar_rating)
+spar_library(evaluator USES spar_configs spar_engine spar_net_select spar_rating spar_rpc)

@@ -8,10 +8,10 @@
 #include "absl/strings/str_cat.h"
 #include "base/random.h"
 #include "base/status_macros.h"
-#include "engine/alpha_beta_player.h"
-#include "engine/player_spec.h"
-#include "engine/random_player.h"
-#include "proto/anchor_name.h"
+#include "configs/anchor_name.h"
+#include "engine/players/alpha_beta_player.h"
+#include "engine/players/player_spec.h"
+#include "engine/players/random_player.h"
 
 namespace spar {
 

@@ -7,10 +7,10 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "engine/adjudicator.h"
-#include "engine/player.h"
+#include "engine/players/adjudicator.h"
+#include "engine/players/player.h"
 #include "games/game.h"
-#include "proto/connection.h"
+#include "rpc/connection.h"
 
 namespace spar {
 

@@ -10,7 +10,7 @@
 #include "evaluator/gate_player.h"
 #include "evaluator/rater.h"
 #include "games/registry.h"
-#include "proto/connection.h"
+#include "rpc/connection.h"
 
 namespace spar {
 namespace {

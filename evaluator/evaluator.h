@@ -13,9 +13,9 @@
 #include "base/core_budget.h"
 #include "evaluator/anchors.h"
 #include "evaluator/rater.h"
-#include "net/select/load_network.h"
-#include "proto/credentials.h"
-#include "proto/worker_counts.h"
+#include "net/backends/select/load_network.h"
+#include "rpc/credentials.h"
+#include "rpc/worker_counts.h"
 
 namespace spar {
 

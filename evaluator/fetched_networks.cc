@@ -4,8 +4,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
-#include "engine/network_player.h"
-#include "net/model_file.h"
+#include "engine/players/network_player.h"
+#include "net/model/model_file.h"
 
 namespace spar {
 

@@ -9,9 +9,9 @@
 
 #include "absl/status/statusor.h"
 #include "base/core_budget.h"
-#include "engine/player.h"
-#include "net/select/load_network.h"
-#include "proto/connection.h"
+#include "engine/players/player.h"
+#include "net/backends/select/load_network.h"
+#include "rpc/connection.h"
 
 namespace spar {
 

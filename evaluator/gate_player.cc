@@ -8,7 +8,7 @@
 #include "base/sleep.h"
 #include "base/status_macros.h"
 #include "base/task_group.h"
-#include "evaluator/match.h"
+#include "evaluator/match/match.h"
 #include "evaluator/pair_result.h"
 #include "rating/points.h"
 #include "rating/sprt.h"

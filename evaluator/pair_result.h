@@ -1,7 +1,7 @@
 #ifndef SPAR_EVALUATOR_PAIR_RESULT_H_
 #define SPAR_EVALUATOR_PAIR_RESULT_H_
 
-#include "evaluator/match.h"
+#include "evaluator/match/match.h"
 #include "games/game.h"
 #include "proto/service.pb.h"
 

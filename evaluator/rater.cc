@@ -10,11 +10,11 @@
 #include "absl/strings/str_format.h"
 #include "base/sleep.h"
 #include "base/status_macros.h"
-#include "evaluator/match.h"
+#include "configs/anchor_name.h"
+#include "evaluator/match/match.h"
 #include "evaluator/pair_result.h"
-#include "net/gpu.h"
-#include "proto/anchor_name.h"
-#include "proto/printable.h"
+#include "net/backends/gpu.h"
+#include "rpc/printable.h"
 
 namespace spar {
 namespace {

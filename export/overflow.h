@@ -5,7 +5,7 @@
 
 #include "absl/status/status.h"
 #include "base/bad_input.h"
-#include "net/tensor_checks.h"
+#include "net/model/tensor_checks.h"
 
 namespace spar {
 

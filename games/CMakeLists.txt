@@ -1,4 +1,4 @@
-spar_library(games FOLDERS backgammon draughts go USES spar_base absl::check absl::inlined_vector)
+spar_library(games USES spar_base absl::check absl::inlined_vector)
 
 # The C library has iconv, but where GNU libiconv is installed its header comes first.
 find_library(SPAR_ICONV iconv)

@@ -4,8 +4,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "base/status_macros.h"
+#include "configs/run_config.h"
 #include "google/protobuf/text_format.h"
-#include "learner/run_config.h"
 
 namespace spar {
 namespace {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "learner/run_folder.h"
-#include "proto/config_draft.h"
+#include "configs/config_draft.h"
+#include "learner/storage/run_folder.h"
 
 namespace spar {
 

@@ -8,9 +8,9 @@
 
 #include "absl/status/statusor.h"
 #include "base/core_budget.h"
-#include "learner/contention.h"
 #include "learner/options.h"
-#include "learner/rollbacks.h"
+#include "learner/training/contention.h"
+#include "learner/training/rollbacks.h"
 #include "proto/service.pb.h"
 
 namespace spar {

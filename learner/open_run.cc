@@ -14,13 +14,13 @@
 #include "base/output_file.h"
 #include "base/status_macros.h"
 #include "games/registry.h"
-#include "learner/ledger_recovery.h"
-#include "learner/memory_check.h"
-#include "learner/retention.h"
-#include "learner/run_status.h"
+#include "learner/monitoring/run_status.h"
+#include "learner/monitoring/stall.h"
 #include "learner/settled_config.h"
-#include "learner/stall.h"
-#include "learner/starting_point.h"
+#include "learner/storage/database/ledger_recovery.h"
+#include "learner/storage/retention.h"
+#include "learner/training/memory_check.h"
+#include "learner/training/starting_point.h"
 
 namespace spar {
 namespace {

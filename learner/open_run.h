@@ -9,17 +9,17 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "learner/gate.h"
-#include "learner/holdups.h"
-#include "learner/intake.h"
-#include "learner/ladder.h"
-#include "learner/ledger.h"
-#include "learner/model_shelf.h"
+#include "learner/gating/gate.h"
+#include "learner/monitoring/holdups.h"
 #include "learner/options.h"
-#include "learner/roster.h"
-#include "learner/run_folder.h"
-#include "learner/run_lock.h"
-#include "learner/training.h"
+#include "learner/ratings/ladder.h"
+#include "learner/service/intake.h"
+#include "learner/service/model_shelf.h"
+#include "learner/service/roster.h"
+#include "learner/storage/database/ledger.h"
+#include "learner/storage/run_folder.h"
+#include "learner/storage/run_lock.h"
+#include "learner/training/training.h"
 
 namespace spar {
 

@@ -13,7 +13,7 @@
 #include "base/files.h"
 #include "games/game.h"
 #include "learner/notify.h"
-#include "proto/credentials.h"
+#include "rpc/credentials.h"
 
 namespace spar {
 

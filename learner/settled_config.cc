@@ -7,12 +7,12 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "base/status_macros.h"
+#include "configs/run_config.h"
 #include "learner/config_edits.h"
-#include "learner/game_log.h"
-#include "learner/run_config.h"
-#include "learner/run_folder.h"
-#include "learner/schedule.h"
-#include "net/torch/devices.h"
+#include "learner/storage/game_log.h"
+#include "learner/storage/run_folder.h"
+#include "learner/training/schedule.h"
+#include "net/backends/torch/devices.h"
 
 namespace spar {
 

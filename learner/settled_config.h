@@ -8,7 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "learner/options.h"
-#include "net/architecture.h"
+#include "net/model/architecture.h"
 #include "proto/config.pb.h"
 
 namespace spar {

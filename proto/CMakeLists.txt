@@ -1,6 +1,5 @@
 find_package(Protobuf CONFIG REQUIRED)
 find_package(gRPC CONFIG REQUIRED)
-find_package(OpenSSL 3 REQUIRED)
 
 # Generated code lands in generated/proto/, to be included as "proto/NAME.pb.h".
 set(generated ${PROJECT_BINARY_DIR}/generated)
@@ -23,10 +22,7 @@ add_custom_command(
   DEPENDS ${schemas}
   COMMENT "Generating Protobuf and gRPC code")
 
-add_library(spar_messages STATIC ${outputs})
-target_include_directories(spar_messages SYSTEM PUBLIC ${generated})
-target_compile_options(spar_messages PRIVATE -w)
-target_link_libraries(spar_messages PUBLIC protobuf::libprotobuf gRPC::grpc++)
-
-spar_library(proto USES spar_base spar_messages)
-target_link_libraries(spar_proto PRIVATE gRPC::grpc++_reflection OpenSSL::Crypto)
+add_library(spar_proto STATIC ${outputs})
+target_include_directories(spar_proto SYSTEM PUBLIC ${generated})
+target_compile_options(spar_proto PRIVATE -w)
+target_link_libraries(spar_proto PUBLIC protobuf::libprotobuf gRPC::grpc++)

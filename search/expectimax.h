@@ -11,7 +11,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "games/game.h"
-#include "net/backend.h"
+#include "net/backends/backend.h"
 #include "search/leaf_batch.h"
 
 namespace spar {

@@ -8,7 +8,7 @@
 
 #include "absl/status/status.h"
 #include "games/game.h"
-#include "net/backend.h"
+#include "net/backends/backend.h"
 
 namespace spar {
 

@@ -7,7 +7,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "games/game.h"
-#include "net/backend.h"
+#include "net/backends/backend.h"
 #include "search/leaf_batch.h"
 #include "search/puct.h"
 

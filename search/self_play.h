@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "games/game.h"
-#include "net/backend.h"
+#include "net/backends/backend.h"
 #include "search/odds.h"
 
 namespace spar {

@@ -2,27 +2,30 @@ find_package(GTest CONFIG REQUIRED)
 find_package(rapidcheck CONFIG REQUIRED)
 include(GoogleTest)
 
-# spar_tests(FOLDER target...) makes FOLDER_test from every .cc file under FOLDER.
+# spar_tests(FOLDER target...) makes a program, named as the folder with _test, from every .cc
+# file under FOLDER.
 function(spar_tests folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
+  string(MAKE_C_IDENTIFIER ${folder}_test name)
   spar_group_sources(sources)
-  add_executable(${folder}_test ${sources})
-  target_link_libraries(${folder}_test PRIVATE ${ARGN} GTest::gmock_main rapidcheck)
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE ${ARGN} GTest::gmock_main rapidcheck)
   # Tests compile in half the time unoptimised, and the libraries do the work.
-  target_compile_options(${folder}_test PRIVATE -O0)
-  gtest_discover_tests(${folder}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+  target_compile_options(${name} PRIVATE -O0)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     PROPERTIES TIMEOUT 600 ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
 spar_tests(base spar_base)
-spar_tests(proto spar_proto)
+spar_tests(rpc spar_rpc)
+spar_tests(configs spar_configs)
 spar_tests(actor spar_actor)
 spar_tests(games spar_games)
 spar_tests(search spar_search)
 spar_tests(rating spar_rating)
 spar_tests(engine spar_engine)
-spar_tests(export spar_export spar_engine spar_net_torch)
+spar_tests(export/katago spar_export spar_engine spar_net_torch)
 spar_tests(net spar_net_select)
 spar_tests(evaluator spar_evaluator)
 
@@ -31,9 +34,12 @@ spar_tests(system spar_engine spar_learner nlohmann_json::nlohmann_json)
 target_compile_definitions(system_test PRIVATE SPAR_CMAKE="${CMAKE_COMMAND}")
 add_dependencies(system_test spar)
 spar_tests(learner spar_learner sqlite3)
+spar_tests(web spar_web)
+# This replays the corpus. fuzz/CMakeLists.txt builds the fuzzer.
+spar_tests(fuzz spar_engine)
 
 # Folders with needs of their own.
-file(GLOB extras CONFIGURE_DEPENDS */*.cmake)
+file(GLOB extras CONFIGURE_DEPENDS */*.cmake export/*/*.cmake)
 foreach(extra IN LISTS extras)
   include(${extra})
 endforeach()

@@ -1,8 +1,7 @@
 find_package(httplib CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 
-spar_library(web FOLDERS boards http
-  USES spar_engine spar_learner spar_net_select nlohmann_json::nlohmann_json)
+spar_library(web USES spar_engine spar_learner spar_net_select nlohmann_json::nlohmann_json)
 # The header alone: the package's target would also compile TLS and compression.
 target_include_directories(spar_web SYSTEM PRIVATE
   $<TARGET_PROPERTY:httplib::httplib,INTERFACE_INCLUDE_DIRECTORIES>)
@@ -25,6 +24,6 @@ foreach(asset IN LISTS assets)
   string(APPEND entries "{\"${name}\", {${symbol}, ${symbol}_end}},\n")
 endforeach()
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/generated/assets.cc)
-configure_file(assets.cc.in ${embedded} @ONLY)
+configure_file(server/assets.cc.in ${embedded} @ONLY)
 set_source_files_properties(${embedded} PROPERTIES OBJECT_DEPENDS "${assets}")
 target_sources(spar_web PRIVATE ${embedded})

@@ -13,11 +13,11 @@
 #include "benchmarks/gpu/check.h"
 #include "benchmarks/random_play_batch.h"
 #include "benchmarks/relative_error.h"
-#include "loader/open_model.h"
-#include "net/safetensors.h"
-#include "net/select/probing.h"
-#include "net/torch/torch_network.h"
-#include "net/torch/torch_trainer.h"
+#include "engine/loader/open_model.h"
+#include "net/backends/select/probing.h"
+#include "net/backends/torch/torch_network.h"
+#include "net/model/safetensors.h"
+#include "net/training/torch/torch_trainer.h"
 
 namespace spar::gpu_check {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "absl/status/statusor.h"
 #include "games/game.h"
-#include "net/backend.h"
-#include "net/model.h"
-#include "net/trainer.h"
+#include "net/backends/backend.h"
+#include "net/model/model.h"
+#include "net/training/trainer.h"
 
 // The parts of gpu_check, which docs/gpu.md describes. Each prints what it
 // finds, and gives an error if that is wrong.

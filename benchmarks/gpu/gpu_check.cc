@@ -14,7 +14,7 @@
 #include "base/status_macros.h"
 #include "benchmarks/gpu/check.h"
 #include "games/registry.h"
-#include "net/torch/torch_network.h"
+#include "net/backends/torch/torch_network.h"
 
 ABSL_FLAG(std::string, device, "cuda", "cpu, cuda or cuda:N");
 ABSL_FLAG(std::string, precision, "float16", "of recorded inference");

@@ -14,8 +14,8 @@
 #include "base/task_group.h"
 #include "benchmarks/gpu/check.h"
 #include "benchmarks/random_play_batch.h"
-#include "net/select/probing.h"
-#include "net/torch/torch_trainer.h"
+#include "net/backends/select/probing.h"
+#include "net/training/torch/torch_trainer.h"
 #include "search/self_play.h"
 
 namespace spar::gpu_check {

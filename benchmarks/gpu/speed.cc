@@ -11,8 +11,8 @@
 #include "base/task_group.h"
 #include "benchmarks/gpu/check.h"
 #include "benchmarks/random_play_batch.h"
-#include "net/torch/torch_network.h"
-#include "net/torch/torch_trainer.h"
+#include "net/backends/torch/torch_network.h"
+#include "net/training/torch/torch_trainer.h"
 #include "search/self_play.h"
 
 namespace spar::gpu_check {

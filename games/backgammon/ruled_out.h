@@ -37,7 +37,7 @@ const Journeys& JourneysUnder(const Rules& rules);
 
 // Outcomes of the side on roll, before it throws, to which no dice and no legal
 // plays lead. While there is contact, it finds only the gammons and backgammons
-// that a man borne off has saved. export/onnx_backgammon.cc does the same in a
+// that a man borne off has saved. export/onnx/backgammon.cc does the same in a
 // graph.
 OutcomeSet RuledOutAt(const Rules& rules, const Board& board);
 

@@ -11,8 +11,8 @@
 #include "games/draughts/features.h"
 #include "games/draughts/fen.h"
 #include "games/draughts/moves.h"
-#include "games/draughts/pdn_writer.h"
 #include "games/draughts/position.h"
+#include "games/draughts/records/pdn_writer.h"
 #include "games/excerpt.h"
 
 namespace spar::draughts {

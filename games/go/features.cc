@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "games/go/area.h"
 #include "games/go/ladder.h"
+#include "games/go/scoring/area.h"
 
 namespace spar::go {
 namespace {

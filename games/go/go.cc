@@ -8,7 +8,7 @@
 #include "games/go/features.h"
 #include "games/go/notation.h"
 #include "games/go/position.h"
-#include "games/go/sgf.h"
+#include "games/go/records/sgf.h"
 
 namespace spar::go {
 namespace {

@@ -15,7 +15,7 @@
 #include "absl/strings/str_split.h"
 #include "base/status_macros.h"
 #include "games/excerpt.h"
-#include "games/go/count.h"
+#include "games/go/scoring/count.h"
 
 namespace spar::go {
 namespace {

@@ -9,7 +9,7 @@
 #include "games/go/features.h"
 #include "games/go/handicap.h"
 #include "games/go/notation.h"
-#include "games/go/reckoning.h"
+#include "games/go/scoring/reckoning.h"
 #include "games/go/superko.h"
 
 namespace spar::go {

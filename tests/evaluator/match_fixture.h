@@ -6,10 +6,10 @@
 #include <memory>
 #include <string>
 
-#include "engine/gtp_player.h"
-#include "engine/network_player.h"
-#include "engine/random_player.h"
-#include "evaluator/match.h"
+#include "engine/gtp/player.h"
+#include "engine/players/network_player.h"
+#include "engine/players/random_player.h"
+#include "evaluator/match/match.h"
 #include "games/registry.h"
 #include "gtest/gtest.h"
 #include "tests/search/fake_network.h"

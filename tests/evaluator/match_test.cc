@@ -1,4 +1,4 @@
-#include "evaluator/match.h"
+#include "evaluator/match/match.h"
 
 #include <unistd.h>
 
@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/network_player.h"
-#include "engine/random_player.h"
-#include "evaluator/match_tally.h"
+#include "engine/players/network_player.h"
+#include "engine/players/random_player.h"
+#include "evaluator/match/match_tally.h"
 #include "games/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "absl/time/clock.h"
-#include "engine/gtp_player.h"
-#include "engine/random_player.h"
+#include "engine/gtp/player.h"
+#include "engine/players/random_player.h"
 #include "evaluator/evaluator.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

@@ -1,11 +1,11 @@
-#include "evaluator/record_file.h"
+#include "evaluator/match/record_file.h"
 
 #include <fstream>
 #include <string>
 #include <vector>
 
 #include "absl/strings/str_replace.h"
-#include "engine/random_player.h"
+#include "engine/players/random_player.h"
 #include "games/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

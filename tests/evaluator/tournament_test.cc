@@ -1,4 +1,4 @@
-#include "evaluator/tournament.h"
+#include "evaluator/match/tournament.h"
 
 #include <algorithm>
 #include <vector>

@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.25)
 project(spar_fuzz LANGUAGES CXX)
 
 file(REAL_PATH ../.. root)
-include(${root}/cmake/groups.cmake)
+include(${root}/cmake/libraries.cmake)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
@@ -12,10 +12,10 @@ find_package(absl CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_library(SPAR_ICONV iconv REQUIRED)
 
-set(folders base games games/* net search engine tests/fuzz)
+set(folders base games games/* games/*/* net/model search engine/* tests/fuzz)
 list(TRANSFORM folders REPLACE "(.+)" "${root}/\\1/*.cc")
 file(GLOB sources CONFIGURE_DEPENDS ${folders})
-list(FILTER sources EXCLUDE REGEX "_test\\.cc$")
+list(FILTER sources EXCLUDE REGEX "_test\\.cc$|/engine/loader/")
 spar_group_sources(sources)
 
 add_executable(fuzzer ${sources})
@@ -26,7 +26,7 @@ target_compile_options(fuzzer PRIVATE ${sanitizers} -O1 -gline-tables-only
 # The packaged Abseil is not instrumented, so its containers keep their layout.
 target_compile_definitions(fuzzer PRIVATE _GLIBCXX_ASSERTIONS NDEBUG_SANITIZER)
 # Its assertions stay on, except where there is a mutex: those are not packaged.
-list(FILTER sources INCLUDE REGEX "/(base|search)[^/]*$")
+list(FILTER sources INCLUDE REGEX "_(base|search)\\.cc$")
 set_source_files_properties(${sources} PROPERTIES COMPILE_DEFINITIONS NDEBUG)
 target_link_options(fuzzer PRIVATE ${sanitizers})
 target_link_libraries(fuzzer PRIVATE

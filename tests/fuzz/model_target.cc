@@ -1,9 +1,9 @@
 #include <cstdint>
 #include <string>
 
-#include "net/model_file.h"
-#include "net/safetensors_checksum.h"
-#include "net/safetensors_header.h"
+#include "net/model/model_file.h"
+#include "net/model/safetensors_checksum.h"
+#include "net/model/safetensors_header.h"
 #include "tests/fuzz/promises.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/status.h"

@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "games/go/record_count.h"
+#include "games/go/records/record_count.h"
 #include "games/record.h"
 #include "games/registry.h"
 #include "tests/fuzz/promises.h"

@@ -1,4 +1,4 @@
-#include "net/torch/batcher.h"
+#include "net/backends/torch/batcher.h"
 
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "absl/synchronization/notification.h"
-#include "net/torch/packed_tensors.h"
+#include "net/backends/torch/packed_tensors.h"
 #include "tests/support/status.h"
 
 namespace spar {

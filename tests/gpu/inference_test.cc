@@ -7,8 +7,8 @@
 
 #include "absl/time/clock.h"
 #include "games/registry.h"
-#include "net/select/load_network.h"
-#include "net/torch/torch_network.h"
+#include "net/backends/select/load_network.h"
+#include "net/backends/torch/torch_network.h"
 #include "search/self_play.h"
 #include "tests/gpu/on_gpu.h"
 #include "tests/net/sample_model.h"

@@ -9,7 +9,7 @@
 #include "absl/synchronization/notification.h"
 #include "base/core_budget.h"
 #include "gtest/gtest.h"
-#include "net/torch/devices.h"
+#include "net/backends/torch/devices.h"
 #include "tests/support/simulated_gpu.h"
 #include "tests/support/status.h"
 

@@ -7,9 +7,9 @@
 
 #include "benchmarks/random_play_batch.h"
 #include "games/registry.h"
-#include "net/torch/torch_trainer.h"
+#include "net/training/torch/torch_trainer.h"
 #include "tests/gpu/on_gpu.h"
-#include "tests/net/torch/made_up_training.h"
+#include "tests/net/training/made_up_training.h"
 
 namespace spar {
 namespace {

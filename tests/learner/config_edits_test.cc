@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "configs/run_config.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "learner/learner.h"
-#include "learner/run_config.h"
-#include "learner/run_folder.h"
+#include "learner/storage/run_folder.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "learner/ledger_recovery.h"
+#include "learner/storage/database/ledger_recovery.h"
 #include "tests/support/status.h"
 
 namespace spar {

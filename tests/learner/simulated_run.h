@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "base/random.h"
-#include "learner/bout_plan.h"
-#include "learner/gate_rule.h"
-#include "learner/standings.h"
+#include "learner/gating/gate_rule.h"
+#include "learner/gating/standings.h"
+#include "learner/ratings/bout_plan.h"
 
 namespace spar {
 

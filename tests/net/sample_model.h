@@ -6,8 +6,8 @@
 #include <cstdint>
 
 #include "base/random.h"
-#include "net/model.h"
-#include "net/select/probing.h"
+#include "net/backends/select/probing.h"
+#include "net/model/model.h"
 
 namespace spar {
 

@@ -16,7 +16,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
-#include "net/torch/gpu_driver.h"
+#include "net/backends/torch/gpu_driver.h"
 
 namespace spar {
 namespace {

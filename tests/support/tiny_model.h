@@ -5,7 +5,7 @@
 #include <string>
 
 #include "games/registry.h"
-#include "net/model_file.h"
+#include "net/model/model_file.h"
 #include "tests/support/status.h"
 
 namespace spar {

@@ -1,4 +1,4 @@
-#include "web/http/http_address.h"
+#include "web/server/http_address.h"
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

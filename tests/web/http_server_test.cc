@@ -1,9 +1,9 @@
-#include "web/http/http_server.h"
+#include "web/server/http_server.h"
 
 #include <string>
 
 #include "absl/strings/str_cat.h"
-#include "engine/tcp.h"
+#include "engine/process/tcp.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/status.h"

@@ -7,9 +7,9 @@
 #include "games/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "net/model_file.h"
+#include "net/model/model_file.h"
 #include "tests/web/requests.h"
-#include "web/search_room.h"
+#include "web/server/search_room.h"
 
 namespace spar::web {
 namespace {

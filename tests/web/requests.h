@@ -7,7 +7,7 @@
 
 #include "tests/support/status.h"
 #include "web/boards/board_view.h"
-#include "web/site.h"
+#include "web/server/site.h"
 
 namespace spar::web {
 

@@ -2,11 +2,11 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "learner/ledger_file.h"
+#include "learner/storage/database/ledger_file.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/web/requests.h"
-#include "web/run_history.h"
-#include "web/run_summary.h"
+#include "web/server/run_history.h"
+#include "web/server/run_summary.h"
 
 namespace spar::web {
 namespace {

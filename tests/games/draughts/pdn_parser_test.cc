@@ -1,4 +1,4 @@
-#include "games/draughts/pdn_parser.h"
+#include "games/draughts/records/pdn_parser.h"
 
 #include <string>
 #include <vector>

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "games/draughts/pdn_reader.h"
+#include "games/draughts/records/pdn_reader.h"
 #include "games/record.h"
 #include "tests/support/status.h"
 

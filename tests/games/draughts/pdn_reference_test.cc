@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "games/draughts/pdn_parser.h"
+#include "games/draughts/records/pdn_parser.h"
 #include "gtest/gtest.h"
 #include "tests/games/draughts/pdn_records.h"
 

@@ -1,4 +1,4 @@
-#include "games/draughts/pdn_writer.h"
+#include "games/draughts/records/pdn_writer.h"
 
 #include <array>
 #include <string>

@@ -1,4 +1,4 @@
-#include "games/go/dead_stones.h"
+#include "games/go/scoring/dead_stones.h"
 
 #include <algorithm>
 #include <cctype>
@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/random.h"
-#include "games/go/area.h"
+#include "games/go/scoring/area.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/status.h"

@@ -7,9 +7,9 @@
 
 #include "absl/strings/str_split.h"
 #include "base/files.h"
-#include "games/go/count.h"
 #include "games/go/notation.h"
 #include "games/go/position.h"
+#include "games/go/scoring/count.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/status.h"

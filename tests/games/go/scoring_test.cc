@@ -4,10 +4,10 @@
 #include <string_view>
 #include <vector>
 
-#include "games/go/count.h"
 #include "games/go/features.h"
 #include "games/go/notation.h"
 #include "games/go/position.h"
+#include "games/go/scoring/count.h"
 #include "games/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

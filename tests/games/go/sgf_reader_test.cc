@@ -5,7 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "games/go/go.h"
 #include "games/go/notation.h"
-#include "games/go/record_count.h"
+#include "games/go/records/record_count.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/games/go/go_records.h"

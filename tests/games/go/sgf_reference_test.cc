@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
-#include "games/go/count.h"
 #include "games/go/go.h"
 #include "games/go/notation.h"
-#include "games/go/record_count.h"
+#include "games/go/records/record_count.h"
+#include "games/go/scoring/count.h"
 #include "gtest/gtest.h"
 #include "tests/games/go/go_records.h"
 #include "tests/support/reference_table.h"

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "games/formats/utf8.h"
 #include "games/go/go.h"
 #include "games/go/notation.h"
-#include "games/utf8.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/games/go/go_records.h"

@@ -1,4 +1,4 @@
-#include "games/go/territory.h"
+#include "games/go/scoring/territory.h"
 
 #include <rapidcheck.h>
 
@@ -17,10 +17,10 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "base/files.h"
-#include "games/go/count.h"
 #include "games/go/go.h"
 #include "games/go/notation.h"
-#include "games/go/reckoning.h"
+#include "games/go/scoring/count.h"
+#include "games/go/scoring/reckoning.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/games/go/go_records.h"

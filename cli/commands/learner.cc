@@ -1,0 +1,68 @@
+#include "learner/learner.h"
+
+#include <iostream>
+#include <memory>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "base/task_group.h"
+#include "cli/busy_work.h"
+#include "cli/flags/health_flag.h"
+#include "cli/flags/learner_flags.h"
+#include "cli/reports/run_display.h"
+#include "cli/reports/run_report.h"
+#include "cli/subcommand.h"
+#include "learner/monitoring/monitor.h"
+
+namespace spar::learner_command {
+namespace {
+
+absl::Status Run(const LearnerFlags& flags, const std::stop_token& stop) {
+  RunDisplay display;
+  SPAR_ASSIGN_OR_RETURN(LearnerOptions options, LearnerOptionsOf(flags));
+  options.notify = [&display](std::string_view line) { display.Log(line); };
+  SPAR_ASSIGN_OR_RETURN(const auto health, AnswerProbes(flags.health));
+  const auto start = [&] { return Learner::Start(options, stop); };
+  SPAR_ASSIGN_OR_RETURN(const auto learner,
+                        AbandonOnStop(stop, EXIT_SUCCESS, start));
+  if (health != nullptr) health->SetReady();
+  display.Log(absl::StrCat("listening on ", learner->address()));
+  SPAR_ASSIGN_OR_RETURN(
+      const auto monitor,
+      Monitor::Start({.metrics = flags.metrics,
+                      .threads = flags.network.threads,
+                      .log = options.notify,
+                      .learner = [&learner] { return learner->Describe(); },
+                      .run_dir = options.dir}));
+
+  CoreBudget budget(flags.network.threads);
+  std::stop_source done;
+  const Task learn = [&](const std::stop_token& /*halt*/) {
+    SPAR_RETURN_IF_ERROR(learner->Train(budget, stop));
+    SPAR_RETURN_IF_ERROR(learner->GateFinalWeights(stop));
+    done.request_stop();
+    return absl::OkStatus();
+  };
+  const Task show = [&](const std::stop_token& halt) {
+    return display.Follow(*learner, halt);
+  };
+  SPAR_RETURN_IF_ERROR(
+      ExplainGpuFailure(RunTogether({learn, show}, done.get_token())));
+  if (stop.stop_requested()) learner->AwaitLastGames(/*own_actors=*/0);
+  std::cout << FormatResult(learner->Describe());
+  return absl::OkStatus();
+}
+
+Action Define(CLI::App& command) {
+  auto flags = std::make_shared<LearnerFlags>();
+  AddLearnerFlags(command, *flags);
+  return [flags](const std::stop_token& stop) { return Run(*flags, stop); };
+}
+
+const Subcommand kLearner("learner",
+                          "Keep a run and train it, for workers to join",
+                          Define);
+
+}  // namespace
+}  // namespace spar::learner_command

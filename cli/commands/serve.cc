@@ -1,0 +1,74 @@
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "base/sleep.h"
+#include "base/status_macros.h"
+#include "cli/ask_status.h"
+#include "cli/busy_work.h"
+#include "cli/flags/credentials_flag.h"
+#include "cli/flags/network_flags.h"
+#include "cli/flags/page.h"
+#include "cli/flags/player_argument.h"
+#include "cli/subcommand.h"
+#include "web/server/site.h"
+
+namespace spar::serve_command {
+namespace {
+
+struct Flags {
+  std::string subject;
+  std::string http;
+  std::string credentials;
+  NetworkFlags network;
+};
+
+absl::StatusOr<web::Handler> SiteFor(const Flags& flags) {
+  if (const RunFolder folder = {flags.subject}; folder.HoldsRun()) {
+    SPAR_ASSIGN_OR_RETURN(
+        const auto credentials,
+        CredentialsIn(flags.credentials, Credentials::Holder::kWorker));
+    const auto ask = [folder, credentials] {
+      return AskLearner("@" + folder.address().string(), credentials);
+    };
+    return web::RunSite(folder, ask, flags.network.backend);
+  }
+  SPAR_ASSIGN_OR_RETURN(const ModelAndGame opened, OpenModel(flags.subject));
+  return web::ModelSite(flags.subject, opened.model, opened.game,
+                        flags.network.backend);
+}
+
+absl::StatusOr<PageServer> Listen(const std::string& address) {
+  if (!address.empty()) return ListenForPage(address);
+  absl::StatusOr<PageServer> usual = ListenForPage("8080");
+  return usual.ok() ? std::move(usual) : ListenForPage("0");
+}
+
+absl::Status Run(const Flags& flags, const std::stop_token& stop) {
+  SPAR_ASSIGN_OR_RETURN(const PageServer server, Listen(flags.http));
+  SPAR_ASSIGN_OR_RETURN(
+      web::Handler site,
+      AbandonOnStop(stop, EXIT_SUCCESS, [&] { return SiteFor(flags); }));
+  OpenPage(*server, std::move(site), LogLine);
+  SleepFor(absl::InfiniteDuration(), stop);
+  return absl::OkStatus();
+}
+
+Action Define(CLI::App& command) {
+  auto flags = std::make_shared<Flags>();
+  command
+      .add_option("RUN", flags->subject,
+                  "A run folder, live or finished; or, to play only, a "
+                  ".safetensors file or the game of a shipped network")
+      ->required();
+  AddHttpFlag(command, flags->http);
+  AddCredentialsFlag(command, flags->credentials);
+  AddNetworkFlags(command, flags->network);
+  return [flags](const std::stop_token& stop) { return Run(*flags, stop); };
+}
+
+const Subcommand kServe("serve", "Watch a run and play it, in a browser",
+                        Define);
+
+}  // namespace
+}  // namespace spar::serve_command

@@ -1,0 +1,177 @@
+#include <algorithm>
+#include <iostream>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
+#include "actor/actor.h"
+#include "base/status_macros.h"
+#include "base/task_group.h"
+#include "cli/busy_work.h"
+#include "cli/flags/health_flag.h"
+#include "cli/flags/learner_flags.h"
+#include "cli/flags/page.h"
+#include "cli/flags/worker_flags.h"
+#include "cli/reports/run_display.h"
+#include "cli/reports/run_report.h"
+#include "cli/subcommand.h"
+#include "evaluator/evaluator.h"
+#include "learner/learner.h"
+#include "learner/monitoring/monitor.h"
+#include "net/backends/torch/devices.h"
+#include "web/server/site.h"
+
+namespace spar::train_command {
+namespace {
+
+struct Flags : LearnerFlags {
+  std::vector<std::string> anchors;
+  std::string http;
+};
+
+// Runs the three roles in two phases. The actor plays while the learner trains,
+// and then the evaluator has every core for the final match.
+absl::Status RunRoles(Learner& learner, const LearnerFlags& flags,
+                      const LearnerOptions& options, const OwnAnchors& anchors,
+                      RunDisplay& display, const std::stop_token& stop) {
+  CoreBudget budget(flags.network.threads);
+  BackendOptions backend = flags.network.backend;
+  backend.notify = OnceEach(options.notify);
+  ActorOptions actor;
+  actor.learner = learner.address();
+  actor.credentials = options.credentials;
+  actor.backend = backend;
+  actor.seed = flags.options.seed;
+  EvaluatorOptions evaluator;
+  evaluator.learner = learner.address();
+  evaluator.credentials = options.credentials;
+  evaluator.backend = backend;
+  evaluator.threads = budget.cores();
+  evaluator.anchors = anchors;
+  SPAR_ASSIGN_OR_RETURN(
+      const auto monitor,
+      Monitor::Start({.metrics = flags.metrics,
+                      .threads = budget.cores(),
+                      .log = options.notify,
+                      .learner = [&learner] { return learner.Describe(); },
+                      .run_dir = options.dir,
+                      .actor = actor.counts,
+                      .evaluator = evaluator.counts}));
+
+  std::stop_source trained;
+  std::stop_source done;
+  const std::stop_callback forward(stop, [&done] { done.request_stop(); });
+  const Task learn = [&](const std::stop_token& halt) {
+    absl::Status status = learner.Train(budget, halt);
+    trained.request_stop();
+    if (status.ok()) status = learner.GateFinalWeights(halt);
+    done.request_stop();
+    return status;
+  };
+  const Task act = [&](const std::stop_token& /*halt*/) {
+    return RunActor(actor, budget, trained.get_token());
+  };
+  const Task evaluate = [&](const std::stop_token& halt) {
+    return RunEvaluator(evaluator, budget, halt);
+  };
+  const Task show = [&](const std::stop_token& halt) {
+    return display.Follow(learner, halt);
+  };
+  SPAR_RETURN_IF_ERROR(
+      RunTogether({learn, act, evaluate, show}, done.get_token()));
+  if (stop.stop_requested()) learner.AwaitLastGames(/*own_actors=*/1);
+  return absl::OkStatus();
+}
+
+// As one word for a shell.
+std::string Quoted(const std::string& text) {
+  const bool plain = std::ranges::all_of(text, [](char letter) {
+    return absl::ascii_isalnum(letter) || absl::StrContains("-_./,=", letter);
+  });
+  if (plain) return text;
+  return absl::StrCat("'", absl::StrReplaceAll(text, {{"'", "'\\''"}}), "'");
+}
+
+std::string NextSteps(const LearnerOptions& options, const std::string& game,
+                      const std::vector<std::string>& anchors) {
+  const std::string spar = CommandName();
+  const std::string dir = Quoted(options.dir);
+  std::string anchor_flags;
+  for (const std::string& anchor : anchors)
+    absl::StrAppend(&anchor_flags, " --anchor ", Quoted(anchor));
+  return absl::StrFormat(
+      "\nTo test it:           %1$s match %2$s %3$s random\n"
+      "To play against it:   %1$s serve %3$s\n"
+      "To use it as engine:  %1$s engine %3$s\n"
+      "To train it further:  %1$s train %2$s --dir %3$s --minutes 30%4$s\n",
+      spar, Quoted(game), dir, anchor_flags);
+}
+
+// The server that it returns must end before the learner does.
+absl::StatusOr<PageServer> ShowRun(PageServer server, const Learner& learner,
+                                   const LearnerOptions& options,
+                                   const BackendOptions& backend) {
+  if (server == nullptr) return server;
+  const auto ask = [&learner] { return learner.Describe(); };
+  SPAR_ASSIGN_OR_RETURN(web::Handler site,
+                        web::RunSite({options.dir}, ask, backend));
+  OpenPage(*server, std::move(site), options.notify);
+  return server;
+}
+
+absl::Status Run(const Flags& flags, const std::stop_token& stop) {
+  RunDisplay display;
+  SPAR_ASSIGN_OR_RETURN(LearnerOptions options, LearnerOptionsOf(flags));
+  options.notify = [&display](std::string_view line) { display.Log(line); };
+  options.resources.threads = std::max(1, flags.network.threads / 2);
+  options.resources.play_threads = flags.network.threads;
+  SPAR_ASSIGN_OR_RETURN(const OwnAnchors anchors,
+                        ParseAnchors(flags.anchors, flags.network.backend));
+  for (const auto& [name, make] : anchors) options.anchors.push_back(name);
+  options.check_game = [&anchors](const std::shared_ptr<const Game>& game) {
+    return Anchors::Make(anchors, game).status();
+  };
+  SPAR_ASSIGN_OR_RETURN(PageServer port, ListenForPage(flags.http));
+  SPAR_ASSIGN_OR_RETURN(const auto health, AnswerProbes(flags.health));
+  const auto start = [&] { return Learner::Start(options, stop); };
+  SPAR_ASSIGN_OR_RETURN(const auto learner,
+                        AbandonOnStop(stop, EXIT_SUCCESS, start));
+  if (health != nullptr) health->SetReady();
+  SPAR_ASSIGN_OR_RETURN(const std::optional<Gpu> gpu,
+                        FindGpu(options.resources.device));
+  display.Log(absl::StrFormat(
+      "training %s in %s on %d %s%s, listening on %s",
+      learner->Describe().game(), options.dir.string(), flags.network.threads,
+      flags.network.threads == 1 ? "core" : "cores",
+      gpu ? " and " + gpu->name : "", learner->address()));
+  SPAR_ASSIGN_OR_RETURN(
+      const PageServer page,
+      ShowRun(std::move(port), *learner, options, flags.network.backend));
+  SPAR_RETURN_IF_ERROR(ExplainGpuFailure(
+      RunRoles(*learner, flags, options, anchors, display, stop)));
+  const v1::RunStatus status = learner->Describe();
+  std::cout << FormatResult(status)
+            << NextSteps(options, status.game(), flags.anchors);
+  return absl::OkStatus();
+}
+
+Action Define(CLI::App& command) {
+  auto flags = std::make_shared<Flags>();
+  AddLearnerFlags(command, *flags);
+  AddAnchorFlag(command, flags->anchors);
+  AddHttpFlag(command, flags->http);
+  return [flags](const std::stop_token& stop) { return Run(*flags, stop); };
+}
+
+const Subcommand kTrain("train", "Learn a game on this machine, or resume",
+                        Define);
+
+}  // namespace
+}  // namespace spar::train_command

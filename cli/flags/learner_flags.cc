@@ -1,0 +1,93 @@
+#include "cli/flags/learner_flags.h"
+
+#include <cmath>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "base/status_macros.h"
+#include "cli/flags/credentials_flag.h"
+#include "cli/flags/health_flag.h"
+#include "cli/flags/metrics_flag.h"
+#include "cli/flags/model_argument.h"
+#include "learner/storage/run_folder.h"
+#include "net/backends/gpu.h"
+
+namespace spar {
+
+void AddLearnerFlags(CLI::App& command, LearnerFlags& flags) {
+  LearnerOptions& options = flags.options;
+  command
+      .add_option("CONFIG", options.config,
+                  "A game such as go9, a built-in config or a .txtpb file")
+      ->required();
+  command.add_option(
+      "--dir", flags.dir,
+      "The run folder, to make or resume (default: runs/CONFIG)");
+  command.add_option("--minutes", flags.minutes,
+                     "Train for this long, which may be a fraction; after an "
+                     "early stop, the same command uses the rest");
+  command.add_option("--until-games", options.limits.games,
+                     "Stop when the whole run has this many games");
+  command
+      .add_option("--set", options.settings,
+                  "Change a config field, as in training.reuse=8")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  command.add_option("--from", flags.from, "Start a new run from this network")
+      ->type_name("MODEL");
+  command.add_option("--seed", options.seed,
+                     "For the first weights, sampling and openings");
+  command
+      .add_option("--listen", options.listen,
+                  "Where workers can join (default: a free port on loopback)")
+      ->type_name("HOST:PORT");
+  AddCredentialsFlag(command, flags.credentials);
+  command.add_flag("--insecure", options.insecure,
+                   "Without --credentials, let in other users, and allow "
+                   "--listen beyond loopback");
+  AddHealthFlag(command, flags.health);
+  AddMetricsFlag(command, flags.metrics);
+  AddNetworkFlags(command, flags.network);
+  LimitThreadsToCores(command);
+}
+
+absl::StatusOr<LearnerOptions> LearnerOptionsOf(const LearnerFlags& flags) {
+  LearnerOptions options = flags.options;
+  if (flags.minutes) {
+    if (!std::isfinite(*flags.minutes) || *flags.minutes <= 0) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "--minutes is ", *flags.minutes, ", but must be above 0"));
+    }
+    options.limits.seconds = 60 * *flags.minutes;
+  }
+  if (options.limits.games <= 0) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "--until-games is ", options.limits.games, ", but must be above 0"));
+  }
+  const std::string name = Path(options.config).filename();
+  options.dir = flags.dir.empty()
+                    ? Path("runs") / absl::StripSuffix(name, ".txtpb")
+                    : Path(flags.dir);
+  if (flags.from) {
+    // A run that has begun no longer needs the file.
+    const absl::StatusOr<Path> found = FindModel(*flags.from);
+    if (!found.ok() && !RunFolder{options.dir}.HoldsRun())
+      return found.status();
+    options.from = found.value_or(*flags.from);
+  }
+  SPAR_ASSIGN_OR_RETURN(
+      options.credentials,
+      CredentialsIn(flags.credentials, Credentials::Holder::kLearner));
+  options.resources = {.device = flags.network.backend.device,
+                       .threads = flags.network.threads};
+  return options;
+}
+
+absl::Status ExplainGpuFailure(absl::Status status) {
+  if (!IsGpuFailure(status)) return status;
+  return GpuFailure(absl::StrCat(
+      status.message(),
+      "; no stored game is lost, and the same command resumes the run"));
+}
+
+}  // namespace spar

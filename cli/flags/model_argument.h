@@ -1,0 +1,16 @@
+#ifndef SPAR_CLI_FLAGS_MODEL_ARGUMENT_H_
+#define SPAR_CLI_FLAGS_MODEL_ARGUMENT_H_
+
+// All that a subcommand with a MODEL argument needs.
+
+#include "engine/loader/find_model.h"
+#include "engine/loader/open_model.h"
+
+namespace spar {
+
+inline constexpr const char* kModelHelp =
+    "A .safetensors file, a run folder, or the game of a shipped network";
+
+}  // namespace spar
+
+#endif  // SPAR_CLI_FLAGS_MODEL_ARGUMENT_H_

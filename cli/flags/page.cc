@@ -1,0 +1,30 @@
+#include "cli/flags/page.h"
+
+#include <utility>
+
+#include "base/status_macros.h"
+
+namespace spar {
+
+void AddHttpFlag(CLI::App& command, std::string& address) {
+  command
+      .add_option("--http", address,
+                  "Serve the web page at HOST:PORT, or at a PORT of loopback; "
+                  "port 0 is any free one")
+      ->type_name("ADDR");
+}
+
+absl::StatusOr<PageServer> ListenForPage(const std::string& address) {
+  if (address.empty()) return nullptr;
+  SPAR_ASSIGN_OR_RETURN(const web::HttpAddress parsed,
+                        web::HttpAddress::Parse(address));
+  return web::HttpServer::Listen(parsed);
+}
+
+void OpenPage(web::HttpServer& server, web::Handler site,
+              const Notify& notify) {
+  server.Serve(std::move(site));
+  notify("the page is at " + server.Url());
+}
+
+}  // namespace spar

@@ -1,0 +1,39 @@
+#ifndef SPAR_CLI_FLAGS_PLAYER_ARGUMENT_H_
+#define SPAR_CLI_FLAGS_PLAYER_ARGUMENT_H_
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "cli/evaluation_meter.h"
+#include "engine/hub/player.h"
+#include "engine/loader/open_model.h"
+#include "engine/players/player.h"
+#include "games/game.h"
+#include "net/backends/select/load_network.h"
+
+namespace spar {
+
+inline constexpr const char* kPlayerForms =
+    "MODEL[,visits=N][,seconds=S][,ply=N], random, alphabeta[,depth=N], "
+    "gnubg[,ply=N], gtp:COMMAND or hub:COMMAND";
+
+struct PlayerOptions {
+  BackendOptions backend;
+  absl::Duration engine_timeout;  // For each reply of an outside engine.
+  std::string hub_level = kDefaultHubLevel;
+  // Its games have a clock, so a network has no limits but those it is given.
+  bool clocked = false;
+  EvaluationMeter* meter = nullptr;  // For its network, if set.
+};
+
+// The player that a PLAYER argument stands for, and which it names.
+absl::StatusOr<std::unique_ptr<Player>> MakePlayer(
+    const std::string& argument, const std::shared_ptr<const Game>& game,
+    const PlayerOptions& options);
+
+}  // namespace spar
+
+#endif  // SPAR_CLI_FLAGS_PLAYER_ARGUMENT_H_

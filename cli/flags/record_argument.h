@@ -1,0 +1,33 @@
+#ifndef SPAR_CLI_FLAGS_RECORD_ARGUMENT_H_
+#define SPAR_CLI_FLAGS_RECORD_ARGUMENT_H_
+
+#include <string>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "base/files.h"
+#include "games/record.h"
+
+namespace spar {
+
+inline constexpr const char* kNotationHelp =
+    "Read FILE as a list of Go moves: english, japanese, chinese or gtp";
+
+// Hands each good game of a FILE argument to `use`, and reports each bad one on
+// standard error, as it does one that `use` finds to be an invalid argument.
+// After the last game, it is an error if any was bad. "-" is standard input.
+absl::Status ForEachRecord(const std::string& argument,
+                           const RecordOptions& options,
+                           absl::FunctionRef<absl::Status(const Record&)> use);
+
+// The file that such an argument reads.
+inline Path FileOfRecords(const std::string& argument) {
+  return argument == "-" ? "/dev/stdin" : argument;
+}
+
+// Such as "game 3, line 41: english, Ann - Bob, 1-0".
+std::string DescribeRecord(const Record& record);
+
+}  // namespace spar
+
+#endif  // SPAR_CLI_FLAGS_RECORD_ARGUMENT_H_

@@ -1,0 +1,107 @@
+#include "cli/flags/worker_flags.h"
+
+#include <memory>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "cli/flags/credentials_flag.h"
+#include "cli/flags/health_flag.h"
+#include "cli/flags/metrics_flag.h"
+#include "cli/flags/model_argument.h"
+#include "cli/flags/player_argument.h"
+#include "cli/flags/player_identity.h"
+#include "configs/anchor_name.h"
+#include "engine/gtp/go_judge.h"
+#include "engine/players/player_spec.h"
+
+namespace spar {
+namespace {
+
+constexpr absl::Duration kAnchorTimeout = absl::Minutes(1);  // For each reply.
+
+absl::StatusOr<Anchor> MakeAnchor(const std::string& argument,
+                                  const std::shared_ptr<const Game>& game,
+                                  const PlayerOptions& options) {
+  Anchor anchor;
+  SPAR_ASSIGN_OR_RETURN(anchor.player, MakePlayer(argument, game, options));
+  SPAR_ASSIGN_OR_RETURN(const PlayerSpec spec, ParsePlayerSpec(argument));
+  SPAR_ASSIGN_OR_RETURN(const std::string loaded, IdentityOfPlayer(spec));
+  // A network is read once, but an engine is started again and again.
+  anchor.identity = [spec, loaded] {
+    return spec.kind == PlayerSpec::Kind::kNetwork
+               ? loaded
+               : IdentityOfPlayer(spec).value_or(loaded);
+  };
+  if (!anchor.player->needs_adjudicator() || game->family() != "go")
+    return anchor;
+  const auto shipped = LoadShippedModel(*game);
+  if (absl::IsNotFound(shipped.status())) return anchor;
+  SPAR_RETURN_IF_ERROR(shipped.status());
+  SPAR_ASSIGN_OR_RETURN(auto network,
+                        LoadNetworkFor(*shipped, *game, options.backend));
+  anchor.judge = NewGoAdjudicator(game, std::move(network));
+  return anchor;
+}
+
+absl::Status AddAnchor(const std::string& argument,
+                       const BackendOptions& backend, OwnAnchors& anchors) {
+  const size_t equals = argument.find('=');
+  const std::string name = argument.substr(0, equals);
+  const std::string player =
+      equals == std::string::npos ? name : argument.substr(equals + 1);
+  if (IsBuiltInAnchor(name) || IsBuiltInAnchor(argument)) {
+    return absl::InvalidArgumentError(
+        "that anchor is built in, and only needs a place in rating.anchors");
+  }
+  if (!CheckAnchorName(name).ok() || player.empty()) {
+    return absl::InvalidArgumentError(
+        "expected NAME=PLAYER, with a short name of letters, digits, - and _");
+  }
+  if (anchors.contains(name))
+    return absl::InvalidArgumentError("that name is given twice");
+  SPAR_RETURN_IF_ERROR(ParsePlayerSpec(player).status());
+  PlayerOptions options;
+  options.backend = backend;
+  options.engine_timeout = kAnchorTimeout;
+  anchors[name] = [player, options](const std::shared_ptr<const Game>& game) {
+    return MakeAnchor(player, game, options);
+  };
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void AddWorkerFlags(CLI::App& command, WorkerFlags& flags) {
+  command
+      .add_option("--learner", flags.learner,
+                  "HOST:PORT, or @FILE for a file that holds that")
+      ->required();
+  AddCredentialsFlag(command, flags.credentials);
+  AddHealthFlag(command, flags.health);
+  AddMetricsFlag(command, flags.metrics);
+}
+
+void AddAnchorFlag(CLI::App& command, std::vector<std::string>& arguments) {
+  command
+      .add_option("--anchor", arguments,
+                  "Rate the run against this player, as in "
+                  "'gnugo=gtp:gnugo --mode gtp'")
+      ->type_name("NAME=PLAYER")
+      ->allow_extra_args(false);
+}
+
+absl::StatusOr<OwnAnchors> ParseAnchors(
+    const std::vector<std::string>& arguments, const BackendOptions& backend) {
+  OwnAnchors anchors;
+  for (const std::string& argument : arguments) {
+    if (const auto status = AddAnchor(argument, backend, anchors);
+        !status.ok()) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("--anchor ", argument, ": ", status.message()));
+    }
+  }
+  return anchors;
+}
+
+}  // namespace spar

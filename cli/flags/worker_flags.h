@@ -1,0 +1,33 @@
+#ifndef SPAR_CLI_FLAGS_WORKER_FLAGS_H_
+#define SPAR_CLI_FLAGS_WORKER_FLAGS_H_
+
+#include <string>
+#include <vector>
+
+#include "CLI/CLI.hpp"
+#include "absl/status/statusor.h"
+#include "evaluator/anchors.h"
+#include "net/backends/select/load_network.h"
+
+namespace spar {
+
+// The options that `actor` and `evaluator` share.
+struct WorkerFlags {
+  std::string learner;
+  std::string credentials;
+  std::string health;
+  std::string metrics;
+};
+
+void AddWorkerFlags(CLI::App& command, WorkerFlags& flags);
+
+// Adds --anchor, for the subcommands that have an evaluator.
+void AddAnchorFlag(CLI::App& command, std::vector<std::string>& arguments);
+
+// Each argument is NAME=PLAYER, or a name that is a PLAYER too, as gnubg is.
+absl::StatusOr<OwnAnchors> ParseAnchors(
+    const std::vector<std::string>& arguments, const BackendOptions& backend);
+
+}  // namespace spar
+
+#endif  // SPAR_CLI_FLAGS_WORKER_FLAGS_H_

@@ -1,0 +1,115 @@
+#include "cli/reports/match_report.h"
+
+#include <array>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "cli/reports/cross_table.h"
+
+namespace spar {
+namespace {
+
+std::string PointsPerGame(const Scoreboard& board, const MatchTally& tally,
+                          const PointSums& points) {
+  return absl::StrFormat("%+.3f ± %.3f points per game",
+                         tally.PerRound(points.mean()),
+                         tally.PerRound(points.error95(board.stopping())));
+}
+
+std::string ForfeitsLine(const std::string& name, const FoulCounts& counts) {
+  std::vector<std::string> causes;
+  for (size_t i = 0; i < counts.size(); ++i) {
+    if (counts[i] > 0)
+      causes.push_back(absl::StrCat(kFoulNames[i], " ", counts[i]));
+  }
+  return absl::StrCat("forfeits by ", name, ": ", absl::StrJoin(causes, ", "));
+}
+
+std::string TestLine(const MatchTest& test, const Standing& standing) {
+  const Sprt& sprt = test.sprt;
+  const SprtBounds bounds = BoundsOf(sprt);
+  return absl::StrFormat(
+      "SPRT of %g against %g %s Elo%s, with bounds %.2f and %.2f: %s%s",
+      sprt.elo0, sprt.elo1, EloModelName(sprt.model),
+      test.on == MatchTest::On::kPoints ? " on points" : "", bounds.lower,
+      bounds.upper, VerdictName(test.Verdict(standing)),
+      standing.only_repeats ? ", as the games only repeat" : "");
+}
+
+std::string FormatStanding(const Scoreboard& board, const Standing& standing) {
+  const MatchTally& evidence = standing.evidence;
+  const EloEstimate estimate = board.EstimateOf(standing);
+  const std::array names = {board.names[standing.player],
+                            board.names[standing.opponent]};
+  std::vector<std::string> lines = {
+      absl::StrCat(names[0], " against ", names[1]),
+      FormatProgress(board, standing),
+      absl::StrFormat(
+          "normalised Elo %s, likelihood of superiority %.1f%%, seed %d",
+          FormatEloInterval(estimate.normalized_elo,
+                            estimate.normalized_elo_interval95),
+          100 * estimate.superiority, board.seed),
+      absl::StrCat("pairs by score, from 0 to 2: ",
+                   absl::StrJoin(evidence.pairs, " "))};
+  if (board.single_games) {
+    lines.push_back(absl::StrCat("pairs by points, from -6 to +6: ",
+                                 absl::StrJoin(standing.leads, " ")));
+  }
+  if (evidence.luck_was_measured()) {
+    lines.push_back("with luck left in, " +
+                    PointsPerGame(board, evidence, evidence.raw_points));
+  }
+  if (standing.repeats > 0) {
+    lines.push_back(absl::StrFormat(
+        "repeated pairs are no evidence: the estimates rest on %d of %d pairs",
+        Total(evidence.pairs), Total(standing.all.pairs)));
+  }
+  if (standing.RepeatsMatter()) {
+    lines.push_back(absl::StrFormat(
+        "warning: the estimates may be biased, as those pairs scored %.1f%% "
+        "and all %.1f%%; vary the games with more --openings",
+        100 * evidence.score(), 100 * standing.all.score()));
+  }
+  for (int side = 0; side < 2; ++side) {
+    if (Total(standing.forfeits[side]) > 0)
+      lines.push_back(ForfeitsLine(names[side], standing.forfeits[side]));
+  }
+  if (board.test) lines.push_back(TestLine(*board.test, standing));
+  return absl::StrJoin(lines, "\n  ") + "\n";
+}
+
+}  // namespace
+
+std::string FormatProgress(const Scoreboard& board, const Standing& standing) {
+  const MatchTally& all = standing.all;
+  if (Total(all.games) == 0) return "0 games";
+  const MatchTally& evidence = standing.evidence;
+  const EloEstimate estimate = board.EstimateOf(standing);
+  std::string line =
+      absl::StrFormat("%d games: +%d =%d -%d, %.1f%%, Elo %s", Total(all.games),
+                      all.wins(), all.draws(), all.losses(), 100 * all.score(),
+                      FormatEloInterval(estimate.elo, estimate.elo_interval95));
+  if (board.for_points)
+    absl::StrAppend(&line, ", ",
+                    PointsPerGame(board, evidence, evidence.points));
+  if (board.test)
+    absl::StrAppendFormat(&line, ", LLR %.2f", board.test->Llr(standing));
+  if (all.forfeits > 0)
+    absl::StrAppend(&line, ", ", all.forfeits, " forfeited");
+  if (standing.repeats > 0)
+    absl::StrAppend(&line, ", ", standing.repeats, " repeated");
+  return line;
+}
+
+std::string FormatResults(const Scoreboard& board) {
+  std::string text;
+  for (const Standing& standing : board.standings) {
+    if (Total(standing.all.games) > 0) text += FormatStanding(board, standing);
+  }
+  if (board.names.size() == 2 || text.empty()) return text;
+  return absl::StrCat(text, "\n", FormatCrossTable(board));
+}
+
+}  // namespace spar

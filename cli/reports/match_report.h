@@ -1,0 +1,19 @@
+#ifndef SPAR_CLI_REPORTS_MATCH_REPORT_H_
+#define SPAR_CLI_REPORTS_MATCH_REPORT_H_
+
+#include <string>
+
+#include "cli/reports/scoreboard.h"
+
+namespace spar {
+
+// One line: "40 games: +25 =1 -14, 63.8%, Elo +98 (-10 to +215)".
+std::string FormatProgress(const Scoreboard& board, const Standing& standing);
+
+// A few lines for each two players who have met, and after a tournament its
+// cross table.
+std::string FormatResults(const Scoreboard& board);
+
+}  // namespace spar
+
+#endif  // SPAR_CLI_REPORTS_MATCH_REPORT_H_

@@ -1,0 +1,158 @@
+#include "cli/reports/run_report.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "cli/reports/run_curve.h"
+
+namespace spar {
+namespace {
+
+double Ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
+
+std::string_view VerdictWord(v1::Verdict verdict) {
+  if (verdict == v1::VERDICT_PROMOTED) return "promoted";
+  if (verdict == v1::VERDICT_REJECTED) return "rejected";
+  return verdict == v1::VERDICT_SKIPPED ? "skipped" : "at the gate";
+}
+
+}  // namespace
+
+std::string FormatClock(double seconds) {
+  const int64_t whole = std::llround(std::min(seconds, 1e15));
+  if (whole < 3600) return absl::StrFormat("%d:%02d", whole / 60, whole % 60);
+  return absl::StrFormat("%d:%02d:%02d", whole / 3600, whole / 60 % 60,
+                         whole % 60);
+}
+
+int CountWorkers(const v1::RunStatus& status, v1::Role role) {
+  return std::ranges::count(status.workers(), role, &v1::WorkerStatus::role);
+}
+
+std::string FormatLosses(const v1::MeanLosses& losses) {
+  return absl::StrFormat(
+      "policy %.3f, reply %.3f, value %.3f, score %.3f, ownership %.3f",
+      losses.policy(), losses.reply(), losses.value(), losses.score(),
+      losses.ownership());
+}
+
+std::string FormatCandidate(const v1::CandidateStatus& candidate) {
+  std::string text =
+      absl::StrFormat("candidate %d (%s, %d games) %s", candidate.number(),
+                      FormatClock(candidate.seconds()), candidate.games(),
+                      VerdictWord(candidate.verdict()));
+  if (candidate.match_games() == 0) return text;
+  absl::StrAppendFormat(&text, ": %.1f%% of %d games",
+                        100 * candidate.match_score(), candidate.match_games());
+  if (candidate.has_points_per_game()) {
+    absl::StrAppendFormat(&text, ", %+.3f ± %.3f points per game",
+                          candidate.points_per_game(),
+                          candidate.points_error95());
+  }
+  if (candidate.has_standing())
+    absl::StrAppend(&text, ", Elo ",
+                    FormatGap(candidate.standing().to_first()));
+  return text;
+}
+
+std::string FormatGate(const v1::RunStatus& status) {
+  v1::EloGap gap = status.standing().to_first();
+  gap.set_elo(status.elo());  // An older learner sends no more than this.
+  std::string text = absl::StrFormat("%d of %d candidates promoted",
+                                     status.promotions(), status.candidates());
+  absl::StrAppend(&text, ", Elo ", FormatGap(gap));
+  const auto is_newer_best = [&](const v1::CandidateStatus& candidate) {
+    return candidate.verdict() == v1::VERDICT_PROMOTED &&
+           candidate.number() > status.rated_network();
+  };
+  if (status.has_standing() &&
+      std::ranges::any_of(status.history(), is_newer_best))
+    absl::StrAppend(&text, " as of network ", status.rated_network());
+  if (status.standing().provisional()) text += " (provisional)";
+  return text;
+}
+
+std::string FormatStall(const v1::Stall& stall) {
+  return absl::StrCat("no promotion for ", FormatClock(stall.seconds()), ": ",
+                      stall.explanation());
+}
+
+std::string_view HoldupName(v1::Stall::Cause cause) {
+  if (cause == v1::Stall::NO_ACTORS) return "no actors";
+  return cause == v1::Stall::NO_EVALUATOR ? "no evaluator" : "waiting for data";
+}
+
+std::string FormatHoldup(const v1::Stall& holdup) {
+  return absl::StrCat(HoldupName(holdup.cause()), " for ",
+                      FormatClock(holdup.seconds()), ": ",
+                      holdup.explanation());
+}
+
+std::string_view RoleName(v1::Role role) {
+  return role == v1::ROLE_ACTOR ? "actor" : "evaluator";
+}
+
+std::string FormatWorker(const v1::WorkerStatus& worker) {
+  std::string text = absl::StrFormat(
+      "%s %s, %d games, %.2f games/s, %.0f positions/s, heard %.0f s ago",
+      worker.name(),
+      worker.backend().empty() ? "(no network yet)" : worker.backend(),
+      worker.games(), worker.games_per_second(), worker.positions_per_second(),
+      worker.silent_seconds());
+  if (worker.rejected_games() > 0) {
+    absl::StrAppendFormat(&text, "; %d games rejected, the last as %s",
+                          worker.rejected_games(), worker.last_rejection());
+  }
+  return text;
+}
+
+std::vector<std::string> ProgressLines(const v1::RunStatus& before,
+                                       const v1::RunStatus& now,
+                                       double seconds_left) {
+  const double seconds = now.seconds() - before.seconds();
+  const double positions = now.positions() - before.positions();
+  const double samples = now.samples() - before.samples();
+  std::string clock = FormatClock(now.seconds());
+  if (std::isfinite(seconds_left)) {
+    absl::StrAppend(&clock, " (", FormatClock(seconds_left), " left)");
+  }
+  return {
+      clock,
+      absl::StrFormat("%d games, %.0f moves each, %.0f positions/s, window %d",
+                      now.games(),
+                      Ratio(positions, now.games() - before.games()),
+                      Ratio(positions, seconds), now.window_positions()),
+      absl::StrFormat("%dx%d, %d steps, %.0f samples/s, reuse %.1f, rate %.2g",
+                      now.blocks(), now.channels(), now.steps(),
+                      Ratio(samples, seconds),
+                      Ratio(samples, now.trainable_positions() -
+                                         before.trainable_positions()),
+                      now.learning_rate()),
+      now.steps() > 0 ? FormatLosses(now.losses())
+                      : "waiting for enough games to train on",
+      FormatGate(now)};
+}
+
+std::string FormatResult(const v1::RunStatus& status) {
+  std::string text = absl::StrFormat(
+      "%s: %d games and %d training steps in %s; %s.\n"
+      "The best network is %s%s\n",
+      status.game(), status.games(), status.steps(),
+      FormatClock(status.seconds()), FormatGate(status), status.best(),
+      status.promotions() == 0 ? ", still the one that the run began with"
+                               : "");
+  if (status.candidates() > 0 &&
+      status.history().rbegin()->verdict() == v1::VERDICT_UNSPECIFIED) {
+    absl::StrAppendFormat(
+        &text,
+        "Candidate %d is newer, and still at the gate; resume to judge it\n",
+        status.history().rbegin()->number());
+  }
+  if (status.has_stall())
+    absl::StrAppend(&text, "Warning: ", FormatStall(status.stall()), "\n");
+  return text;
+}
+
+}  // namespace spar

@@ -1,0 +1,15 @@
+#ifndef SPAR_CLI_REPORTS_STATUS_JSON_H_
+#define SPAR_CLI_REPORTS_STATUS_JSON_H_
+
+#include <string>
+
+#include "proto/service.pb.h"
+
+namespace spar {
+
+// One line, as docs/run-folder.md describes it.
+std::string StatusAsJson(const v1::RunStatus& status);
+
+}  // namespace spar
+
+#endif  // SPAR_CLI_REPORTS_STATUS_JSON_H_

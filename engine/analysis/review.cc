@@ -1,0 +1,153 @@
+#include "engine/analysis/review.h"
+
+#include <algorithm>
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "absl/strings/str_format.h"
+#include "base/status_macros.h"
+#include "base/task_group.h"
+#include "engine/gtp/go_commentary.h"
+
+namespace spar {
+namespace {
+
+constexpr size_t kMostMistakes = 10;
+constexpr float kLeastPointsLost = 2;
+// Among mistakes, a point weighs as much as one per cent of the win rate.
+constexpr float kValuePerPoint = 0.02F;
+
+// A position where a player moved.
+struct Question {
+  int ply;
+  std::unique_ptr<State> state;
+  std::string text;
+  Move played;
+};
+
+absl::StatusOr<ReviewedMove> Answer(const Analyst& analyst,
+                                    const Question& question) {
+  ReviewedMove answer;
+  answer.ply = question.ply;
+  answer.mover = question.state->turn();
+  if (analyst.game->for_points()) answer.faults = kEquityFaults;
+  SPAR_ASSIGN_OR_RETURN(
+      answer.analysis,
+      Analyse(analyst, *question.state, question.text, question.played));
+  const std::vector<AnalysedMove>& moves = answer.analysis.moves;
+  answer.rank = static_cast<int>(
+      std::ranges::find(moves, question.played, &AnalysedMove::move) -
+      moves.begin());
+  return answer;
+}
+
+absl::StatusOr<std::vector<ReviewedMove>> AnswerAll(
+    const Analyst& analyst, std::span<const Question> questions, int threads,
+    const ReviewProgress& progress) {
+  std::vector<ReviewedMove> answers(questions.size());
+  std::atomic<size_t> next = 0;
+  std::atomic<size_t> done = 0;
+  const Task work = [&](const std::stop_token& stop) -> absl::Status {
+    for (size_t i = next++; i < questions.size() && !stop.stop_requested();
+         i = next++) {
+      SPAR_ASSIGN_OR_RETURN(answers[i], Answer(analyst, questions[i]));
+      if (progress) progress(++done, questions.size());
+    }
+    return absl::OkStatus();
+  };
+  const size_t workers = std::min<size_t>(threads, questions.size());
+  SPAR_RETURN_IF_ERROR(RunTogether(std::vector(workers, work), {}));
+  return answers;
+}
+
+}  // namespace
+
+float ReviewedMove::loss() const {
+  return std::max(0.0F, best().merit() - played().merit());
+}
+
+float ReviewedMove::points_lost() const {
+  return std::max(0.0F, best().lead.value_or(0) - played().lead.value_or(0));
+}
+
+const Fault* ReviewedMove::fault() const {
+  const Fault* worst = nullptr;
+  for (const Fault& fault : faults) {
+    if (loss() >= fault.least_loss) worst = &fault;
+  }
+  return worst;
+}
+
+bool ReviewedMove::IsMistake() const {
+  return fault() != nullptr || points_lost() >= kLeastPointsLost;
+}
+
+absl::StatusOr<Review> ReviewGame(const Analyst& analyst, const Record& record,
+                                  int threads, const ReviewProgress& progress) {
+  std::vector<Question> questions;
+  std::unique_ptr<State> state;
+  std::string text;
+  int ply = 0;
+  for (const Record* stretch : record.Stretches()) {
+    state = stretch->start->Clone();
+    text = stretch->FormatStart();
+    for (int i = 0; const Move move : stretch->moves) {
+      state->PlayOn();
+      const bool held = !std::ranges::binary_search(stretch->implied, i++);
+      if (held) ++ply;
+      if (held && state->turn() != Turn::kChance)
+        questions.push_back({ply, state->Clone(), text, move});
+      text = PositionAfter(*state, text, move);
+      PlayAsRecorded(move, *state);
+    }
+  }
+
+  Review review;
+  SPAR_ASSIGN_OR_RETURN(review.moves,
+                        AnswerAll(analyst, questions, threads, progress));
+  if (state->turn() != Turn::kChance) {
+    SPAR_ASSIGN_OR_RETURN(review.end, Analyse(analyst, *state, text));
+  }
+  return review;
+}
+
+std::vector<Annotation> Annotate(const Record& record, const Review& review) {
+  size_t moves = 0;
+  for (const Record* stretch : record.Stretches())
+    moves += stretch->moves.size() - stretch->implied.size();
+  std::vector<Annotation> annotations(moves);
+  for (const ReviewedMove& move : review.moves) {
+    Annotation& annotation = annotations[move.ply - 1];
+    const Fault* fault = move.fault();
+    if (fault != nullptr) {
+      annotation = {
+          .mark = std::string(fault->mark),
+          .comment = absl::StrFormat("%s: %+.2f instead of %+.2f", fault->name,
+                                     move.played().value, move.best().value),
+          .better = move.best().move};
+    }
+    if (move.played().lead) {
+      annotation.comment = CommentOnGoMove(move);
+      annotation.win_rate = ProspectOf(move.played(), move.mover).win_rate;
+      if (move.IsMistake()) annotation.better = move.best().move;
+    }
+  }
+  return annotations;
+}
+
+std::vector<const ReviewedMove*> LargestMistakes(const Review& review) {
+  std::vector<const ReviewedMove*> mistakes;
+  for (const ReviewedMove& move : review.moves) {
+    if (move.IsMistake()) mistakes.push_back(&move);
+  }
+  std::ranges::stable_sort(
+      mistakes, std::greater(), [](const ReviewedMove* move) {
+        return move->loss() + (kValuePerPoint * move->points_lost());
+      });
+  mistakes.resize(std::min(mistakes.size(), kMostMistakes));
+  return mistakes;
+}
+
+}  // namespace spar

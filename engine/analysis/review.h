@@ -1,0 +1,80 @@
+#ifndef SPAR_ENGINE_ANALYSIS_REVIEW_H_
+#define SPAR_ENGINE_ANALYSIS_REVIEW_H_
+
+#include <array>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/analysis/analysis.h"
+#include "games/record.h"
+
+namespace spar {
+
+// A grade of bad move.
+struct Fault {
+  std::string_view name;
+  std::string_view mark;
+  float least_loss;
+};
+
+inline constexpr std::array<Fault, 3> kFaults = {{
+    {"inaccuracy", "?!", 0.1F},
+    {"mistake", "?", 0.25F},
+    {"blunder", "??", 0.5F},
+}};
+
+// The same for a game that is played for points.
+inline constexpr std::array<Fault, 3> kEquityFaults = {{
+    {"inaccuracy", "?!", 0.04F},
+    {"mistake", "?", 0.08F},
+    {"blunder", "??", 0.16F},
+}};
+
+// A position of a game, and the move that was played there.
+struct ReviewedMove {
+  int ply = 0;  // Among the moves that the file holds, from 1.
+  Turn mover = Turn::kFirst;
+  Analysis analysis;
+  int rank = 0;  // Of the move played, in `analysis`.
+  std::span<const Fault> faults = kFaults;  // The game's grades.
+
+  const AnalysedMove& best() const { return analysis.moves.front(); }
+  const AnalysedMove& played() const { return analysis.moves[rank]; }
+  // The merit that the move gave away. Never negative.
+  float loss() const;
+  // The same for its lead, or 0 in a game that has none.
+  float points_lost() const;
+  // One of `faults`, or null for a sound move.
+  const Fault* fault() const;
+  // Whether it is at fault, or lost two points, as it may in a decided game.
+  bool IsMistake() const;
+};
+
+struct Review {
+  std::vector<ReviewedMove> moves;  // The players', and no throws of dice.
+  std::optional<Analysis> end;      // None if dice are to be thrown there.
+};
+
+// Told after each move how many are done, from any thread.
+using ReviewProgress = std::function<void(size_t done, size_t all)>;
+
+// Analyses every position of a game, which must be the analyst's. The number of
+// threads does not change the result.
+absl::StatusOr<Review> ReviewGame(const Analyst& analyst, const Record& record,
+                                  int threads,
+                                  const ReviewProgress& progress = {});
+
+// For each of the record's moves: if it is at fault, its mark, the values, and
+// the better move. Every move of Go gets its prospects too.
+std::vector<Annotation> Annotate(const Record& record, const Review& review);
+
+// Up to ten, the worst first.
+std::vector<const ReviewedMove*> LargestMistakes(const Review& review);
+
+}  // namespace spar
+
+#endif  // SPAR_ENGINE_ANALYSIS_REVIEW_H_

@@ -1,0 +1,98 @@
+#include "engine/gnubg/server.h"
+
+#include <poll.h>
+
+#include <iterator>
+#include <list>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "base/local_peer.h"
+#include "base/sleep.h"
+#include "base/status_macros.h"
+#include "engine/players/expectimax_player.h"
+#include "games/backgammon/backgammon.h"
+#include "games/backgammon/step_notation.h"
+
+namespace spar {
+namespace {
+
+constexpr size_t kMaxCallers = 64;  // More must wait for one to hang up.
+
+// Waits a moment for a line or a call, and returns whether there is a call.
+bool AwaitCall(const Socket& listener, const std::list<LineSocket>& callers) {
+  const int door = callers.size() < kMaxCallers ? listener.descriptor() : -1;
+  std::vector<pollfd> sockets = {{door, POLLIN, 0}};
+  for (const LineSocket& caller : callers)
+    sockets.push_back({caller.descriptor(), POLLIN, 0});
+  poll(sockets.data(), sockets.size(), kPollMilliseconds);
+  return sockets.front().revents != 0;
+}
+
+// Replies to the lines that have come. False once the caller has gone.
+bool Attend(LineSocket& caller,
+            absl::FunctionRef<std::string(std::string_view)> reply_to) {
+  while (caller.Ready()) {
+    absl::StatusOr<std::string> line = caller.ReadLine();
+    if (!line.ok()) return false;
+    std::erase(*line, '\0');  // GNU Backgammon sends one after each line.
+    const std::string_view text = absl::StripAsciiWhitespace(*line);
+    if (!text.empty() && !caller.WriteLine(reply_to(text)).ok()) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+GnubgServer::GnubgServer(const Network& network, const SearchLimits& limits)
+    : limits_(limits), search_(backgammon::MakeBackgammon({}), network) {}
+
+absl::StatusOr<std::string> GnubgServer::Answer(std::string_view line) {
+  SPAR_ASSIGN_OR_RETURN(const backgammon::Situation fibs, ParseFibsBoard(line));
+  if (fibs.doubled) return "take";
+  if (fibs.dice == backgammon::Dice()) return "roll";
+  SPAR_ASSIGN_OR_RETURN(const Move play, BestPlay(fibs));
+  return backgammon::FormatSteps(fibs.board, play);
+}
+
+absl::StatusOr<Move> GnubgServer::BestPlay(const backgammon::Situation& fibs) {
+  ExpectimaxLimits limits = ExpectimaxLimitsOf(limits_);
+  limits.value_matters = false;
+  SPAR_ASSIGN_OR_RETURN(const std::vector<RankedPlay> plays,
+                        search_.Rank(PositionIn(fibs), limits));
+  return plays.front().move;
+}
+
+absl::Status GnubgServer::Serve(const Socket& listener,
+                                absl::FunctionRef<void(std::string_view)> warn,
+                                const std::stop_token& stop) {
+  const auto reply_to = [&](std::string_view line) {
+    absl::StatusOr<std::string> answer = Answer(line);
+    if (answer.ok()) return *std::move(answer);
+    warn(answer.status().message());
+    return absl::StrCat("Error: ", answer.status().message());
+  };
+  std::list<LineSocket> callers;
+  while (!stop.stop_requested()) {
+    if (AwaitCall(listener, callers)) {
+      SPAR_ASSIGN_OR_RETURN(Socket caller, listener.Accept());
+      const absl::Status admitted = listener.address().starts_with("127.")
+                                        ? CheckPeerIsOwner(caller.descriptor())
+                                        : absl::OkStatus();
+      if (admitted.ok()) {
+        callers.emplace_back(std::move(caller));
+      } else {
+        warn(absl::StrCat("refused a caller: ", admitted.message()));
+      }
+    }
+    for (auto caller = callers.begin(); caller != callers.end();) {
+      caller =
+          Attend(*caller, reply_to) ? std::next(caller) : callers.erase(caller);
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace spar

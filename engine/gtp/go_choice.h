@@ -1,0 +1,67 @@
+#ifndef SPAR_ENGINE_GTP_GO_CHOICE_H_
+#define SPAR_ENGINE_GTP_GO_CHOICE_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "engine/gtp/go_game.h"
+#include "engine/gtp/go_judge.h"
+#include "engine/gtp/go_search.h"
+#include "games/game.h"
+#include "games/go/position.h"
+#include "search/puct.h"
+
+// The search counts every stone on the board as alive, and a referee or a
+// person may not. These choose moves that end a game properly for either.
+
+namespace spar {
+
+// What is known of the way that a game will be counted.
+struct GoReferee {
+  enum class Lifting : uint8_t {
+    kAlways,
+    kPerhaps,
+    kNever,
+    kDisputed,  // The dead stones are to be captured.
+  };
+
+  Lifting lifting = Lifting::kPerhaps;
+  // The same position under territory scoring, if it may be counted so.
+  const go::Position* by_territory = nullptr;
+};
+
+// The moves to search in place of the one that a search has chosen.
+struct Shortlist {
+  MoveFilter Filter() const;
+  // Once a search has run with that filter.
+  Move MoveOf(const PuctSearch& search) const;
+
+  std::vector<Move> moves = {};  // With just one there is no need to search.
+  bool pass_wins = false;
+};
+
+// Has just the search's move if that will do. Otherwise it keeps a game going
+// until it is settled, and then passes, unless a referee who lifts nothing
+// needs captures that a count by territory can afford. `go_on` limits `judge`.
+absl::StatusOr<Shortlist> ReviewGoMove(const PuctSearch& search,
+                                       const GoReferee& referee,
+                                       StoneJudge& judge,
+                                       absl::FunctionRef<bool()> go_on);
+
+enum class GoPhase : uint8_t { kPlay, kCleanUp };
+
+struct GoChoice {
+  Move move;
+  Outcome expected;  // For the side that plays it.
+};
+
+// Searches for the game's mover, and reviews the move.
+absl::StatusOr<GoChoice> ChooseGoMove(GoSearch& search, const GoGame& game,
+                                      GoTask task,
+                                      GoPhase phase = GoPhase::kPlay);
+
+}  // namespace spar
+
+#endif  // SPAR_ENGINE_GTP_GO_CHOICE_H_

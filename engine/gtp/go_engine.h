@@ -1,0 +1,105 @@
+#ifndef SPAR_ENGINE_GTP_GO_ENGINE_H_
+#define SPAR_ENGINE_GTP_GO_ENGINE_H_
+
+#include <array>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "engine/gtp/go_choice.h"
+#include "engine/gtp/go_game.h"
+#include "engine/gtp/go_judge.h"
+#include "engine/gtp/go_resignation.h"
+#include "engine/gtp/go_search.h"
+#include "engine/players/search_limits.h"
+#include "net/backends/backend.h"
+#include "search/game_clock.h"
+
+namespace spar {
+
+// Readies one model for a board of any size.
+using NetworkLoader =
+    std::function<absl::StatusOr<std::shared_ptr<const Network>>(
+        const Game& game)>;
+
+struct GoEngineOptions {
+  SearchLimits limits = {};
+  // Whether a clock takes the place of the limit on visits.
+  bool clock_lifts_visits = false;
+  // What each move loses on the referee's clock, besides our own time.
+  absl::Duration lag = absl::Milliseconds(20);
+  float resign_below = 0.02F;  // A chance of winning; 0 never resigns.
+  bool ponder = false;
+  GoSearchOptions search = {};
+};
+
+// A game of Go with its clocks, and a network beside it. A call that fails
+// changes nothing.
+class GoEngine {
+ public:
+  static absl::StatusOr<std::unique_ptr<GoEngine>> Create(
+      const GoGame& game, NetworkLoader load, const GoEngineOptions& options);
+
+  const GoGame& game() const { return game_; }
+  // Takes any change to the game or its rules.
+  absl::Status SetGame(GoGame game);
+  // The same, and resets the clocks.
+  absl::Status NewGame(GoGame game);
+
+  // Searches within the limits and the colour's clock, and plays the move.
+  // Nothing if it resigns. `task` may give a filter and a report.
+  absl::StatusOr<std::optional<Move>> Generate(go::Colour colour, GoPhase phase,
+                                               GoTask task = {});
+  // A move within the limits, which depends on the game alone and is not
+  // played.
+  absl::StatusOr<Move> Suggest(go::Colour colour) const;
+  // For an empty board: the fixed points, and then the network's choices, of
+  // which there are no more than fill a quarter of the board.
+  absl::StatusOr<std::vector<Move>> ChooseHandicap(int stones);
+  absl::Status Analyse(go::Colour colour, const GoTask& task);
+  absl::StatusOr<go::Verdict> Judge();
+
+  // If the last change was our own move, searches the replies to it while
+  // `go_on` allows, for a few times as long as our next move will get.
+  absl::Status Ponder(absl::FunctionRef<bool()> go_on);
+  void StopPondering() { pondering_.reset(); }
+
+  void SetTimeControl(const TimeControl& control);
+  GameClock& clock(go::Colour colour) {
+    return clocks_[static_cast<int>(colour)];
+  }
+
+ private:
+  struct Pondering {
+    int visits;
+    absl::Time end;
+  };
+
+  GoEngine(NetworkLoader load, const GoEngineOptions& options);
+
+  GoGame GameFor(go::Colour mover) const;
+  TimeBudget BudgetFor(go::Colour colour);
+  int VisitsWithin(const TimeBudget& budget) const;
+  void PlanPondering(go::Colour colour);
+  absl::Time Now() const { return options_.search.now(); }
+
+  NetworkLoader load_;
+  GoEngineOptions options_;
+  GoGame game_;
+  TimeControl time_control_;
+  std::array<GameClock, 2> clocks_;
+  std::array<GoResignation, 2> resignations_;
+  std::optional<Pondering> pondering_;
+
+  // For the game's size and scoring.
+  std::shared_ptr<const Network> network_;
+  std::unique_ptr<GoSearch> search_;
+};
+
+}  // namespace spar
+
+#endif  // SPAR_ENGINE_GTP_GO_ENGINE_H_

@@ -1,0 +1,109 @@
+#include "engine/hub/level.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <string_view>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+
+namespace spar {
+namespace {
+
+// What passes on the GUI's clock for each move, besides the search.
+constexpr absl::Duration kLag = absl::Milliseconds(20);
+// No move takes more of what is on the clock.
+constexpr double kUsableShare = 0.8;
+// How many times its usual time an unclear choice may take.
+constexpr int kExtension = 2;
+// A side is expected to make this many more moves, and one for every two pieces
+// on the board.
+constexpr int kEndgameMoves = 16;
+
+absl::Status BadSetting(std::string_view name, std::string_view text,
+                        std::string_view wanted) {
+  return absl::InvalidArgumentError(
+      absl::StrCat(name, " is '", text, "', but must be ", wanted));
+}
+
+absl::StatusOr<int> ParseCount(std::string_view name, std::string_view text) {
+  uint64_t count = 0;
+  if (!absl::SimpleAtoi(text, &count))
+    return BadSetting(name, text, "a whole number, 0 or more");
+  return static_cast<int>(std::min<uint64_t>(count, kEndlessVisits));
+}
+
+absl::StatusOr<absl::Duration> ParseSeconds(std::string_view name,
+                                            std::string_view text) {
+  double seconds = 0;
+  if (!absl::SimpleAtod(text, &seconds) || !std::isfinite(seconds))
+    return BadSetting(name, text, "a number of seconds");
+  // A clock can be overdrawn until its increment is added.
+  if (seconds < 0 && name != "time") return BadSetting(name, text, "0 or more");
+  return absl::Seconds(seconds);
+}
+
+SearchBudget ShareOfClock(const HubLevel& level, int pieces) {
+  int moves = kEndgameMoves + (pieces / 2);
+  if (level.moves > 0) moves = std::min(moves, level.moves);
+  const absl::Duration share = (*level.time / moves) + level.increment - kLag;
+  const absl::Duration safe =
+      (kUsableShare * (*level.time + level.increment)) - kLag;
+  SearchBudget budget = {.usual_time = share, .most_time = kExtension * share};
+  budget.LimitTime(safe);
+  return budget;
+}
+
+}  // namespace
+
+void SearchBudget::LimitVisits(int limit) {
+  visits = std::clamp(limit, 1, visits);
+}
+
+void SearchBudget::LimitTime(absl::Duration limit) {
+  usual_time = std::min(usual_time, limit);
+  most_time = std::min(most_time, limit);
+}
+
+absl::StatusOr<HubLevel> ParseHubLevel(const HubMessage& message,
+                                       HubLevel level) {
+  for (const auto& [name, text] : message.arguments) {
+    if (name == "infinite") {
+      level = {};
+    } else if (name == "depth") {
+      SPAR_ASSIGN_OR_RETURN(level.depth, ParseCount(name, text));
+    } else if (name == "nodes") {
+      SPAR_ASSIGN_OR_RETURN(level.nodes, ParseCount(name, text));
+    } else if (name == "moves") {
+      SPAR_ASSIGN_OR_RETURN(level.moves, ParseCount(name, text));
+    } else if (name == "move-time") {
+      SPAR_ASSIGN_OR_RETURN(level.move_time, ParseSeconds(name, text));
+    } else if (name == "time") {
+      SPAR_ASSIGN_OR_RETURN(level.time, ParseSeconds(name, text));
+    } else if (name == "inc") {
+      SPAR_ASSIGN_OR_RETURN(level.increment, ParseSeconds(name, text));
+    }
+  }
+  if (level.limited() || message.Has("infinite")) return level;
+  return absl::InvalidArgumentError(
+      "a level needs depth, nodes, move-time, time or infinite");
+}
+
+int DepthOfVisits(int visits) {
+  return std::bit_width(static_cast<unsigned>(std::max(visits, 2))) - 1;
+}
+
+SearchBudget BudgetOf(const HubLevel& level, int pieces) {
+  SearchBudget budget =
+      level.time ? ShareOfClock(level, pieces) : SearchBudget();
+  if (level.move_time) budget.LimitTime(*level.move_time);
+  if (level.nodes) budget.LimitVisits(*level.nodes);
+  if (level.depth && *level.depth < DepthOfVisits(kEndlessVisits))
+    budget.LimitVisits(1 << *level.depth);
+  return budget;
+}
+
+}  // namespace spar

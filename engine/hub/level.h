@@ -1,0 +1,52 @@
+#ifndef SPAR_ENGINE_HUB_LEVEL_H_
+#define SPAR_ENGINE_HUB_LEVEL_H_
+
+#include <optional>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "engine/hub/message.h"
+
+namespace spar {
+
+// More visits than a search tree has room for.
+inline constexpr int kEndlessVisits = 1 << 30;
+
+// What a search may spend.
+struct SearchBudget {
+  int visits = kEndlessVisits;
+  // It ends after the usual time if its choice is clear, and else by the most.
+  absl::Duration usual_time = absl::InfiniteDuration();
+  absl::Duration most_time = absl::InfiniteDuration();
+
+  void LimitVisits(int limit);
+  void LimitTime(absl::Duration limit);
+};
+
+// The limits that Hub's `level` sets. All of them hold at once.
+struct HubLevel {
+  std::optional<int> depth;
+  std::optional<int> nodes;
+  std::optional<absl::Duration> move_time;
+
+  // The mover's clock, before the increment for this move is added.
+  std::optional<absl::Duration> time;
+  absl::Duration increment;
+  int moves = 0;  // To make in that time; 0 for the rest of the game.
+
+  bool limited() const { return depth || nodes || move_time || time; }
+};
+
+// Adds a `level` command's limits to `level`. `infinite` removes them all.
+absl::StatusOr<HubLevel> ParseHubLevel(const HubMessage& message,
+                                       HubLevel level = {});
+
+// A tree search has no depth of its own, so a depth of N stands for 2^N visits.
+int DepthOfVisits(int visits);
+
+// For a move with this many pieces on the board.
+SearchBudget BudgetOf(const HubLevel& level, int pieces);
+
+}  // namespace spar
+
+#endif  // SPAR_ENGINE_HUB_LEVEL_H_

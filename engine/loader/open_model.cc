@@ -1,0 +1,50 @@
+#include "engine/loader/open_model.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "engine/loader/find_model.h"
+#include "games/registry.h"
+#include "net/model/adapt.h"
+
+namespace spar {
+
+absl::StatusOr<ModelAndGame> PairWithGame(Model model, std::string_view name) {
+  const auto game = MakeGame(model.game);
+  if (!game.ok()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(name, ": ", game.status().message()));
+  }
+  if ((*game)->encoding() != model.encoding) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        name, ": its inputs (feature version ", model.encoding.version,
+        ") are not those that this release has for ", model.game));
+  }
+  return ModelAndGame{std::move(model), *game};
+}
+
+absl::StatusOr<ModelAndGame> OpenModel(std::string_view argument) {
+  SPAR_ASSIGN_OR_RETURN(Model model, LoadModelArgument(argument));
+  SPAR_ASSIGN_OR_RETURN(ModelAndGame opened,
+                        PairWithGame(std::move(model), argument));
+  opened.shipped = NamesShippedModel(argument);
+  return opened;
+}
+
+absl::StatusOr<std::shared_ptr<const Network>> LoadNetworkFor(
+    const Model& model, const Game& game, const BackendOptions& backend) {
+  return LoadNetwork(AdaptModel(model, game.encoding(), game.points_input()),
+                     game.encoding(), backend);
+}
+
+absl::StatusOr<std::shared_ptr<const Network>> LoadFittestNetwork(
+    const ModelAndGame& opened, const Game& game,
+    const BackendOptions& backend) {
+  if (!opened.shipped || game.encoding() == opened.model.encoding)
+    return LoadNetworkFor(opened.model, game, backend);
+  SPAR_ASSIGN_OR_RETURN(const Model model, LoadShippedModel(game));
+  return LoadNetworkFor(model, game, backend);
+}
+
+}  // namespace spar

@@ -1,0 +1,23 @@
+#ifndef SPAR_ENGINE_PLAYERS_NETWORK_PLAYER_H_
+#define SPAR_ENGINE_PLAYERS_NETWORK_PLAYER_H_
+
+#include <memory>
+#include <string>
+
+#include "engine/players/player.h"
+#include "engine/players/search_limits.h"
+#include "games/game.h"
+#include "net/backends/backend.h"
+
+namespace spar {
+
+// Plays by PUCT search, or by expectimax where there is no policy, with a
+// network made ready for this game. It never resigns.
+std::unique_ptr<Player> NewNetworkPlayer(std::string name,
+                                         std::shared_ptr<const Game> game,
+                                         std::shared_ptr<const Network> network,
+                                         const SearchLimits& limits);
+
+}  // namespace spar
+
+#endif  // SPAR_ENGINE_PLAYERS_NETWORK_PLAYER_H_

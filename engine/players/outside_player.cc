@@ -1,0 +1,158 @@
+#include "engine/players/outside_player.h"
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+
+namespace spar {
+namespace {
+
+constexpr size_t kQuotedBytes = 200;
+constexpr size_t kLongestMove = 80;
+
+struct Program {
+  std::string name;
+  EngineStarter start;
+};
+
+class OutsideSeat : public Seat {
+ public:
+  OutsideSeat(const Program& program, std::stop_token stop)
+      : program_(program), stop_(std::move(stop)) {}
+
+  absl::Status Begin(const GameTerms& terms) override {
+    time_left_.reset();
+    if (engine_ != nullptr && engine_->Begin(terms).ok())
+      return absl::OkStatus();
+    absl::Status status = Restart(terms);
+    if (status.ok() || absl::IsCancelled(status)) return status;
+    return absl::FailedPreconditionError(absl::StrCat(
+        "'", program_.name, "' will not start: ", status.message()));
+  }
+
+  void SetTimeLeft(absl::Duration left) override { time_left_ = left; }
+
+  void Observe(const State& state, Move move) override {
+    if (engine_ != nullptr) engine_->Observe(state, move);
+  }
+
+  absl::StatusOr<std::optional<Decision>> Think(const State& state) override {
+    absl::StatusOr<Decision> decision =
+        engine_ != nullptr ? engine_->Decide(state, time_left_) : failure_;
+    if (decision.ok() || absl::IsCancelled(decision.status())) return decision;
+    engine_.reset();
+    return Decision{.kind = Decision::Kind::kForfeit,
+                    .cause = std::string(decision.status().message()),
+                    .foul = FoulOf(decision.status())};
+  }
+
+  std::optional<std::vector<Move>> DeadStones(const State& state) override {
+    auto dead = engine_->DeadStones(state);
+    if (dead.ok()) return *std::move(dead);
+    failure_ = dead.status();
+    engine_.reset();
+    return std::nullopt;
+  }
+
+  void Dispute(const State& /*state*/) override {
+    if (engine_ != nullptr) engine_->Dispute();
+  }
+
+ private:
+  Foul FoulOf(const absl::Status& failure) const {
+    if (absl::IsDeadlineExceeded(failure))
+      return time_left_ ? Foul::kTime : Foul::kHang;
+    if (absl::IsInvalidArgument(failure)) return Foul::kIllegal;
+    if (IsRefusal(failure)) return Foul::kRefusal;
+    return absl::IsOutOfRange(failure) ? Foul::kNoise : Foul::kCrash;
+  }
+
+  absl::Status Restart(const GameTerms& terms) {
+    engine_.reset();
+    SPAR_ASSIGN_OR_RETURN(engine_, program_.start(stop_));
+    return engine_->Begin(terms);
+  }
+
+  const Program& program_;
+  std::stop_token stop_;
+  std::unique_ptr<OutsideEngine> engine_;
+  absl::Status failure_;  // That ended the engine out of its turn.
+  std::optional<absl::Duration> time_left_;
+};
+
+class OutsideTeam : public Team {
+ public:
+  OutsideTeam(Program program, std::stop_token stop)
+      : program_(std::move(program)), stop_(std::move(stop)) {}
+
+  std::unique_ptr<Seat> NewSeat() override {
+    return std::make_unique<OutsideSeat>(program_, stop_);
+  }
+
+ private:
+  Program program_;
+  std::stop_token stop_;
+};
+
+class OutsidePlayer : public Player {
+ public:
+  explicit OutsidePlayer(Program program) : program_(std::move(program)) {}
+
+  std::string name() const override { return program_.name; }
+  bool needs_own_core() const override { return true; }
+  bool needs_adjudicator() const override { return true; }
+
+  std::unique_ptr<Team> NewTeam(std::stop_token stop) const override {
+    return std::make_unique<OutsideTeam>(program_, std::move(stop));
+  }
+
+ private:
+  Program program_;
+};
+
+}  // namespace
+
+std::unique_ptr<Player> NewOutsidePlayer(std::string name,
+                                         EngineStarter start) {
+  return std::make_unique<OutsidePlayer>(
+      Program{std::move(name), std::move(start)});
+}
+
+absl::Status NoAnswer(ChildProcess& process, std::string_view command,
+                      absl::Duration timeout, const absl::Status& failure) {
+  std::string message = absl::StrCat("at `", command, "` ", failure.message());
+  if (absl::IsDeadlineExceeded(failure))
+    absl::StrAppend(
+        &message, " (",
+        absl::FormatDuration(absl::Trunc(timeout, absl::Milliseconds(1))), ")");
+  if (const std::string errors = process.LastErrors(); !errors.empty())
+    absl::StrAppend(&message, "; its standard error ends: ", errors);
+  return absl::Status(failure.code(), message);
+}
+
+absl::Status Refusal(std::string_view command, std::string_view reason) {
+  return absl::FailedPreconditionError(
+      absl::StrCat("it refused `", command,
+                   "`: ", absl::CHexEscape(reason.substr(0, kQuotedBytes))));
+}
+
+absl::StatusOr<Decision> MoveOfReply(
+    std::string_view reply,
+    const std::function<absl::StatusOr<Move>(std::string_view)>& parse) {
+  const absl::StatusOr<Move> move = parse(reply.substr(0, kLongestMove));
+  if (move.ok()) return Decision{.move = *move};
+  // Some games escape the text that they quote, so backslashes are left alone.
+  std::string message = "it played a bad move: ";
+  for (const char letter : move.status().message()) {
+    const std::string byte(1, letter);
+    message += absl::ascii_isprint(letter) ? byte : absl::CHexEscape(byte);
+  }
+  return absl::InvalidArgumentError(message);
+}
+
+}  // namespace spar

@@ -1,0 +1,110 @@
+#ifndef SPAR_ENGINE_PLAYERS_PLAYER_H_
+#define SPAR_ENGINE_PLAYERS_PLAYER_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "engine/players/adjudicator.h"
+#include "engine/players/foul.h"
+#include "engine/players/match_clock.h"
+#include "games/game.h"
+#include "net/backends/backend.h"
+
+namespace spar {
+
+// What a player does with its turn.
+struct Decision {
+  enum class Kind : uint8_t { kMove, kResign, kForfeit };
+
+  Kind kind = Kind::kMove;
+  Move move = 0;           // For kMove. Legal by some usual rules.
+  std::string cause = {};  // For kForfeit, as is the foul.
+  Foul foul = Foul::kCrash;
+};
+
+// What a player is told before a game.
+struct GameTerms {
+  uint64_t seed = 0;
+  // A position in place of the game's own start. It lasts only for the call.
+  const State* set_up = nullptr;
+  std::optional<MatchClock> clock = std::nullopt;
+  bool adjudicated = false;  // Once it stops, with the dead stones lifted.
+};
+
+// A player's place at one board, for one game after another.
+class Seat {
+ public:
+  virtual ~Seat() = default;
+
+  virtual absl::Status Begin(const GameTerms& terms) = 0;
+  // Begins a game from the game's own start, with no clock.
+  absl::Status NewGame(uint64_t seed) { return Begin({.seed = seed}); }
+
+  // In a game with a clock, as each of its turns begins: the most that the move
+  // may take.
+  virtual void SetTimeLeft(absl::Duration /*left*/) {}
+
+  // Hears of every move, its own included, before it is played on `state`.
+  virtual void Observe(const State& state, Move move) = 0;
+
+  // Works on the move to play. If it has no decision yet, have its team submit
+  // and collect, and ask again.
+  virtual absl::StatusOr<std::optional<Decision>> Think(const State& state) = 0;
+
+  // In an adjudicated game that has stopped: the stones that it takes to be
+  // dead, as in Adjudication, unless it leaves that to the adjudicator.
+  virtual std::optional<std::vector<Move>> DeadStones(const State& /*state*/) {
+    return std::nullopt;
+  }
+  // The game goes on from `state`, for each side to capture what it calls dead.
+  virtual void Dispute(const State& /*state*/) {}
+};
+
+// A player's seats on one thread, which share their batches of evaluations.
+class Team {
+ public:
+  virtual ~Team() = default;
+
+  // The seat must not outlive the team.
+  virtual std::unique_ptr<Seat> NewSeat() = 0;
+
+  // Starts to evaluate what the seats have queued, and waits for that.
+  virtual absl::Status Submit() { return absl::OkStatus(); }
+  virtual absl::Status Collect() { return absl::OkStatus(); }
+};
+
+// A way of playing one game. Immutable, and so thread-safe.
+class Player {
+ public:
+  virtual ~Player() = default;
+
+  virtual std::string name() const = 0;
+
+  // Whether each of its games needs a core to itself, as it does for an outside
+  // program or against a clock.
+  virtual bool needs_own_core() const { return false; }
+
+  // Whether it may pass with dead stones on the board, and expect them to be
+  // lifted. Outside programs do.
+  virtual bool needs_adjudicator() const { return false; }
+  // A judge for the games of those that do, if it can be one.
+  virtual std::unique_ptr<Adjudicator> NewAdjudicator() const {
+    return nullptr;
+  }
+
+  // A network that can tell how lucky a throw of the dice is, if it has one.
+  virtual const Network* luck_judge() const { return nullptr; }
+
+  // After a stop request, a seat that is waiting gives up with kCancelled.
+  virtual std::unique_ptr<Team> NewTeam(std::stop_token stop) const = 0;
+};
+
+}  // namespace spar
+
+#endif  // SPAR_ENGINE_PLAYERS_PLAYER_H_

@@ -1,0 +1,48 @@
+#include "evaluator/match/match.h"
+
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "evaluator/match/fixture_list.h"
+#include "evaluator/match/match_hall.h"
+
+namespace spar {
+
+absl::Status PlayMatch(const Game& game, const Player& player,
+                       const Player& opponent, const MatchOptions& options,
+                       const MatchCallbacks& callbacks,
+                       const std::stop_token& stop) {
+  const auto next_pair = [&]() -> std::optional<PairId> {
+    const std::optional<int64_t> number = callbacks.next_pair();
+    if (!number) return std::nullopt;
+    return PairId{.number = *number};
+  };
+  const std::array players = {&player, &opponent};
+  return PlayTournament(game, players, options, {next_pair, callbacks.on_pair},
+                        stop);
+}
+
+absl::Status PlayTournament(const Game& game,
+                            std::span<const Player* const> players,
+                            const MatchOptions& options,
+                            const TournamentCallbacks& callbacks,
+                            const std::stop_token& stop) {
+  std::stop_source halt;
+  const std::stop_callback relay(stop, [&] { halt.request_stop(); });
+  FixtureList fixtures(callbacks, halt.get_token());
+  absl::Status failure;  // Written only by the thread that causes the halt.
+  const auto play = [&] {
+    MatchHall hall(game, players, options, halt.get_token());
+    absl::Status status = hall.Run(fixtures);
+    if (!status.ok() && halt.request_stop()) failure = std::move(status);
+  };
+
+  std::vector<std::jthread> threads;
+  for (int i = 1; i < options.threads; ++i) threads.emplace_back(play);
+  play();
+  threads.clear();
+  return failure;
+}
+
+}  // namespace spar

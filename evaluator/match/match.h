@@ -1,0 +1,140 @@
+#ifndef SPAR_EVALUATOR_MATCH_MATCH_H_
+#define SPAR_EVALUATOR_MATCH_MATCH_H_
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "base/core_budget.h"
+#include "base/random.h"
+#include "engine/players/foul.h"
+#include "engine/players/match_clock.h"
+#include "engine/players/player.h"
+#include "games/game.h"
+
+namespace spar {
+
+struct GameReport {
+  Transcript transcript;
+  int half_points = 0;  // The player's: 0, 1 or 2 for a loss, draw or win.
+  std::string forfeit_cause;  // Empty unless the transcript says forfeited.
+
+  // In a game that is played for points: the player's lead over all its rounds,
+  // and how much of that the dice gave.
+  double points = 0;
+  double luck = 0;
+  int rounds = 0;
+
+  Foul foul = Foul::kCrash;  // Of a forfeit.
+  // Of the position after the opening, and the moves from there. No two early
+  // resignations have the same.
+  uint64_t fingerprint = 0;
+};
+
+// One pair of games of a tournament.
+struct PairId {
+  int player = 0;  // Their places among its players.
+  int opponent = 1;
+  int64_t number = 0;  // Among the pairs that these two play.
+
+  auto operator<=>(const PairId&) const = default;
+};
+
+// Two games from one opening and with the same dice. The player is the first
+// side in games[0], and the opponent is in games[1].
+struct PairReport {
+  int64_t number = 0;
+  std::array<GameReport, 2> games;
+  int player = 0;  // As in PairId.
+  int opponent = 1;
+
+  PairId id() const { return {player, opponent, number}; }
+
+  // The player's, from 0 to 4: an index into PairCounts.
+  int half_points() const {
+    return games[0].half_points + games[1].half_points;
+  }
+  double points() const { return games[0].points + games[1].points; }
+  double luck() const { return games[0].luck + games[1].luck; }
+  int rounds() const { return games[0].rounds + games[1].rounds; }
+
+  // The same for two pairs if one repeats the other. It is 0 with a forfeit, as
+  // those look alike, and leaving them out would favour whoever forfeits.
+  uint64_t fingerprint() const {
+    if (games[0].transcript.forfeited || games[1].transcript.forfeited)
+      return 0;
+    return DeriveSeed(games[0].fingerprint, games[1].fingerprint);
+  }
+};
+
+// How both games of a pair begin.
+struct Opening {
+  std::string start = {};        // As in Transcript.
+  std::vector<Move> moves = {};  // Legal, and they leave the game going.
+};
+
+struct MatchOptions {
+  // With a pair's number, this fixes its opening, its dice and all the random
+  // choices of our own players, whichever thread or machine plays it.
+  uint64_t seed = 0;
+  int threads = 1;
+  // On each thread. A game with a clock, or with a player that needs a core
+  // of its own, has its thread to itself.
+  int parallel_games = 32;
+  // Whether to measure luck, which takes the network of one of the players and
+  // costs as much as scoring the plays of every throw.
+  bool measure_luck = true;
+  // Counts the stopped games of a player that needs a judge, if the other
+  // player cannot. Without any judge they are played to the end.
+  const Adjudicator* adjudicator = nullptr;
+  // If set, each short piece of work is done under a lease from this budget.
+  CoreBudget* budget = nullptr;
+  CoreBudget::Priority priority = CoreBudget::Priority::kUrgent;
+  // Whether a player that can judge its own games comes before `adjudicator`.
+  bool players_judge = true;
+  // The pairs take these in turn. With none, the game makes up its own.
+  std::span<const Opening> openings = {};
+  std::optional<MatchClock> clock = std::nullopt;
+};
+
+// Both are called from the match's threads, one call at a time, with no lease
+// held. They may block, and may request a stop.
+struct MatchCallbacks {
+  // The number of a pair to play. After the first nullopt it is not called
+  // again, and the match ends with the games in progress.
+  std::function<std::optional<int64_t>()> next_pair;
+  // Pairs end in any order.
+  std::function<void(const PairReport&)> on_pair;
+};
+
+// Plays until the pairs run out, an error occurs, or a stop is requested. A
+// stop is no error: it drops the unfinished pairs and reports no more.
+absl::Status PlayMatch(const Game& game, const Player& player,
+                       const Player& opponent, const MatchOptions& options,
+                       const MatchCallbacks& callbacks,
+                       const std::stop_token& stop);
+
+// As MatchCallbacks.
+struct TournamentCallbacks {
+  std::function<std::optional<PairId>()> next_pair;
+  std::function<void(const PairReport&)> on_pair;
+};
+
+// The same among any number of players. A player's games on one thread share
+// its batches and its process, whoever the opponents are.
+absl::Status PlayTournament(const Game& game,
+                            std::span<const Player* const> players,
+                            const MatchOptions& options,
+                            const TournamentCallbacks& callbacks,
+                            const std::stop_token& stop);
+
+}  // namespace spar
+
+#endif  // SPAR_EVALUATOR_MATCH_MATCH_H_

@@ -1,0 +1,117 @@
+#include "export/data/training_shard.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "export/data/npz.h"
+#include "export/planes.h"
+#include "games/go/go.h"
+#include "games/go/position.h"
+#include "games/record.h"
+
+namespace spar {
+namespace {
+
+template <typename To, typename From>
+void AppendAll(std::vector<To>& to, const std::vector<From>& from) {
+  to.insert(to.end(), from.begin(), from.end());
+}
+
+// Odds in Go are a komi and a handicap, which the record must give.
+absl::StatusOr<std::string> RecordOf(const Game& game,
+                                     const TrainingGame& played) {
+  Transcript transcript = {.first_player = "Spar",
+                           .second_player = "Spar",
+                           .moves = played.moves,
+                           .round = absl::StrCat(played.number)};
+  if (go::RulesOf(game) == nullptr) return game.FormatRecord(transcript);
+  // A stored game keeps its result, however the moves would be counted now.
+  transcript.judged_score = played.result.score;
+  SPAR_ASSIGN_OR_RETURN(const auto start, game.StartWith(played.odds));
+  return go::MakeGo(static_cast<const go::Position&>(*start).rules())
+      ->FormatRecord(transcript);
+}
+
+}  // namespace
+
+absl::Status TrainingShard::Add(const TrainingGame& played) {
+  const Encoding& encoding = game_->encoding();
+  SPAR_ASSIGN_OR_RETURN(const std::string record, RecordOf(*game_, played));
+  records_ += record;
+
+  const TrainingBatch& batch = played.positions;
+  AppendPlanes(encoding, batch.points, planes_);
+  AppendAll(globals_, batch.globals);
+  AppendAll(policy_, batch.policy);
+  AppendAll(reply_, batch.reply);
+  AppendAll(outcomes_, batch.outcomes);
+  AppendAll(score_, batch.score);
+  AppendAll(ownership_, batch.ownership);
+  for (const auto [move, first_to_move] : played.places) {
+    const Outcome result =
+        first_to_move ? played.result : Opposite(played.result, encoding);
+    final_outcomes_.insert(final_outcomes_.end(), result.chances.begin(),
+                           result.chances.begin() + encoding.outcomes);
+    if (encoding.has_score)
+      final_score_.push_back(result.score / kPointsPerScoreUnit);
+    game_indexes_.push_back(games_);
+    moves_.push_back(move);
+    players_.push_back(first_to_move ? 0 : 1);
+  }
+  ++games_;
+  return absl::OkStatus();
+}
+
+int64_t TrainingShard::bytes() const {
+  const auto total = [](const auto&... lists) {
+    return ((lists.size() * sizeof(lists[0])) + ...);
+  };
+  return total(records_, planes_, globals_, policy_, reply_, outcomes_, score_,
+               ownership_, final_outcomes_, final_score_, game_indexes_, moves_,
+               players_);
+}
+
+bool TrainingShard::records_are_full() const {
+  return std::ssize(records_) >= kMaxRecordFileBytes / 2;
+}
+
+std::string TrainingShard::record_extension() const {
+  if (game_->family() == "go") return ".sgf";
+  return game_->family() == "backgammon" ? ".mat" : ".pdn";
+}
+
+absl::Status TrainingShard::WriteArrays(const Path& path) const {
+  const Encoding& encoding = game_->encoding();
+  NpzWriter npz;
+  absl::Status status;
+  const auto add = [&](const char* name, const auto& values, auto... sizes) {
+    status.Update(npz.Add(name, {positions(), sizes...}, values));
+  };
+  if (encoding.has_board())
+    add("planes", planes_, encoding.planes, encoding.height, encoding.width);
+  add("globals", globals_, encoding.globals);
+  if (encoding.policy_size() > 0) {
+    add("policy", policy_, encoding.policy_size());
+    add("reply", reply_, encoding.policy_size());
+  }
+  add("outcomes", outcomes_, encoding.outcomes);
+  add("final_outcomes", final_outcomes_, encoding.outcomes);
+  if (encoding.has_score) {
+    add("score", score_);
+    add("final_score", final_score_);
+  }
+  if (encoding.has_ownership)
+    add("ownership", ownership_, encoding.height, encoding.width);
+  add("game", game_indexes_);
+  add("move", moves_);
+  add("player", players_);
+  SPAR_RETURN_IF_ERROR(status);
+  return WriteFileAtomically(path, std::move(npz).Finish());
+}
+
+absl::Status TrainingShard::WriteRecords(const Path& path) const {
+  return WriteFileAtomically(path, records_);
+}
+
+}  // namespace spar

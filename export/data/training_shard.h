@@ -1,0 +1,73 @@
+#ifndef SPAR_EXPORT_DATA_TRAINING_SHARD_H_
+#define SPAR_EXPORT_DATA_TRAINING_SHARD_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "base/files.h"
+#include "games/game.h"
+#include "net/training/trainer.h"
+
+namespace spar {
+
+// A finished game of self-play.
+struct TrainingGame {
+  // Where in the game a training position stands.
+  struct Place {
+    int move;  // The moves before it.
+    bool first_to_move;
+  };
+
+  int64_t number = 0;  // In its run.
+  Odds odds;
+  std::vector<Move> moves;
+  Outcome result;  // For the first player.
+  TrainingBatch positions;
+  std::vector<Place> places;  // One for each position.
+};
+
+// Whole games, gathered for a pair of files: NumPy arrays of their positions,
+// and their records. docs/training-data.md lays them out.
+class TrainingShard {
+ public:
+  explicit TrainingShard(const Game& game) : game_(&game) {}
+
+  // Its odds and moves must be legal.
+  absl::Status Add(const TrainingGame& played);
+
+  int games() const { return games_; }
+  int64_t positions() const { return std::ssize(game_indexes_); }
+  // Of the arrays and the records, before compression.
+  int64_t bytes() const;
+  // Whether more games might make the records too long to read back.
+  bool records_are_full() const;
+
+  // Such as ".sgf".
+  std::string record_extension() const;
+  absl::Status WriteArrays(const Path& path) const;
+  absl::Status WriteRecords(const Path& path) const;
+
+ private:
+  const Game* game_;
+  int games_ = 0;
+  std::string records_;
+
+  std::vector<uint8_t> planes_;
+  std::vector<float> globals_;
+  std::vector<float> policy_;
+  std::vector<float> reply_;
+  std::vector<float> outcomes_;
+  std::vector<float> score_;
+  std::vector<int8_t> ownership_;
+  std::vector<float> final_outcomes_;
+  std::vector<float> final_score_;
+  std::vector<int32_t> game_indexes_;
+  std::vector<int32_t> moves_;
+  std::vector<uint8_t> players_;
+};
+
+}  // namespace spar
+
+#endif  // SPAR_EXPORT_DATA_TRAINING_SHARD_H_

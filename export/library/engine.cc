@@ -1,0 +1,199 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <memory>
+#include <span>
+#include <stop_token>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "export/library/boundary.h"
+#include "export/library/first_look.h"
+#include "export/library/model.h"
+#include "export/library/position.h"
+#include "export/library/searcher.h"
+#include "search/expectimax.h"
+
+struct spar_stop {
+  std::stop_source source;
+};
+
+struct spar_engine {
+  std::shared_ptr<const spar::Game> game;
+  std::shared_ptr<const spar::Network> network;
+  spar_engine_options options;
+  // Each is made when it is needed, and put here only by a call that succeeds,
+  // so that nothing half done outlasts an error.
+  std::unique_ptr<spar::capi::FirstLook> first_look;
+  std::unique_ptr<spar::capi::Searcher> searcher;
+  std::vector<spar::capi::Report> reports;
+};
+
+namespace spar::capi {
+namespace {
+
+constexpr int kDefaultVisits = 800;
+constexpr int kMaxVisits = 1'000'000'000;
+constexpr int kMaxThreads = 1024;
+constexpr int kDefaultTreeMegabytes = 1024;
+constexpr int kMaxTreeMegabytes = 16'384;  // A tree's indices have 31 bits.
+
+absl::Status CheckRange(std::string_view field, int value, int most) {
+  if (value >= 0 && value <= most) return absl::OkStatus();
+  return Refusal(
+      SPAR_BAD_ARGUMENT,
+      absl::StrCat(field, " is ", value, "; it must be from 0 to ", most));
+}
+
+absl::StatusOr<spar_engine_options> OptionsOf(
+    const spar_engine_options* given) {
+  spar_engine_options options = {};
+  SPAR_RETURN_IF_ERROR(ReadSized(given, options, "spar_engine_options"));
+  SPAR_RETURN_IF_ERROR(CheckRange("threads", options.threads, kMaxThreads));
+  SPAR_RETURN_IF_ERROR(
+      CheckRange("tree_megabytes", options.tree_megabytes, kMaxTreeMegabytes));
+  if (options.threads == 0) options.threads = 1;
+  if (options.tree_megabytes == 0)
+    options.tree_megabytes = kDefaultTreeMegabytes;
+  return options;
+}
+
+absl::StatusOr<Bounds> BoundsOf(const spar_limits* given, const Game& game) {
+  constexpr int kMaxPlies = ExpectimaxLimits::kMaxPly;
+  constexpr double kForever = std::numeric_limits<double>::infinity();
+  spar_limits limits = {};
+  SPAR_RETURN_IF_ERROR(ReadSized(given, limits, "spar_limits"));
+  SPAR_RETURN_IF_ERROR(CheckRange("visits", limits.visits, INT32_MAX));
+  SPAR_RETURN_IF_ERROR(CheckRange("plies", limits.plies, kMaxPlies));
+  if (std::isnan(limits.seconds) || limits.seconds < 0) {
+    return Refusal(
+        SPAR_BAD_ARGUMENT,
+        absl::StrCat("seconds is ", limits.seconds, "; it must be 0 or more"));
+  }
+  if (limits.plies > 0 && game.encoding().policy_size() > 0) {
+    return Refusal(SPAR_BAD_ARGUMENT,
+                   absl::StrCat("plies counts throws of the dice; for ",
+                                game.name(), " give visits or seconds"));
+  }
+  if (limits.visits == 0) {
+    const bool limited =
+        limits.plies > 0 || limits.seconds > 0 || limits.stop != nullptr;
+    limits.visits = limited ? kMaxVisits : kDefaultVisits;
+  }
+  return Bounds{.visits = std::min(limits.visits, kMaxVisits),
+                .plies = limits.plies > 0 ? limits.plies : kMaxPlies,
+                .seconds = limits.seconds > 0 ? limits.seconds : kForever,
+                .stop = limits.stop != nullptr ? limits.stop->source.get_token()
+                                               : std::stop_token()};
+}
+
+absl::Status CheckGame(const spar_engine& engine,
+                       const spar_position* position) {
+  SPAR_REFUSE_NULL(position);
+  if (position->game == engine.game ||
+      position->game->name() == engine.game->name())
+    return absl::OkStatus();
+  return Refusal(SPAR_WRONG_GAME,
+                 absl::StrCat("the position is one of ", position->game->name(),
+                              ", but the engine plays ", engine.game->name()));
+}
+
+absl::Status Evaluate(spar_engine& engine,
+                      std::span<const spar_position* const> positions,
+                      std::span<const spar_report*> reports) {
+  for (size_t i = 0; i < positions.size(); ++i) {
+    const absl::Status status = CheckGame(engine, positions[i]);
+    if (!status.ok()) return Placed(absl::StrCat("positions[", i, "]"), status);
+  }
+  std::unique_ptr<FirstLook> first_look = std::move(engine.first_look);
+  if (first_look == nullptr)
+    first_look = std::make_unique<FirstLook>(engine.game, *engine.network);
+  engine.reports.assign(positions.size(), {});
+  SPAR_RETURN_IF_ERROR(first_look->Evaluate(positions, engine.reports));
+  engine.first_look = std::move(first_look);
+  for (size_t i = 0; i < positions.size(); ++i)
+    reports[i] = engine.reports[i].Publish(*positions[i]->state);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<const spar_report*> Search(spar_engine& engine,
+                                          const spar_position* position,
+                                          const spar_limits* limits) {
+  SPAR_RETURN_IF_ERROR(CheckGame(engine, position));
+  SPAR_ASSIGN_OR_RETURN(const Bounds bounds, BoundsOf(limits, *engine.game));
+  if (position->state->turn() == Turn::kOver)
+    return Refusal(SPAR_WRONG_TURN, "the game is over");
+  if (position->state->turn() == Turn::kChance)
+    return Refusal(SPAR_WRONG_TURN, "the dice must be thrown first");
+  std::unique_ptr<Searcher> searcher = std::move(engine.searcher);
+  if (searcher == nullptr)
+    searcher = Searcher::For(engine.game, *engine.network, engine.options);
+  engine.reports.resize(1);
+  SPAR_ASSIGN_OR_RETURN(engine.reports.front(),
+                        searcher->Search(*position, bounds));
+  engine.searcher = std::move(searcher);
+  return engine.reports.front().Publish(*position->state);
+}
+
+}  // namespace
+}  // namespace spar::capi
+
+using spar::capi::Guarded;
+
+spar_status spar_engine_new(const spar_model* model,
+                            const spar_engine_options* options,
+                            spar_engine** engine) {
+  return Guarded([&]() -> absl::Status {
+    SPAR_REFUSE_NULL(engine);
+    *engine = nullptr;
+    SPAR_REFUSE_NULL(model);
+    SPAR_ASSIGN_OR_RETURN(const auto full, spar::capi::OptionsOf(options));
+    *engine = new spar_engine{model->game, model->network, full, {}, {}, {}};
+    return absl::OkStatus();
+  });
+}
+
+void spar_engine_free(spar_engine* engine) { delete engine; }
+
+spar_status spar_evaluate(spar_engine* engine,
+                          const spar_position* const* positions, size_t count,
+                          const spar_report** reports) {
+  return Guarded([&] {
+    if (reports != nullptr) std::fill_n(reports, count, nullptr);
+    SPAR_REFUSE_NULL(engine);
+    if (count == 0) return absl::OkStatus();
+    SPAR_REFUSE_NULL(reports);
+    SPAR_REFUSE_NULL(positions);
+    return spar::capi::Evaluate(*engine, {positions, count}, {reports, count});
+  });
+}
+
+spar_status spar_search(spar_engine* engine, const spar_position* position,
+                        const spar_limits* limits, const spar_report** report) {
+  return Guarded([&]() -> absl::Status {
+    SPAR_REFUSE_NULL(report);
+    *report = nullptr;
+    SPAR_REFUSE_NULL(engine);
+    SPAR_ASSIGN_OR_RETURN(*report,
+                          spar::capi::Search(*engine, position, limits));
+    return absl::OkStatus();
+  });
+}
+
+spar_status spar_stop_new(spar_stop** stop) {
+  return Guarded([&] {
+    SPAR_REFUSE_NULL(stop);
+    *stop = nullptr;
+    *stop = new spar_stop;
+    return absl::OkStatus();
+  });
+}
+
+void spar_stop_request(spar_stop* stop) {
+  if (stop != nullptr) stop->source.request_stop();
+}
+
+void spar_stop_free(spar_stop* stop) { delete stop; }

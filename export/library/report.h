@@ -1,0 +1,52 @@
+#ifndef SPAR_EXPORT_LIBRARY_REPORT_H_
+#define SPAR_EXPORT_LIBRARY_REPORT_H_
+
+#include <algorithm>
+#include <vector>
+
+#include "export/library/include/spar.h"
+#include "games/game.h"
+
+namespace spar::capi {
+
+inline spar_value ValueOf(const Game& game, const Outcome& outcome) {
+  static_assert(sizeof(spar_value::chances) == sizeof(Outcome::chances));
+  spar_value value = {};
+  value.value = game.Value(outcome);
+  value.lead = outcome.score;
+  std::ranges::copy(outcome.chances, value.chances);
+  return value;
+}
+
+// Turns the first player's outcome into the value for the viewer of `state`.
+inline spar_value ViewersValue(const Game& game, const State& state,
+                               const Outcome& outcome) {
+  return ValueOf(game, state.viewer() == Turn::kSecond
+                           ? Opposite(outcome, game.encoding())
+                           : outcome);
+}
+
+// What a spar_report points into.
+struct Report {
+  // Valid until this changes.
+  const spar_report* Publish(const State& state) {
+    published = {.side = static_cast<spar_turn>(state.viewer()),
+                 .value = value,
+                 .choices = choices.data(),
+                 .choice_count = choices.size(),
+                 .line = line.data(),
+                 .line_length = line.size(),
+                 .ownership = ownership.empty() ? nullptr : ownership.data()};
+    return &published;
+  }
+
+  spar_value value = {};
+  std::vector<spar_choice> choices;
+  std::vector<Move> line;
+  std::vector<float> ownership;
+  spar_report published = {};
+};
+
+}  // namespace spar::capi
+
+#endif  // SPAR_EXPORT_LIBRARY_REPORT_H_

@@ -1,0 +1,176 @@
+#include "export/onnx/onnx.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "base/output_file.h"
+#include "base/status_macros.h"
+#include "export/onnx/backgammon.h"
+#include "export/onnx/graph.h"
+#include "export/onnx/layers.h"
+#include "games/backgammon/rules.h"
+#include "games/go/go.h"
+#include "net/model/adapt.h"
+
+namespace spar {
+namespace {
+
+// The network of net/model/architecture.h.
+class OnnxWriter {
+ public:
+  OnnxWriter(const Model& model, const Game& game, OnnxGraph& graph)
+      : model_(model),
+        encoding_(model.encoding),
+        any_size_(go::RulesOf(game) != nullptr),
+        points_input_(game.points_input()),
+        graph_(graph),
+        layers_(model, graph) {}
+
+  void Perceptron() {
+    const std::string globals =
+        graph_.Input("globals", {"batch", encoding_.globals});
+    std::string x = globals;
+    for (int i = 0; i < model_.architecture.blocks; ++i)
+      x = graph_.Node("Relu", {layers_.Dense(HiddenLayerName(i), x)});
+    x = layers_.Dense("value.outcomes", x);
+    if (const auto rules = backgammon::ParseRules(model_.game); rules.ok())
+      x = RuleOutInGraph(*rules, globals, x, graph_);
+    Outcomes(x);
+  }
+
+  void ResidualNetwork() {
+    std::string x = Stem();
+    for (int i = 0; i < model_.architecture.blocks; ++i) x = Block(i, x);
+    const std::string y = layers_.Act("trunk.act", x);
+    PolicyHead(y);
+    ValueHead(y);
+  }
+
+ private:
+  // A size that holds for one board, or else the name of a free one.
+  OnnxGraph::Shape::value_type Size(int fixed, const char* name) const {
+    if (any_size_) return name;
+    return fixed;
+  }
+
+  std::string Stem() {
+    const std::string planes = graph_.Input(
+        "planes", {"batch", encoding_.planes, Size(encoding_.height, "size"),
+                   Size(encoding_.width, "size")});
+    std::string globals = graph_.Input("globals", {"batch", encoding_.globals});
+    if (any_size_) growth_ = Growth(planes);
+    if (growth_ && points_input_) globals = InOwnPoints(globals);
+    const std::string map = layers_.Conv("stem.conv", planes);
+    return layers_.AddToPoints(map, layers_.Dense("stem.globals", globals));
+  }
+
+  // The board's area over that of the model's own.
+  std::string Growth(const std::string& planes) {
+    const std::string sides =
+        graph_.ToFloat(graph_.Node("Shape", {planes}, {{"start", 2}}));
+    const Tensor own = {{1}, {static_cast<float>(encoding_.points())}};
+    return graph_.Node("Div", {graph_.Node("ReduceProd", {sides}),
+                               graph_.Constant("own_points", own)});
+  }
+
+  // Divides the global that counts points by the growth, and the others by 1.
+  std::string InOwnPoints(const std::string& globals) {
+    const int count = encoding_.globals;
+    Tensor counts_points = {{count}, std::vector<float>(count, 0)};
+    Tensor others = {{count}, std::vector<float>(count, 1)};
+    std::swap(counts_points.values[*points_input_],
+              others.values[*points_input_]);
+    std::string divisors = graph_.Node(
+        "Mul", {*growth_, graph_.Constant("counts_points", counts_points)});
+    divisors = graph_.Node(
+        "Add", {divisors, graph_.Constant("counts_no_points", others)});
+    return graph_.Node("Div", {globals, divisors});
+  }
+
+  std::string Block(int index, const std::string& x) {
+    const std::string block = absl::StrCat("blocks.", index);
+    const std::string a = layers_.Act(block + ".act1", x);
+    std::string inner;
+    if (model_.architecture.IsPoolingBlock(index)) {
+      const std::string pooled = layers_.MeansAndMaxima(
+          layers_.ConvAct(block + ".convg", block + ".actg", a));
+      inner = layers_.ConvPoolAct(block + ".conv1", block + ".pool",
+                                  block + ".act2", a, pooled);
+    } else {
+      inner = layers_.ConvAct(block + ".conv1", block + ".act2", a);
+    }
+    return graph_.Node("Add", {x, layers_.Conv(block + ".conv2", inner)});
+  }
+
+  void PolicyHead(const std::string& y) {
+    const std::string pooled = layers_.MeansAndMaxima(
+        layers_.ConvAct("policy.convg", "policy.actg", y));
+    std::string logits = layers_.Conv(
+        "policy.points", layers_.ConvPoolAct("policy.conv", "policy.pool",
+                                             "policy.act", y, pooled));
+    logits = graph_.Node("Transpose", {logits},
+                         {{"perm", std::vector<int64_t>{0, 2, 3, 1}}});
+    logits = graph_.Node("Flatten", {logits});
+    if (encoding_.policy_extras > 0) {
+      logits = graph_.Node("Concat",
+                           {logits, layers_.Dense("policy.extras", pooled)},
+                           {{"axis", 1}});
+    }
+    graph_.Output("policy_logits", logits,
+                  {"batch", Size(encoding_.policy_size(), "moves")});
+  }
+
+  void ValueHead(const std::string& y) {
+    const std::string v = layers_.ConvAct("value.conv", "value.act", y);
+    const std::string hidden =
+        graph_.Node("Relu", {layers_.Dense("value.hidden", layers_.Means(v))});
+    Outcomes(layers_.Dense("value.outcomes", hidden));
+    if (encoding_.has_score) {
+      std::string score = layers_.Dense("value.score", hidden);
+      if (growth_) score = graph_.Node("Mul", {score, *growth_});
+      graph_.Output("score", graph_.NodeOnAxes("Squeeze", score, {1}),
+                    {"batch"});
+    }
+    if (encoding_.has_ownership) {
+      graph_.Output(
+          "ownership_logits",
+          graph_.NodeOnAxes("Squeeze", layers_.Conv("value.ownership", v), {1}),
+          {"batch", Size(encoding_.height, "size"),
+           Size(encoding_.width, "size")});
+    }
+  }
+
+  void Outcomes(const std::string& logits) {
+    graph_.Output("outcome_logits", logits, {"batch", encoding_.outcomes});
+  }
+
+  const Model& model_;
+  const Encoding& encoding_;
+  const bool any_size_;
+  const std::optional<int> points_input_;
+  OnnxGraph& graph_;
+  OnnxLayers layers_;
+  std::optional<std::string> growth_;
+};
+
+}  // namespace
+
+absl::Status ExportOnnx(Model model, const Game& game, const Path& path) {
+  OnnxGraph graph(absl::StrCat("spar_", game.family()));
+  graph.AddMetadata("game", model.game);
+  graph.AddMetadata("feature_version", absl::StrCat(model.encoding.version));
+  graph.AddMetadata("origin", model.origin);
+  if (model.encoding.has_board()) {
+    PoolAsOnOwnBoard(model);
+    OnnxWriter(model, game, graph).ResidualNetwork();
+  } else {
+    OnnxWriter(model, game, graph).Perceptron();
+  }
+  SPAR_ASSIGN_OR_RETURN(const std::string file, graph.Serialize());
+  return WriteOutputFile(path, FileKind::kOnnx, file);
+}
+
+}  // namespace spar

@@ -1,0 +1,18 @@
+#ifndef SPAR_EXPORT_ONNX_ONNX_H_
+#define SPAR_EXPORT_ONNX_ONNX_H_
+
+#include "absl/status/status.h"
+#include "base/files.h"
+#include "games/game.h"
+#include "net/model/model.h"
+
+namespace spar {
+
+// Writes a network as an ONNX model with the inputs and outputs of
+// docs/contract.md. `game` must have the model's encoding. A Go network takes a
+// board of any size, and adapts to it as AdaptModel would.
+absl::Status ExportOnnx(Model model, const Game& game, const Path& path);
+
+}  // namespace spar
+
+#endif  // SPAR_EXPORT_ONNX_ONNX_H_

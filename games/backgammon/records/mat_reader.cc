@@ -1,0 +1,221 @@
+#include "games/backgammon/records/mat_reader.h"
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "base/status_macros.h"
+#include "games/backgammon/position_id.h"
+#include "games/backgammon/records/mat_row.h"
+#include "games/backgammon/records/score_sheet.h"
+#include "games/excerpt.h"
+#include "games/formats/utf8.h"
+
+namespace spar::backgammon {
+namespace {
+
+// Each game copies its match's tags.
+constexpr size_t kMaxTags = 100;
+constexpr size_t kMaxTagBytes = 1000;
+constexpr size_t kMaxLineBytes = 10'000;
+// Far more than the plays and doubles of the longest game.
+constexpr size_t kMaxEntries = 10'000;
+
+auto LinesOf(std::string_view text) {
+  return absl::StrSplit(text, absl::StrContains(text, '\n') ? '\n' : '\r');
+}
+
+// Removes the number from the front of the text, if there is one.
+std::optional<int> ConsumeNumber(std::string_view& text) {
+  const std::string_view rest = absl::StripLeadingAsciiWhitespace(text);
+  const std::string_view digits =
+      rest.substr(0, rest.find_first_not_of("0123456789"));
+  int number = 0;
+  if (!absl::SimpleAtoi(digits, &number)) return std::nullopt;
+  text = rest.substr(digits.size());
+  return number;
+}
+
+// These four take a line with no white space around it.
+
+bool IsComment(std::string_view line) {
+  return line.starts_with(';') || line.starts_with('#');
+}
+
+std::optional<int> MatchLengthOf(std::string_view line) {
+  const std::optional<int> length = ConsumeNumber(line);
+  return absl::StartsWithIgnoreCase(line, " point match") ? length
+                                                          : std::nullopt;
+}
+
+bool BeginsGame(std::string_view line) {
+  return absl::ConsumePrefix(&line, "Game ") && ConsumeNumber(line);
+}
+
+// As in: ; [Event "Club night"]
+std::optional<Tag> TagOf(std::string_view comment) {
+  std::string_view text = absl::StripLeadingAsciiWhitespace(comment.substr(1));
+  if (text.size() > kMaxTagBytes || !absl::ConsumePrefix(&text, "[") ||
+      !absl::ConsumeSuffix(&text, "\"]")) {
+    return std::nullopt;
+  }
+  const std::pair<std::string, std::string> parts =
+      absl::StrSplit(text, absl::MaxSplits(" \"", 1));
+  return Tag{parts.first, parts.second};
+}
+
+// As in "Ann : 2      Bob : 0". A colon in a name has no number after it.
+bool ParseHeading(std::string_view line, ScoreSheet& sheet) {
+  for (const int side : {0, 1}) {
+    std::optional<int> score;
+    for (size_t colon = line.find(':'); !score;
+         colon = line.find(':', colon + 1)) {
+      if (colon == std::string_view::npos) return false;
+      std::string_view rest = line.substr(colon + 1);
+      score = ConsumeNumber(rest);
+      if (!score) continue;
+      sheet.players[side] = absl::StripAsciiWhitespace(line.substr(0, colon));
+      sheet.score[side] = *score;
+      line = rest;
+    }
+  }
+  return true;
+}
+
+class MatReader {
+ public:
+  MatReader(std::string_view file, const RecordOptions& options,
+            RecordSink sink)
+      : file_(file), options_(options), sink_(sink) {}
+
+  absl::Status ReadLine(std::string_view written) {
+    ++line_;
+    const std::string plain = ToUtf8Line(absl::StrReplaceAll(
+        written.substr(0, kMaxLineBytes), {{"\t", "        "}}));
+    // Files that were joined have a byte-order mark at each seam.
+    const std::string_view line = absl::StripPrefix(plain, kByteOrderMark);
+    const std::string_view text = absl::StripAsciiWhitespace(line);
+    if (written.size() > kMaxLineBytes && sheet_ && !IsComment(text))
+      Fail(0, absl::StrCat("a line has at most ", kMaxLineBytes, " bytes"));
+    if (text.empty()) return absl::OkStatus();
+    if (std::exchange(heading_is_next_, false)) {
+      if (ParseHeading(text, *sheet_)) return absl::OkStatus();
+      Fail(0, "the players and scores are missing, as in Ann : 0  Bob : 0");
+    }
+    if (IsComment(text)) {
+      const std::optional<Tag> tag = TagOf(text);
+      if (tag && next_tags_.size() < kMaxTags) next_tags_.push_back(*tag);
+    } else if (const std::optional<int> length = MatchLengthOf(text)) {
+      SPAR_RETURN_IF_ERROR(EndGame());
+      length_ = *length;
+      tags_ = std::exchange(next_tags_, {});
+    } else if (BeginsGame(text)) {
+      SPAR_RETURN_IF_ERROR(EndGame());
+      BeginGame();
+    } else if (sheet_ && error_.ok()) {
+      ReadRow(line);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status EndGame() {
+    const std::optional<ScoreSheet> sheet = std::exchange(sheet_, std::nullopt);
+    if (!sheet) return absl::OkStatus();
+    if (!error_.ok()) return sink_(std::exchange(error_, absl::OkStatus()));
+    return sink_(CheckSheet(file_, *sheet, options_));
+  }
+
+ private:
+  void BeginGame() {
+    sheet_ = ScoreSheet();
+    sheet_->number = ++games_;
+    sheet_->line = line_;
+    sheet_->rules.match_length = length_;
+    sheet_->tags = tags_;
+    heading_is_next_ = true;
+    for (const auto& [name, value] : tags_) {
+      if (name == "Rules" && value == "book") sheet_->rules.book = true;
+      if (name == "Variation" && !absl::EqualsIgnoreCase(value, "backgammon"))
+        Fail(0, absl::StrCat("this is ", Excerpt(value), ", not backgammon"));
+      if (name == "SetUp") SetUp(value);
+    }
+    // Only a match's first game begins there.
+    std::erase_if(tags_, [](const Tag& tag) { return tag.name == "SetUp"; });
+  }
+
+  void SetUp(std::string_view position_id) {
+    const absl::StatusOr<Board> board = ParsePositionId(position_id);
+    if (board.ok()) {
+      sheet_->set_up = *board;
+    } else {
+      Fail(0, board.status().message());
+    }
+  }
+
+  void ReadRow(std::string_view line) {
+    std::string_view row = line;
+    std::optional<int> number = ConsumeNumber(row);
+    if (!number || !absl::ConsumePrefix(&row, ")")) {
+      number = 0;
+      row = line;
+    }
+    absl::StatusOr<std::vector<Entry>> entries = ParseMatRow(row);
+    if (!entries.ok()) {
+      Fail(*number, entries.status().message());
+      return;
+    }
+    for (Entry& entry : *entries) {
+      entry.line = line_;
+      entry.number = *number;
+      sheet_->entries.push_back(std::move(entry));
+    }
+    if (sheet_->entries.size() > kMaxEntries)
+      Fail(*number,
+           absl::StrCat("a game has at most ", kMaxEntries, " entries"));
+  }
+
+  void Fail(int move, std::string_view cause) {
+    error_.Update(RecordError(file_, line_, games_, move, cause));
+  }
+
+  std::string_view file_;
+  const RecordOptions& options_;
+  RecordSink sink_;
+  int line_ = 0;
+  int games_ = 0;
+  int length_ = 0;
+  std::vector<Tag> tags_;
+  std::vector<Tag> next_tags_;  // For the match that is yet to begin.
+  std::optional<ScoreSheet> sheet_;
+  bool heading_is_next_ = false;
+  absl::Status error_;  // The first in this game.
+};
+
+}  // namespace
+
+bool IsMat(std::string_view text) {
+  for (std::string_view line : LinesOf(text)) {
+    line = absl::StripAsciiWhitespace(line);
+    if (!line.empty() && !IsComment(line))
+      return MatchLengthOf(line).has_value();
+  }
+  return false;
+}
+
+absl::Status ReadMat(std::string_view file, std::string_view text,
+                     const RecordOptions& options, RecordSink sink) {
+  MatReader reader(file, options, sink);
+  for (const std::string_view line : LinesOf(text))
+    SPAR_RETURN_IF_ERROR(reader.ReadLine(line));
+  return reader.EndGame();
+}
+
+}  // namespace spar::backgammon

@@ -1,0 +1,22 @@
+#ifndef SPAR_GAMES_BACKGAMMON_RECORDS_MAT_WRITER_H_
+#define SPAR_GAMES_BACKGAMMON_RECORDS_MAT_WRITER_H_
+
+#include <string>
+
+#include "games/backgammon/rules.h"
+#include "games/game.h"
+
+namespace spar::backgammon {
+
+// A match, or one game for money, in the .mat format, with the first player in
+// the left column unless the running score swaps them. Several may follow each
+// other in a file.
+//
+// The format has no place for a throw that was not played, so one that was
+// thrown again or conceded is left out. Nor has it one for a set-up, so that
+// goes in a tag of our own. Conceding a game also concedes its match.
+std::string FormatMat(const Rules& rules, const Transcript& transcript);
+
+}  // namespace spar::backgammon
+
+#endif  // SPAR_GAMES_BACKGAMMON_RECORDS_MAT_WRITER_H_

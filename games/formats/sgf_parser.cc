@@ -1,0 +1,259 @@
+#include "games/formats/sgf_parser.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "games/formats/sgf_text.h"
+#include "games/record.h"
+
+namespace spar {
+namespace {
+
+// Grows a tree from its marks and properties, in the order of the text.
+class TreeBuilder {
+ public:
+  explicit TreeBuilder(SgfGame& game) : game_(game) {}
+
+  void AddMark(char mark) {
+    in_node_ = mark == ';';
+    if (mark == '(') {
+      forks_.push_back(node_);
+    } else if (mark == ')') {
+      node_ = forks_.back();
+      forks_.pop_back();
+    } else if (game_.nodes.empty()) {
+      game_.nodes.emplace_back();
+    } else {
+      game_.AddChild(std::exchange(node_, game_.nodes.size()));
+    }
+  }
+
+  void Add(SgfProperty property) {
+    if (!in_node_) AddMark(';');
+    game_.nodes[node_].properties.push_back(std::move(property));
+  }
+
+ private:
+  SgfGame& game_;
+  int node_ = 0;
+  bool in_node_ = false;
+  std::vector<int> forks_;  // Where each open variation branched off.
+};
+
+// Before FF[4] only the capitals counted: "SiZe" is SZ.
+std::string ShortName(std::string_view written) {
+  std::string name(written);
+  std::erase_if(name, absl::ascii_islower);
+  return name.empty() || !absl::ascii_isupper(name.front())
+             ? absl::AsciiStrToUpper(written)
+             : name;
+}
+
+// Names, comments and the like, in which people type anything.
+bool HoldsProse(std::string_view name) {
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"AN", "AP", "BR", "BT", "C",  "CP", "EV", "GC", "GN", "N",  "ON",
+       "OT", "PB", "PC", "PW", "RE", "RO", "SO", "TE", "US", "WR", "WT"});
+  return std::ranges::binary_search(kNames, name);
+}
+
+bool MayFollowValue(std::string_view text) {
+  text = SkipSgfSpace(text);
+  return text.empty() || absl::StrContains("[;()", text.front()) ||
+         BeginsSgfProperty(text);
+}
+
+bool GoesOnAsSgf(std::string_view text) {
+  return !SkipSgfSpace(text).empty() && MayFollowValue(text);
+}
+
+// Where the last "]" before any "[" is, if more SGF follows it; or else npos.
+size_t FindLateClose(std::string_view text) {
+  const size_t at = text.substr(0, text.find('[')).rfind(']');
+  return at != std::string_view::npos && GoesOnAsSgf(text.substr(at + 1))
+             ? at
+             : std::string_view::npos;
+}
+
+// Whether, before `end`, more of a game follows a "]" that pairs with no "[".
+bool ClosesValue(std::string_view text, size_t end) {
+  int open = 0;
+  for (size_t i = 0; i < std::min(end, text.size()); ++i) {
+    if (text[i] == '[') ++open;
+    if (text[i] != ']') continue;
+    const std::string_view rest = SkipSgfSpace(text.substr(i + 1));
+    const bool is_apart =
+        rest.starts_with('(') && (!BeginsSgfGame(rest) || BeginsSgfRoot(rest));
+    if (open == 0 && GoesOnAsSgf(rest) && !is_apart) return true;
+    open = std::max(open - 1, 0);
+  }
+  return false;
+}
+
+// Whether a "[" after this text would look like that of a property.
+bool EndsInName(std::string_view text) {
+  if (absl::ascii_isalpha(text.back())) return true;
+  return absl::ascii_isupper(absl::StripTrailingAsciiWhitespace(text).back());
+}
+
+// Where the "]" is that closes the "[" with which `text` begins, or npos. Not
+// every program escapes the others. One that pairs with a "[", as in
+// "PB[Ann [3k]]", is passed over unless SGF goes on from there. In prose so is
+// a lone one, unless that would swallow what may be a property.
+size_t FindEndOfValue(std::string_view text, bool is_prose) {
+  size_t first_lone = std::string_view::npos;
+  size_t late_close = FindLateClose(text.substr(1)) + 1;  // 0 for none.
+  int open = 0;
+  for (size_t i = 1; i < text.size(); ++i) {
+    const std::string_view rest = text.substr(i + 1);
+    if (text[i] == '\\') {
+      ++i;
+    } else if (text[i] == '[') {
+      if (first_lone < i && EndsInName(text.substr(0, i))) break;
+      late_close = i + FindLateClose(rest) + 1;
+      ++open;
+    } else if (text[i] == ']') {
+      const bool goes_on =
+          is_prose &&
+          (i < late_close || (open > 0 && SkipSgfSpace(rest).starts_with('[')));
+      if (!goes_on && MayFollowValue(rest)) return i;
+      if (open > 0) {
+        --open;
+      } else if (is_prose) {
+        first_lone = std::min(first_lone, i);
+      } else {
+        return i;
+      }
+    }
+  }
+  return first_lone;
+}
+
+}  // namespace
+
+SgfParser::SgfParser(std::string_view file, std::string_view text)
+    : file_(file), at_{text} {
+  Skip(FindSgfGame(text));
+}
+
+absl::StatusOr<SgfGame> SgfParser::Next() {
+  SgfGame game;
+  game.number = ++games_;
+  game.line = at_.line;
+  game.text = at_.text;
+  items_ = 0;
+  ReadTree(game);
+  game.text.remove_suffix(at_.text.size());
+  SkipSpace();
+  if (at_.text.starts_with(";B[") || at_.text.starts_with(";W["))
+    Fail(at_.line, "a ) ends the game before its last moves");
+  const size_t next_game = FindSgfGame(at_.text);
+  if (has_prose_ && ClosesValue(at_.text, next_game))
+    FailAsStray(at_.line, "a ) ends the game inside a value");
+  Skip(next_game);
+  if (error_.ok()) return game;
+  return std::exchange(error_, absl::OkStatus());
+}
+
+// A game that lacks its end swallows those after it as variations. Once that
+// has happened, whatever looks like a root is taken for the next game.
+void SgfParser::ReadTree(SgfGame& game) {
+  TreeBuilder builder(game);
+  std::optional<Place> next_root;
+  int depth = 0;
+  for (; !done(); SkipSpace()) {
+    const char mark = at_.text.front();
+    if (absl::ascii_isalpha(mark)) {
+      SgfProperty property = ReadProperty();
+      if (error_.ok()) builder.Add(std::move(property));
+      continue;
+    }
+    if (mark == '(' && depth > 0 && !next_root && BeginsSgfRoot(at_.text)) {
+      next_root = at_;
+      if (cut_short_) break;
+    }
+    if (!absl::StrContains("(;)", mark) && error_.ok()) {
+      FailAsStray(at_.line,
+                  absl::StrCat("'", absl::CHexEscape(at_.text.substr(0, 1)),
+                               "' is out of place"));
+    }
+    if (mark == ')' ? error_.ok() : Admit()) builder.AddMark(mark);
+    Skip(1);
+    if (mark == '(') ++depth;
+    if (mark == ')' && --depth == 0) return;
+  }
+  Fail(game.line, "a ( is never closed");
+  at_ = next_root.value_or(at_);
+  cut_short_ = true;
+}
+
+SgfProperty SgfParser::ReadProperty() {
+  const std::string_view name = LeadingSgfName(at_.text);
+  SgfProperty property = {ShortName(name), {}, at_.line};
+  const bool is_prose = HoldsProse(property.name);
+  has_prose_ |= is_prose;
+  Skip(name.size());
+  for (SkipSpace(); at_.text.starts_with('['); SkipSpace()) {
+    std::string value = ReadValue(is_prose);
+    if (Admit()) property.values.push_back(std::move(value));
+  }
+  if (property.values.empty())
+    FailAsStray(property.line, "a property has no [value]");
+  return property;
+}
+
+std::string SgfParser::ReadValue(bool is_prose) {
+  const size_t end = FindEndOfValue(at_.text, is_prose);
+  if (end == std::string_view::npos) {
+    Fail(at_.line, "a [ is never closed");
+    Skip(end);
+    return "";
+  }
+  std::string value;
+  for (size_t i = 1; i < end; ++i) {
+    if (at_.text[i] == ']') value += '\\';
+    if (at_.text[i] == '\\') value += at_.text[i++];
+    value += at_.text[i];
+  }
+  Skip(end + 1);
+  return value;
+}
+
+bool SgfParser::Admit() {
+  if (++items_ == kMaxSgfItems + 1) {
+    Fail(at_.line, absl::StrCat("it is over the limit of ", kMaxSgfItems,
+                                " nodes, variations and values"));
+  }
+  return error_.ok();
+}
+
+void SgfParser::Fail(int line, std::string_view cause) {
+  if (error_.ok()) error_ = RecordError(file_, line, games_, 0, cause);
+}
+
+void SgfParser::FailAsStray(int line, std::string_view cause) {
+  if (!error_.ok()) return;
+  Fail(line,
+       absl::StrCat(
+           cause,
+           has_prose_ ? R"(; escape any ] in a name or a comment as \])" : ""));
+}
+
+void SgfParser::Skip(size_t bytes) {
+  const std::string_view skipped = at_.text.substr(0, bytes);
+  at_.line += static_cast<int>(std::ranges::count(skipped, '\n'));
+  at_.text.remove_prefix(skipped.size());
+}
+
+void SgfParser::SkipSpace() {
+  Skip(at_.text.size() - SkipSgfSpace(at_.text).size());
+}
+
+}  // namespace spar

@@ -1,0 +1,25 @@
+#ifndef SPAR_LEARNER_MONITORING_STALL_H_
+#define SPAR_LEARNER_MONITORING_STALL_H_
+
+#include <optional>
+#include <span>
+
+#include "absl/status/status.h"
+#include "learner/storage/database/candidate.h"
+#include "learner/storage/database/ledger.h"
+#include "proto/service.pb.h"
+
+namespace spar {
+
+// Fills in the status's stall, if the run has gone long without a promotion.
+// The status must have its seconds, games, steps and losses already; the
+// ledger's metrics say what those were before. Only a learner knows whether it
+// `has_evaluator`.
+absl::Status DescribeStall(const v1::GateConfig& gate,
+                           std::span<const Candidate> candidates,
+                           std::optional<bool> has_evaluator, Ledger& ledger,
+                           v1::RunStatus& status);
+
+}  // namespace spar
+
+#endif  // SPAR_LEARNER_MONITORING_STALL_H_

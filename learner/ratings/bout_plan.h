@@ -1,0 +1,37 @@
+#ifndef SPAR_LEARNER_RATINGS_BOUT_PLAN_H_
+#define SPAR_LEARNER_RATINGS_BOUT_PLAN_H_
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "learner/ratings/run_ratings.h"
+#include "learner/storage/database/bout_results.h"
+
+namespace spar {
+
+struct BoutPlan {
+  Matchup matchup;
+  int pairs = 0;
+};
+
+// What limits the choice of a bout.
+struct BoutChoices {
+  int64_t max_pairs = 0;                 // As in RatingConfig.
+  std::set<std::string> anchors = {};    // That the evaluator can play.
+  std::set<int64_t> lost_networks = {};  // Whose files cannot be read.
+  std::vector<BoutPlan> in_progress = {};
+};
+
+// Of all bouts among the landmarks, the best network and the anchors, the one
+// that narrows their gaps to the best the most for its cost. Nothing if all are
+// known well enough.
+std::optional<BoutPlan> PlanBout(const RunRatings& ratings,
+
+                                 const BoutChoices& choices);
+
+}  // namespace spar
+
+#endif  // SPAR_LEARNER_RATINGS_BOUT_PLAN_H_

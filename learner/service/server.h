@@ -1,0 +1,32 @@
+#ifndef SPAR_LEARNER_SERVICE_SERVER_H_
+#define SPAR_LEARNER_SERVICE_SERVER_H_
+
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "learner/options.h"
+#include "proto/service.pb.h"
+
+namespace spar {
+
+struct OpenRun;
+
+// Serves service.proto for a run, until it is destroyed. Thread-safe.
+class Server {
+ public:
+  // The run's shelf must have a model on offer.
+  static absl::StatusOr<std::unique_ptr<Server>> Start(
+      const LearnerOptions& options, OpenRun& run);
+
+  virtual ~Server() = default;
+
+  virtual int port() const = 0;
+  // Fills in the status's counts of queued bytes and of calls turned away.
+  virtual void DescribeLoad(v1::RunStatus& status) const = 0;
+  // Whether games wait to be stored, here or with the actors.
+  virtual bool HasBacklog() const = 0;
+};
+
+}  // namespace spar
+
+#endif  // SPAR_LEARNER_SERVICE_SERVER_H_

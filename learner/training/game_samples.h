@@ -1,0 +1,45 @@
+#ifndef SPAR_LEARNER_TRAINING_GAME_SAMPLES_H_
+#define SPAR_LEARNER_TRAINING_GAME_SAMPLES_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "base/encoding.h"
+#include "games/game.h"
+#include "net/training/trainer.h"
+
+namespace spar {
+
+// The trainable positions of one game, with their targets.
+struct GameSamples {
+  struct Share {
+    uint16_t index;
+    uint16_t weight;  // Relative to the others of its policy.
+  };
+
+  struct Sample {
+    Outcome target;       // For the side to move.
+    uint32_t policy_end;  // In `shares`, where the next sample's policy begins.
+    bool first_to_move;
+    bool has_reply;  // The next sample is the opponent's answer to this one.
+  };
+
+  std::vector<Sample> samples;
+  std::vector<PointBits> points;  // Each sample's inputs, end to end.
+  std::vector<float> globals;
+  std::vector<Share> shares;
+  std::vector<int8_t>
+      owners;  // At the end of the game: 1 for the first player.
+
+  int64_t size() const { return std::ssize(samples); }
+  // The memory that it takes.
+  int64_t bytes() const;
+
+  // Adds a sample to the batch, as the symmetry shows it.
+  void AddTo(TrainingBatch& batch, int sample, const Encoding& encoding,
+             const Symmetry& symmetry) const;
+};
+
+}  // namespace spar
+
+#endif  // SPAR_LEARNER_TRAINING_GAME_SAMPLES_H_

@@ -1,0 +1,121 @@
+#include "learner/training/memory_check.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "base/bad_input.h"
+#include "base/memory_limit.h"
+#include "base/status_macros.h"
+#include "configs/run_config.h"
+#include "games/registry.h"
+#include "net/backends/torch/devices.h"
+#include "net/model/memory_need.h"
+#include "net/training/torch/torch_trainer.h"
+
+namespace spar {
+namespace {
+
+constexpr int64_t kProgramBytes = 160 << 20;
+
+// In copies of the weights. The host's peak comes while it writes a checkpoint.
+constexpr int kCopiesOnHost = 32;
+constexpr int kCopiesInShard = 5;
+constexpr int kCopiesOnGpu = 7;
+constexpr int kCopiesInCheckpoint = 5;
+
+// The trees and batches of one thread of self-play.
+int64_t SelfPlayBytes(const v1::SelfPlayConfig& play, const Encoding& board) {
+  constexpr int kEdgeBytes = 16;
+  return int64_t{play.parallel_games()} * (play.simulations() + 1) *
+         board.points() * kEdgeBytes;
+}
+
+int64_t HostBytes(const v1::Config& config, const Architecture& architecture,
+                  const Encoding& encoding, const TrainingResources& resources,
+                  bool on_gpu) {
+  const int64_t weights = WeightBytes(architecture, encoding);
+  const int64_t anywhere =
+      kProgramBytes + (kCopiesOnHost * weights) +
+      (resources.play_threads * SelfPlayBytes(config.self_play(), encoding));
+  if (on_gpu) return anywhere;
+  const int batch = config.training().batch_size();
+  const int shards = ShardCount(batch, resources.threads);
+  const int copies = (kCopiesInShard * shards) +
+                     (resources.play_threads > 0 ? kWeightCopiesToPlay : 0);
+  return anywhere + (copies * weights) +
+         (batch * ActivationBytes(architecture, encoding));
+}
+
+absl::Status CheckMemories(const v1::Config& config,
+                           const Architecture& architecture,
+                           const Encoding& encoding,
+                           const TrainingResources& resources,
+                           const std::optional<Gpu>& gpu) {
+  const int batch = config.training().batch_size();
+  const std::string what =
+      absl::StrCat("training ", architecture.blocks, "x", architecture.channels,
+                   " in batches of ", batch);
+  SPAR_RETURN_IF_ERROR(HostMemoryLimit().Check(
+      what,
+      HostBytes(config, architecture, encoding, resources, gpu.has_value())));
+  if (!gpu) return absl::OkStatus();
+  return MemoryLimit{gpu->memory_bytes, gpu->name + " has"}.Check(
+      what, (kCopiesOnGpu * WeightBytes(architecture, encoding)) +
+                (batch * ActivationBytes(architecture, encoding)));
+}
+
+bool IsBuiltInStage(const std::string& game, const Architecture& architecture) {
+  for (const std::string& name : {game, GpuConfigFor(game).value_or(game)}) {
+    const absl::StatusOr<v1::Config> config = NewRunConfig(name, {});
+    if (config.ok() && std::ranges::count(config->networks(), architecture,
+                                          ArchitectureOf) > 0)
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+absl::Status CheckNetworkFits(const v1::Config& config,
+                              const Architecture& architecture,
+                              const TrainingResources& resources) {
+  SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(config.game()));
+  SPAR_ASSIGN_OR_RETURN(const std::optional<Gpu> gpu,
+                        FindGpu(resources.device));
+  const absl::Status fit =
+      CheckMemories(config, architecture, game->encoding(), resources, gpu);
+  if (!fit.ok()) {
+    return BadInput(fit.message(),
+                    "; take fewer blocks or channels, or lower "
+                    "training.batch_size",
+                    resources.play_threads > 0
+                        ? ", self_play.parallel_games or --threads"
+                        : "");
+  }
+  constexpr int64_t kMostWeightBytes = INT32_MAX / kCopiesInCheckpoint;
+  if (const int64_t weights = WeightBytes(architecture, game->encoding());
+      weights > kMostWeightBytes) {
+    return BadInput(
+        architecture.blocks, "x", architecture.channels, " has ", weights >> 20,
+        " MiB of weights, but a checkpoint has room for ",
+        kMostWeightBytes >> 20, " MiB; take fewer blocks or channels");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckStagesFit(const v1::Config& config,
+                            const TrainingResources& resources) {
+  for (int i = 0; i < config.networks_size(); ++i) {
+    const Architecture stage = ArchitectureOf(config.networks(i));
+    absl::Status fit = CheckNetworkFits(config, stage, resources);
+    if (fit.ok() || (i > 0 && IsBuiltInStage(config.game(), stage))) continue;
+    if (!absl::IsInvalidArgument(fit)) return fit;
+    return BadInput("networks[", i, "]: ", fit.message());
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace spar

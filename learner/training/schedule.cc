@@ -1,0 +1,99 @@
+#include "learner/training/schedule.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace spar {
+namespace {
+
+double PositionsPerStep(const v1::Config& config) {
+  return config.training().batch_size() /
+         static_cast<double>(config.training().reuse());
+}
+
+double LargestBacklog(const v1::Config& config, int64_t trainable) {
+  const v1::WindowConfig& window = config.window();
+  return PositionsPerStep(config) +
+         std::max(WindowPositions(window, trainable) / 4,
+                  window.min_positions());
+}
+
+}  // namespace
+
+double FinalGateSeconds(const v1::GateConfig& gate, const RunLimits& limits,
+                        double round_seconds) {
+  constexpr double kLeastSeconds = 3;
+  constexpr double kMargin = 1.5;
+  if (std::isinf(limits.seconds)) return gate.final_seconds();
+  const double wanted = std::max({gate.final_share() * limits.seconds,
+                                  kMargin * round_seconds, kLeastSeconds});
+  return std::min({wanted, limits.seconds / 4, double{gate.final_seconds()}});
+}
+
+double BudgetUsed(const RunLimits& limits, double final_gate_seconds,
+                  double seconds, int64_t games) {
+  const double for_training = limits.seconds - final_gate_seconds;
+  if (seconds >= for_training || games >= limits.games) return 1;
+  return std::max(seconds / for_training,
+                  static_cast<double>(games) / limits.games);
+}
+
+float LearningRate(const v1::TrainingConfig& training,
+                   const v1::TrainingProgress& progress, double budget_used) {
+  double rate = training.learning_rate();
+  const int64_t step_in_stage = progress.steps() - progress.stage_start() + 1;
+  if (step_in_stage < training.warmup_steps()) {
+    rate *= static_cast<double>(step_in_stage) / training.warmup_steps();
+  }
+  if (training.slowdown_steps() > 0) {
+    const double age =
+        static_cast<double>(progress.steps()) / training.slowdown_steps();
+    rate /= std::pow(1 + age, training.slowdown_power());
+  }
+  const double left = std::max(1 - budget_used, 0.0);
+  if (left < training.decay_share()) {
+    rate *= std::lerp(training.final_rate(), 1, left / training.decay_share());
+  }
+  return static_cast<float>(rate);
+}
+
+float AverageRate(const v1::TrainingConfig& training, int64_t steps) {
+  return 1 / std::clamp<float>(steps / 10.F, 1, training.average_steps());
+}
+
+float ValueLambda(const v1::TrainingConfig& training, int64_t games) {
+  if (training.lambda_half_life() == 0) return training.value_lambda();
+  const double halvings =
+      static_cast<double>(games) / training.lambda_half_life();
+  return std::lerp(training.value_lambda(), 1, std::exp2(-halvings));
+}
+
+int64_t WindowPositions(const v1::WindowConfig& window, int64_t trainable) {
+  const double base = window.base_positions();
+  const double growth =
+      (std::pow(std::max(trainable / base, 1.0), window.exponent()) - 1) /
+      window.exponent();
+  return std::llround(base * (1 + (window.slope() * growth)));
+}
+
+std::optional<double> SpentAfterStep(const v1::Config& config, double spent,
+                                     int64_t trainable) {
+  if (trainable < config.window().min_positions()) return std::nullopt;
+  const double after =
+      std::max(spent, trainable - LargestBacklog(config, trainable)) +
+      PositionsPerStep(config);
+  if (after > trainable) return std::nullopt;
+  return after;
+}
+
+bool IsFarBehind(const v1::Config& config, double spent, int64_t trainable) {
+  return trainable - spent > LargestBacklog(config, trainable) / 2;
+}
+
+int StageAt(const v1::Config& config, int64_t games) {
+  int stage = config.networks_size() - 1;
+  while (stage > 0 && config.networks(stage).from_games() > games) --stage;
+  return stage;
+}
+
+}  // namespace spar

@@ -1,0 +1,51 @@
+#ifndef SPAR_LEARNER_TRAINING_SCHEDULE_H_
+#define SPAR_LEARNER_TRAINING_SCHEDULE_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "learner/options.h"
+#include "proto/config.pb.h"
+#include "proto/storage.pb.h"
+
+// How a run's settings change as it goes: pure functions of its counters.
+
+namespace spar {
+
+// The seconds of the limit that are kept back to gate the final weights, when
+// the last match took `round_seconds` to yield its first few pairs.
+double FinalGateSeconds(const v1::GateConfig& gate, const RunLimits& limits,
+                        double round_seconds);
+
+// How much of the nearer limit is used up: training ends at 1.
+double BudgetUsed(const RunLimits& limits, double final_gate_seconds,
+                  double seconds, int64_t games);
+
+// The learning rate for the next step.
+float LearningRate(const v1::TrainingConfig& training,
+                   const v1::TrainingProgress& progress, double budget_used);
+
+// The share of the next step's weights in their running average.
+float AverageRate(const v1::TrainingConfig& training, int64_t steps);
+
+// TD(lambda)'s lambda, once the run has so many games.
+float ValueLambda(const v1::TrainingConfig& training, int64_t games);
+
+// The positions that the window should hold, out of so many trainable ones.
+int64_t WindowPositions(const v1::WindowConfig& window, int64_t trainable);
+
+// The progress's spent_positions after one more step, or nothing if that step
+// has to wait for more games. A learner that has fallen far behind forgoes the
+// oldest of its allowance, rather than spend it all on later positions.
+std::optional<double> SpentAfterStep(const v1::Config& config, double spent,
+                                     int64_t trainable);
+
+// Whether more than half of the allowance that a learner may keep is unspent.
+bool IsFarBehind(const v1::Config& config, double spent, int64_t trainable);
+
+// The index in `networks` of the stage in force after so many games.
+int StageAt(const v1::Config& config, int64_t games);
+
+}  // namespace spar
+
+#endif  // SPAR_LEARNER_TRAINING_SCHEDULE_H_

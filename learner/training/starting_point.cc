@@ -1,0 +1,115 @@
+#include "learner/training/starting_point.h"
+
+#include <algorithm>
+#include <ranges>
+#include <system_error>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "configs/run_config.h"
+#include "games/registry.h"
+#include "learner/storage/checkpoint.h"
+#include "learner/training/memory_check.h"
+#include "net/model/adapt.h"
+#include "net/model/model_file.h"
+
+namespace spar {
+namespace {
+
+// The model in the file, on this game's board.
+absl::StatusOr<Model> Transfer(const Path& path, const Game& game) {
+  SPAR_ASSIGN_OR_RETURN(Model model, LoadModel(path));
+  const auto origin = MakeGame(model.game);
+  if (origin.ok() && (*origin)->encoding() == model.encoding)
+    model = AdaptModel(std::move(model), game.encoding(), game.points_input());
+  model.encoding.height = game.encoding().height;
+  model.encoding.width = game.encoding().width;
+  if (!origin.ok() || (*origin)->family() != game.family() ||
+      model.encoding != game.encoding()) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "--from ", path.string(), ": this network for ", model.game,
+        " does not have the inputs and outputs that ", game.name(), " needs"));
+  }
+  model.game = game.name();
+  model.probes = {};
+  return model;
+}
+
+absl::StatusOr<Model> FirstModel(const LearnerOptions& options,
+                                 const v1::Config& config, const Game& game,
+                                 uint64_t seed) {
+  if (options.from) return Transfer(*options.from, game);
+  Random random(seed);
+  return NewModel(game.name(), game.encoding(),
+                  ArchitectureOf(config.networks(0)), random);
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Checkpoint> LastSavedPoint(const RunFolder& folder,
+                                              const v1::Config& config,
+                                              std::span<const Candidate> stored,
+                                              const Notify& notify) {
+  auto saved = ReadCheckpoint(folder.checkpoint());
+  if (absl::IsDataLoss(saved.status())) {
+    notify(absl::StrCat(saved.status().message(),
+                        "; going on from the last stored network"));
+    saved = std::nullopt;
+  }
+  SPAR_RETURN_IF_ERROR(saved.status());
+  if (*saved) return **std::move(saved);
+  absl::StatusOr<Model> model;
+  for (const Candidate& candidate : std::views::reverse(stored)) {
+    model = LoadModel(folder.model(candidate.number));
+    if (model.ok()) break;
+  }
+  SPAR_RETURN_IF_ERROR(model.status());
+  const int64_t steps = stored.back().stored_at.steps;
+  v1::Checkpoint point;
+  point.set_model(SerializeModel(*model));
+  point.mutable_progress()->set_steps(steps);
+  point.mutable_progress()->set_samples(steps * config.training().batch_size());
+  return point;
+}
+
+absl::StatusOr<v1::Checkpoint> FindStartingPoint(
+    const LearnerOptions& options, const v1::Config& config, const Game& game,
+    std::span<const Candidate> stored, uint64_t seed) {
+  const RunFolder folder{options.dir};
+  v1::Checkpoint start;
+  if (stored.empty()) {
+    if (std::error_code error;
+        folder.HoldsRun() &&
+        std::filesystem::exists(folder.checkpoint(), error)) {
+      return absl::FailedPreconditionError(
+          absl::StrCat(folder.dir.string(),
+                       " has lost its ledger and models/; restore either, or "
+                       "start a new run with --from"));
+    }
+    SPAR_ASSIGN_OR_RETURN(const Model model,
+                          FirstModel(options, config, game, seed));
+    SPAR_RETURN_IF_ERROR(
+        CheckNetworkFits(config, model.architecture, options.resources));
+    start.set_model(SerializeModel(model));
+    return start;
+  }
+
+  if (options.from) options.notify("--from is ignored, as the run has begun");
+  const Candidate& last = stored.back();
+  SPAR_ASSIGN_OR_RETURN(start,
+                        LastSavedPoint(folder, config, stored, options.notify));
+  SPAR_ASSIGN_OR_RETURN(const Model resumed, ParseModel(start.model()));
+  if (resumed.encoding != game.encoding()) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        folder.dir.string(),
+        " was trained on other input features than this Spar has for ",
+        game.name()));
+  }
+  SPAR_RETURN_IF_ERROR(
+      CheckNetworkFits(config, resumed.architecture, options.resources));
+  start.set_seconds(std::max(start.seconds(), last.stored_at.seconds));
+  return start;
+}
+
+}  // namespace spar

@@ -1,0 +1,231 @@
+#include "learner/training/training.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "absl/memory/memory.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "base/status_macros.h"
+#include "learner/training/schedule.h"
+#include "net/model/grow.h"
+#include "net/model/model_file.h"
+#include "net/training/backprop/samples.h"
+#include "net/training/torch/torch_trainer.h"
+
+namespace spar {
+namespace {
+
+constexpr int kProbes = 32;
+constexpr int64_t kStepsInMeanLosses = 50;
+// A step's loss is out of bounds at so many times the usual loss, or that of a
+// network which knows nothing if that is more.
+constexpr float kLeap = 3;
+
+TrainerOptions OptionsFor(const v1::TrainingConfig& training,
+                          const TrainingResources& resources) {
+  const v1::LossWeights& weights = training.loss_weights();
+  TrainerOptions options;
+  options.weights = {.policy = weights.policy(),
+                     .reply = weights.reply(),
+                     .value = weights.value(),
+                     .score = weights.score(),
+                     .ownership = weights.ownership()};
+  options.weight_decay = training.weight_decay();
+  options.max_gradient_norm = training.max_gradient_norm();
+  options.device = resources.device;
+  options.threads = resources.threads;
+  return options;
+}
+
+float IgnorantLoss(const Encoding& encoding, const Losses& weights) {
+  const auto among = [](int choices) {
+    return std::log(std::max<float>(choices, 1));
+  };
+  return TotalLoss({.policy = among(encoding.policy_size()),
+                    .reply = among(encoding.policy_size()),
+                    .value = among(encoding.outcomes),
+                    .ownership = among(2)},
+                   weights);
+}
+
+void Blend(const Losses& latest, float share, v1::MeanLosses& mean) {
+  mean.set_policy(std::lerp(mean.policy(), latest.policy, share));
+  mean.set_reply(std::lerp(mean.reply(), latest.reply, share));
+  mean.set_value(std::lerp(mean.value(), latest.value, share));
+  mean.set_score(std::lerp(mean.score(), latest.score, share));
+  mean.set_ownership(std::lerp(mean.ownership(), latest.ownership, share));
+}
+
+// Weights on their way to infinity overflow in the actors' hands while the loss
+// is still finite. Sound ones are nowhere near the limit of half precision.
+absl::Status CheckWeights(const Model& model) {
+  constexpr float kLargestHalf = 65504;
+  SPAR_RETURN_IF_ERROR(CheckModel(model));
+  const auto is_huge = [](float x) { return std::abs(x) > kLargestHalf; };
+  for (const TensorSpec& spec :
+       TensorSpecs(model.architecture, model.encoding)) {
+    if (spec.kind != TensorSpec::Kind::kVariance &&
+        std::ranges::any_of(model.tensors.at(spec.name).values, is_huge)) {
+      return absl::OutOfRangeError(absl::StrCat(
+          "tensor ", spec.name, " has a value beyond ", kLargestHalf));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Training::Training(v1::Config config, const TrainingResources& resources,
+                   v1::TrainingProgress progress, uint64_t seed)
+    : config_(std::move(config)),
+      options_(OptionsFor(config_.training(), resources)),
+      random_(DeriveSeed(seed, progress.steps())),
+      progress_(std::move(progress)) {}
+
+absl::StatusOr<std::unique_ptr<Training>> Training::Resume(
+    v1::Config config, const v1::Checkpoint& checkpoint,
+    const TrainingResources& resources, uint64_t seed) {
+  auto training = absl::WrapUnique(
+      new Training(std::move(config), resources, checkpoint.progress(), seed));
+  SPAR_RETURN_IF_ERROR(training->Load(checkpoint));
+  if (checkpoint.trainer().empty()) training->RestartWarmUp();
+  return training;
+}
+
+absl::Status Training::Load(const v1::Checkpoint& checkpoint) {
+  SPAR_ASSIGN_OR_RETURN(const Model model, ParseModel(checkpoint.model()));
+  SPAR_RETURN_IF_ERROR(Adopt(model));
+  has_stepped_ = false;
+  return checkpoint.trainer().empty() ? absl::OkStatus()
+                                      : trainer_->Restore(checkpoint.trainer());
+}
+
+absl::Status Training::RollBack(const v1::Checkpoint& checkpoint) {
+  SPAR_RETURN_IF_ERROR(Load(checkpoint));
+  divergence_ = absl::OkStatus();
+  RestartWarmUp();
+  const absl::MutexLock lock(mutex_);
+  progress_.set_rollbacks(progress_.rollbacks() + 1);
+  *progress_.mutable_losses() = checkpoint.progress().losses();
+  return absl::OkStatus();
+}
+
+absl::Status Training::Adopt(const Model& model) {
+  SPAR_ASSIGN_OR_RETURN(trainer_, MakeTorchTrainer(model, options_));
+  under_way_.clear();
+  architecture_ = model.architecture;
+  ignorant_loss_ = IgnorantLoss(model.encoding, options_.weights);
+  const absl::MutexLock lock(mutex_);
+  progress_.set_blocks(architecture_.blocks);
+  progress_.set_channels(architecture_.channels);
+  return absl::OkStatus();
+}
+
+void Training::WaitFor(int64_t trainable) {
+  const absl::MutexLock lock(mutex_);
+  progress_.set_spent_positions(trainable);
+}
+
+void Training::RestartWarmUp() {
+  const absl::MutexLock lock(mutex_);
+  progress_.set_stage_start(progress_.steps());
+}
+
+bool Training::MayStep(int64_t trainable) const {
+  return SpentAfterStep(config_, progress().spent_positions(), trainable)
+      .has_value();
+}
+
+absl::Status Training::Step(const ReplayWindow& window, int64_t trainable,
+                            double budget_used) {
+  const v1::TrainingConfig& settings = config_.training();
+  const v1::TrainingProgress before = progress();
+  const StepOptions options{
+      .learning_rate =
+          rate_share_ * LearningRate(settings, before, budget_used),
+      .average_rate = AverageRate(settings, before.steps())};
+  SPAR_RETURN_IF_ERROR(
+      trainer_->Submit(window.Sample(settings.batch_size(), random_), options));
+  under_way_.push_back(before.steps() - before.stage_start() + 1);
+  SPAR_RETURN_IF_ERROR(CollectAllBut(trainer_->depth() - 1));
+  has_stepped_ = true;
+
+  const absl::MutexLock lock(mutex_);
+  progress_.set_steps(before.steps() + 1);
+  progress_.set_samples(before.samples() + settings.batch_size());
+  progress_.set_spent_positions(
+      SpentAfterStep(config_, before.spent_positions(), trainable).value());
+  progress_.set_learning_rate(options.learning_rate);
+  return absl::OkStatus();
+}
+
+absl::Status Training::CollectAllBut(int steps) {
+  while (std::ssize(under_way_) > steps) {
+    const float share = 1.F / std::min(under_way_.front(), kStepsInMeanLosses);
+    under_way_.pop_front();
+    const absl::StatusOr<Losses> losses = trainer_->Collect();
+    absl::Status status = losses.ok() ? CheckLosses(*losses) : losses.status();
+    if (absl::IsAborted(status)) divergence_ = status;
+    SPAR_RETURN_IF_ERROR(status);
+    const absl::MutexLock lock(mutex_);
+    Blend(*losses, share, *progress_.mutable_losses());
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Training::CheckLosses(const Losses& losses) const {
+  const v1::MeanLosses mean = progress().losses();
+  const float usual = TotalLoss({mean.policy(), mean.reply(), mean.value(),
+                                 mean.score(), mean.ownership()},
+                                options_.weights);
+  const float loss = TotalLoss(losses, options_.weights);
+  if (usual == 0 || loss <= kLeap * std::max(usual, ignorant_loss_))
+    return absl::OkStatus();
+  return absl::AbortedError(
+      absl::StrFormat("the loss leapt from %.3g to %.3g", usual, loss));
+}
+
+absl::Status Training::Grow(const Architecture& larger) {
+  SPAR_ASSIGN_OR_RETURN(const Model model, SoundAverage());
+  SPAR_ASSIGN_OR_RETURN(const Model grown, GrowModel(model, larger, random_));
+  SPAR_RETURN_IF_ERROR(Adopt(grown));
+  RestartWarmUp();
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Model> Training::SoundAverage() {
+  SPAR_RETURN_IF_ERROR(divergence_);
+  SPAR_RETURN_IF_ERROR(CollectAllBut(0));
+  SPAR_ASSIGN_OR_RETURN(Model model, trainer_->AveragedModel());
+  const absl::Status bounds =
+      has_stepped_ ? CheckWeights(model) : absl::OkStatus();
+  if (bounds.ok()) return model;
+  divergence_ = absl::AbortedError(absl::StrCat(
+      "after training step ", progress().steps(), ", ", bounds.message()));
+  return divergence_;
+}
+
+absl::StatusOr<Model> Training::Snapshot(const ReplayWindow& window) {
+  SPAR_ASSIGN_OR_RETURN(Model model, SoundAverage());
+  if (window.positions() > 0) {
+    TrainingBatch batch = window.Sample(kProbes, random_);
+    model.probes = {.count = batch.count,
+                    .points = std::move(batch.points),
+                    .globals = std::move(batch.globals)};
+  }
+  return model;
+}
+
+absl::StatusOr<std::string> Training::SaveTrainer() {
+  SPAR_RETURN_IF_ERROR(CollectAllBut(0));
+  return trainer_->Save();
+}
+
+v1::TrainingProgress Training::progress() const {
+  const absl::MutexLock lock(mutex_);
+  return progress_;
+}
+
+}  // namespace spar

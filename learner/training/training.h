@@ -1,0 +1,92 @@
+#ifndef SPAR_LEARNER_TRAINING_TRAINING_H_
+#define SPAR_LEARNER_TRAINING_TRAINING_H_
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <string>
+
+#include "absl/base/thread_annotations.h"
+#include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
+#include "base/random.h"
+#include "learner/options.h"
+#include "learner/training/replay_window.h"
+#include "net/training/trainer.h"
+#include "proto/storage.pb.h"
+
+namespace spar {
+
+// The network in training, and its schedule. For one thread at a time, except
+// that any may call progress().
+class Training {
+ public:
+  // Starts from the checkpoint's model, with a new optimiser and a warm-up if
+  // it has no trainer's state.
+  static absl::StatusOr<std::unique_ptr<Training>> Resume(
+      v1::Config config, const v1::Checkpoint& checkpoint,
+      const TrainingResources& resources, uint64_t seed);
+
+  // Whether so many trainable positions in the run allow another step.
+  bool MayStep(int64_t trainable) const;
+  // Trains on one batch. MayStep must be true. A GPU is still at work on it
+  // when this returns, and a later call gives its error.
+  absl::Status Step(const ReplayWindow& window, int64_t trainable,
+                    double budget_used);
+
+  // Goes on with a larger network that starts out as the averaged one. If the
+  // network cannot grow to that, it stays and the result is InvalidArgument.
+  absl::Status Grow(const Architecture& larger);
+
+  // Whether a call has failed as the loss or the weights were out of bounds.
+  // Until RollBack, there are then no snapshots.
+  bool diverged() const { return !divergence_.ok(); }
+  // Goes back to the checkpoint's weights, with a warm-up. The counters go on.
+  absl::Status RollBack(const v1::Checkpoint& checkpoint);
+  // Takes no step until the run has more trainable positions than this.
+  void WaitFor(int64_t trainable);
+
+  // A factor of at most 1 on the learning rate. It is not saved.
+  float rate_share() const { return rate_share_; }
+  void set_rate_share(float share) { rate_share_ = share; }
+
+  // The averaged weights, with probe positions from the window if it has any.
+  absl::StatusOr<Model> Snapshot(const ReplayWindow& window);
+  absl::StatusOr<std::string> SaveTrainer();
+
+  // That a step keeps busy.
+  int cores() const {
+    return trainer_->CoresFor(config_.training().batch_size());
+  }
+  const Architecture& architecture() const { return architecture_; }
+  v1::TrainingProgress progress() const;
+
+ private:
+  Training(v1::Config config, const TrainingResources& resources,
+           v1::TrainingProgress progress, uint64_t seed);
+
+  absl::Status Adopt(const Model& model);
+  absl::Status Load(const v1::Checkpoint& checkpoint);
+  absl::Status CollectAllBut(int steps);
+  absl::Status CheckLosses(const Losses& losses) const;
+  absl::StatusOr<Model> SoundAverage();
+  void RestartWarmUp();
+
+  const v1::Config config_;
+  const TrainerOptions options_;
+  Random random_;
+  Architecture architecture_;
+  std::unique_ptr<Trainer> trainer_;
+  std::deque<int64_t> under_way_;  // Steps, by their number in the stage.
+  bool has_stepped_ = false;       // Since the weights were loaded.
+  absl::Status divergence_;
+  float rate_share_ = 1;
+  float ignorant_loss_ = 0;  // Of a network that knows nothing.
+
+  mutable absl::Mutex mutex_;
+  v1::TrainingProgress progress_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace spar
+
+#endif  // SPAR_LEARNER_TRAINING_TRAINING_H_

@@ -1,0 +1,23 @@
+// For a LibTorch without CUDA.
+
+#include <stdexcept>
+
+#include "net/backends/torch/gpu_driver.h"
+
+namespace spar::gpu_driver {
+namespace {
+
+[[noreturn]] void Refuse() { throw std::logic_error("this build has no CUDA"); }
+
+}  // namespace
+
+int Count() { return 0; }
+Gpu Describe(int /*index*/) { Refuse(); }
+int64_t BytesInUse(int /*index*/) { Refuse(); }
+at::Device TensorDevice(int /*index*/) { Refuse(); }
+std::unique_ptr<Stream> NewStream(int /*index*/,
+                                  Stream::Priority /*priority*/) {
+  Refuse();
+}
+
+}  // namespace spar::gpu_driver

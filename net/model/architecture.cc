@@ -1,0 +1,125 @@
+#include "net/model/architecture.h"
+
+#include <string_view>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+
+namespace spar {
+namespace {
+
+constexpr int kMaxBlocks = 64;
+constexpr int kMaxWidth = 1024;
+
+absl::Status CheckWidth(std::string_view field, int width) {
+  if (width > 0 && width <= kMaxWidth && width % kChannelMultiple == 0)
+    return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(
+      field, " is ", width, ", but must be a multiple of ", kChannelMultiple,
+      " from ", kChannelMultiple, " to ", kMaxWidth));
+}
+
+absl::Status CheckDepth(std::string_view field, int depth, int least) {
+  if (depth >= least && depth <= kMaxBlocks) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(
+      field, " is ", depth, ", but must be from ", least, " to ", kMaxBlocks));
+}
+
+}  // namespace
+
+absl::Status CheckArchitecture(const Architecture& architecture) {
+  SPAR_RETURN_IF_ERROR(CheckDepth("blocks", architecture.blocks, 1));
+  SPAR_RETURN_IF_ERROR(CheckDepth("pool_every", architecture.pool_every, 0));
+  SPAR_RETURN_IF_ERROR(CheckWidth("channels", architecture.channels));
+  SPAR_RETURN_IF_ERROR(CheckWidth("pool_channels", architecture.pool_channels));
+  SPAR_RETURN_IF_ERROR(
+      CheckWidth("policy_channels", architecture.policy_channels));
+  SPAR_RETURN_IF_ERROR(
+      CheckWidth("value_channels", architecture.value_channels));
+  SPAR_RETURN_IF_ERROR(CheckWidth("value_hidden", architecture.value_hidden));
+  if (architecture.pool_every > 0 &&
+      architecture.pool_channels >= architecture.channels) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "pool_channels is ", architecture.pool_channels,
+        ", but must be less than channels (", architecture.channels, ")"));
+  }
+  return absl::OkStatus();
+}
+
+std::string HiddenLayerName(int layer) {
+  return absl::StrCat("hidden.", layer);
+}
+
+std::vector<TensorSpec> TensorSpecs(const Architecture& architecture,
+                                    const Encoding& encoding) {
+  using Kind = TensorSpec::Kind;
+  std::vector<TensorSpec> specs;
+  const auto weight = [&](std::string name, std::vector<int64_t> shape) {
+    specs.push_back({std::move(name), std::move(shape), Kind::kWeight});
+  };
+  const auto linear = [&](const std::string& name, std::vector<int64_t> shape) {
+    const int64_t outputs = shape.back();
+    weight(name, std::move(shape));
+    specs.push_back({name + "_bias", {outputs}, Kind::kBias});
+  };
+  const auto act = [&](const std::string& name, int64_t width) {
+    specs.push_back({name + ".mean", {width}, Kind::kMean});
+    specs.push_back({name + ".variance", {width}, Kind::kVariance});
+    specs.push_back({name + ".scale", {width}, Kind::kScale});
+    specs.push_back({name + ".bias", {width}, Kind::kBias});
+  };
+
+  if (!encoding.has_board()) {
+    int inputs = encoding.globals;
+    for (int i = 0; i < architecture.blocks; ++i) {
+      const int units =
+          i == 0 ? architecture.channels : architecture.value_hidden;
+      linear(HiddenLayerName(i), {std::exchange(inputs, units), units});
+    }
+    linear("value.outcomes", {inputs, encoding.outcomes});
+    return specs;
+  }
+
+  const int trunk = architecture.channels;
+  weight("stem.conv", {3, 3, encoding.planes, trunk});
+  weight("stem.globals", {encoding.globals, trunk});
+  for (int i = 0; i < architecture.blocks; ++i) {
+    const std::string block = absl::StrCat("blocks.", i);
+    const int pooled =
+        architecture.IsPoolingBlock(i) ? architecture.pool_channels : 0;
+    const int inner = trunk - pooled;
+    act(block + ".act1", trunk);
+    weight(block + ".conv1", {3, 3, trunk, inner});
+    if (pooled > 0) {
+      weight(block + ".convg", {3, 3, trunk, pooled});
+      act(block + ".actg", pooled);
+      weight(block + ".pool", {3, pooled, inner});
+    }
+    act(block + ".act2", inner);
+    weight(block + ".conv2", {3, 3, inner, trunk});
+  }
+  act("trunk.act", trunk);
+
+  const int policy = architecture.policy_channels;
+  weight("policy.conv", {trunk, policy});
+  weight("policy.convg", {trunk, policy});
+  act("policy.actg", policy);
+  weight("policy.pool", {3, policy, policy});
+  act("policy.act", policy);
+  weight("policy.points", {policy, encoding.policy_planes});
+  if (encoding.policy_extras > 0)
+    weight("policy.extras", {3, policy, encoding.policy_extras});
+
+  const int value = architecture.value_channels;
+  const int hidden = architecture.value_hidden;
+  weight("value.conv", {trunk, value});
+  act("value.act", value);
+  linear("value.hidden", {3, value, hidden});
+  linear("value.outcomes", {hidden, encoding.outcomes});
+  if (encoding.has_score) linear("value.score", {hidden, 1});
+  if (encoding.has_ownership) weight("value.ownership", {value, 1});
+  return specs;
+}
+
+}  // namespace spar

@@ -1,8 +1,0 @@
-#include "net/plugin/entry_points.h"
-
-namespace spar {
-
-const TorchEntryPoints spar_torch_entry_points = {
-    FindGpu, UsageOf, MakeTorchNetwork, MakeTorchTrainer};
-
-}  // namespace spar

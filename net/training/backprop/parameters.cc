@@ -1,0 +1,75 @@
+#include "net/training/backprop/parameters.h"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+namespace spar {
+namespace {
+
+using Role = Parameter::Role;
+
+Role RoleOf(const TensorSpec& spec) {
+  using Kind = TensorSpec::Kind;
+  if (spec.kind == Kind::kMean || spec.kind == Kind::kVariance)
+    return Role::kStatistic;
+  if (spec.kind != Kind::kWeight) return Role::kScaleOrBias;
+  const bool in_block =
+      spec.name.starts_with("blocks.") && spec.shape.size() == 4;
+  return in_block || spec.name.starts_with("hidden.") ? Role::kBlockConvolution
+                                                      : Role::kWeight;
+}
+
+}  // namespace
+
+ParameterLayout::ParameterLayout(const Architecture& architecture,
+                                 const Encoding& encoding)
+    : architecture_(architecture), encoding_(encoding) {
+  for (const TensorSpec& spec : TensorSpecs(architecture, encoding)) {
+    parameters_.push_back({spec.name, spec.shape, RoleOf(spec)});
+    if (spec.name == "policy.points")
+      parameters_.push_back({"reply.points", spec.shape, Role::kWeight});
+    if (spec.name == "policy.extras")
+      parameters_.push_back({"reply.extras", spec.shape, Role::kWeight});
+  }
+  std::ranges::sort(parameters_, {}, [](const Parameter& parameter) {
+    return std::tie(parameter.role, parameter.shape, parameter.name);
+  });
+  int64_t offset = 0;
+  for (Parameter& parameter : parameters_) {
+    parameter.offset = offset;
+    parameter.size =
+        std::accumulate(parameter.shape.begin(), parameter.shape.end(),
+                        int64_t{1}, std::multiplies());
+    offset += parameter.padded_size();
+  }
+}
+
+int64_t ParameterLayout::End(Role role) const {
+  int64_t end = 0;
+  for (const Parameter& parameter : parameters_) {
+    if (parameter.role <= role) end += parameter.padded_size();
+  }
+  return end;
+}
+
+std::vector<float> ParameterLayout::Flatten(const NamedTensors& tensors) const {
+  std::vector<float> values(size());
+  for (const Parameter& parameter : parameters_) {
+    const auto found = tensors.find(parameter.name);
+    if (found == tensors.end()) continue;
+    std::ranges::copy(found->second.values, values.begin() + parameter.offset);
+  }
+  return values;
+}
+
+NamedTensors ParameterLayout::Split(std::span<const float> values) const {
+  NamedTensors tensors;
+  for (const Parameter& parameter : parameters_) {
+    const auto part = values.subspan(parameter.offset, parameter.size);
+    tensors[parameter.name] = {parameter.shape, {part.begin(), part.end()}};
+  }
+  return tensors;
+}
+
+}  // namespace spar

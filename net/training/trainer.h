@@ -1,0 +1,91 @@
+#ifndef SPAR_NET_TRAINING_TRAINER_H_
+#define SPAR_NET_TRAINING_TRAINER_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "base/encoding.h"
+#include "base/status_macros.h"
+#include "net/model/model.h"
+
+namespace spar {
+
+// Positions and their targets, laid end to end, for the side to move.
+struct TrainingBatch {
+  int count = 0;
+  std::vector<PointBits> points;
+  std::vector<float> globals;
+  // Each policy sums to 1, or is all zeros where there is no such target.
+  std::vector<float> policy;
+  std::vector<float> reply;      // The opponent's policy on the next turn.
+  std::vector<float> outcomes;   // Chances that sum to 1.
+  std::vector<float> score;      // In score units.
+  std::vector<float> ownership;  // From -1 to 1 at each point.
+};
+
+// One number for each target: its weight, or its mean loss over a batch.
+struct Losses {
+  float policy = 0;     // Cross-entropy.
+  float reply = 0;      // Cross-entropy.
+  float value = 0;      // Cross-entropy over the outcomes.
+  float score = 0;      // Huber loss.
+  float ownership = 0;  // Binary cross-entropy, averaged over the points.
+};
+
+struct TrainerOptions {
+  Losses weights = {
+      .policy = 1, .reply = 0.15F, .value = 1.2F, .score = 3, .ownership = 3};
+  float weight_decay = 0.01F;   // Decoupled, per unit of learning rate.
+  float max_gradient_norm = 5;  // Longer gradients are scaled down to this.
+  std::string device = "auto";  // "auto", "cpu", "cuda" or "cuda:N".
+  int threads = 1;              // That a step may use on a CPU.
+};
+
+struct StepOptions {
+  float learning_rate = 0;
+  // The share that the new weights get in the running average of the weights.
+  float average_rate = 1;
+};
+
+// Trains one network, with Muon for the blocks' convolutions and AdamW for the
+// rest. For one thread at a time.
+class Trainer {
+ public:
+  virtual ~Trainer() = default;
+
+  // The cores that a step on so many positions keeps busy.
+  virtual int CoresFor(int positions) const = 0;
+
+  // The most steps that may be under way, which is what keeps the device busy.
+  virtual int depth() const = 0;
+
+  // Starts a step, and has no more need of the batch.
+  virtual absl::Status Submit(const TrainingBatch& batch,
+                              const StepOptions& options) = 0;
+  // Waits for the oldest step. One whose loss is not finite is Aborted, and has
+  // left the weights as they were. After a failure of the device, all calls
+  // fail, as the weights may be half changed.
+  virtual absl::StatusOr<Losses> Collect() = 0;
+
+  // The calls below need every step to have been collected.
+
+  absl::StatusOr<Losses> Step(const TrainingBatch& batch,
+                              const StepOptions& options) {
+    SPAR_RETURN_IF_ERROR(Submit(batch, options));
+    return Collect();
+  }
+
+  // The starting model, with the averaged weights in place of its own.
+  virtual absl::StatusOr<Model> AveragedModel() = 0;
+
+  // The weights, their average and the optimiser's state. Restore them into a
+  // trainer of the same architecture.
+  virtual absl::StatusOr<std::string> Save() = 0;
+  virtual absl::Status Restore(std::string_view saved) = 0;
+};
+
+}  // namespace spar
+
+#endif  // SPAR_NET_TRAINING_TRAINER_H_

@@ -1,0 +1,28 @@
+#ifndef SPAR_RPC_TRANSPORT_H_
+#define SPAR_RPC_TRANSPORT_H_
+
+#include "absl/time/time.h"
+
+// What both ends of a connection go by.
+
+namespace spar {
+
+inline constexpr int kMaxMessageBytes = 16 << 20;
+// A worker pings a learner that has been silent for this long, and gives the
+// connection up after as long again. The learner is twice as patient.
+inline constexpr int kKeepAliveMs = 10'000;
+// gRPC waits a minute for the answer to a ping, whatever its keep-alive timeout
+// says, unless this channel argument is set too.
+inline constexpr const char* kPingTimeoutArgument =
+    "grpc.http2.ping_timeout_ms";
+// After a stop, the longest that an actor sends its last games, and that a
+// learner takes them. Slurm and Kubernetes allow 30 seconds.
+inline constexpr absl::Duration kLongestFarewell = absl::Seconds(25);
+
+// Lifts the usual limit of 1024 open files as far as the system allows, as each
+// connection takes one.
+void AllowManyConnections();
+
+}  // namespace spar
+
+#endif  // SPAR_RPC_TRANSPORT_H_

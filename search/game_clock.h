@@ -1,0 +1,54 @@
+#ifndef SPAR_SEARCH_GAME_CLOCK_H_
+#define SPAR_SEARCH_GAME_CLOCK_H_
+
+#include "absl/time/time.h"
+
+namespace spar {
+
+// Main time, and then Canadian overtime: each period is for so many moves.
+struct TimeControl {
+  absl::Duration main = absl::InfiniteDuration();
+  absl::Duration period = absl::ZeroDuration();
+  int period_moves = 0;  // 0 for no overtime.
+  // Japanese byo-yomi has a number of periods, each for one move. The clock
+  // plans never to lose one.
+  int periods = 0;
+};
+
+// The time for a move, and for one that is still in doubt by then.
+struct TimeBudget {
+  absl::Duration usual = absl::InfiniteDuration();
+  absl::Duration most = absl::InfiniteDuration();
+};
+
+// One side's clock.
+class GameClock {
+ public:
+  explicit GameClock(const TimeControl& control = {});
+
+  // Takes the referee's word. `moves` is 0 in main time, and in byo-yomi the
+  // number of periods.
+  void Set(absl::Duration left, int moves);
+  // Runs the clock for one move, of which `overrun` was beyond its budget.
+  void Spend(absl::Duration time, absl::Duration overrun = {});
+
+  // The time to give the next move, if about `moves_to_come` follow it.
+  absl::Duration Allowance(int moves_to_come) const;
+  // The same for a search that can stop early or go on, where each move also
+  // loses `lag` on its way to the referee, and more if the moves so far have.
+  TimeBudget Budget(int moves_to_come, absl::Duration lag) const;
+
+ private:
+  void Wind(absl::Duration left, int moves);
+  absl::Duration UnplannedLag() const;
+
+  TimeControl control_;
+  absl::Duration left_;
+  int moves_ = 0;  // Still to be made in this period; 0 in main time.
+  int moves_made_ = 0;
+  absl::Duration unplanned_;  // What they have cost beyond budget and lag.
+};
+
+}  // namespace spar
+
+#endif  // SPAR_SEARCH_GAME_CLOCK_H_

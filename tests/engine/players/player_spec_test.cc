@@ -1,0 +1,59 @@
+#include "engine/players/player_spec.h"
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "tests/support/status.h"
+
+namespace spar {
+namespace {
+
+using ::testing::HasSubstr;
+
+TEST(PlayerSpec, OptionsFollowAModelWhoseNameMayHoldCommas) {
+  const PlayerSpec spec =
+      Must(ParsePlayerSpec("runs/go9,komi=0,seconds=0.5,visits=64"));
+  EXPECT_EQ(spec.kind, PlayerSpec::Kind::kNetwork);
+  EXPECT_EQ(spec.source, "runs/go9,komi=0");
+  EXPECT_EQ(spec.limits.visits, 64);
+  EXPECT_EQ(spec.limits.time, absl::Milliseconds(500));
+}
+
+TEST(PlayerSpec, ATimeAloneLiftsTheDefaultVisits) {
+  EXPECT_EQ(Must(ParsePlayerSpec("a")).limits.visits, 800);
+  EXPECT_EQ(Must(ParsePlayerSpec("a,seconds=1")).limits.visits, 1'000'000);
+}
+
+TEST(PlayerSpec, PlyZeroIsTheBareNetwork) {
+  EXPECT_EQ(Must(ParsePlayerSpec("a,ply=0")).limits.visits, 1);
+}
+
+TEST(PlayerSpec, ACommandTakesAllTheRest) {
+  const PlayerSpec spec = Must(ParsePlayerSpec("gtp:engine -o a=1,visits=2"));
+  EXPECT_EQ(spec.kind, PlayerSpec::Kind::kGtp);
+  EXPECT_EQ(spec.source, "engine -o a=1,visits=2");
+}
+
+TEST(PlayerSpec, ErrorsNameTheOption) {
+  const auto error = [](auto text) { return ErrorOf(ParsePlayerSpec(text)); };
+  EXPECT_THAT(error("a,visits=0"), HasSubstr("visits is '0'"));
+  EXPECT_THAT(error("a,visits=1.5"), HasSubstr("visits is '1.5'"));
+  EXPECT_THAT(error("a,visits=1000001"), HasSubstr("from 1 to 1000000"));
+  EXPECT_THAT(error("a,seconds=nan"), HasSubstr("seconds is 'nan'"));
+  EXPECT_THAT(error("a,seconds=-1"), HasSubstr("seconds is '-1'"));
+  EXPECT_EQ(error("a,visits=1,visits=2"), "visits is given twice");
+  EXPECT_EQ(error("random,visits=2"), "random takes no options");
+}
+
+TEST(PlayerSpec, BaselinesAndPliesTakeOneNumber) {
+  EXPECT_EQ(Must(ParsePlayerSpec("alphabeta")).depth, 6);
+  EXPECT_EQ(Must(ParsePlayerSpec("alphabeta,depth=3")).depth, 3);
+  EXPECT_EQ(Must(ParsePlayerSpec("gnubg,ply=2")).depth, 2);
+  EXPECT_EQ(Must(ParsePlayerSpec("a,ply=2")).limits.ply, 2);
+  const auto error = [](auto text) { return ErrorOf(ParsePlayerSpec(text)); };
+  EXPECT_THAT(error("alphabeta,depth=0"), HasSubstr("from 1 to 20"));
+  EXPECT_THAT(error("alphabeta,ply=2"), HasSubstr("is depth=N"));
+  EXPECT_THAT(error("a,ply=5"), HasSubstr("from 0 to 4"));
+}
+
+}  // namespace
+}  // namespace spar

@@ -1,0 +1,53 @@
+#include "learner/gating/gate_rule.h"
+
+#include "base/random.h"
+#include "gtest/gtest.h"
+
+namespace spar {
+namespace {
+
+// Of seeded matches without draws, under the default bounds and cap.
+double PromotedShare(v1::GateConfig::Rule rule, Occasion occasion, double elo) {
+  constexpr int kMatches = 400;
+  v1::GateConfig gate;
+  gate.set_rule(rule);
+  Random random(1);
+  const auto points = [&] {
+    return random.Uniform() < ScoreOfElo(elo) ? 2 : 0;
+  };
+  double share = 0;
+  for (int match = 0; match < kMatches; ++match) {
+    Candidate candidate;
+    while (Total(candidate.pairs) < gate.max_pairs() &&
+           DueVerdict(gate, occasion, candidate) == v1::VERDICT_UNSPECIFIED) {
+      for (int i = 0; i < 8; ++i) ++candidate.pairs[points() + points()];
+    }
+    if (ClosingVerdict(gate, occasion, candidate) == v1::VERDICT_PROMOTED)
+      share += 1.0 / kMatches;
+  }
+  return share;
+}
+
+// The expected shares are those of a normal error of 31 Elo, as in 128 games.
+
+TEST(GateRule, NotWorsePassesHalfOfTheEqualCandidates) {
+  constexpr auto kRule = v1::GateConfig::NOT_WORSE;
+  EXPECT_NEAR(PromotedShare(kRule, Occasion::kMidRun, 0), 0.53, 0.07);
+  EXPECT_LT(PromotedShare(kRule, Occasion::kMidRun, -80), 0.03);
+}
+
+TEST(GateRule, TheFinalWeightsGetTheBenefitOfTheDoubt) {
+  constexpr auto kRule = v1::GateConfig::NOT_WORSE;
+  EXPECT_NEAR(PromotedShare(kRule, Occasion::kFinalWeights, 0), 0.84, 0.06);
+  EXPECT_LT(PromotedShare(kRule, Occasion::kFinalWeights, -100), 0.04);
+}
+
+TEST(GateRule, BetterSeldomPassesAnEqualCandidateEvenAtTheEnd) {
+  constexpr auto kRule = v1::GateConfig::BETTER;
+  EXPECT_NEAR(PromotedShare(kRule, Occasion::kMidRun, 0), 0.1, 0.05);
+  EXPECT_NEAR(PromotedShare(kRule, Occasion::kFinalWeights, 0), 0.1, 0.05);
+  EXPECT_GT(PromotedShare(kRule, Occasion::kMidRun, 100), 0.94);
+}
+
+}  // namespace
+}  // namespace spar

@@ -1,0 +1,132 @@
+#include "learner/training/schedule.h"
+
+#include "gtest/gtest.h"
+
+namespace spar {
+namespace {
+
+class Schedule : public testing::Test {
+ protected:
+  Schedule() {
+    training_.set_learning_rate(1);
+    training_.set_warmup_steps(10);
+    training_.set_decay_share(0.3);
+    training_.set_final_rate(0.1);
+    training_.set_slowdown_steps(0);
+    training_.set_batch_size(100);
+    training_.set_reuse(4);
+    window_.set_min_positions(1000);
+    window_.set_base_positions(20000);
+    window_.set_exponent(0.75);
+    window_.set_slope(0.4);
+  }
+
+  float Rate(int64_t steps, double budget_used, int64_t stage_start = 0) {
+    v1::TrainingProgress progress;
+    progress.set_steps(steps);
+    progress.set_stage_start(stage_start);
+    return LearningRate(training_, progress, budget_used);
+  }
+
+  // Steps for as long as that is allowed.
+  int StepsAllowed(int64_t trainable) {
+    int steps = 0;
+    while (const auto after = SpentAfterStep(config_, spent_, trainable)) {
+      spent_ = *after;
+      ++steps;
+    }
+    return steps;
+  }
+
+  v1::Config config_;
+  v1::TrainingConfig& training_ = *config_.mutable_training();
+  v1::WindowConfig& window_ = *config_.mutable_window();
+  double spent_ = 0;
+};
+
+TEST_F(Schedule, TheRateWarmsUpHoldsAndDecays) {
+  EXPECT_FLOAT_EQ(Rate(0, 0), 0.1);
+  EXPECT_FLOAT_EQ(Rate(9, 0), 1);
+  EXPECT_FLOAT_EQ(Rate(500, 0.7), 1);
+  EXPECT_FLOAT_EQ(Rate(500, 0.85), 0.55);
+  EXPECT_FLOAT_EQ(Rate(500, 1), 0.1);
+  EXPECT_FLOAT_EQ(Rate(504, 0, /*stage_start=*/500), 0.5);
+}
+
+TEST_F(Schedule, ALongRunSlowsByAPowerLaw) {
+  training_.set_slowdown_steps(1000);
+  training_.set_slowdown_power(0.5);
+  EXPECT_FLOAT_EQ(Rate(3000, 0), 0.5);
+}
+
+TEST_F(Schedule, TheAverageIsShortEarlyInARun) {
+  training_.set_average_steps(50);
+  EXPECT_FLOAT_EQ(AverageRate(training_, 0), 1);
+  EXPECT_FLOAT_EQ(AverageRate(training_, 100), 0.1);
+  EXPECT_FLOAT_EQ(AverageRate(training_, 100000), 0.02);
+}
+
+TEST_F(Schedule, TheWindowGrowsByKataGosFormula) {
+  EXPECT_EQ(WindowPositions(window_, 5000), 20000);
+  EXPECT_EQ(WindowPositions(window_, 20010), 20004);
+  // 16 ^ 0.75 is 8.
+  EXPECT_EQ(WindowPositions(window_, 320000), 94667);
+}
+
+TEST_F(Schedule, TrainingWaitsForEnoughPositionsAndAtTheReuseLimit) {
+  EXPECT_EQ(StepsAllowed(999), 0);
+  EXPECT_EQ(StepsAllowed(1000), 40);
+  EXPECT_EQ(StepsAllowed(1024), 0);
+  EXPECT_EQ(StepsAllowed(1025), 1);
+}
+
+TEST_F(Schedule, ALearnerFarBehindOwesOnlyAQuarterOfTheWindow) {
+  EXPECT_NEAR(StepsAllowed(320000), 0.25 * 94667 * 4 / 100, 2);
+}
+
+TEST_F(Schedule, TheBudgetIsThatOfTheNearerLimitLessTheFinalMatch) {
+  EXPECT_EQ(BudgetUsed({}, 10, 1e6, 0), 0);
+  EXPECT_EQ(BudgetUsed({.seconds = 100}, 10, 45, 9), 0.5);
+  EXPECT_EQ(BudgetUsed({.seconds = 100, .games = 10}, 10, 45, 9), 0.9);
+  EXPECT_EQ(BudgetUsed({.games = 10}, 10, 0, 10), 1);
+}
+
+TEST_F(Schedule, TheFinalMatchGetsTimeForARoundWithinItsBounds) {
+  v1::GateConfig gate;
+  gate.set_final_share(0.1);
+  gate.set_final_seconds(120);
+  EXPECT_EQ(FinalGateSeconds(gate, {.seconds = 4}, 0), 1);
+  EXPECT_EQ(FinalGateSeconds(gate, {.seconds = 20}, 0), 3);
+  EXPECT_EQ(FinalGateSeconds(gate, {.seconds = 100}, 10), 15);
+  EXPECT_EQ(FinalGateSeconds(gate, {.seconds = 1e6}, 0), 120);
+}
+
+TEST_F(Schedule, AStageBeginsAtItsNumberOfGames) {
+  for (const int from : {0, 10, 20})
+    config_.add_networks()->set_from_games(from);
+  EXPECT_EQ(StageAt(config_, 9), 0);
+  EXPECT_EQ(StageAt(config_, 10), 1);
+  EXPECT_EQ(StageAt(config_, 99), 2);
+}
+
+TEST_F(Schedule, LambdaFallsFromOneByHalves) {
+  v1::TrainingConfig training;
+  training.set_value_lambda(0.2);
+  EXPECT_FLOAT_EQ(ValueLambda(training, 0), 0.2);
+  training.set_lambda_half_life(100);
+  EXPECT_FLOAT_EQ(ValueLambda(training, 0), 1);
+  EXPECT_FLOAT_EQ(ValueLambda(training, 200), 0.4);
+}
+
+TEST_F(Schedule, TrainingIsFarBehindWithHalfOfItsBacklogUnspent) {
+  v1::Config config;
+  config.mutable_training()->set_batch_size(100);
+  config.mutable_training()->set_reuse(1);
+  config.mutable_window()->set_min_positions(2000);
+  config.mutable_window()->set_base_positions(4000);
+  EXPECT_FALSE(IsFarBehind(config, 3000, 4000));
+  EXPECT_TRUE(IsFarBehind(config, 2900, 4000));
+}
+
+}  // namespace
+}  // namespace spar

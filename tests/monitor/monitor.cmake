@@ -1,1 +1,0 @@
-spar_tests(monitor spar_monitor spar_events)

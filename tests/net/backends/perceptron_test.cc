@@ -1,0 +1,88 @@
+#include "net/backends/cpu/perceptron.h"
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "net/backends/select/probing.h"
+#include "net/backends/torch/torch_network.h"
+#include "net/model/grow.h"
+#include "net/model/model_file.h"
+#include "net/training/torch/torch_trainer.h"
+#include "net/training/trainer.h"
+#include "tests/support/status.h"
+
+namespace spar {
+namespace {
+
+using ::testing::FloatNear;
+using ::testing::HasSubstr;
+using ::testing::Pointwise;
+
+constexpr Encoding kBoardless = {.version = 1, .globals = 21, .outcomes = 6};
+
+Model RandomPerceptron() {
+  Random random(1);
+  Model model =
+      NewModel("dice", kBoardless,
+               {.blocks = 3, .channels = 48, .value_hidden = 16}, random);
+  for (auto& [name, tensor] : model.tensors) {
+    for (float& value : tensor.values) value += 0.1F * random.Normal();
+  }
+  model.probes.count = 101;
+  for (int i = 0; i < model.probes.count * kBoardless.globals; ++i)
+    model.probes.globals.push_back(random.Normal());
+  return model;
+}
+
+std::vector<float> Logits(const Network& network, const Model& model) {
+  return Must(Ask(network, kBoardless, model.probes)).outcomes;
+}
+
+TEST(Perceptron, AgreesWithLibTorchAloneAndInSharedBatches) {
+  const Model model = RandomPerceptron();
+  for (const auto execution : {Execution::kByDevice, Execution::kRecorded}) {
+    const auto torch =
+        Must(MakeTorchNetwork(model, kBoardless, "auto", "float32", execution));
+    EXPECT_THAT(Logits(*cpu::MakePerceptron(model), model),
+                Pointwise(FloatNear(1e-4), Logits(*torch, model)));
+  }
+}
+
+TEST(Perceptron, ComesBackFromItsFile) {
+  const Model model = RandomPerceptron();
+  EXPECT_EQ(Must(ParseModel(SerializeModel(model))), model);
+}
+
+TEST(Perceptron, GrowsWiderWithoutChangingButNotDeeper) {
+  const Model model = RandomPerceptron();
+  Random random(2);
+  const Model wider = Must(GrowModel(
+      model, {.blocks = 3, .channels = 64, .value_hidden = 32}, random));
+  EXPECT_THAT(
+      Logits(*cpu::MakePerceptron(wider), model),
+      Pointwise(FloatNear(1e-4), Logits(*cpu::MakePerceptron(model), model)));
+  EXPECT_THAT(ErrorOf(GrowModel(model, {.blocks = 4, .channels = 48}, random)),
+              HasSubstr("only wider"));
+}
+
+TEST(Perceptron, LearnsWhichInputIsLargest) {
+  const Model model = RandomPerceptron();
+  TrainingBatch batch;
+  batch.count = model.probes.count;
+  batch.globals = model.probes.globals;
+  for (int i = 0; i < batch.count; ++i) {
+    const auto inputs =
+        std::span(batch.globals)
+            .subspan(i * kBoardless.globals, kBoardless.outcomes);
+    for (const float input : inputs)
+      batch.outcomes.push_back(input == std::ranges::max(inputs));
+  }
+  const auto trainer = Must(MakeTorchTrainer(model, {.threads = 2}));
+  EXPECT_GT(Must(trainer->Step(batch, {})).value, 1.5);
+  for (int step = 0; step < 100; ++step)
+    Must(trainer->Step(batch, {.learning_rate = 0.01}));
+  Must(trainer->Restore(Must(trainer->Save())));
+  EXPECT_LT(Must(trainer->Step(batch, {})).value, 0.2);
+}
+
+}  // namespace
+}  // namespace spar

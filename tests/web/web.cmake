@@ -1,1 +1,0 @@
-spar_tests(web spar_web)

@@ -1,0 +1,85 @@
+#include "web/server/run_files.h"
+
+#include <filesystem>
+#include <system_error>
+
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "configs/run_config.h"
+#include "games/registry.h"
+#include "learner/storage/database/ledger_file.h"
+#include "net/model/model_file.h"
+
+namespace spar::web {
+namespace {
+
+absl::StatusOr<Database> OpenToRead(const RunFolder& folder, std::string& id) {
+  SPAR_ASSIGN_OR_RETURN(Database ledger, ReadLedger(folder));
+  SPAR_RETURN_IF_ERROR(
+      ledger.Run("SELECT id FROM run", {},
+                 [&id](const Database::Row& row) { id = row.Text(0); }));
+  return ledger;
+}
+
+bool IsStored(const RunFolder& folder, int64_t network) {
+  std::error_code error;
+  return std::filesystem::exists(folder.model(network), error);
+}
+
+}  // namespace
+
+absl::StatusOr<RunFiles> RunFiles::Open(const RunFolder& folder) {
+  if (!folder.HoldsRun())
+    return absl::NotFoundError(folder.dir.string() + " is not a run folder");
+  RunFiles run = {folder};
+  SPAR_ASSIGN_OR_RETURN(const v1::Config config, StoredConfig(folder.config()));
+  SPAR_ASSIGN_OR_RETURN(run.game, MakeGame(config.game()));
+  SPAR_RETURN_IF_ERROR(OpenToRead(folder, run.id).status());
+  return run;
+}
+
+absl::StatusOr<Database> RunFiles::OpenLedger() const {
+  std::string found;
+  SPAR_ASSIGN_OR_RETURN(Database ledger, OpenToRead(folder, found));
+  if (found == id) return ledger;
+  return absl::FailedPreconditionError(
+      folder.dir.string() + " now holds another run; serve it again");
+}
+
+absl::StatusOr<int64_t> RunFiles::BestNetwork() const {
+  SPAR_ASSIGN_OR_RETURN(Database ledger, OpenLedger());
+  int64_t best = 0;
+  SPAR_RETURN_IF_ERROR(ledger.Run(
+      "SELECT max(candidate) FROM matches WHERE verdict = 'promoted'", {},
+      [&best](const Database::Row& row) { best = row.Integer(0); }));
+  return best;
+}
+
+absl::StatusOr<Json> RunFiles::ListNetworks() const {
+  SPAR_ASSIGN_OR_RETURN(Database ledger, OpenLedger());
+  Json networks = Json::array();
+  SPAR_RETURN_IF_ERROR(ledger.Run(
+      R"(SELECT number, games, verdict
+         FROM models LEFT JOIN matches ON candidate = number
+         ORDER BY number DESC)",
+      {}, [&](const Database::Row& row) {
+        networks.push_back({{"number", row.Integer(0)},
+                            {"games", row.Integer(1)},
+                            {"verdict", row.Text(2)}});
+      }));
+  std::erase_if(networks.get_ref<Json::array_t&>(), [this](const Json& row) {
+    return !IsStored(folder, row["number"]);
+  });
+  return networks;
+}
+
+absl::StatusOr<Model> RunFiles::LoadNetwork(int64_t number) const {
+  if (!IsStored(folder, number))
+    return absl::NotFoundError(absl::StrCat("the run has no network ", number));
+  SPAR_ASSIGN_OR_RETURN(Model model, LoadModel(folder.model(number)));
+  if (model.encoding == game->encoding()) return model;
+  return absl::FailedPreconditionError(absl::StrCat(
+      "network ", number, " does not have the inputs of ", game->name()));
+}
+
+}  // namespace spar::web
