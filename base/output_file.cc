@@ -16,9 +16,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "base/bad_input.h"
 #include "base/plain_text.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 
 namespace spar {
 namespace {

@@ -3,7 +3,7 @@
 #include <chrono>
 
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "learner/monitoring/run_status.h"
 #include "rpc/address.h"
 #include "rpc/redialer.h"

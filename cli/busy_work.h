@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "absl/time/time.h"
-#include "base/sleep.h"
+#include "base/clock.h"
 #include "cli/subcommand.h"
 
 namespace spar {

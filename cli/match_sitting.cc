@@ -6,10 +6,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
+#include "base/clock.h"
 #include "base/random.h"
-#include "base/sleep.h"
-#include "base/status_macros.h"
-#include "evaluator/match/game_note.h"
+#include "base/status.h"
+#include "evaluator/match/sealed_record.h"
 
 namespace spar {
 namespace {

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "base/task_group.h"
 #include "net/backends/select/probing.h"
 #include "search/self_play.h"

@@ -7,11 +7,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "configs/anchor_name.h"
 #include "configs/built_in.h"
 #include "configs/config_draft.h"
-#include "games/formats/charset.h"
+#include "games/formats/text.h"
 #include "games/registry.h"
 #include "net/model/grow.h"
 

@@ -7,11 +7,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/random.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "configs/anchor_name.h"
 #include "engine/players/alpha_beta_player.h"
+#include "engine/players/baselines.h"
 #include "engine/players/player_spec.h"
-#include "engine/players/random_player.h"
 
 namespace spar {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "base/task_group.h"
 #include "evaluator/gate_player.h"
 #include "evaluator/rater.h"

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
-#include "base/sleep.h"
-#include "base/status_macros.h"
+#include "base/clock.h"
+#include "base/status.h"
 #include "base/task_group.h"
 #include "evaluator/match/match.h"
 #include "evaluator/pair_result.h"

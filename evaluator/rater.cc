@@ -8,13 +8,13 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
-#include "base/sleep.h"
-#include "base/status_macros.h"
+#include "base/clock.h"
+#include "base/status.h"
 #include "configs/anchor_name.h"
 #include "evaluator/match/match.h"
 #include "evaluator/pair_result.h"
 #include "net/backends/gpu.h"
-#include "rpc/printable.h"
+#include "rpc/transport.h"
 
 namespace spar {
 namespace {

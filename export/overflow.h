@@ -4,7 +4,7 @@
 #include <span>
 
 #include "absl/status/status.h"
-#include "base/bad_input.h"
+#include "base/status.h"
 #include "net/model/tensor_checks.h"
 
 namespace spar {

@@ -1,6 +1,6 @@
 #include "games/excerpt.h"
 
-#include "games/formats/utf8.h"
+#include "games/formats/text.h"
 
 namespace spar {
 

@@ -1,6 +1,6 @@
 #include "games/game.h"
 
-#include "base/bad_input.h"
+#include "base/status.h"
 
 namespace spar {
 namespace {

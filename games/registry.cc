@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "games/backgammon/backgammon.h"
 #include "games/draughts/draughts.h"
 #include "games/excerpt.h"

@@ -12,7 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "base/output_file.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "games/registry.h"
 #include "learner/monitoring/run_status.h"
 #include "learner/monitoring/stall.h"

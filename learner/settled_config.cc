@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "configs/run_config.h"
 #include "learner/config_edits.h"
 #include "learner/storage/game_log.h"

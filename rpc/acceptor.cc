@@ -11,8 +11,8 @@
 
 #include "absl/memory/memory.h"
 #include "absl/strings/strip.h"
+#include "base/clock.h"
 #include "base/local_peer.h"
-#include "base/sleep.h"
 
 namespace spar {
 namespace {

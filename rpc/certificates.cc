@@ -14,8 +14,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
-#include "base/bad_input.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 
 namespace spar {
 namespace {

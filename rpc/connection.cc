@@ -8,7 +8,7 @@
 #include "absl/crc/crc32c.h"
 #include "absl/strings/str_cat.h"
 #include "base/host_name.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "rpc/redialer.h"
 
 namespace spar {

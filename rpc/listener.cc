@@ -17,7 +17,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/local_peer.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "proto/health.grpc.pb.h"
 #include "rpc/acceptor.h"
 #include "rpc/certificates.h"

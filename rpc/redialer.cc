@@ -7,10 +7,9 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "base/sleep.h"
-#include "base/status_macros.h"
+#include "base/clock.h"
+#include "base/status.h"
 #include "rpc/address.h"
-#include "rpc/backoff.h"
 #include "rpc/transport.h"
 
 namespace spar {

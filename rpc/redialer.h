@@ -1,6 +1,8 @@
 #ifndef SPAR_RPC_REDIALER_H_
 #define SPAR_RPC_REDIALER_H_
 
+#include <algorithm>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -13,11 +15,43 @@
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
+#include "base/random.h"
 #include "proto/service.grpc.pb.h"
 #include "rpc/credentials.h"
 #include "rpc/worker_counts.h"
 
 namespace spar {
+
+// The pauses between the attempts at one call. They grow, and each is from half
+// to one and a half times its mean, so that workers do not return all at once.
+class Backoff {
+  static constexpr int kLongestMeanPushBackMs = 10'000;
+
+ public:
+  static constexpr absl::Duration kLongestAfterPushBack =
+      absl::Milliseconds(kLongestMeanPushBackMs * 3 / 2);
+
+  explicit Backoff(uint64_t seed) : random_(seed) {}
+
+  absl::Duration AfterOutage() {
+    return Next(absl::Milliseconds(50), absl::Seconds(2));
+  }
+
+  // A learner pays for each call that it turns away, and has work for seconds.
+  absl::Duration AfterPushBack() {
+    return Next(absl::Seconds(1), absl::Milliseconds(kLongestMeanPushBackMs));
+  }
+
+ private:
+  absl::Duration Next(absl::Duration least, absl::Duration most) {
+    constexpr double kGrowth = 1.4;
+    mean_ = std::clamp(mean_ * kGrowth, least, most);
+    return mean_ * (0.5 + random_.Uniform());
+  }
+
+  Random random_;
+  absl::Duration mean_;
+};
 
 // A stub for the learner at HOST:PORT. It connects directly, whatever proxy the
 // environment names.

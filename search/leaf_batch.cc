@@ -7,7 +7,7 @@
 #include <numeric>
 #include <utility>
 
-#include "base/status_macros.h"
+#include "base/status.h"
 
 namespace spar {
 namespace {

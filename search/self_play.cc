@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/random.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "search/gumbel.h"
 #include "search/leaf_batch.h"
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "absl/strings/str_format.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "benchmarks/gpu/check.h"
 #include "benchmarks/random_play_batch.h"
 #include "benchmarks/relative_error.h"

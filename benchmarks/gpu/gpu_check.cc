@@ -11,7 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "base/core_budget.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "benchmarks/gpu/check.h"
 #include "games/registry.h"
 #include "net/backends/torch/torch_network.h"

@@ -10,7 +10,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/synchronization/mutex.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "base/task_group.h"
 #include "benchmarks/gpu/check.h"
 #include "benchmarks/random_play_batch.h"

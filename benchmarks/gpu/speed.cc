@@ -7,7 +7,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "base/task_group.h"
 #include "benchmarks/gpu/check.h"
 #include "benchmarks/random_play_batch.h"

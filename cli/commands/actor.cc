@@ -2,10 +2,9 @@
 
 #include <memory>
 
-#include "base/status_macros.h"
-#include "cli/flags/credentials_flag.h"
-#include "cli/flags/health_flag.h"
+#include "base/status.h"
 #include "cli/flags/network_flags.h"
+#include "cli/flags/role_flags.h"
 #include "cli/flags/worker_flags.h"
 #include "cli/subcommand.h"
 #include "learner/monitoring/monitor.h"

@@ -9,8 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "base/bad_input.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "cli/flags/model_argument.h"
 #include "cli/flags/network_flags.h"
 #include "cli/flags/player_argument.h"

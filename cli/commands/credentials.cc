@@ -5,7 +5,7 @@
 #include <string>
 
 #include "base/output_file.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "cli/subcommand.h"
 
 namespace spar::credentials_command {

@@ -10,8 +10,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "base/bad_input.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "cli/flags/gtp_flags.h"
 #include "cli/flags/model_argument.h"
 #include "cli/flags/network_flags.h"

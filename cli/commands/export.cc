@@ -6,9 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "base/bad_input.h"
 #include "base/output_file.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "cli/busy_work.h"
 #include "cli/flags/model_argument.h"
 #include "cli/flags/player_argument.h"

@@ -8,16 +8,15 @@
 #include <system_error>
 
 #include "absl/strings/str_cat.h"
-#include "base/bad_input.h"
 #include "base/output_file.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "cli/subcommand.h"
 #include "configs/run_config.h"
 #include "export/data/training_folder.h"
 #include "games/registry.h"
 #include "learner/storage/run_folder.h"
 #include "learner/storage/stored_games.h"
-#include "learner/training/replay.h"
+#include "learner/training/game_samples.h"
 
 namespace spar::export_data_command {
 namespace {

@@ -5,11 +5,11 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "base/task_group.h"
 #include "cli/busy_work.h"
-#include "cli/flags/health_flag.h"
 #include "cli/flags/learner_flags.h"
+#include "cli/flags/role_flags.h"
 #include "cli/reports/run_display.h"
 #include "cli/reports/run_report.h"
 #include "cli/subcommand.h"

@@ -2,7 +2,7 @@
 #include <memory>
 
 #include "base/output_file.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "cli/busy_work.h"
 #include "cli/evaluation_meter.h"
 #include "cli/flags/match_flags.h"

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "cli/flags/position_argument.h"
 #include "cli/subcommand.h"
 #include "games/registry.h"

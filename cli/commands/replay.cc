@@ -7,8 +7,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "base/bad_input.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "cli/flags/record_argument.h"
 #include "cli/subcommand.h"
 #include "games/go/go.h"

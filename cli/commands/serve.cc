@@ -2,14 +2,14 @@
 #include <string>
 #include <utility>
 
-#include "base/sleep.h"
-#include "base/status_macros.h"
+#include "base/clock.h"
+#include "base/status.h"
 #include "cli/ask_status.h"
 #include "cli/busy_work.h"
-#include "cli/flags/credentials_flag.h"
 #include "cli/flags/network_flags.h"
 #include "cli/flags/page.h"
 #include "cli/flags/player_argument.h"
+#include "cli/flags/role_flags.h"
 #include "cli/subcommand.h"
 #include "web/server/site.h"
 

@@ -1,3 +1,5 @@
+#include "base/status.h"
+
 #include <algorithm>
 #include <iostream>
 #include <memory>
@@ -9,10 +11,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "base/status_macros.h"
 #include "cli/ask_status.h"
-#include "cli/flags/credentials_flag.h"
-#include "cli/reports/run_curve.h"
+#include "cli/flags/role_flags.h"
 #include "cli/reports/run_report.h"
 #include "cli/reports/status_json.h"
 #include "cli/subcommand.h"

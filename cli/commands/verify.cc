@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "cli/subcommand.h"
 #include "learner/storage/audit.h"
 #include "nlohmann/json.hpp"

@@ -4,11 +4,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "base/status_macros.h"
-#include "cli/flags/credentials_flag.h"
-#include "cli/flags/health_flag.h"
-#include "cli/flags/metrics_flag.h"
+#include "base/status.h"
 #include "cli/flags/model_argument.h"
+#include "cli/flags/role_flags.h"
 #include "learner/storage/run_folder.h"
 #include "net/backends/gpu.h"
 

@@ -11,6 +11,7 @@
 #include "engine/hub/player.h"
 #include "engine/loader/open_model.h"
 #include "engine/players/player.h"
+#include "engine/players/player_spec.h"
 #include "games/game.h"
 #include "net/backends/select/load_network.h"
 
@@ -33,6 +34,19 @@ struct PlayerOptions {
 absl::StatusOr<std::unique_ptr<Player>> MakePlayer(
     const std::string& argument, const std::shared_ptr<const Game>& game,
     const PlayerOptions& options);
+
+// What tells a player from another, whatever it is called and wherever its
+// files are.
+
+// Of its model file. Empty if it is no network.
+absl::StatusOr<std::string> ChecksumOfNetwork(const PlayerSpec& spec);
+
+// Its command, with checksums in place of the program and of the files that it
+// names, but for logs and game records. Empty if it has no command.
+absl::StatusOr<std::string> IdentityOfEngine(const PlayerSpec& spec);
+
+// Those two, and its kind and limits.
+absl::StatusOr<std::string> IdentityOfPlayer(const PlayerSpec& spec);
 
 }  // namespace spar
 

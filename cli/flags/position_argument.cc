@@ -8,8 +8,8 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/plain_text.h"
-#include "base/status_macros.h"
-#include "games/formats/utf8.h"
+#include "base/status.h"
+#include "games/formats/text.h"
 
 namespace spar {
 namespace {

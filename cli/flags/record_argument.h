@@ -1,11 +1,16 @@
 #ifndef SPAR_CLI_FLAGS_RECORD_ARGUMENT_H_
 #define SPAR_CLI_FLAGS_RECORD_ARGUMENT_H_
 
+#include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "base/files.h"
+#include "evaluator/match/match.h"
+#include "games/game.h"
 #include "games/record.h"
 
 namespace spar {
@@ -27,6 +32,11 @@ inline Path FileOfRecords(const std::string& argument) {
 
 // Such as "game 3, line 41: english, Ann - Bob, 1-0".
 std::string DescribeRecord(const Record& record);
+
+// The games of a record file, each as an opening of `game`. If any cannot be
+// one, all such are reported on standard error and the file is refused.
+absl::StatusOr<std::vector<Opening>> ReadOpenings(
+    const std::string& file, const std::shared_ptr<const Game>& game);
 
 }  // namespace spar
 

@@ -4,13 +4,10 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
-#include "cli/flags/credentials_flag.h"
-#include "cli/flags/health_flag.h"
-#include "cli/flags/metrics_flag.h"
+#include "base/status.h"
 #include "cli/flags/model_argument.h"
 #include "cli/flags/player_argument.h"
-#include "cli/flags/player_identity.h"
+#include "cli/flags/role_flags.h"
 #include "configs/anchor_name.h"
 #include "engine/gtp/go_judge.h"
 #include "engine/players/player_spec.h"

@@ -11,15 +11,13 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "base/bad_input.h"
 #include "base/files.h"
 #include "base/output_file.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "cli/play/board.h"
 #include "cli/play/entry.h"
 #include "cli/play/game.h"
 #include "engine/analysis/analysis.h"
-#include "engine/analysis/ownership.h"
 #include "games/go/go.h"
 
 namespace spar {

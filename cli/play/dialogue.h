@@ -6,7 +6,7 @@
 #include <string>
 
 #include "absl/status/status.h"
-#include "cli/play/opponent.h"
+#include "cli/play/game.h"
 #include "engine/process/line_reader.h"
 
 namespace spar {

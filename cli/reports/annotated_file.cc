@@ -5,9 +5,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "base/bad_input.h"
 #include "base/output_file.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 
 namespace spar {
 

@@ -13,7 +13,7 @@
 #include "absl/strings/str_format.h"
 #include "cli/reports/match_report.h"
 #include "cli/reports/text_table.h"
-#include "games/formats/utf8.h"
+#include "games/formats/text.h"
 
 namespace spar {
 namespace {

@@ -14,6 +14,10 @@ std::string FormatProgress(const Scoreboard& board, const Standing& standing);
 // cross table.
 std::string FormatResults(const Scoreboard& board);
 
+// A row for each player, strongest first: its joint rating, and its points
+// against each of the others. Players are numbered as on the command line.
+std::string FormatCrossTable(const Scoreboard& board);
+
 }  // namespace spar
 
 #endif  // SPAR_CLI_REPORTS_MATCH_REPORT_H_

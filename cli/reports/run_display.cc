@@ -12,7 +12,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "base/sleep.h"
+#include "base/clock.h"
 #include "cli/reports/run_report.h"
 #include "learner/learner.h"
 

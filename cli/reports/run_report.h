@@ -7,9 +7,21 @@
 
 #include "proto/service.pb.h"
 
-// A run's status in words.
+// A run's ratings in words.
 
 namespace spar {
+
+// As "+412 ± 80", with "or more" after a sweep.
+std::string FormatGap(const v1::EloGap& gap);
+
+// A table of the run's rated networks and its anchors, with a bar for each and
+// the notes that it needs.
+std::vector<std::string> CurveLines(const v1::RunStatus& status);
+
+// One line for each anchor that is not being played as it should be.
+std::vector<std::string> AnchorTroubles(const v1::RunStatus& status);
+
+// A run's status in words.
 
 // As "4:05" or "26:04:05".
 std::string FormatClock(double seconds);

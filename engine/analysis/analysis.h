@@ -1,6 +1,7 @@
 #ifndef SPAR_ENGINE_ANALYSIS_ANALYSIS_H_
 #define SPAR_ENGINE_ANALYSIS_ANALYSIS_H_
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "engine/analysis/ranking.h"
 #include "games/game.h"
+#include "net/backends/backend.h"
 
 namespace spar {
 
@@ -39,6 +41,13 @@ inline float WinRate(float value) { return (1 + value) / 2; }
 
 // The text of the position after a legal move, given the text before it.
 std::string PositionAfter(const State& state, std::string_view text, Move move);
+
+// Whom the network expects to own each point, from 1 for the first player to -1
+// for the second, as the mean over the board's symmetries. The game's encoding
+// must have ownership.
+absl::StatusOr<std::vector<float>> OwnershipOf(
+    const std::shared_ptr<const Game>& game, const State& state,
+    const Network& network);
 
 }  // namespace spar
 

@@ -65,6 +65,15 @@ Move ChooseVaried(const Game& game, const Ranking& ranking, size_t moves_played,
 // scoring their pass only gives the move away.
 void PlayAsRecorded(Move move, State& state);
 
+// RankMoves for a game of dice. `played` is searched as deep as the first
+// choice, and takes its place if it then proves better.
+absl::StatusOr<Ranking> RankPlays(const Analyst& analyst, const State& state,
+                                  std::optional<Move> played);
+
+// For the side about to throw: the mean value of the best play of each throw.
+absl::StatusOr<float> ValueBeforeThrow(const Analyst& analyst,
+                                       const State& state);
+
 }  // namespace spar
 
 #endif  // SPAR_ENGINE_ANALYSIS_RANKING_H_

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "absl/strings/str_format.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "base/task_group.h"
 #include "engine/gtp/go_commentary.h"
 

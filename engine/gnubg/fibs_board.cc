@@ -11,9 +11,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "base/bad_input.h"
-#include "base/status_macros.h"
-#include "games/backgammon/position_id.h"
+#include "base/status.h"
+#include "games/backgammon/ids.h"
 
 namespace spar {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
-#include "base/steady_now.h"
+#include "base/clock.h"
+#include "base/status.h"
 #include "engine/gnubg/fibs_board.h"
 #include "engine/players/outside_player.h"
 #include "engine/process/child_process.h"

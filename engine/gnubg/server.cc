@@ -9,12 +9,12 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "base/clock.h"
 #include "base/local_peer.h"
-#include "base/sleep.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "engine/players/expectimax_player.h"
 #include "games/backgammon/backgammon.h"
-#include "games/backgammon/step_notation.h"
+#include "games/backgammon/notation.h"
 
 namespace spar {
 namespace {

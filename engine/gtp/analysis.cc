@@ -1,13 +1,20 @@
 #include "engine/gtp/analysis.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <string_view>
+#include <utility>
 #include <vector>
 
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "base/status_macros.h"
+#include "absl/strings/str_split.h"
+#include "base/status.h"
+#include "engine/gtp/commands.h"
 #include "search/root_moves.h"
 
 namespace spar::gtp {
@@ -79,6 +86,106 @@ absl::StatusOr<std::string> FormatAnalysis(const AnalysisRequest& request,
       parts.push_back(absl::StrFormat("%.3f", owner));
   }
   return absl::StrJoin(parts, " ");
+}
+
+namespace {
+
+// KataGo's keys for outputs that Spar does not have.
+constexpr auto kIgnoredKeys = std::to_array<std::string_view>(
+    {"ownershipStdev", "movesOwnership", "movesOwnershipStdev", "pvEdgeVisits",
+     "noResultValue"});
+
+// Moves that one side may not make in the first plies of the search.
+struct Ban {
+  Turn side;
+  std::vector<bool> moves;
+  int plies;
+};
+
+// Reads "allow COLOUR VERTEX,VERTEX PLIES", or the same with "avoid".
+absl::StatusOr<Ban> ParseBan(const go::Rules& rules,
+                             std::span<const std::string> words) {
+  if (words.size() < 4) return SyntaxError();
+  const bool allow = words[0] == "allow";
+  SPAR_ASSIGN_OR_RETURN(const go::Colour colour, ParseColour(words[1]));
+  SPAR_ASSIGN_OR_RETURN(const int plies, ParseCount(words[3]));
+  Ban ban = {
+      .side = colour == go::Colour::kBlack ? Turn::kFirst : Turn::kSecond,
+      .moves = std::vector<bool>(rules.points() + 1, allow),
+      .plies = plies};
+  for (const std::string_view vertex :
+       absl::StrSplit(words[2], ',', absl::SkipEmpty())) {
+    if (absl::EqualsIgnoreCase(vertex, "resign")) continue;
+    SPAR_ASSIGN_OR_RETURN(const Move move,
+                          ParseVertex(rules, vertex, "syntax error"));
+    ban.moves[move] = !allow;
+  }
+  return ban;
+}
+
+MoveFilter FilterOf(std::vector<Ban> bans) {
+  if (bans.empty()) return nullptr;
+  return [bans = std::move(bans)](Turn side, int ply, Move move) {
+    return std::ranges::none_of(bans, [&](const Ban& ban) {
+      return ban.side == side && ply < ban.plies && ban.moves[move];
+    });
+  };
+}
+
+absl::Status ReadKey(std::string_view key, std::string_view value,
+                     AnalysisRequest& request) {
+  if (key == "interval") {
+    SPAR_ASSIGN_OR_RETURN(const float centiseconds, ParseNumber(value));
+    if (centiseconds < 0) return SyntaxError();
+    request.interval = absl::Milliseconds(10) * std::max(centiseconds, 1.0F);
+  } else if (key == "minmoves") {
+    SPAR_ASSIGN_OR_RETURN(request.least_moves, ParseCount(value));
+  } else if (key == "maxmoves") {
+    SPAR_ASSIGN_OR_RETURN(request.most_moves, ParseCount(value));
+  } else {
+    bool wanted = false;
+    if (request.dialect != Dialect::kKataGo ||
+        !absl::SimpleAtob(value, &wanted))
+      return SyntaxError();
+    if (key == "ownership") {
+      request.ownership = wanted;
+    } else if (key == "rootInfo") {
+      request.root_info = wanted;
+    } else if (key == "pvVisits") {
+      request.line_visits = wanted;
+    } else if (std::ranges::count(kIgnoredKeys, key) == 0) {
+      return SyntaxError();
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<AnalysisRequest> ParseAnalysisRequest(
+    Dialect dialect, const GoGame& game, std::span<const std::string> words) {
+  AnalysisRequest request = {.dialect = dialect, .colour = game.mover};
+  if (!words.empty() && ParseColour(words[0]).ok()) {
+    request.colour = *ParseColour(words[0]);
+    words = words.subspan(1);
+  }
+  if (!words.empty() && ReadKey("interval", words[0], request).ok())
+    words = words.subspan(1);
+
+  std::vector<Ban> bans;
+  while (!words.empty()) {
+    if (words[0] == "allow" || words[0] == "avoid") {
+      SPAR_ASSIGN_OR_RETURN(Ban ban, ParseBan(game.rules, words));
+      bans.push_back(std::move(ban));
+      words = words.subspan(4);
+    } else {
+      if (words.size() < 2) return SyntaxError();
+      SPAR_RETURN_IF_ERROR(ReadKey(words[0], words[1], request));
+      words = words.subspan(2);
+    }
+  }
+  request.filter = FilterOf(std::move(bans));
+  return request;
 }
 
 }  // namespace spar::gtp

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "games/go/go.h"
 #include "games/go/handicap.h"
 #include "search/move_timer.h"

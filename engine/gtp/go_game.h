@@ -2,8 +2,12 @@
 #define SPAR_ENGINE_GTP_GO_GAME_H_
 
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
+#include "absl/status/statusor.h"
+#include "base/files.h"
 #include "games/game.h"
 #include "games/go/handicap.h"
 #include "games/go/position.h"
@@ -53,6 +57,15 @@ struct GoGame {
   std::vector<Play> plays = {};
   go::Colour mover = go::Colour::kBlack;  // Who is expected to play next.
 };
+
+// The first game of an SGF file, up to the position before the move of this
+// number, from 1. What the file does not say is as in `current`.
+absl::StatusOr<GoGame> ReadGoGame(const Path& path, int move_number,
+                                  const GoGame& current);
+
+// As SGF. Where one colour moved twice, the other passes in between.
+std::string FormatGoGame(const GoGame& played,
+                         std::optional<float> judged_score);
 
 }  // namespace spar
 

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "games/go/scoring/count.h"
 
 namespace spar {

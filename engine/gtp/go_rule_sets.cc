@@ -9,7 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
-#include "base/bad_input.h"
+#include "base/status.h"
 
 namespace spar {
 namespace {

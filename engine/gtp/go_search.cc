@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "search/root_moves.h"
 
 namespace spar {

@@ -5,8 +5,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "base/status_macros.h"
-#include "games/formats/utf8.h"
+#include "base/status.h"
+#include "games/formats/text.h"
 
 namespace spar {
 namespace {

@@ -5,7 +5,7 @@
 #include <tuple>
 #include <utility>
 
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "engine/players/search_limits.h"
 #include "games/draughts/draughts.h"
 #include "games/draughts/moves.h"

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "engine/hub/position.h"
+#include "engine/hub/notation.h"
 #include "net/backends/backend.h"
 #include "search/leaf_batch.h"
 #include "search/puct.h"

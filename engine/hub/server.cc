@@ -7,8 +7,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "base/bad_input.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "engine/hub/notation.h"
 #include "engine/players/search_limits.h"
 #include "engine/process/line_reader.h"

@@ -11,7 +11,7 @@
 #include "absl/status/status.h"
 #include "absl/time/clock.h"
 #include "engine/hub/level.h"
-#include "engine/hub/position.h"
+#include "engine/hub/notation.h"
 #include "engine/hub/thinker.h"
 #include "net/backends/backend.h"
 

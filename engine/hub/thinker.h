@@ -10,7 +10,7 @@
 #include "absl/time/time.h"
 #include "engine/hub/level.h"
 #include "engine/hub/message.h"
-#include "engine/hub/position.h"
+#include "engine/hub/notation.h"
 #include "engine/hub/search.h"
 
 namespace spar {

@@ -11,7 +11,7 @@
 #include "absl/base/no_destructor.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "games/registry.h"
 #include "net/backends/select/probing.h"
 #include "net/model/adapt.h"

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "engine/loader/find_model.h"
 #include "games/registry.h"
 #include "net/model/adapt.h"

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "engine/players/instant_player.h"
+#include "engine/players/baselines.h"
 #include "games/draughts/alpha_beta.h"
 #include "games/draughts/draughts.h"
 

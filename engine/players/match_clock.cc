@@ -5,7 +5,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "base/bad_input.h"
+#include "base/status.h"
 
 namespace spar {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/time/clock.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "engine/gtp/go_choice.h"
 #include "engine/gtp/go_judge.h"
 #include "engine/players/expectimax_player.h"

@@ -1,22 +1,41 @@
 #ifndef SPAR_ENGINE_PLAYERS_PLAYER_H_
 #define SPAR_ENGINE_PLAYERS_PLAYER_H_
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <stop_token>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "engine/players/adjudicator.h"
-#include "engine/players/foul.h"
 #include "engine/players/match_clock.h"
 #include "games/game.h"
 #include "net/backends/backend.h"
 
 namespace spar {
+
+// Why a player forfeits a game.
+enum class Foul : uint8_t {
+  kCrash,    // It exited, or closed a connection.
+  kHang,     // It did not reply.
+  kTime,     // Its clock ran out.
+  kIllegal,  // Its reply was no legal move.
+  kRefusal,  // It refused a command, such as a legal move.
+  kNoise,    // It wrote without end.
+};
+
+// As records and JSON have them.
+inline constexpr auto kFoulNames = std::to_array<std::string_view>(
+    {"crash", "hang", "time", "illegal", "refusal", "noise"});
+
+inline std::string_view FoulName(Foul foul) {
+  return kFoulNames[static_cast<size_t>(foul)];
+}
 
 // What a player does with its turn.
 struct Decision {

@@ -11,18 +11,59 @@
 #include <csignal>
 #include <system_error>
 #include <utility>
-#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "base/sleep.h"
-#include "base/status_macros.h"
-#include "base/steady_now.h"
+#include "base/clock.h"
+#include "base/status.h"
 #include "engine/process/process_guard.h"
 
 namespace spar {
+namespace {
+
+constexpr char kUnquoted = '\0';
+
+bool CanBeEscaped(char letter, char quote) {
+  return quote == kUnquoted ||
+         (quote == '"' && (letter == '"' || letter == '\\'));
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<std::string>> SplitCommand(
+    std::string_view command) {
+  std::vector<std::string> words;
+  bool in_word = false;
+  char quote = kUnquoted;
+  for (size_t i = 0; i < command.size(); ++i) {
+    const char letter = command[i];
+    if (quote == kUnquoted && absl::ascii_isspace(letter)) {
+      in_word = false;
+      continue;
+    }
+    if (!in_word) words.emplace_back();
+    in_word = true;
+    if (letter == '\\' && i + 1 < command.size() &&
+        CanBeEscaped(command[i + 1], quote)) {
+      words.back() += command[++i];
+    } else if (quote == kUnquoted && (letter == '\'' || letter == '"')) {
+      quote = letter;
+    } else if (letter == quote) {
+      quote = kUnquoted;
+    } else {
+      words.back() += letter;
+    }
+  }
+  if (quote != kUnquoted) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the command has an unclosed ", std::string_view(&quote, 1)));
+  }
+  if (words.empty()) return absl::InvalidArgumentError("the command is empty");
+  return words;
+}
+
 namespace {
 
 constexpr size_t kMaxReplyLineBytes = 1 << 20;

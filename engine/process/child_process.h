@@ -8,11 +8,17 @@
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 
 namespace spar {
+
+// Splits a command at white space, into one word or more. Quotes ('' or "") and
+// backslashes keep a word together as they do in a shell. Nothing is expanded,
+// and no other character is special.
+absl::StatusOr<std::vector<std::string>> SplitCommand(std::string_view command);
 
 // An outside program that we talk to in lines. It has a process group of its
 // own, so that Ctrl-C does not reach it. A guard

@@ -14,9 +14,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "base/sleep.h"
-#include "base/status_macros.h"
-#include "base/steady_now.h"
+#include "base/clock.h"
+#include "base/status.h"
 
 namespace spar {
 namespace {

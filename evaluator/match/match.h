@@ -14,7 +14,6 @@
 #include "absl/status/status.h"
 #include "base/core_budget.h"
 #include "base/random.h"
-#include "engine/players/foul.h"
 #include "engine/players/match_clock.h"
 #include "engine/players/player.h"
 #include "games/game.h"

@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include "base/status_macros.h"
+#include "base/status.h"
 
 namespace spar {
 

@@ -5,8 +5,8 @@
 #include <span>
 
 #include "absl/strings/str_format.h"
-#include "base/status_macros.h"
-#include "base/steady_now.h"
+#include "base/clock.h"
+#include "base/status.h"
 
 namespace spar {
 namespace {

@@ -13,8 +13,8 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "base/files.h"
-#include "evaluator/match/game_note.h"
 #include "evaluator/match/match.h"
+#include "evaluator/match/sealed_record.h"
 #include "games/game.h"
 
 namespace spar {

@@ -2,19 +2,42 @@
 #define SPAR_EVALUATOR_MATCH_SEALED_RECORD_H_
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "evaluator/match/fixture_list.h"
+#include "evaluator/match/match.h"
 #include "games/game.h"
+
+namespace spar {
+
+// What a match writes in the remark of each game's record, so as to resume from
+// its records whatever their format. docs/matches.md lists the fields.
+struct GameNote {
+  std::string match;  // Letters, digits and hyphens that tell it from others.
+  uint64_t seed = 0;
+  Fixture fixture = {};
+  // Of its transcript, only whether it was forfeited is kept.
+  GameReport report = {};
+};
+
+// Its number among the games between its two players, from 1.
+inline int64_t GameNumber(const Fixture& fixture) {
+  return (2 * fixture.pair.number) + fixture.leg + 1;
+}
+
+// One line, which no record format needs to escape.
+std::string FormatGameNote(const GameNote& note);
+std::optional<GameNote> ParseGameNote(std::string_view text);
 
 // A sealed record is a game in its usual format, whose remark holds a note, the
 // record's length and its checksum. A file of them can thus be read back, and a
 // torn end told from a whole game, with no regard to the format. Blank lines
 // and the white space at the ends of lines count for nothing.
-
-namespace spar {
 
 // The note is one line that the format need not escape. The transcript's own
 // remark follows the seal.

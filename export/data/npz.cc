@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "absl/strings/str_join.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "export/deflate.h"
 
 // An .npz file is a ZIP archive of .npy files.

@@ -5,8 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
-#include "base/bad_input.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "export/onnx/float_json.h"
 
 namespace spar {

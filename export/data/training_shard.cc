@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "export/data/npz.h"
 #include "export/planes.h"
 #include "games/go/go.h"

@@ -14,7 +14,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
 #include "base/output_file.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "export/deflate.h"
 #include "export/overflow.h"
 #include "games/go/features.h"

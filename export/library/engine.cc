@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "export/library/boundary.h"
 #include "export/library/first_look.h"
 #include "export/library/model.h"

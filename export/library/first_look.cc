@@ -6,7 +6,7 @@
 #include <functional>
 #include <utility>
 
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "export/library/position.h"
 #include "search/tree.h"
 

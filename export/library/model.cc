@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "engine/loader/open_model.h"
 #include "export/library/boundary.h"
 #include "games/registry.h"

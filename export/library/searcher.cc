@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/time/clock.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "export/library/position.h"
 #include "search/expectimax.h"
 #include "search/puct.h"

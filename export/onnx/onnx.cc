@@ -7,7 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/output_file.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "export/onnx/backgammon.h"
 #include "export/onnx/graph.h"
 #include "export/onnx/layers.h"

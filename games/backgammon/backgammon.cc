@@ -5,17 +5,14 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "base/bad_input.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "games/backgammon/features.h"
+#include "games/backgammon/ids.h"
 #include "games/backgammon/match_equity.h"
-#include "games/backgammon/match_id.h"
 #include "games/backgammon/plays.h"
 #include "games/backgammon/position.h"
-#include "games/backgammon/position_id.h"
 #include "games/backgammon/records/mat_writer.h"
 #include "games/backgammon/situation.h"
-#include "games/backgammon/xgid.h"
 
 namespace spar::backgammon {
 namespace {

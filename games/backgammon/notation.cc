@@ -14,7 +14,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "base/bad_input.h"
+#include "base/status.h"
 #include "games/backgammon/plays.h"
 #include "games/excerpt.h"
 
@@ -214,6 +214,18 @@ std::string DrawBoard(const Board& board) {
        {std::pair('X', board.own), {'O', board.enemy}}) {
     absl::StrAppendFormat(&text, "%c: %d on the bar, %d off, %d pips\n", name,
                           side[kBar], side[kOff], Pips(side));
+  }
+  return text;
+}
+
+std::string FormatSteps(const Board& board, Move play) {
+  std::string text;
+  Board now = board;
+  for (const Step step : StepsOf(play)) {
+    const Board next = After(now, WithStep(kNoPlay, 0, step));
+    absl::StrAppend(&text, text.empty() ? "" : " ", step.from, "/", step.to(),
+                    next.enemy == now.enemy ? "" : "*");
+    now = next;
   }
   return text;
 }

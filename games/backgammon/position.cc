@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "games/backgammon/features.h"
+#include "games/backgammon/ids.h"
 #include "games/backgammon/notation.h"
 #include "games/backgammon/plays.h"
-#include "games/backgammon/position_id.h"
 #include "games/backgammon/ruled_out.h"
 #include "games/excerpt.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/bad_input.h"
+#include "base/status.h"
 
 namespace spar::backgammon {
 

@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "games/draughts/alpha_beta.h"
 #include "games/draughts/features.h"
 #include "games/draughts/fen.h"

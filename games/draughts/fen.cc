@@ -8,8 +8,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "base/bad_input.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "games/draughts/notation.h"
 #include "games/excerpt.h"
 

@@ -8,9 +8,9 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "base/bad_input.h"
+#include "base/status.h"
 #include "games/excerpt.h"
-#include "games/formats/utf8.h"
+#include "games/formats/text.h"
 
 namespace spar {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "base/bad_input.h"
+#include "base/status.h"
 #include "games/go/features.h"
 #include "games/go/notation.h"
 #include "games/go/position.h"

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "games/go/board.h"
 #include "games/go/features.h"
 #include "games/go/handicap.h"

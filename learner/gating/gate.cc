@@ -5,10 +5,10 @@
 
 #include "absl/memory/memory.h"
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "learner/gating/pair_results.h"
 #include "learner/gating/standings.h"
-#include "learner/service/stored_model.h"
+#include "learner/service/model_shelf.h"
 #include "net/model/model_file.h"
 #include "rating/sprt.h"
 

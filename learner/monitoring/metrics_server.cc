@@ -1,9 +1,8 @@
 #include "learner/monitoring/metrics_server.h"
 
+#include <algorithm>
 #include <csignal>
 #include <exception>
-#include <utility>
-#include <vector>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/memory/memory.h"
@@ -11,6 +10,36 @@
 #include "prometheus/exposer.h"
 
 namespace spar {
+
+void MetricList::Counter(std::string_view name, std::string_view help,
+                         double value, Labels labels) {
+  Add(prometheus::MetricType::Counter, name, help, std::move(labels))
+      .counter.value = value;
+}
+
+void MetricList::Gauge(std::string_view name, std::string_view help,
+                       double value, Labels labels) {
+  Add(prometheus::MetricType::Gauge, name, help, std::move(labels))
+      .gauge.value = value;
+}
+
+prometheus::ClientMetric& MetricList::Add(prometheus::MetricType type,
+                                          std::string_view name,
+                                          std::string_view help,
+                                          Labels labels) {
+  auto family =
+      std::ranges::find(families_, name, &prometheus::MetricFamily::name);
+  if (family == families_.end()) {
+    family = families_.insert(family, {.name = std::string(name),
+                                       .help = std::string(help),
+                                       .type = type,
+                                       .metric = {}});
+  }
+  prometheus::ClientMetric& sample = family->metric.emplace_back();
+  sample.label = std::move(labels);
+  return sample;
+}
+
 namespace {
 
 class Collector : public prometheus::Collectable {

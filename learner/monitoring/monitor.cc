@@ -1,7 +1,7 @@
 #include "learner/monitoring/monitor.h"
 
 #include "absl/memory/memory.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "learner/monitoring/metrics_server.h"
 #include "learner/monitoring/role_metrics.h"
 #include "learner/monitoring/run_recorder.h"

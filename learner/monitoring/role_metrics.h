@@ -1,11 +1,11 @@
 #ifndef SPAR_LEARNER_MONITORING_ROLE_METRICS_H_
 #define SPAR_LEARNER_MONITORING_ROLE_METRICS_H_
 
-// The metrics that docs/monitoring.md lists.
-
-#include "learner/monitoring/metric_list.h"
+#include "learner/monitoring/metrics_server.h"
 #include "proto/service.pb.h"
 #include "rpc/worker_counts.h"
+
+// The metrics that docs/monitoring.md lists.
 
 namespace spar {
 

@@ -5,6 +5,7 @@
 #include <stop_token>
 #include <string_view>
 #include <thread>
+#include <vector>
 
 #include "absl/time/time.h"
 #include "base/files.h"
@@ -12,6 +13,11 @@
 #include "proto/service.pb.h"
 
 namespace spar {
+
+// The points that TensorBoard shows for `now`. Speeds are means since `before`.
+// What has not been measured yet is left out, and not drawn as 0.
+std::vector<Scalar> RunScalars(const v1::RunStatus& before,
+                               const v1::RunStatus& now);
 
 // Writes a run's curves for TensorBoard: as it is made, at intervals while
 // training moves, and as it is destroyed. A write that fails is logged, and

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "configs/run_config.h"
 #include "learner/gating/standings.h"
 #include "learner/monitoring/stall.h"

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "learner/gating/gate_rule.h"
 #include "learner/gating/standings.h"
 

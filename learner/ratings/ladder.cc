@@ -8,12 +8,12 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "configs/anchor_name.h"
 #include "learner/gating/pair_results.h"
 #include "learner/gating/standings.h"
-#include "learner/service/stored_model.h"
-#include "rpc/printable.h"
+#include "learner/service/model_shelf.h"
+#include "rpc/transport.h"
 
 namespace spar {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "absl/strings/str_cat.h"
-#include "base/bad_input.h"
+#include "base/status.h"
 
 namespace spar {
 namespace {

@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "absl/strings/str_format.h"
-#include "base/status_macros.h"
-#include "learner/training/replay.h"
+#include "base/status.h"
+#include "learner/training/game_samples.h"
 #include "learner/training/schedule.h"
-#include "rpc/printable.h"
+#include "rpc/transport.h"
 
 namespace spar {
 

@@ -11,9 +11,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "base/bad_input.h"
 #include "base/host_name.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "rpc/address.h"
 
 namespace spar {

@@ -5,6 +5,9 @@
 #include <utility>
 
 #include "absl/crc/crc32c.h"
+#include "absl/strings/str_cat.h"
+#include "base/status.h"
+#include "net/model/model_file.h"
 
 namespace spar {
 
@@ -45,6 +48,18 @@ SharedModel ModelShelf::AwaitOffer(uint64_t known_id,
   const absl::MutexLock lock(mutex_);
   mutex_.AwaitWithTimeout(absl::Condition(&is_news), patience);
   return offers_.front();
+}
+
+absl::StatusOr<SharedModel> Reshelve(const Candidate& candidate,
+                                     const RunFolder& folder,
+                                     ModelShelf& shelf) {
+  const Path path = folder.model(candidate.number);
+  SPAR_ASSIGN_OR_RETURN(std::string bytes, ReadFile(path, kMaxModelBytes));
+  if (const absl::Status status = ParseModel(bytes).status(); !status.ok()) {
+    return absl::FailedPreconditionError(
+        absl::StrCat(path.string(), ": ", status.message()));
+  }
+  return shelf.Add(std::move(bytes), candidate.stored_at.steps);
 }
 
 }  // namespace spar

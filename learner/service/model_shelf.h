@@ -8,8 +8,11 @@
 #include <vector>
 
 #include "absl/base/thread_annotations.h"
+#include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
+#include "learner/storage/database/candidate.h"
+#include "learner/storage/run_folder.h"
 #include "proto/service.pb.h"
 
 namespace spar {
@@ -42,6 +45,11 @@ class ModelShelf {
   std::vector<std::weak_ptr<const ModelFile>> models_ ABSL_GUARDED_BY(mutex_);
   std::deque<SharedModel> offers_ ABSL_GUARDED_BY(mutex_);  // Latest first.
 };
+
+// Reads a candidate's file, checks it, and lets workers fetch it.
+absl::StatusOr<SharedModel> Reshelve(const Candidate& candidate,
+                                     const RunFolder& folder,
+                                     ModelShelf& shelf);
 
 }  // namespace spar
 

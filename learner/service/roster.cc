@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "configs/anchor_name.h"
-#include "rpc/printable.h"
+#include "rpc/transport.h"
 
 namespace spar {
 namespace {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "absl/time/clock.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "learner/open_run.h"
 #include "learner/service/admission.h"
 #include "learner/service/model_herald.h"

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "absl/time/clock.h"
-#include "rpc/backoff.h"
+#include "rpc/redialer.h"
 
 namespace spar {
 namespace {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "base/files.h"
 
@@ -37,6 +38,10 @@ class FileSystem {
   virtual absl::StatusOr<std::unique_ptr<AppendFile>> OpenToAppend(
       const Path& path, int64_t size) = 0;
 };
+
+// Adds the way out to a write's failure for want of room, and leaves any other
+// status as it is.
+absl::Status ExplainFullDisk(absl::Status status);
 
 }  // namespace spar
 

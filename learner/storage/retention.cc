@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "learner/gating/standings.h"
 #include "learner/ratings/run_ratings.h"
 #include "learner/storage/game_log.h"

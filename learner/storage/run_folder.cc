@@ -8,7 +8,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "base/files.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "learner/storage/file_system.h"
 
 namespace spar {

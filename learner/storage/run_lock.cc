@@ -22,9 +22,9 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
+#include "base/clock.h"
 #include "base/host_name.h"
-#include "base/sleep.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "learner/storage/file_system.h"
 
 namespace spar {

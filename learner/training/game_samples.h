@@ -4,9 +4,11 @@
 #include <cstdint>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "base/encoding.h"
 #include "games/game.h"
 #include "net/training/trainer.h"
+#include "proto/record.pb.h"
 
 namespace spar {
 
@@ -39,6 +41,16 @@ struct GameSamples {
   void AddTo(TrainingBatch& batch, int sample, const Encoding& encoding,
              const Symmetry& symmetry) const;
 };
+
+// Plays the record through, and makes a sample of each position that has a
+// policy. Refuses, with the reason, a record that is not a whole legal game
+// with sound targets and the right result.
+//
+// The outcome and score targets are TD(lambda), backwards from the result:
+//   target[t] = (1 - lambda) * expected[t] + lambda * target[t + 1]
+// A sample's target gives no chance to an outcome that its position rules out.
+absl::StatusOr<GameSamples> Replay(const v1::GameRecord& record,
+                                   const Game& game, float lambda);
 
 }  // namespace spar
 

@@ -6,13 +6,12 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
-#include "base/bad_input.h"
-#include "base/memory_limit.h"
-#include "base/status_macros.h"
+#include "base/memory.h"
+#include "base/status.h"
 #include "configs/run_config.h"
 #include "games/registry.h"
 #include "net/backends/torch/devices.h"
-#include "net/model/memory_need.h"
+#include "net/model/architecture.h"
 #include "net/training/torch/torch_trainer.h"
 
 namespace spar {

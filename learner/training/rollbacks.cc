@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "learner/open_run.h"
 #include "learner/training/starting_point.h"
 #include "net/model/model_file.h"

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "configs/run_config.h"
 #include "games/registry.h"
 #include "learner/storage/checkpoint.h"

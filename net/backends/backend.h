@@ -7,7 +7,7 @@
 
 #include "absl/status/status.h"
 #include "base/encoding.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 
 namespace spar {
 

@@ -10,7 +10,7 @@
 #include <string>
 #include <utility>
 
-#include "base/bad_input.h"
+#include "base/status.h"
 
 namespace spar {
 namespace {

@@ -8,8 +8,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "base/bad_input.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "net/model/tensor_checks.h"
 
 namespace spar {

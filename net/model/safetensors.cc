@@ -6,9 +6,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "net/model/byte_source.h"
-#include "net/model/safetensors_checksum.h"
 #include "net/model/safetensors_data.h"
 #include "net/model/safetensors_header.h"
 

@@ -5,9 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/bad_input.h"
-#include "base/status_macros.h"
-#include "net/model/safetensors_checksum.h"
+#include "base/status.h"
 
 namespace spar {
 namespace {

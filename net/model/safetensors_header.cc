@@ -11,8 +11,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "base/bad_input.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 
 namespace spar {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/str_join.h"
-#include "base/bad_input.h"
+#include "base/status.h"
 #include "net/model/architecture.h"
 
 namespace spar {

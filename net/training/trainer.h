@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "base/encoding.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "net/model/model.h"
 
 namespace spar {

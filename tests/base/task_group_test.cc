@@ -1,6 +1,6 @@
 #include "base/task_group.h"
 
-#include "base/sleep.h"
+#include "base/clock.h"
 #include "gtest/gtest.h"
 
 namespace spar {

@@ -7,8 +7,8 @@
 #include <string>
 
 #include "engine/gtp/player.h"
+#include "engine/players/baselines.h"
 #include "engine/players/network_player.h"
-#include "engine/players/random_player.h"
 #include "evaluator/match/match.h"
 #include "games/registry.h"
 #include "gtest/gtest.h"

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "absl/time/clock.h"
-#include "engine/players/instant_player.h"
+#include "engine/players/baselines.h"
 #include "gtest/gtest.h"
 #include "tests/evaluator/match_fixture.h"
 

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "engine/players/baselines.h"
 #include "engine/players/network_player.h"
-#include "engine/players/random_player.h"
-#include "evaluator/match/match_tally.h"
+#include "evaluator/match/standing.h"
 #include "games/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

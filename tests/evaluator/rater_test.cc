@@ -8,7 +8,7 @@
 
 #include "absl/time/clock.h"
 #include "engine/gtp/player.h"
-#include "engine/players/random_player.h"
+#include "engine/players/baselines.h"
 #include "evaluator/evaluator.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "games/formats/utf8.h"
+#include "games/formats/text.h"
 
 namespace spar::fuzz {
 

@@ -1,8 +1,7 @@
-#include "rpc/backoff.h"
-
 #include <set>
 
 #include "gtest/gtest.h"
+#include "rpc/redialer.h"
 
 namespace spar {
 namespace {

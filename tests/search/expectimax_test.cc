@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "games/backgammon/features.h"
+#include "games/backgammon/ids.h"
 #include "games/backgammon/position.h"
-#include "games/backgammon/position_id.h"
 #include "games/registry.h"
 #include "gtest/gtest.h"
 #include "search/self_play.h"

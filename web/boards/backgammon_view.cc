@@ -2,9 +2,9 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "games/backgammon/ids.h"
 #include "games/backgammon/plays.h"
 #include "games/backgammon/position.h"
-#include "games/backgammon/position_id.h"
 #include "web/boards/board_view.h"
 
 namespace spar::web {

@@ -10,8 +10,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "base/bad_input.h"
 #include "base/host_name.h"
+#include "base/status.h"
 
 namespace spar::web {
 namespace {

@@ -16,7 +16,7 @@
 #include "absl/strings/strip.h"
 #include "absl/synchronization/notification.h"
 #include "base/local_peer.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "rpc/certificates.h"
 
 namespace spar::web {

@@ -4,7 +4,7 @@
 #include <system_error>
 
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "configs/run_config.h"
 #include "games/registry.h"
 #include "learner/storage/database/ledger_file.h"

@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "base/status_macros.h"
+#include "base/status.h"
 
 namespace spar::web {
 namespace {

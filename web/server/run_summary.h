@@ -3,9 +3,16 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 
+#include "absl/base/thread_annotations.h"
+#include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
+#include "absl/time/time.h"
 #include "proto/service.pb.h"
 #include "web/boards/board_view.h"
+#include "web/server/run_files.h"
+#include "web/server/site.h"
 
 namespace spar::web {
 
@@ -17,6 +24,30 @@ std::string Headline(const v1::RunStatus& status, StatusSource source);
 
 // As a Run of web/page/types.d.ts, less its history.
 Json Summarise(const v1::RunStatus& status, StatusSource source);
+
+// Tells where a run stands. However many pages ask, it rests between one look
+// and the next. Thread-safe.
+class RunWatch {
+ public:
+  RunWatch(RunFiles run, StatusQuery ask)
+      : run_(std::move(run)), ask_(std::move(ask)) {}
+
+  // As a Run of web/page/types.d.ts.
+  absl::StatusOr<Json> Report();
+
+ private:
+  absl::StatusOr<Json> Look() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+
+  const RunFiles run_;
+  const StatusQuery ask_;
+
+  absl::Mutex mutex_;
+  Json report_ ABSL_GUARDED_BY(mutex_);
+  absl::Time good_until_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
+  // What the files said, when they were as the stamp has it.
+  v1::RunStatus stored_ ABSL_GUARDED_BY(mutex_);
+  std::string stamp_ ABSL_GUARDED_BY(mutex_);
+};
 
 }  // namespace spar::web
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/cleanup/cleanup.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 
 namespace spar::web {
 

@@ -5,11 +5,10 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "base/bad_input.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "web/server/film.h"
 #include "web/server/replies.h"
-#include "web/server/run_watch.h"
+#include "web/server/run_summary.h"
 #include "web/server/search_room.h"
 #include "web/server/sitting.h"
 #include "web/server/thinking.h"

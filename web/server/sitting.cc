@@ -4,9 +4,8 @@
 #include <string>
 #include <utility>
 
-#include "base/bad_input.h"
 #include "base/random.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "web/server/thinking.h"
 
 namespace spar::web {

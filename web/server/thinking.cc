@@ -3,8 +3,8 @@
 #include <limits>
 
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
-#include "engine/analysis/ownership.h"
+#include "base/status.h"
+#include "engine/analysis/analysis.h"
 #include "engine/analysis/ranking.h"
 #include "engine/gtp/go_choice.h"
 #include "engine/gtp/go_judge.h"

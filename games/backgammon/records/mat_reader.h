@@ -2,11 +2,18 @@
 #define SPAR_GAMES_BACKGAMMON_RECORDS_MAT_READER_H_
 
 #include <string_view>
+#include <vector>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "games/backgammon/records/score_sheet.h"
 #include "games/record.h"
 
 namespace spar::backgammon {
+
+// The entries in one row of a .mat file, less its number: " 41: 6/5 5/1*  62:".
+// They get their kinds, sides and contents, but not their places.
+absl::StatusOr<std::vector<Entry>> ParseMatRow(std::string_view row);
 
 // Whether the text begins, but for comments, as "7 point match" does.
 bool IsMat(std::string_view text);

@@ -12,11 +12,10 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "games/backgammon/backgammon.h"
+#include "games/backgammon/ids.h"
 #include "games/backgammon/notation.h"
 #include "games/backgammon/position.h"
-#include "games/backgammon/position_id.h"
-#include "games/backgammon/step_notation.h"
-#include "games/formats/utf8.h"
+#include "games/formats/text.h"
 
 namespace spar::backgammon {
 namespace {

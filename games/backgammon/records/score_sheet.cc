@@ -6,11 +6,10 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "base/bad_input.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "games/backgammon/backgammon.h"
+#include "games/backgammon/ids.h"
 #include "games/backgammon/plays.h"
-#include "games/backgammon/position_id.h"
 #include "games/excerpt.h"
 
 namespace spar::backgammon {

@@ -10,7 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "games/excerpt.h"
-#include "games/formats/utf8.h"
+#include "games/formats/text.h"
 
 namespace spar::draughts {
 namespace {

@@ -14,13 +14,12 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "games/draughts/fen.h"
 #include "games/draughts/notation.h"
 #include "games/draughts/records/pdn_game_type.h"
 #include "games/draughts/records/pdn_parser.h"
-#include "games/formats/charset.h"
-#include "games/formats/utf8.h"
+#include "games/formats/text.h"
 
 namespace spar::draughts {
 namespace {

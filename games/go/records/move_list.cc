@@ -14,7 +14,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "base/bad_input.h"
+#include "base/status.h"
 #include "games/excerpt.h"
 #include "games/go/go.h"
 #include "games/go/notation.h"

@@ -4,8 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "base/bad_input.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "games/go/position.h"
 #include "games/go/records/sgf_handicap.h"
 #include "games/go/scoring/count.h"

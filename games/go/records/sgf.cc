@@ -8,7 +8,7 @@
 #include "absl/log/check.h"
 #include "absl/strings/str_cat.h"
 #include "games/formats/sgf_tree.h"
-#include "games/formats/utf8.h"
+#include "games/formats/text.h"
 #include "games/go/notation.h"
 #include "games/go/position.h"
 #include "games/go/records/sgf_rules.h"

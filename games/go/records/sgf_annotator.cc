@@ -7,7 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "games/formats/sgf_parser.h"
 #include "games/go/go.h"
 #include "games/go/records/sgf.h"

@@ -7,7 +7,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "base/bad_input.h"
+#include "base/status.h"
 
 namespace spar::go {
 namespace {

@@ -7,7 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "base/bad_input.h"
+#include "base/status.h"
 #include "games/record.h"
 
 namespace spar::go {

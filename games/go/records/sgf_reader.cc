@@ -8,8 +8,7 @@
 #include <vector>
 
 #include "absl/strings/numbers.h"
-#include "base/bad_input.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "games/go/go.h"
 #include "games/go/handicap.h"
 #include "games/go/position.h"

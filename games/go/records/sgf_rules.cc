@@ -16,8 +16,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "base/bad_input.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "games/go/go.h"
 
 namespace spar::go {

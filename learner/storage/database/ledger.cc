@@ -1,6 +1,7 @@
 #include "learner/storage/database/ledger.h"
 
 #include <array>
+#include <cmath>
 #include <functional>
 #include <random>
 #include <utility>
@@ -9,8 +10,10 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
-#include "base/status_macros.h"
+#include "base/status.h"
+#include "learner/gating/pair_results.h"
 #include "learner/storage/database/match_tallies.h"
 
 namespace spar {
@@ -209,6 +212,271 @@ absl::StatusOr<std::vector<std::string>> Ledger::Settings() {
       database_.Run("SELECT setting FROM settings ORDER BY rowid", {},
                     [&](const Row& row) { settings.push_back(row.Text(0)); }));
   return settings;
+}
+
+namespace {
+
+// Limits on the games that are kept for people to look at.
+constexpr int64_t kMatchesShown = 50;
+constexpr uint32_t kPairsShown = 16;
+constexpr int kMostMovesShown = 20'000;
+
+// Each table is made when its first row comes in.
+absl::Status AddPoints(Database& database, int64_t match_id,
+                       const v1::PairResult& result) {
+  if (!result.has_points()) return absl::OkStatus();
+  SPAR_RETURN_IF_ERROR(database.Run(
+      "CREATE TABLE IF NOT EXISTS pair_points (match_id INTEGER, pair INTEGER, "
+      "points REAL, PRIMARY KEY (match_id, pair))"));
+  return database.Run("INSERT INTO pair_points VALUES (?, ?, ?)",
+                      {match_id, result.pair(), result.points()});
+}
+
+// Returns whether the pair is a repeat.
+absl::StatusOr<bool> AddFingerprint(Database& database, int64_t match_id,
+                                    const v1::PairResult& result) {
+  if (result.fingerprint() == 0) return false;
+  SPAR_RETURN_IF_ERROR(database.Run(
+      "CREATE TABLE IF NOT EXISTS pair_fingerprints (match_id INTEGER, "
+      "pair INTEGER, fingerprint INTEGER, repeated INTEGER, "
+      "PRIMARY KEY (match_id, pair), UNIQUE (match_id, fingerprint, pair))"));
+  bool repeated = false;
+  SPAR_RETURN_IF_ERROR(database.Run(
+      R"(INSERT INTO pair_fingerprints VALUES (?1, ?2, ?3, EXISTS (
+           SELECT 1 FROM pair_fingerprints
+           WHERE match_id = ?1 AND fingerprint = ?3))
+         RETURNING repeated)",
+      {match_id, result.pair(), static_cast<int64_t>(result.fingerprint())},
+      [&](const Database::Row& row) { repeated = row.Integer(0) != 0; }));
+  return repeated;
+}
+
+absl::Status AddGames(Database& database, int64_t match_id,
+                      const v1::PairResult& result) {
+  const int moves = result.first_moves_size() + result.second_moves_size();
+  if (moves == 0 || moves > kMostMovesShown || result.pair() >= kPairsShown)
+    return absl::OkStatus();
+  SPAR_RETURN_IF_ERROR(database.Run(
+      "CREATE TABLE IF NOT EXISTS pair_games (match_id INTEGER, pair INTEGER, "
+      "first_moves TEXT, second_moves TEXT, PRIMARY KEY (match_id, pair))"));
+  SPAR_RETURN_IF_ERROR(
+      database.Run("DELETE FROM pair_games WHERE match_id <= ?",
+                   {match_id - kMatchesShown}));
+  return database.Run(
+      "INSERT INTO pair_games VALUES (?, ?, ?, ?)",
+      {match_id, result.pair(), absl::StrJoin(result.first_moves(), " "),
+       absl::StrJoin(result.second_moves(), " ")});
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<uint32_t>> Ledger::ReportedPairs(int64_t match_id) {
+  const absl::MutexLock lock(mutex_);
+  std::vector<uint32_t> pairs;
+  SPAR_RETURN_IF_ERROR(database_.Run(
+      "SELECT pair FROM pairs WHERE match_id = ?", {match_id},
+      [&](const Database::Row& row) { pairs.push_back(row.Integer(0)); }));
+  return pairs;
+}
+
+absl::StatusOr<std::vector<v1::PairResult>> Ledger::AddPairs(
+    int64_t match_id, std::span<const v1::PairResult> results) {
+  const absl::MutexLock lock(mutex_);
+  std::vector<v1::PairResult> distinct;
+  SPAR_RETURN_IF_ERROR(database_.Transact([&]() -> absl::Status {
+    for (const v1::PairResult& result : results) {
+      SPAR_RETURN_IF_ERROR(
+          database_.Run("INSERT INTO pairs VALUES (?, ?, ?, ?, ?)",
+                        {match_id, result.pair(), result.as_first(),
+                         result.as_second(), result.moves()}));
+      SPAR_RETURN_IF_ERROR(AddPoints(database_, match_id, result));
+      SPAR_RETURN_IF_ERROR(AddGames(database_, match_id, result));
+      SPAR_ASSIGN_OR_RETURN(const bool repeated,
+                            AddFingerprint(database_, match_id, result));
+      if (!repeated) distinct.push_back(result);
+    }
+    return absl::OkStatus();
+  }));
+  return distinct;
+}
+
+namespace {
+
+// Made when the first bout comes in, so a run without any keeps its old form.
+constexpr std::array kBoutTables = {
+    "CREATE TABLE IF NOT EXISTS bouts (seconds REAL, network INTEGER, "
+    "older INTEGER, anchor TEXT, visits INTEGER, pairs INTEGER, points REAL, "
+    "squared_points REAL, forfeits INTEGER, core_seconds REAL, failure TEXT)",
+    "CREATE TABLE IF NOT EXISTS bout_details (bout INTEGER PRIMARY KEY, "
+    "anchor_player INTEGER, repeats INTEGER)",
+    "CREATE TABLE IF NOT EXISTS bout_fingerprints (network INTEGER, "
+    "older INTEGER, anchor TEXT, anchor_player INTEGER, visits INTEGER, "
+    "fingerprint INTEGER, PRIMARY KEY (network, older, anchor, anchor_player, "
+    "visits, fingerprint)) WITHOUT ROWID",
+};
+
+BoutResult BoutIn(const Database::Row& row) {
+  return {.matchup = {row.Integer(0), row.Integer(1), row.Text(2)},
+          .anchor_player = static_cast<uint64_t>(row.Integer(9)),
+          .points = {row.Integer(3), row.Real(4), row.Real(5)},
+          .repeats = row.Integer(10),
+          .forfeits = row.Integer(6),
+          .seconds = row.Real(7),
+          .failure = row.Text(8)};
+}
+
+bool IsSound(const BoutResult& bout) {
+  const auto& [network, older, anchor] = bout.matchup;
+  return older >= 0 && older <= network && bout.points.pairs >= 0 &&
+         bout.repeats >= 0 &&
+         std::isfinite(bout.points.sum + bout.points.sum_of_squares);
+}
+
+// Returns whether the pair is a repeat.
+absl::StatusOr<bool> AddBoutFingerprint(Database& database,
+                                        const BoutResult& bout, int visits,
+                                        const v1::PairResult& pair) {
+  if (pair.fingerprint() == 0) return false;
+  const auto& [network, older, anchor] = bout.matchup;
+  bool repeated = true;
+  SPAR_RETURN_IF_ERROR(database.Run(
+      "INSERT OR IGNORE INTO bout_fingerprints VALUES (?, ?, ?, ?, ?, ?) "
+      "RETURNING 1",
+      {network, older, anchor, static_cast<int64_t>(bout.anchor_player), visits,
+       static_cast<int64_t>(pair.fingerprint())},
+      [&](const Database::Row&) { repeated = false; }));
+  return repeated;
+}
+
+absl::Status InsertBout(Database& database, const BoutResult& bout, int visits,
+                        double now) {
+  SPAR_RETURN_IF_ERROR(database.Run(
+      R"(INSERT INTO bouts VALUES (?1, ?2, iif(?4 = '', ?3, NULL),
+           nullif(?4, ''), ?5, ?6, ?7, ?8, ?9, ?10, nullif(?11, '')))",
+      {now, bout.matchup.network, bout.matchup.older, bout.matchup.anchor,
+       visits, bout.points.pairs, bout.points.sum, bout.points.sum_of_squares,
+       bout.forfeits, bout.seconds, bout.failure}));
+  return database.Run(
+      "INSERT INTO bout_details VALUES (last_insert_rowid(), ?, ?)",
+      {static_cast<int64_t>(bout.anchor_player), bout.repeats});
+}
+
+absl::Status ReadAnchorPlayers(Database& database, BoutResults& results) {
+  SPAR_ASSIGN_OR_RETURN(const bool has_table, database.HasTable("anchors"));
+  if (!has_table) return absl::OkStatus();
+  return database.Run("SELECT name, player FROM anchors", {},
+                      [&](const Database::Row& row) {
+                        results.anchor_players[row.Text(0)] = row.Integer(1);
+                      });
+}
+
+}  // namespace
+
+absl::StatusOr<BoutResults> Ledger::Bouts(int visits) {
+  const absl::MutexLock lock(mutex_);
+  BoutResults results;
+  SPAR_RETURN_IF_ERROR(ReadAnchorPlayers(database_, results));
+  SPAR_ASSIGN_OR_RETURN(const bool has_table, database_.HasTable("bouts"));
+  if (!has_table) return results;
+  SPAR_ASSIGN_OR_RETURN(const bool detailed,
+                        database_.HasTable("bout_details"));
+  const std::string query = absl::StrCat(
+      "SELECT network, older, anchor, pairs, points, squared_points, forfeits, "
+      "core_seconds, failure, ",
+      detailed ? "anchor_player, repeats FROM bouts "
+                 "LEFT JOIN bout_details ON bout = bouts.rowid"
+               : "0, 0 FROM bouts",
+      " WHERE visits = ? ORDER BY bouts.rowid");
+  bool sound = true;
+  SPAR_RETURN_IF_ERROR(
+      database_.Run(query, {visits}, [&](const Database::Row& row) {
+        const BoutResult bout = BoutIn(row);
+        sound = sound && IsSound(bout);
+        results.Add(bout);
+      }));
+  if (sound) return results;
+  return absl::DataLossError("run.db is damaged in its table bouts");
+}
+
+absl::StatusOr<BoutResult> Ledger::AddBout(
+    const BoutResult& bout, std::span<const v1::PairResult> pairs, int visits,
+    double now) {
+  const absl::MutexLock lock(mutex_);
+  BoutResult counted = bout;
+  SPAR_RETURN_IF_ERROR(database_.Transact([&]() -> absl::Status {
+    for (const char* table : kBoutTables)
+      SPAR_RETURN_IF_ERROR(database_.Run(table));
+    for (const v1::PairResult& pair : pairs) {
+      SPAR_ASSIGN_OR_RETURN(const bool repeated,
+                            AddBoutFingerprint(database_, bout, visits, pair));
+      if (repeated) {
+        ++counted.repeats;
+      } else {
+        counted.points.Add(PointsPerGame(pair));
+      }
+    }
+    return InsertBout(database_, counted, visits, now);
+  }));
+  return counted;
+}
+
+absl::Status Ledger::SetAnchorPlayer(const std::string& name, uint64_t player) {
+  const absl::MutexLock lock(mutex_);
+  SPAR_RETURN_IF_ERROR(database_.Run(
+      "CREATE TABLE IF NOT EXISTS anchors (name TEXT PRIMARY KEY, "
+      "player INTEGER)"));
+  return database_.Run("INSERT OR REPLACE INTO anchors VALUES (?, ?)",
+                       {name, static_cast<int64_t>(player)});
+}
+
+absl::Status Ledger::SetRatings(std::span<const double> ratings) {
+  const absl::MutexLock lock(mutex_);
+  return database_.Transact([&] {
+    for (int64_t number = 0; number < std::ssize(ratings); ++number) {
+      SPAR_RETURN_IF_ERROR(
+          database_.Run("UPDATE models SET elo = ? WHERE number = ?",
+                        {ratings[number], number}));
+    }
+    return absl::OkStatus();
+  });
+}
+
+absl::Status Ledger::AddMetrics(const v1::RunStatus& status) {
+  const absl::MutexLock lock(mutex_);
+  const v1::MeanLosses& losses = status.losses();
+  return database_.Run(
+      "INSERT INTO metrics VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      {status.seconds(), status.games(), status.positions(),
+       status.trainable_positions(), status.window_positions(), status.steps(),
+       status.samples(), status.learning_rate(), losses.policy(),
+       losses.reply(), losses.value(), losses.score(), losses.ownership()});
+}
+
+absl::StatusOr<v1::RunStatus> Ledger::MetricsAt(double seconds) {
+  const absl::MutexLock lock(mutex_);
+  v1::RunStatus status;
+  SPAR_RETURN_IF_ERROR(database_.Run(
+      R"(SELECT games, steps, policy_loss, value_loss FROM metrics
+         WHERE seconds <= ? ORDER BY rowid DESC LIMIT 1)",
+      {seconds}, [&](const Database::Row& row) {
+        status.set_games(row.Integer(0));
+        status.set_steps(row.Integer(1));
+        status.mutable_losses()->set_policy(row.Real(2));
+        status.mutable_losses()->set_value(row.Real(3));
+      }));
+  return status;
+}
+
+absl::StatusOr<int64_t> Ledger::GamesLastSeen() {
+  const absl::MutexLock lock(mutex_);
+  int64_t games = 0;
+  SPAR_RETURN_IF_ERROR(database_.Run(
+      R"(SELECT max(games) FROM (
+           SELECT games FROM metrics WHERE rowid = (SELECT max(rowid) FROM metrics)
+           UNION ALL
+           SELECT games FROM models WHERE number = (SELECT max(number) FROM models)))",
+      {}, [&](const Database::Row& row) { games = row.Integer(0); }));
+  return games;
 }
 
 }  // namespace spar

@@ -5,7 +5,7 @@
 #include <system_error>
 #include <vector>
 
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "learner/storage/frame.h"
 
 namespace spar {

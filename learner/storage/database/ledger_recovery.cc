@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "learner/gating/standings.h"
 #include "learner/storage/checkpoint.h"
 #include "learner/storage/provenance.h"

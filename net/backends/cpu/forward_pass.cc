@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "net/backends/cpu/heads.h"
 #include "net/backends/cpu/pointwise.h"
 #include "net/backends/cpu/stem.h"

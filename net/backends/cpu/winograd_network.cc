@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "net/backends/cpu/aligned_vector.h"
 #include "net/backends/cpu/forward_pass.h"
 #include "net/backends/cpu/packed_layer.h"

@@ -5,7 +5,7 @@
 
 #include "absl/base/no_destructor.h"
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "net/backends/plugin/entry_points.h"
 
 namespace spar {

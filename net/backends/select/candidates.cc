@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "net/backends/cpu/perceptron.h"
 #include "net/backends/onednn/onednn_network.h"
 #include "net/backends/torch/torch_network.h"

@@ -12,7 +12,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "hwy/timer.h"
 #include "net/backends/select/candidates.h"
 #include "net/backends/select/probing.h"

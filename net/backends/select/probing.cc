@@ -9,7 +9,7 @@
 #include <span>
 
 #include "base/random.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 
 namespace spar {
 namespace {

@@ -8,8 +8,8 @@
 #include "absl/base/call_once.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "base/resident_memory.h"
-#include "base/status_macros.h"
+#include "base/memory.h"
+#include "base/status.h"
 #include "net/backends/torch/gpu_driver.h"
 
 namespace spar {

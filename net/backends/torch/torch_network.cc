@@ -11,7 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
 #include "base/core_budget.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "net/backends/torch/fused_layers.h"
 #include "net/backends/torch/layers.h"
 #include "net/backends/torch/packed_tensors.h"

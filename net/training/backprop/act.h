@@ -5,7 +5,7 @@
 #include <string>
 
 #include "net/training/backprop/matrix.h"
-#include "net/training/backprop/weights.h"
+#include "net/training/backprop/parameters.h"
 
 namespace spar::backprop {
 

@@ -6,8 +6,8 @@
 
 #include "net/training/backprop/act.h"
 #include "net/training/backprop/convolver.h"
+#include "net/training/backprop/parameters.h"
 #include "net/training/backprop/pooled_bias.h"
-#include "net/training/backprop/weights.h"
 
 namespace spar::backprop {
 

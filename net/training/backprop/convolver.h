@@ -4,8 +4,8 @@
 #include "absl/functional/function_ref.h"
 #include "base/encoding.h"
 #include "net/training/backprop/matrix.h"
+#include "net/training/backprop/parameters.h"
 #include "net/training/backprop/transform.h"
-#include "net/training/backprop/weights.h"
 
 namespace spar::backprop {
 

@@ -7,12 +7,10 @@
 #include "net/training/backprop/act.h"
 #include "net/training/backprop/block.h"
 #include "net/training/backprop/convolver.h"
+#include "net/training/backprop/heads.h"
 #include "net/training/backprop/parameters.h"
-#include "net/training/backprop/policy_head.h"
 #include "net/training/backprop/samples.h"
 #include "net/training/backprop/stem.h"
-#include "net/training/backprop/value_head.h"
-#include "net/training/backprop/weights.h"
 
 namespace spar::backprop {
 

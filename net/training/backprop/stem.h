@@ -7,8 +7,8 @@
 #include "absl/container/flat_hash_map.h"
 #include "base/encoding.h"
 #include "net/training/backprop/act.h"
+#include "net/training/backprop/parameters.h"
 #include "net/training/backprop/samples.h"
-#include "net/training/backprop/weights.h"
 
 namespace spar::backprop {
 

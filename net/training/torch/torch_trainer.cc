@@ -13,7 +13,7 @@
 
 #include "absl/log/check.h"
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
+#include "base/status.h"
 #include "net/backends/torch/runtime.h"
 #include "net/training/backprop/samples.h"
 #include "net/training/torch/batch_staging.h"

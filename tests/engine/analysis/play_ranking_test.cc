@@ -1,5 +1,4 @@
-#include "engine/analysis/play_ranking.h"
-
+#include "engine/analysis/ranking.h"
 #include "engine/analysis/review.h"
 #include "games/registry.h"
 #include "gtest/gtest.h"

@@ -5,7 +5,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
-#include "games/backgammon/position_id.h"
+#include "games/backgammon/ids.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/engine/gammon_network.h"

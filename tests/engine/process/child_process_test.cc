@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/time/clock.h"
-#include "base/steady_now.h"
+#include "base/clock.h"
 #include "gtest/gtest.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"

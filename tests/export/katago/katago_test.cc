@@ -12,7 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "engine/gtp/client.h"
+#include "engine/gtp/player.h"
 #include "games/go/rules.h"
 #include "games/registry.h"
 #include "gmock/gmock.h"

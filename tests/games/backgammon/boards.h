@@ -4,7 +4,7 @@
 #include <map>
 
 #include "games/backgammon/board.h"
-#include "games/backgammon/position_id.h"
+#include "games/backgammon/ids.h"
 #include "tests/support/status.h"
 
 namespace spar::backgammon {

@@ -1,8 +1,8 @@
 #include <string>
 #include <vector>
 
+#include "games/backgammon/ids.h"
 #include "games/backgammon/position.h"
-#include "games/backgammon/position_id.h"
 #include "games/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

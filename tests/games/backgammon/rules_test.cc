@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "games/backgammon/features.h"
+#include "games/backgammon/ids.h"
 #include "games/backgammon/match_equity.h"
 #include "games/backgammon/notation.h"
 #include "games/backgammon/plays.h"
 #include "games/backgammon/position.h"
-#include "games/backgammon/position_id.h"
 #include "games/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

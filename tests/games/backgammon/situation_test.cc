@@ -3,9 +3,7 @@
 #include <string>
 #include <utility>
 
-#include "games/backgammon/match_id.h"
-#include "games/backgammon/position_id.h"
-#include "games/backgammon/xgid.h"
+#include "games/backgammon/ids.h"
 #include "games/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "games/formats/utf8.h"
+#include "games/formats/text.h"
 #include "games/go/go.h"
 #include "games/go/notation.h"
 #include "gmock/gmock.h"

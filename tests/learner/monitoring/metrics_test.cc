@@ -5,7 +5,7 @@
 #include "gtest/gtest.h"
 #include "learner/monitoring/metrics_server.h"
 #include "learner/monitoring/role_metrics.h"
-#include "learner/monitoring/run_scalars.h"
+#include "learner/monitoring/run_recorder.h"
 #include "prometheus/text_serializer.h"
 #include "tests/support/status.h"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <thread>
 
-#include "base/sleep.h"
+#include "base/clock.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/scratch_folder.h"

@@ -1,5 +1,3 @@
-#include "learner/training/replay.h"
-
 #include <array>
 #include <cmath>
 #include <functional>
@@ -11,6 +9,7 @@
 #include "games/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "learner/training/game_samples.h"
 #include "learner/training/replay_window.h"
 #include "rapidcheck.h"
 #include "tests/learner/records.h"

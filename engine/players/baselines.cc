@@ -1,0 +1,78 @@
+#include "engine/players/baselines.h"
+
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace spar {
+namespace {
+
+class InstantSeat : public Seat {
+ public:
+  InstantSeat(MoveRule rule, std::stop_token stop)
+      : rule_(std::move(rule)), stop_(std::move(stop)) {}
+
+  absl::Status Begin(const GameTerms& terms) override {
+    random_ = Random(terms.seed);
+    return absl::OkStatus();
+  }
+  void Observe(const State& /*state*/, Move /*move*/) override {}
+  absl::StatusOr<std::optional<Decision>> Think(const State& state) override {
+    const Move move = rule_(state, random_, stop_);
+    if (stop_.stop_requested()) return absl::CancelledError("stopped");
+    return Decision{.move = move};
+  }
+
+ private:
+  MoveRule rule_;
+  std::stop_token stop_;
+  Random random_{0};
+};
+
+class InstantTeam : public Team {
+ public:
+  InstantTeam(MoveRule rule, std::stop_token stop)
+      : rule_(std::move(rule)), stop_(std::move(stop)) {}
+
+  std::unique_ptr<Seat> NewSeat() override {
+    return std::make_unique<InstantSeat>(rule_, stop_);
+  }
+
+ private:
+  MoveRule rule_;
+  std::stop_token stop_;
+};
+
+class InstantPlayer : public Player {
+ public:
+  InstantPlayer(std::string name, MoveRule rule)
+      : name_(std::move(name)), rule_(std::move(rule)) {}
+
+  std::string name() const override { return name_; }
+  std::unique_ptr<Team> NewTeam(std::stop_token stop) const override {
+    return std::make_unique<InstantTeam>(rule_, std::move(stop));
+  }
+
+ private:
+  std::string name_;
+  MoveRule rule_;
+};
+
+}  // namespace
+
+std::unique_ptr<Player> NewInstantPlayer(std::string name, MoveRule rule) {
+  return std::make_unique<InstantPlayer>(std::move(name), std::move(rule));
+}
+
+std::unique_ptr<Player> NewRandomPlayer(const Game& game) {
+  const int most = game.max_legal_moves();
+  return NewInstantPlayer("random", [most](const State& state, Random& random,
+                                           const std::stop_token&) {
+    std::vector<Move> room(most);
+    const std::span<const Move> moves = state.PlausibleMoves(room);
+    return moves[random.Below(static_cast<int>(moves.size()))];
+  });
+}
+
+}  // namespace spar

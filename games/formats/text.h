@@ -1,0 +1,29 @@
+#ifndef SPAR_GAMES_FORMATS_TEXT_H_
+#define SPAR_GAMES_FORMATS_TEXT_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace spar {
+
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+bool IsUtf8(std::string_view text);
+
+// Text from a record file as one line of UTF-8. What is not UTF-8 already is
+// taken for Latin-1, and control characters become spaces.
+std::string ToUtf8Line(std::string_view text);
+
+// Text that begins with UTF-16's byte-order mark, as UTF-8 without it. Nothing
+// for any other text.
+std::optional<std::string> FromUtf16(std::string_view text);
+
+// Text of any character set that keeps ASCII, as UTF-8. `declared` is believed
+// unless it is empty or unknown, or the text is UTF-8 already. Bytes that mean
+// nothing become U+FFFD.
+std::string ToUtf8(std::string_view text, std::string_view declared);
+
+}  // namespace spar
+
+#endif  // SPAR_GAMES_FORMATS_TEXT_H_
