@@ -58,7 +58,7 @@ class Actor {
       tasks.emplace_back(
           std::bind_front(&Actor::Play, this, DeriveSeed(seed, core)));
     }
-    // The games that are finished are good even if the back end has failed.
+    // The games that are finished are good even if the backend has failed.
     absl::Status status = RunTogether(tasks, stop);
     status.Update(HandInLastGames());
     return status;

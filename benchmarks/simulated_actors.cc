@@ -24,7 +24,7 @@
 #include "base/task_group.h"
 #include "learner/storage/stored_games.h"
 #include "rpc/connection.h"
-#include "rpc/redialer.h"
+#include "rpc/retrying_client.h"
 #include "rpc/transport.h"
 
 namespace spar {

@@ -6,7 +6,7 @@
 #include "base/status.h"
 #include "learner/monitoring/run_status.h"
 #include "rpc/address.h"
-#include "rpc/redialer.h"
+#include "rpc/retrying_client.h"
 
 namespace spar {
 

@@ -14,7 +14,7 @@ namespace spar {
 // Counts what some networks evaluate. Thread-safe.
 class EvaluationMeter {
  public:
-  // The same network, on this meter. The meter must outlive its back ends.
+  // The same network, on this meter. The meter must outlive its backends.
   std::shared_ptr<const Network> Watch(std::shared_ptr<const Network> network);
 
   void AddBatch(int size) {

@@ -75,7 +75,7 @@ absl::Status Learner::Train(CoreBudget& budget, const std::stop_token& stop) {
   // The last few steps may prove to have diverged only now.
   if (status.ok()) status = Recover(TakeSnapshot());
   status.Update(SaveCheckpoint());
-  status.Update(run_->ledger->AddMetrics(Describe()));
+  status.Update(run_->database->AddMetrics(Describe()));
   return ExplainFullDisk(status);
 }
 
@@ -85,7 +85,7 @@ absl::Status Learner::TrainUntilDone(CoreBudget& budget,
   // and a crash must not begin the time limit anew.
   SPAR_RETURN_IF_ERROR(SaveCheckpoint());
   while (!stop.stop_requested()) {
-    const GameTotals totals = run_->intake->totals();
+    const GameTotals totals = run_->ingester->totals();
     const double kept_back = FinalGateSeconds(
         run_->config.gate(), options_.limits, run_->gate->round_seconds());
     const double used = BudgetUsed(options_.limits, kept_back,
@@ -93,11 +93,11 @@ absl::Status Learner::TrainUntilDone(CoreBudget& budget,
     if (used >= 1) break;
     SPAR_RETURN_IF_ERROR(HeedGate(stop));
     if (!run_->paused && run_->training->MayStep(totals.trainable_positions) &&
-        run_->intake->window().positions() > 0) {
+        run_->ingester->window().positions() > 0) {
       SPAR_RETURN_IF_ERROR(
           Recover(Step(budget, totals.trainable_positions, used)));
     } else {
-      run_->intake->AwaitGames(totals.games, kPatience);
+      run_->ingester->AwaitGames(totals.games, kPatience);
     }
     OfferToActors();
     if (run_->gate->WantsCandidate(
@@ -121,7 +121,7 @@ absl::Status Learner::Step(CoreBudget& budget, int64_t trainable,
       (cores > training.cores() ? kCrowdedTurn : absl::ZeroDuration());
   do {
     SPAR_RETURN_IF_ERROR(
-        training.Step(run_->intake->window(), trainable, budget_used));
+        training.Step(run_->ingester->window(), trainable, budget_used));
   } while (absl::Now() < until && training.MayStep(trainable));
   const int64_t unpublished =
       training.progress().steps() - newest_->info.steps();
@@ -168,7 +168,7 @@ absl::Status Learner::Recover(absl::Status status) {
 }
 
 absl::Status Learner::GrowIfDue() {
-  const int stage = StageAt(run_->config, run_->intake->totals().games);
+  const int stage = StageAt(run_->config, run_->ingester->totals().games);
   if (std::exchange(stage_, stage) == stage) return absl::OkStatus();
   const Architecture present = run_->training->architecture();
   const Architecture wanted = ArchitectureOf(run_->config.networks(stage));
@@ -191,11 +191,11 @@ absl::Status Learner::GrowIfDue() {
 
 absl::Status Learner::TakeSnapshot() {
   SPAR_ASSIGN_OR_RETURN(Model model,
-                        run_->training->Snapshot(run_->intake->window()));
+                        run_->training->Snapshot(run_->ingester->window()));
   const int64_t steps = run_->training->progress().steps();
   model.origin = FormatProvenance(
-      {run_->ledger->run_id(), run_->intake->totals().games, steps});
-  newest_ = run_->shelf.Add(SerializeModel(model), steps);
+      {run_->database->run_id(), run_->ingester->totals().games, steps});
+  newest_ = run_->model_cache.Add(SerializeModel(model), steps);
   OfferToActors();
   return absl::OkStatus();
 }
@@ -203,8 +203,8 @@ absl::Status Learner::TakeSnapshot() {
 void Learner::OfferToActors() {
   const v1::GateConfig& gate = run_->config.gate();
   const bool gated = gate.actors_get() == v1::GateConfig::BEST &&
-                     run_->intake->totals().games >= gate.newest_games();
-  run_->shelf.Offer(gated ? run_->gate->best() : newest_);
+                     run_->ingester->totals().games >= gate.newest_games();
+  run_->model_cache.Offer(gated ? run_->gate->best() : newest_);
 }
 
 absl::Status Learner::Nominate() {
@@ -214,7 +214,7 @@ absl::Status Learner::Nominate() {
   SPAR_RETURN_IF_ERROR(
       run_->gate->Nominate(newest_,
                            {.seconds = run_->Age(),
-                            .games = run_->intake->totals().games,
+                            .games = run_->ingester->totals().games,
                             .steps = steps},
                            DeriveSeed(~run_->seed, steps)));
   return PruneModels(run_->config.retention(), run_->folder,
@@ -223,7 +223,7 @@ absl::Status Learner::Nominate() {
 
 // An estimate, in which a training sample costs three evaluations.
 double Learner::EvaluationsSoFar() const {
-  const GameTotals totals = run_->intake->totals();
+  const GameTotals totals = run_->ingester->totals();
   const double simulations = run_->config.self_play().simulations();
   return totals.positions + (totals.trainable_positions * simulations) +
          (3.0 * run_->training->progress().samples());
@@ -231,15 +231,15 @@ double Learner::EvaluationsSoFar() const {
 
 absl::Status Learner::KeepRecords() {
   run_->lock->Confirm();
-  SPAR_RETURN_IF_ERROR(run_->intake->health());
+  SPAR_RETURN_IF_ERROR(run_->ingester->health());
   SPAR_RETURN_IF_ERROR(run_->gate->health());
-  SPAR_RETURN_IF_ERROR(run_->ladder->health());
+  SPAR_RETURN_IF_ERROR(run_->rating_scheduler->health());
   const double now = run_->SecondsOpen();
   if (now - last_metrics_ >= kMetricsSeconds) {
     last_metrics_ = now;
     SPAR_RETURN_IF_ERROR(
         PruneGames(run_->config, run_->folder, options_.notify));
-    SPAR_RETURN_IF_ERROR(run_->ledger->AddMetrics(Describe()));
+    SPAR_RETURN_IF_ERROR(run_->database->AddMetrics(Describe()));
   }
   return now - last_checkpoint_ >= run_->config.training().checkpoint_seconds()
              ? SaveCheckpoint()
@@ -248,10 +248,10 @@ absl::Status Learner::KeepRecords() {
 
 absl::Status Learner::SaveCheckpoint() {
   SPAR_ASSIGN_OR_RETURN(const Model model,
-                        run_->training->Snapshot(run_->intake->window()));
+                        run_->training->Snapshot(run_->ingester->window()));
   v1::Checkpoint checkpoint;
   checkpoint.set_seconds(run_->Age());
-  checkpoint.set_rejected_games(run_->intake->rejected());
+  checkpoint.set_rejected_games(run_->ingester->rejected());
   *checkpoint.mutable_progress() = run_->training->progress();
   checkpoint.set_model(SerializeModel(model));
   SPAR_ASSIGN_OR_RETURN(*checkpoint.mutable_trainer(),
@@ -264,7 +264,7 @@ absl::Status Learner::SaveCheckpoint() {
       WriteCheckpoint(run_->folder.checkpoint(), std::move(checkpoint)));
   last_checkpoint_ = run_->SecondsOpen();
   rollbacks_.NoteCheckpoint(run_->training->progress().steps());
-  return run_->ladder->StoreRatings();
+  return run_->rating_scheduler->StoreRatings();
 }
 
 absl::Status Learner::GateFinalWeights(const std::stop_token& stop) {
@@ -283,7 +283,7 @@ absl::Status Learner::AwaitFinalVerdict(const std::stop_token& stop) {
          run_->gate->health().ok()) {
     const double now = run_->SecondsOpen();
     const bool alone = now >= kRedialSeconds &&
-                       !run_->roster.HasAny(v1::ROLE_EVALUATOR, run_->Age());
+                       !run_->registry.HasAny(v1::ROLE_EVALUATOR, run_->Age());
     if (now >= deadline || alone) {
       SPAR_RETURN_IF_ERROR(run_->gate->Adjudicate());
       break;
@@ -295,7 +295,7 @@ absl::Status Learner::AwaitFinalVerdict(const std::stop_token& stop) {
 }
 
 void Learner::AwaitLastGames(int own_actors) const {
-  if (run_->roster.Count(v1::ROLE_ACTOR, run_->Age()) <= own_actors) return;
+  if (run_->registry.Count(v1::ROLE_ACTOR, run_->Age()) <= own_actors) return;
   const absl::Time limit = absl::Now() + kLongestFarewell;
   absl::SleepFor(kLastCall);
   while (server_->HasBacklog() && absl::Now() < limit)

@@ -17,7 +17,7 @@
 #include "learner/monitoring/run_status.h"
 #include "learner/monitoring/stall.h"
 #include "learner/settled_config.h"
-#include "learner/storage/database/ledger_recovery.h"
+#include "learner/storage/database/recovery.h"
 #include "learner/storage/retention.h"
 #include "learner/training/memory_check.h"
 #include "learner/training/starting_point.h"
@@ -30,14 +30,15 @@ absl::StatusOr<SettledConfig> TakeUp(const LearnerOptions& options,
                                      const std::stop_token& stop,
                                      OpenRun& run) {
   if (!run.folder.HoldsRun()) {
-    SPAR_ASSIGN_OR_RETURN(run.ledger, Ledger::Create());
+    SPAR_ASSIGN_OR_RETURN(run.database, RunDatabase::Create());
     return SettledConfig::ForNewRun(options);
   }
   SPAR_ASSIGN_OR_RETURN(run.lock,
                         RunLock::Take(run.folder, options.notify, stop));
   run.opened = std::chrono::steady_clock::now();  // The wait is not the run's.
-  SPAR_ASSIGN_OR_RETURN(run.ledger, RecoverLedger(run.folder, options.notify));
-  SPAR_ASSIGN_OR_RETURN(const auto past, run.ledger->Settings());
+  SPAR_ASSIGN_OR_RETURN(run.database,
+                        RecoverDatabase(run.folder, options.notify));
+  SPAR_ASSIGN_OR_RETURN(const auto past, run.database->Settings());
   return SettledConfig::ForResume(options, past);
 }
 
@@ -54,7 +55,7 @@ absl::Status ApplyRetention(const OpenRun& run,
 // Damage at the very end of the log leaves no trace in the log itself.
 absl::Status ReportLostGames(const OpenRun& run, int64_t games,
                              const Notify& notify) {
-  SPAR_ASSIGN_OR_RETURN(const int64_t seen, run.ledger->GamesLastSeen());
+  SPAR_ASSIGN_OR_RETURN(const int64_t seen, run.database->GamesLastSeen());
   if (games < seen) {
     notify(absl::StrCat(run.folder.games().string(), ": the log ends at game ",
                         games, ", but the run had reached ", seen));
@@ -86,11 +87,11 @@ v1::TimeBudget BudgetFor(const LearnerOptions& options,
   return budget;
 }
 
-Holdups::Appetite AppetiteOf(const OpenRun& run) {
-  if (run.trained) return Holdups::Appetite::kSated;
-  return run.training->MayStep(run.intake->totals().trainable_positions)
-             ? Holdups::Appetite::kFed
-             : Holdups::Appetite::kHungry;
+Holdups::DataSupply DataSupplyOf(const OpenRun& run) {
+  if (run.trained) return Holdups::DataSupply::kUnneeded;
+  return run.training->MayStep(run.ingester->totals().trainable_positions)
+             ? Holdups::DataSupply::kEnough
+             : Holdups::DataSupply::kShort;
 }
 
 }  // namespace
@@ -108,7 +109,7 @@ absl::StatusOr<std::unique_ptr<OpenRun>> OpenRun::Open(
   SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(config.game()));
   if (options.check_game) SPAR_RETURN_IF_ERROR(options.check_game(game));
   SPAR_RETURN_IF_ERROR(CheckStagesFit(config, options.resources));
-  SPAR_ASSIGN_OR_RETURN(const auto stored, run->ledger->Candidates());
+  SPAR_ASSIGN_OR_RETURN(const auto stored, run->database->Candidates());
   SPAR_ASSIGN_OR_RETURN(
       const v1::Checkpoint start,
       FindStartingPoint(options, config, *game, stored, run->seed));
@@ -125,26 +126,27 @@ absl::StatusOr<std::unique_ptr<OpenRun>> OpenRun::Open(
                            ? LockNewRun(options.notify, stop, *run)
                            : ApplyRetention(*run, stored, options.notify));
   SPAR_RETURN_IF_ERROR(settled.Store());
-  SPAR_RETURN_IF_ERROR(run->ledger->KeepIn(run->folder));
+  SPAR_RETURN_IF_ERROR(run->database->KeepIn(run->folder));
   SPAR_ASSIGN_OR_RETURN(
-      run->gate, Gate::Open(config.gate(), run->folder, *run->ledger,
-                            run->shelf, run->shelf.Add(start.model(), 0)));
+      run->gate,
+      Gate::Open(config.gate(), run->folder, *run->database, run->model_cache,
+                 run->model_cache.Add(start.model(), 0)));
   SPAR_ASSIGN_OR_RETURN(BoutResults bouts,
-                        run->ledger->Bouts(config.gate().visits()));
-  run->ladder =
-      std::make_unique<Ladder>(config, run->folder, *run->ledger, run->shelf,
-                               *run->gate, std::move(bouts), options.notify);
+                        run->database->Bouts(config.gate().visits()));
+  run->rating_scheduler = std::make_unique<RatingScheduler>(
+      config, run->folder, *run->database, run->model_cache, *run->gate,
+      std::move(bouts), options.notify);
   SPAR_ASSIGN_OR_RETURN(
       auto log,
       GameLog::Open(FileSystem::Real(), run->folder.games(), options.notify));
   SPAR_RETURN_IF_ERROR(
       ReportLostGames(*run, log->totals().games, options.notify));
-  SPAR_RETURN_IF_ERROR(run->ledger->AddSettings(
+  SPAR_RETURN_IF_ERROR(run->database->AddSettings(
       {.seconds = start.seconds(), .games = log->totals().games},
       settled.settings()));
-  run->intake = std::make_unique<Intake>(
+  run->ingester = std::make_unique<GameIngester>(
       config, game, std::move(log), start.rejected_games(), options.notify);
-  SPAR_RETURN_IF_ERROR(run->intake->Refill(run->setbacks, stop));
+  SPAR_RETURN_IF_ERROR(run->ingester->Refill(run->setbacks, stop));
   return run;
 }
 
@@ -156,26 +158,26 @@ double OpenRun::SecondsOpen() const {
 v1::RunStatus OpenRun::Describe() {
   v1::RunStatus status;
   status.set_game(config.game());
-  status.set_run_id(ledger->run_id());
+  status.set_run_id(database->run_id());
   status.set_live(true);
   status.set_seconds(Age());
-  status.set_rejected_games(intake->rejected());
-  status.set_window_positions(intake->window().positions());
-  DescribeProgress(intake->totals(), training->progress(), status);
-  ladder->Describe(status);
-  roster.Describe(Age(), status);
+  status.set_rejected_games(ingester->rejected());
+  status.set_window_positions(ingester->window().positions());
+  DescribeProgress(ingester->totals(), training->progress(), status);
+  rating_scheduler->Describe(status);
+  registry.Describe(Age(), status);
   // Evaluators that were there before a restart need a moment to come back.
   std::optional<bool> has_evaluator;
-  if (const bool any = roster.HasAny(v1::ROLE_EVALUATOR, Age());
-      any || SecondsOpen() > Roster::kPatienceSeconds)
+  if (const bool any = registry.HasAny(v1::ROLE_EVALUATOR, Age());
+      any || SecondsOpen() > WorkerRegistry::kPatienceSeconds)
     has_evaluator = any;
-  // The ledger is in memory, and a status can do without its stall.
-  DescribeStall(config.gate(), gate->candidates(), has_evaluator, *ledger,
+  // The database is in memory, and a status can do without its stall.
+  DescribeStall(config.gate(), gate->candidates(), has_evaluator, *database,
                 status)
       .IgnoreError();
   status.set_paused(paused);
   status.set_trained(trained);
-  holdups.Describe(config, AppetiteOf(*this), status);
+  holdups.Describe(config, DataSupplyOf(*this), status);
   return status;
 }
 

@@ -12,11 +12,11 @@
 #include "learner/gating/gate.h"
 #include "learner/monitoring/holdups.h"
 #include "learner/options.h"
-#include "learner/ratings/ladder.h"
-#include "learner/service/intake.h"
-#include "learner/service/model_shelf.h"
-#include "learner/service/roster.h"
-#include "learner/storage/database/ledger.h"
+#include "learner/ratings/rating_scheduler.h"
+#include "learner/service/game_ingester.h"
+#include "learner/service/model_cache.h"
+#include "learner/service/worker_registry.h"
+#include "learner/storage/database/run_database.h"
 #include "learner/storage/run_folder.h"
 #include "learner/storage/run_lock.h"
 #include "learner/training/training.h"
@@ -49,13 +49,13 @@ struct OpenRun {
   v1::TimeBudget budget;              // Infinite if there is no limit.
 
   std::unique_ptr<RunLock> lock;
-  std::unique_ptr<Ledger> ledger;
-  std::unique_ptr<Intake> intake;
+  std::unique_ptr<RunDatabase> database;
+  std::unique_ptr<GameIngester> ingester;
   std::unique_ptr<Training> training;
-  ModelShelf shelf;
+  ModelCache model_cache;
   std::unique_ptr<Gate> gate;
-  std::unique_ptr<Ladder> ladder;
-  Roster roster;
+  std::unique_ptr<RatingScheduler> rating_scheduler;
+  WorkerRegistry registry;
   Holdups holdups;
   std::atomic<bool> paused = false;
   std::atomic<bool> trained = false;  // Only the final match is left.

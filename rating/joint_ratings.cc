@@ -32,7 +32,7 @@ Dispersion DispersionOf(const PointSums& points) {
 
 // Turns each two players' pairs into as many independent, decisive games as
 // would give the same error.
-std::vector<Encounter> EquivalentGames(std::span<const Pairing> pairings) {
+std::vector<Encounter> EquivalentGames(std::span<const HeadToHead> pairings) {
   std::map<std::pair<int, int>, PointSums> by_players;
   for (const auto& [player, opponent, points] : pairings) {
     if (points.pairs <= 0 || player == opponent) continue;
@@ -70,7 +70,7 @@ Rating RatingOfLogits(const JointFit& fit, double gap, double variance) {
 
 }  // namespace
 
-JointRatings::JointRatings(int players, std::span<const Pairing> pairings)
+JointRatings::JointRatings(int players, std::span<const HeadToHead> pairings)
     : fit_(FitWithoutBias(players, EquivalentGames(pairings))) {}
 
 bool JointRatings::Linked(int player, int other) const {

@@ -11,7 +11,7 @@
 namespace spar {
 
 // The pairs of games between two players, who are numbered from 0.
-struct Pairing {
+struct HeadToHead {
   int player = 0;
   int opponent = 0;
   // The player's points per game in each pair: PointsOf(counts), or the points
@@ -35,7 +35,7 @@ class JointRatings {
  public:
   // Two players may appear in many pairings, either way round. Pairings with no
   // pairs, and those of a player with itself, are ignored.
-  JointRatings(int players, std::span<const Pairing> pairings);
+  JointRatings(int players, std::span<const HeadToHead> pairings);
 
   bool Linked(int player, int other) const;
 

@@ -9,12 +9,12 @@
 #include "absl/strings/str_cat.h"
 #include "base/host_name.h"
 #include "base/status.h"
-#include "rpc/redialer.h"
+#include "rpc/retrying_client.h"
 
 namespace spar {
 namespace {
 
-using Stub = Redialer::Stub;
+using Stub = RetryingClient::Stub;
 
 // How long the learner may hold a call for which it has no news.
 constexpr int kWaitMilliseconds = 5000;
@@ -32,13 +32,13 @@ uint64_t NewWorkerId() {
 }
 
 template <typename Request, typename Reply>
-absl::StatusOr<Reply> Call(Redialer& redialer,
+absl::StatusOr<Reply> Call(RetryingClient& client,
                            grpc::Status (Stub::*method)(grpc::ClientContext*,
                                                         const Request&, Reply*),
                            const Request& request,
                            const std::stop_token& stop) {
   Reply reply;
-  SPAR_RETURN_IF_ERROR(redialer.Call(
+  SPAR_RETURN_IF_ERROR(client.Call(
       [&](Stub& stub, grpc::ClientContext& context) {
         return (stub.*method)(&context, request, &reply);
       },
@@ -78,9 +78,9 @@ Connection::Connection(std::string address, v1::Role role,
                        std::optional<Credentials> credentials,
                        std::shared_ptr<WorkerCounts> counts)
     : counts_(std::move(counts)),
-      redialer_(std::make_unique<Redialer>(std::move(address),
-                                           std::move(credentials),
-                                           std::move(log), *counts_)) {
+      client_(std::make_unique<RetryingClient>(std::move(address),
+                                               std::move(credentials),
+                                               std::move(log), *counts_)) {
   caller_.set_protocol_version(v1::PROTOCOL_VERSION);
   caller_.set_worker_id(NewWorkerId());
   caller_.set_role(role);
@@ -96,7 +96,7 @@ v1::Caller Connection::caller() const {
 
 uint64_t Connection::worker_id() const { return caller().worker_id(); }
 
-bool Connection::waiting() const { return redialer_->waiting(); }
+bool Connection::waiting() const { return client_->waiting(); }
 
 void Connection::SetBackend(std::string_view description) {
   const absl::MutexLock lock(mutex_);
@@ -114,7 +114,7 @@ absl::StatusOr<v1::Config> Connection::Join(const std::stop_token& stop) {
   v1::JoinRequest request;
   *request.mutable_caller() = caller();
   SPAR_ASSIGN_OR_RETURN(const v1::JoinReply reply,
-                        Call(*redialer_, &Stub::Join, request, stop));
+                        Call(*client_, &Stub::Join, request, stop));
   const absl::MutexLock lock(mutex_);
   caller_.set_run_id(reply.run_id());
   return reply.config();
@@ -126,7 +126,7 @@ absl::StatusOr<v1::AwaitModelReply> Connection::AwaitModel(
   *request.mutable_caller() = caller();
   request.set_known_id(known_id);
   request.set_wait_ms(kWaitMilliseconds);
-  return Call(*redialer_, &Stub::AwaitModel, request, stop);
+  return Call(*client_, &Stub::AwaitModel, request, stop);
 }
 
 absl::Status Connection::Fetch(const v1::ModelInfo& model, std::string* file,
@@ -134,7 +134,7 @@ absl::Status Connection::Fetch(const v1::ModelInfo& model, std::string* file,
   v1::FetchModelRequest request;
   *request.mutable_caller() = caller();
   request.set_id(model.id());
-  SPAR_RETURN_IF_ERROR(redialer_->Call(
+  SPAR_RETURN_IF_ERROR(client_->Call(
       [&](Stub& stub, grpc::ClientContext& context) {
         return Download(stub, context, request, model, file);
       },
@@ -159,7 +159,7 @@ absl::Status Connection::SkimModel(const v1::ModelInfo& model,
 absl::StatusOr<v1::SubmitGamesReply> Connection::SubmitGames(
     v1::SubmitGamesRequest request, const std::stop_token& stop) {
   *request.mutable_caller() = caller();
-  auto reply = Call(*redialer_, &Stub::SubmitGames, request, stop);
+  auto reply = Call(*client_, &Stub::SubmitGames, request, stop);
   if (reply.ok()) {
     counts_->games_stored += reply->stored() + reply->duplicates();
     counts_->games_rejected += reply->rejections_size();
@@ -173,13 +173,13 @@ absl::StatusOr<v1::LeasePairsReply> Connection::LeasePairs(
   *request.mutable_caller() = caller();
   request.set_max_pairs(max_pairs);
   request.set_wait_ms(kWaitMilliseconds);
-  return Call(*redialer_, &Stub::LeasePairs, request, stop);
+  return Call(*client_, &Stub::LeasePairs, request, stop);
 }
 
 absl::StatusOr<v1::ReportPairsReply> Connection::ReportPairs(
     v1::ReportPairsRequest request, const std::stop_token& stop) {
   *request.mutable_caller() = caller();
-  auto reply = Call(*redialer_, &Stub::ReportPairs, request, stop);
+  auto reply = Call(*client_, &Stub::ReportPairs, request, stop);
   if (reply.ok()) counts_->gate_pairs += request.results_size();
   return reply;
 }
@@ -190,7 +190,7 @@ absl::StatusOr<v1::SendVerdictReply> Connection::SendVerdict(
   *request.mutable_caller() = caller();
   request.set_match_id(match_id);
   request.set_verdict(verdict);
-  auto reply = Call(*redialer_, &Stub::SendVerdict, request, stop);
+  auto reply = Call(*client_, &Stub::SendVerdict, request, stop);
   if (reply.ok() && reply->accepted()) ++counts_->verdicts;
   return reply;
 }
@@ -199,20 +199,20 @@ absl::StatusOr<v1::LeaseBoutReply> Connection::LeaseBout(
     const std::stop_token& stop) {
   v1::LeaseBoutRequest request;
   *request.mutable_caller() = caller();
-  return Call(*redialer_, &Stub::LeaseBout, request, stop);
+  return Call(*client_, &Stub::LeaseBout, request, stop);
 }
 
 absl::Status Connection::ReportBout(v1::ReportBoutRequest request,
                                     const std::stop_token& stop) {
   *request.mutable_caller() = caller();
-  const auto reply = Call(*redialer_, &Stub::ReportBout, request, stop);
+  const auto reply = Call(*client_, &Stub::ReportBout, request, stop);
   if (reply.ok()) counts_->rating_pairs += request.results_size();
   return reply.status();
 }
 
 absl::StatusOr<v1::RunStatus> Connection::GetStatus(
     const std::stop_token& stop) {
-  return Call(*redialer_, &Stub::GetStatus, v1::GetStatusRequest(), stop);
+  return Call(*client_, &Stub::GetStatus, v1::GetStatusRequest(), stop);
 }
 
 }  // namespace spar

@@ -18,7 +18,7 @@
 
 namespace spar {
 
-class Redialer;
+class RetryingClient;
 
 // A worker's line to its learner. Each method is one call of service.proto,
 // with the caller filled in. It is repeated for as long as the learner is away,
@@ -78,7 +78,7 @@ class Connection {
                      const std::stop_token& stop);
 
   const std::shared_ptr<WorkerCounts> counts_;
-  const std::unique_ptr<Redialer> redialer_;
+  const std::unique_ptr<RetryingClient> client_;
   mutable absl::Mutex mutex_;
   v1::Caller caller_ ABSL_GUARDED_BY(mutex_);
 };

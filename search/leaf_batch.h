@@ -37,7 +37,7 @@ class LeafBatch {
   absl::Status Collect();
   // Both at once.
   absl::Status Evaluate();
-  // With nothing queued: evaluates one position, as a back end can take far
+  // With nothing queued: evaluates one position, as a backend can take far
   // longer over its first batch than a clock allows for a move.
   absl::Status WarmUp();
 

@@ -194,7 +194,7 @@ class NetworkChanges {
   Latest<Network> network_;
   std::atomic<int64_t> steps_ = 0;
   std::unique_ptr<Backend> backend_;
-  std::shared_ptr<const Model> in_use_;  // By that back end.
+  std::shared_ptr<const Model> in_use_;  // By that backend.
 };
 
 }  // namespace

@@ -8,7 +8,7 @@
 #include "cli/flags/match_flags.h"
 #include "cli/flags/record_argument.h"
 #include "cli/match_event.h"
-#include "cli/match_sitting.h"
+#include "cli/match_session.h"
 #include "cli/reports/match_json.h"
 #include "cli/reports/match_report.h"
 #include "cli/subcommand.h"
@@ -25,15 +25,15 @@ absl::Status Run(const MatchFlags& flags, const std::stop_token& stop) {
   const auto prepare = [&] { return PrepareMatch(flags, meter, stop); };
   SPAR_ASSIGN_OR_RETURN(const MatchEvent event,
                         AbandonOnStop(stop, EXIT_FAILURE, prepare));
-  MatchSitting sitting(flags, event, meter);
+  MatchSession session(flags, event, meter);
   if (!flags.records.empty()) {
     SPAR_RETURN_IF_ERROR(
-        AbandonOnStop(stop, EXIT_FAILURE, [&] { return sitting.Resume(); }));
+        AbandonOnStop(stop, EXIT_FAILURE, [&] { return session.Resume(); }));
   }
-  absl::Status status = sitting.Play(stop);
+  absl::Status status = session.Play(stop);
 
   const auto format = flags.json ? FormatResultsJson : FormatResults;
-  std::cout << format(sitting.scoreboard()) << std::flush;
+  std::cout << format(session.scoreboard()) << std::flush;
   if (stop.stop_requested()) {
     LogLine(flags.records.empty()
                 ? "stopped; the games in progress were not counted"

@@ -47,8 +47,7 @@ void AddNetworkFlags(CLI::App& command, NetworkFlags& flags) {
     flags.backend.workload.threads = flags.threads;
     flags.backend.notify = OnceEach(LogLine);
     const absl::Status status = Candidates(flags.backend).status();
-    if (!status.ok() &&
-        !Candidates(flags.backend, NetworkKind::kPerceptron).ok())
+    if (!status.ok() && !Candidates(flags.backend, NetworkKind::kMlp).ok())
       throw CLI::ValidationError(std::string(status.message()));
   });
 }

@@ -10,7 +10,7 @@
 
 namespace spar {
 
-// What `spar bench` finds for one back end in one precision.
+// What `spar bench` finds for one backend in one precision.
 struct BenchRow {
   Candidate candidate;
   bool chosen = false;

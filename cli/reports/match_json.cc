@@ -10,10 +10,10 @@ namespace {
 
 using MatchJson = nlohmann::ordered_json;
 
-MatchJson JsonOfFouls(const FoulCounts& counts) {
+MatchJson JsonOfForfeits(const ForfeitCounts& counts) {
   MatchJson json = MatchJson::object();
   for (size_t i = 0; i < counts.size(); ++i) {
-    if (counts[i] > 0) json[std::string(kFoulNames[i])] = counts[i];
+    if (counts[i] > 0) json[std::string(kForfeitReasonNames[i])] = counts[i];
   }
   return json;
 }
@@ -43,7 +43,7 @@ MatchJson JsonOfStanding(const Scoreboard& board, const Standing& standing) {
       {"forfeits", all.forfeits},
       {"forfeits_by", std::array{Total(own), Total(other)}},
       {"forfeit_causes",
-       MatchJson::array({JsonOfFouls(own), JsonOfFouls(other)})},
+       MatchJson::array({JsonOfForfeits(own), JsonOfForfeits(other)})},
       {"pairs", all.pairs},
       {"repeated_games", standing.repeats},
       {"distinct_pairs", standing.evidence.pairs},

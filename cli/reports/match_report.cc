@@ -22,11 +22,11 @@ std::string PointsPerGame(const Scoreboard& board, const MatchTally& tally,
                          tally.PerRound(points.error95(board.stopping())));
 }
 
-std::string ForfeitsLine(const std::string& name, const FoulCounts& counts) {
+std::string ForfeitsLine(const std::string& name, const ForfeitCounts& counts) {
   std::vector<std::string> causes;
   for (size_t i = 0; i < counts.size(); ++i) {
     if (counts[i] > 0)
-      causes.push_back(absl::StrCat(kFoulNames[i], " ", counts[i]));
+      causes.push_back(absl::StrCat(kForfeitReasonNames[i], " ", counts[i]));
   }
   return absl::StrCat("forfeits by ", name, ": ", absl::StrJoin(causes, ", "));
 }

@@ -32,7 +32,7 @@ struct Scoreboard {
 
   // By player, with the first's at 0.
   std::vector<std::optional<Rating>> Ratings() const {
-    std::vector<Pairing> pairings;
+    std::vector<HeadToHead> pairings;
     pairings.reserve(standings.size());
     for (const Standing& standing : standings) {
       pairings.push_back({standing.player, standing.opponent,

@@ -52,7 +52,7 @@ class GoSearch {
   GoSearch(const std::shared_ptr<const Game>& game, const Network& network,
            const GoSearchOptions& options);
 
-  // Has the back ends do the set-up that they leave to their first batches.
+  // Has the backends do the set-up that they leave to their first batches.
   absl::Status WarmUp();
 
   // Searches for the game's mover. If the game has only gone on since the last

@@ -48,7 +48,7 @@ class OutsideSeat : public Seat {
     engine_.reset();
     return Decision{.kind = Decision::Kind::kForfeit,
                     .cause = std::string(decision.status().message()),
-                    .foul = FoulOf(decision.status())};
+                    .forfeit_reason = ForfeitReasonOf(decision.status())};
   }
 
   std::optional<std::vector<Move>> DeadStones(const State& state) override {
@@ -64,12 +64,13 @@ class OutsideSeat : public Seat {
   }
 
  private:
-  Foul FoulOf(const absl::Status& failure) const {
+  ForfeitReason ForfeitReasonOf(const absl::Status& failure) const {
     if (absl::IsDeadlineExceeded(failure))
-      return time_left_ ? Foul::kTime : Foul::kHang;
-    if (absl::IsInvalidArgument(failure)) return Foul::kIllegal;
-    if (IsRefusal(failure)) return Foul::kRefusal;
-    return absl::IsOutOfRange(failure) ? Foul::kNoise : Foul::kCrash;
+      return time_left_ ? ForfeitReason::kTime : ForfeitReason::kHang;
+    if (absl::IsInvalidArgument(failure)) return ForfeitReason::kIllegal;
+    if (IsRefusal(failure)) return ForfeitReason::kRefusal;
+    return absl::IsOutOfRange(failure) ? ForfeitReason::kNoise
+                                       : ForfeitReason::kCrash;
   }
 
   absl::Status Restart(const GameTerms& terms) {

@@ -20,7 +20,7 @@
 namespace spar {
 
 // Why a player forfeits a game.
-enum class Foul : uint8_t {
+enum class ForfeitReason : uint8_t {
   kCrash,    // It exited, or closed a connection.
   kHang,     // It did not reply.
   kTime,     // Its clock ran out.
@@ -30,11 +30,11 @@ enum class Foul : uint8_t {
 };
 
 // As records and JSON have them.
-inline constexpr auto kFoulNames = std::to_array<std::string_view>(
+inline constexpr auto kForfeitReasonNames = std::to_array<std::string_view>(
     {"crash", "hang", "time", "illegal", "refusal", "noise"});
 
-inline std::string_view FoulName(Foul foul) {
-  return kFoulNames[static_cast<size_t>(foul)];
+inline std::string_view ForfeitReasonName(ForfeitReason forfeit_reason) {
+  return kForfeitReasonNames[static_cast<size_t>(forfeit_reason)];
 }
 
 // What a player does with its turn.
@@ -44,7 +44,7 @@ struct Decision {
   Kind kind = Kind::kMove;
   Move move = 0;           // For kMove. Legal by some usual rules.
   std::string cause = {};  // For kForfeit, as is the foul.
-  Foul foul = Foul::kCrash;
+  ForfeitReason forfeit_reason = ForfeitReason::kCrash;
 };
 
 // What a player is told before a game.

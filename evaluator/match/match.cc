@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "evaluator/match/fixture_list.h"
-#include "evaluator/match/match_hall.h"
+#include "evaluator/match/match_worker.h"
+#include "evaluator/match/pairing_queue.h"
 
 namespace spar {
 
@@ -30,11 +30,11 @@ absl::Status PlayTournament(const Game& game,
                             const std::stop_token& stop) {
   std::stop_source halt;
   const std::stop_callback relay(stop, [&] { halt.request_stop(); });
-  FixtureList fixtures(callbacks, halt.get_token());
+  PairingQueue pairings(callbacks, halt.get_token());
   absl::Status failure;  // Written only by the thread that causes the halt.
   const auto play = [&] {
-    MatchHall hall(game, players, options, halt.get_token());
-    absl::Status status = hall.Run(fixtures);
+    MatchWorker worker(game, players, options, halt.get_token());
+    absl::Status status = worker.Run(pairings);
     if (!status.ok() && halt.request_stop()) failure = std::move(status);
   };
 

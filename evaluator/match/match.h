@@ -31,7 +31,7 @@ struct GameReport {
   double luck = 0;
   int rounds = 0;
 
-  Foul foul = Foul::kCrash;  // Of a forfeit.
+  ForfeitReason forfeit_reason = ForfeitReason::kCrash;  // Of a forfeit.
   // Of the position after the opening, and the moves from there. No two early
   // resignations have the same.
   uint64_t fingerprint = 0;

@@ -98,8 +98,8 @@ absl::Status RecordFile::Take(std::string_view text, Restorer restore) {
   seed_ = note->seed;
   ++games_found_;
   AddToScore(*note);
-  const PairId& id = note->fixture.pair;
-  if (note->fixture.leg == 0) {
+  const PairId& id = note->pairing.pair;
+  if (note->pairing.leg == 0) {
     first_legs_.emplace(id, std::move(note->report));
   } else if (auto first = first_legs_.extract(id)) {
     restore(
@@ -122,7 +122,7 @@ absl::Status RecordFile::CheckIsOurs(const GameNote& note) const {
 }
 
 RunningScore RecordFile::AddToScore(const GameNote& note) {
-  const auto& [pair, leg] = note.fixture;
+  const auto& [pair, leg] = note.pairing;
   RunningScore& running = scores_[{pair.player, pair.opponent}];
   const RunningScore before = {running.games, running.points, leg == 1};
   const double points = note.report.points;
@@ -143,7 +143,7 @@ absl::Status RecordFile::Append(const PairReport& pair) {
   for (int leg = first_legs_.contains(pair.id()) ? 1 : 0; leg < 2; ++leg) {
     const GameNote note = {match_, seed(), {pair.id(), leg}, pair.games[leg]};
     Transcript transcript = note.report.transcript;
-    transcript.round = absl::StrCat(GameNumber(note.fixture));
+    transcript.round = absl::StrCat(GameNumber(note.pairing));
     transcript.remark = note.report.forfeit_cause;
     transcript.running_score = AddToScore(note);
     text +=

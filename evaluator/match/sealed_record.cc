@@ -22,14 +22,15 @@ std::string FormatGameNote(const GameNote& note) {
   std::string text = absl::StrFormat(
       "match=%s seed=%d player=%d opponent=%d game=%d half-points=%d "
       "points=%g rounds=%d moves=%016x",
-      note.match, note.seed, note.fixture.pair.player + 1,
-      note.fixture.pair.opponent + 1, GameNumber(note.fixture),
+      note.match, note.seed, note.pairing.pair.player + 1,
+      note.pairing.pair.opponent + 1, GameNumber(note.pairing),
       report.half_points, report.points, report.rounds, report.fingerprint);
   // With all its digits, so that a resumed match adds up to the very same.
   if (report.luck != 0)
     absl::StrAppendFormat(&text, " luck=%.17g", report.luck);
   if (report.transcript.forfeited)
-    absl::StrAppend(&text, " forfeit=", FoulName(report.foul));
+    absl::StrAppend(&text,
+                    " forfeit=", ForfeitReasonName(report.forfeit_reason));
   return text;
 }
 
@@ -37,7 +38,7 @@ std::optional<GameNote> ParseGameNote(std::string_view text) {
   std::map<std::string_view, std::string_view> fields =
       absl::StrSplit(text, absl::ByAnyChar(" ="));
   GameNote note = {.match = std::string(fields["match"])};
-  PairId& pair = note.fixture.pair;
+  PairId& pair = note.pairing.pair;
   GameReport& report = note.report;
   int64_t game = 0;
   const auto read = [&](std::string_view name, auto least, auto& number) {
@@ -54,13 +55,14 @@ std::optional<GameNote> ParseGameNote(std::string_view text) {
        absl::SimpleAtod(fields["luck"], &report.luck));
   if (!good) return std::nullopt;
   pair = {pair.player - 1, pair.opponent - 1, (game - 1) / 2};
-  note.fixture.leg = static_cast<int>((game - 1) % 2);
+  note.pairing.leg = static_cast<int>((game - 1) % 2);
 
   report.transcript.forfeited = fields.contains("forfeit");
   if (!report.transcript.forfeited) return note;
-  const auto* name = std::ranges::find(kFoulNames, fields["forfeit"]);
-  if (name == kFoulNames.end()) return std::nullopt;
-  report.foul = static_cast<Foul>(name - kFoulNames.begin());
+  const auto* name = std::ranges::find(kForfeitReasonNames, fields["forfeit"]);
+  if (name == kForfeitReasonNames.end()) return std::nullopt;
+  report.forfeit_reason =
+      static_cast<ForfeitReason>(name - kForfeitReasonNames.begin());
   return note;
 }
 

@@ -9,8 +9,8 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "evaluator/match/fixture_list.h"
 #include "evaluator/match/match.h"
+#include "evaluator/match/pairing_queue.h"
 #include "games/game.h"
 
 namespace spar {
@@ -20,14 +20,14 @@ namespace spar {
 struct GameNote {
   std::string match;  // Letters, digits and hyphens that tell it from others.
   uint64_t seed = 0;
-  Fixture fixture = {};
+  Pairing pairing = {};
   // Of its transcript, only whether it was forfeited is kept.
   GameReport report = {};
 };
 
 // Its number among the games between its two players, from 1.
-inline int64_t GameNumber(const Fixture& fixture) {
-  return (2 * fixture.pair.number) + fixture.leg + 1;
+inline int64_t GameNumber(const Pairing& pairing) {
+  return (2 * pairing.pair.number) + pairing.leg + 1;
 }
 
 // One line, which no record format needs to escape.

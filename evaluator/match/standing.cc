@@ -24,7 +24,8 @@ void Standing::Add(const PairReport& pair, bool repeated) {
   all.Add(pair);
   for (const GameReport& game : pair.games) {
     if (game.transcript.forfeited)
-      ++forfeits[game.half_points == 0 ? 0 : 1][static_cast<int>(game.foul)];
+      ++forfeits[game.half_points == 0 ? 0 : 1]
+                [static_cast<int>(game.forfeit_reason)];
   }
   if (repeated) {
     repeats += 2;

@@ -53,14 +53,14 @@ struct MatchTally {
   }
 };
 
-using FoulCounts = std::array<int64_t, kFoulNames.size()>;
+using ForfeitCounts = std::array<int64_t, kForfeitReasonNames.size()>;
 
 // How the match between two of a tournament's players stands.
 struct Standing {
   int player = 0;  // As in PairId.
   int opponent = 1;
   MatchTally all = {};
-  std::array<FoulCounts, 2> forfeits = {};  // The player's, and the other's.
+  std::array<ForfeitCounts, 2> forfeits = {};  // The player's, and the other's.
 
   // The games of pairs that went just as an earlier pair did.
   int64_t repeats = 0;

@@ -11,9 +11,9 @@
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "export/library/boundary.h"
-#include "export/library/first_look.h"
 #include "export/library/model.h"
 #include "export/library/position.h"
+#include "export/library/raw_evaluator.h"
 #include "export/library/searcher.h"
 #include "search/expectimax.h"
 
@@ -27,7 +27,7 @@ struct spar_engine {
   spar_engine_options options;
   // Each is made when it is needed, and put here only by a call that succeeds,
   // so that nothing half done outlasts an error.
-  std::unique_ptr<spar::capi::FirstLook> first_look;
+  std::unique_ptr<spar::capi::RawEvaluator> first_look;
   std::unique_ptr<spar::capi::Searcher> searcher;
   std::vector<spar::capi::Report> reports;
 };
@@ -108,9 +108,9 @@ absl::Status Evaluate(spar_engine& engine,
     const absl::Status status = CheckGame(engine, positions[i]);
     if (!status.ok()) return Placed(absl::StrCat("positions[", i, "]"), status);
   }
-  std::unique_ptr<FirstLook> first_look = std::move(engine.first_look);
+  std::unique_ptr<RawEvaluator> first_look = std::move(engine.first_look);
   if (first_look == nullptr)
-    first_look = std::make_unique<FirstLook>(engine.game, *engine.network);
+    first_look = std::make_unique<RawEvaluator>(engine.game, *engine.network);
   engine.reports.assign(positions.size(), {});
   SPAR_RETURN_IF_ERROR(first_look->Evaluate(positions, engine.reports));
   engine.first_look = std::move(first_look);

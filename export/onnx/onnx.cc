@@ -29,7 +29,7 @@ class OnnxWriter {
         graph_(graph),
         layers_(model, graph) {}
 
-  void Perceptron() {
+  void Mlp() {
     const std::string globals =
         graph_.Input("globals", {"batch", encoding_.globals});
     std::string x = globals;
@@ -167,7 +167,7 @@ absl::Status ExportOnnx(Model model, const Game& game, const Path& path) {
     PoolAsOnOwnBoard(model);
     OnnxWriter(model, game, graph).ResidualNetwork();
   } else {
-    OnnxWriter(model, game, graph).Perceptron();
+    OnnxWriter(model, game, graph).Mlp();
   }
   SPAR_ASSIGN_OR_RETURN(const std::string file, graph.Serialize());
   return WriteOutputFile(path, FileKind::kOnnx, file);

@@ -24,7 +24,7 @@ struct VectorPosition {
 std::vector<VectorPosition> SampleRandomGame(const Game& game, int count,
                                              Random& random);
 
-// A line of JSON with the position, its inputs and the back end's outputs, as
+// A line of JSON with the position, its inputs and the backend's outputs, as
 // docs/contract.md lays it out.
 absl::StatusOr<std::string> FormatVector(const Game& game,
                                          const VectorPosition& position,

@@ -9,7 +9,7 @@
 #include "games/go/features.h"
 #include "games/go/handicap.h"
 #include "games/go/notation.h"
-#include "games/go/scoring/reckoning.h"
+#include "games/go/scoring/score_state.h"
 #include "games/go/superko.h"
 
 namespace spar::go {
@@ -63,9 +63,9 @@ class BitboardPosition final : public Position {
   }
 
   bool stopped() const override {
-    return reckoning_.cleaning_up() ? recent_count_ == 0 : passes_ >= 2;
+    return score_state_.cleaning_up() ? recent_count_ == 0 : passes_ >= 2;
   }
-  bool stones_cost() const override { return reckoning_.stones_cost(); }
+  bool stones_cost() const override { return score_state_.stones_cost(); }
   int passes() const override { return stopped() ? 2 : passes_; }
 
   std::optional<Colour> StoneAt(Move point) const override {
@@ -110,7 +110,7 @@ class BitboardPosition final : public Position {
   }
 
   std::optional<Move> WinningMove() const override {
-    if (passes_ != 1 || reckoning_.stones_cost() || turn() == Turn::kOver)
+    if (passes_ != 1 || score_state_.stones_cost() || turn() == Turn::kOver)
       return std::nullopt;
     const float lead = mover_ == Colour::kBlack ? Score() : -Score();
     return lead > 0 ? std::optional(rules_.pass()) : std::nullopt;
@@ -123,7 +123,7 @@ class BitboardPosition final : public Position {
     } else {
       if (!board_.Play(mover_, CellOf(move)))
         board_.TakeOff(board_.Chain(mover_, CellOf(move)));
-      reckoning_.AddStone(mover_);
+      score_state_.AddStone(mover_);
       passes_ = 0;
     }
     std::shift_right(recent_.begin(), recent_.end(), 1);
@@ -138,19 +138,19 @@ class BitboardPosition final : public Position {
       mover_ = Opponent(mover_);
     }
     history_.Add(board_, mover_);
-    if (passes_ == 2 && reckoning_.stones_cost()) {
-      reckoning_.BeginCleanUp(board_);
+    if (passes_ == 2 && score_state_.stones_cost()) {
+      score_state_.BeginCleanUp(board_);
       passes_ = recent_count_ = 0;
     }
   }
 
   void Resume(Colour mover) override {
     const bool was_stopped = stopped();
-    if (was_stopped) reckoning_.CancelCleanUp();
+    if (was_stopped) score_state_.CancelCleanUp();
     if (mover != mover_) {
       board_.Pass();
       passes_ = stones_to_place_ = 0;
-      if (!reckoning_.cleaning_up()) recent_count_ = 0;
+      if (!score_state_.cleaning_up()) recent_count_ = 0;
       history_.Add(board_, mover);
     } else if (was_stopped || passes_ >= 2) {
       passes_ = recent_count_ = 1;
@@ -160,20 +160,21 @@ class BitboardPosition final : public Position {
   }
 
   float ScoreWithout(std::span<const Move> dead) const override {
-    const auto [black, white] = reckoning_.Owned(board_, board_.CellsOf(dead));
+    const auto [black, white] =
+        score_state_.Owned(board_, board_.CellsOf(dead));
     return static_cast<float>(black.count() - white.count()) - Compensation();
   }
   float Compensation() const override {
-    return rules_.komi + static_cast<float>(reckoning_.black_cost());
+    return rules_.komi + static_cast<float>(score_state_.black_cost());
   }
   int Prisoners(Colour colour) const override {
-    return reckoning_.placed(Opponent(colour)) -
+    return score_state_.placed(Opponent(colour)) -
            board_.stones(Opponent(colour)).count();
   }
 
   void Ownership(std::span<int8_t> owners) const override {
     std::ranges::fill(owners, 0);
-    const auto [black, white] = reckoning_.Owned(board_);
+    const auto [black, white] = score_state_.Owned(board_);
     black.ForEach([&](int cell) { owners[board_.PointOf(cell)] = 1; });
     white.ForEach([&](int cell) { owners[board_.PointOf(cell)] = -1; });
   }
@@ -183,7 +184,7 @@ class BitboardPosition final : public Position {
     const Situation<Words> situation = {
         .mover = mover_,
         .komi = Compensation(),
-        .stones_cost = reckoning_.stones_cost(),
+        .stones_cost = score_state_.stones_cost(),
         .repeats = history_.Repeats(board_, mover_),
         .recent_moves = std::span(recent_).first(recent_count_)};
     WriteFeatures(rules_, board_, situation, points, globals);
@@ -201,7 +202,7 @@ class BitboardPosition final : public Position {
       return absl::InvalidArgumentError("a set-up stone must be on the board");
     if (StoneAt(point).has_value()) return BadSetUp(point, "is given twice");
     board_.SetUp(colour, CellOf(point));
-    reckoning_.AddStone(colour);
+    score_state_.AddStone(colour);
     return absl::OkStatus();
   }
 
@@ -223,7 +224,7 @@ class BitboardPosition final : public Position {
   Rules rules_;
   Board<Words> board_;
   Superko<Words> history_;
-  Reckoning<Words> reckoning_{rules_.scoring};
+  ScoreState<Words> score_state_{rules_.scoring};
   std::array<Move, kRecentMoves> recent_{};  // The latest first.
   int recent_count_ = 0;
   int length_ = 0;

@@ -8,7 +8,7 @@
 #include "base/status.h"
 #include "learner/gating/pair_results.h"
 #include "learner/gating/standings.h"
-#include "learner/service/model_shelf.h"
+#include "learner/service/model_cache.h"
 #include "net/model/model_file.h"
 #include "rating/sprt.h"
 
@@ -20,10 +20,10 @@ constexpr int64_t kPairsInFirstRound = 8;
 constexpr double kLuckVisitsPerMove = 10.5;
 
 // best.safetensors stands in for the best network's own file.
-absl::StatusOr<SharedModel> ReshelveBest(const Candidate& best,
-                                         const RunFolder& folder,
-                                         ModelShelf& shelf) {
-  auto model = Reshelve(best, folder, shelf);
+absl::StatusOr<SharedModel> CacheStoredModelBest(const Candidate& best,
+                                                 const RunFolder& folder,
+                                                 ModelCache& model_cache) {
+  auto model = CacheStoredModel(best, folder, model_cache);
   if (model.ok()) return model;
   const absl::StatusOr<Model> copy = LoadModel(folder.best());
   if (!copy.ok()) {
@@ -33,42 +33,46 @@ absl::StatusOr<SharedModel> ReshelveBest(const Candidate& best,
   }
   SPAR_RETURN_IF_ERROR(
       WriteFileAtomically(folder.model(best.number), SerializeModel(*copy)));
-  return Reshelve(best, folder, shelf);
+  return CacheStoredModel(best, folder, model_cache);
 }
 
 }  // namespace
 
-Gate::Gate(v1::GateConfig config, RunFolder folder, Ledger& ledger)
-    : config_(std::move(config)), folder_(std::move(folder)), ledger_(ledger) {}
+Gate::Gate(v1::GateConfig config, RunFolder folder, RunDatabase& database)
+    : config_(std::move(config)),
+      folder_(std::move(folder)),
+      database_(database) {}
 
 absl::StatusOr<std::unique_ptr<Gate>> Gate::Open(v1::GateConfig config,
                                                  RunFolder folder,
-                                                 Ledger& ledger,
-                                                 ModelShelf& shelf,
+                                                 RunDatabase& database,
+                                                 ModelCache& model_cache,
                                                  const SharedModel& first) {
-  auto gate =
-      absl::WrapUnique(new Gate(std::move(config), std::move(folder), ledger));
+  auto gate = absl::WrapUnique(
+      new Gate(std::move(config), std::move(folder), database));
   const absl::MutexLock lock(gate->mutex_);
-  SPAR_ASSIGN_OR_RETURN(gate->candidates_, ledger.Candidates());
+  SPAR_ASSIGN_OR_RETURN(gate->candidates_, database.Candidates());
   if (gate->candidates_.empty()) SPAR_RETURN_IF_ERROR(gate->Store(*first, {}));
-  SPAR_RETURN_IF_ERROR(gate->Resume(shelf));
+  SPAR_RETURN_IF_ERROR(gate->Resume(model_cache));
   return gate;
 }
 
-absl::Status Gate::Resume(ModelShelf& shelf) {
-  // The ledger is written first, so a crash can leave the file behind it.
+absl::Status Gate::Resume(ModelCache& model_cache) {
+  // The database is written first, so a crash can leave the file behind it.
   SPAR_ASSIGN_OR_RETURN(
-      best_,
-      ReshelveBest(candidates_[BestNumber(candidates_)], folder_, shelf));
+      best_, CacheStoredModelBest(candidates_[BestNumber(candidates_)], folder_,
+                                  model_cache));
   SPAR_RETURN_IF_ERROR(WriteFileAtomically(folder_.best(), best_->bytes));
 
   const Candidate& last = candidates_.back();
   if (last.number == 0 || last.verdict != v1::VERDICT_UNSPECIFIED) {
     return absl::OkStatus();
   }
-  absl::StatusOr<SharedModel> model = Reshelve(last, folder_, shelf);
+  absl::StatusOr<SharedModel> model =
+      CacheStoredModel(last, folder_, model_cache);
   if (!model.ok()) return Close(v1::VERDICT_SKIPPED);
-  SPAR_ASSIGN_OR_RETURN(const auto done, ledger_.ReportedPairs(last.match_id));
+  SPAR_ASSIGN_OR_RETURN(const auto done,
+                        database_.ReportedPairs(last.match_id));
   Begin(*std::move(model));
   for (const uint32_t pair : done) match_->leases.MarkDone(pair);
   return CloseIfBeyondEvaluators();
@@ -77,7 +81,7 @@ absl::Status Gate::Resume(ModelShelf& shelf) {
 absl::Status Gate::Store(const ModelFile& model, Candidate candidate) {
   SPAR_RETURN_IF_ERROR(
       WriteFileAtomically(folder_.model(candidate.number), model.bytes));
-  SPAR_RETURN_IF_ERROR(ledger_.AddCandidate(candidate));
+  SPAR_RETURN_IF_ERROR(database_.AddCandidate(candidate));
   candidates_.push_back(candidate);
   return absl::OkStatus();
 }
@@ -89,7 +93,7 @@ void Gate::Begin(SharedModel candidate) {
 }
 
 absl::Status Gate::Close(v1::Verdict verdict) {
-  health_.Update(ledger_.CloseMatch(candidates_.back().match_id, verdict));
+  health_.Update(database_.CloseMatch(candidates_.back().match_id, verdict));
   SPAR_RETURN_IF_ERROR(health_);
   candidates_.back().verdict = verdict;
   if (verdict == v1::VERDICT_PROMOTED) {
@@ -197,7 +201,7 @@ absl::StatusOr<v1::MatchTotals> Gate::Report(
         (config_.visits() + (result.has_points() ? kLuckVisitsPerMove : 0));
     news.push_back(result);
   }
-  const auto distinct = ledger_.AddPairs(request.match_id(), news);
+  const auto distinct = database_.AddPairs(request.match_id(), news);
   health_.Update(distinct.status());
   SPAR_RETURN_IF_ERROR(health_);
   for (const v1::PairResult& result : *distinct) {

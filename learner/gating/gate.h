@@ -12,8 +12,8 @@
 #include "absl/time/time.h"
 #include "learner/gating/gate_rule.h"
 #include "learner/gating/pair_leases.h"
-#include "learner/service/model_shelf.h"
-#include "learner/storage/database/ledger.h"
+#include "learner/service/model_cache.h"
+#include "learner/storage/database/run_database.h"
 #include "learner/storage/run_folder.h"
 #include "proto/service.pb.h"
 
@@ -24,12 +24,12 @@ namespace spar {
 // seconds. Thread-safe.
 class Gate {
  public:
-  // Takes up the match that the ledger has open, if any. In an empty ledger,
-  // `first` becomes number 0 and the best.
+  // Takes up the match that the database has open, if any. In an empty
+  // database, `first` becomes number 0 and the best.
   static absl::StatusOr<std::unique_ptr<Gate>> Open(v1::GateConfig config,
                                                     RunFolder folder,
-                                                    Ledger& ledger,
-                                                    ModelShelf& shelf,
+                                                    RunDatabase& database,
+                                                    ModelCache& model_cache,
                                                     const SharedModel& first);
 
   // Whether it is time for another candidate. `evaluations` is what self-play
@@ -80,9 +80,10 @@ class Gate {
     int64_t repeats_in_a_row = 0;
   };
 
-  Gate(v1::GateConfig config, RunFolder folder, Ledger& ledger);
+  Gate(v1::GateConfig config, RunFolder folder, RunDatabase& database);
 
-  absl::Status Resume(ModelShelf& shelf) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  absl::Status Resume(ModelCache& model_cache)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   absl::Status Store(const ModelFile& model, Candidate candidate)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Begin(SharedModel candidate) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
@@ -96,7 +97,7 @@ class Gate {
 
   const v1::GateConfig config_;
   const RunFolder folder_;
-  Ledger& ledger_;
+  RunDatabase& database_;
 
   mutable absl::Mutex mutex_;
   std::vector<Candidate> candidates_ ABSL_GUARDED_BY(mutex_);

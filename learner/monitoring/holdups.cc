@@ -4,7 +4,7 @@
 #include <string>
 
 #include "absl/strings/str_format.h"
-#include "learner/service/roster.h"
+#include "learner/service/worker_registry.h"
 
 namespace spar {
 namespace {
@@ -27,7 +27,8 @@ std::string LackOfData(const v1::Config& config, const v1::RunStatus& status) {
 
 }  // namespace
 
-Holdups::LastHad Holdups::Note(Appetite appetite, const v1::RunStatus& status) {
+Holdups::LastHad Holdups::Note(DataSupply data_supply,
+                               const v1::RunStatus& status) {
   const absl::MutexLock lock(mutex_);
   const double now = status.seconds();
   if (!last_) last_ = {now, now, now, status.steps()};
@@ -38,7 +39,7 @@ Holdups::LastHad Holdups::Note(Appetite appetite, const v1::RunStatus& status) {
       last = std::max(last, now - worker.silent_seconds());
     }
   }
-  if (appetite != Appetite::kHungry || status.paused() ||
+  if (data_supply != DataSupply::kShort || status.paused() ||
       status.steps() != last_->steps) {
     last_->data = now;
     last_->steps = status.steps();
@@ -46,9 +47,9 @@ Holdups::LastHad Holdups::Note(Appetite appetite, const v1::RunStatus& status) {
   return *last_;
 }
 
-void Holdups::Describe(const v1::Config& config, Appetite appetite,
+void Holdups::Describe(const v1::Config& config, DataSupply data_supply,
                        v1::RunStatus& status) {
-  const LastHad last = Note(appetite, status);
+  const LastHad last = Note(data_supply, status);
   const double now = status.seconds();
   const auto add = [&](v1::Stall::Cause cause, double since,
                        const std::string& explanation) {
@@ -57,14 +58,14 @@ void Holdups::Describe(const v1::Config& config, Appetite appetite,
     holdup.set_seconds(now - since);
     holdup.set_explanation(explanation);
   };
-  if (now - last.actor > Roster::kPatienceSeconds &&
-      appetite != Appetite::kSated) {
+  if (now - last.actor > WorkerRegistry::kPatienceSeconds &&
+      data_supply != DataSupply::kUnneeded) {
     add(v1::Stall::NO_ACTORS, last.actor,
         "no games are played; start one with `spar actor`");
   } else if (now - last.data > kDataPatienceSeconds) {
     add(v1::Stall::WAITING_FOR_DATA, last.data, LackOfData(config, status));
   }
-  if (now - last.evaluator > Roster::kPatienceSeconds &&
+  if (now - last.evaluator > WorkerRegistry::kPatienceSeconds &&
       config.gate().rule() != v1::GateConfig::OFF) {
     add(v1::Stall::NO_EVALUATOR, last.evaluator,
         "no network can become the best; start one with `spar evaluator`");

@@ -16,15 +16,15 @@ class Holdups {
   // A learner that is ahead of its actors waits often, but not for this long.
   static constexpr double kDataPatienceSeconds = 30;
 
-  enum class Appetite : uint8_t {
-    kFed,     // Training has the positions for another step.
-    kHungry,  // It has not.
-    kSated,   // Training is over.
+  enum class DataSupply : uint8_t {
+    kEnough,    // Training has the positions for another step.
+    kShort,     // It has not.
+    kUnneeded,  // Training is over.
   };
 
   // Fills in the holdups of a status that has all else. Nothing is held to have
   // been lacking before the first call.
-  void Describe(const v1::Config& config, Appetite appetite,
+  void Describe(const v1::Config& config, DataSupply data_supply,
                 v1::RunStatus& status);
 
  private:
@@ -36,7 +36,7 @@ class Holdups {
     int64_t steps;
   };
 
-  LastHad Note(Appetite appetite, const v1::RunStatus& status);
+  LastHad Note(DataSupply data_supply, const v1::RunStatus& status);
 
   absl::Mutex mutex_;
   std::optional<LastHad> last_ ABSL_GUARDED_BY(mutex_);

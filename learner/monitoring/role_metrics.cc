@@ -99,7 +99,7 @@ void AddServiceMetrics(const v1::RunStatus& run, MetricList& list) {
 }
 
 // Workers come and go in thousands, so only one at fault has its own series.
-void AddRosterMetrics(const v1::RunStatus& run, MetricList& list) {
+void AddRegistryMetrics(const v1::RunStatus& run, MetricList& list) {
   for (const v1::Role role : {v1::ROLE_ACTOR, v1::ROLE_EVALUATOR}) {
     list.Gauge("spar_run_workers", "Workers heard from lately.",
                std::ranges::count(run.workers(), role, &v1::WorkerStatus::role),
@@ -126,7 +126,7 @@ void AddLearnerMetrics(const v1::RunStatus& run, MetricList& list) {
   AddStrengthMetrics(run, list);
   AddStallMetrics(run, list);
   AddServiceMetrics(run, list);
-  AddRosterMetrics(run, list);
+  AddRegistryMetrics(run, list);
 }
 
 namespace {

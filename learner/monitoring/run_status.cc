@@ -9,7 +9,7 @@
 #include "learner/gating/standings.h"
 #include "learner/monitoring/stall.h"
 #include "learner/storage/checkpoint.h"
-#include "learner/storage/database/ledger.h"
+#include "learner/storage/database/run_database.h"
 #include "learner/storage/run_lock.h"
 
 namespace spar {
@@ -52,15 +52,15 @@ absl::StatusOr<v1::RunStatus> ReadRunStatus(const RunFolder& folder,
         absl::StrCat(folder.dir.string(), " is not a run folder"));
   }
   SPAR_ASSIGN_OR_RETURN(const v1::Config config, StoredConfig(folder.config()));
-  SPAR_ASSIGN_OR_RETURN(const auto ledger, Ledger::Read(folder));
-  SPAR_ASSIGN_OR_RETURN(const auto candidates, ledger->Candidates());
+  SPAR_ASSIGN_OR_RETURN(const auto database, RunDatabase::Read(folder));
+  SPAR_ASSIGN_OR_RETURN(const auto candidates, database->Candidates());
   SPAR_ASSIGN_OR_RETURN(const GameTotals totals,
                         GameLog::Count(FileSystem::Real(), folder.games()));
   const v1::Checkpoint saved = SavedProgress(folder, candidates, notify);
 
   v1::RunStatus status;
   status.set_game(config.game());
-  status.set_run_id(ledger->run_id());
+  status.set_run_id(database->run_id());
   status.set_live(RunLock::IsHeld(folder));
   // After a crash, the last candidate may be newer than the checkpoint.
   status.set_seconds(
@@ -72,10 +72,10 @@ absl::StatusOr<v1::RunStatus> ReadRunStatus(const RunFolder& folder,
   if (candidates.empty()) return status;
 
   SPAR_ASSIGN_OR_RETURN(const BoutResults bouts,
-                        ledger->Bouts(config.gate().visits()));
+                        database->Bouts(config.gate().visits()));
   DescribeRatings(RunRatings(candidates, bouts), config.rating(), status);
   SPAR_RETURN_IF_ERROR(DescribeStall(config.gate(), candidates,
-                                     /*has_evaluator=*/std::nullopt, *ledger,
+                                     /*has_evaluator=*/std::nullopt, *database,
                                      status));
   return status;
 }

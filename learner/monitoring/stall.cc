@@ -101,8 +101,8 @@ v1::Stall CauseInMatches(const v1::GateConfig& gate,
 
 absl::Status DescribeStall(const v1::GateConfig& gate,
                            std::span<const Candidate> candidates,
-                           std::optional<bool> has_evaluator, Ledger& ledger,
-                           v1::RunStatus& status) {
+                           std::optional<bool> has_evaluator,
+                           RunDatabase& database, v1::RunStatus& status) {
   const Candidate& best = candidates[BestNumber(candidates)];
   const double now = status.seconds();
   const double spell = now - best.stored_at.seconds;
@@ -111,10 +111,10 @@ absl::Status DescribeStall(const v1::GateConfig& gate,
   if (spell < patience) return absl::OkStatus();
 
   SPAR_ASSIGN_OR_RETURN(const v1::RunStatus promotion,
-                        ledger.MetricsAt(best.stored_at.seconds));
+                        database.MetricsAt(best.stored_at.seconds));
   SPAR_ASSIGN_OR_RETURN(
       const v1::RunStatus recent,
-      ledger.MetricsAt(now - std::max(patience / 2, kLeastLookBack)));
+      database.MetricsAt(now - std::max(patience / 2, kLeastLookBack)));
   std::optional<v1::Stall> stall = FaultInTraining(promotion, recent, status);
   const auto waiting = candidates.subspan(best.number + 1);
   if (!stall && gate.rule() != v1::GateConfig::OFF) {

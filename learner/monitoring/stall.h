@@ -6,19 +6,19 @@
 
 #include "absl/status/status.h"
 #include "learner/storage/database/candidate.h"
-#include "learner/storage/database/ledger.h"
+#include "learner/storage/database/run_database.h"
 #include "proto/service.pb.h"
 
 namespace spar {
 
 // Fills in the status's stall, if the run has gone long without a promotion.
 // The status must have its seconds, games, steps and losses already; the
-// ledger's metrics say what those were before. Only a learner knows whether it
-// `has_evaluator`.
+// database's metrics say what those were before. Only a learner knows whether
+// it `has_evaluator`.
 absl::Status DescribeStall(const v1::GateConfig& gate,
                            std::span<const Candidate> candidates,
-                           std::optional<bool> has_evaluator, Ledger& ledger,
-                           v1::RunStatus& status);
+                           std::optional<bool> has_evaluator,
+                           RunDatabase& database, v1::RunStatus& status);
 
 }  // namespace spar
 

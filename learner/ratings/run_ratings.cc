@@ -54,7 +54,7 @@ std::vector<std::optional<Tether>> Tethers(
 
 // The players whose gap to `origin` the results limit on both sides: a chain of
 // players who each scored against the next leads there, and another leads back.
-std::vector<bool> Bounded(int players, std::span<const Pairing> pairings,
+std::vector<bool> Bounded(int players, std::span<const HeadToHead> pairings,
                           int origin) {
   std::vector<bool> bounded(players, true);
   for (const double sign : {1.0, -1.0}) {
@@ -79,7 +79,7 @@ std::vector<bool> Bounded(int players, std::span<const Pairing> pairings,
 // Measures gaps to one player.
 class Yardstick {
  public:
-  Yardstick(const JointRatings& fit, std::span<const Pairing> pairings,
+  Yardstick(const JointRatings& fit, std::span<const HeadToHead> pairings,
             const Tether& origin)
       : origin_(origin),
         gaps_(fit.RelativeTo(origin.base)),
@@ -104,8 +104,9 @@ class Yardstick {
   std::vector<bool> bounded_;
 };
 
-std::vector<Pairing> PairingsAmong(int networks, const BoutResults& results) {
-  std::vector<Pairing> pairings;
+std::vector<HeadToHead> PairingsAmong(int networks,
+                                      const BoutResults& results) {
+  std::vector<HeadToHead> pairings;
   for (const auto& [matchup, points] : results.points) {
     // `spar status` reads the bouts of a live run after its candidates.
     if (!matchup.anchor.empty() || matchup.network >= networks) continue;

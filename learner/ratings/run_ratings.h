@@ -31,7 +31,7 @@ class RunRatings {
   const BoutResults& results() const { return results_; }
 
   // Those between networks.
-  std::span<const Pairing> pairings() const { return pairings_; }
+  std::span<const HeadToHead> pairings() const { return pairings_; }
   // Whether a chain of them joins the two.
   bool Linked(int network, int other) const {
     return fit_.Linked(network, other);
@@ -47,7 +47,7 @@ class RunRatings {
  private:
   std::vector<Candidate> candidates_;
   BoutResults results_;
-  std::vector<Pairing> pairings_;
+  std::vector<HeadToHead> pairings_;
   JointRatings fit_;
   int rated_best_ = 0;
   std::vector<std::optional<v1::Standing>> standings_;

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "absl/synchronization/mutex.h"
-#include "learner/service/model_shelf.h"
+#include "learner/service/model_cache.h"
 
 namespace spar {
 

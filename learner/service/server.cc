@@ -12,7 +12,7 @@
 #include "base/status.h"
 #include "learner/open_run.h"
 #include "learner/service/admission.h"
-#include "learner/service/model_herald.h"
+#include "learner/service/model_notifier.h"
 #include "learner/service/model_sender.h"
 #include "learner/service/submission_queue.h"
 #include "proto/service.grpc.pb.h"
@@ -53,8 +53,8 @@ grpc::Status ReportRefused(const absl::Status& cause) {
   return absl::IsInvalidArgument(cause) ? Verbatim(cause) : Unavailable(cause);
 }
 
-Roster::Work WorkIn(const auto& results) {
-  Roster::Work work = {.games = 2 * results.size()};
+WorkerRegistry::Work WorkIn(const auto& results) {
+  WorkerRegistry::Work work = {.games = 2 * results.size()};
   for (const v1::PairResult& pair : results) work.positions += pair.moves();
   return work;
 }
@@ -69,14 +69,14 @@ class LearnerService final : public ActorsByCallback, public Server {
   // With two threads, one checks games while the other waits for the disk.
   LearnerService(OpenRun& run, int threads)
       : run_(run),
-        herald_(run.shelf),
+        notifier_(run.model_cache),
         submissions_(std::bind_front(&LearnerService::Store, this),
                      std::max(threads, 2), {}) {}
 
   // The listener waits for every call to be answered.
   ~LearnerService() override {
     submissions_.Close();
-    herald_.Close();
+    notifier_.Close();
     listener_.reset();
   }
 
@@ -105,9 +105,9 @@ class LearnerService final : public ActorsByCallback, public Server {
                     const v1::JoinRequest* request,
                     v1::JoinReply* reply) override {
     v1::Caller caller = request->caller();
-    if (caller.run_id().empty()) caller.set_run_id(run_.ledger->run_id());
+    if (caller.run_id().empty()) caller.set_run_id(run_.database->run_id());
     if (auto status = Admit(caller); !status.ok()) return status;
-    reply->set_run_id(run_.ledger->run_id());
+    reply->set_run_id(run_.database->run_id());
     *reply->mutable_config() = run_.config;
     return grpc::Status::OK;
   }
@@ -121,12 +121,13 @@ class LearnerService final : public ActorsByCallback, public Server {
       return call;
     }
     *reply->mutable_self_play() = run_.config.self_play();
-    herald_.Await(request->known_id(),
-                  absl::Milliseconds(std::min(request->wait_ms(), kMaxWaitMs)),
-                  [call, reply](const v1::ModelInfo& offer) {
-                    *reply->mutable_model() = offer;
-                    call->Finish(grpc::Status::OK);
-                  });
+    notifier_.Await(
+        request->known_id(),
+        absl::Milliseconds(std::min(request->wait_ms(), kMaxWaitMs)),
+        [call, reply](const v1::ModelInfo& offer) {
+          *reply->mutable_model() = offer;
+          call->Finish(grpc::Status::OK);
+        });
     return call;
   }
 
@@ -139,7 +140,7 @@ class LearnerService final : public ActorsByCallback, public Server {
                                                                       &request);
     if (status.ok()) status = Admit(request.caller());
     if (!status.ok()) return ModelSender::Refuse(status);
-    if (const SharedModel model = run_.shelf.Find(request.id()))
+    if (const SharedModel model = run_.model_cache.Find(request.id()))
       return sender_.Send(*model);
     return ModelSender::Refuse({grpc::NOT_FOUND, "that model is gone"});
   }
@@ -185,8 +186,8 @@ class LearnerService final : public ActorsByCallback, public Server {
     if (auto status = Admit(request->caller()); !status.ok()) return status;
     const auto totals = run_.gate->Report(*request, run_.Age());
     if (!totals.ok()) return ReportRefused(totals.status());
-    run_.roster.Credit(request->caller().worker_id(),
-                       WorkIn(request->results()), run_.Age());
+    run_.registry.Credit(request->caller().worker_id(),
+                         WorkIn(request->results()), run_.Age());
     *reply->mutable_totals() = *totals;
     return grpc::Status::OK;
   }
@@ -205,7 +206,7 @@ class LearnerService final : public ActorsByCallback, public Server {
                          const v1::LeaseBoutRequest* request,
                          v1::LeaseBoutReply* reply) override {
     if (auto status = Admit(request->caller()); !status.ok()) return status;
-    *reply = run_.ladder->Lease(request->caller(), run_.Age());
+    *reply = run_.rating_scheduler->Lease(request->caller(), run_.Age());
     return grpc::Status::OK;
   }
 
@@ -213,10 +214,11 @@ class LearnerService final : public ActorsByCallback, public Server {
                           const v1::ReportBoutRequest* request,
                           v1::ReportBoutReply* /*reply*/) override {
     if (auto status = Admit(request->caller()); !status.ok()) return status;
-    const absl::Status status = run_.ladder->Report(*request, run_.Age());
+    const absl::Status status =
+        run_.rating_scheduler->Report(*request, run_.Age());
     if (!status.ok()) return ReportRefused(status);
-    run_.roster.Credit(request->caller().worker_id(),
-                       WorkIn(request->results()), run_.Age());
+    run_.registry.Credit(request->caller().worker_id(),
+                         WorkIn(request->results()), run_.Age());
     return grpc::Status::OK;
   }
 
@@ -240,23 +242,23 @@ class LearnerService final : public ActorsByCallback, public Server {
  private:
   grpc::Status Admit(const v1::Caller& caller) {
     run_.lock->Confirm();
-    const absl::Status status = CheckCaller(caller, run_.ledger->run_id());
-    if (status.ok()) run_.roster.Hear(caller, run_.Age());
+    const absl::Status status = CheckCaller(caller, run_.database->run_id());
+    if (status.ok()) run_.registry.Hear(caller, run_.Age());
     return Verbatim(status);
   }
 
   absl::StatusOr<SubmissionQueue::Replies> Store(
       SubmissionQueue::Requests requests) {
     run_.lock->Confirm();
-    SPAR_ASSIGN_OR_RETURN(auto receipts, run_.intake->Submit(requests));
+    SPAR_ASSIGN_OR_RETURN(auto receipts, run_.ingester->Submit(requests));
     const double now = run_.Age();
-    const int actors = run_.roster.Count(v1::ROLE_ACTOR, now);
+    const int actors = run_.registry.Count(v1::ROLE_ACTOR, now);
     SubmissionQueue::Replies replies;
     for (size_t i = 0; i < requests.size(); ++i) {
       auto& [reply, positions] = receipts[i];
       const uint64_t actor = requests[i]->caller().worker_id();
-      run_.roster.Credit(actor, {reply.stored(), positions}, now);
-      run_.roster.Blame(actor, reply);
+      run_.registry.Credit(actor, {reply.stored(), positions}, now);
+      run_.registry.Blame(actor, reply);
       reply.set_pause_ms(std::min(actors * kPauseMsPerActor, kLongestPauseMs));
       replies.push_back(std::move(reply));
     }
@@ -264,7 +266,7 @@ class LearnerService final : public ActorsByCallback, public Server {
   }
 
   OpenRun& run_;
-  ModelHerald herald_;
+  ModelNotifier notifier_;
   ModelSender sender_;
   SubmissionQueue submissions_;
   std::atomic<int64_t> refused_calls_ = 0;

@@ -14,7 +14,7 @@ struct OpenRun;
 // Serves service.proto for a run, until it is destroyed. Thread-safe.
 class Server {
  public:
-  // The run's shelf must have a model on offer.
+  // The run's cache must have a model on offer.
   static absl::StatusOr<std::unique_ptr<Server>> Start(
       const LearnerOptions& options, OpenRun& run);
 

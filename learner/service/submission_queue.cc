@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "absl/time/clock.h"
-#include "rpc/redialer.h"
+#include "rpc/retrying_client.h"
 
 namespace spar {
 namespace {

@@ -17,7 +17,7 @@
 #include "learner/gating/standings.h"
 #include "learner/ratings/run_ratings.h"
 #include "learner/storage/checkpoint.h"
-#include "learner/storage/database/ledger.h"
+#include "learner/storage/database/run_database.h"
 #include "learner/storage/retention.h"
 #include "learner/storage/run_lock.h"
 #include "learner/storage/segment.h"
@@ -33,8 +33,8 @@ bool IsThere(const Path& path) {
   return std::filesystem::exists(path, ignored);
 }
 
-// The order of its checks suits a live run: what the ledger says is read before
-// the files that must bear it out.
+// The order of its checks suits a live run: what the database says is read
+// before the files that must bear it out.
 class RunAuditor {
  public:
   RunAuditor(RunFolder folder, const AuditOptions& options, bool live)
@@ -42,7 +42,7 @@ class RunAuditor {
 
   Audit Run() && {
     Record(folder_.config(), CheckConfig());
-    CheckLedger();
+    CheckDatabase();
     Record(folder_.best(), CheckBest());
     Record(folder_.checkpoint(), CheckCheckpoint());
     for (const Candidate& candidate : candidates_) {
@@ -74,24 +74,24 @@ class RunAuditor {
     return ResumedConfig(folder_.config(), config_.game(), {}).status();
   }
 
-  void CheckLedger() {
-    const auto copied = Ledger::Of(Database::FromFile(folder_.ledger()));
-    const auto logged = Ledger::Of(ReadLedgerLog(folder_));
-    Record(folder_.ledger(),
+  void CheckDatabase() {
+    const auto copied = RunDatabase::Of(Sqlite::FromFile(folder_.database()));
+    const auto logged = RunDatabase::Of(ReadDatabaseLog(folder_));
+    Record(folder_.database(),
            copied.ok() ? (*copied)->Check() : copied.status());
-    if (IsThere(folder_.ledger_log()))  // run.db is enough without it.
-      Record(folder_.ledger_log(),
+    if (IsThere(folder_.database_log()))  // run.db is enough without it.
+      Record(folder_.database_log(),
              logged.ok() ? (*logged)->Check() : logged.status());
     // Whatever fails here has just been reported.
-    if (const auto& ledger = logged.ok() ? logged : copied; ledger.ok())
-      NoteLedger(**ledger).IgnoreError();
+    if (const auto& database = logged.ok() ? logged : copied; database.ok())
+      NoteDatabase(**database).IgnoreError();
   }
 
-  absl::Status NoteLedger(Ledger& ledger) {
-    SPAR_ASSIGN_OR_RETURN(candidates_, ledger.Candidates());
+  absl::Status NoteDatabase(RunDatabase& database) {
+    SPAR_ASSIGN_OR_RETURN(candidates_, database.Candidates());
     best_ = BestNumber(candidates_);
-    SPAR_ASSIGN_OR_RETURN(least_games_, ledger.GamesLastSeen());
-    SPAR_ASSIGN_OR_RETURN(const auto settings, ledger.Settings());
+    SPAR_ASSIGN_OR_RETURN(least_games_, database.GamesLastSeen());
+    SPAR_ASSIGN_OR_RETURN(const auto settings, database.Settings());
     for (const std::string& setting : settings) {
       model_limit_changed_ |= absl::StrContains(setting, "keep_models");
       game_limit_changed_ |= absl::StrContains(setting, "keep_games") ||
@@ -176,7 +176,7 @@ class RunAuditor {
 
 absl::StatusOr<Audit> AuditRun(const RunFolder& folder,
                                const AuditOptions& options) {
-  if (!folder.HoldsRun() && !IsThere(folder.ledger())) {
+  if (!folder.HoldsRun() && !IsThere(folder.database())) {
     return absl::NotFoundError(
         absl::StrCat(folder.dir.string(), " is not a run folder"));
   }

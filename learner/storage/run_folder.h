@@ -18,8 +18,8 @@ struct RunFolder {
   Path model(int64_t number) const;
   Path best() const { return dir / "best.safetensors"; }
   Path checkpoint() const { return dir / "checkpoint" / "state"; }
-  Path ledger() const { return dir / "run.db"; }
-  Path ledger_log() const { return dir / "checkpoint" / "ledger"; }
+  Path database() const { return dir / "run.db"; }
+  Path database_log() const { return dir / "checkpoint" / "ledger"; }
   // The config file that the user last gave, as it was then.
   Path config_source() const { return dir / "checkpoint" / "source.txtpb"; }
   Path lock() const { return dir / "lock"; }

@@ -80,7 +80,7 @@ absl::StatusOr<bool> Rollbacks::HeedGate(OpenRun& run, const Notify& notify,
   // The first lessons may make a network play worse than at random.
   if (model.origin == Model::kUntrained) return false;
 
-  const GameTotals totals = run.intake->totals();
+  const GameTotals totals = run.ingester->totals();
   v1::Setback& setback = run.setbacks.emplace_back();
   setback.set_games_of_best(
       run.gate->candidates()[latest.opponent].stored_at.games);
@@ -94,9 +94,9 @@ absl::StatusOr<bool> Rollbacks::HeedGate(OpenRun& run, const Notify& notify,
       latest.number, -latest.estimate().elo, latest.opponent,
       std::exchange(set_back_, true) ? LowerRate(training) : "",
       setback.games() - setback.games_of_best()));
-  SPAR_RETURN_IF_ERROR(run.intake->Refill(run.setbacks, stop));
+  SPAR_RETURN_IF_ERROR(run.ingester->Refill(run.setbacks, stop));
   const int64_t lacking =
-      run.config.window().min_positions() - run.intake->window().positions();
+      run.config.window().min_positions() - run.ingester->window().positions();
   training.WaitFor(totals.trainable_positions + std::max<int64_t>(lacking, 0));
   return true;
 }

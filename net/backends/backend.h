@@ -35,7 +35,7 @@ class Backend {
   virtual ~Backend() = default;
 
   // Starts a batch, whose spans are not to be touched until Collect returns. A
-  // back end on a CPU does all the work here, in the calling thread alone.
+  // backend on a CPU does all the work here, in the calling thread alone.
   virtual absl::Status Submit(const Inputs& inputs, const Outputs& outputs) = 0;
   // Waits for the batch, if there is one, and lends out the thread's core
   // meanwhile.
@@ -56,14 +56,14 @@ class Network {
  public:
   virtual ~Network() = default;
 
-  // The back end shares this network's weights, and may outlive it.
+  // The backend shares this network's weights, and may outlive it.
   virtual std::unique_ptr<Backend> NewBackend() const = 0;
 
   virtual std::string backend_name() const = 0;         // Such as "winograd".
   virtual std::string precision() const = 0;            // Such as "float32".
   virtual std::string device() const { return "cpu"; }  // Or "cuda:N".
 
-  // Whether its back ends work outside the calling thread, from Submit on.
+  // Whether its backends work outside the calling thread, from Submit on.
   virtual bool asynchronous() const { return false; }
 
   // Such as "winograd int16" or "libtorch float16 on cuda:0".

@@ -26,7 +26,7 @@ namespace spar {
 // is [mean, mean * t, mean * (t * t - 0.1)]. An act is a batch normalisation
 // and a ReLU. Convolutions in the stem and blocks are 3x3 without a bias.
 //
-// A game without a board has a perceptron instead, of `blocks` hidden layers
+// A game without a board has an MLP instead, of `blocks` hidden layers
 // x = relu(x * hidden.N + hidden.N_bias). The first has `channels` units and
 // the others `value_hidden`, and the outcomes are linear in the last.
 struct Architecture {
@@ -66,7 +66,7 @@ struct TensorSpec {
   Kind kind;
 };
 
-// Of a perceptron, from 0.
+// Of an MLP, from 0.
 std::string HiddenLayerName(int layer);
 
 // Every tensor of the network, in the order of the layers.
@@ -81,7 +81,7 @@ int64_t WeightBytes(const Architecture& architecture, const Encoding& encoding);
 int64_t ActivationBytes(const Architecture& architecture,
                         const Encoding& encoding);
 
-// About the most that the CPU's back ends hold while they are compared, in
+// About the most that the CPU's backends hold while they are compared, in
 // copies of the weights. Winograd's spectra are up to 13 times their kernels.
 inline constexpr int kWeightCopiesToPlay = 18;
 

@@ -34,7 +34,7 @@ class RecordFileTest : public testing::TestWithParam<const char*> {
     last.transcript.conceded_by = Turn::kFirst;
     last.transcript.forfeited = true;
     last.forfeit_cause = "it said \"] seed=1 lines=2\"\n";
-    last.foul = Foul::kNoise;
+    last.forfeit_reason = ForfeitReason::kNoise;
     last.luck = 1.0 / 3;
     whole_ = Complete("");
   }
@@ -91,7 +91,7 @@ TEST_P(RecordFileTest, GivesBackItsSeedAndItsResults) {
   EXPECT_EQ(got.rounds, 1);
   EXPECT_EQ(got.fingerprint, given.fingerprint);
   EXPECT_TRUE(got.transcript.forfeited);
-  EXPECT_EQ(got.foul, Foul::kNoise);
+  EXPECT_EQ(got.forfeit_reason, ForfeitReason::kNoise);
 }
 
 TEST_P(RecordFileTest, ResumesFromATearAtAnyByte) {

@@ -53,7 +53,7 @@ TEST_F(GpuInference, AgreesWithTheReferenceOnAnyShapeOfNetwork) {
   }
 }
 
-TEST_F(GpuInference, RunsAPerceptronAndABatchLargerThanALane) {
+TEST_F(GpuInference, RunsAnMlpAndABatchLargerThanALane) {
   const Model model = SampleModel({.globals = 7, .outcomes = 6},
                                   {.blocks = 3, .channels = 32}, 1);
   const auto backend = Load(model)->NewBackend();

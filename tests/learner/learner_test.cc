@@ -14,7 +14,7 @@
 #include "learner/storage/checkpoint.h"
 #include "net/model/model_file.h"
 #include "net/model/safetensors.h"
-#include "rpc/redialer.h"
+#include "rpc/retrying_client.h"
 #include "tests/learner/records.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"

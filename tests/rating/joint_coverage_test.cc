@@ -27,7 +27,7 @@ struct Field {
 using PlayPairing = std::function<PointSums(int reach, Random&)>;
 
 JointRatings Rate(const Field& field, const PlayPairing& play, Random& random) {
-  std::vector<Pairing> pairings;
+  std::vector<HeadToHead> pairings;
   for (const int reach : field.reaches) {
     for (int player = reach; player < field.players; ++player) {
       pairings.push_back({player, player - reach, play(reach, random)});

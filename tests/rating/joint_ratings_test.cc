@@ -10,7 +10,7 @@
 namespace spar {
 namespace {
 
-Pairing Met(int player, int opponent, const PairCounts& pairs) {
+HeadToHead Met(int player, int opponent, const PairCounts& pairs) {
   return {player, opponent, PointsOf(pairs)};
 }
 
@@ -60,7 +60,7 @@ TEST(JointRatings, ASweepIsWorthOneMoreDrawnGame) {
 
 TEST(JointRatings, AnAnchorThatEveryoneSweepsDoesNotFlattenTheRest) {
   constexpr int kLast = 100;
-  std::vector<Pairing> pairings;
+  std::vector<HeadToHead> pairings;
   for (int player = 2; player <= kLast; ++player) {
     pairings.push_back(Met(player, player - 1, {2, 0, 5, 0, 3}));
   }
@@ -98,15 +98,15 @@ TEST(JointRatings, NothingIsSaidOfPlayersWhoAreNotLinked) {
 RC_GTEST_PROP(JointRatings, EveryViewOfAnyResultsAgrees, ()) {
   constexpr int kPlayers = 6;
   const auto any_player = rc::gen::inRange(0, kPlayers);
-  std::vector<Pairing> pairings;
-  std::vector<Pairing> reversed;
+  std::vector<HeadToHead> pairings;
+  std::vector<HeadToHead> reversed;
   for (int i = *rc::gen::inRange(0, 20); i > 0; --i) {
     PointCounts counts = {};
     for (int bins = 0; bins < 2; ++bins) {
       counts[*rc::gen::element(0, 4, 6, 7, 8, 8, 12)] +=
           *rc::gen::element(0, 1, 3, 5000);
     }
-    const Pairing met = {*any_player, *any_player, PointsOf(counts)};
+    const HeadToHead met = {*any_player, *any_player, PointsOf(counts)};
     pairings.push_back(met);
     reversed.push_back({met.opponent, met.player, met.points.Reversed()});
   }

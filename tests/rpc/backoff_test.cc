@@ -1,7 +1,7 @@
 #include <set>
 
 #include "gtest/gtest.h"
-#include "rpc/redialer.h"
+#include "rpc/retrying_client.h"
 
 namespace spar {
 namespace {

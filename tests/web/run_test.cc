@@ -2,7 +2,7 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "learner/storage/database/ledger_file.h"
+#include "learner/storage/database/database_file.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/web/requests.h"
 #include "web/server/run_history.h"
@@ -19,7 +19,7 @@ class WebRun : public testing::Test {
     return Must(RunSite(folder(), nullptr, {}));
   }
   RunFolder folder() const { return {scratch_ / "run"}; }
-  Database OpenLedger() const { return Must(ReadLedger(folder())); }
+  Sqlite OpenDatabase() const { return Must(ReadDatabase(folder())); }
 
  private:
   ScratchFolder scratch_;
@@ -61,19 +61,19 @@ TEST_F(WebRun, WhatTheRunLacksIsNotFound) {
 
 TEST_F(WebRun, AnotherRunInTheSameFolderIsNotMixedUpWithIt) {
   const Handler site = Serve("run-v1");
-  Database ledger = OpenLedger();
-  Must(ledger.Run("UPDATE run SET id = 'another'"));
-  Must(WriteFileAtomically(folder().ledger(), ledger.Image()));
+  Sqlite database = OpenDatabase();
+  Must(database.Run("UPDATE run SET id = 'another'"));
+  Must(WriteFileAtomically(folder().database(), database.Image()));
   EXPECT_THAT(ErrorOf(site({"GET", "/api/run"})),
               testing::HasSubstr("now holds another run"));
 }
 
 TEST_F(WebRun, ALongHistoryIsThinnedAndItsClockNeverRunsBack) {
   Serve("run-v1");
-  Database ledger = OpenLedger();
-  Must(ledger.Run("DELETE FROM metrics"));
+  Sqlite database = OpenDatabase();
+  Must(database.Run("DELETE FROM metrics"));
   // Three games a second, with a crash that takes the clock back by 1000 rows.
-  Must(ledger.Run(
+  Must(database.Run(
       R"(WITH RECURSIVE tick(n) AS
            (SELECT 1 UNION ALL SELECT n + 1 FROM tick WHERE n < 20000),
          clock(t) AS (SELECT 10 * (n - 1000 * (n > 9000)) FROM tick)
@@ -81,7 +81,7 @@ TEST_F(WebRun, ALongHistoryIsThinnedAndItsClockNeverRunsBack) {
   v1::RunStatus now;
   now.set_seconds(190'001);
   now.set_games(570'003);
-  const Json history = Must(ReadHistory(ledger, now));
+  const Json history = Must(ReadHistory(database, now));
   EXPECT_GT(history.size(), kMostHistoryPoints / 2);
   EXPECT_LE(history.size(), kMostHistoryPoints);
   EXPECT_EQ(history.back()["seconds"], 190'001);

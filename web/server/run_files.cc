@@ -7,18 +7,18 @@
 #include "base/status.h"
 #include "configs/run_config.h"
 #include "games/registry.h"
-#include "learner/storage/database/ledger_file.h"
+#include "learner/storage/database/database_file.h"
 #include "net/model/model_file.h"
 
 namespace spar::web {
 namespace {
 
-absl::StatusOr<Database> OpenToRead(const RunFolder& folder, std::string& id) {
-  SPAR_ASSIGN_OR_RETURN(Database ledger, ReadLedger(folder));
+absl::StatusOr<Sqlite> OpenToRead(const RunFolder& folder, std::string& id) {
+  SPAR_ASSIGN_OR_RETURN(Sqlite database, ReadDatabase(folder));
   SPAR_RETURN_IF_ERROR(
-      ledger.Run("SELECT id FROM run", {},
-                 [&id](const Database::Row& row) { id = row.Text(0); }));
-  return ledger;
+      database.Run("SELECT id FROM run", {},
+                   [&id](const Sqlite::Row& row) { id = row.Text(0); }));
+  return database;
 }
 
 bool IsStored(const RunFolder& folder, int64_t network) {
@@ -38,31 +38,31 @@ absl::StatusOr<RunFiles> RunFiles::Open(const RunFolder& folder) {
   return run;
 }
 
-absl::StatusOr<Database> RunFiles::OpenLedger() const {
+absl::StatusOr<Sqlite> RunFiles::OpenDatabase() const {
   std::string found;
-  SPAR_ASSIGN_OR_RETURN(Database ledger, OpenToRead(folder, found));
-  if (found == id) return ledger;
+  SPAR_ASSIGN_OR_RETURN(Sqlite database, OpenToRead(folder, found));
+  if (found == id) return database;
   return absl::FailedPreconditionError(
       folder.dir.string() + " now holds another run; serve it again");
 }
 
 absl::StatusOr<int64_t> RunFiles::BestNetwork() const {
-  SPAR_ASSIGN_OR_RETURN(Database ledger, OpenLedger());
+  SPAR_ASSIGN_OR_RETURN(Sqlite database, OpenDatabase());
   int64_t best = 0;
-  SPAR_RETURN_IF_ERROR(ledger.Run(
+  SPAR_RETURN_IF_ERROR(database.Run(
       "SELECT max(candidate) FROM matches WHERE verdict = 'promoted'", {},
-      [&best](const Database::Row& row) { best = row.Integer(0); }));
+      [&best](const Sqlite::Row& row) { best = row.Integer(0); }));
   return best;
 }
 
 absl::StatusOr<Json> RunFiles::ListNetworks() const {
-  SPAR_ASSIGN_OR_RETURN(Database ledger, OpenLedger());
+  SPAR_ASSIGN_OR_RETURN(Sqlite database, OpenDatabase());
   Json networks = Json::array();
-  SPAR_RETURN_IF_ERROR(ledger.Run(
+  SPAR_RETURN_IF_ERROR(database.Run(
       R"(SELECT number, games, verdict
          FROM models LEFT JOIN matches ON candidate = number
          ORDER BY number DESC)",
-      {}, [&](const Database::Row& row) {
+      {}, [&](const Sqlite::Row& row) {
         networks.push_back({{"number", row.Integer(0)},
                             {"games", row.Integer(1)},
                             {"verdict", row.Text(2)}});

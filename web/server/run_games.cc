@@ -40,7 +40,7 @@ absl::StatusOr<RunGame> SelfPlayGame(const RunFiles& run, int64_t number,
 }
 
 // The candidate plays `side`.
-absl::StatusOr<RunGame> GateGame(const RunFiles& run, const Database::Row& pair,
+absl::StatusOr<RunGame> GateGame(const RunFiles& run, const Sqlite::Row& pair,
                                  int side) {
   SPAR_ASSIGN_OR_RETURN(GameLine line, GameLine::Begin({run.game}));
   const std::string moves = pair.Text(3 + side);
@@ -61,12 +61,12 @@ absl::StatusOr<RunGame> GateGame(const RunFiles& run, const Database::Row& pair,
 
 absl::Status ForGatePairs(
     const RunFiles& run, std::string_view which,
-    std::initializer_list<Database::Value> values,
-    const std::function<void(const Database::Row&)>& visit) {
-  SPAR_ASSIGN_OR_RETURN(Database ledger, run.OpenLedger());
-  SPAR_ASSIGN_OR_RETURN(const bool kept, ledger.HasTable("pair_games"));
+    std::initializer_list<Sqlite::Value> values,
+    const std::function<void(const Sqlite::Row&)>& visit) {
+  SPAR_ASSIGN_OR_RETURN(Sqlite database, run.OpenDatabase());
+  SPAR_ASSIGN_OR_RETURN(const bool kept, database.HasTable("pair_games"));
   if (!kept) return absl::OkStatus();
-  return ledger.Run(absl::StrCat(kGatePairs, which), values, visit);
+  return database.Run(absl::StrCat(kGatePairs, which), values, visit);
 }
 
 // The numbers after the kind in an ID, or none if one is no number.
@@ -98,7 +98,7 @@ absl::StatusOr<Json> ListGateGames(const RunFiles& run) {
   Json list = Json::array();
   SPAR_RETURN_IF_ERROR(ForGatePairs(
       run, "ORDER BY match_id DESC, pair LIMIT ?", {kGamesListed / 2},
-      [&](const Database::Row& pair) {
+      [&](const Sqlite::Row& pair) {
         for (const int side : {0, 1}) {
           if (const auto game = GateGame(run, pair, side); game.ok())
             list.push_back(EntryOf(*game));
@@ -122,7 +122,7 @@ absl::StatusOr<RunGame> FindGame(const RunFiles& run, std::string_view id) {
       gate.size() == 3 && gate[2] <= 1) {
     SPAR_RETURN_IF_ERROR(ForGatePairs(run, "WHERE candidate = ? AND pair = ?",
                                       {gate[0], gate[1]},
-                                      [&](const Database::Row& pair) {
+                                      [&](const Sqlite::Row& pair) {
                                         found = GateGame(run, pair, gate[2]);
                                       }));
   }

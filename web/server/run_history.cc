@@ -33,20 +33,20 @@ void Append(const Reading& reading, std::vector<Reading>& readings) {
 }
 
 // The first is all zeros.
-absl::StatusOr<std::vector<Reading>> SampleMetrics(Database& ledger) {
+absl::StatusOr<std::vector<Reading>> SampleMetrics(Sqlite& database) {
   int64_t rows = 0;
   SPAR_RETURN_IF_ERROR(
-      ledger.Run("SELECT max(rowid) FROM metrics", {},
-                 [&rows](const Database::Row& row) { rows = row.Integer(0); }));
+      database.Run("SELECT max(rowid) FROM metrics", {},
+                   [&rows](const Sqlite::Row& row) { rows = row.Integer(0); }));
   const int64_t stride = (rows / kMostHistoryPoints) + 1;
   std::vector<Reading> readings(1);
-  SPAR_RETURN_IF_ERROR(ledger.Run(
+  SPAR_RETURN_IF_ERROR(database.Run(
       R"(WITH RECURSIVE wanted(id) AS
            (SELECT ?1 UNION ALL SELECT id + ?1 FROM wanted WHERE id < ?2)
          SELECT seconds, games, positions, samples, policy_loss, reply_loss,
                 value_loss, score_loss, ownership_loss
          FROM metrics WHERE rowid IN wanted ORDER BY rowid)",
-      {stride, rows}, [&readings](const Database::Row& row) {
+      {stride, rows}, [&readings](const Sqlite::Row& row) {
         Append(
             {row.Real(0),
              row.Real(1),
@@ -70,8 +70,8 @@ Reading ReadingOf(const v1::RunStatus& status) {
 
 }  // namespace
 
-absl::StatusOr<Json> ReadHistory(Database& ledger, const v1::RunStatus& now) {
-  SPAR_ASSIGN_OR_RETURN(std::vector<Reading> readings, SampleMetrics(ledger));
+absl::StatusOr<Json> ReadHistory(Sqlite& database, const v1::RunStatus& now) {
+  SPAR_ASSIGN_OR_RETURN(std::vector<Reading> readings, SampleMetrics(database));
   if (now.seconds() >= readings.back().seconds)
     Append(ReadingOf(now), readings);
 

@@ -2,7 +2,7 @@
 #define SPAR_WEB_SERVER_RUN_HISTORY_H_
 
 #include "absl/status/statusor.h"
-#include "learner/storage/database/database.h"
+#include "learner/storage/database/sqlite.h"
 #include "proto/service.pb.h"
 #include "web/boards/board_view.h"
 
@@ -12,7 +12,7 @@ inline constexpr int kMostHistoryPoints = 400;
 
 // Losses and speeds at evenly spaced times up to `now`, as a list of Reading of
 // web/page/types.d.ts. It reads no more of a long run than of a short one.
-absl::StatusOr<Json> ReadHistory(Database& ledger, const v1::RunStatus& now);
+absl::StatusOr<Json> ReadHistory(Sqlite& database, const v1::RunStatus& now);
 
 }  // namespace spar::web
 

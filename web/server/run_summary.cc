@@ -158,7 +158,7 @@ constexpr absl::Duration kLongestRest = absl::Seconds(5);
 // It changes when a learner starts or ends, and with its metrics in between.
 std::string StampOf(const RunFolder& folder) {
   std::string stamp = RunLock::IsHeld(folder) ? "live" : "stopped";
-  for (const Path& file : {folder.ledger(), folder.ledger_log(),
+  for (const Path& file : {folder.database(), folder.database_log(),
                            folder.checkpoint(), folder.games()}) {
     std::error_code missing;
     const auto written = std::filesystem::last_write_time(file, missing);
@@ -180,7 +180,7 @@ absl::StatusOr<Json> RunWatch::Report() {
 }
 
 absl::StatusOr<Json> RunWatch::Look() {
-  SPAR_ASSIGN_OR_RETURN(Database ledger, run_.OpenLedger());
+  SPAR_ASSIGN_OR_RETURN(Sqlite database, run_.OpenDatabase());
   const absl::StatusOr<v1::RunStatus> live =
       RunLock::IsHeld(run_.folder) ? ask_()
                                    : absl::UnavailableError("no learner");
@@ -192,7 +192,7 @@ absl::StatusOr<Json> RunWatch::Look() {
   const v1::RunStatus& status = heard ? *live : stored_;
   Json report =
       Summarise(status, heard ? StatusSource::kLearner : StatusSource::kFiles);
-  SPAR_ASSIGN_OR_RETURN(report["history"], ReadHistory(ledger, status));
+  SPAR_ASSIGN_OR_RETURN(report["history"], ReadHistory(database, status));
   return report;
 }
 

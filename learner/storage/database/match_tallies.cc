@@ -18,7 +18,7 @@ constexpr const char* kLastTallied =
     "(SELECT coalesce(max(match_id), 0) FROM tallies)";
 
 // A query for the rows that the matches with an ID above `last` should have.
-absl::StatusOr<std::string> TalliesAfter(Database& database,
+absl::StatusOr<std::string> TalliesAfter(Sqlite& database,
                                          std::string_view last) {
   SPAR_ASSIGN_OR_RETURN(const bool for_points,
                         database.HasTable("pair_points"));
@@ -40,18 +40,18 @@ absl::StatusOr<std::string> TalliesAfter(Database& database,
 
 }  // namespace
 
-absl::Status StoreTallies(Database& database) {
+absl::Status StoreTallies(Sqlite& database) {
   SPAR_RETURN_IF_ERROR(database.Run(kTalliesTable));
   SPAR_ASSIGN_OR_RETURN(const auto query, TalliesAfter(database, kLastTallied));
   return database.Run("INSERT INTO tallies " + query);
 }
 
-absl::Status ReadTallies(Database& database, std::span<Candidate> candidates) {
+absl::Status ReadTallies(Sqlite& database, std::span<Candidate> candidates) {
   SPAR_ASSIGN_OR_RETURN(const bool has_table, database.HasTable("tallies"));
   SPAR_ASSIGN_OR_RETURN(std::string query,
                         TalliesAfter(database, has_table ? kLastTallied : "0"));
   if (has_table) query = "SELECT * FROM tallies UNION ALL " + query;
-  return database.Run(query, {}, [candidates](const Database::Row& row) {
+  return database.Run(query, {}, [candidates](const Sqlite::Row& row) {
     const size_t number = row.Integer(1);
     if (number >= candidates.size()) return;
     Candidate& candidate = candidates[number];

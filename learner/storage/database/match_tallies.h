@@ -5,18 +5,18 @@
 
 #include "absl/status/status.h"
 #include "learner/storage/database/candidate.h"
-#include "learner/storage/database/database.h"
+#include "learner/storage/database/sqlite.h"
 
-// The ledger's table of each closed match's sums, which spares a resume from
+// The database's table of each closed match's sums, which spares a resume from
 // reading every pair that the run has played. Repeats are left out.
 
 namespace spar {
 
 // Adds a row for each match that has none. None may be open.
-absl::Status StoreTallies(Database& database);
+absl::Status StoreTallies(Sqlite& database);
 
 // Sets the pairs and points of the candidates, which are in order of number.
-absl::Status ReadTallies(Database& database, std::span<Candidate> candidates);
+absl::Status ReadTallies(Sqlite& database, std::span<Candidate> candidates);
 
 }  // namespace spar
 

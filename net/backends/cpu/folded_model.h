@@ -66,7 +66,7 @@ struct HeadWeights {
   std::vector<float> ownership;
 };
 
-// A model as the CPU back ends run it on one size of board. Convolutions of the
+// A model as the CPU backends run it on one size of board. Convolutions of the
 // same input are joined, and the matrices that follow a pooling take only the
 // means and then, but for the value's, the maxima.
 struct FoldedModel {

@@ -11,7 +11,7 @@
 
 namespace spar::cpu {
 
-// A network whose back ends are forward passes.
+// A network whose backends are forward passes.
 class FoldedNetwork : public Network {
  public:
   explicit FoldedNetwork(std::shared_ptr<const FoldedModel> model)
@@ -23,7 +23,7 @@ class FoldedNetwork : public Network {
   std::shared_ptr<const FoldedModel> model_;
 };
 
-// The part of a forward pass in which the CPU back ends differ: the layers'
+// The part of a forward pass in which the CPU backends differ: the layers'
 // convolutions over a small group of boards, and the buffers between them.
 class Convolver {
  public:

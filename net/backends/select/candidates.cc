@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "base/status.h"
-#include "net/backends/cpu/perceptron.h"
+#include "net/backends/cpu/mlp.h"
 #include "net/backends/onednn/onednn_network.h"
 #include "net/backends/torch/torch_network.h"
 
@@ -30,10 +30,10 @@ bool IsLeftOut(const Candidate& candidate) {
   return candidate.backend == "libtorch" && !kWithLibTorch;
 }
 
-// A perceptron must tell apart plays that differ by a thousandth of a point, so
+// A MLP must tell apart plays that differ by a thousandth of a point, so
 // it always runs in float32.
 std::vector<Candidate> OnCpu(NetworkKind kind) {
-  if (kind == NetworkKind::kPerceptron) {
+  if (kind == NetworkKind::kMlp) {
     return {{"cpu", "dense", "float32", Tier::kTuned},
             {"cpu", "libtorch", "float32", Tier::kPlain}};
   }
@@ -54,8 +54,7 @@ std::vector<Candidate> OnCpu(NetworkKind kind) {
 }
 
 std::vector<Candidate> OnGpu(const std::string& device, NetworkKind kind) {
-  if (kind == NetworkKind::kPerceptron)
-    return {{device, "libtorch", "float32"}};
+  if (kind == NetworkKind::kMlp) return {{device, "libtorch", "float32"}};
   return {{device, "libtorch", "float16", Tier::kTuned},
           {device, "libtorch", "float32", Tier::kPlain},
           {device, "libtorch", "bfloat16", Tier::kUnsuited}};
@@ -127,7 +126,7 @@ absl::StatusOr<std::vector<Candidate>> Candidates(const BackendOptions& options,
   std::erase_if(all, IsLeftOut);
   const char* here = kWithLibTorch ? "this machine" : "this build";
   const std::string place = absl::StrCat(
-      kind == NetworkKind::kPerceptron ? "for a game without a board, " : "",
+      kind == NetworkKind::kMlp ? "for a game without a board, " : "",
       options.device == "auto" ? here : "device " + options.device);
   SPAR_RETURN_IF_ERROR(Keep(all, &Candidate::backend, options.backend,
                             absl::StrCat(place, " has no back end")));
@@ -164,7 +163,7 @@ absl::StatusOr<std::shared_ptr<const Network>> NetworkMaker::Make(
     if (candidate.backend == "libtorch")
       return MakeTorchNetwork(*model_, board(), candidate.device, precision);
   }
-  if (folded_ == nullptr) return cpu::MakePerceptron(*model_);
+  if (folded_ == nullptr) return cpu::MakeMlp(*model_);
   if (precision.starts_with("int")) SPAR_RETURN_IF_ERROR(Calibrate());
   if constexpr (kWithOneDnn) {
     if (candidate.backend == "onednn")
@@ -182,8 +181,8 @@ absl::StatusOr<Errors> NetworkMaker::ErrorsOf(const Network& network) {
 
 absl::Status NetworkMaker::Calibrate() {
   if (folded_ == nullptr) {
-    return cpu::MakePerceptron(*model_)->NewBackend()->Evaluate(
-        InputsOf(probes_), exact_.room());
+    return cpu::MakeMlp(*model_)->NewBackend()->Evaluate(InputsOf(probes_),
+                                                         exact_.room());
   }
   if (!peaks_.empty()) return absl::OkStatus();
   SPAR_ASSIGN_OR_RETURN(

@@ -31,11 +31,10 @@ struct Candidate {
   std::string name() const { return backend + " " + precision; }
 };
 
-enum class NetworkKind : uint8_t { kResidual, kPerceptron };
+enum class NetworkKind : uint8_t { kResidual, kMlp };
 
 inline NetworkKind KindFor(const Encoding& encoding) {
-  return encoding.has_board() ? NetworkKind::kResidual
-                              : NetworkKind::kPerceptron;
+  return encoding.has_board() ? NetworkKind::kResidual : NetworkKind::kMlp;
 }
 
 // As FindGpu, in a program with or without LibTorch.
@@ -74,7 +73,7 @@ class NetworkMaker {
 
   const Model* model_;
   Encoding board_;
-  std::shared_ptr<const cpu::FoldedModel> folded_;  // Null for a perceptron.
+  std::shared_ptr<const cpu::FoldedModel> folded_;  // Null for an MLP.
   Probes probes_;
   Answers exact_;
   cpu::Peaks peaks_;

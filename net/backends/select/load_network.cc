@@ -80,7 +80,7 @@ absl::StatusOr<bool> CpuIsFaster(NetworkMaker& maker, const Workload& workload,
   constexpr int kLargestBatch = 1024;
   // In use, the GPU has two batches under way, and the cores also search.
   constexpr double kGpuAllowance = 2;
-  // No back end on a CPU is so many times as fast as the first, and a large
+  // No backend on a CPU is so many times as fast as the first, and a large
   // network takes long to time there.
   constexpr double kOutOfReach = 8;
   const int batch = std::min(workload.threads * workload.batch, kLargestBatch);

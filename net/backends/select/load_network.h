@@ -30,7 +30,7 @@ struct BackendOptions {
   std::function<void(std::string_view)> notify = [](std::string_view) {};
 };
 
-// Readies the model on the fastest device and back end that the options allow
+// Readies the model on the fastest device and backend that the options allow
 // and that is accurate enough for it. `board` may differ from the model's own
 // encoding in height and width alone. Thread-safe.
 absl::StatusOr<std::shared_ptr<const Network>> LoadNetwork(

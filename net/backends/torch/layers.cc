@@ -55,7 +55,7 @@ TorchLayers::TorchLayers(const Architecture& architecture,
 
 Heads TorchLayers::Run(const at::Tensor& points,
                        const at::Tensor& globals) const {
-  if (!board_.has_board()) return Perceptron(globals);
+  if (!board_.has_board()) return Mlp(globals);
   at::Tensor x = Stem(points, globals);
   for (int i = 0; i < architecture_.blocks; ++i) x = Block(i, x);
   const at::Tensor y = Act("trunk.act", x);
@@ -65,7 +65,7 @@ Heads TorchLayers::Run(const at::Tensor& points,
   return heads;
 }
 
-Heads TorchLayers::Perceptron(const at::Tensor& globals) const {
+Heads TorchLayers::Mlp(const at::Tensor& globals) const {
   at::Tensor x = globals.view({-1, board_.globals});
   for (int i = 0; i < architecture_.blocks; ++i)
     x = Linear(HiddenLayerName(i), x).relu_();

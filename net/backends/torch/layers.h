@@ -24,7 +24,7 @@ struct Heads {
 
 // The network of net/model/architecture.h in plain LibTorch operations, on the
 // device of its weights. Maps are channels last and of the given type; whatever
-// has been pooled is float32, and so is a perceptron.
+// has been pooled is float32, and so is an MLP.
 class TorchLayers {
  public:
   enum class Statistics : uint8_t {
@@ -43,7 +43,7 @@ class TorchLayers {
   Heads Run(const at::Tensor& points, const at::Tensor& globals) const;
 
  private:
-  Heads Perceptron(const at::Tensor& globals) const;
+  Heads Mlp(const at::Tensor& globals) const;
   at::Tensor Stem(const at::Tensor& points, const at::Tensor& globals) const;
   at::Tensor Block(int index, const at::Tensor& x) const;
   void PolicyHead(const at::Tensor& y, Heads& heads) const;

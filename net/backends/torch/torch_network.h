@@ -15,7 +15,7 @@ namespace spar {
 // Runs a model with LibTorch, on a board that may differ in size from the
 // model's own. `device` is "cpu", "cuda" or "cuda:N", and `precision` is
 // "float32", "bfloat16" or "float16". Plain execution on the CPU in float32 is
-// the reference for every other back end.
+// the reference for every other backend.
 //
 // With recorded execution, networks that differ in their weights alone share
 // their lanes and graphs for as long as any of them is left.

@@ -23,7 +23,7 @@ using NamedTensors = std::map<std::string, Tensor, std::less<>>;
 struct Parameter {
   // How a tensor is trained. The vector holds the roles in this order.
   enum class Role : uint8_t {
-    kBlockConvolution,  // Or a perceptron's hidden layer.
+    kBlockConvolution,  // Or an MLP's hidden layer.
     kWeight,
     kScaleOrBias,
     kStatistic,

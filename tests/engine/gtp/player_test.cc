@@ -184,7 +184,7 @@ TEST_F(ScriptedEngine, LosesOnTimeByItsClockAndNotByTheTimeout) {
   seat_->SetTimeLeft(absl::Milliseconds(10));
   const Decision decision = Think();
   EXPECT_EQ(decision.kind, Decision::Kind::kForfeit);
-  EXPECT_EQ(decision.foul, Foul::kTime);
+  EXPECT_EQ(decision.forfeit_reason, ForfeitReason::kTime);
 }
 
 TEST_F(ScriptedEngine, IsStartedOnceForManyGames) {

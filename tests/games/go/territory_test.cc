@@ -20,7 +20,7 @@
 #include "games/go/go.h"
 #include "games/go/notation.h"
 #include "games/go/scoring/count.h"
-#include "games/go/scoring/reckoning.h"
+#include "games/go/scoring/score_state.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/games/go/go_records.h"
@@ -50,7 +50,7 @@ struct Picture {
   // The marks, with z and a on just the points that count as territory.
   std::string Counted() const {
     const auto [black, white] =
-        Reckoning<6>(Scoring::kTerritory).Owned(board, dead);
+        ScoreState<6>(Scoring::kTerritory).Owned(board, dead);
     std::string counted = absl::StrReplaceAll(marks, {{"z", "."}, {"a", "."}});
     for (int point = 0; point < std::ssize(marks); ++point) {
       if (marks[point] == 'x' || marks[point] == 'o') continue;

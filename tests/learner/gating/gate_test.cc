@@ -9,7 +9,7 @@
 #include "gtest/gtest.h"
 #include "learner/storage/run_lock.h"
 #include "net/model/model_file.h"
-#include "tests/learner/open_ledger.h"
+#include "tests/learner/open_database.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
@@ -35,14 +35,15 @@ class GateTest : public testing::Test {
     Random random(steps);
     const Model model = NewModel("go3", Must(MakeGame("go3"))->encoding(),
                                  {.blocks = 1, .channels = 16}, random);
-    return shelf_.Add(SerializeModel(model), steps);
+    return model_cache_.Add(SerializeModel(model), steps);
   }
 
   void Reopen() {
     gate_.reset();
-    ledger_.reset();
-    ledger_ = OpenLedgerIn(folder_);
-    gate_ = Must(Gate::Open(config_, folder_, *ledger_, shelf_, ModelAt(0)));
+    database_.reset();
+    database_ = OpenDatabaseIn(folder_);
+    gate_ = Must(
+        Gate::Open(config_, folder_, *database_, model_cache_, ModelAt(0)));
   }
 
   void Nominate(int steps, double now = 0) {
@@ -101,8 +102,8 @@ class GateTest : public testing::Test {
   std::optional<double> points_;  // Of each pair reported.
   uint64_t fingerprint_ = 0;      // Likewise.
   v1::GateConfig config_;
-  ModelShelf shelf_;
-  std::unique_ptr<Ledger> ledger_;
+  ModelCache model_cache_;
+  std::unique_ptr<RunDatabase> database_;
   std::unique_ptr<Gate> gate_;
   int64_t match_ = 0;
 };

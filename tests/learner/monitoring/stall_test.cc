@@ -23,7 +23,7 @@ class LongSpell : public testing::Test {
       status_.set_steps(seconds);
       status_.set_learning_rate(0.01);
       status_.mutable_losses()->set_policy(2);
-      Must(ledger_->AddMetrics(status_));
+      Must(database_->AddMetrics(status_));
     }
   }
 
@@ -37,11 +37,11 @@ class LongSpell : public testing::Test {
 
   v1::Stall Stall(std::optional<bool> has_evaluator = true) {
     v1::RunStatus status = status_;
-    Must(DescribeStall(gate_, candidates_, has_evaluator, *ledger_, status));
+    Must(DescribeStall(gate_, candidates_, has_evaluator, *database_, status));
     return status.stall();
   }
 
-  std::unique_ptr<Ledger> ledger_ = Must(Ledger::Create());
+  std::unique_ptr<RunDatabase> database_ = Must(RunDatabase::Create());
   v1::GateConfig gate_;
   std::vector<Candidate> candidates_ = {Candidate()};
   v1::RunStatus status_;

@@ -13,7 +13,7 @@
 #include "learner/learner.h"
 #include "learner/monitoring/run_status.h"
 #include "learner/storage/audit.h"
-#include "learner/storage/database/ledger_file.h"
+#include "learner/storage/database/database_file.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
@@ -59,11 +59,11 @@ TEST_F(RunFolderVersion1, Resumes) {
   EXPECT_EQ(status.window_positions(), 369);
 }
 
-TEST_F(RunFolderVersion1, GetsANewLedgerFromItsNetworksIfRunDbIsRuined) {
+TEST_F(RunFolderVersion1, GetsANewDatabaseFromItsNetworksIfRunDbIsRuined) {
   const RunFolder folder = {scratch_.path()};
   const std::string id = Must(ReadRunStatus(folder)).run_id();
   const std::string best = Must(ReadFile(folder.best(), 1 << 20));
-  std::filesystem::resize_file(folder.ledger(), 5000);
+  std::filesystem::resize_file(folder.database(), 5000);
   const LearnerOptions options = ToResume("go3", folder.dir);
   const v1::RunStatus status = Must(Learner::Start(options, {}))->Describe();
   EXPECT_EQ(status.run_id(), id);
@@ -83,9 +83,9 @@ TEST(RunFoldersOfVersion1, KeepTheirBestNetworkWhateverElseIsDamaged) {
     std::filesystem::copy("tests/learner/fixtures/rated-v1", folder.dir,
                           std::filesystem::copy_options::recursive);
     const std::string best = Must(ReadFile(folder.best(), 1 << 20));
-    Database ledger = Must(ReadLedger(folder));
-    Must(ledger.Run(damage));
-    Must(WriteFileAtomically(folder.ledger(), ledger.Image()));
+    Sqlite database = Must(ReadDatabase(folder));
+    Must(database.Run(damage));
+    Must(WriteFileAtomically(folder.database(), database.Image()));
     for (const int number : {1, 2})
       std::filesystem::resize_file(folder.model(number), 100);
     const LearnerOptions options = ToResume("go3", folder.dir);
@@ -123,8 +123,8 @@ TEST(RunFolderWithBouts, KeepsItsRatingGames) {
 }
 
 // Made from its checkpoint/source.txtpb with --minutes 10, and killed when only
-// the ledger's log knew of its first candidate.
-TEST(RunFolderWithALedgerLog, KeepsItsLastChangesAndItsTimeLimit) {
+// the database's log knew of its first candidate.
+TEST(RunFolderWithADatabaseLog, KeepsItsLastChangesAndItsTimeLimit) {
   const ScratchFolder scratch;
   std::filesystem::copy("tests/learner/fixtures/killed-v1", scratch.path(),
                         std::filesystem::copy_options::recursive);

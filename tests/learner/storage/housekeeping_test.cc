@@ -8,11 +8,11 @@
 #include "learner/learner.h"
 #include "learner/monitoring/run_status.h"
 #include "learner/storage/audit.h"
-#include "learner/storage/database/ledger.h"
+#include "learner/storage/database/run_database.h"
 #include "learner/storage/frame.h"
 #include "learner/storage/game_log.h"
 #include "learner/storage/segment.h"
-#include "tests/learner/open_ledger.h"
+#include "tests/learner/open_database.h"
 #include "tests/learner/records.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
@@ -57,15 +57,15 @@ class HousekeepingTest : public testing::Test {
   }
 
   void AddCandidates() {
-    const auto ledger = OpenLedgerIn(folder_);
+    const auto database = OpenDatabaseIn(folder_);
     for (int number = 1; number <= 20; ++number) {
       fs::copy(folder_.model(0), folder_.model(number));
       Candidate candidate = {.number = number,
                              .stored_at = {.games = 5 * number}};
-      Must(ledger->AddCandidate(candidate));
-      Must(ledger->CloseMatch(candidate.match_id, number == 11
-                                                      ? v1::VERDICT_PROMOTED
-                                                      : v1::VERDICT_REJECTED));
+      Must(database->AddCandidate(candidate));
+      Must(database->CloseMatch(
+          candidate.match_id,
+          number == 11 ? v1::VERDICT_PROMOTED : v1::VERDICT_REJECTED));
     }
   }
 
@@ -174,10 +174,10 @@ TEST_F(HousekeepingTest, AChangedByteInAnyFileIsFoundAndItsFileNamed) {
     EXPECT_THAT(Problems(), Contains(HasSubstr(file.string()))) << at;
     FlipByte(file, at);
   }
-  FlipByte(folder_.ledger(), 4096);
+  FlipByte(folder_.database(), 4096);
   EXPECT_THAT(Problems(), ElementsAre(HasSubstr("run.db")));
-  FlipByte(folder_.ledger(), 4096);
-  FlipByte(folder_.ledger_log(), 100);
+  FlipByte(folder_.database(), 4096);
+  FlipByte(folder_.database_log(), 100);
   EXPECT_THAT(Problems(), ElementsAre(HasSubstr("ledger is damaged")));
 }
 
@@ -207,14 +207,14 @@ TEST_F(HousekeepingTest, ALostBestNetworkIsRestoredFromItsCopy) {
 
 TEST_F(HousekeepingTest, ALostCandidateAtTheGateIsSkipped) {
   Candidate candidate = {.number = 21, .stored_at = {}, .opponent = 11};
-  Must(OpenLedgerIn(folder_)->AddCandidate(candidate));
+  Must(OpenDatabaseIn(folder_)->AddCandidate(candidate));
   EXPECT_EQ(Resume().history(20).verdict(), v1::VERDICT_SKIPPED);
 }
 
-TEST_F(HousekeepingTest, ALedgerOfALaterFormatIsRefused) {
-  Database later = Must(ReadLedger(folder_));
+TEST_F(HousekeepingTest, ADatabaseOfALaterFormatIsRefused) {
+  Sqlite later = Must(ReadDatabase(folder_));
   Must(later.Run("PRAGMA user_version = 2"));
-  std::ofstream(folder_.ledger_log()) << EncodeFrame(later.Image());
+  std::ofstream(folder_.database_log()) << EncodeFrame(later.Image());
   EXPECT_THAT(ErrorOf(Learner::Start(options_, {})),
               HasSubstr("ledger has format version 2"));
 }
@@ -222,31 +222,32 @@ TEST_F(HousekeepingTest, ALedgerOfALaterFormatIsRefused) {
 TEST_F(HousekeepingTest, NoChangeToRunDbStopsARunThatHasItsLog) {
   for (const char* change : {"PRAGMA user_version = 7", "DROP TABLE metrics",
                              "DELETE FROM models"}) {
-    Database changed = Must(ReadLedger(folder_));
+    Sqlite changed = Must(ReadDatabase(folder_));
     Must(changed.Run(change));
-    std::ofstream(folder_.ledger()) << changed.Image();
+    std::ofstream(folder_.database()) << changed.Image();
     EXPECT_EQ(Resume().candidates(), 20) << change;
   }
 }
 
 TEST_F(HousekeepingTest, ARunDbThatIsAheadOfTheLogIsKept) {
-  fs::copy(folder_.ledger_log(), scratch_ / "stale");
+  fs::copy(folder_.database_log(), scratch_ / "stale");
   Candidate candidate = {.number = 21, .stored_at = {}, .opponent = 11};
   {
-    const auto ledger = OpenLedgerIn(folder_);
+    const auto database = OpenDatabaseIn(folder_);
     fs::copy(folder_.model(0), folder_.model(21));
-    Must(ledger->AddCandidate(candidate));
-    Must(ledger->CloseMatch(candidate.match_id, v1::VERDICT_REJECTED));
+    Must(database->AddCandidate(candidate));
+    Must(database->CloseMatch(candidate.match_id, v1::VERDICT_REJECTED));
   }
-  fs::rename(scratch_ / "stale", folder_.ledger_log());
+  fs::rename(scratch_ / "stale", folder_.database_log());
   EXPECT_EQ(Resume().history(20).verdict(), v1::VERDICT_REJECTED);
 }
 
-TEST_F(HousekeepingTest, EitherFileOfTheLedgerRestoresTheOther) {
+TEST_F(HousekeepingTest, EitherFileOfTheDatabaseRestoresTheOther) {
   const std::string id = Resume().run_id();
   Random random(1);
   for (int trial = 0; trial < 16; ++trial) {
-    const Path file = trial % 2 == 0 ? folder_.ledger() : folder_.ledger_log();
+    const Path file =
+        trial % 2 == 0 ? folder_.database() : folder_.database_log();
     const int at = random.Below(fs::file_size(file));
     if (trial < 2) {
       fs::remove(file);
@@ -283,7 +284,7 @@ TEST_F(HousekeepingTest, MissingFilesAreFound) {
         {SegmentFile(10), "ends at game 90, but the run had reached 100"},
         {folder_.model(13), "000013.safetensors"},
         {folder_.config(), "config.txtpb"},
-        {folder_.ledger(), "run.db"}}) {
+        {folder_.database(), "run.db"}}) {
     fs::rename(file, scratch_ / "aside");
     EXPECT_THAT(Problems(), Contains(HasSubstr(words)));
     fs::rename(scratch_ / "aside", file);
@@ -312,10 +313,10 @@ TEST_F(HousekeepingTest, ATornEndIsHarmlessUnlessItTookAStoredGame) {
   EXPECT_THAT(notices_, Contains(HasSubstr("ends at game 99")));
 }
 
-TEST(LedgerTest, KeepsTheGamesOfTheLast50MatchesAndTheSumsOfAll) {
+TEST(DatabaseTest, KeepsTheGamesOfTheLast50MatchesAndTheSumsOfAll) {
   const ScratchFolder scratch;
   const RunFolder folder = {scratch.path()};
-  const auto ledger = OpenLedgerIn(folder);
+  const auto database = OpenDatabaseIn(folder);
   v1::PairResult pair;
   pair.set_as_first(1);
   pair.set_points(0.5);
@@ -324,24 +325,24 @@ TEST(LedgerTest, KeepsTheGamesOfTheLast50MatchesAndTheSumsOfAll) {
   for (int number = 0; number <= 52; ++number) {
     Candidate candidate;
     candidate.number = number;
-    Must(ledger->AddCandidate(candidate));
+    Must(database->AddCandidate(candidate));
     if (number == 0) continue;
-    Must(ledger->AddPairs(candidate.match_id, {&pair, 1}));
+    Must(database->AddPairs(candidate.match_id, {&pair, 1}));
     if (number < 52)
-      Must(ledger->CloseMatch(candidate.match_id, v1::VERDICT_REJECTED));
+      Must(database->CloseMatch(candidate.match_id, v1::VERDICT_REJECTED));
   }
-  Database database = Must(ReadLedger(folder));
+  Sqlite database = Must(ReadDatabase(folder));
   std::vector<std::string> games;
   Must(database.Run(
       "SELECT match_id || ': ' || first_moves FROM pair_games ORDER BY "
       "match_id",
-      {}, [&](const Database::Row& row) { games.push_back(row.Text(0)); }));
+      {}, [&](const Sqlite::Row& row) { games.push_back(row.Text(0)); }));
   EXPECT_EQ(games.size(), 50);
   EXPECT_EQ(games.at(0), "3: 3 18446744073709551615");
   // The pairs of a closed match are never read again.
   Must(database.Run("DELETE FROM pairs WHERE match_id < 52"));
   const std::vector<Candidate> candidates =
-      Must(Must(Ledger::Of(std::move(database)))->Candidates());
+      Must(Must(RunDatabase::Of(std::move(database)))->Candidates());
   for (const int number : {1, 51, 52}) {
     EXPECT_THAT(candidates.at(number).pairs, ElementsAre(0, 0, 0, 1, 0));
     EXPECT_EQ(candidates.at(number).points.sum_of_squares, 0.25);

@@ -50,7 +50,7 @@ struct Protocol {
 struct Misdeed {
   std::string name;
   std::string script;
-  std::string foul;
+  std::string forfeit_reason;
 };
 
 class BadEngineMatch {
@@ -121,12 +121,14 @@ TEST_P(SystemBadEngine, ForfeitsAndLeavesNoProcess) {
   const auto& [protocol, misdeed] = GetParam();
   const BadEngineMatch match("", misdeed.script);
   const Finished finished =
-      match.Start(protocol, misdeed.foul == "hang" ? "1" : "600").Wait();
+      match.Start(protocol, misdeed.forfeit_reason == "hang" ? "1" : "600")
+          .Wait();
   ASSERT_EQ(finished.exit_status, 0) << finished.errors;
   const auto result = nlohmann::json::parse(finished.output);
   EXPECT_EQ(result["wins"], 2);
   EXPECT_EQ(result["forfeits_by"].dump(), "[0,2]");
-  EXPECT_EQ(result["forfeit_causes"][1][misdeed.foul], 2) << finished.errors;
+  EXPECT_EQ(result["forfeit_causes"][1][misdeed.forfeit_reason], 2)
+      << finished.errors;
   EXPECT_FALSE(match.AnyProcessIsLeft());
 }
 

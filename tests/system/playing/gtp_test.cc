@@ -39,7 +39,7 @@ std::string GtpReplies(const std::string& flags, const std::string& commands) {
       Process(folder.path(), "/bin/sh", EngineInShell(flags + " <commands"))
           .Wait();
   EXPECT_EQ(finished.exit_status, 0);
-  // Which back end is tried first depends on the processor and its load.
+  // Which backend is tried first depends on the processor and its load.
   EXPECT_THAT(finished.errors,
               MatchesRegex("([^\n]* is too rough for this network[^\n]*\n)*"));
   return finished.output;

@@ -7,7 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "learner/storage/database/database.h"
+#include "learner/storage/database/sqlite.h"
 #include "nlohmann/json.hpp"
 #include "tests/support/tiny_model.h"
 #include "tests/system/run.h"
@@ -25,11 +25,11 @@ nlohmann::json RunStatusAt(const ScratchFolder& folder,
                                  : nlohmann::json();
 }
 
-int64_t BoutsIn(const Path& ledger) {
+int64_t BoutsIn(const Path& database) {
   int64_t bouts = 0;
-  Must(Database::FromFile(ledger))
+  Must(Sqlite::FromFile(database))
       .Run("SELECT count(*) FROM bouts", {},
-           [&](const Database::Row& row) { bouts = row.Integer(0); })
+           [&](const Sqlite::Row& row) { bouts = row.Integer(0); })
       .IgnoreError();  // The table comes with the first.
   return bouts;
 }

@@ -8,7 +8,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "proto/health.grpc.pb.h"
-#include "rpc/redialer.h"
+#include "rpc/retrying_client.h"
 #include "tests/support/status.h"
 #include "tests/system/run.h"
 

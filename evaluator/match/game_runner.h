@@ -1,0 +1,96 @@
+#ifndef SPAR_EVALUATOR_MATCH_GAME_RUNNER_H_
+#define SPAR_EVALUATOR_MATCH_GAME_RUNNER_H_
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "base/random.h"
+#include "engine/players/player.h"
+#include "evaluator/match/match.h"
+#include "evaluator/match/pairing_queue.h"
+#include "games/game.h"
+#include "search/expectimax.h"
+
+namespace spar {
+
+// One of the two at a table.
+struct Place {
+  std::string name;
+  std::unique_ptr<Seat> seat;
+};
+
+struct Judges {
+  Expectimax* luck = nullptr;  // Without it no luck is measured.
+  // Without it a stopped game is played to its end.
+  const Adjudicator* count = nullptr;
+};
+
+// Referees one game.
+class GameRunner {
+ public:
+  // The player has the first place, and the opponent the second. The game, the
+  // options and the judges must outlive the table.
+  GameRunner(const Game& game, const MatchOptions& options,
+             const Pairing& pairing, std::array<Place, 2> places,
+             const Judges& judges);
+
+  // Sets up the board, and plays the pair's opening.
+  absl::Status Start();
+
+  // Plays on until the game ends or a seat waits for its team's batch.
+  absl::Status Advance();
+
+  bool finished() const;
+  const Pairing& pairing() const { return pairing_; }
+
+  // These two are for a finished game.
+  const GameReport& report() const { return report_; }
+  std::unique_ptr<Seat> Vacate(int place) {
+    return std::move(places_[place].seat);
+  }
+
+ private:
+  int PlaceOf(Turn side) const;
+  // +1 or -1: turns the first side's points into the player's.
+  int sign() const { return pairing_.leg == 0 ? 1 : -1; }
+  uint64_t SeedOf(int stream) const;
+  Opening ChooseOpening() const;
+  absl::StatusOr<std::optional<Decision>> Ask(int place);
+  absl::Status ThrowDice();
+  Move DrawChance();
+  void EndRound(const Outcome& result);
+  void AddToFingerprint(uint64_t bits) {
+    report_.fingerprint = DeriveSeed(report_.fingerprint, bits);
+  }
+  void StartFingerprint();
+  void Play(Move move);
+  void Apply(const Decision& decision);
+  absl::Status Adjudicate();
+  int HalfPoints() const;
+
+  const Game& game_;
+  const MatchOptions& options_;
+  const Pairing pairing_;
+  std::array<Place, 2> places_;
+  const Judges judges_;
+  std::vector<Move> room_for_moves_;
+
+  std::unique_ptr<State> state_;
+  std::optional<size_t> disputed_at_;  // After so many moves.
+  Random dice_{0};
+  std::array<absl::Duration, 2> time_left_;  // By place, if there is a clock.
+  std::optional<absl::Time> turn_began_;
+  int64_t opening_moves_ = 0;
+  GameReport report_;
+};
+
+}  // namespace spar
+
+#endif  // SPAR_EVALUATOR_MATCH_GAME_RUNNER_H_

@@ -1,0 +1,150 @@
+#include "learner/storage/database/recovery.h"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <string>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "base/status.h"
+#include "learner/gating/standings.h"
+#include "learner/storage/checkpoint.h"
+#include "learner/storage/provenance.h"
+#include "net/model/model_file.h"
+
+namespace spar {
+namespace {
+
+// A bad sector gives EIO, which has no status code of its own.
+bool IsLost(const absl::Status& status) {
+  return absl::IsDataLoss(status) || absl::IsNotFound(status) ||
+         absl::IsUnknown(status);
+}
+
+// What models/ says of the networks from one number on.
+struct Strays {
+  int64_t last = -1;
+  std::map<int64_t, Provenance> made;
+  std::optional<int64_t> best;
+};
+
+absl::StatusOr<Strays> FindStrays(const RunFolder& folder, int64_t first) {
+  SPAR_ASSIGN_OR_RETURN(const auto numbers, folder.ListModels());
+  const absl::StatusOr<Model> best = LoadModel(folder.best());
+  Strays strays;
+  for (const int64_t number : numbers) {
+    if (number < first) continue;
+    strays.last = number;
+    const absl::StatusOr<Model> model = LoadModel(folder.model(number));
+    if (!model.ok()) continue;
+    if (best.ok() && *model == *best) strays.best = number;
+    // Number 0 may come from another run.
+    if (const auto made = ParseProvenance(model->origin); made && number > 0)
+      strays.made[number] = *made;
+  }
+  if (first > 0 || strays.best || strays.last < 0) return strays;
+  if (best.ok()) {  // Its own file is damaged, so it gets another.
+    strays.best = ++strays.last;
+    SPAR_RETURN_IF_ERROR(
+        WriteFileAtomically(folder.model(strays.last), SerializeModel(*best)));
+  } else if (!strays.made.empty()) {  // The latest is the likeliest.
+    strays.best = strays.made.rbegin()->first;
+  }
+  return strays;
+}
+
+// Their matches are lost. The time of each is an estimate from its steps.
+absl::Status AddStrays(const RunFolder& folder, const Strays& strays,
+                       const std::vector<Candidate>& known,
+                       RunDatabase& database) {
+  const v1::Checkpoint saved = ReadCheckpoint(folder.checkpoint())
+                                   .value_or(std::nullopt)
+                                   .value_or(v1::Checkpoint());
+  const double seconds_per_step =
+      saved.seconds() / std::max<double>(saved.progress().steps(), 1);
+  int64_t best = BestNumber(known);
+  Milestone at = known.empty() ? Milestone() : known.back().stored_at;
+  for (int64_t number = std::ssize(known); number <= strays.last; ++number) {
+    if (const auto found = strays.made.find(number);
+        found != strays.made.end()) {
+      const Provenance& made = found->second;
+      at = {.seconds = std::max(at.seconds, made.steps * seconds_per_step),
+            .games = made.games,
+            .steps = made.steps};
+    }
+    Candidate candidate = {.number = number, .stored_at = at, .opponent = best};
+    SPAR_RETURN_IF_ERROR(database.AddCandidate(candidate));
+    if (number == 0) continue;
+    if (number == strays.best) best = number;
+    SPAR_RETURN_IF_ERROR(database.CloseMatch(
+        candidate.match_id,
+        number == best ? v1::VERDICT_PROMOTED : v1::VERDICT_SKIPPED));
+  }
+  return absl::OkStatus();
+}
+
+// A learner of a release with no log may have had the run in between.
+bool IsAhead(RunDatabase& copied, RunDatabase& logged) {
+  return copied.run_id() == logged.run_id() &&
+         copied.Length().value_or(0) > logged.Length().value_or(0);
+}
+
+// Null if neither file is whole. The log has checksums, and run.db has none.
+absl::StatusOr<std::unique_ptr<RunDatabase>> StoredDatabase(
+    const RunFolder& folder, const Notify& notify) {
+  auto logged = RunDatabase::Of(ReadDatabaseLog(folder));
+  auto copied = RunDatabase::Of(Sqlite::FromFile(folder.database()));
+  bool use_copy = copied.ok() && (!logged.ok() || IsAhead(**copied, **logged));
+  if (use_copy) {
+    if (absl::Status whole = (*copied)->Check(); !whole.ok()) {
+      copied = std::move(whole);
+      use_copy = false;
+    }
+  }
+  for (const absl::Status& status : {logged.status(), copied.status()}) {
+    if (!logged.ok() && !status.ok() && !IsLost(status)) return status;
+    if (!status.ok() && !absl::IsNotFound(status))
+      notify(absl::StrCat(status.message(), "; writing it again"));
+  }
+  if (use_copy) return copied;
+  if (logged.ok()) return logged;
+  // Somebody may yet get its history out of it.
+  std::error_code ignored;
+  std::filesystem::rename(folder.database(),
+                          folder.database().string() + ".damaged", ignored);
+  return nullptr;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<RunDatabase>> RecoverDatabase(
+    const RunFolder& folder, const Notify& notify) {
+  SPAR_ASSIGN_OR_RETURN(auto database, StoredDatabase(folder, notify));
+  std::vector<Candidate> known;
+  if (database != nullptr) {
+    SPAR_ASSIGN_OR_RETURN(known, database->Candidates());
+  }
+  SPAR_ASSIGN_OR_RETURN(const Strays strays,
+                        FindStrays(folder, std::ssize(known)));
+  if (database == nullptr) {
+    // With its old ID, the run's workers can stay.
+    SPAR_ASSIGN_OR_RETURN(
+        database,
+        RunDatabase::Create(
+            strays.made.empty() ? "" : strays.made.rbegin()->second.run_id));
+  }
+  if (strays.last < 0) return database;
+  if (known.size() > 1 && known.back().verdict == v1::VERDICT_UNSPECIFIED)
+    SPAR_RETURN_IF_ERROR(
+        database->CloseMatch(known.back().match_id, v1::VERDICT_SKIPPED));
+  SPAR_RETURN_IF_ERROR(AddStrays(folder, strays, known, *database));
+  notify(absl::StrCat(
+      "the ledger lacked networks ", known.size(), " to ", strays.last,
+      "; they are entered from their files, without their matches"));
+  return database;
+}
+
+}  // namespace spar

@@ -1,0 +1,93 @@
+#include "learner/service/worker_registry.h"
+
+#include <vector>
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "learner/monitoring/holdups.h"
+
+namespace spar {
+namespace {
+
+class Workforce : public testing::Test {
+ protected:
+  // A worker's ID is its role.
+  void Hear(v1::Role role, double now) {
+    v1::Caller caller;
+    caller.set_worker_id(role);
+    caller.set_role(role);
+    caller.set_name("node\x1b[2J");
+    registry_.Hear(caller, now);
+  }
+
+  v1::RunStatus At(double now) {
+    v1::RunStatus status;
+    status.set_seconds(now);
+    status.set_steps(steps_);
+    registry_.Describe(now, status);
+    holdups_.Describe(config_, data_supply_, status);
+    return status;
+  }
+
+  std::vector<v1::Stall::Cause> CausesAt(double now) {
+    std::vector<v1::Stall::Cause> causes;
+    const v1::RunStatus status = At(now);
+    for (const v1::Stall& each : status.holdups())
+      causes.push_back(each.cause());
+    return causes;
+  }
+
+  WorkerRegistry registry_;
+  Holdups holdups_;
+  v1::Config config_;
+  Holdups::DataSupply data_supply_ = Holdups::DataSupply::kShort;
+  int64_t steps_ = 0;
+};
+
+TEST_F(Workforce, ARateIsRightFromTheStartAndFollowsAChange) {
+  Hear(v1::ROLE_ACTOR, 1000);
+  for (int second = 1; second <= 300; ++second) {
+    const int games = second <= 100 ? 2 : 10;
+    Hear(v1::ROLE_ACTOR, 1000 + second);
+    registry_.Credit(v1::ROLE_ACTOR, {games, 80 * games}, 1000 + second);
+    if (second != 5 && second != 100 && second != 300) continue;
+    const v1::WorkerStatus worker = At(1000 + second).workers(0);
+    EXPECT_NEAR(worker.games_per_second(), games, 0.03 * games);
+    EXPECT_NEAR(worker.positions_per_second(), 80 * games, 2.4 * games);
+  }
+  EXPECT_EQ(At(1300).workers(0).games(), 2200);
+}
+
+TEST_F(Workforce, ASilentWorkerIsAbsentAndThenForgotten) {
+  Hear(v1::ROLE_ACTOR, 0);
+  EXPECT_EQ(At(15).workers(0).name(), "node?[2J");
+  EXPECT_FALSE(registry_.HasAny(v1::ROLE_ACTOR, 16));
+  EXPECT_EQ(At(16).workers_size(), 0);
+  EXPECT_EQ(At(600).absent_workers(0).silent_seconds(), 600);
+  EXPECT_EQ(At(601).absent_workers_size(), 0);
+  EXPECT_EQ(At(700).holdups(0).seconds(), 700 - 15);
+}
+
+TEST_F(Workforce, EachLackIsAHoldupUntilItIsMet) {
+  using testing::ElementsAre;
+  EXPECT_THAT(CausesAt(5000), ElementsAre());
+  EXPECT_THAT(CausesAt(5016),
+              ElementsAre(v1::Stall::NO_ACTORS, v1::Stall::NO_EVALUATOR));
+  Hear(v1::ROLE_ACTOR, 5030);
+  Hear(v1::ROLE_EVALUATOR, 5030);
+  EXPECT_THAT(CausesAt(5031), ElementsAre(v1::Stall::WAITING_FOR_DATA));
+  EXPECT_EQ(At(5031).holdups(0).explanation(),
+            "training starts at 2000 positions, and has 0");
+  ++steps_;
+  EXPECT_THAT(CausesAt(5032), ElementsAre());
+}
+
+TEST_F(Workforce, WhatARunHasNoUseForIsNoLack) {
+  config_.mutable_gate()->set_rule(v1::GateConfig::OFF);
+  data_supply_ = Holdups::DataSupply::kUnneeded;
+  At(0);
+  EXPECT_THAT(CausesAt(100), testing::IsEmpty());
+}
+
+}  // namespace
+}  // namespace spar
