@@ -18,7 +18,7 @@
 #include "net/model/model_file.h"
 #include "rpc/connection.h"
 
-namespace spar {
+namespace spar::actor {
 namespace {
 
 constexpr int64_t kBatchBytes = 1 << 20;
@@ -27,7 +27,7 @@ constexpr absl::Duration kSendInterval = absl::Milliseconds(200);
 // What the learner wants the actor to play with.
 struct Assignment {
   uint64_t model = 0;
-  std::shared_ptr<const Network> network;
+  std::shared_ptr<const net::Network> network;
   v1::SelfPlayConfig settings;
 };
 
@@ -82,7 +82,7 @@ class Actor {
   absl::Status Play(uint64_t seed, const std::stop_token& stop) {
     Random seeds(seed);
     std::shared_ptr<const Assignment> current;
-    std::optional<SelfPlay> self_play;
+    std::optional<search::SelfPlay> self_play;
     while (!stop.stop_requested()) {
       AwaitRoom(stop);
       const CoreBudget::Lease core(budget_, CoreBudget::Priority::kBackground);
@@ -95,11 +95,11 @@ class Actor {
         }
         current = latest;
       }
-      WorkerCounts& counts = *options_.counts;
+      rpc::WorkerCounts& counts = *options_.counts;
       const int64_t before = self_play->evaluations();
       SPAR_ASSIGN_OR_RETURN(const auto finished, self_play->Step());
       counts.evaluations += self_play->evaluations() - before;
-      for (const PlayedGame& played : finished) {
+      for (const search::PlayedGame& played : finished) {
         v1::GameRecord record = RecordOf(*game_, played);
         record.set_model(current->model);
         ++counts.games_played;
@@ -144,14 +144,14 @@ class Actor {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<std::shared_ptr<const Network>> Load(
+  absl::StatusOr<std::shared_ptr<const net::Network>> Load(
       std::string_view file, const v1::SelfPlayConfig& settings) {
     const CoreBudget::Lease core(budget_, CoreBudget::Priority::kUrgent);
-    SPAR_ASSIGN_OR_RETURN(const Model model, ParseModel(file));
-    BackendOptions backend = options_.backend;
+    SPAR_ASSIGN_OR_RETURN(const net::Model model, net::ParseModel(file));
+    net::BackendOptions backend = options_.backend;
     backend.workload = {budget_.cores(), settings.parallel_games()};
     SPAR_ASSIGN_OR_RETURN(auto network,
-                          LoadNetwork(model, game_->encoding(), backend));
+                          net::LoadNetwork(model, game_->encoding(), backend));
     learner_.SetBackend(network->Describe());
     return network;
   }
@@ -218,7 +218,7 @@ class Actor {
 
   const ActorOptions& options_;
   CoreBudget& budget_;
-  Connection learner_;
+  rpc::Connection learner_;
   Outbox outbox_;
   std::atomic<bool> told_of_full_outbox_ = false;
   absl::Duration send_interval_ = kSendInterval;
@@ -236,4 +236,4 @@ absl::Status RunActor(const ActorOptions& options, CoreBudget& budget,
   return absl::IsCancelled(status) ? absl::OkStatus() : status;
 }
 
-}  // namespace spar
+}  // namespace spar::actor

@@ -16,22 +16,23 @@
 #include "rpc/transport.h"
 #include "rpc/worker_counts.h"
 
-namespace spar {
+namespace spar::actor {
 
 struct ActorOptions {
   std::string learner;  // HOST:PORT, or @FILE for a file that holds that.
-  std::optional<Credentials> credentials;
-  BackendOptions backend;
+  std::optional<rpc::Credentials> credentials;
+  net::BackendOptions backend;
   // Mixed with what tells this actor from the run's others, past and present.
   std::optional<uint64_t> seed;
   // Self-play pauses once this much waits for the learner.
   int64_t outbox_bytes = 128 << 20;
   // After a stop, how long it tries to hand in its last games.
-  absl::Duration grace = kLongestFarewell;
+  absl::Duration grace = rpc::kLongestFarewell;
   bool log_acknowledgements = false;
   // Is told of connections made and lost. Several threads call it.
   std::function<void(std::string_view)> log = [](std::string_view) {};
-  std::shared_ptr<WorkerCounts> counts = std::make_shared<WorkerCounts>();
+  std::shared_ptr<rpc::WorkerCounts> counts =
+      std::make_shared<rpc::WorkerCounts>();
 };
 
 // Plays games for a learner, as background work on every core of the budget.
@@ -40,6 +41,6 @@ struct ActorOptions {
 absl::Status RunActor(const ActorOptions& options, CoreBudget& budget,
                       std::stop_token stop);
 
-}  // namespace spar
+}  // namespace spar::actor
 
 #endif  // SPAR_ACTOR_ACTOR_H_

@@ -5,13 +5,14 @@
 
 #include "games/count_version.h"
 
-namespace spar {
+namespace spar::actor {
 namespace {
 
 // The largest number that Protobuf writes in two bytes.
 constexpr float kFullWeight = 16383;
 
-void AddPolicy(const std::vector<PolicyShare>& policy, v1::GameRecord& record) {
+void AddPolicy(const std::vector<search::PolicyShare>& policy,
+               v1::GameRecord& record) {
   record.add_policy_sizes(policy.size());
   for (const auto [index, share] : policy) {
     record.add_policy_indices(index);
@@ -21,7 +22,7 @@ void AddPolicy(const std::vector<PolicyShare>& policy, v1::GameRecord& record) {
 
 }  // namespace
 
-v1::GameRecord RecordOf(const Game& game, const PlayedGame& played) {
+v1::GameRecord RecordOf(const Game& game, const search::PlayedGame& played) {
   const Encoding& encoding = game.encoding();
   const auto add_chances = [&encoding](const Outcome& outcome, auto* field) {
     field->Add(outcome.chances.begin(),
@@ -32,7 +33,7 @@ v1::GameRecord RecordOf(const Game& game, const PlayedGame& played) {
   const std::unique_ptr<State> state = *game.StartWith(played.odds);
   record.set_odds_points(played.odds.points);
   record.set_odds_moves(played.odds.moves);
-  for (const PlayedMove& move : played.moves) {
+  for (const search::PlayedMove& move : played.moves) {
     record.add_moves(move.move);
     AddPolicy(move.policy, record);
     add_chances(move.expected, record.mutable_expected_chances());
@@ -46,4 +47,4 @@ v1::GameRecord RecordOf(const Game& game, const PlayedGame& played) {
   return record;
 }
 
-}  // namespace spar
+}  // namespace spar::actor

@@ -6,9 +6,9 @@
 #include "proto/record.pb.h"
 #include "search/self_play.h"
 
-namespace spar {
+namespace spar::actor {
 
-inline SelfPlayOptions OptionsOf(const v1::SelfPlayConfig& config) {
+inline search::SelfPlayOptions OptionsOf(const v1::SelfPlayConfig& config) {
   return {
       .parallel_games = config.parallel_games(),
       .simulations = config.simulations(),
@@ -27,8 +27,8 @@ inline SelfPlayOptions OptionsOf(const v1::SelfPlayConfig& config) {
 }
 
 // A finished game as the learner wants it, but for its ID and its model.
-v1::GameRecord RecordOf(const Game& game, const PlayedGame& played);
+v1::GameRecord RecordOf(const Game& game, const search::PlayedGame& played);
 
-}  // namespace spar
+}  // namespace spar::actor
 
 #endif  // SPAR_ACTOR_MESSAGES_H_

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace spar {
+namespace spar::actor {
 namespace {
 
 int64_t BytesOf(const v1::GameRecord& game) {
@@ -58,4 +58,4 @@ int Outbox::size() const {
   return static_cast<int>(games_.size());
 }
 
-}  // namespace spar
+}  // namespace spar::actor

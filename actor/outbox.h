@@ -8,7 +8,7 @@
 #include "absl/synchronization/mutex.h"
 #include "proto/service.pb.h"
 
-namespace spar {
+namespace spar::actor {
 
 // An actor's finished games, kept until the learner acknowledges them.
 // Thread-safe, with one thread to send.
@@ -38,6 +38,6 @@ class Outbox {
   uint64_t last_sequence_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
-}  // namespace spar
+}  // namespace spar::actor
 
 #endif  // SPAR_ACTOR_OUTBOX_H_

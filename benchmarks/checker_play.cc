@@ -48,18 +48,18 @@ absl::StatusOr<std::map<std::string, Problem>> ReadProblems(std::istream& in) {
 
 absl::Status Run(const Path& path, int ply) {
   SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame("backgammon"));
-  SPAR_ASSIGN_OR_RETURN(const Model model, LoadModel(path));
+  SPAR_ASSIGN_OR_RETURN(const net::Model model, net::LoadModel(path));
   SPAR_ASSIGN_OR_RETURN(const auto network,
-                        LoadNetwork(model, game->encoding(), {}));
+                        net::LoadNetwork(model, game->encoding(), {}));
   SPAR_ASSIGN_OR_RETURN(const auto problems, ReadProblems(std::cin));
-  Expectimax search(game, *network);
-  std::map<std::string, PointSums> losses;
+  search::Expectimax search(game, *network);
+  std::map<std::string, rating::PointSums> losses;
   for (const auto& [position, problem] : problems) {
     SPAR_ASSIGN_OR_RETURN(const auto state, game->ParsePosition(position));
     if (state->turn() != Turn::kFirst)
       return absl::InvalidArgumentError(position + " is no decision");
     SPAR_ASSIGN_OR_RETURN(
-        const std::vector<RankedPlay> plays,
+        const std::vector<search::RankedPlay> plays,
         search.Rank(*state, {.ply = ply, .value_matters = false}));
     state->Play(plays.front().move);
     const auto chosen = problem.equities.find(*state->FormatPosition());

@@ -20,10 +20,10 @@ inline void AppendOneHot(int size, Random& random, std::vector<float>& values) {
 }
 
 // Positions from random play, with random targets.
-inline TrainingBatch RandomPlayBatch(const Game& game, int count,
-                                     Random& random) {
+inline net::TrainingBatch RandomPlayBatch(const Game& game, int count,
+                                          Random& random) {
   const Encoding& encoding = game.encoding();
-  TrainingBatch batch;
+  net::TrainingBatch batch;
   batch.count = count;
   batch.points.resize(count * encoding.points());
   batch.globals.resize(count * encoding.globals);

@@ -39,7 +39,7 @@ constexpr absl::Duration kWarmUp = absl::Seconds(5);
 
 struct Plan {
   std::string address;
-  Credentials credentials;
+  rpc::Credentials credentials;
   int pid = 0;
   std::vector<v1::GameRecord> games;
   int actors = 0;
@@ -54,14 +54,14 @@ double SecondsSince(absl::Time start) {
 class Crowd {
  public:
   explicit Crowd(const Plan& plan)
-      : plan_(plan), control_(Dial(plan.address, plan.credentials)) {}
+      : plan_(plan), control_(rpc::Dial(plan.address, plan.credentials)) {}
 
   absl::Status Run() {
     SPAR_RETURN_IF_ERROR(Pause(true));
-    std::deque<Connection> actors;
+    std::deque<rpc::Connection> actors;
     std::vector<Task> tasks = {std::bind_front(&Crowd::Measure, this)};
     for (int i = 0; i < plan_.actors; ++i) {
-      Connection& actor = actors.emplace_back(
+      rpc::Connection& actor = actors.emplace_back(
           plan_.address, v1::ROLE_ACTOR,
           [this](std::string_view) { ++upsets_; }, plan_.credentials);
       tasks.emplace_back(std::bind_front(&Crowd::Act, this, std::ref(actor)));
@@ -78,22 +78,24 @@ class Crowd {
     request.set_paused(paused);
     v1::PauseTrainingReply reply;
     grpc::ClientContext context;
-    return InterpretCall(control_->PauseTraining(&context, request, &reply),
-                         plan_.address, plan_.credentials);
+    return rpc::InterpretCall(
+        control_->PauseTraining(&context, request, &reply), plan_.address,
+        plan_.credentials);
   }
 
   absl::Status DescribeWindow() const {
     v1::RunStatus run;
     grpc::ClientContext context;
-    SPAR_RETURN_IF_ERROR(InterpretCall(control_->GetStatus(&context, {}, &run),
-                                       plan_.address, plan_.credentials));
+    SPAR_RETURN_IF_ERROR(
+        rpc::InterpretCall(control_->GetStatus(&context, {}, &run),
+                           plan_.address, plan_.credentials));
     absl::PrintF("of %d positions, %d are trainable and %d in the window\n",
                  run.positions(), run.trainable_positions(),
                  run.window_positions());
     return absl::OkStatus();
   }
 
-  absl::Status Act(Connection& learner, const std::stop_token& stop) {
+  absl::Status Act(rpc::Connection& learner, const std::stop_token& stop) {
     learner.SetBackend("simulated");
     SPAR_RETURN_IF_ERROR(learner.Join(stop).status());
     return RunTogether(
@@ -102,7 +104,7 @@ class Crowd {
         stop);
   }
 
-  absl::Status Follow(Connection& learner, const std::stop_token& stop) {
+  absl::Status Follow(rpc::Connection& learner, const std::stop_token& stop) {
     uint64_t known = 0;
     for (int models = 0; !stop.stop_requested();) {
       SPAR_ASSIGN_OR_RETURN(const auto news, learner.AwaitModel(known, stop));
@@ -121,7 +123,7 @@ class Crowd {
     return absl::OkStatus();
   }
 
-  absl::Status Send(Connection& learner, const std::stop_token& stop) {
+  absl::Status Send(rpc::Connection& learner, const std::stop_token& stop) {
     SPAR_RETURN_IF_ERROR(Await(with_first_, plan_.actors, stop));
     Random random(learner.worker_id());
     const auto draw = [&] {
@@ -243,16 +245,16 @@ absl::Status Run(const std::vector<std::string>& words) {
   plan.address = words[0];
   SPAR_ASSIGN_OR_RETURN(
       plan.credentials,
-      ReadCredentials(words[1], Credentials::Holder::kWorker));
-  SPAR_RETURN_IF_ERROR(ReadStoredGames(
-      FileSystem::Real(), words[3], GameOrder::kLatestFirst,
+      rpc::ReadCredentials(words[1], rpc::Credentials::Holder::kWorker));
+  SPAR_RETURN_IF_ERROR(learner::ReadStoredGames(
+      learner::FileSystem::Real(), words[3], learner::GameOrder::kLatestFirst,
       [](std::string_view damage) { std::cerr << damage << "\n"; },
       [&plan](int64_t /*number*/, const v1::GameRecord& game) {
         plan.games.push_back(game);
         return plan.games.size() < kGamesRead;
       }));
   if (plan.games.empty()) return BadInput(words[3], " holds no games");
-  AllowManyConnections();
+  rpc::AllowManyConnections();
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   return Crowd(plan).Run();
 }

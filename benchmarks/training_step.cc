@@ -13,20 +13,21 @@ namespace spar {
 namespace {
 
 constexpr int kBatchSize = 128;
-constexpr StepOptions kStep{.learning_rate = 0.003F, .average_rate = 0.05F};
+constexpr net::StepOptions kStep{.learning_rate = 0.003F,
+                                 .average_rate = 0.05F};
 
-void TrainingStep(benchmark::State& state, GradientMethod method) {
+void TrainingStep(benchmark::State& state, net::GradientMethod method) {
   const auto game = MakeGame(absl::StrCat("go", state.range(0))).value();
-  const Architecture architecture{
+  const net::Architecture architecture{
       .blocks = static_cast<int>(state.range(1)),
       .channels = static_cast<int>(state.range(2)),
       .pool_every = static_cast<int>(state.range(3))};
   Random random(1);
-  const Model model =
-      NewModel(game->name(), game->encoding(), architecture, random);
-  const TrainingBatch batch = RandomPlayBatch(*game, kBatchSize, random);
-  const std::unique_ptr<Trainer> trainer =
-      MakeTorchTrainer(model, {.device = "cpu"}, method).value();
+  const net::Model model =
+      net::NewModel(game->name(), game->encoding(), architecture, random);
+  const net::TrainingBatch batch = RandomPlayBatch(*game, kBatchSize, random);
+  const std::unique_ptr<net::Trainer> trainer =
+      net::MakeTorchTrainer(model, {.device = "cpu"}, method).value();
   trainer->Step(batch, kStep).value();  // Sets up, and chooses the method.
   while (state.KeepRunning()) trainer->Step(batch, kStep).value();
   state.SetItemsProcessed(state.iterations() * kBatchSize);
@@ -41,9 +42,9 @@ void Networks(benchmark::Benchmark* benchmark) {
       ->Unit(benchmark::kMillisecond);
 }
 
-BENCHMARK_CAPTURE(TrainingStep, plain, GradientMethod::kFloat32)
+BENCHMARK_CAPTURE(TrainingStep, plain, net::GradientMethod::kFloat32)
     ->Apply(Networks);
-BENCHMARK_CAPTURE(TrainingStep, tuned, GradientMethod::kFastest)
+BENCHMARK_CAPTURE(TrainingStep, tuned, net::GradientMethod::kFastest)
     ->Apply(Networks);
 
 }  // namespace

@@ -8,18 +8,19 @@
 #include "rpc/address.h"
 #include "rpc/retrying_client.h"
 
-namespace spar {
+namespace spar::cli {
 
 absl::StatusOr<v1::RunStatus> AskLearner(
-    const std::string& address, const std::optional<Credentials>& credentials) {
+    const std::string& address,
+    const std::optional<rpc::Credentials>& credentials) {
   constexpr std::chrono::seconds kLongestWait(5);
-  SPAR_ASSIGN_OR_RETURN(const std::string target, ResolveAddress(address));
+  SPAR_ASSIGN_OR_RETURN(const std::string target, rpc::ResolveAddress(address));
   grpc::ClientContext context;
   context.set_deadline(std::chrono::system_clock::now() + kLongestWait);
   v1::RunStatus status;
-  absl::Status call =
-      InterpretCall(Dial(target, credentials)->GetStatus(&context, {}, &status),
-                    target, credentials);
+  absl::Status call = rpc::InterpretCall(
+      rpc::Dial(target, credentials)->GetStatus(&context, {}, &status), target,
+      credentials);
   if (call.ok()) return status;
   if (!absl::IsUnavailable(call)) return call;
   return absl::UnavailableError(
@@ -27,9 +28,11 @@ absl::StatusOr<v1::RunStatus> AskLearner(
 }
 
 absl::StatusOr<v1::RunStatus> InspectRun(
-    const RunFolder& folder, const std::optional<Credentials>& credentials,
-    const Notify& notify) {
-  SPAR_ASSIGN_OR_RETURN(v1::RunStatus stored, ReadRunStatus(folder, notify));
+    const learner::RunFolder& folder,
+    const std::optional<rpc::Credentials>& credentials,
+    const learner::Notify& notify) {
+  SPAR_ASSIGN_OR_RETURN(v1::RunStatus stored,
+                        learner::ReadRunStatus(folder, notify));
   if (!stored.live()) return stored;
   auto live = AskLearner("@" + folder.address().string(), credentials);
   if (!live.ok()) {
@@ -41,4 +44,4 @@ absl::StatusOr<v1::RunStatus> InspectRun(
   return live;
 }
 
-}  // namespace spar
+}  // namespace spar::cli

@@ -9,7 +9,7 @@
 #include "base/clock.h"
 #include "cli/subcommand.h"
 
-namespace spar {
+namespace spar::cli {
 
 // Does work that may not look at `stop` for a long time, such as building a
 // network, and that a crash would not harm. If it is still going two seconds
@@ -29,6 +29,6 @@ auto AbandonOnStop(const std::stop_token& stop, int exit_status,
   return work();
 }
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_BUSY_WORK_H_

@@ -4,31 +4,33 @@
 
 #include "absl/strings/str_format.h"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
-class MeteredBackend final : public Backend {
+class MeteredBackend final : public net::Backend {
  public:
-  MeteredBackend(std::unique_ptr<Backend> backend, EvaluationMeter& meter)
+  MeteredBackend(std::unique_ptr<net::Backend> backend, EvaluationMeter& meter)
       : backend_(std::move(backend)), meter_(meter) {}
 
-  absl::Status Submit(const Inputs& inputs, const Outputs& outputs) override {
+  absl::Status Submit(const net::Inputs& inputs,
+                      const net::Outputs& outputs) override {
     meter_.AddBatch(inputs.count);
     return backend_->Submit(inputs, outputs);
   }
   absl::Status Collect() override { return backend_->Collect(); }
 
  private:
-  std::unique_ptr<Backend> backend_;
+  std::unique_ptr<net::Backend> backend_;
   EvaluationMeter& meter_;
 };
 
-class MeteredNetwork final : public Network {
+class MeteredNetwork final : public net::Network {
  public:
-  MeteredNetwork(std::shared_ptr<const Network> network, EvaluationMeter& meter)
+  MeteredNetwork(std::shared_ptr<const net::Network> network,
+                 EvaluationMeter& meter)
       : network_(std::move(network)), meter_(meter) {}
 
-  std::unique_ptr<Backend> NewBackend() const override {
+  std::unique_ptr<net::Backend> NewBackend() const override {
     return std::make_unique<MeteredBackend>(network_->NewBackend(), meter_);
   }
   std::string backend_name() const override { return network_->backend_name(); }
@@ -37,14 +39,14 @@ class MeteredNetwork final : public Network {
   bool asynchronous() const override { return network_->asynchronous(); }
 
  private:
-  std::shared_ptr<const Network> network_;
+  std::shared_ptr<const net::Network> network_;
   EvaluationMeter& meter_;
 };
 
 }  // namespace
 
-std::shared_ptr<const Network> EvaluationMeter::Watch(
-    std::shared_ptr<const Network> network) {
+std::shared_ptr<const net::Network> EvaluationMeter::Watch(
+    std::shared_ptr<const net::Network> network) {
   return std::make_shared<MeteredNetwork>(std::move(network), *this);
 }
 
@@ -56,4 +58,4 @@ std::string EvaluationMeter::Describe(absl::Duration elapsed) const {
                          evaluations / static_cast<double>(batches_));
 }
 
-}  // namespace spar
+}  // namespace spar::cli

@@ -9,13 +9,14 @@
 #include "absl/time/time.h"
 #include "net/backends/backend.h"
 
-namespace spar {
+namespace spar::cli {
 
 // Counts what some networks evaluate. Thread-safe.
 class EvaluationMeter {
  public:
   // The same network, on this meter. The meter must outlive its backends.
-  std::shared_ptr<const Network> Watch(std::shared_ptr<const Network> network);
+  std::shared_ptr<const net::Network> Watch(
+      std::shared_ptr<const net::Network> network);
 
   void AddBatch(int size) {
     evaluations_ += size;
@@ -31,6 +32,6 @@ class EvaluationMeter {
   std::atomic<int64_t> batches_ = 0;
 };
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_EVALUATION_METER_H_

@@ -2,6 +2,7 @@
 #include "cli/subcommand.h"
 
 int main(int argc, char** argv) {
-  return spar::RunSubcommands("Spar learns board games from their rules alone.",
-                              spar::Subcommand::All(), argc, argv);
+  return spar::cli::RunSubcommands(
+      "Spar learns board games from their rules alone.",
+      spar::cli::Subcommand::All(), argc, argv);
 }

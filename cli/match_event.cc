@@ -19,39 +19,41 @@
 #include "games/backgammon/rules.h"
 #include "games/registry.h"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
-absl::StatusOr<MatchTest> TestOf(const MatchFlags& flags,
-                                 const MatchEvent& event) {
-  MatchTest test = {.sprt = {.alpha = flags.alpha,
-                             .beta = flags.beta,
-                             .stop_when_lopsided = false}};
+absl::StatusOr<evaluator::MatchTest> TestOf(const MatchFlags& flags,
+                                            const MatchEvent& event) {
+  evaluator::MatchTest test = {.sprt = {.alpha = flags.alpha,
+                                        .beta = flags.beta,
+                                        .stop_when_lopsided = false}};
   const std::vector<std::string_view> parts = absl::StrSplit(*flags.sprt, ',');
   if (parts.size() != 2 || !absl::SimpleAtod(parts[0], &test.sprt.elo0) ||
       !absl::SimpleAtod(parts[1], &test.sprt.elo1))
     return BadInput("write ELO0,ELO1, as in 0,20");
-  SPAR_ASSIGN_OR_RETURN(test.sprt.model, ParseEloModel(flags.sprt_model));
-  SPAR_RETURN_IF_ERROR(CheckSprt(test.sprt));
+  SPAR_ASSIGN_OR_RETURN(test.sprt.model,
+                        rating::ParseEloModel(flags.sprt_model));
+  SPAR_RETURN_IF_ERROR(rating::CheckSprt(test.sprt));
   if (flags.sprt_on == "wins") return test;
   if (!event.single_games_for_points)
     return BadInput(flags.game, " is won or lost, so leave out --sprt-on");
-  test.on = MatchTest::On::kPoints;
+  test.on = evaluator::MatchTest::On::kPoints;
   return test;
 }
 
-absl::StatusOr<TournamentPlan> PlanOf(const MatchFlags& flags,
-                                      const MatchEvent& event) {
+absl::StatusOr<evaluator::TournamentPlan> PlanOf(const MatchFlags& flags,
+                                                 const MatchEvent& event) {
   const int games =
       flags.games.value_or(flags.sprt ? kMaxMatchGames : kDefaultMatchGames);
   if (games % 2 != 0)
     LogLine(absl::StrCat("playing ", games + 1, " games, as they go in pairs"));
-  TournamentPlan plan = {.players = static_cast<int>(flags.players.size()),
-                         .gauntlet = flags.gauntlet,
-                         .pairs = (games + 1) / 2};
+  evaluator::TournamentPlan plan = {
+      .players = static_cast<int>(flags.players.size()),
+      .gauntlet = flags.gauntlet,
+      .pairs = (games + 1) / 2};
   plan.patience = std::max<int64_t>(plan.patience, event.openings.size());
   if (!flags.sprt) return plan;
-  const absl::StatusOr<MatchTest> test = TestOf(flags, event);
+  const absl::StatusOr<evaluator::MatchTest> test = TestOf(flags, event);
   if (!test.ok())
     return BadInput("--sprt ", *flags.sprt, ": ", test.status().message());
   plan.test = *test;
@@ -60,8 +62,8 @@ absl::StatusOr<TournamentPlan> PlanOf(const MatchFlags& flags,
 
 // Null if no game needs one. It is not left to the players, as a weak network
 // takes its own dead stones for living.
-absl::StatusOr<std::unique_ptr<Adjudicator>> JudgeOf(const MatchFlags& flags,
-                                                     const MatchEvent& event) {
+absl::StatusOr<std::unique_ptr<engine::Adjudicator>> JudgeOf(
+    const MatchFlags& flags, const MatchEvent& event) {
   const bool named = !flags.judge.empty();
   if (event.game->family() != "go") {
     if (named) return BadInput("--judge is for Go, not ", flags.game);
@@ -70,8 +72,8 @@ absl::StatusOr<std::unique_ptr<Adjudicator>> JudgeOf(const MatchFlags& flags,
   const auto outside = [](const auto& one) { return one->needs_adjudicator(); };
   if (!named && std::ranges::none_of(event.players, outside)) return nullptr;
 
-  const absl::StatusOr<ModelAndGame> opened =
-      OpenModel(named ? flags.judge : event.game->name());
+  const absl::StatusOr<engine::ModelAndGame> opened =
+      engine::OpenModel(named ? flags.judge : event.game->name());
   if (!named && absl::IsNotFound(opened.status())) {
     LogLine("no shipped network is installed to find dead stones; see --judge");
     return nullptr;
@@ -79,9 +81,10 @@ absl::StatusOr<std::unique_ptr<Adjudicator>> JudgeOf(const MatchFlags& flags,
   if (!opened.ok()) return BadInput("--judge: ", opened.status().message());
   if (opened->game->family() != "go")
     return BadInput("--judge ", flags.judge, " plays ", opened->model.game);
-  SPAR_ASSIGN_OR_RETURN(auto network, LoadNetworkFor(opened->model, *event.game,
-                                                     flags.network.backend));
-  return NewGoAdjudicator(event.game, std::move(network));
+  SPAR_ASSIGN_OR_RETURN(auto network,
+                        engine::LoadNetworkFor(opened->model, *event.game,
+                                               flags.network.backend));
+  return engine::NewGoAdjudicator(event.game, std::move(network));
 }
 
 }  // namespace
@@ -98,7 +101,8 @@ absl::StatusOr<MatchEvent> PrepareMatch(const MatchFlags& flags,
   if (std::isnan(flags.engine_timeout))
     return BadInput("--engine-timeout must be a number");
   if (flags.clock) {
-    const absl::StatusOr<MatchClock> clock = ParseMatchClock(*flags.clock);
+    const absl::StatusOr<engine::MatchClock> clock =
+        engine::ParseMatchClock(*flags.clock);
     if (!clock.ok())
       return BadInput("--clock ", *flags.clock, ": ", clock.status().message());
     event.clock = *clock;
@@ -129,13 +133,14 @@ absl::StatusOr<MatchEvent> PrepareMatch(const MatchFlags& flags,
   return event;
 }
 
-absl::StatusOr<std::vector<MatchTrait>> TraitsOf(const MatchFlags& flags,
-                                                 const MatchEvent& event) {
+absl::StatusOr<std::vector<evaluator::MatchTrait>> TraitsOf(
+    const MatchFlags& flags, const MatchEvent& event) {
   // A run folder's best network may be another one tomorrow, as may a program.
   std::string networks;
   std::string engines;
   for (const std::string& player : flags.players) {
-    SPAR_ASSIGN_OR_RETURN(const PlayerSpec spec, ParsePlayerSpec(player));
+    SPAR_ASSIGN_OR_RETURN(const engine::PlayerSpec spec,
+                          engine::ParsePlayerSpec(player));
     SPAR_ASSIGN_OR_RETURN(const std::string network, ChecksumOfNetwork(spec));
     SPAR_ASSIGN_OR_RETURN(const std::string engine, IdentityOfEngine(spec));
     networks += network;
@@ -144,8 +149,8 @@ absl::StatusOr<std::vector<MatchTrait>> TraitsOf(const MatchFlags& flags,
   std::string openings;
   for (const auto& [start, moves] : event.openings)
     absl::StrAppend(&openings, start, " ", absl::StrJoin(moves, " "), "\n");
-  const MatchClock clock = event.clock.value_or(MatchClock());
-  return std::vector<MatchTrait>{
+  const engine::MatchClock clock = event.clock.value_or(engine::MatchClock());
+  return std::vector<evaluator::MatchTrait>{
       {"another game or other rules", event.game->name()},
       {"other players, or the same in another order",
        absl::StrJoin(flags.players, "\n")},
@@ -159,4 +164,4 @@ absl::StatusOr<std::vector<MatchTrait>> TraitsOf(const MatchFlags& flags,
       {"an outside engine whose program or files have changed since", engines}};
 }
 
-}  // namespace spar
+}  // namespace spar::cli

@@ -13,17 +13,17 @@
 #include "evaluator/match/record_file.h"
 #include "evaluator/match/tournament.h"
 
-namespace spar {
+namespace spar::cli {
 
 // What the command line of `spar match` stands for, checked and loaded.
 struct MatchEvent {
   std::shared_ptr<const Game> game;
   bool single_games_for_points = false;
-  std::vector<std::unique_ptr<Player>> players;
-  std::unique_ptr<Adjudicator> judge;
-  std::vector<Opening> openings;
-  std::optional<MatchClock> clock;
-  TournamentPlan plan;
+  std::vector<std::unique_ptr<engine::Player>> players;
+  std::unique_ptr<engine::Adjudicator> judge;
+  std::vector<evaluator::Opening> openings;
+  std::optional<engine::MatchClock> clock;
+  evaluator::TournamentPlan plan;
 };
 
 // The players' networks go on `meter`. Outside engines are tried once, so that
@@ -34,9 +34,9 @@ absl::StatusOr<MatchEvent> PrepareMatch(const MatchFlags& flags,
 
 // What must be the same for a match to resume. The number of games, the test
 // and the threads may change.
-absl::StatusOr<std::vector<MatchTrait>> TraitsOf(const MatchFlags& flags,
-                                                 const MatchEvent& event);
+absl::StatusOr<std::vector<evaluator::MatchTrait>> TraitsOf(
+    const MatchFlags& flags, const MatchEvent& event);
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_MATCH_EVENT_H_

@@ -11,22 +11,23 @@
 #include "base/status.h"
 #include "evaluator/match/sealed_record.h"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
 // A file may be sorted, and the first pairs must be a fair sample of it.
-std::vector<Opening> Shuffled(std::vector<Opening> openings, uint64_t seed) {
+std::vector<evaluator::Opening> Shuffled(
+    std::vector<evaluator::Opening> openings, uint64_t seed) {
   Random random(seed);
   for (int i = static_cast<int>(openings.size()) - 1; i > 0; --i)
     std::swap(openings[i], openings[random.Below(i + 1)]);
   return openings;
 }
 
-std::string DescribeForfeit(const PairReport& pair, int leg) {
+std::string DescribeForfeit(const evaluator::PairReport& pair, int leg) {
   const Transcript& game = pair.games[leg].transcript;
   return absl::StrCat(
-      "game ", GameNumber({pair.id(), leg}), ", move ", game.moves.size() + 1,
-      ": '",
+      "game ", evaluator::GameNumber({pair.id(), leg}), ", move ",
+      game.moves.size() + 1, ": '",
       game.conceded_by == Turn::kFirst ? game.first_player : game.second_player,
       "' forfeits: ", pair.games[leg].forfeit_cause);
 }
@@ -38,16 +39,17 @@ MatchSession::MatchSession(const MatchFlags& flags, const MatchEvent& event,
     : flags_(flags),
       event_(event),
       meter_(meter),
-      seed_(flags.seed.value_or(NewMatchSeed())),
+      seed_(flags.seed.value_or(evaluator::NewMatchSeed())),
       tournament_(event.plan) {}
 
 absl::Status MatchSession::Resume() {
   SPAR_ASSIGN_OR_RETURN(auto traits, TraitsOf(flags_, event_));
   SPAR_ASSIGN_OR_RETURN(
-      records_,
-      RecordFile::Open(
-          flags_.records, *event_.game, std::move(traits), flags_.seed,
-          [this](const PairReport& pair) { tournament_.Restore(pair); }));
+      records_, evaluator::RecordFile::Open(
+                    flags_.records, *event_.game, std::move(traits),
+                    flags_.seed, [this](const evaluator::PairReport& pair) {
+                      tournament_.Restore(pair);
+                    }));
   seed_ = records_->seed();
   if (const int64_t games = records_->games_found(); games > 0) {
     display_.Log(absl::StrCat("resuming from the ", games, " games in ",
@@ -86,7 +88,7 @@ absl::Status MatchSession::PlayGames(const std::stop_token& stop) {
     const absl::MutexLock lock(mutex_);
     return tournament_.Next();
   };
-  const auto on_pair = [&](const PairReport& pair) {
+  const auto on_pair = [&](const evaluator::PairReport& pair) {
     const absl::MutexLock lock(mutex_);
     games_played_ += 2;
     for (int leg = 0; leg < 2; ++leg) {
@@ -97,19 +99,21 @@ absl::Status MatchSession::PlayGames(const std::stop_token& stop) {
     if (!kept.ok() || tournament_.over()) over.request_stop();
   };
 
-  const std::vector<Opening> openings = Shuffled(event_.openings, seed_);
-  const MatchOptions options = {.seed = seed_,
-                                .threads = flags_.network.threads,
-                                .parallel_games = flags_.parallel_games,
-                                .measure_luck = !flags_.keep_luck,
-                                .adjudicator = event_.judge.get(),
-                                .players_judge = event_.judge == nullptr,
-                                .openings = openings,
-                                .clock = event_.clock};
-  std::vector<const Player*> players;
+  const std::vector<evaluator::Opening> openings =
+      Shuffled(event_.openings, seed_);
+  const evaluator::MatchOptions options = {
+      .seed = seed_,
+      .threads = flags_.network.threads,
+      .parallel_games = flags_.parallel_games,
+      .measure_luck = !flags_.keep_luck,
+      .adjudicator = event_.judge.get(),
+      .players_judge = event_.judge == nullptr,
+      .openings = openings,
+      .clock = event_.clock};
+  std::vector<const engine::Player*> players;
   players.reserve(event_.players.size());
   for (const auto& player : event_.players) players.push_back(player.get());
-  const absl::Status played = PlayTournament(
+  const absl::Status played = evaluator::PlayTournament(
       *event_.game, players, options, {next_pair, on_pair}, over.get_token());
   kept.Update(played);
   return kept;
@@ -122,9 +126,10 @@ void MatchSession::ShowProgress(const std::stop_token& stop) {
   }
 }
 
-absl::Status MatchSession::Keep(const std::vector<PairReport>& pairs) {
+absl::Status MatchSession::Keep(
+    const std::vector<evaluator::PairReport>& pairs) {
   if (records_ == nullptr) return absl::OkStatus();
-  for (const PairReport& pair : pairs)
+  for (const evaluator::PairReport& pair : pairs)
     SPAR_RETURN_IF_ERROR(records_->Append(pair));
   return absl::OkStatus();
 }
@@ -137,4 +142,4 @@ std::string MatchSession::Pace() const {
                          speed.empty() ? "" : "; ", speed);
 }
 
-}  // namespace spar
+}  // namespace spar::cli

@@ -18,7 +18,7 @@
 #include "evaluator/match/record_file.h"
 #include "evaluator/match/tournament.h"
 
-namespace spar {
+namespace spar::cli {
 
 // What one call of `spar match` plays of a match.
 class MatchSession {
@@ -39,7 +39,7 @@ class MatchSession {
  private:
   absl::Status PlayGames(const std::stop_token& stop);
   void ShowProgress(const std::stop_token& stop);
-  absl::Status Keep(const std::vector<PairReport>& pairs);
+  absl::Status Keep(const std::vector<evaluator::PairReport>& pairs);
   std::string Pace() const;
 
   const MatchFlags& flags_;
@@ -49,12 +49,12 @@ class MatchSession {
   absl::Time began_;
 
   absl::Mutex mutex_;  // Guards the rest while games are played.
-  Tournament tournament_;
-  std::unique_ptr<RecordFile> records_;  // Or null.
+  evaluator::Tournament tournament_;
+  std::unique_ptr<evaluator::RecordFile> records_;  // Or null.
   MatchDisplay display_;
   int64_t games_played_ = 0;
 };
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_MATCH_SESSION_H_

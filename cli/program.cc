@@ -20,7 +20,7 @@
 #include "absl/synchronization/mutex.h"
 #include "base/status.h"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
 // A handler may not take locks, as a stop's callbacks do, so it wakes a thread.
@@ -177,4 +177,4 @@ int RunAlone(const std::string& name, const Subcommand& subcommand, int argc,
   });
 }
 
-}  // namespace spar
+}  // namespace spar::cli

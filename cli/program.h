@@ -7,7 +7,7 @@
 
 #include "cli/subcommand.h"
 
-namespace spar {
+namespace spar::cli {
 
 // From now on the first SIGINT or SIGTERM requests a stop, and another that
 // comes over half a second later ends the process at once. SIGHUP only requests
@@ -24,6 +24,6 @@ int RunSubcommands(const std::string& summary,
 int RunAlone(const std::string& name, const Subcommand& subcommand, int argc,
              char** argv);
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_PROGRAM_H_

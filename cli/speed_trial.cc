@@ -12,7 +12,7 @@
 #include "net/backends/select/probing.h"
 #include "search/self_play.h"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
 // What one thread has done.
@@ -23,31 +23,32 @@ struct Tally {
   double wall_seconds = 0;
 };
 
-class TalliedBackend final : public Backend {
+class TalliedBackend final : public net::Backend {
  public:
-  TalliedBackend(std::unique_ptr<Backend> backend, Tally& tally)
+  TalliedBackend(std::unique_ptr<net::Backend> backend, Tally& tally)
       : backend_(std::move(backend)), tally_(tally) {}
 
-  absl::Status Submit(const Inputs& inputs, const Outputs& outputs) override {
-    const double start = ThreadSeconds();
+  absl::Status Submit(const net::Inputs& inputs,
+                      const net::Outputs& outputs) override {
+    const double start = net::ThreadSeconds();
     absl::Status status = backend_->Submit(inputs, outputs);
-    tally_.network_seconds += ThreadSeconds() - start;
+    tally_.network_seconds += net::ThreadSeconds() - start;
     tally_.evaluations += inputs.count;
     return status;
   }
   absl::Status Collect() override { return backend_->Collect(); }
 
  private:
-  std::unique_ptr<Backend> backend_;
+  std::unique_ptr<net::Backend> backend_;
   Tally& tally_;
 };
 
-class TalliedNetwork final : public Network {
+class TalliedNetwork final : public net::Network {
  public:
-  TalliedNetwork(const Network& network, Tally& tally)
+  TalliedNetwork(const net::Network& network, Tally& tally)
       : network_(network), tally_(tally) {}
 
-  std::unique_ptr<Backend> NewBackend() const override {
+  std::unique_ptr<net::Backend> NewBackend() const override {
     return std::make_unique<TalliedBackend>(network_.NewBackend(), tally_);
   }
   std::string backend_name() const override { return network_.backend_name(); }
@@ -56,13 +57,13 @@ class TalliedNetwork final : public Network {
   bool asynchronous() const override { return network_.asynchronous(); }
 
  private:
-  const Network& network_;
+  const net::Network& network_;
   Tally& tally_;
 };
 
 using Step = std::function<absl::Status()>;
 // Readies the numbered thread's work.
-using StepMaker = std::function<Step(const Network& network, int thread)>;
+using StepMaker = std::function<Step(const net::Network& network, int thread)>;
 
 absl::Status Repeat(const Step& step, double seconds,
                     const std::stop_token& stop, Tally& tally) {
@@ -70,14 +71,14 @@ absl::Status Repeat(const Step& step, double seconds,
   SPAR_RETURN_IF_ERROR(step());  // The first one also fills the caches.
   tally = {};
   const Clock::time_point start = Clock::now();
-  const double cpu_start = ThreadSeconds();
+  const double cpu_start = net::ThreadSeconds();
   while (!stop.stop_requested() &&
          (tally.wall_seconds < seconds || tally.evaluations == 0)) {
     SPAR_RETURN_IF_ERROR(step());
     tally.wall_seconds =
         std::chrono::duration<double>(Clock::now() - start).count();
   }
-  tally.cpu_seconds = ThreadSeconds() - cpu_start;
+  tally.cpu_seconds = net::ThreadSeconds() - cpu_start;
   return absl::OkStatus();
 }
 
@@ -98,7 +99,8 @@ Speed SpeedOf(const std::vector<Tally>& tallies) {
               1e6 * (cpu_seconds - network_seconds) / evaluations};
 }
 
-absl::StatusOr<Speed> Measure(const SpeedTrial& trial, const Network& network,
+absl::StatusOr<Speed> Measure(const SpeedTrial& trial,
+                              const net::Network& network,
                               const StepMaker& make_step) {
   std::vector<Tally> tallies(trial.threads);
   std::vector<Task> tasks;
@@ -117,26 +119,27 @@ absl::StatusOr<Speed> Measure(const SpeedTrial& trial, const Network& network,
 
 }  // namespace
 
-absl::StatusOr<Speed> SpeedTrial::Bare(const Network& network,
-                                       const Probes& probes) const {
+absl::StatusOr<Speed> SpeedTrial::Bare(const net::Network& network,
+                                       const net::Probes& probes) const {
   return Measure(
-      *this, network, [&](const Network& tallied, int /*thread*/) -> Step {
-        const std::shared_ptr<Backend> backend = tallied.NewBackend();
-        Answers answers(game->encoding(), probes.count);
+      *this, network, [&](const net::Network& tallied, int /*thread*/) -> Step {
+        const std::shared_ptr<net::Backend> backend = tallied.NewBackend();
+        net::Answers answers(game->encoding(), probes.count);
         answers.ownership.clear();  // Search does not ask for it.
         return [&probes, backend, answers]() mutable {
-          return backend->Evaluate(InputsOf(probes), answers.room());
+          return backend->Evaluate(net::InputsOf(probes), answers.room());
         };
       });
 }
 
-absl::StatusOr<Speed> SpeedTrial::InSelfPlay(const Network& network) const {
-  return Measure(*this, network,
-                 [&](const Network& tallied, int thread) -> Step {
-                   const auto play = std::make_shared<SelfPlay>(
-                       game, SelfPlayOptions{}, tallied, /*seed=*/thread);
-                   return [play] { return play->Step().status(); };
-                 });
+absl::StatusOr<Speed> SpeedTrial::InSelfPlay(
+    const net::Network& network) const {
+  return Measure(
+      *this, network, [&](const net::Network& tallied, int thread) -> Step {
+        const auto play = std::make_shared<search::SelfPlay>(
+            game, search::SelfPlayOptions{}, tallied, /*seed=*/thread);
+        return [play] { return play->Step().status(); };
+      });
 }
 
-}  // namespace spar
+}  // namespace spar::cli

@@ -9,7 +9,7 @@
 #include "net/backends/backend.h"
 #include "net/model/model.h"
 
-namespace spar {
+namespace spar::cli {
 
 struct Speed {
   double per_second = 0;      // Evaluations by all threads, by the wall clock.
@@ -25,13 +25,13 @@ struct SpeedTrial {
   std::stop_token stop;
 
   // Each thread evaluates the probes over and over.
-  absl::StatusOr<Speed> Bare(const Network& network,
-                             const Probes& probes) const;
+  absl::StatusOr<Speed> Bare(const net::Network& network,
+                             const net::Probes& probes) const;
 
   // Each thread plays with the default options of self-play.
-  absl::StatusOr<Speed> InSelfPlay(const Network& network) const;
+  absl::StatusOr<Speed> InSelfPlay(const net::Network& network) const;
 };
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_SPEED_TRIAL_H_

@@ -8,7 +8,7 @@
 #include "absl/base/no_destructor.h"
 #include "absl/strings/str_cat.h"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
 std::vector<Subcommand>& Registry() {
@@ -36,4 +36,4 @@ std::string CommandName() {
 
 void LogLine(std::string_view line) { std::cerr << absl::StrCat(line, "\n"); }
 
-}  // namespace spar
+}  // namespace spar::cli

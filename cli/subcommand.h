@@ -10,7 +10,7 @@
 #include "CLI/CLI.hpp"
 #include "absl/status/status.h"
 
-namespace spar {
+namespace spar::cli {
 
 // Does a subcommand's work, once its options are parsed. Ctrl-C and SIGTERM
 // request `stop`. An error is shown as one line, and decides the exit status.
@@ -46,6 +46,6 @@ std::string CommandName();
 // Writes one line to standard error, whole even among threads.
 void LogLine(std::string_view line);
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_SUBCOMMAND_H_

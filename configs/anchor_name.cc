@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 
-namespace spar {
+namespace spar::configs {
 namespace {
 
 constexpr int kMaxAnchorDepth = 20;
@@ -39,4 +39,4 @@ absl::Status CheckAnchorName(std::string_view name) {
       "`train` or an evaluator with --anchor NAME=PLAYER"));
 }
 
-}  // namespace spar
+}  // namespace spar::configs

@@ -10,7 +10,7 @@
 // A config knows its anchors only by name. A name is a baseline that is built
 // in, or a label to which an evaluator's command line may give a meaning.
 
-namespace spar {
+namespace spar::configs {
 
 // "random" or "alphabeta[,depth=N]".
 bool IsBuiltInAnchor(std::string_view name);
@@ -23,6 +23,6 @@ inline bool CanPlayAnchor(const v1::Caller& caller, std::string_view name) {
          0;
 }
 
-}  // namespace spar
+}  // namespace spar::configs
 
 #endif  // SPAR_CONFIGS_ANCHOR_NAME_H_

@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-namespace spar {
+namespace spar::configs {
 
 struct BuiltInConfig {
   std::string_view name;  // The file's, without ".txtpb".
@@ -14,6 +14,6 @@ struct BuiltInConfig {
 // The files in configs/.
 std::span<const BuiltInConfig> BuiltInConfigs();
 
-}  // namespace spar
+}  // namespace spar::configs
 
 #endif  // SPAR_CONFIGS_BUILT_IN_H_

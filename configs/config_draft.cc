@@ -14,7 +14,7 @@
 #include "google/protobuf/io/tokenizer.h"
 #include "google/protobuf/text_format.h"
 
-namespace spar {
+namespace spar::configs {
 namespace {
 
 using google::protobuf::FieldDescriptor;
@@ -301,4 +301,4 @@ std::string FormatConfig(const v1::Config& config) {
   return text;
 }
 
-}  // namespace spar
+}  // namespace spar::configs

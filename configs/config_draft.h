@@ -10,7 +10,7 @@
 #include "absl/status/statusor.h"
 #include "proto/config.pb.h"
 
-namespace spar {
+namespace spar::configs {
 
 // A config being put together from a file and --set options. It remembers where
 // each value came from, so that an error can say so. Fields are named by paths
@@ -50,6 +50,6 @@ class ConfigDraft {
 // The config in text format.
 std::string FormatConfig(const v1::Config& config);
 
-}  // namespace spar
+}  // namespace spar::configs
 
 #endif  // SPAR_CONFIGS_CONFIG_DRAFT_H_

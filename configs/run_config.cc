@@ -15,7 +15,7 @@
 #include "games/registry.h"
 #include "net/model/grow.h"
 
-namespace spar {
+namespace spar::configs {
 namespace {
 
 absl::StatusOr<ConfigDraft> ParseBuiltIn(const BuiltInConfig& config) {
@@ -71,8 +71,9 @@ absl::StatusOr<ConfigDraft> FindDraft(std::string_view argument,
 absl::Status CheckStage(const ConfigDraft& draft, const v1::Config& config,
                         int index, const Game& game) {
   const std::string path = absl::StrCat("networks[", index, "]");
-  const Architecture architecture = ArchitectureOf(config.networks(index));
-  if (const absl::Status sizes = CheckArchitecture(architecture); !sizes.ok()) {
+  const net::Architecture architecture = ArchitectureOf(config.networks(index));
+  if (const absl::Status sizes = net::CheckArchitecture(architecture);
+      !sizes.ok()) {
     const std::string problem = absl::StrCat(path, ".", sizes.message());
     return draft.Refuse({problem.substr(0, problem.find(' ')), path}, problem);
   }
@@ -209,7 +210,8 @@ absl::StatusOr<v1::Config> StoredConfig(const Path& stored) {
 }
 
 // Tries a trunk on one block, which has the same widths and is quick to make.
-absl::Status CheckGrowth(Architecture from, Architecture to, const Game& game) {
+absl::Status CheckGrowth(net::Architecture from, net::Architecture to,
+                         const Game& game) {
   if (to.blocks < from.blocks) {
     return absl::InvalidArgumentError(
         absl::StrCat("a growing network cannot shrink blocks from ",
@@ -217,11 +219,12 @@ absl::Status CheckGrowth(Architecture from, Architecture to, const Game& game) {
   }
   if (game.encoding().has_board()) from.blocks = to.blocks = 1;
   Random random(0);
-  const Model model = NewModel(game.name(), game.encoding(), from, random);
-  return GrowModel(model, to, random).status();
+  const net::Model model =
+      net::NewModel(game.name(), game.encoding(), from, random);
+  return net::GrowModel(model, to, random).status();
 }
 
-Architecture ArchitectureOf(const v1::NetworkStage& stage) {
+net::Architecture ArchitectureOf(const v1::NetworkStage& stage) {
   return {.blocks = stage.blocks(),
           .channels = stage.channels(),
           .pool_every = stage.pool_every(),
@@ -231,4 +234,4 @@ Architecture ArchitectureOf(const v1::NetworkStage& stage) {
           .value_hidden = stage.value_hidden()};
 }
 
-}  // namespace spar
+}  // namespace spar::configs

@@ -12,7 +12,7 @@
 #include "games/game.h"
 #include "net/model/architecture.h"
 
-namespace spar {
+namespace spar::configs {
 
 // Whether a CONFIG argument names a file.
 bool IsConfigFile(std::string_view argument);
@@ -40,10 +40,11 @@ absl::StatusOr<v1::Config> ResumedConfig(
 absl::StatusOr<v1::Config> StoredConfig(const Path& stored);
 
 // Whether a network of the one size can grow to the other.
-absl::Status CheckGrowth(Architecture from, Architecture to, const Game& game);
+absl::Status CheckGrowth(net::Architecture from, net::Architecture to,
+                         const Game& game);
 
-Architecture ArchitectureOf(const v1::NetworkStage& stage);
+net::Architecture ArchitectureOf(const v1::NetworkStage& stage);
 
-}  // namespace spar
+}  // namespace spar::configs
 
 #endif  // SPAR_CONFIGS_RUN_CONFIG_H_

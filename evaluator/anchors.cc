@@ -13,7 +13,7 @@
 #include "engine/players/baselines.h"
 #include "engine/players/player_spec.h"
 
-namespace spar {
+namespace spar::evaluator {
 
 absl::StatusOr<Anchors> Anchors::Make(const OwnAnchors& own,
                                       std::shared_ptr<const Game> game) {
@@ -31,7 +31,7 @@ absl::StatusOr<Anchors> Anchors::Make(const OwnAnchors& own,
   return anchors;
 }
 
-void Anchors::Announce(Connection& learner) const {
+void Anchors::Announce(rpc::Connection& learner) const {
   std::vector<std::string> names = {"random"};
   if (Find("alphabeta").ok()) names.emplace_back("alphabeta");
   std::vector<uint64_t> players(names.size());
@@ -47,15 +47,16 @@ void Anchors::Announce(Connection& learner) const {
 
 absl::StatusOr<Anchor> Anchors::Find(const std::string& name) const {
   if (const auto own = own_.find(name); own != own_.end()) return own->second;
-  if (!IsBuiltInAnchor(name)) {
+  if (!configs::IsBuiltInAnchor(name)) {
     return absl::PermissionDeniedError(
         "this evaluator's command line has no --anchor of that name");
   }
-  if (name == "random") return Anchor{NewRandomPlayer(*game_)};
-  SPAR_ASSIGN_OR_RETURN(const PlayerSpec spec, ParsePlayerSpec(name));
+  if (name == "random") return Anchor{engine::NewRandomPlayer(*game_)};
+  SPAR_ASSIGN_OR_RETURN(const engine::PlayerSpec spec,
+                        engine::ParsePlayerSpec(name));
   SPAR_ASSIGN_OR_RETURN(auto player,
-                        NewAlphaBetaPlayer(name, *game_, spec.depth));
+                        engine::NewAlphaBetaPlayer(name, *game_, spec.depth));
   return Anchor{std::move(player)};
 }
 
-}  // namespace spar
+}  // namespace spar::evaluator

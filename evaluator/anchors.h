@@ -12,12 +12,12 @@
 #include "games/game.h"
 #include "rpc/connection.h"
 
-namespace spar {
+namespace spar::evaluator {
 
 struct Anchor {
-  std::shared_ptr<const Player> player;
+  std::shared_ptr<const engine::Player> player;
   // Counts its stopped games. Without one they are played to the end.
-  std::shared_ptr<const Adjudicator> judge = nullptr;
+  std::shared_ptr<const engine::Adjudicator> judge = nullptr;
   // What tells its player from any other, as of now.
   std::function<std::string()> identity = [] { return std::string(); };
 };
@@ -36,7 +36,7 @@ class Anchors {
                                       std::shared_ptr<const Game> game);
 
   // Tells the learner which they are, and who plays them now.
-  void Announce(Connection& learner) const;
+  void Announce(rpc::Connection& learner) const;
 
   // One of its own or a built-in baseline. Any other name is refused.
   absl::StatusOr<Anchor> Find(const std::string& name) const;
@@ -46,6 +46,6 @@ class Anchors {
   std::map<std::string, Anchor> own_;
 };
 
-}  // namespace spar
+}  // namespace spar::evaluator
 
 #endif  // SPAR_EVALUATOR_ANCHORS_H_

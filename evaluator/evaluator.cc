@@ -12,7 +12,7 @@
 #include "games/registry.h"
 #include "rpc/connection.h"
 
-namespace spar {
+namespace spar::evaluator {
 namespace {
 
 void WarnOfIdleAnchors(const EvaluatorOptions& options,
@@ -27,8 +27,8 @@ void WarnOfIdleAnchors(const EvaluatorOptions& options,
 
 absl::Status JoinAndPlay(const EvaluatorOptions& options, CoreBudget& budget,
                          const std::stop_token& stop) {
-  Connection learner(options.learner, v1::ROLE_EVALUATOR, options.log,
-                     options.credentials, options.counts);
+  rpc::Connection learner(options.learner, v1::ROLE_EVALUATOR, options.log,
+                          options.credentials, options.counts);
   SPAR_ASSIGN_OR_RETURN(const v1::Config config, learner.Join(stop));
   SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(config.game()));
   SPAR_ASSIGN_OR_RETURN(const Anchors anchors,
@@ -62,4 +62,4 @@ absl::Status RunEvaluator(const EvaluatorOptions& options, CoreBudget& budget,
   return absl::IsCancelled(status) ? absl::OkStatus() : status;
 }
 
-}  // namespace spar
+}  // namespace spar::evaluator

@@ -17,12 +17,12 @@
 #include "rpc/credentials.h"
 #include "rpc/worker_counts.h"
 
-namespace spar {
+namespace spar::evaluator {
 
 struct EvaluatorOptions {
   std::string learner;  // HOST:PORT, or @FILE for a file that holds that.
-  std::optional<Credentials> credentials;
-  BackendOptions backend;
+  std::optional<rpc::Credentials> credentials;
+  net::BackendOptions backend;
   int threads = 1;  // Each plays its own share of a match.
   // The share of those threads' time that rating games may take. Unset, it is
   // the run's rating.compute_share.
@@ -32,7 +32,8 @@ struct EvaluatorOptions {
   absl::Duration baseline_pair_time = kBaselinePairTime;  // As for RunRater.
   // Is told of connections and verdicts. Several threads call it.
   std::function<void(std::string_view)> log = [](std::string_view) {};
-  std::shared_ptr<WorkerCounts> counts = std::make_shared<WorkerCounts>();
+  std::shared_ptr<rpc::WorkerCounts> counts =
+      std::make_shared<rpc::WorkerCounts>();
 };
 
 // Plays a learner's gate matches as urgent work within the budget, and its
@@ -41,6 +42,6 @@ struct EvaluatorOptions {
 absl::Status RunEvaluator(const EvaluatorOptions& options, CoreBudget& budget,
                           std::stop_token stop);
 
-}  // namespace spar
+}  // namespace spar::evaluator
 
 #endif  // SPAR_EVALUATOR_EVALUATOR_H_

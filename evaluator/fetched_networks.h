@@ -13,14 +13,14 @@
 #include "net/backends/select/load_network.h"
 #include "rpc/connection.h"
 
-namespace spar {
+namespace spar::evaluator {
 
 // What the parts of an evaluator share, once it has joined a run.
 struct Workplace {
-  Connection& learner;
+  rpc::Connection& learner;
   CoreBudget& budget;
   std::shared_ptr<const Game> game;
-  BackendOptions backend;
+  net::BackendOptions backend;
 };
 
 // The learner's networks that were used last, ready to play. For one thread.
@@ -31,15 +31,14 @@ class FetchedNetworks {
       : place_(place), priority_(priority), capacity_(capacity) {}
 
   // kNotFound if the learner no longer has the model.
-  absl::StatusOr<std::unique_ptr<Player>> PlayerOf(const v1::ModelInfo& info,
-                                                   int visits,
-                                                   const std::stop_token& stop);
+  absl::StatusOr<std::unique_ptr<engine::Player>> PlayerOf(
+      const v1::ModelInfo& info, int visits, const std::stop_token& stop);
 
   // Whether the last one does its work outside the calling thread.
   bool asynchronous() const;
 
  private:
-  using Entry = std::pair<uint64_t, std::shared_ptr<const Network>>;
+  using Entry = std::pair<uint64_t, std::shared_ptr<const net::Network>>;
 
   absl::Status Fetch(const v1::ModelInfo& info, const std::stop_token& stop);
 
@@ -49,6 +48,6 @@ class FetchedNetworks {
   std::list<Entry> networks_;  // By ID, the latest first.
 };
 
-}  // namespace spar
+}  // namespace spar::evaluator
 
 #endif  // SPAR_EVALUATOR_FETCHED_NETWORKS_H_

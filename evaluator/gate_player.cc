@@ -13,7 +13,7 @@
 #include "rating/points.h"
 #include "rating/sprt.h"
 
-namespace spar {
+namespace spar::evaluator {
 namespace {
 
 // Reports also renew the leases, and tell whether the match is still open.
@@ -21,24 +21,25 @@ constexpr absl::Duration kReportInterval = absl::Milliseconds(250);
 // The moves of a match's first few pairs are reported, for people to look at.
 constexpr int kPairsShown = 4;
 
-PointSums SumsOf(const v1::PointTotals& totals) {
+rating::PointSums SumsOf(const v1::PointTotals& totals) {
   return {totals.pairs(), totals.sum(), totals.sum_of_squares()};
 }
 
 v1::Verdict VerdictOn(const v1::GateConfig& gate,
                       const v1::MatchTotals& totals) {
   if (!totals.open()) return v1::VERDICT_UNSPECIFIED;
-  const Sprt test = {.elo0 = gate.elo0(),
-                     .elo1 = gate.elo1(),
-                     .alpha = gate.alpha(),
-                     .beta = gate.beta(),
-                     .max_pairs = gate.max_pairs()};
-  const SprtVerdict verdict = totals.has_points()
-                                  ? Judge(test, SumsOf(totals.points()))
-                                  : Judge(test, totals.pairs());
-  if (verdict == SprtVerdict::kUndecided) return v1::VERDICT_UNSPECIFIED;
-  return verdict == SprtVerdict::kPass ? v1::VERDICT_PROMOTED
-                                       : v1::VERDICT_REJECTED;
+  const rating::Sprt test = {.elo0 = gate.elo0(),
+                             .elo1 = gate.elo1(),
+                             .alpha = gate.alpha(),
+                             .beta = gate.beta(),
+                             .max_pairs = gate.max_pairs()};
+  const rating::SprtVerdict verdict =
+      totals.has_points() ? rating::Judge(test, SumsOf(totals.points()))
+                          : rating::Judge(test, totals.pairs());
+  if (verdict == rating::SprtVerdict::kUndecided)
+    return v1::VERDICT_UNSPECIFIED;
+  return verdict == rating::SprtVerdict::kPass ? v1::VERDICT_PROMOTED
+                                               : v1::VERDICT_REJECTED;
 }
 
 void AddMoves(const PairReport& pair, v1::PairResult& result) {
@@ -103,7 +104,8 @@ class GatePlayer {
   }
 
   absl::Status PlayPairs(const v1::LeasePairsReply& lease,
-                         const Player& candidate, const Player& opponent,
+                         const engine::Player& candidate,
+                         const engine::Player& opponent,
                          const std::stop_token& stop) {
     const int pairs = lease.pairs_size();
     const int threads = std::min(threads_, pairs);
@@ -155,7 +157,8 @@ class GatePlayer {
       log_(absl::StrFormat(
           "match %d: %s, with %.1f%% over %d games", match.id(),
           verdict == v1::VERDICT_PROMOTED ? "promoted" : "rejected",
-          100 * EstimateElo(totals.pairs()).score, 2 * Total(totals.pairs())));
+          100 * rating::EstimateElo(totals.pairs()).score,
+          2 * rating::Total(totals.pairs())));
     }
     return reply.totals().open();
   }
@@ -181,4 +184,4 @@ absl::Status PlayGateMatches(const Workplace& place, const v1::GateConfig& gate,
   return GatePlayer(place, threads, log).Run(gate, stop);
 }
 
-}  // namespace spar
+}  // namespace spar::evaluator

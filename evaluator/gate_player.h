@@ -9,7 +9,7 @@
 #include "evaluator/fetched_networks.h"
 #include "proto/config.pb.h"
 
-namespace spar {
+namespace spar::evaluator {
 
 // Pairs are played in rounds, each one batch of games on each thread. Longer
 // rounds evaluate faster, and play on further past a verdict.
@@ -22,6 +22,6 @@ absl::Status PlayGateMatches(const Workplace& place, const v1::GateConfig& gate,
                              const std::function<void(std::string_view)>& log,
                              const std::stop_token& stop);
 
-}  // namespace spar
+}  // namespace spar::evaluator
 
 #endif  // SPAR_EVALUATOR_GATE_PLAYER_H_

@@ -5,7 +5,7 @@
 #include "games/game.h"
 #include "proto/service.pb.h"
 
-namespace spar {
+namespace spar::evaluator {
 
 // A pair as the learner hears of it.
 inline v1::PairResult PairResultOf(const Game& game, const PairReport& pair) {
@@ -21,6 +21,6 @@ inline v1::PairResult PairResultOf(const Game& game, const PairReport& pair) {
   return result;
 }
 
-}  // namespace spar
+}  // namespace spar::evaluator
 
 #endif  // SPAR_EVALUATOR_PAIR_RESULT_H_

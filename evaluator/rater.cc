@@ -16,7 +16,7 @@
 #include "net/backends/gpu.h"
 #include "rpc/transport.h"
 
-namespace spar {
+namespace spar::evaluator {
 namespace {
 
 constexpr absl::Duration kIdleRest = absl::Milliseconds(500);
@@ -53,7 +53,7 @@ void AddPair(const Game& game, const PairReport& pair,
     sound = false;
     report.set_forfeits(report.forfeits() + 1);
     report.set_failure(
-        Printable("a forfeit: " + each.forfeit_cause, kFailureBytes));
+        rpc::Printable("a forfeit: " + each.forfeit_cause, rpc::kFailureBytes));
   }
   if (sound) *report.add_results() = PairResultOf(game, pair);
 }
@@ -78,10 +78,11 @@ class Rater {
     report.set_bout_id(lease.bout().id());
     const absl::StatusOr<Work> work = PlayInTime(lease.bout(), report, stop);
     if (stop.stop_requested()) return absl::CancelledError("stopped");
-    if (IsGpuFailure(work.status())) return work.status();
+    if (net::IsGpuFailure(work.status())) return work.status();
     // The message may hold any bytes, which a Protobuf string may not.
     if (!work.ok())
-      report.set_failure(Printable(work.status().message(), kFailureBytes));
+      report.set_failure(
+          rpc::Printable(work.status().message(), rpc::kFailureBytes));
 
     // The wait for a program that hung is not counted as work.
     const bool elsewhere =
@@ -91,7 +92,8 @@ class Rater {
     if (work.ok() && lease.bout().has_network() && report.results_size() > 0)
       network_pair_time_ = absl::Seconds(cost) / report.results_size();
     // An outside engine reads its files afresh for each bout.
-    if (lease.bout().has_anchor() && !IsBuiltInAnchor(lease.bout().anchor()))
+    if (lease.bout().has_anchor() &&
+        !configs::IsBuiltInAnchor(lease.bout().anchor()))
       anchors_.Announce(place_.learner);
     SPAR_RETURN_IF_ERROR(place_.learner.ReportBout(std::move(report), stop));
     // The learner rests an anchor that overran. Other bouts need not wait too.
@@ -112,7 +114,8 @@ class Rater {
 
   absl::Duration TimeLimitOf(const v1::Bout& bout) const {
     if (!bout.has_anchor()) return absl::InfiniteDuration();
-    const int factor = IsBuiltInAnchor(bout.anchor()) ? 1 : kOwnAnchorFactor;
+    const int factor =
+        configs::IsBuiltInAnchor(bout.anchor()) ? 1 : kOwnAnchorFactor;
     return bout.pairs() * std::max(factor * baseline_pair_time_,
                                    kNetworkPairFactor * network_pair_time_);
   }
@@ -197,4 +200,4 @@ absl::Status RunRater(const Workplace& place, const Anchors& anchors,
   return absl::OkStatus();
 }
 
-}  // namespace spar
+}  // namespace spar::evaluator

@@ -8,7 +8,7 @@
 #include "evaluator/anchors.h"
 #include "evaluator/fetched_networks.h"
 
-namespace spar {
+namespace spar::evaluator {
 
 inline constexpr absl::Duration kBaselinePairTime = absl::Seconds(20);
 
@@ -22,6 +22,6 @@ absl::Status RunRater(const Workplace& place, const Anchors& anchors,
                       double share, const std::stop_token& stop,
                       absl::Duration baseline_pair_time = kBaselinePairTime);
 
-}  // namespace spar
+}  // namespace spar::evaluator
 
 #endif  // SPAR_EVALUATOR_RATER_H_

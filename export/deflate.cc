@@ -4,7 +4,7 @@
 
 #include <limits>
 
-namespace spar {
+namespace spar::exports {
 
 absl::StatusOr<std::string> Deflate(std::string_view bytes, Wrapping wrapping) {
   if (bytes.size() > std::numeric_limits<int>::max())
@@ -30,4 +30,4 @@ absl::StatusOr<std::string> Deflate(std::string_view bytes, Wrapping wrapping) {
   return packed;
 }
 
-}  // namespace spar
+}  // namespace spar::exports

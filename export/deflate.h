@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 
-namespace spar {
+namespace spar::exports {
 
 enum class Wrapping : uint8_t {
   kNone,  // As in a ZIP archive.
@@ -17,6 +17,6 @@ enum class Wrapping : uint8_t {
 // Compresses `bytes`, which must be under 2 GiB.
 absl::StatusOr<std::string> Deflate(std::string_view bytes, Wrapping wrapping);
 
-}  // namespace spar
+}  // namespace spar::exports
 
 #endif  // SPAR_EXPORT_DEFLATE_H_

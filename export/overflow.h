@@ -7,14 +7,14 @@
 #include "base/status.h"
 #include "net/model/tensor_checks.h"
 
-namespace spar {
+namespace spar::exports {
 
 // A model's weights are finite, but what is computed from them need not be.
 inline absl::Status CheckNoOverflow(std::span<const float> computed) {
-  if (AreFinite(computed)) return absl::OkStatus();
+  if (net::AreFinite(computed)) return absl::OkStatus();
   return BadInput("the network's weights are so large that they overflow");
 }
 
-}  // namespace spar
+}  // namespace spar::exports
 
 #endif  // SPAR_EXPORT_OVERFLOW_H_

@@ -7,7 +7,7 @@
 
 #include "base/encoding.h"
 
-namespace spar {
+namespace spar::exports {
 
 // Appends positions as other programs take them: a byte of 0 or 1 for each
 // plane, row and column, in that order.
@@ -22,6 +22,6 @@ inline void AppendPlanes(const Encoding& encoding,
   }
 }
 
-}  // namespace spar
+}  // namespace spar::exports
 
 #endif  // SPAR_EXPORT_PLANES_H_

@@ -7,7 +7,7 @@
 #include "configs/run_config.h"
 #include "google/protobuf/text_format.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 using google::protobuf::FieldDescriptor;
@@ -61,22 +61,24 @@ void AddDifferences(const Message& before, const Message& after,
 }
 
 // Empty if the settings do not fit it.
-std::string ConfigAfter(ConfigDraft draft,
+std::string ConfigAfter(configs::ConfigDraft draft,
                         std::span<const std::string> settings) {
   for (const std::string& setting : settings) {
     if (!draft.Set(setting).ok()) return "";
   }
   const auto config = draft.Finish();
-  return config.ok() ? FormatConfig(*config) : "";
+  return config.ok() ? configs::FormatConfig(*config) : "";
 }
 
 }  // namespace
 
 absl::StatusOr<std::vector<std::string>> FindConfigEdits(
-    const RunFolder& folder, ConfigDraft file,
+    const RunFolder& folder, configs::ConfigDraft file,
     std::span<const std::string> past, std::span<const std::string> later) {
-  SPAR_ASSIGN_OR_RETURN(const ConfigDraft stored, ReadDraft(folder.config()));
-  absl::StatusOr<v1::Config> before = StoredConfig(folder.config_source());
+  SPAR_ASSIGN_OR_RETURN(const configs::ConfigDraft stored,
+                        configs::ReadDraft(folder.config()));
+  absl::StatusOr<v1::Config> before =
+      configs::StoredConfig(folder.config_source());
   const bool has_copy = before.ok();
   if (!has_copy) {
     before = stored.Finish();
@@ -92,11 +94,11 @@ absl::StatusOr<std::vector<std::string>> FindConfigEdits(
   std::erase_if(edits, [&](const std::string& edit) {
     if (!has_copy && !file.SpellsOut(edit.substr(0, edit.find('='))))
       return true;
-    ConfigDraft edited = stored;
+    configs::ConfigDraft edited = stored;
     return !unedited.empty() && edited.Set(edit).ok() &&
            ConfigAfter(edited, later) == unedited;
   });
   return edits;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

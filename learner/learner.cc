@@ -22,7 +22,7 @@
 #include "net/model/model_file.h"
 #include "rpc/transport.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 // How soon an idle learner notices a stop or a limit.
@@ -170,8 +170,9 @@ absl::Status Learner::Recover(absl::Status status) {
 absl::Status Learner::GrowIfDue() {
   const int stage = StageAt(run_->config, run_->ingester->totals().games);
   if (std::exchange(stage_, stage) == stage) return absl::OkStatus();
-  const Architecture present = run_->training->architecture();
-  const Architecture wanted = ArchitectureOf(run_->config.networks(stage));
+  const net::Architecture present = run_->training->architecture();
+  const net::Architecture wanted =
+      configs::ArchitectureOf(run_->config.networks(stage));
   if (wanted == present) return absl::OkStatus();
   absl::Status status =
       CheckNetworkFits(run_->config, wanted, options_.resources);
@@ -190,12 +191,12 @@ absl::Status Learner::GrowIfDue() {
 }
 
 absl::Status Learner::TakeSnapshot() {
-  SPAR_ASSIGN_OR_RETURN(Model model,
+  SPAR_ASSIGN_OR_RETURN(net::Model model,
                         run_->training->Snapshot(run_->ingester->window()));
   const int64_t steps = run_->training->progress().steps();
   model.origin = FormatProvenance(
       {run_->database->run_id(), run_->ingester->totals().games, steps});
-  newest_ = run_->model_cache.Add(SerializeModel(model), steps);
+  newest_ = run_->model_cache.Add(net::SerializeModel(model), steps);
   OfferToActors();
   return absl::OkStatus();
 }
@@ -247,13 +248,13 @@ absl::Status Learner::KeepRecords() {
 }
 
 absl::Status Learner::SaveCheckpoint() {
-  SPAR_ASSIGN_OR_RETURN(const Model model,
+  SPAR_ASSIGN_OR_RETURN(const net::Model model,
                         run_->training->Snapshot(run_->ingester->window()));
   v1::Checkpoint checkpoint;
   checkpoint.set_seconds(run_->Age());
   checkpoint.set_rejected_games(run_->ingester->rejected());
   *checkpoint.mutable_progress() = run_->training->progress();
-  checkpoint.set_model(SerializeModel(model));
+  checkpoint.set_model(net::SerializeModel(model));
   SPAR_ASSIGN_OR_RETURN(*checkpoint.mutable_trainer(),
                         run_->training->SaveTrainer());
   checkpoint.mutable_setbacks()->Assign(run_->setbacks.begin(),
@@ -296,7 +297,7 @@ absl::Status Learner::AwaitFinalVerdict(const std::stop_token& stop) {
 
 void Learner::AwaitLastGames(int own_actors) const {
   if (run_->registry.Count(v1::ROLE_ACTOR, run_->Age()) <= own_actors) return;
-  const absl::Time limit = absl::Now() + kLongestFarewell;
+  const absl::Time limit = absl::Now() + rpc::kLongestFarewell;
   absl::SleepFor(kLastCall);
   while (server_->HasBacklog() && absl::Now() < limit)
     absl::SleepFor(kPatience);
@@ -312,4 +313,4 @@ double Learner::SecondsLeft() const {
   return std::max(options_.limits.seconds - run_->SecondsSpent(), 0.0);
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -13,7 +13,7 @@
 #include "learner/training/rollbacks.h"
 #include "proto/service.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 struct ModelFile;
 struct OpenRun;
@@ -82,6 +82,6 @@ class Learner {
   double last_metrics_ = 0;
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_LEARNER_H_

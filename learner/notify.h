@@ -4,11 +4,11 @@
 #include <functional>
 #include <string_view>
 
-namespace spar {
+namespace spar::learner {
 
 // Tells the user of something that is not an error. Any thread may call it.
 using Notify = std::function<void(std::string_view line)>;
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_NOTIFY_H_

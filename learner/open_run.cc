@@ -22,7 +22,7 @@
 #include "learner/training/memory_check.h"
 #include "learner/training/starting_point.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 // Locks a run that exists, and writes nothing where there is none yet.
@@ -181,4 +181,4 @@ v1::RunStatus OpenRun::Describe() {
   return status;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

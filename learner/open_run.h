@@ -21,7 +21,7 @@
 #include "learner/storage/run_lock.h"
 #include "learner/training/training.h"
 
-namespace spar {
+namespace spar::learner {
 
 // A run that this process has locked and read: the parts that the training loop
 // and the service share.
@@ -61,6 +61,6 @@ struct OpenRun {
   std::atomic<bool> trained = false;  // Only the final match is left.
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_OPEN_RUN_H_

@@ -15,7 +15,7 @@
 #include "learner/notify.h"
 #include "rpc/credentials.h"
 
-namespace spar {
+namespace spar::learner {
 
 // When the learner stops by itself.
 struct RunLimits {
@@ -45,11 +45,11 @@ struct LearnerOptions {
 
   std::string listen = "127.0.0.1:0";  // Port 0 is any free one.
   bool insecure = false;  // Lets anyone in, also from beyond loopback.
-  std::optional<Credentials> credentials;  // Let their holders in.
+  std::optional<rpc::Credentials> credentials;  // Let their holders in.
 
   Notify notify = [](std::string_view) {};
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_OPTIONS_H_

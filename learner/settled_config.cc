@@ -14,25 +14,27 @@
 #include "learner/training/schedule.h"
 #include "net/backends/torch/devices.h"
 
-namespace spar {
+namespace spar::learner {
 
 absl::StatusOr<SettledConfig> SettledConfig::ForNewRun(
     const LearnerOptions& options) {
   SettledConfig settled(options);
   SPAR_RETURN_IF_ERROR(settled.ReadSource());
-  SPAR_ASSIGN_OR_RETURN(const std::optional<Gpu> gpu,
-                        FindGpu(options.resources.device));
-  if (const std::optional<std::string> larger = GpuConfigFor(options.config);
+  SPAR_ASSIGN_OR_RETURN(const std::optional<net::Gpu> gpu,
+                        net::FindGpu(options.resources.device));
+  if (const std::optional<std::string> larger =
+          configs::GpuConfigFor(options.config);
       gpu && larger) {
     std::vector<std::string> settings = options.settings;
     settings.insert(settings.begin(), "game=" + options.config);
-    SPAR_ASSIGN_OR_RETURN(settled.config_, NewRunConfig(*larger, settings));
+    SPAR_ASSIGN_OR_RETURN(settled.config_,
+                          configs::NewRunConfig(*larger, settings));
     options.notify(absl::StrCat(options.config, " takes the sizes of ", *larger,
                                 ", to suit ", gpu->name));
   } else {
     SPAR_ASSIGN_OR_RETURN(
-        settled.config_,
-        NewRunConfig(options.config, options.settings, settled.source_));
+        settled.config_, configs::NewRunConfig(options.config, options.settings,
+                                               settled.source_));
   }
   settled.AddAnchors();
   return settled;
@@ -45,7 +47,8 @@ absl::StatusOr<SettledConfig> SettledConfig::ForResume(
   SPAR_RETURN_IF_ERROR(settled.ReadSource());
   SPAR_RETURN_IF_ERROR(settled.FindEdits(past));
   const auto with = [&](std::span<const std::string> settings) {
-    return ResumedConfig(stored, options.config, settings, settled.source_);
+    return configs::ResumedConfig(stored, options.config, settings,
+                                  settled.source_);
   };
   absl::StatusOr<v1::Config> config = with(settled.settings());
   if (!config.ok() && with(options.settings).ok())
@@ -60,11 +63,11 @@ absl::StatusOr<SettledConfig> SettledConfig::ForResume(
 // Only once, as it may be a pipe.
 absl::Status SettledConfig::ReadSource() {
   if (std::error_code ignored;
-      !IsConfigFile(options_.config) ||
+      !configs::IsConfigFile(options_.config) ||
       std::filesystem::equivalent(options_.config,
                                   RunFolder{options_.dir}.config(), ignored))
     return absl::OkStatus();
-  SPAR_ASSIGN_OR_RETURN(source_, ReadConfigText(options_.config));
+  SPAR_ASSIGN_OR_RETURN(source_, configs::ReadConfigText(options_.config));
   return absl::OkStatus();
 }
 
@@ -72,8 +75,8 @@ absl::Status SettledConfig::FindEdits(std::span<const std::string> past) {
   namespace fs = std::filesystem;
   if (!source_) return absl::OkStatus();
   const RunFolder folder = {options_.dir};
-  SPAR_ASSIGN_OR_RETURN(ConfigDraft file,
-                        ConfigDraft::Parse(*source_, options_.config));
+  SPAR_ASSIGN_OR_RETURN(configs::ConfigDraft file,
+                        configs::ConfigDraft::Parse(*source_, options_.config));
   SPAR_ASSIGN_OR_RETURN(edits_, FindConfigEdits(folder, std::move(file), past,
                                                 options_.settings));
   // With no copy to go by, it may be the run's own config that was edited.
@@ -102,18 +105,21 @@ std::vector<std::string> SettledConfig::settings() const {
   return all;
 }
 
-absl::Status SettledConfig::CheckEditsFit(const Architecture& present,
+absl::Status SettledConfig::CheckEditsFit(const net::Architecture& present,
                                           const Game& game) const {
   if (edits_.empty()) return absl::OkStatus();
   const RunFolder folder = {options_.dir};
-  SPAR_ASSIGN_OR_RETURN(const v1::Config before, StoredConfig(folder.config()));
+  SPAR_ASSIGN_OR_RETURN(const v1::Config before,
+                        configs::StoredConfig(folder.config()));
   SPAR_ASSIGN_OR_RETURN(const GameTotals totals,
                         GameLog::Count(FileSystem::Real(), folder.games()));
   const auto size_in = [&totals](const v1::Config& config) {
-    return ArchitectureOf(config.networks(StageAt(config, totals.games)));
+    return configs::ArchitectureOf(
+        config.networks(StageAt(config, totals.games)));
   };
   if (size_in(config_) == size_in(before)) return absl::OkStatus();
-  const absl::Status growth = CheckGrowth(present, size_in(config_), game);
+  const absl::Status growth =
+      configs::CheckGrowth(present, size_in(config_), game);
   return growth.ok() ? growth : RefuseEdit(growth);
 }
 
@@ -127,11 +133,11 @@ absl::Status SettledConfig::RefuseEdit(const absl::Status& cause) const {
 absl::Status SettledConfig::Store() const {
   const RunFolder folder = {options_.dir};
   SPAR_RETURN_IF_ERROR(
-      WriteFileAtomically(folder.config(), FormatConfig(config_)));
+      WriteFileAtomically(folder.config(), configs::FormatConfig(config_)));
   for (const std::string& edit : edits_)
     options_.notify(absl::StrCat(options_.config, " has changed: ", edit));
   return source_ ? WriteFileAtomically(folder.config_source(), *source_)
                  : absl::OkStatus();
 }
 
-}  // namespace spar
+}  // namespace spar::learner

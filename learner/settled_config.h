@@ -11,7 +11,7 @@
 #include "net/model/architecture.h"
 #include "proto/config.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 // The config that a learner starts with: from its CONFIG and options, and from
 // the run if there is one.
@@ -27,7 +27,7 @@ class SettledConfig {
   std::vector<std::string> settings() const;
 
   // A network never shrinks, so an edit that asks for that is refused.
-  absl::Status CheckEditsFit(const Architecture& present,
+  absl::Status CheckEditsFit(const net::Architecture& present,
                              const Game& game) const;
 
   // Writes it to the run folder, and announces the edits.
@@ -47,6 +47,6 @@ class SettledConfig {
   std::vector<std::string> edits_;
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_SETTLED_CONFIG_H_

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-namespace spar {
+namespace spar::rating {
 
 int64_t Total(Counts counts) {
   return std::accumulate(counts.begin(), counts.end(), int64_t{0});
@@ -15,4 +15,4 @@ double PointsOfBin(Counts counts, size_t bin) {
   return (static_cast<double>(bin) - even) / GamesPerOutcome(counts);
 }
 
-}  // namespace spar
+}  // namespace spar::rating

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <span>
 
-namespace spar {
+namespace spar::rating {
 
 // A player's losses, draws and wins.
 using GameCounts = std::array<int64_t, 3>;
@@ -34,6 +34,6 @@ inline double ScoreOfBin(Counts counts, size_t bin) {
   return ScoreOfPoints(PointsOfBin(counts, bin));
 }
 
-}  // namespace spar
+}  // namespace spar::rating
 
 #endif  // SPAR_RATING_COUNTS_H_

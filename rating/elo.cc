@@ -7,7 +7,7 @@
 
 #include "rating/likelihood.h"
 
-namespace spar {
+namespace spar::rating {
 namespace {
 
 // Below this many games or pairs, superiority comes from the exact likelihood.
@@ -197,4 +197,4 @@ EloEstimate EstimateElo(Counts counts, Stopping stopping) {
   return WithErrors(estimate);
 }
 
-}  // namespace spar
+}  // namespace spar::rating

@@ -5,7 +5,7 @@
 
 #include "rating/counts.h"
 
-namespace spar {
+namespace spar::rating {
 
 // The share of the points that a player this much stronger is expected to win.
 double ScoreOfElo(double elo);
@@ -71,6 +71,6 @@ EloEstimate NormalEstimate(const ScoreSample& sample);
 // The least variance that so many results can vouch for.
 inline double LeastVariance(double size) { return 0.5 / (size + 2); }
 
-}  // namespace spar
+}  // namespace spar::rating
 
 #endif  // SPAR_RATING_ELO_H_

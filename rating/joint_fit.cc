@@ -12,7 +12,7 @@
 // graph of encounters. A run's graph is nearly a chain, on which the usual
 // fixed-point iterations crawl.
 
-namespace spar {
+namespace spar::rating {
 namespace {
 
 // The most by which one step may change the gap between two who met, in logits.
@@ -137,4 +137,4 @@ JointFit FitWithoutBias(int players, std::span<const Encounter> encounters) {
   return fit;
 }
 
-}  // namespace spar
+}  // namespace spar::rating

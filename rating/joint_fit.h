@@ -7,7 +7,7 @@
 
 #include "rating/laplacian.h"
 
-namespace spar {
+namespace spar::rating {
 
 // The games between two players, who are numbered from 0.
 struct Encounter {
@@ -35,6 +35,6 @@ struct JointFit {
 // shares them among the encounters by how much rests on each.
 JointFit FitWithoutBias(int players, std::span<const Encounter> encounters);
 
-}  // namespace spar
+}  // namespace spar::rating
 
 #endif  // SPAR_RATING_JOINT_FIT_H_

@@ -7,7 +7,7 @@
 
 #include "rating/elo.h"
 
-namespace spar {
+namespace spar::rating {
 namespace {
 
 // The variance of a pair's score, as a share of that of one decisive game with
@@ -125,4 +125,4 @@ std::vector<std::optional<Rating>> JointRatings::GapsTo(
   return ratings;
 }
 
-}  // namespace spar
+}  // namespace spar::rating

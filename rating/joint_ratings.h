@@ -8,7 +8,7 @@
 #include "rating/joint_fit.h"
 #include "rating/points.h"
 
-namespace spar {
+namespace spar::rating {
 
 // The pairs of games between two players, who are numbered from 0.
 struct HeadToHead {
@@ -55,6 +55,6 @@ class JointRatings {
   JointFit fit_;
 };
 
-}  // namespace spar
+}  // namespace spar::rating
 
 #endif  // SPAR_RATING_JOINT_RATINGS_H_

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <set>
 
-namespace spar {
+namespace spar::rating {
 
 // Eliminates the node with the fewest links first, to keep the rest sparse.
 Laplacian::Laplacian(int nodes, std::span<const Link> links)
@@ -129,4 +129,4 @@ Laplacian::Inverse Laplacian::Invert() const {
   return inverse;
 }
 
-}  // namespace spar
+}  // namespace spar::rating

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-namespace spar {
+namespace spar::rating {
 
 // The equations of a network of conductors: at each node i, the sum over its
 // links of weight * (x[i] - x[j]) is load[i]. One node of each connected group
@@ -50,6 +50,6 @@ class Laplacian {
   std::vector<Column> columns_;  // By place.
 };
 
-}  // namespace spar
+}  // namespace spar::rating
 
 #endif  // SPAR_RATING_LAPLACIAN_H_

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-namespace spar {
+namespace spar::rating {
 namespace {
 
 using Values = std::vector<double>;  // One for each outcome.
@@ -102,4 +102,4 @@ double Likelihood::OfStandardScoreFrom(double t, double deviation) const {
   return total_ * Constrained(shares_, excess);
 }
 
-}  // namespace spar
+}  // namespace spar::rating

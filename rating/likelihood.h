@@ -5,7 +5,7 @@
 
 #include "rating/counts.h"
 
-namespace spar {
+namespace spar::rating {
 
 // How well a hypothesis about the mean score can explain some counts, when it
 // is given the distribution of outcomes that makes them most likely. These are
@@ -31,6 +31,6 @@ class Likelihood {
   double total_ = 0;
 };
 
-}  // namespace spar
+}  // namespace spar::rating
 
 #endif  // SPAR_RATING_LIKELIHOOD_H_

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace spar {
+namespace spar::rating {
 namespace {
 
 constexpr double kMostPoints = 3;
@@ -80,4 +80,4 @@ SprtVerdict Judge(const Sprt& test, const PointSums& points) {
   return points.sum >= 0 ? SprtVerdict::kPass : SprtVerdict::kFail;
 }
 
-}  // namespace spar
+}  // namespace spar::rating

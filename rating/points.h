@@ -7,7 +7,7 @@
 #include "rating/elo.h"
 #include "rating/sprt.h"
 
-namespace spar {
+namespace spar::rating {
 
 // A player's points per game in each pair of games, where games are played for
 // points and so have more results than a win and a loss.
@@ -62,6 +62,6 @@ double LogLikelihoodRatio(const Sprt& test, const PointSums& points);
 // Stops at a bound or at the cap, where the sign of the points decides.
 SprtVerdict Judge(const Sprt& test, const PointSums& points);
 
-}  // namespace spar
+}  // namespace spar::rating
 
 #endif  // SPAR_RATING_POINTS_H_

@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "rating/likelihood.h"
 
-namespace spar {
+namespace spar::rating {
 namespace {
 
 constexpr double kMaxElo = 1000;
@@ -134,4 +134,4 @@ std::string_view VerdictName(SprtVerdict verdict) {
   return verdict == SprtVerdict::kPass ? "pass" : "fail";
 }
 
-}  // namespace spar
+}  // namespace spar::rating

@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "rating/elo.h"
 
-namespace spar {
+namespace spar::rating {
 
 // The scale of a test's bounds.
 enum class EloModel : uint8_t {
@@ -68,6 +68,6 @@ SprtVerdict Judge(const Sprt& test, Counts counts);
 // "undecided", "pass" or "fail".
 std::string_view VerdictName(SprtVerdict verdict);
 
-}  // namespace spar
+}  // namespace spar::rating
 
 #endif  // SPAR_RATING_SPRT_H_

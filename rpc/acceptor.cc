@@ -14,7 +14,7 @@
 #include "base/clock.h"
 #include "base/local_peer.h"
 
-namespace spar {
+namespace spar::rpc {
 namespace {
 
 constexpr int kSocketFlags = SOCK_NONBLOCK | SOCK_CLOEXEC;
@@ -85,4 +85,4 @@ Acceptor::~Acceptor() {
   for (const pollfd& listener : listeners_) close(listener.fd);
 }
 
-}  // namespace spar
+}  // namespace spar::rpc

@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-namespace spar {
+namespace spar::rpc {
 
 // Takes the TCP connections to HOST:PORT, on every address that the host has,
 // for as long as it exists.
@@ -36,6 +36,6 @@ class Acceptor {
   std::jthread thread_;
 };
 
-}  // namespace spar
+}  // namespace spar::rpc
 
 #endif  // SPAR_RPC_ACCEPTOR_H_

@@ -9,7 +9,7 @@
 #include "absl/strings/strip.h"
 #include "base/files.h"
 
-namespace spar {
+namespace spar::rpc {
 namespace {
 
 constexpr int kMaxAddressBytes = 1024;
@@ -74,4 +74,4 @@ absl::StatusOr<std::string> ResolveAddress(std::string_view address) {
   return CheckHostAndPort(address, "");
 }
 
-}  // namespace spar
+}  // namespace spar::rpc

@@ -16,7 +16,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 
-namespace spar {
+namespace spar::rpc {
 namespace {
 
 // For machines whose clocks are behind.
@@ -208,4 +208,4 @@ bool AreSameSecret(std::string_view a, std::string_view b) {
          CRYPTO_memcmp(a.data(), b.data(), a.size()) == 0;
 }
 
-}  // namespace spar
+}  // namespace spar::rpc

@@ -9,7 +9,7 @@
 
 // All of Spar's cryptography that gRPC does not do for it.
 
-namespace spar {
+namespace spar::rpc {
 
 // A random token, and an authority that signs one learner's certificate and
 // whose key is then forgotten. They hold for ten years.
@@ -22,6 +22,6 @@ absl::Status CheckCertificates(const Credentials& credentials,
 // Its time does not depend on where the two differ.
 bool AreSameSecret(std::string_view a, std::string_view b);
 
-}  // namespace spar
+}  // namespace spar::rpc
 
 #endif  // SPAR_RPC_CERTIFICATES_H_

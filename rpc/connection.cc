@@ -11,7 +11,7 @@
 #include "base/status.h"
 #include "rpc/retrying_client.h"
 
-namespace spar {
+namespace spar::rpc {
 namespace {
 
 using Stub = RetryingClient::Stub;
@@ -215,4 +215,4 @@ absl::StatusOr<v1::RunStatus> Connection::GetStatus(
   return Call(*client_, &Stub::GetStatus, v1::GetStatusRequest(), stop);
 }
 
-}  // namespace spar
+}  // namespace spar::rpc

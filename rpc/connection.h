@@ -16,7 +16,7 @@
 #include "rpc/credentials.h"
 #include "rpc/worker_counts.h"
 
-namespace spar {
+namespace spar::rpc {
 
 class RetryingClient;
 
@@ -83,6 +83,6 @@ class Connection {
   v1::Caller caller_ ABSL_GUARDED_BY(mutex_);
 };
 
-}  // namespace spar
+}  // namespace spar::rpc
 
 #endif  // SPAR_RPC_CONNECTION_H_

@@ -17,7 +17,7 @@
 #include "base/status.h"
 #include "rpc/certificates.h"
 
-namespace spar {
+namespace spar::rpc {
 namespace {
 
 constexpr int kMaxCredentialBytes = 64 << 10;
@@ -130,4 +130,4 @@ absl::StatusOr<bool> EnsureCredentials(const Path& dir) {
   return true;
 }
 
-}  // namespace spar
+}  // namespace spar::rpc

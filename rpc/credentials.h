@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "base/files.h"
 
-namespace spar {
+namespace spar::rpc {
 
 // The name in a learner's certificate, whatever its host is called.
 inline constexpr const char* kLearnerName = "spar-learner";
@@ -31,6 +31,6 @@ absl::StatusOr<Credentials> ReadCredentials(const Path& dir,
 // whether it made them. It never replaces a file.
 absl::StatusOr<bool> EnsureCredentials(const Path& dir);
 
-}  // namespace spar
+}  // namespace spar::rpc
 
 #endif  // SPAR_RPC_CREDENTIALS_H_

@@ -23,7 +23,7 @@
 #include "rpc/certificates.h"
 #include "rpc/transport.h"
 
-namespace spar {
+namespace spar::rpc {
 namespace {
 
 constexpr int kLeastPingIntervalMs = 1000;
@@ -263,4 +263,4 @@ absl::StatusOr<std::unique_ptr<Listener>> Listener::ForHealth(
   return listener;
 }
 
-}  // namespace spar
+}  // namespace spar::rpc

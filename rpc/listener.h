@@ -14,7 +14,7 @@ namespace grpc {
 class Service;
 }  // namespace grpc
 
-namespace spar {
+namespace spar::rpc {
 
 // A gRPC server, which answers health checks from anybody. Destroying it
 // cancels the calls in progress, and waits for their ends. Thread-safe.
@@ -42,6 +42,6 @@ class Listener {
   virtual void SetReady() = 0;
 };
 
-}  // namespace spar
+}  // namespace spar::rpc
 
 #endif  // SPAR_RPC_LISTENER_H_

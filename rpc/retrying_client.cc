@@ -12,7 +12,7 @@
 #include "rpc/address.h"
 #include "rpc/transport.h"
 
-namespace spar {
+namespace spar::rpc {
 namespace {
 
 constexpr absl::Duration kPushBackNoticeInterval = absl::Minutes(1);
@@ -171,4 +171,4 @@ void RetryingClient::NotePushBack() {
                     " has more games than it can take; holding ours back"));
 }
 
-}  // namespace spar
+}  // namespace spar::rpc

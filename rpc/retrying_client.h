@@ -20,7 +20,7 @@
 #include "rpc/credentials.h"
 #include "rpc/worker_counts.h"
 
-namespace spar {
+namespace spar::rpc {
 
 // The pauses between the attempts at one call. They grow, and each is from half
 // to one and a half times its mean, so that workers do not return all at once.
@@ -105,6 +105,6 @@ class RetryingClient {
   absl::Time told_of_push_back_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
 };
 
-}  // namespace spar
+}  // namespace spar::rpc
 
 #endif  // SPAR_RPC_RETRYING_CLIENT_H_

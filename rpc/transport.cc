@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace spar {
+namespace spar::rpc {
 
 void AllowManyConnections() {
   // Some containers allow a billion, which programs that we start would try to
@@ -17,4 +17,4 @@ void AllowManyConnections() {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
-}  // namespace spar
+}  // namespace spar::rpc

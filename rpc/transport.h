@@ -10,7 +10,7 @@
 
 // What both ends of a connection go by.
 
-namespace spar {
+namespace spar::rpc {
 
 inline constexpr int kMaxMessageBytes = 16 << 20;
 // A worker pings a learner that has been silent for this long, and gives the
@@ -41,6 +41,6 @@ inline std::string Printable(std::string_view text, size_t max_bytes) {
   return shown;
 }
 
-}  // namespace spar
+}  // namespace spar::rpc
 
 #endif  // SPAR_RPC_TRANSPORT_H_

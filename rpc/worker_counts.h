@@ -4,7 +4,7 @@
 #include <atomic>
 #include <cstdint>
 
-namespace spar {
+namespace spar::rpc {
 
 // What one worker has done since it started, for its metrics. Thread-safe.
 struct WorkerCounts {
@@ -31,6 +31,6 @@ struct WorkerCounts {
   Count verdicts = 0;
 };
 
-}  // namespace spar
+}  // namespace spar::rpc
 
 #endif  // SPAR_RPC_WORKER_COUNTS_H_

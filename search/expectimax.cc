@@ -12,7 +12,7 @@
 #include "search/mixture.h"
 #include "search/tree.h"
 
-namespace spar {
+namespace spar::search {
 namespace {
 
 // The plays that go on to a ply: so many at most, and no further behind the
@@ -36,7 +36,8 @@ void SortByUtility(std::span<RankedPlay> plays) {
 
 }  // namespace
 
-Expectimax::Expectimax(std::shared_ptr<const Game> game, const Network& network)
+Expectimax::Expectimax(std::shared_ptr<const Game> game,
+                       const net::Network& network)
     : game_(std::move(game)),
       batch_(game_, network),
       room_(game_->max_legal_moves()) {}
@@ -179,4 +180,4 @@ float Expectimax::UtilityFor(const State& state, const Outcome& outcome) const {
   return SignOf(state.turn()) * game_->RoundUtility(state, outcome);
 }
 
-}  // namespace spar
+}  // namespace spar::search

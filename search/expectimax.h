@@ -14,7 +14,7 @@
 #include "net/backends/backend.h"
 #include "search/leaf_batch.h"
 
-namespace spar {
+namespace spar::search {
 
 // The search stops at whichever comes first. A visit scores all the plays of
 // one throw.
@@ -44,7 +44,7 @@ struct RankedPlay {
 // that were near the best go on to the next ply. For one thread.
 class Expectimax {
  public:
-  Expectimax(std::shared_ptr<const Game> game, const Network& network);
+  Expectimax(std::shared_ptr<const Game> game, const net::Network& network);
 
   // All the plays of the side to move: those searched furthest first, and of
   // those the best first.
@@ -79,6 +79,6 @@ class Expectimax {
   ExpectimaxLimits cut_off_;  // Its deadline and stop, while Rank is deepening.
 };
 
-}  // namespace spar
+}  // namespace spar::search
 
 #endif  // SPAR_SEARCH_EXPECTIMAX_H_

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace spar {
+namespace spar::search {
 namespace {
 
 // The rest covers the lag between us and the referee.
@@ -90,4 +90,4 @@ absl::Duration GameClock::UnplannedLag() const {
          (moves_made_ + kMovesToLearnLag);
 }
 
-}  // namespace spar
+}  // namespace spar::search

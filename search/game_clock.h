@@ -3,7 +3,7 @@
 
 #include "absl/time/time.h"
 
-namespace spar {
+namespace spar::search {
 
 // Main time, and then Canadian overtime: each period is for so many moves.
 struct TimeControl {
@@ -49,6 +49,6 @@ class GameClock {
   absl::Duration unplanned_;  // What they have cost beyond budget and lag.
 };
 
-}  // namespace spar
+}  // namespace spar::search
 
 #endif  // SPAR_SEARCH_GAME_CLOCK_H_

@@ -8,7 +8,7 @@
 
 #include "search/mixture.h"
 
-namespace spar {
+namespace spar::search {
 namespace {
 
 constexpr float kVisitOffset = 50;  // The paper's c_visit.
@@ -211,4 +211,4 @@ Outcome GumbelSearch::Expected() {
   return mean;
 }
 
-}  // namespace spar
+}  // namespace spar::search

@@ -11,7 +11,7 @@
 #include "search/leaf_batch.h"
 #include "search/tree.h"
 
-namespace spar {
+namespace spar::search {
 
 struct GumbelBudget {
   int simulations = 0;  // With none, the move is drawn from the bare policy.
@@ -85,6 +85,6 @@ class GumbelSearch {
   std::vector<float> weights_;
 };
 
-}  // namespace spar
+}  // namespace spar::search
 
 #endif  // SPAR_SEARCH_GUMBEL_H_

@@ -9,7 +9,7 @@
 
 #include "base/status.h"
 
-namespace spar {
+namespace spar::search {
 namespace {
 
 // Rows `first` to `first + count` of a table that is stored row after row.
@@ -39,7 +39,8 @@ bool IsSaneScore(float score) { return std::abs(score) < 1e6F; }
 
 }  // namespace
 
-LeafBatch::LeafBatch(std::shared_ptr<const Game> game, const Network& network)
+LeafBatch::LeafBatch(std::shared_ptr<const Game> game,
+                     const net::Network& network)
     : game_(std::move(game)),
       encoding_(game_->encoding()),
       after_(game_->Start()),
@@ -99,7 +100,7 @@ absl::Status LeafBatch::Submit() {
   if (count == 0) return absl::OkStatus();
   evaluations_ += count;
   if (wants_ownership_) ownership_.resize(count * upright_.size());
-  const Inputs inputs = {
+  const net::Inputs inputs = {
       .count = count,
       .points = Rows(points_, encoding_.points(), 0, count),
       .globals = Rows(globals_, encoding_.globals, 0, count)};
@@ -112,7 +113,7 @@ absl::Status LeafBatch::Submit() {
 
 absl::Status LeafBatch::Collect() {
   SPAR_RETURN_IF_ERROR(backend_->Collect());
-  const Outputs outputs = std::exchange(submitted_, {});
+  const net::Outputs outputs = std::exchange(submitted_, {});
   if (AllFinite(outputs.policy) && AllFinite(outputs.outcomes) &&
       AllFinite(outputs.ownership) &&
       std::ranges::all_of(outputs.score, IsSaneScore))
@@ -147,4 +148,4 @@ Outcome LeafBatch::outcome(int slot) const {
                                            : Opposite(outcome, encoding_);
 }
 
-}  // namespace spar
+}  // namespace spar::search

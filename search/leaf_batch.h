@@ -10,17 +10,17 @@
 #include "games/game.h"
 #include "net/backends/backend.h"
 
-namespace spar {
+namespace spar::search {
 
 // Positions that any number of searches want from one network. Each round is:
 // every search queues, Evaluate, every search backs up. The next Add then
 // starts a new batch. For one thread.
 class LeafBatch {
  public:
-  LeafBatch(std::shared_ptr<const Game> game, const Network& network);
+  LeafBatch(std::shared_ptr<const Game> game, const net::Network& network);
 
   // Not between Submit and Collect.
-  void SetNetwork(const Network& network) {
+  void SetNetwork(const net::Network& network) {
     if (!backend_->TakeWeights(network)) backend_ = network.NewBackend();
   }
 
@@ -86,11 +86,11 @@ class LeafBatch {
   std::vector<float> outcomes_;
   std::vector<float> scores_;
   std::vector<float> ownership_;
-  Outputs submitted_;
+  net::Outputs submitted_;
   // Last, as it may be writing to the vectors until it is destroyed.
-  std::unique_ptr<Backend> backend_;
+  std::unique_ptr<net::Backend> backend_;
 };
 
-}  // namespace spar
+}  // namespace spar::search
 
 #endif  // SPAR_SEARCH_LEAF_BATCH_H_

@@ -3,7 +3,7 @@
 
 #include "games/game.h"
 
-namespace spar {
+namespace spar::search {
 
 // Adds one part to a weighted mean of outcomes.
 inline void AddShare(const Outcome& part, float share, Outcome& mean) {
@@ -12,6 +12,6 @@ inline void AddShare(const Outcome& part, float share, Outcome& mean) {
     mean.chances[i] += share * part.chances[i];
 }
 
-}  // namespace spar
+}  // namespace spar::search
 
 #endif  // SPAR_SEARCH_MIXTURE_H_

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace spar {
+namespace spar::search {
 namespace {
 
 // Shares of the usual time: before the speed is known well enough to stop on,
@@ -45,4 +45,4 @@ bool MoveTimer::GoOn(const PuctSearch& search, absl::Time now) {
   return lead <= visits_to_come;
 }
 
-}  // namespace spar
+}  // namespace spar::search

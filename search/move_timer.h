@@ -7,7 +7,7 @@
 #include "search/game_clock.h"
 #include "search/puct.h"
 
-namespace spar {
+namespace spar::search {
 
 // Decides when the search for one move has had enough of the clock.
 class MoveTimer {
@@ -26,6 +26,6 @@ class MoveTimer {
   std::optional<int> visits_kept_;  // From earlier searches.
 };
 
-}  // namespace spar
+}  // namespace spar::search
 
 #endif  // SPAR_SEARCH_MOVE_TIMER_H_

@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "games/game.h"
 
-namespace spar {
+namespace spar::search {
 
 // How self-play varies the start of its games.
 struct OddsOptions {
@@ -34,6 +34,6 @@ inline Odds DrawOdds(const OddsOptions& options, Random& random) {
   return odds;
 }
 
-}  // namespace spar
+}  // namespace spar::search
 
 #endif  // SPAR_SEARCH_ODDS_H_

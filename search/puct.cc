@@ -7,7 +7,7 @@
 #include <tuple>
 #include <utility>
 
-namespace spar {
+namespace spar::search {
 namespace {
 
 // Bounds the descents of one call that end without queueing a leaf.
@@ -102,4 +102,4 @@ Move PuctSearch::BestMove() const {
   return std::ranges::max_element(open, {}, merit)->move;
 }
 
-}  // namespace spar
+}  // namespace spar::search

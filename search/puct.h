@@ -12,7 +12,7 @@
 #include "search/leaf_batch.h"
 #include "search/tree.h"
 
-namespace spar {
+namespace spar::search {
 
 struct PuctOptions {
   float exploration = 1.1F;
@@ -82,6 +82,6 @@ class PuctSearch {
   Tree tree_;
 };
 
-}  // namespace spar
+}  // namespace spar::search
 
 #endif  // SPAR_SEARCH_PUCT_H_

@@ -6,7 +6,7 @@
 #include <span>
 #include <tuple>
 
-namespace spar {
+namespace spar::search {
 namespace {
 
 std::vector<RootMove::Step> LineFrom(const Tree& tree, const Edge& first) {
@@ -61,4 +61,4 @@ Outcome MoversOutcome(const Tree& tree, const Node& node) {
              : node.outcome;
 }
 
-}  // namespace spar
+}  // namespace spar::search

@@ -6,7 +6,7 @@
 #include "games/game.h"
 #include "search/puct.h"
 
-namespace spar {
+namespace spar::search {
 
 // What a search has found out about a move, for the side that would play it.
 // One with no visits has the outcome and utility of the position before it.
@@ -31,6 +31,6 @@ std::vector<RootMove> RootMovesOf(const PuctSearch& search);
 // A node's outcome, for the side to move at the root.
 Outcome MoversOutcome(const Tree& tree, const Node& node);
 
-}  // namespace spar
+}  // namespace spar::search
 
 #endif  // SPAR_SEARCH_ROOT_MOVES_H_

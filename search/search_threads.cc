@@ -11,7 +11,7 @@
 #include "absl/synchronization/mutex.h"
 #include "base/status.h"
 
-namespace spar {
+namespace spar::search {
 namespace {
 
 // Virtual loss does little harm while the leaves in flight are a small part of
@@ -120,7 +120,7 @@ class Crew {
 }  // namespace
 
 SearchThreads::SearchThreads(const std::shared_ptr<const Game>& game,
-                             const Network& network, int threads) {
+                             const net::Network& network, int threads) {
   batches_.reserve(threads);
   for (int i = 0; i < threads; ++i) batches_.emplace_back(game, network);
 }
@@ -135,4 +135,4 @@ absl::Status SearchThreads::Run(PuctSearch& search, int visits,
   return Crew(search, batches_, visits, go_on).Run();
 }
 
-}  // namespace spar
+}  // namespace spar::search

@@ -11,14 +11,14 @@
 #include "search/leaf_batch.h"
 #include "search/puct.h"
 
-namespace spar {
+namespace spar::search {
 
 // Several threads on one position. They take turns at the tree, and each
 // evaluates its own batch meanwhile. With one thread a seed fixes the result.
 class SearchThreads {
  public:
-  SearchThreads(const std::shared_ptr<const Game>& game, const Network& network,
-                int threads);
+  SearchThreads(const std::shared_ptr<const Game>& game,
+                const net::Network& network, int threads);
 
   absl::Status WarmUp();
 
@@ -32,6 +32,6 @@ class SearchThreads {
   std::vector<LeafBatch> batches_;  // One for each thread.
 };
 
-}  // namespace spar
+}  // namespace spar::search
 
 #endif  // SPAR_SEARCH_SEARCH_THREADS_H_

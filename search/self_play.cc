@@ -9,7 +9,7 @@
 #include "search/gumbel.h"
 #include "search/leaf_batch.h"
 
-namespace spar {
+namespace spar::search {
 namespace {
 
 constexpr int kMovesToDecide = 3;
@@ -163,7 +163,7 @@ struct SelfPlay::Group {
 };
 
 SelfPlay::SelfPlay(std::shared_ptr<const Game> game,
-                   const SelfPlayOptions& options, const Network& network,
+                   const SelfPlayOptions& options, const net::Network& network,
                    uint64_t seed)
     : game_(std::move(game)) {
   tables_.reserve(options.parallel_games);
@@ -174,7 +174,7 @@ SelfPlay::SelfPlay(std::shared_ptr<const Game> game,
 
 SelfPlay::~SelfPlay() = default;
 
-void SelfPlay::FormGroups(const Network& network) {
+void SelfPlay::FormGroups(const net::Network& network) {
   const size_t second = network.asynchronous() ? tables_.size() / 2 : 0;
   const size_t count = second > 0 ? 2 : 1;
   if (groups_.size() > count) groups_.pop_back();
@@ -184,7 +184,7 @@ void SelfPlay::FormGroups(const Network& network) {
   next_ = 0;
 }
 
-absl::Status SelfPlay::SetNetwork(const Network& network) {
+absl::Status SelfPlay::SetNetwork(const net::Network& network) {
   for (Group& group : groups_) {
     SPAR_RETURN_IF_ERROR(BackUp(group));
     group.batch.SetNetwork(network);
@@ -213,4 +213,4 @@ absl::Status SelfPlay::BackUp(Group& group) {
   return absl::OkStatus();
 }
 
-}  // namespace spar
+}  // namespace spar::search

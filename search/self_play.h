@@ -10,7 +10,7 @@
 #include "net/backends/backend.h"
 #include "search/odds.h"
 
-namespace spar {
+namespace spar::search {
 
 struct SelfPlayOptions {
   int parallel_games = 32;  // And so the leaves in flight.
@@ -64,11 +64,11 @@ struct PlayedGame {
 class SelfPlay {
  public:
   SelfPlay(std::shared_ptr<const Game> game, const SelfPlayOptions& options,
-           const Network& network, uint64_t seed);
+           const net::Network& network, uint64_t seed);
   ~SelfPlay();
 
   // Games in progress go on with the new network.
-  absl::Status SetNetwork(const Network& network);
+  absl::Status SetNetwork(const net::Network& network);
 
   // Builds one batch and backs up one, and returns the games that ended.
   absl::StatusOr<std::vector<PlayedGame>> Step();
@@ -80,7 +80,7 @@ class SelfPlay {
   class Table;
   struct Group;
 
-  void FormGroups(const Network& network);
+  void FormGroups(const net::Network& network);
   static absl::Status BackUp(Group& group);
 
   std::shared_ptr<const Game> game_;
@@ -90,6 +90,6 @@ class SelfPlay {
   int64_t evaluations_ = 0;
 };
 
-}  // namespace spar
+}  // namespace spar::search
 
 #endif  // SPAR_SEARCH_SELF_PLAY_H_

@@ -9,7 +9,7 @@
 #include "absl/log/check.h"
 #include "search/mixture.h"
 
-namespace spar {
+namespace spar::search {
 namespace {
 
 // No prior is less than e to this power times the highest, so that logarithms
@@ -352,4 +352,4 @@ std::span<Edge> Tree::MutableEdges(NodeId id) {
                                    nodes_[id].edge_count);
 }
 
-}  // namespace spar
+}  // namespace spar::search

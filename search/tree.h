@@ -14,7 +14,7 @@
 #include "search/leaf_batch.h"
 #include "search/value_bias.h"
 
-namespace spar {
+namespace spar::search {
 
 using NodeId = int32_t;
 
@@ -173,6 +173,6 @@ class Tree {
   std::vector<Edge> spare_edges_;
 };
 
-}  // namespace spar
+}  // namespace spar::search
 
 #endif  // SPAR_SEARCH_TREE_H_

@@ -6,7 +6,7 @@
 
 #include "absl/container/flat_hash_map.h"
 
-namespace spar {
+namespace spar::search {
 
 // How far the network's utilities fall short of what deeper search finds, for
 // each kind of position. A network that misjudges an exchange in one branch of
@@ -55,6 +55,6 @@ class ValueBias {
   absl::flat_hash_map<Kind, Errors> errors_;
 };
 
-}  // namespace spar
+}  // namespace spar::search
 
 #endif  // SPAR_SEARCH_VALUE_BIAS_H_

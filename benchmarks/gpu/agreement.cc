@@ -58,8 +58,8 @@ absl::Status CompareSeries(const std::string& what, const Series& fast,
 }
 
 // All steps but the first are played from the graph, two at a time.
-absl::StatusOr<Steps> TakeSteps(Trainer& trainer, const Model& start,
-                                std::span<const TrainingBatch> batches) {
+absl::StatusOr<Steps> TakeSteps(net::Trainer& trainer, const net::Model& start,
+                                std::span<const net::TrainingBatch> batches) {
   Steps steps;
   const int lag = trainer.depth() - 1;
   for (int i = 0; i < std::ssize(batches) + lag; ++i) {
@@ -68,7 +68,7 @@ absl::StatusOr<Steps> TakeSteps(Trainer& trainer, const Model& start,
           trainer.Submit(batches[i], {.learning_rate = 1e-4F * i}));
     }
     if (i < lag) continue;
-    SPAR_ASSIGN_OR_RETURN(const Losses losses, trainer.Collect());
+    SPAR_ASSIGN_OR_RETURN(const net::Losses losses, trainer.Collect());
     steps.losses["policy"].push_back(losses.policy);
     steps.losses["reply"].push_back(losses.reply);
     steps.losses["value"].push_back(losses.value);
@@ -76,8 +76,8 @@ absl::StatusOr<Steps> TakeSteps(Trainer& trainer, const Model& start,
     steps.losses["ownership"].push_back(losses.ownership);
   }
   SPAR_ASSIGN_OR_RETURN(const std::string bytes, trainer.Save());
-  SPAR_ASSIGN_OR_RETURN(const Safetensors saved,
-                        ParseSafetensors(bytes, {"spar-trainer", 1}));
+  SPAR_ASSIGN_OR_RETURN(const net::Safetensors saved,
+                        net::ParseSafetensors(bytes, {"spar-trainer", 1}));
   for (const auto& [name, before] : start.tensors) {
     const std::vector<float>& mean =
         saved.tensors.at("momentum/" + name).values;
@@ -92,23 +92,23 @@ absl::StatusOr<Steps> TakeSteps(Trainer& trainer, const Model& start,
   return steps;
 }
 
-absl::Status CompareTraining(const Setup& setup, const Model& model,
-                             std::span<const TrainingBatch> batches) {
-  const auto train = [&](const std::string& device, GradientMethod method,
-                         Execution execution) -> absl::StatusOr<Steps> {
+absl::Status CompareTraining(const Setup& setup, const net::Model& model,
+                             std::span<const net::TrainingBatch> batches) {
+  const auto train = [&](const std::string& device, net::GradientMethod method,
+                         net::Execution execution) -> absl::StatusOr<Steps> {
     SPAR_ASSIGN_OR_RETURN(
         const auto trainer,
-        MakeTorchTrainer(model, {.device = device}, method, execution));
+        net::MakeTorchTrainer(model, {.device = device}, method, execution));
     return TakeSteps(*trainer, model, batches);
   };
   SPAR_ASSIGN_OR_RETURN(
       const Steps exact,
-      train("cpu", GradientMethod::kFloat32, Execution::kPlain));
+      train("cpu", net::GradientMethod::kFloat32, net::Execution::kPlain));
   absl::Status status;
-  const auto compare = [&](const std::string& name, GradientMethod method,
+  const auto compare = [&](const std::string& name, net::GradientMethod method,
                            double gradient_error) -> absl::Status {
-    SPAR_ASSIGN_OR_RETURN(const Steps fast,
-                          train(setup.device, method, Execution::kRecorded));
+    SPAR_ASSIGN_OR_RETURN(const Steps fast, train(setup.device, method,
+                                                  net::Execution::kRecorded));
     status.Update(CompareSeries(name + " losses", fast.losses, exact.losses,
                                 kMaxForwardError));
     status.Update(CompareSeries(name + " gradients", fast.gradients,
@@ -119,9 +119,10 @@ absl::Status CompareTraining(const Setup& setup, const Model& model,
     return absl::OkStatus();
   };
   // On a GPU, convolutions in float32 round their inputs to 10 bits.
-  SPAR_RETURN_IF_ERROR(compare("float32", GradientMethod::kFloat32, 0.08));
+  SPAR_RETURN_IF_ERROR(compare("float32", net::GradientMethod::kFloat32, 0.08));
   if (model.encoding.has_board())
-    SPAR_RETURN_IF_ERROR(compare("bfloat16", GradientMethod::kBfloat16, 0.2));
+    SPAR_RETURN_IF_ERROR(
+        compare("bfloat16", net::GradientMethod::kBfloat16, 0.2));
   return status;
 }
 
@@ -129,19 +130,20 @@ absl::Status CheckShippedNetwork(const Setup& setup, std::string_view name) {
   constexpr int kSteps = 4;
   constexpr int kPositions = 100;
   absl::PrintF("%s, the shipped network\n", name);
-  SPAR_ASSIGN_OR_RETURN(const ModelAndGame opened, OpenModel(name));
+  SPAR_ASSIGN_OR_RETURN(const engine::ModelAndGame opened,
+                        engine::OpenModel(name));
   Random random(1);
-  std::vector<TrainingBatch> batches(kSteps);
-  for (TrainingBatch& batch : batches)
+  std::vector<net::TrainingBatch> batches(kSteps);
+  for (net::TrainingBatch& batch : batches)
     batch = RandomPlayBatch(*opened.game, kPositions, random);
 
   SPAR_ASSIGN_OR_RETURN(const auto network,
                         RecordedNetwork(setup, opened.model));
   // By then each lane is likely to have recorded its graph.
   for (int i = 0; i < 20; ++i) {
-    const TrainingBatch& other = batches[1];
-    SPAR_RETURN_IF_ERROR(Ask(*network, opened.model.encoding,
-                             {other.count, other.points, other.globals})
+    const net::TrainingBatch& other = batches[1];
+    SPAR_RETURN_IF_ERROR(net::Ask(*network, opened.model.encoding,
+                                  {other.count, other.points, other.globals})
                              .status());
   }
   absl::Status status =
@@ -152,24 +154,26 @@ absl::Status CheckShippedNetwork(const Setup& setup, std::string_view name) {
 
 }  // namespace
 
-absl::Status CompareOutputs(Backend& backend, const Model& model,
-                            const TrainingBatch& positions) {
+absl::Status CompareOutputs(net::Backend& backend, const net::Model& model,
+                            const net::TrainingBatch& positions) {
   const Encoding& board = model.encoding;
-  const Probes probes{positions.count, positions.points, positions.globals};
+  const net::Probes probes{positions.count, positions.points,
+                           positions.globals};
   SPAR_ASSIGN_OR_RETURN(const auto reference,
-                        MakeTorchNetwork(model, board, "cpu", "float32"));
-  SPAR_ASSIGN_OR_RETURN(const Answers exact, Ask(*reference, board, probes));
-  Answers fast(board, probes.count);
-  SPAR_RETURN_IF_ERROR(backend.Evaluate(InputsOf(probes), fast.room()));
+                        net::MakeTorchNetwork(model, board, "cpu", "float32"));
+  SPAR_ASSIGN_OR_RETURN(const net::Answers exact,
+                        net::Ask(*reference, board, probes));
+  net::Answers fast(board, probes.count);
+  SPAR_RETURN_IF_ERROR(backend.Evaluate(net::InputsOf(probes), fast.room()));
   absl::Status status;
   const auto compare = [&](const char* name, auto head) {
     status.Update(
         CompareValues(name, fast.*head, exact.*head, kMaxForwardError));
   };
-  compare("policy", &Answers::policy);
-  compare("outcomes", &Answers::outcomes);
-  compare("score", &Answers::score);
-  compare("ownership", &Answers::ownership);
+  compare("policy", &net::Answers::policy);
+  compare("outcomes", &net::Answers::outcomes);
+  compare("score", &net::Answers::score);
+  compare("ownership", &net::Answers::ownership);
   return status;
 }
 

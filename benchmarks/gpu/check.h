@@ -18,7 +18,7 @@ struct Setup {
   std::string device;
   std::string precision;  // Of inference.
   std::shared_ptr<const Game> game;
-  Architecture architecture;
+  net::Architecture architecture;
   int batch = 0;  // Positions in a training step.
   int games = 0;  // That each thread plays at once.
   int threads = 0;
@@ -30,18 +30,19 @@ absl::Status CheckAgreement(const Setup& setup);
 absl::Status CheckMemory(const Setup& setup);
 absl::Status MeasureSpeed(const Setup& setup);
 
-inline constexpr StepOptions kStep{.learning_rate = 0.003F, .average_rate = 1};
+inline constexpr net::StepOptions kStep{.learning_rate = 0.003F,
+                                        .average_rate = 1};
 
 // An untrained network of the setup's size.
-Model StartingModel(const Setup& setup);
+net::Model StartingModel(const Setup& setup);
 
 // On the setup's device, as Spar runs it on a GPU.
-absl::StatusOr<std::shared_ptr<const Network>> RecordedNetwork(
-    const Setup& setup, const Model& model);
+absl::StatusOr<std::shared_ptr<const net::Network>> RecordedNetwork(
+    const Setup& setup, const net::Model& model);
 
 // Compares each head with plain float32 on the CPU.
-absl::Status CompareOutputs(Backend& backend, const Model& model,
-                            const TrainingBatch& positions);
+absl::Status CompareOutputs(net::Backend& backend, const net::Model& model,
+                            const net::TrainingBatch& positions);
 
 }  // namespace spar::gpu_check
 

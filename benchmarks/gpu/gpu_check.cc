@@ -63,7 +63,7 @@ absl::StatusOr<Setup> SetupFromFlags() {
         "--batch must be 2 or more, and --games, --threads and --changes 1 or "
         "more");
   }
-  SPAR_RETURN_IF_ERROR(CheckArchitecture(setup.architecture));
+  SPAR_RETURN_IF_ERROR(net::CheckArchitecture(setup.architecture));
   SPAR_ASSIGN_OR_RETURN(setup.game, MakeGame(absl::GetFlag(FLAGS_game)));
   return setup;
 }
@@ -75,7 +75,8 @@ absl::Status RunParts(const std::vector<std::string_view>& names) {
         "there is no part '", name, "'; use agreement, memory or speed"));
   }
   SPAR_ASSIGN_OR_RETURN(const Setup setup, SetupFromFlags());
-  SPAR_ASSIGN_OR_RETURN(const std::optional<Gpu> gpu, FindGpu(setup.device));
+  SPAR_ASSIGN_OR_RETURN(const std::optional<net::Gpu> gpu,
+                        net::FindGpu(setup.device));
   absl::PrintF("On %s, with inference in %s\n", gpu ? gpu->name : "the CPU",
                setup.precision);
   absl::Status status;
@@ -88,18 +89,18 @@ absl::Status RunParts(const std::vector<std::string_view>& names) {
 
 }  // namespace
 
-Model StartingModel(const Setup& setup) {
+net::Model StartingModel(const Setup& setup) {
   Random random(1);
-  return NewModel(setup.game->name(), setup.game->encoding(),
-                  setup.architecture, random);
+  return net::NewModel(setup.game->name(), setup.game->encoding(),
+                       setup.architecture, random);
 }
 
-absl::StatusOr<std::shared_ptr<const Network>> RecordedNetwork(
-    const Setup& setup, const Model& model) {
-  return MakeTorchNetwork(
+absl::StatusOr<std::shared_ptr<const net::Network>> RecordedNetwork(
+    const Setup& setup, const net::Model& model) {
+  return net::MakeTorchNetwork(
       model, model.encoding, setup.device,
       model.encoding.has_board() ? setup.precision : "float32",
-      Execution::kRecorded);
+      net::Execution::kRecorded);
 }
 
 }  // namespace spar::gpu_check

@@ -40,7 +40,7 @@ class Latest {
   std::shared_ptr<const T> value_ ABSL_GUARDED_BY(mutex_);
 };
 
-int64_t BytesOf(const Model& model) {
+int64_t BytesOf(const net::Model& model) {
   int64_t bytes = 0;
   for (const auto& [name, tensor] : model.tensors)
     bytes += std::ssize(tensor.values) * int64_t{sizeof(float)};
@@ -53,7 +53,7 @@ class NetworkChanges {
     Random random(1);
     batch_ = RandomPlayBatch(*setup.game, setup.batch, random);
     positions_ = RandomPlayBatch(*setup.game, 32, random);
-    model_.Set(std::make_shared<Model>(StartingModel(setup)));
+    model_.Set(std::make_shared<net::Model>(StartingModel(setup)));
   }
 
   absl::Status Run() {
@@ -75,20 +75,22 @@ class NetworkChanges {
   absl::Status Train(const std::stop_token& stop) {
     SPAR_ASSIGN_OR_RETURN(
         const auto trainer,
-        MakeTorchTrainer(*model_.Get(), {.device = setup_.device},
-                         GradientMethod::kFastest, Execution::kRecorded));
+        net::MakeTorchTrainer(*model_.Get(), {.device = setup_.device},
+                              net::GradientMethod::kFastest,
+                              net::Execution::kRecorded));
     while (!stop.stop_requested()) {
       for (int i = 0; i < kStepsToPublish; ++i, ++steps_)
         SPAR_RETURN_IF_ERROR(trainer->Step(batch_, kStep).status());
-      SPAR_ASSIGN_OR_RETURN(Model model, trainer->AveragedModel());
-      model_.Set(std::make_shared<Model>(std::move(model)));
+      SPAR_ASSIGN_OR_RETURN(net::Model model, trainer->AveragedModel());
+      model_.Set(std::make_shared<net::Model>(std::move(model)));
     }
     return absl::OkStatus();
   }
 
   absl::Status Play(const std::stop_token& stop) {
-    std::shared_ptr<const Network> current = network_.Get();
-    SelfPlay play(setup_.game, {.parallel_games = setup_.games}, *current, 1);
+    std::shared_ptr<const net::Network> current = network_.Get();
+    search::SelfPlay play(setup_.game, {.parallel_games = setup_.games},
+                          *current, 1);
     while (!stop.stop_requested()) {
       if (auto latest = network_.Get(); latest != current) {
         SPAR_RETURN_IF_ERROR(play.SetNetwork(*latest));
@@ -100,7 +102,7 @@ class NetworkChanges {
   }
 
   absl::Status Change(int times, const std::stop_token& stop) {
-    Answers answers(setup_.game->encoding(), positions_.count);
+    net::Answers answers(setup_.game->encoding(), positions_.count);
     for (int i = 0; i < times; ++i) {
       if (stop.stop_requested()) return absl::CancelledError("stopped");
       in_use_ = model_.Get();
@@ -119,16 +121,16 @@ class NetworkChanges {
   // rollback do.
   absl::Status RecordAndDestroy() const {
     Setup other = setup_;
-    other.architecture.value_hidden += kChannelMultiple;
-    const Model model = StartingModel(other);
+    other.architecture.value_hidden += net::kChannelMultiple;
+    const net::Model model = StartingModel(other);
     SPAR_ASSIGN_OR_RETURN(const auto network, RecordedNetwork(other, model));
-    SPAR_ASSIGN_OR_RETURN(
-        const auto trainer,
-        MakeTorchTrainer(model, {.device = other.device},
-                         GradientMethod::kFastest, Execution::kRecorded));
+    SPAR_ASSIGN_OR_RETURN(const auto trainer,
+                          net::MakeTorchTrainer(model, {.device = other.device},
+                                                net::GradientMethod::kFastest,
+                                                net::Execution::kRecorded));
     SPAR_RETURN_IF_ERROR(trainer->Step(batch_, kStep).status());
-    return Ask(*network, model.encoding,
-               ProbesFor(model, model.encoding, other.batch))
+    return net::Ask(*network, model.encoding,
+                    net::ProbesFor(model, model.encoding, other.batch))
         .status();
   }
 
@@ -139,7 +141,8 @@ class NetworkChanges {
     int64_t graphs = -1;
     for (int rounds = 0; rounds < kMostRoundsWithGraphs;) {
       SPAR_RETURN_IF_ERROR(Change(kChanges, stop));
-      SPAR_ASSIGN_OR_RETURN(const DeviceUsage now, UsageOf(setup_.device));
+      SPAR_ASSIGN_OR_RETURN(const net::DeviceUsage now,
+                            net::UsageOf(setup_.device));
       if (std::exchange(graphs, now.graphs) != now.graphs) {
         ++rounds;
       } else if (steps_ > 2 * kStepsToPublish) {
@@ -161,12 +164,15 @@ class NetworkChanges {
     SPAR_RETURN_IF_ERROR(RecordAndDestroy());
 
     const int64_t first_step = steps_;
-    SPAR_ASSIGN_OR_RETURN(const DeviceUsage before, UsageOf(setup_.device));
+    SPAR_ASSIGN_OR_RETURN(const net::DeviceUsage before,
+                          net::UsageOf(setup_.device));
     SPAR_RETURN_IF_ERROR(Change(setup_.changes, stop));
-    SPAR_ASSIGN_OR_RETURN(const DeviceUsage changed, UsageOf(setup_.device));
+    SPAR_ASSIGN_OR_RETURN(const net::DeviceUsage changed,
+                          net::UsageOf(setup_.device));
     for (int i = 0; i < kArchitectures; ++i)
       SPAR_RETURN_IF_ERROR(RecordAndDestroy());
-    SPAR_ASSIGN_OR_RETURN(const DeviceUsage after, UsageOf(setup_.device));
+    SPAR_ASSIGN_OR_RETURN(const net::DeviceUsage after,
+                          net::UsageOf(setup_.device));
 
     const int64_t graphs = changed.graphs - before.graphs;
     absl::PrintF(
@@ -188,13 +194,13 @@ class NetworkChanges {
   }
 
   const Setup& setup_;
-  TrainingBatch batch_;
-  TrainingBatch positions_;
-  Latest<Model> model_;
-  Latest<Network> network_;
+  net::TrainingBatch batch_;
+  net::TrainingBatch positions_;
+  Latest<net::Model> model_;
+  Latest<net::Network> network_;
   std::atomic<int64_t> steps_ = 0;
-  std::unique_ptr<Backend> backend_;
-  std::shared_ptr<const Model> in_use_;  // By that backend.
+  std::unique_ptr<net::Backend> backend_;
+  std::shared_ptr<const net::Model> in_use_;  // By that backend.
 };
 
 }  // namespace

@@ -46,7 +46,8 @@ absl::StatusOr<double> Rate(const Setup& setup, const std::vector<Job>& jobs) {
   int64_t graphs = -1;
   for (int timings = 1;; ++timings) {
     SPAR_ASSIGN_OR_RETURN(const double rate, RateOnce(jobs, setup.seconds));
-    SPAR_ASSIGN_OR_RETURN(const DeviceUsage now, UsageOf(setup.device));
+    SPAR_ASSIGN_OR_RETURN(const net::DeviceUsage now,
+                          net::UsageOf(setup.device));
     if (std::exchange(graphs, now.graphs) == now.graphs ||
         timings == kMostTimings)
       return rate;
@@ -54,13 +55,13 @@ absl::StatusOr<double> Rate(const Setup& setup, const std::vector<Job>& jobs) {
 }
 
 absl::StatusOr<double> SelfPlayRate(const Setup& setup,
-                                    const Network& network) {
+                                    const net::Network& network) {
   std::vector<Job> jobs(setup.threads);
   uint64_t seed = 0;
   for (Job& job : jobs) {
-    const auto play = std::make_shared<SelfPlay>(
-        setup.game, SelfPlayOptions{.parallel_games = setup.games}, network,
-        ++seed);
+    const auto play = std::make_shared<search::SelfPlay>(
+        setup.game, search::SelfPlayOptions{.parallel_games = setup.games},
+        network, ++seed);
     job = [play]() -> absl::StatusOr<int64_t> {
       const int64_t before = play->evaluations();
       SPAR_RETURN_IF_ERROR(play->Step().status());
@@ -70,13 +71,15 @@ absl::StatusOr<double> SelfPlayRate(const Setup& setup,
   return Rate(setup, jobs);
 }
 
-absl::StatusOr<double> TrainingRate(const Setup& setup, const Model& model,
-                                    Execution execution) {
+absl::StatusOr<double> TrainingRate(const Setup& setup, const net::Model& model,
+                                    net::Execution execution) {
   Random random(1);
-  const TrainingBatch batch = RandomPlayBatch(*setup.game, setup.batch, random);
-  SPAR_ASSIGN_OR_RETURN(const auto trainer,
-                        MakeTorchTrainer(model, {.device = setup.device},
-                                         GradientMethod::kFastest, execution));
+  const net::TrainingBatch batch =
+      RandomPlayBatch(*setup.game, setup.batch, random);
+  SPAR_ASSIGN_OR_RETURN(
+      const auto trainer,
+      net::MakeTorchTrainer(model, {.device = setup.device},
+                            net::GradientMethod::kFastest, execution));
   for (int i = 1; i < trainer->depth(); ++i)
     SPAR_RETURN_IF_ERROR(trainer->Submit(batch, kStep));
   const Job step = [&]() -> absl::StatusOr<int64_t> {
@@ -100,17 +103,20 @@ absl::Status MeasureSpeed(const Setup& setup) {
                setup.architecture.channels, setup.threads, setup.games,
                setup.batch);
   absl::PrintF("  plain is with no graph, and for self-play in float32\n");
-  const Model model = StartingModel(setup);
+  const net::Model model = StartingModel(setup);
   SPAR_ASSIGN_OR_RETURN(const auto recorded, RecordedNetwork(setup, model));
-  SPAR_ASSIGN_OR_RETURN(const auto plain,
-                        MakeTorchNetwork(model, model.encoding, setup.device,
-                                         "float32", Execution::kPlain));
+  SPAR_ASSIGN_OR_RETURN(
+      const auto plain,
+      net::MakeTorchNetwork(model, model.encoding, setup.device, "float32",
+                            net::Execution::kPlain));
   SPAR_ASSIGN_OR_RETURN(double fast, SelfPlayRate(setup, *recorded));
   SPAR_ASSIGN_OR_RETURN(double slow, SelfPlayRate(setup, *plain));
   PrintRates("self-play evaluations a second", fast, slow);
 
-  SPAR_ASSIGN_OR_RETURN(fast, TrainingRate(setup, model, Execution::kRecorded));
-  SPAR_ASSIGN_OR_RETURN(slow, TrainingRate(setup, model, Execution::kPlain));
+  SPAR_ASSIGN_OR_RETURN(fast,
+                        TrainingRate(setup, model, net::Execution::kRecorded));
+  SPAR_ASSIGN_OR_RETURN(slow,
+                        TrainingRate(setup, model, net::Execution::kPlain));
   PrintRates("training samples a second", fast, slow);
   return absl::OkStatus();
 }

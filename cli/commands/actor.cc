@@ -9,18 +9,18 @@
 #include "cli/subcommand.h"
 #include "learner/monitoring/monitor.h"
 
-namespace spar::actor_command {
+namespace spar::cli::actor_command {
 namespace {
 
 struct Flags : WorkerFlags {
-  ActorOptions options;
-  int outbox_megabytes = ActorOptions().outbox_bytes >> 20;
-  int64_t grace_seconds = absl::ToInt64Seconds(ActorOptions().grace);
+  actor::ActorOptions options;
+  int outbox_megabytes = actor::ActorOptions().outbox_bytes >> 20;
+  int64_t grace_seconds = absl::ToInt64Seconds(actor::ActorOptions().grace);
   NetworkFlags network;
 };
 
 absl::Status Run(const Flags& flags, const std::stop_token& stop) {
-  ActorOptions options = flags.options;
+  actor::ActorOptions options = flags.options;
   options.learner = flags.learner;
   options.backend = flags.network.backend;
   options.outbox_bytes = int64_t{flags.outbox_megabytes} << 20;
@@ -28,15 +28,16 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   options.log = LogLine;
   SPAR_ASSIGN_OR_RETURN(
       options.credentials,
-      CredentialsIn(flags.credentials, Credentials::Holder::kWorker));
+      CredentialsIn(flags.credentials, rpc::Credentials::Holder::kWorker));
   SPAR_ASSIGN_OR_RETURN(const auto health, AnswerProbes(flags.health));
-  SPAR_ASSIGN_OR_RETURN(const auto monitor,
-                        Monitor::Start({.metrics = flags.metrics,
-                                        .threads = flags.network.threads,
-                                        .log = LogLine,
-                                        .actor = options.counts}));
+  SPAR_ASSIGN_OR_RETURN(
+      const auto monitor,
+      learner::Monitor::Start({.metrics = flags.metrics,
+                               .threads = flags.network.threads,
+                               .log = LogLine,
+                               .actor = options.counts}));
   CoreBudget budget(flags.network.threads);
-  return RunActor(options, budget, stop);
+  return actor::RunActor(options, budget, stop);
 }
 
 Action Define(CLI::App& command) {
@@ -66,4 +67,4 @@ Action Define(CLI::App& command) {
 const Subcommand kActor("actor", "Play training games for a learner", Define);
 
 }  // namespace
-}  // namespace spar::actor_command
+}  // namespace spar::cli::actor_command

@@ -23,7 +23,7 @@
 #include "engine/players/player_spec.h"
 #include "games/registry.h"
 
-namespace spar::analyse_command {
+namespace spar::cli::analyse_command {
 namespace {
 
 // Each move that is listed comes with the whole game so far.
@@ -50,12 +50,13 @@ class Analysts {
     Analysts analysts(flags);
     SPAR_ASSIGN_OR_RETURN(
         analysts.limits_,
-        MakeSearchLimits(flags.visits, std::nullopt, flags.ply));
-    SPAR_ASSIGN_OR_RETURN(analysts.opened_, OpenModel(flags.model));
+        engine::MakeSearchLimits(flags.visits, std::nullopt, flags.ply));
+    SPAR_ASSIGN_OR_RETURN(analysts.opened_, engine::OpenModel(flags.model));
     SPAR_ASSIGN_OR_RETURN(analysts.game_, flags.game.empty()
                                               ? analysts.opened_.game
                                               : MakeGame(flags.game));
-    SPAR_RETURN_IF_ERROR(CheckLimitsFit(analysts.limits_, *analysts.game_));
+    SPAR_RETURN_IF_ERROR(
+        engine::CheckLimitsFit(analysts.limits_, *analysts.game_));
     SPAR_RETURN_IF_ERROR(analysts.For(analysts.game_).status());
     return analysts;
   }
@@ -63,35 +64,37 @@ class Analysts {
   // That of --game, or else the model's.
   const std::shared_ptr<const Game>& game() const { return game_; }
 
-  absl::StatusOr<Analyst> For(const std::shared_ptr<const Game>& game) {
+  absl::StatusOr<engine::Analyst> For(const std::shared_ptr<const Game>& game) {
     if (game->family() != opened_.game->family())
       return BadInput("the network plays ", opened_.game->name(), ", not ",
                       game->name());
     if (game->encoding() != encoding_) {
       SPAR_ASSIGN_OR_RETURN(
-          network_, LoadFittestNetwork(opened_, *game, flags_.network.backend));
+          network_,
+          engine::LoadFittestNetwork(opened_, *game, flags_.network.backend));
       encoding_ = game->encoding();
     }
-    return Analyst{game, network_, limits_, flags_.top};
+    return engine::Analyst{game, network_, limits_, flags_.top};
   }
 
  private:
   explicit Analysts(const Flags& flags) : flags_(flags) {}
 
   const Flags& flags_;
-  SearchLimits limits_;
-  ModelAndGame opened_;
+  engine::SearchLimits limits_;
+  engine::ModelAndGame opened_;
   std::shared_ptr<const Game> game_;
-  std::shared_ptr<const Network> network_;
+  std::shared_ptr<const net::Network> network_;
   Encoding encoding_;  // That `network_` is ready for.
 };
 
-absl::Status AnalysePositions(const Flags& flags, const Analyst& analyst) {
+absl::Status AnalysePositions(const Flags& flags,
+                              const engine::Analyst& analyst) {
   return ForEachPosition(
       *analyst.game, *flags.position,
       [&](const State& state, std::string_view text) -> absl::Status {
-        SPAR_ASSIGN_OR_RETURN(const Analysis analysis,
-                              Analyse(analyst, state, text));
+        SPAR_ASSIGN_OR_RETURN(const engine::Analysis analysis,
+                              engine::Analyse(analyst, state, text));
         std::cout << (flags.json ? FormatAnalysisJson(analysis)
                                  : FormatAnalysis(analysis))
                   << std::flush;
@@ -100,7 +103,7 @@ absl::Status AnalysePositions(const Flags& flags, const Analyst& analyst) {
 }
 
 // A line every ten seconds.
-ReviewProgress LogProgress(const Record& record) {
+engine::ReviewProgress LogProgress(const Record& record) {
   static constexpr absl::Duration kInterval = absl::Seconds(10);
   return [&record, start = absl::Now(),
           lines = std::make_shared<std::atomic<int64_t>>()](size_t done,
@@ -118,7 +121,7 @@ absl::Status ReviewFile(const Flags& flags, Analysts& analysts) {
   if (for_points && !flags.out.empty())
     return BadInput(
         "--out is for Go and draughts: a .mat file has no place for marks");
-  SPAR_ASSIGN_OR_RETURN(const Path model, FindModel(flags.model));
+  SPAR_ASSIGN_OR_RETURN(const Path model, engine::FindModel(flags.model));
   SPAR_ASSIGN_OR_RETURN(
       AnnotatedFile out,
       AnnotatedFile::Open(flags.out, {model, FileOfRecords(flags.file)}));
@@ -132,11 +135,13 @@ absl::Status ReviewFile(const Flags& flags, Analysts& analysts) {
   ErrorRates rates;
   absl::Status status = ForEachRecord(
       flags.file, options, [&](const Record& record) -> absl::Status {
-        SPAR_ASSIGN_OR_RETURN(Analyst analyst, analysts.For(record.game));
+        SPAR_ASSIGN_OR_RETURN(engine::Analyst analyst,
+                              analysts.For(record.game));
         if (is_go && !analyst.top) analyst.top = kTopMovesInGo;
-        SPAR_ASSIGN_OR_RETURN(const Review review,
-                              ReviewGame(analyst, record, flags.network.threads,
-                                         LogProgress(record)));
+        SPAR_ASSIGN_OR_RETURN(
+            const engine::Review review,
+            engine::ReviewGame(analyst, record, flags.network.threads,
+                               LogProgress(record)));
         std::cout << format(record, review) << std::flush;
         if (for_points) rates.Add(record, review);
         return out.Write(record, review);
@@ -152,7 +157,8 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
     return absl::InvalidArgumentError("give a FILE of games, or --position");
   SPAR_ASSIGN_OR_RETURN(Analysts analysts, Analysts::Open(flags));
   if (!flags.position) return ReviewFile(flags, analysts);
-  SPAR_ASSIGN_OR_RETURN(const Analyst analyst, analysts.For(analysts.game()));
+  SPAR_ASSIGN_OR_RETURN(const engine::Analyst analyst,
+                        analysts.For(analysts.game()));
   return AnalysePositions(flags, analyst);
 }
 
@@ -199,4 +205,4 @@ const Subcommand kAnalyse("analyse",
                           Define);
 
 }  // namespace
-}  // namespace spar::analyse_command
+}  // namespace spar::cli::analyse_command

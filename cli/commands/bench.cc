@@ -27,7 +27,7 @@
 #include "net/model/model_file.h"
 #include "search/self_play.h"
 
-namespace spar::bench_command {
+namespace spar::cli::bench_command {
 namespace {
 
 struct Flags {
@@ -41,13 +41,13 @@ struct Flags {
 };
 
 // Positions from all stages of random games.
-Probes RandomPlayProbes(const Game& game) {
+net::Probes RandomPlayProbes(const Game& game) {
   const size_t points = game.encoding().points();
   const size_t globals = game.encoding().globals;
   const size_t length = std::max<size_t>(points, 80);
   constexpr int kCount = 32;
-  Probes probes{kCount, std::vector<PointBits>(kCount * points),
-                std::vector<float>(kCount * globals)};
+  net::Probes probes{kCount, std::vector<PointBits>(kCount * points),
+                     std::vector<float>(kCount * globals)};
   Random random(1);
   std::vector<Move> room(game.max_legal_moves());
   for (int i = 0; i < kCount; ++i) {
@@ -70,28 +70,29 @@ absl::Status CheckSave(const Path& path) {
   if (!std::filesystem::is_regular_file(path, error) ||
       std::filesystem::is_empty(path, error))
     return absl::OkStatus();
-  const absl::StatusOr<Model> present = LoadModel(path);
-  if (present.ok() && present->origin == Model::kUntrained)
+  const absl::StatusOr<net::Model> present = net::LoadModel(path);
+  if (present.ok() && present->origin == net::Model::kUntrained)
     return absl::OkStatus();
   return BadInput(path.string(),
                   " holds a model that `bench` did not make; remove it, or "
                   "give another name");
 }
 
-absl::Status CheckSize(const Architecture& architecture, const Game& game) {
-  const int64_t weights = WeightBytes(architecture, game.encoding());
+absl::Status CheckSize(const net::Architecture& architecture,
+                       const Game& game) {
+  const int64_t weights = net::WeightBytes(architecture, game.encoding());
   const std::string what = absl::StrCat("--network ", architecture.blocks, "x",
                                         architecture.channels);
   absl::Status fit =
-      HostMemoryLimit().Check(what, kWeightCopiesToPlay * weights);
-  if (fit.ok() && weights >= kMaxModelBytes)
+      HostMemoryLimit().Check(what, net::kWeightCopiesToPlay * weights);
+  if (fit.ok() && weights >= net::kMaxModelBytes)
     fit = BadInput(what, " has over 1 GiB of weights, the limit of a model");
   if (fit.ok()) return fit;
   return BadInput(fit.message(), "; take fewer blocks or channels");
 }
 
-absl::StatusOr<Model> UntrainedModel(const Flags& flags) {
-  Architecture architecture{.pool_every = flags.pool_every};
+absl::StatusOr<net::Model> UntrainedModel(const Flags& flags) {
+  net::Architecture architecture{.pool_every = flags.pool_every};
   const std::vector<std::string> sizes = absl::StrSplit(flags.size, 'x');
   if (sizes.size() != 2 || !absl::SimpleAtoi(sizes[0], &architecture.blocks) ||
       !absl::SimpleAtoi(sizes[1], &architecture.channels)) {
@@ -99,7 +100,8 @@ absl::StatusOr<Model> UntrainedModel(const Flags& flags) {
         absl::StrCat("--network is '", flags.size,
                      "', but must be BLOCKSxCHANNELS, such as 6x96"));
   }
-  if (const absl::Status valid = CheckArchitecture(architecture); !valid.ok())
+  if (const absl::Status valid = net::CheckArchitecture(architecture);
+      !valid.ok())
     return absl::InvalidArgumentError(
         absl::StrCat("--network: ", valid.message()));
 
@@ -107,15 +109,17 @@ absl::StatusOr<Model> UntrainedModel(const Flags& flags) {
   SPAR_RETURN_IF_ERROR(CheckSize(architecture, *game));
   if (!flags.save.empty()) SPAR_RETURN_IF_ERROR(CheckSave(flags.save));
   Random random(1);
-  Model model = NewModel(game->name(), game->encoding(), architecture, random);
+  net::Model model =
+      net::NewModel(game->name(), game->encoding(), architecture, random);
   model.probes = RandomPlayProbes(*game);
-  if (!flags.save.empty()) SPAR_RETURN_IF_ERROR(SaveModel(model, flags.save));
+  if (!flags.save.empty())
+    SPAR_RETURN_IF_ERROR(net::SaveModel(model, flags.save));
   return model;
 }
 
-absl::StatusOr<Model> ModelOf(const Flags& flags) {
+absl::StatusOr<net::Model> ModelOf(const Flags& flags) {
   if (!flags.size.empty()) return UntrainedModel(flags);
-  return LoadModelArgument(flags.model);
+  return engine::LoadModelArgument(flags.model);
 }
 
 double PeakMemoryMb() {
@@ -126,12 +130,12 @@ double PeakMemoryMb() {
 
 // LibTorch in float32 comes first, whatever the options. What this machine is
 // unsuited to is left out, unless it is the choice.
-std::vector<Candidate> LineUp(const std::vector<Candidate>& allowed,
-                              const Candidate& chosen) {
-  std::vector<Candidate> line = {
+std::vector<net::Candidate> LineUp(const std::vector<net::Candidate>& allowed,
+                                   const net::Candidate& chosen) {
+  std::vector<net::Candidate> line = {
       {allowed.front().device, "libtorch", "float32"}};
-  for (const Candidate& candidate : allowed) {
-    const bool wanted = candidate.tier != Candidate::Tier::kUnsuited ||
+  for (const net::Candidate& candidate : allowed) {
+    const bool wanted = candidate.tier != net::Candidate::Tier::kUnsuited ||
                         candidate.name() == chosen.name();
     if (wanted && candidate.name() != line.front().name())
       line.push_back(candidate);
@@ -139,16 +143,16 @@ std::vector<Candidate> LineUp(const std::vector<Candidate>& allowed,
   return line;
 }
 
-absl::StatusOr<BenchRow> Measure(NetworkMaker& maker,
-                                 const Candidate& candidate,
+absl::StatusOr<BenchRow> Measure(net::NetworkMaker& maker,
+                                 const net::Candidate& candidate,
                                  const SpeedTrial& trial,
-                                 const Answers& exact) {
+                                 const net::Answers& exact) {
   BenchRow row;
   row.candidate = candidate;
   SPAR_ASSIGN_OR_RETURN(const auto network, maker.Make(candidate));
-  SPAR_ASSIGN_OR_RETURN(const Answers answers,
-                        Ask(*network, maker.board(), maker.probes()));
-  row.errors = Compare(exact, answers);
+  SPAR_ASSIGN_OR_RETURN(const net::Answers answers,
+                        net::Ask(*network, maker.board(), maker.probes()));
+  row.errors = net::Compare(exact, answers);
   SPAR_ASSIGN_OR_RETURN(row.bare, trial.Bare(*network, maker.probes()));
   SPAR_ASSIGN_OR_RETURN(row.self_play, trial.InSelfPlay(*network));
   row.peak_memory_mb = PeakMemoryMb();
@@ -159,29 +163,31 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   if (std::isnan(flags.seconds))
     return absl::InvalidArgumentError("--seconds must be a number");
   auto [threads, options] = flags.network;
-  options.workload.batch = SelfPlayOptions().parallel_games;
-  SPAR_ASSIGN_OR_RETURN(const Model model, ModelOf(flags));
+  options.workload.batch = search::SelfPlayOptions().parallel_games;
+  SPAR_ASSIGN_OR_RETURN(const net::Model model, ModelOf(flags));
   SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(model.game));
   const Encoding& board = game->encoding();
-  SPAR_ASSIGN_OR_RETURN(const auto best, LoadNetwork(model, board, options));
-  const Candidate chosen{best->device(), best->backend_name(),
-                         best->precision()};
+  SPAR_ASSIGN_OR_RETURN(const auto best,
+                        net::LoadNetwork(model, board, options));
+  const net::Candidate chosen{best->device(), best->backend_name(),
+                              best->precision()};
   SPAR_ASSIGN_OR_RETURN(
       const auto allowed,
-      Candidates({chosen.device, options.backend, options.precision},
-                 KindFor(board)));
+      net::Candidates({chosen.device, options.backend, options.precision},
+                      net::KindFor(board)));
 
-  SPAR_ASSIGN_OR_RETURN(NetworkMaker maker, NetworkMaker::Create(model, board));
+  SPAR_ASSIGN_OR_RETURN(net::NetworkMaker maker,
+                        net::NetworkMaker::Create(model, board));
   SPAR_ASSIGN_OR_RETURN(const auto reference,
                         maker.Make({"cpu", "libtorch", "float32"}));
-  SPAR_ASSIGN_OR_RETURN(const Answers exact,
-                        Ask(*reference, board, maker.probes()));
+  SPAR_ASSIGN_OR_RETURN(const net::Answers exact,
+                        net::Ask(*reference, board, maker.probes()));
 
   if (!flags.json)
     std::cout << BenchHeading(model, threads) << '\n' << std::flush;
   const SpeedTrial trial{game, threads, flags.seconds, stop};
   double base = 0;
-  for (const Candidate& candidate : LineUp(allowed, chosen)) {
+  for (const net::Candidate& candidate : LineUp(allowed, chosen)) {
     SPAR_ASSIGN_OR_RETURN(BenchRow row,
                           Measure(maker, candidate, trial, exact));
     if (base == 0) base = row.self_play.per_second;
@@ -222,4 +228,4 @@ Action Define(CLI::App& command) {
 const Subcommand kBench("bench", "Measure the speed of this machine", Define);
 
 }  // namespace
-}  // namespace spar::bench_command
+}  // namespace spar::cli::bench_command

@@ -8,12 +8,12 @@
 #include "base/status.h"
 #include "cli/subcommand.h"
 
-namespace spar::credentials_command {
+namespace spar::cli::credentials_command {
 namespace {
 
 absl::Status Run(const std::string& dir) {
   SPAR_RETURN_IF_ERROR(CheckOutputPath(dir));
-  SPAR_ASSIGN_OR_RETURN(const bool made, EnsureCredentials(dir));
+  SPAR_ASSIGN_OR_RETURN(const bool made, rpc::EnsureCredentials(dir));
   std::cout << (made ? "Made credentials in " : "Kept the credentials in ")
             << dir
             << "\nGive that folder to every role with --credentials. Workers "
@@ -33,4 +33,4 @@ const Subcommand kCredentials(
     Define);
 
 }  // namespace
-}  // namespace spar::credentials_command
+}  // namespace spar::cli::credentials_command

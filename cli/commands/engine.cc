@@ -21,7 +21,7 @@
 #include "engine/players/player_spec.h"
 #include "games/draughts/draughts.h"
 
-namespace spar::engine_command {
+namespace spar::cli::engine_command {
 namespace {
 
 struct Flags {
@@ -36,37 +36,39 @@ struct Flags {
   GtpFlags gtp;
 };
 
-absl::Status SpeakGtp(const Flags& flags, const SearchLimits& limits,
-                      const ModelAndGame& opened) {
-  SPAR_ASSIGN_OR_RETURN(const GoGame first, FirstGame(flags.gtp, *opened.game));
+absl::Status SpeakGtp(const Flags& flags, const engine::SearchLimits& limits,
+                      const engine::ModelAndGame& opened) {
+  SPAR_ASSIGN_OR_RETURN(const engine::GoGame first,
+                        FirstGame(flags.gtp, *opened.game));
   const auto load = [&](const Game& game) {
-    return LoadFittestNetwork(opened, game, flags.network.backend);
+    return engine::LoadFittestNetwork(opened, game, flags.network.backend);
   };
-  GoEngineOptions options = flags.gtp.engine;
+  engine::GoEngineOptions options = flags.gtp.engine;
   options.limits = limits;
   options.clock_lifts_visits = !flags.visits && !flags.ply;
   options.search.threads = flags.network.threads;
   options.search.seed = flags.seed;
   SPAR_ASSIGN_OR_RETURN(const auto engine,
-                        GoEngine::Create(first, load, options));
-  GtpOptions server = flags.gtp.server;
+                        engine::GoEngine::Create(first, load, options));
+  engine::GtpOptions server = flags.gtp.server;
   server.warn = [](std::string_view cause) {
     LogLine(absl::StrCat("error: ", cause));
   };
-  ServeGtp(*engine, server, STDIN_FILENO, std::cout);
+  engine::ServeGtp(*engine, server, STDIN_FILENO, std::cout);
   return absl::OkStatus();
 }
 
-absl::Status SpeakHub(const Flags& flags, const SearchLimits& limits,
-                      const ModelAndGame& opened) {
+absl::Status SpeakHub(const Flags& flags, const engine::SearchLimits& limits,
+                      const engine::ModelAndGame& opened) {
   SPAR_ASSIGN_OR_RETURN(const auto network,
-                        LoadNetwork(opened.model, opened.game->encoding(),
-                                    flags.network.backend));
-  const HubOptions options = {.version = SPAR_VERSION,
-                              .visits = flags.ply == 0 ? 1 : flags.visits,
-                              .time = limits.time,
-                              .seed = flags.seed};
-  return HubServer(opened.game, *network, options, std::cout)
+                        net::LoadNetwork(opened.model, opened.game->encoding(),
+                                         flags.network.backend));
+  const engine::HubOptions options = {
+      .version = SPAR_VERSION,
+      .visits = flags.ply == 0 ? 1 : flags.visits,
+      .time = limits.time,
+      .seed = flags.seed};
+  return engine::HubServer(opened.game, *network, options, std::cout)
       .Serve(STDIN_FILENO);
 }
 
@@ -77,7 +79,7 @@ bool IsPort(std::string_view text) {
 }
 
 // Nobody can call until it listens.
-absl::StatusOr<Socket> BindPort(const Flags& flags) {
+absl::StatusOr<engine::Socket> BindPort(const Flags& flags) {
   if (flags.listen.empty()) {
     return BadInput(
         "GNU Backgammon calls its external player on a port; add one, as in "
@@ -90,7 +92,7 @@ absl::StatusOr<Socket> BindPort(const Flags& flags) {
     return BadInput("--listen ", address,
                     ": write PORT or HOST:PORT, such as 127.0.0.1:4321");
   }
-  SPAR_ASSIGN_OR_RETURN(Socket socket, Socket::Bind(address));
+  SPAR_ASSIGN_OR_RETURN(engine::Socket socket, engine::Socket::Bind(address));
   if (flags.insecure || socket.address().starts_with("127.")) return socket;
   return BadInput("--listen ", address,
                   " is open to other machines, and this protocol neither "
@@ -98,19 +100,19 @@ absl::StatusOr<Socket> BindPort(const Flags& flags) {
                   "the network");
 }
 
-absl::Status ServeGnubg(const Flags& flags, const SearchLimits& limits,
-                        const ModelAndGame& opened,
+absl::Status ServeGnubg(const Flags& flags, const engine::SearchLimits& limits,
+                        const engine::ModelAndGame& opened,
                         const std::stop_token& stop) {
-  SPAR_ASSIGN_OR_RETURN(const Socket listener, BindPort(flags));
+  SPAR_ASSIGN_OR_RETURN(const engine::Socket listener, BindPort(flags));
   SPAR_RETURN_IF_ERROR(listener.Listen());
   SPAR_ASSIGN_OR_RETURN(const auto network,
-                        LoadNetwork(opened.model, opened.game->encoding(),
-                                    flags.network.backend));
+                        net::LoadNetwork(opened.model, opened.game->encoding(),
+                                         flags.network.backend));
   LogLine(absl::StrCat("listening on ", listener.address()));
   const auto warn = [](std::string_view cause) {
     LogLine(absl::StrCat("refused a line: ", cause));
   };
-  return GnubgServer(*network, limits).Serve(listener, warn, stop);
+  return engine::GnubgServer(*network, limits).Serve(listener, warn, stop);
 }
 
 absl::Status Run(const Flags& flags, const std::stop_token& stop) {
@@ -118,10 +120,11 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   const std::stop_callback quit(stop, [] { std::_Exit(EXIT_SUCCESS); });
 
   SPAR_ASSIGN_OR_RETURN(
-      const SearchLimits limits,
-      MakeSearchLimits(flags.visits, flags.seconds, flags.ply));
-  SPAR_ASSIGN_OR_RETURN(const ModelAndGame opened, OpenModel(flags.model));
-  SPAR_RETURN_IF_ERROR(CheckLimitsFit(limits, *opened.game));
+      const engine::SearchLimits limits,
+      engine::MakeSearchLimits(flags.visits, flags.seconds, flags.ply));
+  SPAR_ASSIGN_OR_RETURN(const engine::ModelAndGame opened,
+                        engine::OpenModel(flags.model));
+  SPAR_RETURN_IF_ERROR(engine::CheckLimitsFit(limits, *opened.game));
   if (opened.game->family() != "go")
     SPAR_RETURN_IF_ERROR(CheckNoGtpFlags(flags.gtp, *opened.game));
   if (opened.game->family() == "backgammon")
@@ -175,4 +178,4 @@ const Subcommand kEngine("engine",
                          Define);
 
 }  // namespace
-}  // namespace spar::engine_command
+}  // namespace spar::cli::engine_command

@@ -12,7 +12,7 @@
 #include "cli/subcommand.h"
 #include "learner/monitoring/monitor.h"
 
-namespace spar::evaluator_command {
+namespace spar::cli::evaluator_command {
 namespace {
 
 struct Flags : WorkerFlags {
@@ -27,7 +27,7 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
     return absl::InvalidArgumentError(absl::StrCat(
         "--spare-share is ", flags.spare_share, ", but must be from 0 to 1"));
   }
-  EvaluatorOptions options;
+  evaluator::EvaluatorOptions options;
   options.learner = flags.learner;
   options.backend = flags.network.backend;
   options.threads = flags.network.threads;
@@ -37,15 +37,16 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
                         ParseAnchors(flags.anchors, options.backend));
   SPAR_ASSIGN_OR_RETURN(
       options.credentials,
-      CredentialsIn(flags.credentials, Credentials::Holder::kWorker));
+      CredentialsIn(flags.credentials, rpc::Credentials::Holder::kWorker));
   SPAR_ASSIGN_OR_RETURN(const auto health, AnswerProbes(flags.health));
-  SPAR_ASSIGN_OR_RETURN(const auto monitor,
-                        Monitor::Start({.metrics = flags.metrics,
-                                        .threads = flags.network.threads,
-                                        .log = LogLine,
-                                        .evaluator = options.counts}));
+  SPAR_ASSIGN_OR_RETURN(
+      const auto monitor,
+      learner::Monitor::Start({.metrics = flags.metrics,
+                               .threads = flags.network.threads,
+                               .log = LogLine,
+                               .evaluator = options.counts}));
   CoreBudget budget(options.threads);
-  return RunEvaluator(options, budget, stop);
+  return evaluator::RunEvaluator(options, budget, stop);
 }
 
 Action Define(CLI::App& command) {
@@ -65,4 +66,4 @@ const Subcommand kEvaluator("evaluator",
                             Define);
 
 }  // namespace
-}  // namespace spar::evaluator_command
+}  // namespace spar::cli::evaluator_command

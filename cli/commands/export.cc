@@ -20,7 +20,7 @@
 #include "games/registry.h"
 #include "net/model/adapt.h"
 
-namespace spar::export_command {
+namespace spar::cli::export_command {
 namespace {
 
 constexpr int kMaxVectors = 10'000;
@@ -37,16 +37,17 @@ struct Flags {
   std::optional<std::string> position;
 };
 
-absl::StatusOr<ModelAndGame> OpenForGame(const Flags& flags) {
-  SPAR_ASSIGN_OR_RETURN(ModelAndGame opened, OpenModel(flags.model));
+absl::StatusOr<engine::ModelAndGame> OpenForGame(const Flags& flags) {
+  SPAR_ASSIGN_OR_RETURN(engine::ModelAndGame opened,
+                        engine::OpenModel(flags.model));
   if (flags.game.empty()) return opened;
   SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(flags.game));
   if (game->family() != opened.game->family()) {
     return BadInput(flags.model, " plays ", opened.model.game, ", not ",
                     game->name());
   }
-  opened.model = AdaptModel(std::move(opened.model), game->encoding(),
-                            game->points_input());
+  opened.model = net::AdaptModel(std::move(opened.model), game->encoding(),
+                                 game->points_input());
   opened.model.game = game->name();
   opened.model.encoding = game->encoding();
   opened.model.probes = {};
@@ -55,7 +56,7 @@ absl::StatusOr<ModelAndGame> OpenForGame(const Flags& flags) {
 }
 
 absl::Status CheckNothingIsOverwritten(const Flags& flags) {
-  SPAR_ASSIGN_OR_RETURN(const Path source, FindModel(flags.model));
+  SPAR_ASSIGN_OR_RETURN(const Path source, engine::FindModel(flags.model));
   std::vector<Path> inputs = {source};
   if (flags.position == "-") inputs.emplace_back("/dev/stdin");
   if (!flags.out.empty()) {
@@ -69,10 +70,11 @@ absl::Status CheckNothingIsOverwritten(const Flags& flags) {
   return CheckOutputFile(flags.vectors, FileKind::kVectors, inputs);
 }
 
-absl::Status WriteNetwork(const Flags& flags, const ModelAndGame& opened) {
+absl::Status WriteNetwork(const Flags& flags,
+                          const engine::ModelAndGame& opened) {
   if (flags.format == "onnx")
-    return ExportOnnx(opened.model, *opened.game, flags.out);
-  SPAR_RETURN_IF_ERROR(ExportKataGo(opened.model, flags.out));
+    return exports::ExportOnnx(opened.model, *opened.game, flags.out);
+  SPAR_RETURN_IF_ERROR(exports::ExportKataGo(opened.model, flags.out));
   if (go::RulesOf(*opened.game)->scoring == go::Scoring::kTerritory) {
     LogLine(
         "KataGo gives this network its inputs only under area scoring, so "
@@ -82,24 +84,25 @@ absl::Status WriteNetwork(const Flags& flags, const ModelAndGame& opened) {
 }
 
 absl::StatusOr<std::string> MakeVectors(const Flags& flags,
-                                        const ModelAndGame& opened,
+                                        const engine::ModelAndGame& opened,
                                         const std::stop_token& stop) {
   const Game& game = *opened.game;
   SPAR_ASSIGN_OR_RETURN(
       const auto network,
-      LoadNetworkFor(
+      engine::LoadNetworkFor(
           opened.model, game,
           {.device = "cpu", .backend = "libtorch", .precision = "float32"}));
-  const std::unique_ptr<Backend> backend = network->NewBackend();
+  const std::unique_ptr<net::Backend> backend = network->NewBackend();
   std::string lines;
   int count = 0;
-  const auto add = [&](const VectorPosition& position) -> absl::Status {
+  const auto add =
+      [&](const exports::VectorPosition& position) -> absl::Status {
     if (stop.stop_requested())
       return absl::CancelledError("stopped before anything was written");
     if (++count > kMaxVectors)
       return BadInput("the limit is ", kMaxVectors, " positions");
     SPAR_ASSIGN_OR_RETURN(const std::string line,
-                          FormatVector(game, position, *backend));
+                          exports::FormatVector(game, position, *backend));
     lines += line;
     return absl::OkStatus();
   };
@@ -112,7 +115,7 @@ absl::StatusOr<std::string> MakeVectors(const Flags& flags,
     if (count == 0) return BadInput("standard input holds no position");
   }
   for (Random random(flags.seed); !flags.position && count < flags.count;) {
-    for (const VectorPosition& position : SampleRandomGame(
+    for (const exports::VectorPosition& position : exports::SampleRandomGame(
              game, std::min(kVectorsPerGame, flags.count - count), random))
       SPAR_RETURN_IF_ERROR(add(position));
   }
@@ -123,7 +126,7 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   if (flags.out.empty() && flags.vectors.empty())
     return BadInput("give --format and --out, or --vectors, or all three");
   SPAR_RETURN_IF_ERROR(CheckNothingIsOverwritten(flags));
-  SPAR_ASSIGN_OR_RETURN(const ModelAndGame opened, OpenForGame(flags));
+  SPAR_ASSIGN_OR_RETURN(const engine::ModelAndGame opened, OpenForGame(flags));
   if (flags.vectors.empty()) return WriteNetwork(flags, opened);
   SPAR_ASSIGN_OR_RETURN(const std::string vectors,
                         MakeVectors(flags, opened, stop));
@@ -174,4 +177,4 @@ const Subcommand kExport("export", "Write a network for another engine",
                          Define);
 
 }  // namespace
-}  // namespace spar::export_command
+}  // namespace spar::cli::export_command

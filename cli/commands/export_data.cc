@@ -18,7 +18,7 @@
 #include "learner/storage/stored_games.h"
 #include "learner/training/game_samples.h"
 
-namespace spar::export_data_command {
+namespace spar::cli::export_data_command {
 namespace {
 
 struct Flags {
@@ -30,12 +30,12 @@ struct Flags {
 };
 
 // The game with its positions and targets, as the learner would make them.
-absl::StatusOr<TrainingGame> Unpack(int64_t number,
-                                    const v1::GameRecord& record,
-                                    const Game& game, float lambda) {
-  SPAR_ASSIGN_OR_RETURN(const GameSamples samples,
-                        Replay(record, game, lambda));
-  TrainingGame played;
+absl::StatusOr<exports::TrainingGame> Unpack(int64_t number,
+                                             const v1::GameRecord& record,
+                                             const Game& game, float lambda) {
+  SPAR_ASSIGN_OR_RETURN(const learner::GameSamples samples,
+                        learner::Replay(record, game, lambda));
+  exports::TrainingGame played;
   played.number = number;
   played.odds = {.points = record.odds_points(), .moves = record.odds_moves()};
   played.moves.assign(record.moves().begin(), record.moves().end());
@@ -52,11 +52,11 @@ absl::StatusOr<TrainingGame> Unpack(int64_t number,
 }
 
 // The number of the run's latest game, or 0.
-absl::StatusOr<int64_t> LastGame(const RunFolder& run) {
+absl::StatusOr<int64_t> LastGame(const learner::RunFolder& run) {
   int64_t last = 0;
-  SPAR_RETURN_IF_ERROR(ReadStoredGames(
-      FileSystem::Real(), run.games(), GameOrder::kLatestFirst,
-      [](std::string_view /*damage*/) {},
+  SPAR_RETURN_IF_ERROR(learner::ReadStoredGames(
+      learner::FileSystem::Real(), run.games(),
+      learner::GameOrder::kLatestFirst, [](std::string_view /*damage*/) {},
       [&](int64_t number, const v1::GameRecord& /*record*/) {
         last = number;
         return false;
@@ -65,15 +65,16 @@ absl::StatusOr<int64_t> LastGame(const RunFolder& run) {
 }
 
 // go9-data for runs/go9.
-Path DefaultFolder(const RunFolder& run) {
+Path DefaultFolder(const learner::RunFolder& run) {
   std::error_code error;
   return std::filesystem::canonical(run.dir, error).filename() += "-data";
 }
 
 absl::Status Run(const Flags& flags, const std::stop_token& stop) {
-  const RunFolder run = {flags.run};
+  const learner::RunFolder run = {flags.run};
   if (!run.HoldsRun()) return BadInput(flags.run, " is not a run folder");
-  SPAR_ASSIGN_OR_RETURN(const v1::Config config, StoredConfig(run.config()));
+  SPAR_ASSIGN_OR_RETURN(const v1::Config config,
+                        configs::StoredConfig(run.config()));
   SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(config.game()));
   const float lambda = flags.lambda.value_or(config.training().value_lambda());
   if (!(lambda >= 0 && lambda <= 1))
@@ -85,12 +86,12 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
 
   const Path out = flags.out.empty() ? DefaultFolder(run) : Path(flags.out);
   SPAR_RETURN_IF_ERROR(CheckOutputPath(out));
-  SPAR_ASSIGN_OR_RETURN(
-      TrainingFolder folder,
-      TrainingFolder::Create(out, *game, flags.shard_mib << 20, LogLine));
+  SPAR_ASSIGN_OR_RETURN(exports::TrainingFolder folder,
+                        exports::TrainingFolder::Create(
+                            out, *game, flags.shard_mib << 20, LogLine));
   absl::Status written;
-  SPAR_RETURN_IF_ERROR(ReadStoredGamesFrom(
-      FileSystem::Real(), run.games(), first, LogLine,
+  SPAR_RETURN_IF_ERROR(learner::ReadStoredGamesFrom(
+      learner::FileSystem::Real(), run.games(), first, LogLine,
       [&](int64_t number, const v1::GameRecord& record) {
         if (const auto played = Unpack(number, record, *game, lambda);
             played.ok()) {
@@ -138,4 +139,4 @@ const Subcommand kExportData("export-data",
                              "Write a run's games and training data", Define);
 
 }  // namespace
-}  // namespace spar::export_data_command
+}  // namespace spar::cli::export_data_command

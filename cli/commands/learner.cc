@@ -15,26 +15,28 @@
 #include "cli/subcommand.h"
 #include "learner/monitoring/monitor.h"
 
-namespace spar::learner_command {
+namespace spar::cli::learner_command {
 namespace {
 
 absl::Status Run(const LearnerFlags& flags, const std::stop_token& stop) {
   RunDisplay display;
-  SPAR_ASSIGN_OR_RETURN(LearnerOptions options, LearnerOptionsOf(flags));
+  SPAR_ASSIGN_OR_RETURN(learner::LearnerOptions options,
+                        LearnerOptionsOf(flags));
   options.notify = [&display](std::string_view line) { display.Log(line); };
   SPAR_ASSIGN_OR_RETURN(const auto health, AnswerProbes(flags.health));
-  const auto start = [&] { return Learner::Start(options, stop); };
+  const auto start = [&] { return learner::Learner::Start(options, stop); };
   SPAR_ASSIGN_OR_RETURN(const auto learner,
                         AbandonOnStop(stop, EXIT_SUCCESS, start));
   if (health != nullptr) health->SetReady();
   display.Log(absl::StrCat("listening on ", learner->address()));
   SPAR_ASSIGN_OR_RETURN(
       const auto monitor,
-      Monitor::Start({.metrics = flags.metrics,
-                      .threads = flags.network.threads,
-                      .log = options.notify,
-                      .learner = [&learner] { return learner->Describe(); },
-                      .run_dir = options.dir}));
+      learner::Monitor::Start(
+          {.metrics = flags.metrics,
+           .threads = flags.network.threads,
+           .log = options.notify,
+           .learner = [&learner] { return learner->Describe(); },
+           .run_dir = options.dir}));
 
   CoreBudget budget(flags.network.threads);
   std::stop_source done;
@@ -65,4 +67,4 @@ const Subcommand kLearner("learner",
                           Define);
 
 }  // namespace
-}  // namespace spar::learner_command
+}  // namespace spar::cli::learner_command

@@ -13,7 +13,7 @@
 #include "cli/reports/match_report.h"
 #include "cli/subcommand.h"
 
-namespace spar::match_command {
+namespace spar::cli::match_command {
 namespace {
 
 absl::Status Run(const MatchFlags& flags, const std::stop_token& stop) {
@@ -51,4 +51,4 @@ Action Define(CLI::App& command) {
 const Subcommand kMatch("match", "Play a match or a tournament", Define);
 
 }  // namespace
-}  // namespace spar::match_command
+}  // namespace spar::cli::match_command

@@ -9,7 +9,7 @@
 #include "cli/subcommand.h"
 #include "games/registry.h"
 
-namespace spar::perft_command {
+namespace spar::cli::perft_command {
 namespace {
 
 constexpr int kMaxDepth = 64;
@@ -47,4 +47,4 @@ Action Define(CLI::App& command) {
 const Subcommand kPerft("perft", "Count move sequences", Define);
 
 }  // namespace
-}  // namespace spar::perft_command
+}  // namespace spar::cli::perft_command

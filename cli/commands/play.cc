@@ -20,7 +20,7 @@
 #include "games/registry.h"
 #include "web/boards/board_view.h"
 
-namespace spar::play_command {
+namespace spar::cli::play_command {
 namespace {
 
 constexpr size_t kMaxLineBytes = 4096;
@@ -88,23 +88,25 @@ bool TerminalTakesColour() {
 absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   // A read of standard input cannot be woken.
   const std::stop_callback quit(stop, [] { std::_Exit(EXIT_SUCCESS); });
-  Analyst analyst;
+  engine::Analyst analyst;
   SPAR_ASSIGN_OR_RETURN(
-      analyst.limits, MakeSearchLimits(flags.visits, flags.seconds, flags.ply));
-  SPAR_ASSIGN_OR_RETURN(const ModelAndGame opened, OpenModel(flags.model));
+      analyst.limits,
+      engine::MakeSearchLimits(flags.visits, flags.seconds, flags.ply));
+  SPAR_ASSIGN_OR_RETURN(const engine::ModelAndGame opened,
+                        engine::OpenModel(flags.model));
   SPAR_ASSIGN_OR_RETURN(analyst.game, GameOf(flags, *opened.game));
-  SPAR_RETURN_IF_ERROR(CheckLimitsFit(analyst.limits, *analyst.game));
+  SPAR_RETURN_IF_ERROR(engine::CheckLimitsFit(analyst.limits, *analyst.game));
   SPAR_ASSIGN_OR_RETURN(const Turn person, SideOf(flags.side, *analyst.game));
   SPAR_ASSIGN_OR_RETURN(const std::string start,
                         StartOf(analyst.game, flags.handicap, person));
   SPAR_ASSIGN_OR_RETURN(
       analyst.network,
-      LoadFittestNetwork(opened, *analyst.game, flags.network.backend));
+      engine::LoadFittestNetwork(opened, *analyst.game, flags.network.backend));
   SPAR_ASSIGN_OR_RETURN(
       const auto opponent,
       HouseOpponent::Create(analyst, flags.network.threads, flags.seed));
 
-  LineReader in(STDIN_FILENO, kMaxLineBytes);
+  engine::LineReader in(STDIN_FILENO, kMaxLineBytes);
   return PlayWithPerson(analyst, *opponent,
                         {.person = person,
                          .seed = flags.seed,
@@ -145,4 +147,4 @@ const Subcommand kPlay("play", "Play against a network, in the terminal",
                        Define);
 
 }  // namespace
-}  // namespace spar::play_command
+}  // namespace spar::cli::play_command

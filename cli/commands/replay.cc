@@ -16,7 +16,7 @@
 #include "games/registry.h"
 #include "nlohmann/json.hpp"
 
-namespace spar::replay_command {
+namespace spar::cli::replay_command {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -167,4 +167,4 @@ Action Define(CLI::App& command) {
 const Subcommand kReplay("replay", "Check each game of a record file", Define);
 
 }  // namespace
-}  // namespace spar::replay_command
+}  // namespace spar::cli::replay_command

@@ -13,7 +13,7 @@
 #include "cli/subcommand.h"
 #include "web/server/site.h"
 
-namespace spar::serve_command {
+namespace spar::cli::serve_command {
 namespace {
 
 struct Flags {
@@ -24,16 +24,17 @@ struct Flags {
 };
 
 absl::StatusOr<web::Handler> SiteFor(const Flags& flags) {
-  if (const RunFolder folder = {flags.subject}; folder.HoldsRun()) {
+  if (const learner::RunFolder folder = {flags.subject}; folder.HoldsRun()) {
     SPAR_ASSIGN_OR_RETURN(
         const auto credentials,
-        CredentialsIn(flags.credentials, Credentials::Holder::kWorker));
+        CredentialsIn(flags.credentials, rpc::Credentials::Holder::kWorker));
     const auto ask = [folder, credentials] {
       return AskLearner("@" + folder.address().string(), credentials);
     };
     return web::RunSite(folder, ask, flags.network.backend);
   }
-  SPAR_ASSIGN_OR_RETURN(const ModelAndGame opened, OpenModel(flags.subject));
+  SPAR_ASSIGN_OR_RETURN(const engine::ModelAndGame opened,
+                        engine::OpenModel(flags.subject));
   return web::ModelSite(flags.subject, opened.model, opened.game,
                         flags.network.backend);
 }
@@ -71,4 +72,4 @@ const Subcommand kServe("serve", "Watch a run and play it, in a browser",
                         Define);
 
 }  // namespace
-}  // namespace spar::serve_command
+}  // namespace spar::cli::serve_command

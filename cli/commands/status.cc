@@ -17,7 +17,7 @@
 #include "cli/reports/status_json.h"
 #include "cli/subcommand.h"
 
-namespace spar::status_command {
+namespace spar::cli::status_command {
 namespace {
 
 constexpr int kCandidatesShown = 10;
@@ -31,7 +31,7 @@ struct Flags {
 absl::StatusOr<v1::RunStatus> Find(const Flags& flags) {
   SPAR_ASSIGN_OR_RETURN(
       const auto credentials,
-      CredentialsIn(flags.credentials, Credentials::Holder::kWorker));
+      CredentialsIn(flags.credentials, rpc::Credentials::Holder::kWorker));
   const std::string& run = flags.run;
   std::error_code error;
   const bool is_address =
@@ -121,4 +121,4 @@ Action Define(CLI::App& command) {
 const Subcommand kStatus("status", "Show where a run stands", Define);
 
 }  // namespace
-}  // namespace spar::status_command
+}  // namespace spar::cli::status_command

@@ -28,7 +28,7 @@
 #include "net/backends/torch/devices.h"
 #include "web/server/site.h"
 
-namespace spar::train_command {
+namespace spar::cli::train_command {
 namespace {
 
 struct Flags : LearnerFlags {
@@ -38,18 +38,19 @@ struct Flags : LearnerFlags {
 
 // Runs the three roles in two phases. The actor plays while the learner trains,
 // and then the evaluator has every core for the final match.
-absl::Status RunRoles(Learner& learner, const LearnerFlags& flags,
-                      const LearnerOptions& options, const OwnAnchors& anchors,
-                      RunDisplay& display, const std::stop_token& stop) {
+absl::Status RunRoles(learner::Learner& learner, const LearnerFlags& flags,
+                      const learner::LearnerOptions& options,
+                      const evaluator::OwnAnchors& anchors, RunDisplay& display,
+                      const std::stop_token& stop) {
   CoreBudget budget(flags.network.threads);
-  BackendOptions backend = flags.network.backend;
+  net::BackendOptions backend = flags.network.backend;
   backend.notify = OnceEach(options.notify);
-  ActorOptions actor;
+  actor::ActorOptions actor;
   actor.learner = learner.address();
   actor.credentials = options.credentials;
   actor.backend = backend;
   actor.seed = flags.options.seed;
-  EvaluatorOptions evaluator;
+  evaluator::EvaluatorOptions evaluator;
   evaluator.learner = learner.address();
   evaluator.credentials = options.credentials;
   evaluator.backend = backend;
@@ -57,13 +58,14 @@ absl::Status RunRoles(Learner& learner, const LearnerFlags& flags,
   evaluator.anchors = anchors;
   SPAR_ASSIGN_OR_RETURN(
       const auto monitor,
-      Monitor::Start({.metrics = flags.metrics,
-                      .threads = budget.cores(),
-                      .log = options.notify,
-                      .learner = [&learner] { return learner.Describe(); },
-                      .run_dir = options.dir,
-                      .actor = actor.counts,
-                      .evaluator = evaluator.counts}));
+      learner::Monitor::Start(
+          {.metrics = flags.metrics,
+           .threads = budget.cores(),
+           .log = options.notify,
+           .learner = [&learner] { return learner.Describe(); },
+           .run_dir = options.dir,
+           .actor = actor.counts,
+           .evaluator = evaluator.counts}));
 
   std::stop_source trained;
   std::stop_source done;
@@ -76,10 +78,10 @@ absl::Status RunRoles(Learner& learner, const LearnerFlags& flags,
     return status;
   };
   const Task act = [&](const std::stop_token& /*halt*/) {
-    return RunActor(actor, budget, trained.get_token());
+    return actor::RunActor(actor, budget, trained.get_token());
   };
   const Task evaluate = [&](const std::stop_token& halt) {
-    return RunEvaluator(evaluator, budget, halt);
+    return evaluator::RunEvaluator(evaluator, budget, halt);
   };
   const Task show = [&](const std::stop_token& halt) {
     return display.Follow(learner, halt);
@@ -99,7 +101,8 @@ std::string Quoted(const std::string& text) {
   return absl::StrCat("'", absl::StrReplaceAll(text, {{"'", "'\\''"}}), "'");
 }
 
-std::string NextSteps(const LearnerOptions& options, const std::string& game,
+std::string NextSteps(const learner::LearnerOptions& options,
+                      const std::string& game,
                       const std::vector<std::string>& anchors) {
   const std::string spar = CommandName();
   const std::string dir = Quoted(options.dir);
@@ -115,9 +118,10 @@ std::string NextSteps(const LearnerOptions& options, const std::string& game,
 }
 
 // The server that it returns must end before the learner does.
-absl::StatusOr<PageServer> ShowRun(PageServer server, const Learner& learner,
-                                   const LearnerOptions& options,
-                                   const BackendOptions& backend) {
+absl::StatusOr<PageServer> ShowRun(PageServer server,
+                                   const learner::Learner& learner,
+                                   const learner::LearnerOptions& options,
+                                   const net::BackendOptions& backend) {
   if (server == nullptr) return server;
   const auto ask = [&learner] { return learner.Describe(); };
   SPAR_ASSIGN_OR_RETURN(web::Handler site,
@@ -128,24 +132,25 @@ absl::StatusOr<PageServer> ShowRun(PageServer server, const Learner& learner,
 
 absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   RunDisplay display;
-  SPAR_ASSIGN_OR_RETURN(LearnerOptions options, LearnerOptionsOf(flags));
+  SPAR_ASSIGN_OR_RETURN(learner::LearnerOptions options,
+                        LearnerOptionsOf(flags));
   options.notify = [&display](std::string_view line) { display.Log(line); };
   options.resources.threads = std::max(1, flags.network.threads / 2);
   options.resources.play_threads = flags.network.threads;
-  SPAR_ASSIGN_OR_RETURN(const OwnAnchors anchors,
+  SPAR_ASSIGN_OR_RETURN(const evaluator::OwnAnchors anchors,
                         ParseAnchors(flags.anchors, flags.network.backend));
   for (const auto& [name, make] : anchors) options.anchors.push_back(name);
   options.check_game = [&anchors](const std::shared_ptr<const Game>& game) {
-    return Anchors::Make(anchors, game).status();
+    return evaluator::Anchors::Make(anchors, game).status();
   };
   SPAR_ASSIGN_OR_RETURN(PageServer port, ListenForPage(flags.http));
   SPAR_ASSIGN_OR_RETURN(const auto health, AnswerProbes(flags.health));
-  const auto start = [&] { return Learner::Start(options, stop); };
+  const auto start = [&] { return learner::Learner::Start(options, stop); };
   SPAR_ASSIGN_OR_RETURN(const auto learner,
                         AbandonOnStop(stop, EXIT_SUCCESS, start));
   if (health != nullptr) health->SetReady();
-  SPAR_ASSIGN_OR_RETURN(const std::optional<Gpu> gpu,
-                        FindGpu(options.resources.device));
+  SPAR_ASSIGN_OR_RETURN(const std::optional<net::Gpu> gpu,
+                        net::FindGpu(options.resources.device));
   display.Log(absl::StrFormat(
       "training %s in %s on %d %s%s, listening on %s",
       learner->Describe().game(), options.dir.string(), flags.network.threads,
@@ -174,4 +179,4 @@ const Subcommand kTrain("train", "Learn a game on this machine, or resume",
                         Define);
 
 }  // namespace
-}  // namespace spar::train_command
+}  // namespace spar::cli::train_command

@@ -9,7 +9,7 @@
 #include "learner/storage/audit.h"
 #include "nlohmann/json.hpp"
 
-namespace spar::verify_command {
+namespace spar::cli::verify_command {
 namespace {
 
 struct Flags {
@@ -18,7 +18,7 @@ struct Flags {
   bool json = false;
 };
 
-std::string AsJson(const Audit& audit) {
+std::string AsJson(const learner::Audit& audit) {
   const nlohmann::ordered_json json = {
       {"clean", audit.problems.empty()}, {"games", audit.games},
       {"positions", audit.positions},    {"segments", audit.segments},
@@ -30,7 +30,7 @@ std::string AsJson(const Audit& audit) {
          "\n";
 }
 
-std::string AsText(const Audit& audit) {
+std::string AsText(const learner::Audit& audit) {
   std::string text;
   for (const std::string& note : audit.notes)
     absl::StrAppend(&text, "note     ", note, "\n");
@@ -44,10 +44,11 @@ std::string AsText(const Audit& audit) {
 }
 
 absl::Status Run(const Flags& flags, const std::stop_token& stop) {
-  SPAR_ASSIGN_OR_RETURN(const Audit audit,
-                        AuditRun({flags.dir}, {.replay_games = !flags.quick,
-                                               .progress = LogLine,
-                                               .stop = stop}));
+  SPAR_ASSIGN_OR_RETURN(
+      const learner::Audit audit,
+      learner::AuditRun(
+          {flags.dir},
+          {.replay_games = !flags.quick, .progress = LogLine, .stop = stop}));
   std::cout << (flags.json ? AsJson(audit) : AsText(audit)) << std::flush;
   const size_t problems = audit.problems.size();
   if (problems == 0) return absl::OkStatus();
@@ -68,4 +69,4 @@ Action Define(CLI::App& command) {
 const Subcommand kVerify("verify", "Check a run folder for damage", Define);
 
 }  // namespace
-}  // namespace spar::verify_command
+}  // namespace spar::cli::verify_command

@@ -10,7 +10,7 @@
 #include "base/status.h"
 #include "games/go/rules.h"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
 // Unlike CLI::Range, it refuses "nan".
@@ -78,7 +78,8 @@ absl::Status CheckNoGtpFlags(const GtpFlags& flags, const Game& game) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<GoGame> FirstGame(const GtpFlags& flags, const Game& trained) {
+absl::StatusOr<engine::GoGame> FirstGame(const GtpFlags& flags,
+                                         const Game& trained) {
   SPAR_ASSIGN_OR_RETURN(
       go::Rules rules,
       go::ParseRules(flags.game.empty() ? trained.name() : flags.game));
@@ -87,10 +88,10 @@ absl::StatusOr<GoGame> FirstGame(const GtpFlags& flags, const Game& trained) {
                     ": in GTP the controller gives the handicap, with "
                     "fixed_handicap, place_free_handicap or set_free_handicap");
   }
-  GoGame game = GoGame::Start(rules);
+  engine::GoGame game = engine::GoGame::Start(rules);
   game.friendly_pass = flags.friendly_pass;
   game.scoring_known = absl::StrContains(flags.game, "scoring=");
   return game;
 }
 
-}  // namespace spar
+}  // namespace spar::cli

@@ -11,14 +11,14 @@
 #include "engine/gtp/server.h"
 #include "games/game.h"
 
-namespace spar {
+namespace spar::cli {
 
 // The options of `spar engine` that only Go has.
 struct GtpFlags {
   std::string game;
   bool friendly_pass = false;
-  GoEngineOptions engine;
-  GtpOptions server;
+  engine::GoEngineOptions engine;
+  engine::GtpOptions server;
   std::vector<const CLI::Option*> options;  // All of these flags.
 };
 
@@ -28,8 +28,9 @@ void AddGtpFlags(CLI::App& command, GtpFlags& flags);
 absl::Status CheckNoGtpFlags(const GtpFlags& flags, const Game& game);
 
 // The game that the engine starts with, if its network is for `trained`.
-absl::StatusOr<GoGame> FirstGame(const GtpFlags& flags, const Game& trained);
+absl::StatusOr<engine::GoGame> FirstGame(const GtpFlags& flags,
+                                         const Game& trained);
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_FLAGS_GTP_FLAGS_H_

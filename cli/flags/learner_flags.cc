@@ -10,10 +10,10 @@
 #include "learner/storage/run_folder.h"
 #include "net/backends/gpu.h"
 
-namespace spar {
+namespace spar::cli {
 
 void AddLearnerFlags(CLI::App& command, LearnerFlags& flags) {
-  LearnerOptions& options = flags.options;
+  learner::LearnerOptions& options = flags.options;
   command
       .add_option("CONFIG", options.config,
                   "A game such as go9, a built-in config or a .txtpb file")
@@ -49,8 +49,9 @@ void AddLearnerFlags(CLI::App& command, LearnerFlags& flags) {
   LimitThreadsToCores(command);
 }
 
-absl::StatusOr<LearnerOptions> LearnerOptionsOf(const LearnerFlags& flags) {
-  LearnerOptions options = flags.options;
+absl::StatusOr<learner::LearnerOptions> LearnerOptionsOf(
+    const LearnerFlags& flags) {
+  learner::LearnerOptions options = flags.options;
   if (flags.minutes) {
     if (!std::isfinite(*flags.minutes) || *flags.minutes <= 0) {
       return absl::InvalidArgumentError(absl::StrCat(
@@ -68,24 +69,24 @@ absl::StatusOr<LearnerOptions> LearnerOptionsOf(const LearnerFlags& flags) {
                     : Path(flags.dir);
   if (flags.from) {
     // A run that has begun no longer needs the file.
-    const absl::StatusOr<Path> found = FindModel(*flags.from);
-    if (!found.ok() && !RunFolder{options.dir}.HoldsRun())
+    const absl::StatusOr<Path> found = engine::FindModel(*flags.from);
+    if (!found.ok() && !learner::RunFolder{options.dir}.HoldsRun())
       return found.status();
     options.from = found.value_or(*flags.from);
   }
   SPAR_ASSIGN_OR_RETURN(
       options.credentials,
-      CredentialsIn(flags.credentials, Credentials::Holder::kLearner));
+      CredentialsIn(flags.credentials, rpc::Credentials::Holder::kLearner));
   options.resources = {.device = flags.network.backend.device,
                        .threads = flags.network.threads};
   return options;
 }
 
 absl::Status ExplainGpuFailure(absl::Status status) {
-  if (!IsGpuFailure(status)) return status;
-  return GpuFailure(absl::StrCat(
+  if (!net::IsGpuFailure(status)) return status;
+  return net::GpuFailure(absl::StrCat(
       status.message(),
       "; no stored game is lost, and the same command resumes the run"));
 }
 
-}  // namespace spar
+}  // namespace spar::cli

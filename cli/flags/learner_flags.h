@@ -9,11 +9,11 @@
 #include "cli/flags/network_flags.h"
 #include "learner/options.h"
 
-namespace spar {
+namespace spar::cli {
 
 // The options that `train` and `learner` share.
 struct LearnerFlags {
-  LearnerOptions options;
+  learner::LearnerOptions options;
   NetworkFlags network;
   std::string dir;
   std::string credentials;
@@ -26,11 +26,12 @@ struct LearnerFlags {
 void AddLearnerFlags(CLI::App& command, LearnerFlags& flags);
 
 // Complete but for `notify`, and with all the threads for training.
-absl::StatusOr<LearnerOptions> LearnerOptionsOf(const LearnerFlags& flags);
+absl::StatusOr<learner::LearnerOptions> LearnerOptionsOf(
+    const LearnerFlags& flags);
 
 // Adds what becomes of the run, if the status is a failure of the GPU.
 absl::Status ExplainGpuFailure(absl::Status status);
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_FLAGS_LEARNER_FLAGS_H_

@@ -3,7 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "cli/flags/player_argument.h"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
 constexpr int kMaxMatchPlayers = 100;
@@ -73,7 +73,7 @@ void AddEngineFlags(CLI::App& command, MatchFlags& flags) {
       "--hub-level", flags.hub_level,
       absl::StrCat("Each move's depth=N, nodes=N or move-time=SECONDS for hub: "
                    "players (default: the clock, or ",
-                   kDefaultHubLevel, ")"));
+                   engine::kDefaultHubLevel, ")"));
   command
       .add_option("--judge", flags.judge,
                   "The network that finds the dead stones in games of Go with "
@@ -105,4 +105,4 @@ void AddMatchFlags(CLI::App& command, MatchFlags& flags) {
   AddNetworkFlags(command, flags.network);
 }
 
-}  // namespace spar
+}  // namespace spar::cli

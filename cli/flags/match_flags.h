@@ -11,7 +11,7 @@
 #include "evaluator/match/match.h"
 #include "rating/sprt.h"
 
-namespace spar {
+namespace spar::cli {
 
 inline constexpr int kDefaultMatchGames = 100;
 inline constexpr int kMaxMatchGames = 1'000'000'000;
@@ -29,14 +29,14 @@ struct MatchFlags {
   bool json = false;
 
   std::optional<std::string> sprt;
-  double alpha = Sprt().alpha;
-  double beta = Sprt().beta;
+  double alpha = rating::Sprt().alpha;
+  double beta = rating::Sprt().beta;
   std::string sprt_model = "logistic";
   std::string sprt_on = "wins";
 
   bool keep_luck = false;
   std::string judge;
-  int parallel_games = MatchOptions().parallel_games;
+  int parallel_games = evaluator::MatchOptions().parallel_games;
   double engine_timeout = 60;
   std::string hub_level;
   NetworkFlags network;
@@ -44,6 +44,6 @@ struct MatchFlags {
 
 void AddMatchFlags(CLI::App& command, MatchFlags& flags);
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_FLAGS_MATCH_FLAGS_H_

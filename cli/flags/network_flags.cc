@@ -11,7 +11,7 @@
 #include "cli/subcommand.h"
 #include "net/backends/select/candidates.h"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
 constexpr int kMaxThreads = 1024;
@@ -46,8 +46,9 @@ void AddNetworkFlags(CLI::App& command, NetworkFlags& flags) {
   command.parse_complete_callback([&flags] {
     flags.backend.workload.threads = flags.threads;
     flags.backend.notify = OnceEach(LogLine);
-    const absl::Status status = Candidates(flags.backend).status();
-    if (!status.ok() && !Candidates(flags.backend, NetworkKind::kMlp).ok())
+    const absl::Status status = net::Candidates(flags.backend).status();
+    if (!status.ok() &&
+        !net::Candidates(flags.backend, net::NetworkKind::kMlp).ok())
       throw CLI::ValidationError(std::string(status.message()));
   });
 }
@@ -65,4 +66,4 @@ void LimitThreadsToCores(CLI::App& command) {
   });
 }
 
-}  // namespace spar
+}  // namespace spar::cli

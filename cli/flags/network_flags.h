@@ -8,12 +8,12 @@
 #include "base/core_budget.h"
 #include "net/backends/select/load_network.h"
 
-namespace spar {
+namespace spar::cli {
 
 // The options of every subcommand that runs a network.
 struct NetworkFlags {
   int threads = AvailableCores();
-  BackendOptions backend;
+  net::BackendOptions backend;
 };
 
 using LineSink = std::function<void(std::string_view)>;
@@ -28,6 +28,6 @@ void AddNetworkFlags(CLI::App& command, NetworkFlags& flags);
 // way, so a surplus would keep them all from ending, and starve training.
 void LimitThreadsToCores(CLI::App& command);
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_FLAGS_NETWORK_FLAGS_H_

@@ -4,7 +4,7 @@
 
 #include "base/status.h"
 
-namespace spar {
+namespace spar::cli {
 
 void AddHttpFlag(CLI::App& command, std::string& address) {
   command
@@ -22,9 +22,9 @@ absl::StatusOr<PageServer> ListenForPage(const std::string& address) {
 }
 
 void OpenPage(web::HttpServer& server, web::Handler site,
-              const Notify& notify) {
+              const learner::Notify& notify) {
   server.Serve(std::move(site));
   notify("the page is at " + server.Url());
 }
 
-}  // namespace spar
+}  // namespace spar::cli

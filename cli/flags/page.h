@@ -9,7 +9,7 @@
 #include "learner/notify.h"
 #include "web/server/http_server.h"
 
-namespace spar {
+namespace spar::cli {
 
 using PageServer = std::unique_ptr<web::HttpServer>;
 
@@ -20,8 +20,9 @@ void AddHttpFlag(CLI::App& command, std::string& address);
 absl::StatusOr<PageServer> ListenForPage(const std::string& address);
 
 // Starts to serve, and tells `notify` where.
-void OpenPage(web::HttpServer& server, web::Handler site, const Notify& notify);
+void OpenPage(web::HttpServer& server, web::Handler site,
+              const learner::Notify& notify);
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_FLAGS_PAGE_H_

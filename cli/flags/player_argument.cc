@@ -22,48 +22,54 @@
 #include "engine/players/network_player.h"
 #include "engine/process/child_process.h"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
-absl::StatusOr<std::unique_ptr<Player>> FromModel(
-    const std::string& name, const PlayerSpec& spec,
+absl::StatusOr<std::unique_ptr<engine::Player>> FromModel(
+    const std::string& name, const engine::PlayerSpec& spec,
     const std::shared_ptr<const Game>& game, const PlayerOptions& options) {
-  SPAR_ASSIGN_OR_RETURN(const ModelAndGame opened, OpenModel(spec.source));
+  SPAR_ASSIGN_OR_RETURN(const engine::ModelAndGame opened,
+                        engine::OpenModel(spec.source));
   if (opened.game->family() != game->family()) {
     return absl::InvalidArgumentError(absl::StrCat(
         "its network plays ", opened.model.game, ", not ", game->name()));
   }
-  SPAR_RETURN_IF_ERROR(CheckLimitsFit(spec.limits, *game));
-  SPAR_ASSIGN_OR_RETURN(auto network,
-                        LoadNetworkFor(opened.model, *game, options.backend));
+  SPAR_RETURN_IF_ERROR(engine::CheckLimitsFit(spec.limits, *game));
+  SPAR_ASSIGN_OR_RETURN(
+      auto network,
+      engine::LoadNetworkFor(opened.model, *game, options.backend));
   if (options.meter != nullptr) network = options.meter->Watch(network);
-  SearchLimits limits = spec.limits;
+  engine::SearchLimits limits = spec.limits;
   if (options.clocked && !spec.limits_given)
-    limits.visits = PlayerSpec::kMaxVisits;
-  return NewNetworkPlayer(name, game, std::move(network), limits);
+    limits.visits = engine::PlayerSpec::kMaxVisits;
+  return engine::NewNetworkPlayer(name, game, std::move(network), limits);
 }
 
-absl::StatusOr<std::unique_ptr<Player>> FromArgument(
+absl::StatusOr<std::unique_ptr<engine::Player>> FromArgument(
     const std::string& argument, const std::shared_ptr<const Game>& game,
     const PlayerOptions& options) {
-  SPAR_ASSIGN_OR_RETURN(const PlayerSpec spec, ParsePlayerSpec(argument));
-  if (spec.kind == PlayerSpec::Kind::kRandom) return NewRandomPlayer(*game);
-  if (spec.kind == PlayerSpec::Kind::kGtp)
-    return NewGtpPlayer(argument, *game, spec.source, options.engine_timeout);
-  if (spec.kind == PlayerSpec::Kind::kHub) {
-    return NewHubPlayer(argument, *game, spec.source, options.hub_level,
-                        options.engine_timeout);
+  SPAR_ASSIGN_OR_RETURN(const engine::PlayerSpec spec,
+                        engine::ParsePlayerSpec(argument));
+  if (spec.kind == engine::PlayerSpec::Kind::kRandom)
+    return engine::NewRandomPlayer(*game);
+  if (spec.kind == engine::PlayerSpec::Kind::kGtp)
+    return engine::NewGtpPlayer(argument, *game, spec.source,
+                                options.engine_timeout);
+  if (spec.kind == engine::PlayerSpec::Kind::kHub) {
+    return engine::NewHubPlayer(argument, *game, spec.source, options.hub_level,
+                                options.engine_timeout);
   }
-  if (spec.kind == PlayerSpec::Kind::kGnubg)
-    return NewGnubgPlayer(argument, *game, spec.depth, options.engine_timeout);
-  if (spec.kind == PlayerSpec::Kind::kAlphaBeta)
-    return NewAlphaBetaPlayer(argument, *game, spec.depth);
+  if (spec.kind == engine::PlayerSpec::Kind::kGnubg)
+    return engine::NewGnubgPlayer(argument, *game, spec.depth,
+                                  options.engine_timeout);
+  if (spec.kind == engine::PlayerSpec::Kind::kAlphaBeta)
+    return engine::NewAlphaBetaPlayer(argument, *game, spec.depth);
   return FromModel(argument, spec, game, options);
 }
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Player>> MakePlayer(
+absl::StatusOr<std::unique_ptr<engine::Player>> MakePlayer(
     const std::string& argument, const std::shared_ptr<const Game>& game,
     const PlayerOptions& options) {
   auto player = FromArgument(argument, game, options);
@@ -108,17 +114,17 @@ bool IsEngineOutput(std::string_view option, const Path& file) {
 
 }  // namespace
 
-absl::StatusOr<std::string> ChecksumOfNetwork(const PlayerSpec& spec) {
-  if (spec.kind != PlayerSpec::Kind::kNetwork) return std::string();
-  SPAR_ASSIGN_OR_RETURN(const Path file, FindModel(spec.source));
+absl::StatusOr<std::string> ChecksumOfNetwork(const engine::PlayerSpec& spec) {
+  if (spec.kind != engine::PlayerSpec::Kind::kNetwork) return std::string();
+  SPAR_ASSIGN_OR_RETURN(const Path file, engine::FindModel(spec.source));
   return ChecksumOfFile(file);
 }
 
-absl::StatusOr<std::string> IdentityOfEngine(const PlayerSpec& spec) {
-  if (spec.kind != PlayerSpec::Kind::kGtp &&
-      spec.kind != PlayerSpec::Kind::kHub)
+absl::StatusOr<std::string> IdentityOfEngine(const engine::PlayerSpec& spec) {
+  if (spec.kind != engine::PlayerSpec::Kind::kGtp &&
+      spec.kind != engine::PlayerSpec::Kind::kHub)
     return std::string();
-  SPAR_ASSIGN_OR_RETURN(const auto words, SplitCommand(spec.source));
+  SPAR_ASSIGN_OR_RETURN(const auto words, engine::SplitCommand(spec.source));
   std::string identity = ChecksumOrWord(ProgramOnPath(words[0]));
   for (size_t i = 1; i < words.size(); ++i) {
     // A file is a word of its own, or follows the = of an option.
@@ -135,13 +141,13 @@ absl::StatusOr<std::string> IdentityOfEngine(const PlayerSpec& spec) {
   return identity;
 }
 
-absl::StatusOr<std::string> IdentityOfPlayer(const PlayerSpec& spec) {
+absl::StatusOr<std::string> IdentityOfPlayer(const engine::PlayerSpec& spec) {
   SPAR_ASSIGN_OR_RETURN(const std::string network, ChecksumOfNetwork(spec));
   SPAR_ASSIGN_OR_RETURN(const std::string engine, IdentityOfEngine(spec));
-  const SearchLimits& limits = spec.limits;
+  const engine::SearchLimits& limits = spec.limits;
   return absl::StrCat(static_cast<int>(spec.kind), " ", spec.depth, " ",
                       limits.visits, " ", absl::ToDoubleSeconds(limits.time),
                       " ", limits.ply.value_or(-1), " ", network, engine);
 }
 
-}  // namespace spar
+}  // namespace spar::cli

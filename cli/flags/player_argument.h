@@ -15,23 +15,23 @@
 #include "games/game.h"
 #include "net/backends/select/load_network.h"
 
-namespace spar {
+namespace spar::cli {
 
 inline constexpr const char* kPlayerForms =
     "MODEL[,visits=N][,seconds=S][,ply=N], random, alphabeta[,depth=N], "
     "gnubg[,ply=N], gtp:COMMAND or hub:COMMAND";
 
 struct PlayerOptions {
-  BackendOptions backend;
+  net::BackendOptions backend;
   absl::Duration engine_timeout;  // For each reply of an outside engine.
-  std::string hub_level = kDefaultHubLevel;
+  std::string hub_level = engine::kDefaultHubLevel;
   // Its games have a clock, so a network has no limits but those it is given.
   bool clocked = false;
   EvaluationMeter* meter = nullptr;  // For its network, if set.
 };
 
 // The player that a PLAYER argument stands for, and which it names.
-absl::StatusOr<std::unique_ptr<Player>> MakePlayer(
+absl::StatusOr<std::unique_ptr<engine::Player>> MakePlayer(
     const std::string& argument, const std::shared_ptr<const Game>& game,
     const PlayerOptions& options);
 
@@ -39,15 +39,15 @@ absl::StatusOr<std::unique_ptr<Player>> MakePlayer(
 // files are.
 
 // Of its model file. Empty if it is no network.
-absl::StatusOr<std::string> ChecksumOfNetwork(const PlayerSpec& spec);
+absl::StatusOr<std::string> ChecksumOfNetwork(const engine::PlayerSpec& spec);
 
 // Its command, with checksums in place of the program and of the files that it
 // names, but for logs and game records. Empty if it has no command.
-absl::StatusOr<std::string> IdentityOfEngine(const PlayerSpec& spec);
+absl::StatusOr<std::string> IdentityOfEngine(const engine::PlayerSpec& spec);
 
 // Those two, and its kind and limits.
-absl::StatusOr<std::string> IdentityOfPlayer(const PlayerSpec& spec);
+absl::StatusOr<std::string> IdentityOfPlayer(const engine::PlayerSpec& spec);
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_FLAGS_PLAYER_ARGUMENT_H_

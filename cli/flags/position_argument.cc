@@ -11,7 +11,7 @@
 #include "base/status.h"
 #include "games/formats/text.h"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
 absl::Status UseOne(const Game& game, std::string_view text, PositionUser use) {
@@ -40,4 +40,4 @@ absl::Status ForEachPosition(const Game& game, std::string_view argument,
   return absl::OkStatus();
 }
 
-}  // namespace spar
+}  // namespace spar::cli

@@ -7,7 +7,7 @@
 #include "absl/status/status.h"
 #include "games/game.h"
 
-namespace spar {
+namespace spar::cli {
 
 using PositionUser =
     absl::FunctionRef<absl::Status(const State& state, std::string_view text)>;
@@ -18,6 +18,6 @@ using PositionUser =
 absl::Status ForEachPosition(const Game& game, std::string_view argument,
                              PositionUser use);
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_FLAGS_POSITION_ARGUMENT_H_

@@ -8,7 +8,7 @@
 #include "games/go/notation.h"
 #include "games/go/scoring/count.h"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
 absl::Status ReadStandardInput(const std::string& name,
@@ -92,10 +92,11 @@ absl::StatusOr<std::string> TextOfStart(const State& start, const Game& game) {
 }
 
 // The match's rules may be stricter than the record's.
-absl::StatusOr<Opening> OpeningOf(const Record& record, const Game& game) {
+absl::StatusOr<evaluator::Opening> OpeningOf(const Record& record,
+                                             const Game& game) {
   if (record.game->family() != game.family())
     return BadInput("it is ", record.game->name(), ", not ", game.name());
-  Opening opening;
+  evaluator::Opening opening;
   SPAR_ASSIGN_OR_RETURN(opening.start, TextOfStart(*record.start, game));
   SPAR_ASSIGN_OR_RETURN(const auto state, game.ParsePosition(opening.start));
   const std::unique_ptr<State> recorded = record.start->Clone();
@@ -118,11 +119,11 @@ absl::StatusOr<Opening> OpeningOf(const Record& record, const Game& game) {
 
 }  // namespace
 
-absl::StatusOr<std::vector<Opening>> ReadOpenings(
+absl::StatusOr<std::vector<evaluator::Opening>> ReadOpenings(
     const std::string& file, const std::shared_ptr<const Game>& game) {
   if (game->Start()->turn() == Turn::kChance)
     return BadInput(game->name(), " takes no --openings, as its dice open it");
-  std::vector<Opening> openings;
+  std::vector<evaluator::Opening> openings;
   SPAR_RETURN_IF_ERROR(ForEachRecord(
       file, {.likely = game}, [&](const Record& record) -> absl::Status {
         SPAR_ASSIGN_OR_RETURN(openings.emplace_back(),
@@ -132,4 +133,4 @@ absl::StatusOr<std::vector<Opening>> ReadOpenings(
   return openings;
 }
 
-}  // namespace spar
+}  // namespace spar::cli

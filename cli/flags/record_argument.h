@@ -13,7 +13,7 @@
 #include "games/game.h"
 #include "games/record.h"
 
-namespace spar {
+namespace spar::cli {
 
 inline constexpr const char* kNotationHelp =
     "Read FILE as a list of Go moves: english, japanese, chinese or gtp";
@@ -35,9 +35,9 @@ std::string DescribeRecord(const Record& record);
 
 // The games of a record file, each as an opening of `game`. If any cannot be
 // one, all such are reported on standard error and the file is refused.
-absl::StatusOr<std::vector<Opening>> ReadOpenings(
+absl::StatusOr<std::vector<evaluator::Opening>> ReadOpenings(
     const std::string& file, const std::shared_ptr<const Game>& game);
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_FLAGS_RECORD_ARGUMENT_H_

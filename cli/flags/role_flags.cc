@@ -4,7 +4,7 @@
 #include "cli/subcommand.h"
 #include "learner/service/listen_address.h"
 
-namespace spar {
+namespace spar::cli {
 
 void AddCredentialsFlag(CLI::App& command, std::string& dir) {
   command
@@ -14,10 +14,10 @@ void AddCredentialsFlag(CLI::App& command, std::string& dir) {
       ->envname("SPAR_CREDENTIALS");
 }
 
-absl::StatusOr<std::optional<Credentials>> CredentialsIn(
-    const std::string& dir, Credentials::Holder holder) {
+absl::StatusOr<std::optional<rpc::Credentials>> CredentialsIn(
+    const std::string& dir, rpc::Credentials::Holder holder) {
   if (dir.empty()) return std::nullopt;
-  return ReadCredentials(dir, holder);
+  return rpc::ReadCredentials(dir, holder);
 }
 
 void AddHealthFlag(CLI::App& command, std::string& address) {
@@ -28,19 +28,21 @@ void AddHealthFlag(CLI::App& command, std::string& address) {
       ->type_name("HOST:PORT");
 }
 
-absl::StatusOr<std::unique_ptr<Listener>> AnswerProbes(
+absl::StatusOr<std::unique_ptr<rpc::Listener>> AnswerProbes(
     const std::string& address) {
   if (address.empty()) return nullptr;
-  SPAR_RETURN_IF_ERROR(CheckFreeAddress("--health", address));
-  SPAR_ASSIGN_OR_RETURN(auto listener, Listener::ForHealth(address));
-  LogLine("health checks at " + ReachableAddress(address, listener->port()));
+  SPAR_RETURN_IF_ERROR(learner::CheckFreeAddress("--health", address));
+  SPAR_ASSIGN_OR_RETURN(auto listener, rpc::Listener::ForHealth(address));
+  LogLine("health checks at " +
+          learner::ReachableAddress(address, listener->port()));
   return listener;
 }
 
 void AddMetricsFlag(CLI::App& command, std::string& address) {
   // Checked now, before a learner makes its folder.
   const auto keep = [&address](const std::string& given) {
-    if (const absl::Status status = CheckFreeAddress("--metrics", given);
+    if (const absl::Status status =
+            learner::CheckFreeAddress("--metrics", given);
         !status.ok())
       throw CLI::ValidationError(std::string(status.message()));
     address = given;
@@ -52,4 +54,4 @@ void AddMetricsFlag(CLI::App& command, std::string& address) {
       ->type_name("HOST:PORT");
 }
 
-}  // namespace spar
+}  // namespace spar::cli

@@ -12,52 +12,54 @@
 #include "engine/gtp/go_judge.h"
 #include "engine/players/player_spec.h"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
 constexpr absl::Duration kAnchorTimeout = absl::Minutes(1);  // For each reply.
 
-absl::StatusOr<Anchor> MakeAnchor(const std::string& argument,
-                                  const std::shared_ptr<const Game>& game,
-                                  const PlayerOptions& options) {
-  Anchor anchor;
+absl::StatusOr<evaluator::Anchor> MakeAnchor(
+    const std::string& argument, const std::shared_ptr<const Game>& game,
+    const PlayerOptions& options) {
+  evaluator::Anchor anchor;
   SPAR_ASSIGN_OR_RETURN(anchor.player, MakePlayer(argument, game, options));
-  SPAR_ASSIGN_OR_RETURN(const PlayerSpec spec, ParsePlayerSpec(argument));
+  SPAR_ASSIGN_OR_RETURN(const engine::PlayerSpec spec,
+                        engine::ParsePlayerSpec(argument));
   SPAR_ASSIGN_OR_RETURN(const std::string loaded, IdentityOfPlayer(spec));
   // A network is read once, but an engine is started again and again.
   anchor.identity = [spec, loaded] {
-    return spec.kind == PlayerSpec::Kind::kNetwork
+    return spec.kind == engine::PlayerSpec::Kind::kNetwork
                ? loaded
                : IdentityOfPlayer(spec).value_or(loaded);
   };
   if (!anchor.player->needs_adjudicator() || game->family() != "go")
     return anchor;
-  const auto shipped = LoadShippedModel(*game);
+  const auto shipped = engine::LoadShippedModel(*game);
   if (absl::IsNotFound(shipped.status())) return anchor;
   SPAR_RETURN_IF_ERROR(shipped.status());
-  SPAR_ASSIGN_OR_RETURN(auto network,
-                        LoadNetworkFor(*shipped, *game, options.backend));
-  anchor.judge = NewGoAdjudicator(game, std::move(network));
+  SPAR_ASSIGN_OR_RETURN(
+      auto network, engine::LoadNetworkFor(*shipped, *game, options.backend));
+  anchor.judge = engine::NewGoAdjudicator(game, std::move(network));
   return anchor;
 }
 
 absl::Status AddAnchor(const std::string& argument,
-                       const BackendOptions& backend, OwnAnchors& anchors) {
+                       const net::BackendOptions& backend,
+                       evaluator::OwnAnchors& anchors) {
   const size_t equals = argument.find('=');
   const std::string name = argument.substr(0, equals);
   const std::string player =
       equals == std::string::npos ? name : argument.substr(equals + 1);
-  if (IsBuiltInAnchor(name) || IsBuiltInAnchor(argument)) {
+  if (configs::IsBuiltInAnchor(name) || configs::IsBuiltInAnchor(argument)) {
     return absl::InvalidArgumentError(
         "that anchor is built in, and only needs a place in rating.anchors");
   }
-  if (!CheckAnchorName(name).ok() || player.empty()) {
+  if (!configs::CheckAnchorName(name).ok() || player.empty()) {
     return absl::InvalidArgumentError(
         "expected NAME=PLAYER, with a short name of letters, digits, - and _");
   }
   if (anchors.contains(name))
     return absl::InvalidArgumentError("that name is given twice");
-  SPAR_RETURN_IF_ERROR(ParsePlayerSpec(player).status());
+  SPAR_RETURN_IF_ERROR(engine::ParsePlayerSpec(player).status());
   PlayerOptions options;
   options.backend = backend;
   options.engine_timeout = kAnchorTimeout;
@@ -88,9 +90,10 @@ void AddAnchorFlag(CLI::App& command, std::vector<std::string>& arguments) {
       ->allow_extra_args(false);
 }
 
-absl::StatusOr<OwnAnchors> ParseAnchors(
-    const std::vector<std::string>& arguments, const BackendOptions& backend) {
-  OwnAnchors anchors;
+absl::StatusOr<evaluator::OwnAnchors> ParseAnchors(
+    const std::vector<std::string>& arguments,
+    const net::BackendOptions& backend) {
+  evaluator::OwnAnchors anchors;
   for (const std::string& argument : arguments) {
     if (const auto status = AddAnchor(argument, backend, anchors);
         !status.ok()) {
@@ -101,4 +104,4 @@ absl::StatusOr<OwnAnchors> ParseAnchors(
   return anchors;
 }
 
-}  // namespace spar
+}  // namespace spar::cli

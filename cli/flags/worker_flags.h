@@ -9,7 +9,7 @@
 #include "evaluator/anchors.h"
 #include "net/backends/select/load_network.h"
 
-namespace spar {
+namespace spar::cli {
 
 // The options that `actor` and `evaluator` share.
 struct WorkerFlags {
@@ -25,9 +25,10 @@ void AddWorkerFlags(CLI::App& command, WorkerFlags& flags);
 void AddAnchorFlag(CLI::App& command, std::vector<std::string>& arguments);
 
 // Each argument is NAME=PLAYER, or a name that is a PLAYER too, as gnubg is.
-absl::StatusOr<OwnAnchors> ParseAnchors(
-    const std::vector<std::string>& arguments, const BackendOptions& backend);
+absl::StatusOr<evaluator::OwnAnchors> ParseAnchors(
+    const std::vector<std::string>& arguments,
+    const net::BackendOptions& backend);
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_FLAGS_WORKER_FLAGS_H_

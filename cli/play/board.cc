@@ -12,7 +12,7 @@
 #include "games/draughts/position.h"
 #include "games/go/notation.h"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
 // Of the 256 colours of a terminal.
@@ -248,4 +248,4 @@ std::string NameMoveForPerson(const State& state, Move move, Turn person) {
                 : state.FormatMove(move);
 }
 
-}  // namespace spar
+}  // namespace spar::cli

@@ -8,7 +8,7 @@
 #include "games/game.h"
 #include "games/go/rules.h"
 
-namespace spar {
+namespace spar::cli {
 
 struct BoardView {
   Turn person = Turn::kFirst;  // Who sits at the bottom.
@@ -28,6 +28,6 @@ std::string NameOfSide(const State& state, Turn side, Turn person);
 // A legal move, with backgammon's points numbered as on the person's board.
 std::string NameMoveForPerson(const State& state, Move move, Turn person);
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_PLAY_BOARD_H_

@@ -20,7 +20,7 @@
 #include "engine/analysis/analysis.h"
 #include "games/go/go.h"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
 constexpr int kHintedMoves = 3;
@@ -37,7 +37,7 @@ constexpr std::string_view kDialogueHelp =
 
 class Dialogue {
  public:
-  Dialogue(Analyst analyst, HouseOpponent& opponent,
+  Dialogue(engine::Analyst analyst, HouseOpponent& opponent,
            const DialogueOptions& options, std::ostream& out)
       : analyst_(std::move(analyst)),
         opponent_(opponent),
@@ -46,7 +46,7 @@ class Dialogue {
     analyst_.top = kHintedMoves;
   }
 
-  absl::Status Run(LineReader& in) {
+  absl::Status Run(engine::LineReader& in) {
     SPAR_RETURN_IF_ERROR(NewGame());
     for (;;) {
       out_ << (game_->over() ? "> " : "your move> ") << std::flush;
@@ -120,14 +120,14 @@ class Dialogue {
   }
 
   absl::Status Hint() {
-    SPAR_ASSIGN_OR_RETURN(const Ranking ranking,
-                          RankMoves(analyst_, game_->state()));
-    for (const RankedMove& move : ranking.moves) {
+    SPAR_ASSIGN_OR_RETURN(const engine::Ranking ranking,
+                          engine::RankMoves(analyst_, game_->state()));
+    for (const engine::RankedMove& move : ranking.moves) {
       out_ << absl::StrFormat("  %-24s ", game_->state().FormatMove(move.move))
            << (analyst_.game->for_points()
                    ? absl::StrFormat("%+.3f points\n", move.value)
                    : absl::StrFormat("%3.0f%% to win\n",
-                                     100 * WinRate(move.value)));
+                                     100 * engine::WinRate(move.value)));
     }
     return absl::OkStatus();
   }
@@ -137,7 +137,7 @@ class Dialogue {
     if (rules == nullptr) return BadInput("only Go has owners");
     SPAR_ASSIGN_OR_RETURN(
         const std::vector<float> owners,
-        OwnershipOf(analyst_.game, game_->state(), *analyst_.network));
+        engine::OwnershipOf(analyst_.game, game_->state(), *analyst_.network));
     out_ << DrawOwners(*rules, owners);
     return absl::OkStatus();
   }
@@ -167,7 +167,7 @@ class Dialogue {
     return absl::OkStatus();
   }
 
-  Analyst analyst_;
+  engine::Analyst analyst_;
   HouseOpponent& opponent_;
   DialogueOptions options_;
   std::ostream& out_;
@@ -178,10 +178,11 @@ class Dialogue {
 
 }  // namespace
 
-absl::Status PlayWithPerson(const Analyst& analyst, HouseOpponent& opponent,
-                            const DialogueOptions& options, LineReader& in,
-                            std::ostream& out) {
+absl::Status PlayWithPerson(const engine::Analyst& analyst,
+                            HouseOpponent& opponent,
+                            const DialogueOptions& options,
+                            engine::LineReader& in, std::ostream& out) {
   return Dialogue(analyst, opponent, options, out).Run(in);
 }
 
-}  // namespace spar
+}  // namespace spar::cli

@@ -9,7 +9,7 @@
 #include "cli/play/game.h"
 #include "engine/process/line_reader.h"
 
-namespace spar {
+namespace spar::cli {
 
 struct DialogueOptions {
   Turn person = Turn::kFirst;
@@ -20,10 +20,11 @@ struct DialogueOptions {
 
 // Plays games with a person until `quit` or the end of the input. What the
 // person mistypes is answered on `out`, and is no error.
-absl::Status PlayWithPerson(const Analyst& analyst, HouseOpponent& opponent,
-                            const DialogueOptions& options, LineReader& in,
-                            std::ostream& out);
+absl::Status PlayWithPerson(const engine::Analyst& analyst,
+                            HouseOpponent& opponent,
+                            const DialogueOptions& options,
+                            engine::LineReader& in, std::ostream& out);
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_PLAY_DIALOGUE_H_

@@ -8,7 +8,7 @@
 #include "absl/strings/str_split.h"
 #include "base/status.h"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
 // The game's own notation for a move that was typed as several words.
@@ -76,4 +76,4 @@ absl::StatusOr<Move> ReadTypedMove(const Game& game, const State& state,
   return state.ParseMove(JoinTypedWords(game, words));
 }
 
-}  // namespace spar
+}  // namespace spar::cli

@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "games/game.h"
 
-namespace spar {
+namespace spar::cli {
 
 std::vector<Move> LegalMovesIn(const Game& game, const State& state);
 
@@ -17,6 +17,6 @@ std::vector<Move> LegalMovesIn(const Game& game, const State& state);
 absl::StatusOr<Move> ReadTypedMove(const Game& game, const State& state,
                                    std::string_view typed);
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_PLAY_ENTRY_H_

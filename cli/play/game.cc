@@ -10,21 +10,22 @@
 #include "cli/play/entry.h"
 #include "engine/gtp/go_engine.h"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
 class RankingOpponent final : public HouseOpponent {
  public:
-  RankingOpponent(Analyst analyst, uint64_t seed)
+  RankingOpponent(engine::Analyst analyst, uint64_t seed)
       : analyst_(std::move(analyst)), seed_(seed) {
     analyst_.top = analyst_.game->for_points() ? 1 : kCandidates;
   }
 
   absl::StatusOr<std::optional<Move>> Reply(
       const State& state, std::span<const Move> moves) override {
-    SPAR_ASSIGN_OR_RETURN(const Ranking ranking, RankMoves(analyst_, state));
-    return ChooseVaried(*analyst_.game, ranking, moves.size(),
-                        DeriveSeed(seed_, ++replies_));
+    SPAR_ASSIGN_OR_RETURN(const engine::Ranking ranking,
+                          engine::RankMoves(analyst_, state));
+    return engine::ChooseVaried(*analyst_.game, ranking, moves.size(),
+                                DeriveSeed(seed_, ++replies_));
   }
 
   absl::StatusOr<Count> Settle(std::span<const Move> /*moves*/) override {
@@ -34,7 +35,7 @@ class RankingOpponent final : public HouseOpponent {
  private:
   static constexpr int kCandidates = 5;
 
-  Analyst analyst_;
+  engine::Analyst analyst_;
   uint64_t seed_;
   uint64_t replies_ = 0;
 };
@@ -42,13 +43,13 @@ class RankingOpponent final : public HouseOpponent {
 // Passes once all is settled, and has the dead stones lifted, as people do.
 class GoOpponent final : public HouseOpponent {
  public:
-  GoOpponent(const go::Rules& rules, std::unique_ptr<GoEngine> engine)
+  GoOpponent(const go::Rules& rules, std::unique_ptr<engine::GoEngine> engine)
       : rules_(rules), engine_(std::move(engine)) {}
 
   absl::StatusOr<std::optional<Move>> Reply(
       const State& /*state*/, std::span<const Move> moves) override {
     SPAR_RETURN_IF_ERROR(Follow(moves));
-    return engine_->Generate(engine_->game().mover, GoPhase::kPlay);
+    return engine_->Generate(engine_->game().mover, engine::GoPhase::kPlay);
   }
 
   absl::StatusOr<Count> Settle(std::span<const Move> moves) override {
@@ -59,7 +60,7 @@ class GoOpponent final : public HouseOpponent {
 
  private:
   absl::Status Follow(std::span<const Move> moves) {
-    GoGame game = GoGame::Start(rules_);
+    engine::GoGame game = engine::GoGame::Start(rules_);
     game.friendly_pass = true;
     const auto position = go::Position::Start(rules_);
     for (const Move move : moves) {
@@ -71,27 +72,27 @@ class GoOpponent final : public HouseOpponent {
   }
 
   go::Rules rules_;
-  std::unique_ptr<GoEngine> engine_;
+  std::unique_ptr<engine::GoEngine> engine_;
 };
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<HouseOpponent>> HouseOpponent::Create(
-    const Analyst& analyst, int threads, uint64_t seed) {
+    const engine::Analyst& analyst, int threads, uint64_t seed) {
   const std::unique_ptr<State> start = analyst.game->Start();
   const auto* board = dynamic_cast<const go::Position*>(start.get());
   if (board == nullptr) return std::make_unique<RankingOpponent>(analyst, seed);
 
-  GoEngineOptions options = {.limits = analyst.limits,
-                             .search = {.threads = threads, .seed = seed}};
+  engine::GoEngineOptions options = {
+      .limits = analyst.limits, .search = {.threads = threads, .seed = seed}};
   // Whoever gives a handicap begins far behind, and waits for mistakes.
   if (board->rules().handicap > 0) options.resign_below = 0;
   const auto load = [network = analyst.network](const Game& /*game*/) {
     return network;
   };
   SPAR_ASSIGN_OR_RETURN(
-      auto engine,
-      GoEngine::Create(GoGame::Start(board->rules()), load, options));
+      auto engine, engine::GoEngine::Create(
+                       engine::GoGame::Start(board->rules()), load, options));
   return std::make_unique<GoOpponent>(board->rules(), std::move(engine));
 }
 
@@ -240,4 +241,4 @@ float HouseGame::ForPerson(float first_players) const {
   return person_ == Turn::kFirst ? first_players : -first_players;
 }
 
-}  // namespace spar
+}  // namespace spar::cli

@@ -13,7 +13,7 @@
 #include "absl/status/statusor.h"
 #include "engine/analysis/ranking.h"
 
-namespace spar {
+namespace spar::cli {
 
 // The network's side of a game against a person. It is told all the moves each
 // time, so the person may take any back.
@@ -25,7 +25,7 @@ class HouseOpponent {
   };
 
   static absl::StatusOr<std::unique_ptr<HouseOpponent>> Create(
-      const Analyst& analyst, int threads, uint64_t seed);
+      const engine::Analyst& analyst, int threads, uint64_t seed);
 
   virtual ~HouseOpponent() = default;
 
@@ -84,6 +84,6 @@ class HouseGame {
   std::vector<Move> dead_;
 };
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_PLAY_GAME_H_

@@ -11,7 +11,7 @@
 #include "cli/flags/record_argument.h"
 #include "nlohmann/json.hpp"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -24,13 +24,13 @@ double Rounded(float value) { return (std::round(value * 1e6) / 1e6) + 0.0; }
 
 void AddProspects(float value, std::optional<float> lead, Json& json) {
   if (!lead) return;
-  json["win_rate"] = Rounded(WinRate(value));
+  json["win_rate"] = Rounded(engine::WinRate(value));
   json["score_lead"] = Rounded(*lead);
 }
 
-Json ToJson(const Analysis& analysis) {
+Json ToJson(const engine::Analysis& analysis) {
   Json moves = Json::array();
-  for (const AnalysedMove& move : analysis.moves) {
+  for (const engine::AnalysedMove& move : analysis.moves) {
     moves.push_back({{"move", move.name},
                      {"value", Rounded(move.value)},
                      {"visits", move.visits},
@@ -52,21 +52,21 @@ std::string Line(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-std::string FormatTable(std::span<const AnalysedMove> moves) {
+std::string FormatTable(std::span<const engine::AnalysedMove> moves) {
   int width = kLeastMoveWidth;
-  for (const AnalysedMove& move : moves)
+  for (const engine::AnalysedMove& move : moves)
     width = std::max(width, static_cast<int>(move.name.size()));
   std::string text =
       absl::StrFormat("  %-*s  value   visits   prior%s%s%s\n", width, "move",
                       moves.front().lead ? "  win rate    lead" : "",
                       moves.front().ply ? "  ply" : "",
                       moves.front().match_value ? "  at this score" : "");
-  for (const AnalysedMove& move : moves) {
+  for (const engine::AnalysedMove& move : moves) {
     absl::StrAppendFormat(&text, "  %-*s %+.3f %8d %6.1f%%", width, move.name,
                           move.value, move.visits, 100 * move.prior);
     if (move.lead) {
-      absl::StrAppendFormat(&text, " %8.1f%% %+7.1f", 100 * WinRate(move.value),
-                            *move.lead);
+      absl::StrAppendFormat(&text, " %8.1f%% %+7.1f",
+                            100 * engine::WinRate(move.value), *move.lead);
     }
     if (move.ply) absl::StrAppendFormat(&text, " %4d", *move.ply);
     if (move.match_value)
@@ -76,8 +76,8 @@ std::string FormatTable(std::span<const AnalysedMove> moves) {
   return text;
 }
 
-std::string FormatMoveLine(const ReviewedMove& move) {
-  const Fault* fault = move.fault();
+std::string FormatMoveLine(const engine::ReviewedMove& move) {
+  const engine::Fault* fault = move.fault();
   std::string line = absl::StrFormat(
       "%5d  %-14s %+.2f", move.ply,
       absl::StrCat(move.mover == Turn::kFirst ? "" : "... ", move.played().name,
@@ -92,31 +92,32 @@ std::string FormatMoveLine(const ReviewedMove& move) {
 
 }  // namespace
 
-std::string FormatFaults(const Review& review, Turn side,
+std::string FormatFaults(const engine::Review& review, Turn side,
                          const std::string& player) {
   std::string line = player;
   if (line.empty())
     line = side == Turn::kFirst ? "first player" : "second player";
   line += ":";
-  for (const Fault& fault : kFaults) {
-    const auto count =
-        std::ranges::count_if(review.moves, [&](const ReviewedMove& move) {
+  for (const engine::Fault& fault : engine::kFaults) {
+    const auto count = std::ranges::count_if(
+        review.moves, [&](const engine::ReviewedMove& move) {
           return move.mover == side && move.fault() == &fault;
         });
-    absl::StrAppend(&line, &fault == kFaults.data() ? " " : ", ", fault.name,
-                    " ", count);
+    absl::StrAppend(&line, &fault == engine::kFaults.data() ? " " : ", ",
+                    fault.name, " ", count);
   }
   return absl::StrCat("  ", line, "\n");
 }
 
-std::string FormatAnalysis(const Analysis& analysis) {
+std::string FormatAnalysis(const engine::Analysis& analysis) {
   std::string text = absl::StrFormat(
       "%s\n  %s %+.3f for the side to move",
       analysis.position.empty() ? "start" : analysis.position,
       analysis.finished ? "finished:" : "value", analysis.value);
   if (analysis.lead) {
     absl::StrAppendFormat(&text, ": win rate %.1f%%, lead %+.1f",
-                          100 * WinRate(analysis.value), *analysis.lead);
+                          100 * engine::WinRate(analysis.value),
+                          *analysis.lead);
   }
   text += '\n';
   if (analysis.moves.empty()) return text;
@@ -127,15 +128,16 @@ std::string FormatAnalysis(const Analysis& analysis) {
   return text;
 }
 
-std::string FormatAnalysisJson(const Analysis& analysis) {
+std::string FormatAnalysisJson(const engine::Analysis& analysis) {
   return Line(ToJson(analysis));
 }
 
-std::string FormatReview(const Record& record, const Review& review) {
+std::string FormatReview(const Record& record, const engine::Review& review) {
   std::string text = DescribeRecord(record) + "\n";
   if (!review.moves.empty()) {
     text += "  ply  move           value\n";
-    for (const ReviewedMove& move : review.moves) text += FormatMoveLine(move);
+    for (const engine::ReviewedMove& move : review.moves)
+      text += FormatMoveLine(move);
     absl::StrAppend(&text,
                     FormatFaults(review, Turn::kFirst, record.first_player),
                     FormatFaults(review, Turn::kSecond, record.second_player));
@@ -144,16 +146,18 @@ std::string FormatReview(const Record& record, const Review& review) {
   return text + "\n";
 }
 
-std::string FormatReviewJson(const Record& record, const Review& review) {
+std::string FormatReviewJson(const Record& record,
+                             const engine::Review& review) {
   int ply = 0;  // Throws of the dice do not count.
-  const auto placed = [&](const Analysis& analysis) {
+  const auto placed = [&](const engine::Analysis& analysis) {
     Json json = {{"number", record.number}, {"ply", ++ply}};
     json.update(ToJson(analysis));
     return json;
   };
-  const std::vector<const ReviewedMove*> mistakes = LargestMistakes(review);
+  const std::vector<const engine::ReviewedMove*> mistakes =
+      engine::LargestMistakes(review);
   std::string text;
-  for (const ReviewedMove& move : review.moves) {
+  for (const engine::ReviewedMove& move : review.moves) {
     Json json = placed(move.analysis);
     json["player"] =
         move.mover == Turn::kFirst ? record.first_player : record.second_player;
@@ -173,4 +177,4 @@ std::string FormatReviewJson(const Record& record, const Review& review) {
   return text;
 }
 
-}  // namespace spar
+}  // namespace spar::cli

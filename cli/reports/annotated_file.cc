@@ -8,7 +8,7 @@
 #include "base/output_file.h"
 #include "base/status.h"
 
-namespace spar {
+namespace spar::cli {
 
 absl::StatusOr<AnnotatedFile> AnnotatedFile::Open(
     const std::string& path, const std::vector<Path>& inputs) {
@@ -24,10 +24,12 @@ absl::StatusOr<AnnotatedFile> AnnotatedFile::Open(
   return file;
 }
 
-absl::Status AnnotatedFile::Write(const Record& record, const Review& review) {
+absl::Status AnnotatedFile::Write(const Record& record,
+                                  const engine::Review& review) {
   if (path_.empty()) return absl::OkStatus();
-  SPAR_ASSIGN_OR_RETURN(const std::string text,
-                        FormatAnnotated(record, Annotate(record, review)));
+  SPAR_ASSIGN_OR_RETURN(
+      const std::string text,
+      FormatAnnotated(record, engine::Annotate(record, review)));
   if (!std::exchange(written_, true)) stream_ = std::ofstream(path_);
   stream_ << text;
   return Check();
@@ -40,4 +42,4 @@ absl::Status AnnotatedFile::Check() {
                    std::generic_category().message(errno)));
 }
 
-}  // namespace spar
+}  // namespace spar::cli

@@ -10,7 +10,7 @@
 #include "engine/analysis/review.h"
 #include "games/record.h"
 
-namespace spar {
+namespace spar::cli {
 
 // The file that `analyse --out` names. What it held stays until a game is
 // written.
@@ -20,7 +20,7 @@ class AnnotatedFile {
   static absl::StatusOr<AnnotatedFile> Open(const std::string& path,
                                             const std::vector<Path>& inputs);
 
-  absl::Status Write(const Record& record, const Review& review);
+  absl::Status Write(const Record& record, const engine::Review& review);
 
  private:
   absl::Status Check();
@@ -30,6 +30,6 @@ class AnnotatedFile {
   bool written_ = false;
 };
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_REPORTS_ANNOTATED_FILE_H_

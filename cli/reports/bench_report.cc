@@ -5,9 +5,10 @@
 #include "absl/strings/str_format.h"
 #include "net/backends/select/load_network.h"
 
-namespace spar {
+namespace spar::cli {
 
-std::string BenchJson(const Model& model, int threads, const BenchRow& row) {
+std::string BenchJson(const net::Model& model, int threads,
+                      const BenchRow& row) {
   const nlohmann::ordered_json fields = {
       {"backend", row.candidate.backend},
       {"precision", row.candidate.precision},
@@ -28,12 +29,12 @@ std::string BenchJson(const Model& model, int threads, const BenchRow& row) {
       {"blocks", model.architecture.blocks},
       {"channels", model.architecture.channels},
       {"threads", threads},
-      {"processor", ProcessorName()},
+      {"processor", net::ProcessorName()},
   };
   return fields.dump();
 }
 
-std::string BenchHeading(const Model& model, int threads) {
+std::string BenchHeading(const net::Model& model, int threads) {
   return absl::StrFormat(
       "%s, %dx%d network, %d thread%s, %s\n\n"
       "                        evaluations/s   times  us outside     largest "
@@ -41,7 +42,7 @@ std::string BenchHeading(const Model& model, int threads) {
       "  back end           network self-play   base     network   policy    "
       "value",
       model.game, model.architecture.blocks, model.architecture.channels,
-      threads, threads == 1 ? "" : "s", ProcessorName());
+      threads, threads == 1 ? "" : "s", net::ProcessorName());
 }
 
 std::string BenchLine(const BenchRow& row) {
@@ -59,4 +60,4 @@ std::string BenchFooting(double peak_memory_mb) {
       peak_memory_mb);
 }
 
-}  // namespace spar
+}  // namespace spar::cli

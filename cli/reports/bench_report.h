@@ -8,26 +8,27 @@
 #include "net/backends/select/probing.h"
 #include "net/model/model.h"
 
-namespace spar {
+namespace spar::cli {
 
 // What `spar bench` finds for one backend in one precision.
 struct BenchRow {
-  Candidate candidate;
+  net::Candidate candidate;
   bool chosen = false;
   Speed bare;
   Speed self_play;
   double speedup = 1;  // Of self-play, over LibTorch in float32.
-  Errors errors;
+  net::Errors errors;
   double peak_memory_mb = 0;  // Of the process so far.
 };
 
-std::string BenchJson(const Model& model, int threads, const BenchRow& row);
+std::string BenchJson(const net::Model& model, int threads,
+                      const BenchRow& row);
 
 // The lines of the table for people.
-std::string BenchHeading(const Model& model, int threads);
+std::string BenchHeading(const net::Model& model, int threads);
 std::string BenchLine(const BenchRow& row);
 std::string BenchFooting(double peak_memory_mb);
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_REPORTS_BENCH_REPORT_H_

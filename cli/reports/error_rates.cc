@@ -6,7 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "cli/flags/record_argument.h"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
 // Never the same for both sides.
@@ -20,15 +20,15 @@ std::string NameOf(const Record& record, Turn side) {
 
 }  // namespace
 
-void ErrorRates::Add(const Record& record, const Review& review) {
+void ErrorRates::Add(const Record& record, const engine::Review& review) {
   if (record.tally) doubles_ += record.tally->doubles;
   for (const Turn side : {Turn::kFirst, Turn::kSecond}) {
     Account& account = AccountOf(NameOf(record, side));
-    for (const ReviewedMove& move : review.moves) {
+    for (const engine::ReviewedMove& move : review.moves) {
       if (move.mover != side || move.analysis.moves.size() == 1) continue;
       ++account.decisions;
       account.loss += move.loss();
-      if (const Fault* fault = move.fault())
+      if (const engine::Fault* fault = move.fault())
         ++account.faults[fault - move.faults.data()];
     }
   }
@@ -47,8 +47,8 @@ std::string ErrorRates::Format() const {
     absl::StrAppendFormat(&text, "  %s: %.1f over %d", player,
                           1000 * loss / std::max(decisions, 1), decisions);
     for (size_t i = 0; i < faults.size(); ++i) {
-      absl::StrAppend(&text, i == 0 ? "; " : ", ", kEquityFaults[i].name, " ",
-                      faults[i]);
+      absl::StrAppend(&text, i == 0 ? "; " : ", ",
+                      engine::kEquityFaults[i].name, " ", faults[i]);
     }
     text += '\n';
   }
@@ -57,12 +57,12 @@ std::string ErrorRates::Format() const {
                       " in these games)\n");
 }
 
-std::string FormatMistakes(const Record& record, const Review& review) {
+std::string FormatMistakes(const Record& record, const engine::Review& review) {
   std::string text = DescribeRecord(record) + "\n";
   int number = 0;
-  for (const ReviewedMove& move : review.moves) {
+  for (const engine::ReviewedMove& move : review.moves) {
     ++number;
-    const Fault* fault = move.fault();
+    const engine::Fault* fault = move.fault();
     if (fault == nullptr) continue;
     absl::StrAppendFormat(
         &text, "%5d  %s  %s: %s%s  %s, %.3f worse than %s\n", number,
@@ -72,4 +72,4 @@ std::string FormatMistakes(const Record& record, const Review& review) {
   return text + "\n";
 }
 
-}  // namespace spar
+}  // namespace spar::cli

@@ -8,12 +8,12 @@
 #include "engine/analysis/review.h"
 #include "games/record.h"
 
-namespace spar {
+namespace spar::cli {
 
 // What each backgammon player gave away, over all the games of a file.
 class ErrorRates {
  public:
-  void Add(const Record& record, const Review& review);
+  void Add(const Record& record, const engine::Review& review);
 
   // A line for each player, and one on what was not judged. Empty if no game
   // was added.
@@ -24,7 +24,7 @@ class ErrorRates {
     std::string player;
     int decisions = 0;  // Those with more than one play.
     double loss = 0;
-    std::array<int, kEquityFaults.size()> faults = {};
+    std::array<int, engine::kEquityFaults.size()> faults = {};
   };
 
   Account& AccountOf(const std::string& player);
@@ -34,8 +34,8 @@ class ErrorRates {
 };
 
 // A game of backgammon, with a line for each play that is at fault.
-std::string FormatMistakes(const Record& record, const Review& review);
+std::string FormatMistakes(const Record& record, const engine::Review& review);
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_REPORTS_ERROR_RATES_H_

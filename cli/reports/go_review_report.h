@@ -6,12 +6,12 @@
 #include "engine/analysis/review.h"
 #include "games/record.h"
 
-namespace spar {
+namespace spar::cli {
 
 // Black's win rate and lead and the best moves for each turn, and then the
 // largest mistakes.
-std::string FormatGoReview(const Record& record, const Review& review);
+std::string FormatGoReview(const Record& record, const engine::Review& review);
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_REPORTS_GO_REVIEW_REPORT_H_

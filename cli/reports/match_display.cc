@@ -15,7 +15,7 @@
 #include "cli/reports/text_table.h"
 #include "games/formats/text.h"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
 bool CanRedraw() {
@@ -35,16 +35,16 @@ std::string CutToScreen(std::string text) {
   return text;
 }
 
-std::string WhoMeets(const Standing& standing) {
+std::string WhoMeets(const evaluator::Standing& standing) {
   return absl::StrCat(standing.player + 1, " v ", standing.opponent + 1);
 }
 
-TextRow LiveRow(const Scoreboard& board, const Standing& standing) {
-  const MatchTally& all = standing.all;
-  const MatchTally& evidence = standing.evidence;
-  const EloEstimate estimate = board.EstimateOf(standing);
+TextRow LiveRow(const Scoreboard& board, const evaluator::Standing& standing) {
+  const evaluator::MatchTally& all = standing.all;
+  const evaluator::MatchTally& evidence = standing.evidence;
+  const rating::EloEstimate estimate = board.EstimateOf(standing);
   TextRow row = {
-      WhoMeets(standing), absl::StrCat(Total(all.games)),
+      WhoMeets(standing), absl::StrCat(rating::Total(all.games)),
       absl::StrFormat("+%d =%d -%d", all.wins(), all.draws(), all.losses()),
       absl::StrFormat("%.1f%%", 100 * all.score()),
       FormatEloInterval(estimate.elo, estimate.elo_interval95)};
@@ -64,7 +64,7 @@ std::string LiveTable(const Scoreboard& board) {
   if (board.for_points) rows[0].emplace_back("Points");
   if (board.test) rows[0].emplace_back("LLR");
   rows[0].insert(rows[0].end(), {"Forfeits", "Repeats", ""});
-  for (const Standing& standing : board.standings)
+  for (const evaluator::Standing& standing : board.standings)
     rows.push_back(LiveRow(board, standing));
   std::string text = FormatTextTable(rows);
   for (size_t i = 0; i < board.names.size(); ++i)
@@ -85,7 +85,7 @@ void MatchDisplay::Show(const Scoreboard& board, std::string_view footing) {
     Draw("", CutToScreen(absl::StrCat(LiveTable(board), footing, "\n")));
     return;
   }
-  for (const Standing& standing : board.standings) {
+  for (const evaluator::Standing& standing : board.standings) {
     Log(absl::StrCat(board.names.size() > 2 ? WhoMeets(standing) + ": " : "",
                      FormatProgress(board, standing)));
   }
@@ -108,4 +108,4 @@ void MatchDisplay::Draw(std::string_view above, std::string table) {
   std::cerr << text << std::flush;
 }
 
-}  // namespace spar
+}  // namespace spar::cli

@@ -7,7 +7,7 @@
 #include "absl/time/time.h"
 #include "cli/reports/scoreboard.h"
 
-namespace spar {
+namespace spar::cli {
 
 // Shows a match's progress on standard error: as a table that is redrawn in
 // place on a terminal, and otherwise as plain lines. For one thread at a time.
@@ -31,6 +31,6 @@ class MatchDisplay {
   std::string table_;  // As it stands on the terminal.
 };
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_REPORTS_MATCH_DISPLAY_H_

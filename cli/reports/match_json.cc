@@ -5,30 +5,32 @@
 
 #include "nlohmann/json.hpp"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
 using MatchJson = nlohmann::ordered_json;
 
-MatchJson JsonOfForfeits(const ForfeitCounts& counts) {
+MatchJson JsonOfForfeits(const evaluator::ForfeitCounts& counts) {
   MatchJson json = MatchJson::object();
   for (size_t i = 0; i < counts.size(); ++i) {
-    if (counts[i] > 0) json[std::string(kForfeitReasonNames[i])] = counts[i];
+    if (counts[i] > 0)
+      json[std::string(engine::kForfeitReasonNames[i])] = counts[i];
   }
   return json;
 }
 
-MatchJson JsonOfStanding(const Scoreboard& board, const Standing& standing) {
-  const MatchTally& all = standing.all;
-  const EloEstimate estimate = board.EstimateOf(standing);
-  const auto ends = [](const EloInterval& interval) {
+MatchJson JsonOfStanding(const Scoreboard& board,
+                         const evaluator::Standing& standing) {
+  const evaluator::MatchTally& all = standing.all;
+  const rating::EloEstimate estimate = board.EstimateOf(standing);
+  const auto ends = [](const rating::EloInterval& interval) {
     return std::array{interval.low, interval.high};
   };
   const auto& [own, other] = standing.forfeits;
   return {
       {"players", MatchJson::array({board.names[standing.player],
                                     board.names[standing.opponent]})},
-      {"games", Total(all.games)},
+      {"games", rating::Total(all.games)},
       {"wins", all.wins()},
       {"draws", all.draws()},
       {"losses", all.losses()},
@@ -41,7 +43,7 @@ MatchJson JsonOfStanding(const Scoreboard& board, const Standing& standing) {
       {"nelo_interval95", ends(estimate.normalized_elo_interval95)},
       {"los", estimate.superiority},
       {"forfeits", all.forfeits},
-      {"forfeits_by", std::array{Total(own), Total(other)}},
+      {"forfeits_by", std::array{rating::Total(own), rating::Total(other)}},
       {"forfeit_causes",
        MatchJson::array({JsonOfForfeits(own), JsonOfForfeits(other)})},
       {"pairs", all.pairs},
@@ -51,9 +53,9 @@ MatchJson JsonOfStanding(const Scoreboard& board, const Standing& standing) {
   };
 }
 
-void AddPointsToJson(const Scoreboard& board, const Standing& standing,
-                     MatchJson& json) {
-  const MatchTally& tally = standing.evidence;
+void AddPointsToJson(const Scoreboard& board,
+                     const evaluator::Standing& standing, MatchJson& json) {
+  const evaluator::MatchTally& tally = standing.evidence;
   json["points_per_game"] = tally.PerRound(tally.points.mean());
   json["points_error95"] =
       tally.PerRound(tally.points.error95(board.stopping()));
@@ -64,10 +66,10 @@ void AddPointsToJson(const Scoreboard& board, const Standing& standing,
   if (board.single_games) json["point_pairs"] = standing.leads;
 }
 
-void AddRatingsToJson(std::span<const std::optional<Rating>> ratings,
-                      const Standing& standing, MatchJson& json) {
+void AddRatingsToJson(std::span<const std::optional<rating::Rating>> ratings,
+                      const evaluator::Standing& standing, MatchJson& json) {
   for (const int player : {standing.player, standing.opponent}) {
-    const std::optional<Rating>& rating = ratings[player];
+    const std::optional<rating::Rating>& rating = ratings[player];
     json["ratings"].push_back(rating ? MatchJson(rating->elo) : MatchJson());
     json["ratings_error95"].push_back(rating ? MatchJson(rating->error95)
                                              : MatchJson());
@@ -77,15 +79,15 @@ void AddRatingsToJson(std::span<const std::optional<Rating>> ratings,
 }  // namespace
 
 std::string FormatResultsJson(const Scoreboard& board) {
-  const std::vector<std::optional<Rating>> ratings = board.Ratings();
+  const std::vector<std::optional<rating::Rating>> ratings = board.Ratings();
   std::string text;
-  for (const Standing& standing : board.standings) {
-    if (Total(standing.all.games) == 0) continue;
+  for (const evaluator::Standing& standing : board.standings) {
+    if (rating::Total(standing.all.games) == 0) continue;
     MatchJson json = JsonOfStanding(board, standing);
     if (board.for_points) AddPointsToJson(board, standing, json);
     if (board.test) {
       json["llr"] = board.test->Llr(standing);
-      json["verdict"] = VerdictName(board.test->Verdict(standing));
+      json["verdict"] = rating::VerdictName(board.test->Verdict(standing));
     }
     if (board.names.size() > 2) AddRatingsToJson(ratings, standing, json);
     text += json.dump(-1, ' ', false, MatchJson::error_handler_t::replace);
@@ -94,4 +96,4 @@ std::string FormatResultsJson(const Scoreboard& board) {
   return text;
 }
 
-}  // namespace spar
+}  // namespace spar::cli

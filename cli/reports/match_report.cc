@@ -12,39 +12,44 @@
 #include "absl/strings/str_join.h"
 #include "cli/reports/text_table.h"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
-std::string PointsPerGame(const Scoreboard& board, const MatchTally& tally,
-                          const PointSums& points) {
+std::string PointsPerGame(const Scoreboard& board,
+                          const evaluator::MatchTally& tally,
+                          const rating::PointSums& points) {
   return absl::StrFormat("%+.3f ± %.3f points per game",
                          tally.PerRound(points.mean()),
                          tally.PerRound(points.error95(board.stopping())));
 }
 
-std::string ForfeitsLine(const std::string& name, const ForfeitCounts& counts) {
+std::string ForfeitsLine(const std::string& name,
+                         const evaluator::ForfeitCounts& counts) {
   std::vector<std::string> causes;
   for (size_t i = 0; i < counts.size(); ++i) {
     if (counts[i] > 0)
-      causes.push_back(absl::StrCat(kForfeitReasonNames[i], " ", counts[i]));
+      causes.push_back(
+          absl::StrCat(engine::kForfeitReasonNames[i], " ", counts[i]));
   }
   return absl::StrCat("forfeits by ", name, ": ", absl::StrJoin(causes, ", "));
 }
 
-std::string TestLine(const MatchTest& test, const Standing& standing) {
-  const Sprt& sprt = test.sprt;
-  const SprtBounds bounds = BoundsOf(sprt);
+std::string TestLine(const evaluator::MatchTest& test,
+                     const evaluator::Standing& standing) {
+  const rating::Sprt& sprt = test.sprt;
+  const rating::SprtBounds bounds = rating::BoundsOf(sprt);
   return absl::StrFormat(
       "SPRT of %g against %g %s Elo%s, with bounds %.2f and %.2f: %s%s",
-      sprt.elo0, sprt.elo1, EloModelName(sprt.model),
-      test.on == MatchTest::On::kPoints ? " on points" : "", bounds.lower,
-      bounds.upper, VerdictName(test.Verdict(standing)),
+      sprt.elo0, sprt.elo1, rating::EloModelName(sprt.model),
+      test.on == evaluator::MatchTest::On::kPoints ? " on points" : "",
+      bounds.lower, bounds.upper, rating::VerdictName(test.Verdict(standing)),
       standing.only_repeats ? ", as the games only repeat" : "");
 }
 
-std::string FormatStanding(const Scoreboard& board, const Standing& standing) {
-  const MatchTally& evidence = standing.evidence;
-  const EloEstimate estimate = board.EstimateOf(standing);
+std::string FormatStanding(const Scoreboard& board,
+                           const evaluator::Standing& standing) {
+  const evaluator::MatchTally& evidence = standing.evidence;
+  const rating::EloEstimate estimate = board.EstimateOf(standing);
   const std::array names = {board.names[standing.player],
                             board.names[standing.opponent]};
   std::vector<std::string> lines = {
@@ -68,7 +73,7 @@ std::string FormatStanding(const Scoreboard& board, const Standing& standing) {
   if (standing.repeats > 0) {
     lines.push_back(absl::StrFormat(
         "repeated pairs are no evidence: the estimates rest on %d of %d pairs",
-        Total(evidence.pairs), Total(standing.all.pairs)));
+        rating::Total(evidence.pairs), rating::Total(standing.all.pairs)));
   }
   if (standing.RepeatsMatter()) {
     lines.push_back(absl::StrFormat(
@@ -77,7 +82,7 @@ std::string FormatStanding(const Scoreboard& board, const Standing& standing) {
         100 * evidence.score(), 100 * standing.all.score()));
   }
   for (int side = 0; side < 2; ++side) {
-    if (Total(standing.forfeits[side]) > 0)
+    if (rating::Total(standing.forfeits[side]) > 0)
       lines.push_back(ForfeitsLine(names[side], standing.forfeits[side]));
   }
   if (board.test) lines.push_back(TestLine(*board.test, standing));
@@ -86,15 +91,16 @@ std::string FormatStanding(const Scoreboard& board, const Standing& standing) {
 
 }  // namespace
 
-std::string FormatProgress(const Scoreboard& board, const Standing& standing) {
-  const MatchTally& all = standing.all;
-  if (Total(all.games) == 0) return "0 games";
-  const MatchTally& evidence = standing.evidence;
-  const EloEstimate estimate = board.EstimateOf(standing);
-  std::string line =
-      absl::StrFormat("%d games: +%d =%d -%d, %.1f%%, Elo %s", Total(all.games),
-                      all.wins(), all.draws(), all.losses(), 100 * all.score(),
-                      FormatEloInterval(estimate.elo, estimate.elo_interval95));
+std::string FormatProgress(const Scoreboard& board,
+                           const evaluator::Standing& standing) {
+  const evaluator::MatchTally& all = standing.all;
+  if (rating::Total(all.games) == 0) return "0 games";
+  const evaluator::MatchTally& evidence = standing.evidence;
+  const rating::EloEstimate estimate = board.EstimateOf(standing);
+  std::string line = absl::StrFormat(
+      "%d games: +%d =%d -%d, %.1f%%, Elo %s", rating::Total(all.games),
+      all.wins(), all.draws(), all.losses(), 100 * all.score(),
+      FormatEloInterval(estimate.elo, estimate.elo_interval95));
   if (board.for_points)
     absl::StrAppend(&line, ", ",
                     PointsPerGame(board, evidence, evidence.points));
@@ -109,8 +115,9 @@ std::string FormatProgress(const Scoreboard& board, const Standing& standing) {
 
 std::string FormatResults(const Scoreboard& board) {
   std::string text;
-  for (const Standing& standing : board.standings) {
-    if (Total(standing.all.games) > 0) text += FormatStanding(board, standing);
+  for (const evaluator::Standing& standing : board.standings) {
+    if (rating::Total(standing.all.games) > 0)
+      text += FormatStanding(board, standing);
   }
   if (board.names.size() == 2 || text.empty()) return text;
   return absl::StrCat(text, "\n", FormatCrossTable(board));
@@ -132,9 +139,9 @@ struct Haul {
 // By player and opponent.
 std::vector<std::vector<Haul>> HaulsOf(const Scoreboard& board) {
   std::vector hauls(board.names.size(), std::vector<Haul>(board.names.size()));
-  for (const Standing& standing : board.standings) {
-    const MatchTally& tally = standing.all;
-    const int64_t games = Total(tally.games);
+  for (const evaluator::Standing& standing : board.standings) {
+    const evaluator::MatchTally& tally = standing.all;
+    const int64_t games = rating::Total(tally.games);
     const int64_t won = (2 * tally.wins()) + tally.draws();
     hauls[standing.player][standing.opponent] = {won, games};
     hauls[standing.opponent][standing.player] = {(2 * games) - won, games};
@@ -145,7 +152,7 @@ std::vector<std::vector<Haul>> HaulsOf(const Scoreboard& board) {
 }  // namespace
 
 std::string FormatCrossTable(const Scoreboard& board) {
-  const std::vector<std::optional<Rating>> ratings = board.Ratings();
+  const std::vector<std::optional<rating::Rating>> ratings = board.Ratings();
   const std::vector<std::vector<Haul>> hauls = HaulsOf(board);
   std::vector<int> order(board.names.size());
   std::iota(order.begin(), order.end(), 0);
@@ -165,7 +172,7 @@ std::string FormatCrossTable(const Scoreboard& board) {
       row.push_back(haul.Format());
       total = {total.half_points + haul.half_points, total.games + haul.games};
     }
-    const std::optional<Rating>& rating = ratings[player];
+    const std::optional<rating::Rating>& rating = ratings[player];
     row.push_back(total.Format());
     row.push_back(rating ? absl::StrFormat("%+d", std::lround(rating->elo))
                          : ".");
@@ -177,4 +184,4 @@ std::string FormatCrossTable(const Scoreboard& board) {
   return FormatTextTable(rows);
 }
 
-}  // namespace spar
+}  // namespace spar::cli

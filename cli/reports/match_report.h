@@ -5,10 +5,11 @@
 
 #include "cli/reports/scoreboard.h"
 
-namespace spar {
+namespace spar::cli {
 
 // One line: "40 games: +25 =1 -14, 63.8%, Elo +98 (-10 to +215)".
-std::string FormatProgress(const Scoreboard& board, const Standing& standing);
+std::string FormatProgress(const Scoreboard& board,
+                           const evaluator::Standing& standing);
 
 // A few lines for each two players who have met, and after a tournament its
 // cross table.
@@ -18,6 +19,6 @@ std::string FormatResults(const Scoreboard& board);
 // against each of the others. Players are numbered as on the command line.
 std::string FormatCrossTable(const Scoreboard& board);
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_REPORTS_MATCH_REPORT_H_

@@ -16,7 +16,7 @@
 #include "cli/reports/run_report.h"
 #include "learner/learner.h"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
 constexpr absl::Duration kRefresh = absl::Milliseconds(500);
@@ -111,7 +111,7 @@ void RunDisplay::Redraw(std::string_view above,
   std::cerr << text << std::flush;
 }
 
-absl::Status RunDisplay::Follow(const Learner& learner,
+absl::Status RunDisplay::Follow(const learner::Learner& learner,
                                 const std::stop_token& stop) {
   std::deque<v1::RunStatus> recent = {learner.Describe()};
   int64_t announced = 0;
@@ -146,4 +146,4 @@ absl::Status RunDisplay::Follow(const Learner& learner,
   return absl::OkStatus();
 }
 
-}  // namespace spar
+}  // namespace spar::cli

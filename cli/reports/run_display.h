@@ -11,9 +11,11 @@
 #include "absl/status/status.h"
 #include "absl/synchronization/mutex.h"
 
-namespace spar {
-
+namespace spar::learner {
 class Learner;
+}  // namespace spar::learner
+
+namespace spar::cli {
 
 // Shows a run's progress on standard error: as a panel that is redrawn in place
 // on a terminal, and otherwise as a line every ten seconds. Thread-safe.
@@ -25,7 +27,8 @@ class RunDisplay {
   void Log(std::string_view line);
 
   // Shows the learner's progress and verdicts until `stop`.
-  absl::Status Follow(const Learner& learner, const std::stop_token& stop);
+  absl::Status Follow(const learner::Learner& learner,
+                      const std::stop_token& stop);
 
  private:
   void Redraw(std::string_view above, std::vector<std::string> panel)
@@ -36,6 +39,6 @@ class RunDisplay {
   std::vector<std::string> panel_ ABSL_GUARDED_BY(mutex_);
 };
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_REPORTS_RUN_DISPLAY_H_

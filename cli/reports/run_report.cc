@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 
-namespace spar {
+namespace spar::cli {
 namespace {
 
 constexpr int kCurveRows = 16;
@@ -252,4 +252,4 @@ std::string FormatResult(const v1::RunStatus& status) {
   return text;
 }
 
-}  // namespace spar
+}  // namespace spar::cli

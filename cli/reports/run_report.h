@@ -9,7 +9,7 @@
 
 // A run's ratings in words.
 
-namespace spar {
+namespace spar::cli {
 
 // As "+412 ± 80", with "or more" after a sweep.
 std::string FormatGap(const v1::EloGap& gap);
@@ -46,6 +46,6 @@ std::vector<std::string> ProgressLines(const v1::RunStatus& before,
 // What a run has reached, and where its best network is.
 std::string FormatResult(const v1::RunStatus& status);
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_REPORTS_RUN_REPORT_H_

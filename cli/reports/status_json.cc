@@ -5,7 +5,7 @@
 #include "cli/reports/run_report.h"
 #include "nlohmann/json.hpp"
 
-namespace spar {
+namespace spar::cli {
 namespace status_json {
 namespace {
 
@@ -129,4 +129,4 @@ std::string StatusAsJson(const v1::RunStatus& status) {
          "\n";
 }
 
-}  // namespace spar
+}  // namespace spar::cli

@@ -5,11 +5,11 @@
 
 #include "proto/service.pb.h"
 
-namespace spar {
+namespace spar::cli {
 
 // One line, as docs/run-folder.md describes it.
 std::string StatusAsJson(const v1::RunStatus& status);
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_REPORTS_STATUS_JSON_H_

@@ -9,7 +9,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 
-namespace spar {
+namespace spar::cli {
 
 using TextRow = std::vector<std::string>;
 
@@ -32,6 +32,6 @@ inline std::string FormatTextTable(std::span<const TextRow> rows) {
   return text;
 }
 
-}  // namespace spar
+}  // namespace spar::cli
 
 #endif  // SPAR_CLI_REPORTS_TEXT_TABLE_H_

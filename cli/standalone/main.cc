@@ -4,6 +4,6 @@
 #include "cli/subcommand.h"
 
 int main(int argc, char** argv) {
-  return spar::RunAlone("spar-engine", spar::Subcommand::All().front(), argc,
-                        argv);
+  return spar::cli::RunAlone("spar-engine",
+                             spar::cli::Subcommand::All().front(), argc, argv);
 }

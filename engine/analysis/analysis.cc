@@ -5,7 +5,7 @@
 #include "engine/analysis/ranking.h"
 #include "search/leaf_batch.h"
 
-namespace spar {
+namespace spar::engine {
 
 absl::StatusOr<Analysis> Analyse(const Analyst& analyst, const State& state,
                                  std::string_view text,
@@ -48,8 +48,8 @@ std::string PositionAfter(const State& state, std::string_view text,
 
 absl::StatusOr<std::vector<float>> OwnershipOf(
     const std::shared_ptr<const Game>& game, const State& state,
-    const Network& network) {
-  LeafBatch batch(game, network);
+    const net::Network& network) {
+  search::LeafBatch batch(game, network);
   batch.WantOwnership();
   std::vector<int> slots(game->symmetries().size());
   for (size_t symmetry = 0; symmetry < slots.size(); ++symmetry)
@@ -63,4 +63,4 @@ absl::StatusOr<std::vector<float>> OwnershipOf(
   return owners;
 }
 
-}  // namespace spar
+}  // namespace spar::engine

@@ -12,7 +12,7 @@
 #include "games/game.h"
 #include "net/backends/backend.h"
 
-namespace spar {
+namespace spar::engine {
 
 struct AnalysedMove : RankedMove {
   std::string name;
@@ -47,8 +47,8 @@ std::string PositionAfter(const State& state, std::string_view text, Move move);
 // must have ownership.
 absl::StatusOr<std::vector<float>> OwnershipOf(
     const std::shared_ptr<const Game>& game, const State& state,
-    const Network& network);
+    const net::Network& network);
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_ANALYSIS_ANALYSIS_H_

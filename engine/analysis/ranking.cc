@@ -17,10 +17,10 @@
 #include "search/puct.h"
 #include "search/tree.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
-constexpr PuctOptions kOptions = {.search_forced = true};
+constexpr search::PuctOptions kOptions = {.search_forced = true};
 constexpr SearchLimits kFirstLook = {.visits = 1};
 
 // Searches on behalf of the side to move at one position.
@@ -51,10 +51,10 @@ class Ranker {
       return absl::OkStatus();
     }
     SPAR_RETURN_IF_ERROR(Search(after, limits));
-    const Tree& tree = search_.tree();
+    const search::Tree& tree = search_.tree();
     const Move reply = search_.BestMove();
     SetWorth(tree.root().outcome, move);
-    for (const Edge& edge : tree.open_edges(tree.root())) {
+    for (const search::Edge& edge : tree.open_edges(tree.root())) {
       if (edge.move == reply) SetWorth(tree.node(edge.child).outcome, move);
     }
     return absl::OkStatus();
@@ -80,19 +80,19 @@ class Ranker {
   }
 
   std::vector<RankedMove> ListRootMoves() const {
-    const Tree& tree = search_.tree();
+    const search::Tree& tree = search_.tree();
     std::vector<RankedMove> moves;
     std::vector<Move> lost;
     const float floor = kOptions.tree.FloorAmong(tree.root().edge_count);
     float priors = 0;
-    for (const Edge& edge : tree.edges(tree.root())) {
+    for (const search::Edge& edge : tree.edges(tree.root())) {
       // The search softens the network's policy, and this undoes that.
       const float prior = std::pow(std::max(edge.prior - floor, 0.0F),
                                    kOptions.tree.policy_temperature);
       priors += prior;
       moves.push_back({.move = edge.move, .prior = prior});
       if (moves.size() > tree.root().open_count) continue;
-      const Node& child = tree.node(edge.child);
+      const search::Node& child = tree.node(edge.child);
       SetWorth(child.outcome, moves.back());
       moves.back().visits = child.visits;
       if (tree.IsProvenLoss(tree.root(), child)) lost.push_back(edge.move);
@@ -110,8 +110,8 @@ class Ranker {
 
   const Game& game_;
   const State& state_;
-  LeafBatch batch_;
-  PuctSearch search_;
+  search::LeafBatch batch_;
+  search::PuctSearch search_;
 };
 
 void KeepTop(std::optional<int> top, std::optional<Move> played,
@@ -195,13 +195,13 @@ std::optional<float> MatchValue(const Game& game, const State& state,
   const auto* position = dynamic_cast<const backgammon::Position*>(&state);
   if (position == nullptr || position->rules().match_length == 0)
     return std::nullopt;
-  return SignOf(state.turn()) * game.RoundUtility(state, outcome);
+  return search::SignOf(state.turn()) * game.RoundUtility(state, outcome);
 }
 
 RankedMove Describe(const Game& game, const State& state,
-                    const RankedPlay& play) {
+                    const search::RankedPlay& play) {
   return {.move = play.move,
-          .value = SignOf(state.turn()) * game.Value(play.outcome),
+          .value = search::SignOf(state.turn()) * game.Value(play.outcome),
           .visits = static_cast<int>(play.visits),
           .prior = play.prior,
           .ply = play.ply,
@@ -212,12 +212,12 @@ RankedMove Describe(const Game& game, const State& state,
 
 absl::StatusOr<Ranking> RankPlays(const Analyst& analyst, const State& state,
                                   std::optional<Move> played) {
-  Expectimax search(analyst.game, *analyst.network);
-  SPAR_ASSIGN_OR_RETURN(std::vector<RankedPlay> plays,
+  search::Expectimax search(analyst.game, *analyst.network);
+  SPAR_ASSIGN_OR_RETURN(std::vector<search::RankedPlay> plays,
                         search.Rank(state, ExpectimaxLimitsOf(analyst.limits)));
   const int deepest = plays.front().ply;
   Ranking ranking;
-  for (RankedPlay& play : plays) {
+  for (search::RankedPlay& play : plays) {
     if (play.move == played && play.ply < deepest) {
       SPAR_ASSIGN_OR_RETURN(play.outcome,
                             search.Judge(state, play.move, deepest));
@@ -234,18 +234,18 @@ absl::StatusOr<Ranking> RankPlays(const Analyst& analyst, const State& state,
 
 absl::StatusOr<float> ValueBeforeThrow(const Analyst& analyst,
                                        const State& state) {
-  Expectimax search(analyst.game, *analyst.network);
+  search::Expectimax search(analyst.game, *analyst.network);
   std::vector<Move> room(analyst.game->max_legal_moves());
   float mean = 0;
   for (const Move thrown : state.LegalMoves(room)) {
     const std::unique_ptr<State> after = state.Clone();
     after->Play(thrown);
     SPAR_ASSIGN_OR_RETURN(
-        const std::vector<RankedPlay> plays,
+        const std::vector<search::RankedPlay> plays,
         search.Rank(*after, ExpectimaxLimitsOf(analyst.limits)));
     mean += state.Chance(thrown) * analyst.game->Value(plays.front().outcome);
   }
-  return SignOf(state.viewer()) * mean;
+  return search::SignOf(state.viewer()) * mean;
 }
 
-}  // namespace spar
+}  // namespace spar::engine

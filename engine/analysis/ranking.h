@@ -12,12 +12,12 @@
 #include "games/game.h"
 #include "net/backends/backend.h"
 
-namespace spar {
+namespace spar::engine {
 
 // A network, and how hard it is to look at a game.
 struct Analyst {
   std::shared_ptr<const Game> game;
-  std::shared_ptr<const Network> network;
+  std::shared_ptr<const net::Network> network;
   SearchLimits limits;
   // How many moves of a position to rank, besides one that was played.
   std::optional<int> top = std::nullopt;
@@ -74,6 +74,6 @@ absl::StatusOr<Ranking> RankPlays(const Analyst& analyst, const State& state,
 absl::StatusOr<float> ValueBeforeThrow(const Analyst& analyst,
                                        const State& state);
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_ANALYSIS_RANKING_H_

@@ -11,7 +11,7 @@
 #include "base/task_group.h"
 #include "engine/gtp/go_commentary.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 constexpr size_t kMostMistakes = 10;
@@ -150,4 +150,4 @@ std::vector<const ReviewedMove*> LargestMistakes(const Review& review) {
   return mistakes;
 }
 
-}  // namespace spar
+}  // namespace spar::engine

@@ -12,7 +12,7 @@
 #include "engine/analysis/analysis.h"
 #include "games/record.h"
 
-namespace spar {
+namespace spar::engine {
 
 // A grade of bad move.
 struct Fault {
@@ -75,6 +75,6 @@ std::vector<Annotation> Annotate(const Record& record, const Review& review);
 // Up to ten, the worst first.
 std::vector<const ReviewedMove*> LargestMistakes(const Review& review);
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_ANALYSIS_REVIEW_H_

@@ -14,7 +14,7 @@
 #include "base/status.h"
 #include "games/backgammon/ids.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 using backgammon::Across;
@@ -129,4 +129,4 @@ absl::StatusOr<backgammon::Situation> ParseFibsBoard(std::string_view line) {
   return fibs;
 }
 
-}  // namespace spar
+}  // namespace spar::engine

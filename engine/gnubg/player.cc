@@ -15,7 +15,7 @@
 #include "engine/process/tcp.h"
 #include "games/backgammon/position.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 constexpr absl::Duration kRedialInterval = absl::Milliseconds(20);
@@ -156,4 +156,4 @@ absl::StatusOr<std::unique_ptr<Player>> NewGnubgPlayer(std::string name,
   });
 }
 
-}  // namespace spar
+}  // namespace spar::engine

@@ -9,7 +9,7 @@
 #include "engine/players/player.h"
 #include "games/game.h"
 
-namespace spar {
+namespace spar::engine {
 
 // Plays backgammon, by today's rules and without the cube, through GNU
 // Backgammon. Each seat runs a `gnubg` of its own, from PATH or /usr/games, and
@@ -22,6 +22,6 @@ absl::StatusOr<std::unique_ptr<Player>> NewGnubgPlayer(std::string name,
                                                        int ply,
                                                        absl::Duration timeout);
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_GNUBG_PLAYER_H_

@@ -16,7 +16,7 @@
 #include "games/backgammon/backgammon.h"
 #include "games/backgammon/notation.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 constexpr size_t kMaxCallers = 64;  // More must wait for one to hang up.
@@ -46,7 +46,8 @@ bool Attend(LineSocket& caller,
 
 }  // namespace
 
-GnubgServer::GnubgServer(const Network& network, const SearchLimits& limits)
+GnubgServer::GnubgServer(const net::Network& network,
+                         const SearchLimits& limits)
     : limits_(limits), search_(backgammon::MakeBackgammon({}), network) {}
 
 absl::StatusOr<std::string> GnubgServer::Answer(std::string_view line) {
@@ -58,9 +59,9 @@ absl::StatusOr<std::string> GnubgServer::Answer(std::string_view line) {
 }
 
 absl::StatusOr<Move> GnubgServer::BestPlay(const backgammon::Situation& fibs) {
-  ExpectimaxLimits limits = ExpectimaxLimitsOf(limits_);
+  search::ExpectimaxLimits limits = ExpectimaxLimitsOf(limits_);
   limits.value_matters = false;
-  SPAR_ASSIGN_OR_RETURN(const std::vector<RankedPlay> plays,
+  SPAR_ASSIGN_OR_RETURN(const std::vector<search::RankedPlay> plays,
                         search_.Rank(PositionIn(fibs), limits));
   return plays.front().move;
 }
@@ -95,4 +96,4 @@ absl::Status GnubgServer::Serve(const Socket& listener,
   return absl::OkStatus();
 }
 
-}  // namespace spar
+}  // namespace spar::engine

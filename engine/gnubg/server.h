@@ -13,12 +13,12 @@
 #include "net/backends/backend.h"
 #include "search/expectimax.h"
 
-namespace spar {
+namespace spar::engine {
 
 // An external player for GNU Backgammon. It never doubles, and always takes.
 class GnubgServer {
  public:
-  GnubgServer(const Network& network, const SearchLimits& limits);
+  GnubgServer(const net::Network& network, const SearchLimits& limits);
 
   // The answer to a "board:" line: a play, "roll" or "take".
   absl::StatusOr<std::string> Answer(std::string_view line);
@@ -34,9 +34,9 @@ class GnubgServer {
   absl::StatusOr<Move> BestPlay(const backgammon::Situation& fibs);
 
   SearchLimits limits_;
-  Expectimax search_;
+  search::Expectimax search_;
 };
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_GNUBG_SERVER_H_

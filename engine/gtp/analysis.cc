@@ -17,7 +17,7 @@
 #include "engine/gtp/commands.h"
 #include "search/root_moves.h"
 
-namespace spar::gtp {
+namespace spar::engine::gtp {
 namespace {
 
 // GUIs tell the dialects apart by the decimal point, so KataGo's numbers always
@@ -30,7 +30,8 @@ std::string KataValues(const Outcome& outcome, float utility) {
 }
 
 // The lower bounds are those by which the search chooses its move.
-std::string ValuesOf(const RootMove& move, Dialect dialect, float caution) {
+std::string ValuesOf(const search::RootMove& move, Dialect dialect,
+                     float caution) {
   const float doubt =
       caution / std::sqrt(static_cast<float>(std::max(move.visits, 1)));
   const float chance = move.outcome.chances[0];
@@ -45,18 +46,19 @@ std::string ValuesOf(const RootMove& move, Dialect dialect, float caution) {
                       " lcb ", scaled(least_chance));
 }
 
-std::string InfoOf(const RootMove& move, int order,
-                   const AnalysisRequest& request, const PuctSearch& search) {
+std::string InfoOf(const search::RootMove& move, int order,
+                   const AnalysisRequest& request,
+                   const search::PuctSearch& search) {
   const State& state = search.state();
   std::string info = absl::StrCat(
       "info move ", state.FormatMove(move.move), " visits ", move.visits, " ",
       ValuesOf(move, request.dialect, search.options().caution), " order ",
       order, " pv");
-  for (const RootMove::Step& step : move.line)
+  for (const search::RootMove::Step& step : move.line)
     absl::StrAppend(&info, " ", state.FormatMove(step.move));
   if (!request.line_visits) return info;
   info += " pvVisits";
-  for (const RootMove::Step& step : move.line)
+  for (const search::RootMove::Step& step : move.line)
     absl::StrAppend(&info, " ", step.visits);
   return info;
 }
@@ -65,7 +67,8 @@ std::string InfoOf(const RootMove& move, int order,
 
 absl::StatusOr<std::string> FormatAnalysis(const AnalysisRequest& request,
                                            GoSearch& search) {
-  const std::vector<RootMove> moves = RootMovesOf(search.puct());
+  const std::vector<search::RootMove> moves =
+      search::RootMovesOf(search.puct());
   std::vector<std::string> parts = {
       InfoOf(moves[0], 0, request, search.puct())};
   for (int i = 1; i < std::ssize(moves) && i < request.most_moves; ++i) {
@@ -73,11 +76,11 @@ absl::StatusOr<std::string> FormatAnalysis(const AnalysisRequest& request,
     parts.push_back(InfoOf(moves[i], i, request, search.puct()));
   }
   if (request.root_info) {
-    const Tree& tree = search.puct().tree();
-    const Node& root = tree.root();
-    parts.push_back(absl::StrCat(
-        "rootInfo visits ", root.visits, " ",
-        KataValues(MoversOutcome(tree, root), root.side() * root.utility)));
+    const search::Tree& tree = search.puct().tree();
+    const search::Node& root = tree.root();
+    parts.push_back(absl::StrCat("rootInfo visits ", root.visits, " ",
+                                 KataValues(search::MoversOutcome(tree, root),
+                                            root.side() * root.utility)));
   }
   if (request.ownership) {
     SPAR_ASSIGN_OR_RETURN(const std::vector<float> owners, search.Ownership());
@@ -123,7 +126,7 @@ absl::StatusOr<Ban> ParseBan(const go::Rules& rules,
   return ban;
 }
 
-MoveFilter FilterOf(std::vector<Ban> bans) {
+search::MoveFilter FilterOf(std::vector<Ban> bans) {
   if (bans.empty()) return nullptr;
   return [bans = std::move(bans)](Turn side, int ply, Move move) {
     return std::ranges::none_of(bans, [&](const Ban& ban) {
@@ -188,4 +191,4 @@ absl::StatusOr<AnalysisRequest> ParseAnalysisRequest(
   return request;
 }
 
-}  // namespace spar::gtp
+}  // namespace spar::engine::gtp

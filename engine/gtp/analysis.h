@@ -13,7 +13,7 @@
 
 // Live analysis in the formats of Leela Zero and of KataGo.
 
-namespace spar::gtp {
+namespace spar::engine::gtp {
 
 enum class Dialect : uint8_t { kLeelaZero, kKataGo };
 
@@ -26,7 +26,7 @@ struct AnalysisRequest {
   bool ownership = false;
   bool root_info = false;
   bool line_visits = false;
-  MoveFilter filter = nullptr;
+  search::MoveFilter filter = nullptr;
 };
 
 // Reads "[COLOUR] [CENTISECONDS] [KEY VALUE]...".
@@ -37,6 +37,6 @@ absl::StatusOr<AnalysisRequest> ParseAnalysisRequest(
 absl::StatusOr<std::string> FormatAnalysis(const AnalysisRequest& request,
                                            GoSearch& search);
 
-}  // namespace spar::gtp
+}  // namespace spar::engine::gtp
 
 #endif  // SPAR_ENGINE_GTP_ANALYSIS_H_

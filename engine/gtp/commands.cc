@@ -25,7 +25,7 @@
 #include "games/go/scoring/count.h"
 #include "search/game_clock.h"
 
-namespace spar::gtp {
+namespace spar::engine::gtp {
 
 absl::StatusOr<go::Colour> ParseColour(std::string_view text) {
   const std::string name = absl::AsciiStrToLower(text);
@@ -271,7 +271,7 @@ Reply Analyze(const Call& call) {
   SPAR_RETURN_IF_ERROR(call.engine.Analyse(
       request.colour,
       {.filter = request.filter,
-       .go_on = [&](const PuctSearch&) { return !server.InputComes(); },
+       .go_on = [&](const search::PuctSearch&) { return !server.InputComes(); },
        .report =
            [&](GoSearch& search) {
              return server.InputComes() ? absl::OkStatus()
@@ -333,40 +333,42 @@ absl::StatusOr<absl::Duration> ParseTime(std::string_view text) {
 }
 
 // The main time, and perhaps a period and a count. No time at all is no limit.
-absl::StatusOr<TimeControl> ParseControl(std::span<const std::string> words) {
-  TimeControl control;
+absl::StatusOr<search::TimeControl> ParseControl(
+    std::span<const std::string> words) {
+  search::TimeControl control;
   SPAR_ASSIGN_OR_RETURN(control.main, ParseTime(words[0]));
   if (words.size() > 1) {
     SPAR_ASSIGN_OR_RETURN(control.period, ParseTime(words[1]));
     SPAR_ASSIGN_OR_RETURN(control.period_moves, ParseCount(words[2]));
   }
   if (control.period > absl::ZeroDuration()) return control;
-  if (control.main == absl::ZeroDuration()) return TimeControl();
-  return TimeControl{.main = control.main};
+  if (control.main == absl::ZeroDuration()) return search::TimeControl();
+  return search::TimeControl{.main = control.main};
 }
 
 // A period for no stones is GTP's way to say that there is no limit.
-absl::StatusOr<TimeControl> ParseCanadian(std::span<const std::string> words) {
-  SPAR_ASSIGN_OR_RETURN(const TimeControl control, ParseControl(words));
+absl::StatusOr<search::TimeControl> ParseCanadian(
+    std::span<const std::string> words) {
+  SPAR_ASSIGN_OR_RETURN(const search::TimeControl control, ParseControl(words));
   const bool endless =
       control.period > absl::ZeroDuration() && control.period_moves == 0;
-  return endless ? TimeControl() : control;
+  return endless ? search::TimeControl() : control;
 }
 
-absl::StatusOr<TimeControl> ParseKgsControl(
+absl::StatusOr<search::TimeControl> ParseKgsControl(
     std::string_view kind, std::span<const std::string> words) {
-  if (kind == "none" && words.empty()) return TimeControl();
+  if (kind == "none" && words.empty()) return search::TimeControl();
   if (kind == "absolute" && words.size() == 1) return ParseControl(words);
   if (kind == "canadian" && words.size() == 3) return ParseCanadian(words);
   if (kind != "byoyomi" || words.size() != 3) return SyntaxError();
-  SPAR_ASSIGN_OR_RETURN(TimeControl control, ParseControl(words));
+  SPAR_ASSIGN_OR_RETURN(search::TimeControl control, ParseControl(words));
   control.periods = control.period_moves;
   control.period_moves = control.periods > 0 ? 1 : 0;
   return control;
 }
 
 Reply TimeSettings(const Call& call) {
-  SPAR_ASSIGN_OR_RETURN(const TimeControl control,
+  SPAR_ASSIGN_OR_RETURN(const search::TimeControl control,
                         ParseCanadian(call.arguments));
   call.engine.SetTimeControl(control);
   return "";
@@ -374,7 +376,7 @@ Reply TimeSettings(const Call& call) {
 
 Reply KgsTimeSettings(const Call& call) {
   SPAR_ASSIGN_OR_RETURN(
-      const TimeControl control,
+      const search::TimeControl control,
       ParseKgsControl(call.arguments[0], call.arguments.subspan(1)));
   call.engine.SetTimeControl(control);
   return "";
@@ -466,4 +468,4 @@ std::span<const Command> CountCommands() {
   return kCommands;
 }
 
-}  // namespace spar::gtp
+}  // namespace spar::engine::gtp

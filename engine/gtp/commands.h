@@ -13,7 +13,7 @@
 
 // What the commands of the GTP server have in common.
 
-namespace spar::gtp {
+namespace spar::engine::gtp {
 
 using Reply = absl::StatusOr<std::string>;
 
@@ -59,6 +59,6 @@ absl::StatusOr<Move> ParseVertex(const go::Rules& rules, std::string_view text,
 // With spaces between them.
 std::string FormatVertices(const go::Rules& rules, std::span<const Move> moves);
 
-}  // namespace spar::gtp
+}  // namespace spar::engine::gtp
 
 #endif  // SPAR_ENGINE_GTP_COMMANDS_H_

@@ -11,7 +11,7 @@
 #include "games/go/scoring/count.h"
 #include "search/root_moves.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 using Lifting = GoReferee::Lifting;
@@ -24,25 +24,25 @@ constexpr float kSomeChance = 0.1F;
 constexpr float kSure = 0.7F;
 constexpr float kLikely = 0.4F;
 
-Outcome OutcomeOfBest(const PuctSearch& search) {
-  return RootMovesOf(search).front().outcome;
+Outcome OutcomeOfBest(const search::PuctSearch& search) {
+  return search::RootMovesOf(search).front().outcome;
 }
 
-float ChanceOfBestMove(const PuctSearch& search) {
+float ChanceOfBestMove(const search::PuctSearch& search) {
   return OutcomeOfBest(search).chances[0];
 }
 
 // How a game would end here, as the side to move sees it.
 class Ending {
  public:
-  Ending(const PuctSearch& search, const GoReferee& referee,
+  Ending(const search::PuctSearch& search, const GoReferee& referee,
          go::Verdict verdict)
       : search_(search),
         position_(static_cast<const go::Position&>(search.state())),
         referee_(referee),
         verdict_(std::move(verdict)),
         board_(go::BoardOf(position_)),
-        side_(SignOf(position_.turn())),
+        side_(search::SignOf(position_.turn())),
         lead_(side_ * verdict_.count.score),
         early_(IsEarly()),
         wide_open_(early_ || IsInDoubt()) {
@@ -188,7 +188,7 @@ class Ending {
     return list;
   }
 
-  const PuctSearch& search_;
+  const search::PuctSearch& search_;
   const go::Position& position_;
   GoReferee referee_;
   go::Verdict verdict_;
@@ -203,7 +203,7 @@ class Ending {
 // Whether the search's move is right whatever the board holds. Where its stones
 // are free it may capture as it likes, but it would fill its own eyes rather
 // than answer a pass with a pass that loses.
-bool NeedsNoReview(const PuctSearch& search, const GoReferee& referee) {
+bool NeedsNoReview(const search::PuctSearch& search, const GoReferee& referee) {
   const auto& position = static_cast<const go::Position&>(search.state());
   const go::Rules& rules = position.rules();
   if (!position.IsLegal(rules.pass())) return true;
@@ -246,18 +246,18 @@ std::unique_ptr<go::Position> ByTerritory(GoGame game) {
 
 }  // namespace
 
-MoveFilter Shortlist::Filter() const {
+search::MoveFilter Shortlist::Filter() const {
   return [moves = moves](Turn, int ply, Move move) {
     return ply > 0 || std::ranges::count(moves, move) > 0;
   };
 }
 
-Move Shortlist::MoveOf(const PuctSearch& search) const {
+Move Shortlist::MoveOf(const search::PuctSearch& search) const {
   if (!pass_wins || ChanceOfBestMove(search) >= 0.5F) return search.BestMove();
   return static_cast<const go::Position&>(search.state()).rules().pass();
 }
 
-absl::StatusOr<Shortlist> ReviewGoMove(const PuctSearch& search,
+absl::StatusOr<Shortlist> ReviewGoMove(const search::PuctSearch& search,
                                        const GoReferee& referee,
                                        StoneJudge& judge,
                                        absl::FunctionRef<bool()> go_on) {
@@ -302,4 +302,4 @@ absl::StatusOr<GoChoice> ChooseGoMove(GoSearch& search, const GoGame& game,
   return GoChoice{list.MoveOf(search.puct()), OutcomeOfBest(search.puct())};
 }
 
-}  // namespace spar
+}  // namespace spar::engine

@@ -16,7 +16,7 @@
 // The search counts every stone on the board as alive, and a referee or a
 // person may not. These choose moves that end a game properly for either.
 
-namespace spar {
+namespace spar::engine {
 
 // What is known of the way that a game will be counted.
 struct GoReferee {
@@ -34,9 +34,9 @@ struct GoReferee {
 
 // The moves to search in place of the one that a search has chosen.
 struct Shortlist {
-  MoveFilter Filter() const;
+  search::MoveFilter Filter() const;
   // Once a search has run with that filter.
-  Move MoveOf(const PuctSearch& search) const;
+  Move MoveOf(const search::PuctSearch& search) const;
 
   std::vector<Move> moves = {};  // With just one there is no need to search.
   bool pass_wins = false;
@@ -45,7 +45,7 @@ struct Shortlist {
 // Has just the search's move if that will do. Otherwise it keeps a game going
 // until it is settled, and then passes, unless a referee who lifts nothing
 // needs captures that a count by territory can afford. `go_on` limits `judge`.
-absl::StatusOr<Shortlist> ReviewGoMove(const PuctSearch& search,
+absl::StatusOr<Shortlist> ReviewGoMove(const search::PuctSearch& search,
                                        const GoReferee& referee,
                                        StoneJudge& judge,
                                        absl::FunctionRef<bool()> go_on);
@@ -62,6 +62,6 @@ absl::StatusOr<GoChoice> ChooseGoMove(GoSearch& search, const GoGame& game,
                                       GoTask task,
                                       GoPhase phase = GoPhase::kPlay);
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_GTP_GO_CHOICE_H_

@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_format.h"
 
-namespace spar {
+namespace spar::engine {
 
 Prospect ProspectOf(const RankedMove& move, Turn mover) {
   const float sign = mover == Turn::kFirst ? 1 : -1;
@@ -44,4 +44,4 @@ std::string FormatBestMoves(const Analysis& analysis, Turn mover) {
   return text;
 }
 
-}  // namespace spar
+}  // namespace spar::engine

@@ -7,7 +7,7 @@
 
 // A review of Go in its players' terms, which are Black's.
 
-namespace spar {
+namespace spar::engine {
 
 struct Prospect {
   float win_rate;
@@ -29,6 +29,6 @@ std::string CommentOnGoMove(const ReviewedMove& move);
 // Up to three, as in "D4 48% W+0.5, C3 47% W+0.9".
 std::string FormatBestMoves(const Analysis& analysis, Turn mover);
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_GTP_GO_COMMENTARY_H_

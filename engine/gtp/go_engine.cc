@@ -8,7 +8,7 @@
 #include "games/go/handicap.h"
 #include "search/move_timer.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 // Pondering gets this many times the visits and the time of a move.
@@ -64,10 +64,10 @@ absl::StatusOr<std::optional<Move>> GoEngine::Generate(go::Colour colour,
                                                        GoTask task) {
   const absl::Time start = Now();
   const GoGame game = GameFor(colour);
-  const TimeBudget budget = BudgetFor(colour);
-  MoveTimer timer(budget, start);
+  const search::TimeBudget budget = BudgetFor(colour);
+  search::MoveTimer timer(budget, start);
   task.visits = VisitsWithin(budget);
-  task.go_on = [&](const PuctSearch& search) {
+  task.go_on = [&](const search::PuctSearch& search) {
     const absl::Time now = Now();
     return search.tree().root().edge_count > 1 &&
            now - start < options_.limits.time && timer.GoOn(search, now);
@@ -96,9 +96,10 @@ absl::StatusOr<Move> GoEngine::Suggest(go::Colour colour) const {
   GoSearch search(go::MakeGo(game_.rules), *network_,
                   {.max_tree_bytes = options_.search.max_tree_bytes});
   const absl::Time end = Now() + options_.limits.time;
-  const GoTask task = {.visits = options_.limits.visits,
-                       .go_on = [&](const PuctSearch&) { return Now() < end; },
-                       .may_judge = [&] { return Now() < end; }};
+  const GoTask task = {
+      .visits = options_.limits.visits,
+      .go_on = [&](const search::PuctSearch&) { return Now() < end; },
+      .may_judge = [&] { return Now() < end; }};
   SPAR_ASSIGN_OR_RETURN(const GoChoice choice,
                         ChooseGoMove(search, GameFor(colour), task));
   return choice.move;
@@ -133,15 +134,15 @@ absl::StatusOr<go::Verdict> GoEngine::Judge() {
 
 absl::Status GoEngine::Ponder(absl::FunctionRef<bool()> go_on) {
   if (!pondering_ || !go_on()) return absl::OkStatus();
-  return search_->Run(
-      game_, {.visits = pondering_->visits, .go_on = [&](const PuctSearch&) {
-                return Now() < pondering_->end && go_on();
-              }});
+  return search_->Run(game_, {.visits = pondering_->visits,
+                              .go_on = [&](const search::PuctSearch&) {
+                                return Now() < pondering_->end && go_on();
+                              }});
 }
 
-void GoEngine::SetTimeControl(const TimeControl& control) {
+void GoEngine::SetTimeControl(const search::TimeControl& control) {
   time_control_ = control;
-  clocks_.fill(GameClock(control));
+  clocks_.fill(search::GameClock(control));
 }
 
 GoGame GoEngine::GameFor(go::Colour mover) const {
@@ -150,18 +151,18 @@ GoGame GoEngine::GameFor(go::Colour mover) const {
   return game;
 }
 
-TimeBudget GoEngine::BudgetFor(go::Colour colour) {
+search::TimeBudget GoEngine::BudgetFor(go::Colour colour) {
   return clock(colour).Budget(MovesToCome(*game_.Replay()), options_.lag);
 }
 
-int GoEngine::VisitsWithin(const TimeBudget& budget) const {
+int GoEngine::VisitsWithin(const search::TimeBudget& budget) const {
   const bool timed = budget.most != absl::InfiniteDuration();
   return timed && options_.clock_lifts_visits ? GoTask::kEndless
                                               : options_.limits.visits;
 }
 
 void GoEngine::PlanPondering(go::Colour colour) {
-  const TimeBudget budget = BudgetFor(colour);
+  const search::TimeBudget budget = BudgetFor(colour);
   const int64_t visits = kPonderedMoves * VisitsWithin(budget);
   pondering_ = {
       .visits = static_cast<int>(std::min<int64_t>(visits, GoTask::kEndless)),
@@ -169,4 +170,4 @@ void GoEngine::PlanPondering(go::Colour colour) {
              (kPonderedMoves * std::min(budget.usual, options_.limits.time))};
 }
 
-}  // namespace spar
+}  // namespace spar::engine

@@ -19,11 +19,11 @@
 #include "net/backends/backend.h"
 #include "search/game_clock.h"
 
-namespace spar {
+namespace spar::engine {
 
 // Readies one model for a board of any size.
 using NetworkLoader =
-    std::function<absl::StatusOr<std::shared_ptr<const Network>>(
+    std::function<absl::StatusOr<std::shared_ptr<const net::Network>>(
         const Game& game)>;
 
 struct GoEngineOptions {
@@ -68,8 +68,8 @@ class GoEngine {
   absl::Status Ponder(absl::FunctionRef<bool()> go_on);
   void StopPondering() { pondering_.reset(); }
 
-  void SetTimeControl(const TimeControl& control);
-  GameClock& clock(go::Colour colour) {
+  void SetTimeControl(const search::TimeControl& control);
+  search::GameClock& clock(go::Colour colour) {
     return clocks_[static_cast<int>(colour)];
   }
 
@@ -82,24 +82,24 @@ class GoEngine {
   GoEngine(NetworkLoader load, const GoEngineOptions& options);
 
   GoGame GameFor(go::Colour mover) const;
-  TimeBudget BudgetFor(go::Colour colour);
-  int VisitsWithin(const TimeBudget& budget) const;
+  search::TimeBudget BudgetFor(go::Colour colour);
+  int VisitsWithin(const search::TimeBudget& budget) const;
   void PlanPondering(go::Colour colour);
   absl::Time Now() const { return options_.search.now(); }
 
   NetworkLoader load_;
   GoEngineOptions options_;
   GoGame game_;
-  TimeControl time_control_;
-  std::array<GameClock, 2> clocks_;
+  search::TimeControl time_control_;
+  std::array<search::GameClock, 2> clocks_;
   std::array<GoResignation, 2> resignations_;
   std::optional<Pondering> pondering_;
 
   // For the game's size and scoring.
-  std::shared_ptr<const Network> network_;
+  std::shared_ptr<const net::Network> network_;
   std::unique_ptr<GoSearch> search_;
 };
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_GTP_GO_ENGINE_H_

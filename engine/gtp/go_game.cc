@@ -15,7 +15,7 @@
 #include "games/go/scoring/count.h"
 #include "games/record.h"
 
-namespace spar {
+namespace spar::engine {
 
 GoGame GoGame::Start(const go::Rules& rules) {
   GoGame game = {.rules = rules,
@@ -216,4 +216,4 @@ std::string FormatGoGame(const GoGame& played,
                        earned ? game.bonus : go::HandicapBonus::kNone);
 }
 
-}  // namespace spar
+}  // namespace spar::engine

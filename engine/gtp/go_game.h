@@ -13,7 +13,7 @@
 #include "games/go/position.h"
 #include "games/go/rules.h"
 
-namespace spar {
+namespace spar::engine {
 
 // A game of Go as a controller tells it: either colour may move at any time,
 // even after two passes.
@@ -67,6 +67,6 @@ absl::StatusOr<GoGame> ReadGoGame(const Path& path, int move_number,
 std::string FormatGoGame(const GoGame& played,
                          std::optional<float> judged_score);
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_GTP_GO_GAME_H_

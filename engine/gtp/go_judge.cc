@@ -10,13 +10,13 @@
 #include "base/status.h"
 #include "games/go/scoring/count.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 class GoAdjudicator final : public Adjudicator {
  public:
   GoAdjudicator(std::shared_ptr<const Game> game,
-                std::shared_ptr<const Network> network)
+                std::shared_ptr<const net::Network> network)
       : game_(std::move(game)), network_(std::move(network)) {}
 
   absl::StatusOr<Adjudication> Count(const State& state) const override {
@@ -29,12 +29,13 @@ class GoAdjudicator final : public Adjudicator {
 
  private:
   std::shared_ptr<const Game> game_;
-  std::shared_ptr<const Network> network_;
+  std::shared_ptr<const net::Network> network_;
 };
 
 }  // namespace
 
-StoneJudge::StoneJudge(std::shared_ptr<const Game> game, const Network& network)
+StoneJudge::StoneJudge(std::shared_ptr<const Game> game,
+                       const net::Network& network)
     : batch_(std::move(game), network) {
   batch_.WantOwnership();
 }
@@ -89,8 +90,9 @@ absl::StatusOr<std::vector<float>> StoneJudge::OwnershipAt(
 }
 
 std::unique_ptr<Adjudicator> NewGoAdjudicator(
-    std::shared_ptr<const Game> game, std::shared_ptr<const Network> network) {
+    std::shared_ptr<const Game> game,
+    std::shared_ptr<const net::Network> network) {
   return std::make_unique<GoAdjudicator>(std::move(game), std::move(network));
 }
 
-}  // namespace spar
+}  // namespace spar::engine

@@ -12,14 +12,14 @@
 #include "net/backends/backend.h"
 #include "search/leaf_batch.h"
 
-namespace spar {
+namespace spar::engine {
 
 // Tells the dead stones from the living, starting from a network's ownership.
 // For one thread.
 class StoneJudge {
  public:
   // `game` is the Go that the network is ready for.
-  StoneJudge(std::shared_ptr<const Game> game, const Network& network);
+  StoneJudge(std::shared_ptr<const Game> game, const net::Network& network);
 
   absl::Status WarmUp() { return batch_.WarmUp(); }
 
@@ -37,12 +37,13 @@ class StoneJudge {
                                                  const go::Position& position,
                                                  int symmetries);
 
-  LeafBatch batch_;
+  search::LeafBatch batch_;
 };
 
 std::unique_ptr<Adjudicator> NewGoAdjudicator(
-    std::shared_ptr<const Game> game, std::shared_ptr<const Network> network);
+    std::shared_ptr<const Game> game,
+    std::shared_ptr<const net::Network> network);
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_GTP_GO_JUDGE_H_

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 constexpr int kHopelessMoves = 3;
@@ -34,4 +34,4 @@ bool GoResignation::GivesUp(const GoGame& game, const Outcome& expected) {
          progress >= (given > 0 ? kEarliestWithHandicap : kEarliestProgress);
 }
 
-}  // namespace spar
+}  // namespace spar::engine

@@ -6,7 +6,7 @@
 #include "engine/gtp/go_game.h"
 #include "games/game.h"
 
-namespace spar {
+namespace spar::engine {
 
 // Decides when one side gives up.
 class GoResignation {
@@ -25,6 +25,6 @@ class GoResignation {
   size_t plays_ = 0;  // Of the game, at the last call.
 };
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_GTP_GO_RESIGNATION_H_

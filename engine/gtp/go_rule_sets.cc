@@ -11,7 +11,7 @@
 #include "absl/strings/str_split.h"
 #include "base/status.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 // In the order of their enumerations.
@@ -124,4 +124,4 @@ std::string FormatRuleSet(const GoGame& game) {
       kBonusWords[static_cast<int>(game.bonus)]);
 }
 
-}  // namespace spar
+}  // namespace spar::engine

@@ -9,7 +9,7 @@
 
 // Rules in the words of KataGo's GTP extensions.
 
-namespace spar {
+namespace spar::engine {
 
 // `game` under other rules: a name such as "japanese", or settings such as
 // {"ko":"SIMPLE","suicide":true} or "ko SIMPLE". The komi stays.
@@ -21,6 +21,6 @@ std::string_view NearestKgsRules(const go::Rules& rules);
 // As a JSON object.
 std::string FormatRuleSet(const GoGame& game);
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_GTP_GO_RULE_SETS_H_

@@ -6,7 +6,7 @@
 #include "base/status.h"
 #include "search/root_moves.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 // About how fast a subtree is copied when it is kept.
@@ -24,7 +24,7 @@ bool Continues(const GoGame& later, const GoGame& earlier) {
 }  // namespace
 
 GoSearch::GoSearch(const std::shared_ptr<const Game>& game,
-                   const Network& network, const GoSearchOptions& options)
+                   const net::Network& network, const GoSearchOptions& options)
     : now_(options.now),
       threads_(game, network, options.threads),
       owners_(game, network),
@@ -78,7 +78,8 @@ bool GoSearch::AdvanceTo(const GoGame& game) {
 }
 
 absl::StatusOr<std::vector<float>> GoSearch::Ownership() {
-  const std::vector<RootMove::Step> line = RootMovesOf(puct_).front().line;
+  const std::vector<search::RootMove::Step> line =
+      search::RootMovesOf(puct_).front().line;
   const std::unique_ptr<State> state = position().Clone();
   const size_t views = puct_.tree().game().symmetries().size();
   std::vector<int> slots;
@@ -92,7 +93,7 @@ absl::StatusOr<std::vector<float>> GoSearch::Ownership() {
 
   std::vector<float> ownership(position().rules().points());
   const float weight =
-      SignOf(position().turn()) / static_cast<float>(slots.size());
+      search::SignOf(position().turn()) / static_cast<float>(slots.size());
   for (const int slot : slots) {
     for (int point = 0; point < std::ssize(ownership); ++point)
       ownership[point] += weight * owners_.ownership(slot, point);
@@ -100,4 +101,4 @@ absl::StatusOr<std::vector<float>> GoSearch::Ownership() {
   return ownership;
 }
 
-}  // namespace spar
+}  // namespace spar::engine

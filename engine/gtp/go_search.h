@@ -18,7 +18,7 @@
 #include "search/puct.h"
 #include "search/search_threads.h"
 
-namespace spar {
+namespace spar::engine {
 
 class GoSearch;
 
@@ -34,11 +34,10 @@ struct GoTask {
   static constexpr int kEndless = 1 << 30;
 
   int visits = kEndless;
-  MoveFilter filter = nullptr;
+  search::MoveFilter filter = nullptr;
   // Asked before each batch but the first of a new tree.
-  std::function<bool(const PuctSearch&)> go_on = [](const PuctSearch&) {
-    return true;
-  };
+  std::function<bool(const search::PuctSearch&)> go_on =
+      [](const search::PuctSearch&) { return true; };
   // Asked while dead stones are judged, before a pass.
   std::function<bool()> may_judge = [] { return true; };
   // Called after each interval, and at the end, while the search stands still.
@@ -49,7 +48,7 @@ struct GoTask {
 // A network at work on one size of board under one scoring.
 class GoSearch {
  public:
-  GoSearch(const std::shared_ptr<const Game>& game, const Network& network,
+  GoSearch(const std::shared_ptr<const Game>& game, const net::Network& network,
            const GoSearchOptions& options);
 
   // Has the backends do the set-up that they leave to their first batches.
@@ -62,7 +61,7 @@ class GoSearch {
   void ForgetUnlessKeptWithin(absl::Duration time);
 
   // The rest speak of the last search.
-  const PuctSearch& puct() const { return puct_; }
+  const search::PuctSearch& puct() const { return puct_; }
   const go::Position& position() const {
     return static_cast<const go::Position&>(puct_.state());
   }
@@ -75,13 +74,13 @@ class GoSearch {
   bool AdvanceTo(const GoGame& game);
 
   std::function<absl::Time()> now_;
-  SearchThreads threads_;
-  LeafBatch owners_;
+  search::SearchThreads threads_;
+  search::LeafBatch owners_;
   StoneJudge judge_;
-  PuctSearch puct_;
+  search::PuctSearch puct_;
   std::optional<GoGame> root_;  // Of a tree that may be kept.
 };
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_GTP_GO_SEARCH_H_

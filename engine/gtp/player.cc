@@ -18,7 +18,7 @@
 #include "games/go/rules.h"
 #include "games/go/scoring/count.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 constexpr size_t kMaxReplyBytes = 1 << 20;
@@ -289,4 +289,4 @@ absl::StatusOr<std::unique_ptr<Player>> NewGtpPlayer(std::string name,
       });
 }
 
-}  // namespace spar
+}  // namespace spar::engine

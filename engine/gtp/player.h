@@ -15,7 +15,7 @@
 #include "engine/process/child_process.h"
 #include "games/game.h"
 
-namespace spar {
+namespace spar::engine {
 
 // Drives an outside engine by the Go Text Protocol.
 class GtpClient {
@@ -67,6 +67,6 @@ absl::StatusOr<std::unique_ptr<Player>> NewGtpPlayer(std::string name,
                                                      std::string_view command,
                                                      absl::Duration timeout);
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_GTP_PLAYER_H_

@@ -13,7 +13,7 @@
 #include "engine/process/line_reader.h"
 #include "games/formats/text.h"
 
-namespace spar {
+namespace spar::engine {
 
 std::optional<GtpRequest> ParseGtpRequest(std::string_view line) {
   line = line.substr(0, line.find('#'));
@@ -137,4 +137,4 @@ void ServeGtp(GoEngine& engine, const GtpOptions& options, int input,
   }
 }
 
-}  // namespace spar
+}  // namespace spar::engine

@@ -17,7 +17,7 @@
 
 // The framing of the Go Text Protocol, version 2, as an engine sees it.
 
-namespace spar {
+namespace spar::engine {
 
 inline constexpr size_t kMaxGtpLineBytes = 1 << 16;
 
@@ -84,6 +84,6 @@ class GtpServer {
 void ServeGtp(GoEngine& engine, const GtpOptions& options, int input,
               std::ostream& output);
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_GTP_SERVER_H_

@@ -10,7 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 // What passes on the GUI's clock for each move, besides the search.
@@ -106,4 +106,4 @@ SearchBudget BudgetOf(const HubLevel& level, int pieces) {
   return budget;
 }
 
-}  // namespace spar
+}  // namespace spar::engine

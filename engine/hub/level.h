@@ -7,7 +7,7 @@
 #include "absl/time/time.h"
 #include "engine/hub/message.h"
 
-namespace spar {
+namespace spar::engine {
 
 // More visits than a search tree has room for.
 inline constexpr int kEndlessVisits = 1 << 30;
@@ -47,6 +47,6 @@ int DepthOfVisits(int visits);
 // For a move with this many pieces on the board.
 SearchBudget BudgetOf(const HubLevel& level, int pieces);
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_HUB_LEVEL_H_

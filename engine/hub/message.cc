@@ -8,7 +8,7 @@
 #include "base/status.h"
 #include "games/formats/text.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 bool EndsWord(char letter) {
@@ -94,4 +94,4 @@ std::string FormatHubMessage(const HubMessage& message) {
   return line;
 }
 
-}  // namespace spar
+}  // namespace spar::engine

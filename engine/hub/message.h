@@ -9,7 +9,7 @@
 
 #include "absl/status/statusor.h"
 
-namespace spar {
+namespace spar::engine {
 
 // One line of the Hub protocol, in either direction:
 //
@@ -34,6 +34,6 @@ absl::StatusOr<HubMessage> ParseHubMessage(std::string_view line);
 // is replaced.
 std::string FormatHubMessage(const HubMessage& message);
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_HUB_MESSAGE_H_

@@ -7,7 +7,7 @@
 #include "games/draughts/moves.h"
 #include "games/draughts/notation.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 using draughts::Board;
@@ -157,4 +157,4 @@ bool HubPosition::operator==(const HubPosition& other) const {
              other.position_.clock().ending_share();
 }
 
-}  // namespace spar
+}  // namespace spar::engine

@@ -12,7 +12,7 @@
 #include "games/draughts/position.h"
 #include "games/draughts/rules.h"
 
-namespace spar {
+namespace spar::engine {
 
 // The value of the `variant` parameter: "normal" for international draughts,
 // and otherwise the name of the game.
@@ -62,6 +62,6 @@ class HubPosition {
   std::vector<draughts::Board> repeatable_;  // Earlier boards that can recur.
 };
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_HUB_NOTATION_H_

@@ -15,7 +15,7 @@
 #include "games/draughts/draughts.h"
 #include "games/draughts/position.h"
 
-namespace spar {
+namespace spar::engine {
 
 absl::StatusOr<std::unique_ptr<HubClient>> HubClient::Start(
     std::span<const std::string> words, std::string_view variant,
@@ -207,4 +207,4 @@ absl::StatusOr<std::unique_ptr<Player>> NewHubPlayer(std::string name,
       });
 }
 
-}  // namespace spar
+}  // namespace spar::engine

@@ -16,7 +16,7 @@
 #include "engine/process/child_process.h"
 #include "games/game.h"
 
-namespace spar {
+namespace spar::engine {
 
 // Drives an outside engine by the Hub protocol.
 class HubClient {
@@ -79,6 +79,6 @@ absl::StatusOr<std::unique_ptr<Player>> NewHubPlayer(std::string name,
                                                      std::string_view level,
                                                      absl::Duration timeout);
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_HUB_PLAYER_H_

@@ -10,7 +10,7 @@
 #include "games/draughts/draughts.h"
 #include "games/draughts/moves.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 // A move and its reply, and two more that a GUI may have played unasked because
@@ -25,13 +25,13 @@ struct Way {
 
 // Of the ways from `node`, which stands for `from`, to `to`, the one that keeps
 // the most visits.
-Way FindWay(const Tree& tree, const Node& node, const HubPosition& from,
-            const HubPosition& to, int plies) {
+Way FindWay(const search::Tree& tree, const search::Node& node,
+            const HubPosition& from, const HubPosition& to, int plies) {
   if (from == to) return {.visits = node.visits};
   Way best;
   if (plies == 0 || from.pieces() < to.pieces()) return best;
-  for (const Edge& edge : tree.open_edges(node)) {
-    const Node& child = tree.node(edge.child);
+  for (const search::Edge& edge : tree.open_edges(node)) {
+    const search::Node& child = tree.node(edge.child);
     if (child.visits <= best.visits) continue;
     HubPosition next = from;
     next.Play(edge.move);
@@ -44,10 +44,11 @@ Way FindWay(const Tree& tree, const Node& node, const HubPosition& from,
 }
 
 // `node` must have an open edge.
-const Edge& MainEdge(const Tree& tree, const Node& node) {
-  const std::span<const Edge> open = tree.open_edges(node);
-  return *std::ranges::max_element(open, {}, [&](const Edge& edge) {
-    const Node& child = tree.node(edge.child);
+const search::Edge& MainEdge(const search::Tree& tree,
+                             const search::Node& node) {
+  const std::span<const search::Edge> open = tree.open_edges(node);
+  return *std::ranges::max_element(open, {}, [&](const search::Edge& edge) {
+    const search::Node& child = tree.node(edge.child);
     return std::tuple(tree.IsProvenWin(node, child),
                       !tree.IsProvenLoss(node, child), child.visits);
   });
@@ -56,7 +57,7 @@ const Edge& MainEdge(const Tree& tree, const Node& node) {
 }  // namespace
 
 HubSearch::HubSearch(const std::shared_ptr<const Game>& game,
-                     const Network& network, uint64_t seed)
+                     const net::Network& network, uint64_t seed)
     : batch_(game, network),
       search_(game, {}, seed),
       root_(*draughts::RulesOf(*game), draughts::RulesOf(*game)->start()) {
@@ -64,7 +65,7 @@ HubSearch::HubSearch(const std::shared_ptr<const Game>& game,
 }
 
 void HubSearch::SetPosition(const HubPosition& position) {
-  const Tree& tree = search_.tree();
+  const search::Tree& tree = search_.tree();
   const Way way =
       FindWay(tree, tree.root(), root_, position, kMaxPliesFollowed);
   for (const Move move : way.moves) search_.Advance(move);
@@ -93,19 +94,20 @@ absl::Status HubSearch::Step(int visits) {
 }
 
 Variation HubSearch::BestVariation() const {
-  const Tree& tree = search_.tree();
-  const Node* node = &tree.root();
+  const search::Tree& tree = search_.tree();
+  const search::Node* node = &tree.root();
   const float side = forced_.size() % 2 == 0 ? node->side() : -node->side();
   Variation best = {forced_, side * node->utility, node->proven};
   best.moves.push_back(search_.BestMove());
 
-  const std::span<const Edge> open = tree.open_edges(*node);
-  const auto first = std::ranges::find(open, best.moves.back(), &Edge::move);
+  const std::span<const search::Edge> open = tree.open_edges(*node);
+  const auto first =
+      std::ranges::find(open, best.moves.back(), &search::Edge::move);
   if (first == open.end()) return best;
   node = &tree.node(first->child);
   best.value = side * node->utility;
   while (node->open_count > 0) {
-    const Edge& edge = MainEdge(tree, *node);
+    const search::Edge& edge = MainEdge(tree, *node);
     best.moves.push_back(edge.move);
     node = &tree.node(edge.child);
   }
@@ -115,9 +117,9 @@ Variation HubSearch::BestVariation() const {
 }
 
 bool HubSearch::ChoiceIsClear() const {
-  const Tree& tree = search_.tree();
+  const search::Tree& tree = search_.tree();
   return tree.root().open_count > 0 &&
          MainEdge(tree, tree.root()).move == search_.BestMove();
 }
 
-}  // namespace spar
+}  // namespace spar::engine

@@ -11,7 +11,7 @@
 #include "search/leaf_batch.h"
 #include "search/puct.h"
 
-namespace spar {
+namespace spar::engine {
 
 // What a search has found so far.
 struct Variation {
@@ -24,8 +24,8 @@ struct Variation {
 class HubSearch {
  public:
   // `game` is draughts.
-  HubSearch(const std::shared_ptr<const Game>& game, const Network& network,
-            uint64_t seed);
+  HubSearch(const std::shared_ptr<const Game>& game,
+            const net::Network& network, uint64_t seed);
 
   // Forgets the tree.
   void Clear() { search_.Reset(root_.state()); }
@@ -50,12 +50,12 @@ class HubSearch {
   bool ChoiceIsClear() const;
 
  private:
-  LeafBatch batch_;
-  PuctSearch search_;
+  search::LeafBatch batch_;
+  search::PuctSearch search_;
   HubPosition root_;          // Of the tree.
   std::vector<Move> forced_;  // From the position that was set to the root.
 };
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_HUB_SEARCH_H_

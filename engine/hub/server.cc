@@ -13,7 +13,7 @@
 #include "engine/process/line_reader.h"
 #include "games/draughts/draughts.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 constexpr size_t kMaxHubLineBytes = 1 << 16;
@@ -36,7 +36,7 @@ absl::StatusOr<HubMode> ModeOf(const HubMessage& go) {
 }  // namespace
 
 HubServer::HubServer(const std::shared_ptr<const Game>& game,
-                     const Network& network, HubOptions options,
+                     const net::Network& network, HubOptions options,
                      std::ostream& output)
     : rules_(*draughts::RulesOf(*game)),
       options_(std::move(options)),
@@ -183,4 +183,4 @@ void HubServer::Refuse(std::string_view cause) {
   Send({"error", {{"message", std::string(cause.substr(0, kMaxErrorBytes))}}});
 }
 
-}  // namespace spar
+}  // namespace spar::engine

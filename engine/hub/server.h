@@ -15,7 +15,7 @@
 #include "engine/hub/thinker.h"
 #include "net/backends/backend.h"
 
-namespace spar {
+namespace spar::engine {
 
 struct HubOptions {
   std::string version = {};
@@ -33,8 +33,9 @@ struct HubOptions {
 class HubServer {
  public:
   // `game` is draughts.
-  HubServer(const std::shared_ptr<const Game>& game, const Network& network,
-            HubOptions options, std::ostream& output);
+  HubServer(const std::shared_ptr<const Game>& game,
+            const net::Network& network, HubOptions options,
+            std::ostream& output);
   HubServer(const HubServer&) = delete;
   HubServer& operator=(const HubServer&) = delete;
 
@@ -72,6 +73,6 @@ class HubServer {
   bool quit_ = false;
 };
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_HUB_SERVER_H_

@@ -9,7 +9,7 @@
 #include "base/status.h"
 #include "engine/hub/notation.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 constexpr absl::Duration kInfoInterval = absl::Seconds(1);
@@ -118,4 +118,4 @@ void HubThinker::SendInfo() {
           {"pv", FormatHubMoves(*task_->rules, best.moves)}}});
 }
 
-}  // namespace spar
+}  // namespace spar::engine

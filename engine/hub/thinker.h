@@ -13,7 +13,7 @@
 #include "engine/hub/notation.h"
 #include "engine/hub/search.h"
 
-namespace spar {
+namespace spar::engine {
 
 // The arguments of `go`.
 enum class HubMode : uint8_t { kThink, kPonder, kAnalyze };
@@ -70,6 +70,6 @@ class HubThinker {
   std::optional<Task> task_;
 };
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_HUB_THINKER_H_

@@ -17,7 +17,7 @@
 #include "net/model/adapt.h"
 #include "net/model/model_file.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 bool Exists(const Path& path) {
@@ -103,26 +103,27 @@ bool NamesShippedModel(std::string_view argument) {
   return file.ok() && *file == ShippedModel(argument);
 }
 
-absl::StatusOr<Model> LoadShippedModel(const Game& game) {
+absl::StatusOr<net::Model> LoadShippedModel(const Game& game) {
   const std::optional<Path> file = ShippedModel(game.name());
   if (!file)
     return absl::NotFoundError("no network is installed for " + game.name());
-  SPAR_ASSIGN_OR_RETURN(Model model, LoadModel(*file));
+  SPAR_ASSIGN_OR_RETURN(net::Model model, net::LoadModel(*file));
   if (model.encoding != game.encoding()) {
-    model = AdaptModel(std::move(model), game.encoding(), game.points_input());
-    model.probes = ProbesFor(model, game.encoding());
+    model =
+        net::AdaptModel(std::move(model), game.encoding(), game.points_input());
+    model.probes = net::ProbesFor(model, game.encoding());
     model.encoding = game.encoding();
   }
   model.game = game.name();
   return model;
 }
 
-absl::StatusOr<Model> LoadModelArgument(std::string_view argument) {
+absl::StatusOr<net::Model> LoadModelArgument(std::string_view argument) {
   if (const auto game = MakeGame(argument);
       game.ok() && NamesShippedModel(argument))
     return LoadShippedModel(**game);
   SPAR_ASSIGN_OR_RETURN(const Path file, FindModel(argument));
-  return LoadModel(file);
+  return net::LoadModel(file);
 }
 
-}  // namespace spar
+}  // namespace spar::engine

@@ -8,7 +8,7 @@
 #include "games/game.h"
 #include "net/model/model.h"
 
-namespace spar {
+namespace spar::engine {
 
 // The file that a MODEL argument stands for: the file itself, a run folder's
 // best network, or the network that ships for a game.
@@ -19,11 +19,11 @@ bool NamesShippedModel(std::string_view argument);
 
 // The network that ships for a game or its nearest relative, made one for that
 // game. NotFound if none is installed.
-absl::StatusOr<Model> LoadShippedModel(const Game& game);
+absl::StatusOr<net::Model> LoadShippedModel(const Game& game);
 
 // The model that a MODEL argument stands for.
-absl::StatusOr<Model> LoadModelArgument(std::string_view argument);
+absl::StatusOr<net::Model> LoadModelArgument(std::string_view argument);
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_LOADER_FIND_MODEL_H_

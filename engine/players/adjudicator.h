@@ -6,7 +6,7 @@
 #include "absl/status/statusor.h"
 #include "games/game.h"
 
-namespace spar {
+namespace spar::engine {
 
 struct Adjudication {
   float lead = 0;               // The first player's.
@@ -22,6 +22,6 @@ class Adjudicator {
   virtual absl::StatusOr<Adjudication> Count(const State& state) const = 0;
 };
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_PLAYERS_ADJUDICATOR_H_

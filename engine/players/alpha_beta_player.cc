@@ -7,7 +7,7 @@
 #include "games/draughts/alpha_beta.h"
 #include "games/draughts/draughts.h"
 
-namespace spar {
+namespace spar::engine {
 
 absl::StatusOr<std::unique_ptr<Player>> NewAlphaBetaPlayer(std::string name,
                                                            const Game& game,
@@ -24,4 +24,4 @@ absl::StatusOr<std::unique_ptr<Player>> NewAlphaBetaPlayer(std::string name,
       });
 }
 
-}  // namespace spar
+}  // namespace spar::engine

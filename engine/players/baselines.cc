@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 class InstantSeat : public Seat {
@@ -75,4 +75,4 @@ std::unique_ptr<Player> NewRandomPlayer(const Game& game) {
   });
 }
 
-}  // namespace spar
+}  // namespace spar::engine

@@ -10,7 +10,7 @@
 #include "engine/players/player.h"
 #include "games/game.h"
 
-namespace spar {
+namespace spar::engine {
 
 // Picks a legal move. It is called from several threads.
 using MoveRule =
@@ -22,6 +22,6 @@ std::unique_ptr<Player> NewInstantPlayer(std::string name, MoveRule rule);
 // Picks evenly among the plausible moves: in Go it does not fill its own eyes.
 std::unique_ptr<Player> NewRandomPlayer(const Game& game);
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_PLAYERS_BASELINES_H_

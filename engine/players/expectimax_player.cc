@@ -8,13 +8,13 @@
 #include "absl/time/clock.h"
 #include "base/status.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 // The plays of one position fill a batch, so a seat never waits for others.
 class ExpectimaxTeam : public Team {
  public:
-  ExpectimaxTeam(std::shared_ptr<const Game> game, const Network& network,
+  ExpectimaxTeam(std::shared_ptr<const Game> game, const net::Network& network,
                  const SearchLimits& limits, std::stop_token stop)
       : game_(std::move(game)),
         search_(game_, network),
@@ -41,10 +41,10 @@ class ExpectimaxTeam : public Team {
     }
     void Observe(const State& /*state*/, Move /*move*/) override {}
     absl::StatusOr<std::optional<Decision>> Think(const State& state) override {
-      ExpectimaxLimits limits = ExpectimaxLimitsOf(limits_);
+      search::ExpectimaxLimits limits = ExpectimaxLimitsOf(limits_);
       limits.stop = team_.stop_;
       limits.value_matters = false;
-      SPAR_ASSIGN_OR_RETURN(const std::vector<RankedPlay> plays,
+      SPAR_ASSIGN_OR_RETURN(const std::vector<search::RankedPlay> plays,
                             team_.search_.Rank(state, limits));
       if (team_.stop_.stop_requested()) return absl::CancelledError("stopped");
       return Decision{.move = plays.front().move};
@@ -57,7 +57,7 @@ class ExpectimaxTeam : public Team {
   };
 
   std::shared_ptr<const Game> game_;
-  Expectimax search_;
+  search::Expectimax search_;
   SearchLimits limits_;
   std::stop_token stop_;
 };
@@ -65,7 +65,7 @@ class ExpectimaxTeam : public Team {
 class ExpectimaxPlayer : public Player {
  public:
   ExpectimaxPlayer(std::string name, std::shared_ptr<const Game> game,
-                   std::shared_ptr<const Network> network,
+                   std::shared_ptr<const net::Network> network,
                    const SearchLimits& limits)
       : name_(std::move(name)),
         game_(std::move(game)),
@@ -74,7 +74,7 @@ class ExpectimaxPlayer : public Player {
 
   std::string name() const override { return name_; }
   bool needs_own_core() const override { return limits_.timed(); }
-  const Network* luck_judge() const override { return network_.get(); }
+  const net::Network* luck_judge() const override { return network_.get(); }
   std::unique_ptr<Team> NewTeam(std::stop_token stop) const override {
     return std::make_unique<ExpectimaxTeam>(game_, *network_, limits_,
                                             std::move(stop));
@@ -83,23 +83,23 @@ class ExpectimaxPlayer : public Player {
  private:
   std::string name_;
   std::shared_ptr<const Game> game_;
-  std::shared_ptr<const Network> network_;
+  std::shared_ptr<const net::Network> network_;
   SearchLimits limits_;
 };
 
 }  // namespace
 
-ExpectimaxLimits ExpectimaxLimitsOf(const SearchLimits& limits) {
-  return {.ply = limits.ply.value_or(ExpectimaxLimits::kMaxPly),
+search::ExpectimaxLimits ExpectimaxLimitsOf(const SearchLimits& limits) {
+  return {.ply = limits.ply.value_or(search::ExpectimaxLimits::kMaxPly),
           .visits = limits.visits,
           .deadline = absl::Now() + limits.time};
 }
 
 std::unique_ptr<Player> NewExpectimaxPlayer(
     std::string name, std::shared_ptr<const Game> game,
-    std::shared_ptr<const Network> network, const SearchLimits& limits) {
+    std::shared_ptr<const net::Network> network, const SearchLimits& limits) {
   return std::make_unique<ExpectimaxPlayer>(std::move(name), std::move(game),
                                             std::move(network), limits);
 }
 
-}  // namespace spar
+}  // namespace spar::engine

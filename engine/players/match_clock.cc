@@ -7,7 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "base/status.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 constexpr int kMaxClockSeconds = 86'400;
@@ -42,4 +42,4 @@ absl::StatusOr<MatchClock> ParseMatchClock(std::string_view text) {
       kMaxClockSeconds);
 }
 
-}  // namespace spar
+}  // namespace spar::engine

@@ -7,7 +7,7 @@
 #include "absl/time/time.h"
 #include "games/game.h"
 
-namespace spar {
+namespace spar::engine {
 
 // Each side's time for a game. It gets the increment as each of its turns
 // begins, and loses the game when its time runs out.
@@ -22,6 +22,6 @@ struct MatchClock {
 // Reads seconds, as in "60" or "10+0.1".
 absl::StatusOr<MatchClock> ParseMatchClock(std::string_view text);
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_PLAYERS_MATCH_CLOCK_H_

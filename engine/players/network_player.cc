@@ -13,12 +13,12 @@
 #include "search/leaf_batch.h"
 #include "search/puct.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 class NetworkTeam : public Team {
  public:
-  NetworkTeam(std::shared_ptr<const Game> game, const Network& network,
+  NetworkTeam(std::shared_ptr<const Game> game, const net::Network& network,
               const SearchLimits& limits)
       : game_(std::move(game)),
         network_(network),
@@ -33,7 +33,7 @@ class NetworkTeam : public Team {
 
   absl::Status Collect() override {
     SPAR_RETURN_IF_ERROR(batch_.Collect());
-    for (PuctSearch* search : waiting_) search->BackUp(batch_);
+    for (search::PuctSearch* search : waiting_) search->BackUp(batch_);
     waiting_.clear();
     return absl::OkStatus();
   }
@@ -45,7 +45,7 @@ class NetworkTeam : public Team {
         : team_(team), search_(team.game_, {}, 0) {}
 
     absl::Status Begin(const GameTerms& terms) override {
-      search_ = PuctSearch(team_.game_, {}, terms.seed);
+      search_ = search::PuctSearch(team_.game_, {}, terms.seed);
       if (terms.set_up != nullptr) search_.Reset(*terms.set_up);
       clock_ = terms.clock;
       limits_ = team_.limits_;
@@ -110,7 +110,7 @@ class NetworkTeam : public Team {
     }
 
     NetworkTeam& team_;
-    PuctSearch search_;
+    search::PuctSearch search_;
     std::optional<MatchClock> clock_;
     SearchLimits limits_;
     bool adjudicated_ = false;
@@ -125,17 +125,17 @@ class NetworkTeam : public Team {
   }
 
   std::shared_ptr<const Game> game_;
-  const Network& network_;
+  const net::Network& network_;
   SearchLimits limits_;
-  LeafBatch batch_;
+  search::LeafBatch batch_;
   std::optional<StoneJudge> stone_judge_;
-  std::vector<PuctSearch*> waiting_;  // For the batch.
+  std::vector<search::PuctSearch*> waiting_;  // For the batch.
 };
 
 class NetworkPlayer : public Player {
  public:
   NetworkPlayer(std::string name, std::shared_ptr<const Game> game,
-                std::shared_ptr<const Network> network,
+                std::shared_ptr<const net::Network> network,
                 const SearchLimits& limits)
       : name_(std::move(name)),
         game_(std::move(game)),
@@ -156,16 +156,15 @@ class NetworkPlayer : public Player {
  private:
   std::string name_;
   std::shared_ptr<const Game> game_;
-  std::shared_ptr<const Network> network_;
+  std::shared_ptr<const net::Network> network_;
   SearchLimits limits_;
 };
 
 }  // namespace
 
-std::unique_ptr<Player> NewNetworkPlayer(std::string name,
-                                         std::shared_ptr<const Game> game,
-                                         std::shared_ptr<const Network> network,
-                                         const SearchLimits& limits) {
+std::unique_ptr<Player> NewNetworkPlayer(
+    std::string name, std::shared_ptr<const Game> game,
+    std::shared_ptr<const net::Network> network, const SearchLimits& limits) {
   if (game->encoding().policy_size() == 0) {
     return NewExpectimaxPlayer(std::move(name), std::move(game),
                                std::move(network), limits);
@@ -174,4 +173,4 @@ std::unique_ptr<Player> NewNetworkPlayer(std::string name,
                                          std::move(network), limits);
 }
 
-}  // namespace spar
+}  // namespace spar::engine

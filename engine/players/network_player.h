@@ -9,15 +9,14 @@
 #include "games/game.h"
 #include "net/backends/backend.h"
 
-namespace spar {
+namespace spar::engine {
 
 // Plays by PUCT search, or by expectimax where there is no policy, with a
 // network made ready for this game. It never resigns.
-std::unique_ptr<Player> NewNetworkPlayer(std::string name,
-                                         std::shared_ptr<const Game> game,
-                                         std::shared_ptr<const Network> network,
-                                         const SearchLimits& limits);
+std::unique_ptr<Player> NewNetworkPlayer(
+    std::string name, std::shared_ptr<const Game> game,
+    std::shared_ptr<const net::Network> network, const SearchLimits& limits);
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_PLAYERS_NETWORK_PLAYER_H_

@@ -9,7 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 constexpr size_t kQuotedBytes = 200;
@@ -156,4 +156,4 @@ absl::StatusOr<Decision> MoveOfReply(
   return absl::InvalidArgumentError(message);
 }
 
-}  // namespace spar
+}  // namespace spar::engine

@@ -14,7 +14,7 @@
 #include "engine/players/player.h"
 #include "engine/process/child_process.h"
 
-namespace spar {
+namespace spar::engine {
 
 // A running program that plays one side, through some protocol.
 class OutsideEngine {
@@ -63,6 +63,6 @@ absl::StatusOr<Decision> MoveOfReply(
     std::string_view reply,
     const std::function<absl::StatusOr<Move>(std::string_view)>& parse);
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_PLAYERS_OUTSIDE_PLAYER_H_

@@ -17,7 +17,7 @@
 #include "games/game.h"
 #include "net/backends/backend.h"
 
-namespace spar {
+namespace spar::engine {
 
 // Why a player forfeits a game.
 enum class ForfeitReason : uint8_t {
@@ -118,12 +118,12 @@ class Player {
   }
 
   // A network that can tell how lucky a throw of the dice is, if it has one.
-  virtual const Network* luck_judge() const { return nullptr; }
+  virtual const net::Network* luck_judge() const { return nullptr; }
 
   // After a stop request, a seat that is waiting gives up with kCancelled.
   virtual std::unique_ptr<Team> NewTeam(std::stop_token stop) const = 0;
 };
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_PLAYERS_PLAYER_H_

@@ -9,12 +9,12 @@
 #include "base/status.h"
 #include "search/expectimax.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 constexpr int kMaxVisits = PlayerSpec::kMaxVisits;
 constexpr int kMaxSeconds = 86'400;
-constexpr int kMaxPly = ExpectimaxLimits::kMaxPly;
+constexpr int kMaxPly = search::ExpectimaxLimits::kMaxPly;
 constexpr int kDefaultDepth = 6;
 constexpr int kMaxDepth = 20;
 
@@ -142,4 +142,4 @@ absl::StatusOr<SearchLimits> MakeSearchLimits(std::optional<int> visits,
   return limits;
 }
 
-}  // namespace spar
+}  // namespace spar::engine

@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 #include "engine/players/search_limits.h"
 
-namespace spar {
+namespace spar::engine {
 
 // A player as users name it: "MODEL[,visits=N][,seconds=S][,ply=N]",
 // "random", "alphabeta[,depth=N]", "gnubg[,ply=N]", "gtp:COMMAND" or
@@ -42,6 +42,6 @@ absl::StatusOr<SearchLimits> MakeSearchLimits(
     std::optional<int> visits, std::optional<double> seconds,
     std::optional<int> ply = std::nullopt);
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_PLAYERS_PLAYER_SPEC_H_

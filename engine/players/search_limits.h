@@ -9,7 +9,7 @@
 #include "search/leaf_batch.h"
 #include "search/puct.h"
 
-namespace spar {
+namespace spar::engine {
 
 // The search for a move ends at whichever limit comes first.
 struct SearchLimits {
@@ -32,7 +32,7 @@ inline absl::Status CheckLimitsFit(const SearchLimits& limits,
 
 // Queues the next leaves of a search that began at `start`, or returns false if
 // it has its move.
-inline bool ContinueSearch(PuctSearch& search, LeafBatch& batch,
+inline bool ContinueSearch(search::PuctSearch& search, search::LeafBatch& batch,
                            const SearchLimits& limits, absl::Time start) {
   const int visits = search.tree().root().visits;
   if (search.Done(limits.visits)) return false;
@@ -44,6 +44,6 @@ inline bool ContinueSearch(PuctSearch& search, LeafBatch& batch,
   return true;
 }
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_PLAYERS_SEARCH_LIMITS_H_

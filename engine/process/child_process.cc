@@ -20,7 +20,7 @@
 #include "base/status.h"
 #include "engine/process/process_guard.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 constexpr char kUnquoted = '\0';
@@ -254,4 +254,4 @@ std::string ChildProcess::AwaitExit() const {
       end.number);
 }
 
-}  // namespace spar
+}  // namespace spar::engine

@@ -13,7 +13,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 
-namespace spar {
+namespace spar::engine {
 
 // Splits a command at white space, into one word or more. Quotes ('' or "") and
 // backslashes keep a word together as they do in a shell. Nothing is expanded,
@@ -71,6 +71,6 @@ class ChildProcess {
   std::string last_errors_;
 };
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_PROCESS_CHILD_PROCESS_H_

@@ -11,7 +11,7 @@
 
 #include "absl/time/clock.h"
 
-namespace spar {
+namespace spar::engine {
 
 bool LineReader::Ready(absl::Duration patience) {
   const absl::Time deadline = absl::Now() + patience;
@@ -53,4 +53,4 @@ void LineReader::Read(int timeout_milliseconds) {
   }
 }
 
-}  // namespace spar
+}  // namespace spar::engine

@@ -8,7 +8,7 @@
 
 #include "absl/time/time.h"
 
-namespace spar {
+namespace spar::engine {
 
 // The lines of a file descriptor, for a reader with other work to do.
 class LineReader {
@@ -33,6 +33,6 @@ class LineReader {
   bool ended_ = false;
 };
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_PROCESS_LINE_READER_H_

@@ -16,7 +16,7 @@
 // All of this runs after a fork among threads, so it may neither allocate nor
 // take a lock.
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 constexpr int kCloseRangeCall = 436;  // Older C libraries do not name it.
@@ -120,4 +120,4 @@ void GuardProgram(char* const* argv, const GuardDescriptors& descriptors) {
   _exit(0);
 }
 
-}  // namespace spar
+}  // namespace spar::engine

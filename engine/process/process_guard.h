@@ -3,7 +3,7 @@
 
 #include <array>
 
-namespace spar {
+namespace spar::engine {
 
 // How a guarded program ended.
 struct ProgramEnd {
@@ -25,6 +25,6 @@ struct GuardDescriptors {
 [[noreturn]] void GuardProgram(char* const* argv,
                                const GuardDescriptors& descriptors);
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_PROCESS_PROCESS_GUARD_H_

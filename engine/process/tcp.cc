@@ -17,7 +17,7 @@
 #include "base/clock.h"
 #include "base/status.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 constexpr size_t kMaxLineBytes = 4096;
@@ -124,4 +124,4 @@ absl::StatusOr<std::string> LineSocket::ReadLine(absl::Time deadline,
   return *std::move(line);
 }
 
-}  // namespace spar
+}  // namespace spar::engine

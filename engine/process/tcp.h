@@ -10,7 +10,7 @@
 #include "absl/time/time.h"
 #include "engine/process/line_reader.h"
 
-namespace spar {
+namespace spar::engine {
 
 // An open TCP socket. Addresses are HOST:PORT, in IPv4.
 class Socket {
@@ -60,6 +60,6 @@ class LineSocket {
   LineReader lines_;
 };
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_ENGINE_PROCESS_TCP_H_

@@ -8,7 +8,7 @@
 #include "base/clock.h"
 #include "base/status.h"
 
-namespace spar {
+namespace spar::evaluator {
 namespace {
 
 // The streams of random numbers within a pair's seed. Each seat in each leg has
@@ -39,8 +39,8 @@ GameRunner::GameRunner(const Game& game, const MatchOptions& options,
 
 absl::Status GameRunner::Start() {
   const Opening opening = ChooseOpening();
-  GameTerms terms = {.clock = options_.clock,
-                     .adjudicated = judges_.count != nullptr};
+  engine::GameTerms terms = {.clock = options_.clock,
+                             .adjudicated = judges_.count != nullptr};
   if (!opening.start.empty()) {
     SPAR_ASSIGN_OR_RETURN(state_, game_.ParsePosition(opening.start));
     terms.set_up = state_.get();
@@ -63,11 +63,12 @@ absl::Status GameRunner::Advance() {
       SPAR_RETURN_IF_ERROR(ThrowDice());
       continue;
     }
-    SPAR_ASSIGN_OR_RETURN(const std::optional<Decision> decision,
+    SPAR_ASSIGN_OR_RETURN(const std::optional<engine::Decision> decision,
                           Ask(PlaceOf(turn)));
     if (!decision) return absl::OkStatus();
     Apply(*decision);
-    if (judges_.count != nullptr && decision->kind == Decision::Kind::kMove)
+    if (judges_.count != nullptr &&
+        decision->kind == engine::Decision::Kind::kMove)
       SPAR_RETURN_IF_ERROR(Adjudicate());
   }
   report_.half_points = HalfPoints();
@@ -100,8 +101,8 @@ Opening GameRunner::ChooseOpening() const {
 }
 
 // A game with a clock has its thread to itself, so all the time is the mover's.
-absl::StatusOr<std::optional<Decision>> GameRunner::Ask(int place) {
-  Seat& seat = *places_[place].seat;
+absl::StatusOr<std::optional<engine::Decision>> GameRunner::Ask(int place) {
+  engine::Seat& seat = *places_[place].seat;
   if (!options_.clock) return seat.Think(*state_);
   absl::Duration& left = time_left_[place];
   if (!turn_began_) {
@@ -109,15 +110,18 @@ absl::StatusOr<std::optional<Decision>> GameRunner::Ask(int place) {
     seat.SetTimeLeft(left);
     turn_began_ = SteadyNow();
   }
-  SPAR_ASSIGN_OR_RETURN(std::optional<Decision> decision, seat.Think(*state_));
+  SPAR_ASSIGN_OR_RETURN(std::optional<engine::Decision> decision,
+                        seat.Think(*state_));
   if (!decision) return decision;
   left -= SteadyNow() - *std::exchange(turn_began_, std::nullopt);
-  if (left >= absl::ZeroDuration() || decision->kind != Decision::Kind::kMove)
+  if (left >= absl::ZeroDuration() ||
+      decision->kind != engine::Decision::Kind::kMove)
     return decision;
-  return Decision{.kind = Decision::Kind::kForfeit,
-                  .cause = absl::StrFormat("it overran its clock by %.3f s",
-                                           absl::ToDoubleSeconds(-left)),
-                  .forfeit_reason = ForfeitReason::kTime};
+  return engine::Decision{
+      .kind = engine::Decision::Kind::kForfeit,
+      .cause = absl::StrFormat("it overran its clock by %.3f s",
+                               absl::ToDoubleSeconds(-left)),
+      .forfeit_reason = engine::ForfeitReason::kTime};
 }
 
 absl::Status GameRunner::ThrowDice() {
@@ -162,13 +166,14 @@ void GameRunner::EndRound(const Outcome& result) {
   dice_ = Random(DeriveSeed(SeedOf(kDice), ++report_.rounds));
 }
 
-void GameRunner::Apply(const Decision& decision) {
-  if (decision.kind == Decision::Kind::kMove) {
+void GameRunner::Apply(const engine::Decision& decision) {
+  if (decision.kind == engine::Decision::Kind::kMove) {
     Play(decision.move);
     return;
   }
   report_.transcript.conceded_by = state_->turn();
-  report_.transcript.forfeited = decision.kind == Decision::Kind::kForfeit;
+  report_.transcript.forfeited =
+      decision.kind == engine::Decision::Kind::kForfeit;
   report_.forfeit_cause = decision.cause;
   report_.forfeit_reason = decision.forfeit_reason;
   if (std::ssize(report_.transcript.moves) < opening_moves_ + kEarlyMoves)
@@ -183,7 +188,7 @@ absl::Status GameRunner::Adjudicate() {
     return absl::OkStatus();
   const size_t moves = report_.transcript.moves.size();
   if (!disputed_at_ || moves >= *disputed_at_ + 2) {
-    SPAR_ASSIGN_OR_RETURN(const Adjudication count,
+    SPAR_ASSIGN_OR_RETURN(const engine::Adjudication count,
                           judges_.count->Count(*state_));
     const auto agrees = [&](const Place& place) {
       return place.seat->DeadStones(*state_).value_or(count.dead) == count.dead;
@@ -210,4 +215,4 @@ int GameRunner::HalfPoints() const {
   return PlaceOf(loser) == 0 ? 0 : 2;
 }
 
-}  // namespace spar
+}  // namespace spar::evaluator

@@ -18,18 +18,18 @@
 #include "games/game.h"
 #include "search/expectimax.h"
 
-namespace spar {
+namespace spar::evaluator {
 
 // One of the two at a table.
 struct Place {
   std::string name;
-  std::unique_ptr<Seat> seat;
+  std::unique_ptr<engine::Seat> seat;
 };
 
 struct Judges {
-  Expectimax* luck = nullptr;  // Without it no luck is measured.
+  search::Expectimax* luck = nullptr;  // Without it no luck is measured.
   // Without it a stopped game is played to its end.
-  const Adjudicator* count = nullptr;
+  const engine::Adjudicator* count = nullptr;
 };
 
 // Referees one game.
@@ -52,7 +52,7 @@ class GameRunner {
 
   // These two are for a finished game.
   const GameReport& report() const { return report_; }
-  std::unique_ptr<Seat> Vacate(int place) {
+  std::unique_ptr<engine::Seat> Vacate(int place) {
     return std::move(places_[place].seat);
   }
 
@@ -62,7 +62,7 @@ class GameRunner {
   int sign() const { return pairing_.leg == 0 ? 1 : -1; }
   uint64_t SeedOf(int stream) const;
   Opening ChooseOpening() const;
-  absl::StatusOr<std::optional<Decision>> Ask(int place);
+  absl::StatusOr<std::optional<engine::Decision>> Ask(int place);
   absl::Status ThrowDice();
   Move DrawChance();
   void EndRound(const Outcome& result);
@@ -71,7 +71,7 @@ class GameRunner {
   }
   void StartFingerprint();
   void Play(Move move);
-  void Apply(const Decision& decision);
+  void Apply(const engine::Decision& decision);
   absl::Status Adjudicate();
   int HalfPoints() const;
 
@@ -91,6 +91,6 @@ class GameRunner {
   GameReport report_;
 };
 
-}  // namespace spar
+}  // namespace spar::evaluator
 
 #endif  // SPAR_EVALUATOR_MATCH_GAME_RUNNER_H_

@@ -7,10 +7,11 @@
 #include "evaluator/match/match_worker.h"
 #include "evaluator/match/pairing_queue.h"
 
-namespace spar {
+namespace spar::evaluator {
 
-absl::Status PlayMatch(const Game& game, const Player& player,
-                       const Player& opponent, const MatchOptions& options,
+absl::Status PlayMatch(const Game& game, const engine::Player& player,
+                       const engine::Player& opponent,
+                       const MatchOptions& options,
                        const MatchCallbacks& callbacks,
                        const std::stop_token& stop) {
   const auto next_pair = [&]() -> std::optional<PairId> {
@@ -24,7 +25,7 @@ absl::Status PlayMatch(const Game& game, const Player& player,
 }
 
 absl::Status PlayTournament(const Game& game,
-                            std::span<const Player* const> players,
+                            std::span<const engine::Player* const> players,
                             const MatchOptions& options,
                             const TournamentCallbacks& callbacks,
                             const std::stop_token& stop) {
@@ -45,4 +46,4 @@ absl::Status PlayTournament(const Game& game,
   return failure;
 }
 
-}  // namespace spar
+}  // namespace spar::evaluator

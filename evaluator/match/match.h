@@ -18,7 +18,7 @@
 #include "engine/players/player.h"
 #include "games/game.h"
 
-namespace spar {
+namespace spar::evaluator {
 
 struct GameReport {
   Transcript transcript;
@@ -31,7 +31,8 @@ struct GameReport {
   double luck = 0;
   int rounds = 0;
 
-  ForfeitReason forfeit_reason = ForfeitReason::kCrash;  // Of a forfeit.
+  engine::ForfeitReason forfeit_reason =
+      engine::ForfeitReason::kCrash;  // Of a forfeit.
   // Of the position after the opening, and the moves from there. No two early
   // resignations have the same.
   uint64_t fingerprint = 0;
@@ -92,7 +93,7 @@ struct MatchOptions {
   bool measure_luck = true;
   // Counts the stopped games of a player that needs a judge, if the other
   // player cannot. Without any judge they are played to the end.
-  const Adjudicator* adjudicator = nullptr;
+  const engine::Adjudicator* adjudicator = nullptr;
   // If set, each short piece of work is done under a lease from this budget.
   CoreBudget* budget = nullptr;
   CoreBudget::Priority priority = CoreBudget::Priority::kUrgent;
@@ -100,7 +101,7 @@ struct MatchOptions {
   bool players_judge = true;
   // The pairs take these in turn. With none, the game makes up its own.
   std::span<const Opening> openings = {};
-  std::optional<MatchClock> clock = std::nullopt;
+  std::optional<engine::MatchClock> clock = std::nullopt;
 };
 
 // Both are called from the match's threads, one call at a time, with no lease
@@ -115,8 +116,9 @@ struct MatchCallbacks {
 
 // Plays until the pairs run out, an error occurs, or a stop is requested. A
 // stop is no error: it drops the unfinished pairs and reports no more.
-absl::Status PlayMatch(const Game& game, const Player& player,
-                       const Player& opponent, const MatchOptions& options,
+absl::Status PlayMatch(const Game& game, const engine::Player& player,
+                       const engine::Player& opponent,
+                       const MatchOptions& options,
                        const MatchCallbacks& callbacks,
                        const std::stop_token& stop);
 
@@ -129,11 +131,11 @@ struct TournamentCallbacks {
 // The same among any number of players. A player's games on one thread share
 // its batches and its process, whoever the opponents are.
 absl::Status PlayTournament(const Game& game,
-                            std::span<const Player* const> players,
+                            std::span<const engine::Player* const> players,
                             const MatchOptions& options,
                             const TournamentCallbacks& callbacks,
                             const std::stop_token& stop);
 
-}  // namespace spar
+}  // namespace spar::evaluator
 
 #endif  // SPAR_EVALUATOR_MATCH_MATCH_H_

@@ -5,23 +5,24 @@
 
 #include "base/status.h"
 
-namespace spar {
+namespace spar::evaluator {
 
 MatchWorker::MatchWorker(const Game& game,
-                         std::span<const Player* const> players,
+                         std::span<const engine::Player* const> players,
                          const MatchOptions& options, std::stop_token stop)
     : game_(game), options_(options), stop_(std::move(stop)) {
   // The game outlives the worker, so the pointer need not own it.
   const std::shared_ptr<const Game> shared(std::shared_ptr<void>(), &game);
-  for (const Player* player : players) {
+  for (const engine::Player* player : players) {
     Contestant& contestant = contestants_.emplace_back();
     contestant.player = player;
     contestant.team = player->NewTeam(stop_);
     if (options.players_judge)
       contestant.adjudicator = player->NewAdjudicator();
-    if (const Network* judge = player->luck_judge();
+    if (const net::Network* judge = player->luck_judge();
         judge != nullptr && options.measure_luck)
-      contestant.luck_judge = std::make_unique<Expectimax>(shared, *judge);
+      contestant.luck_judge =
+          std::make_unique<search::Expectimax>(shared, *judge);
   }
 }
 
@@ -59,7 +60,8 @@ Judges MatchWorker::JudgesOf(const PairId& pair) const {
   const Contestant& other = contestants_[pair.opponent];
   Judges judges = {.luck = (one.luck_judge ? one : other).luck_judge.get()};
   if (one.player->needs_adjudicator() || other.player->needs_adjudicator()) {
-    const Adjudicator* own = (one.adjudicator ? one : other).adjudicator.get();
+    const engine::Adjudicator* own =
+        (one.adjudicator ? one : other).adjudicator.get();
     judges.count = own != nullptr ? own : options_.adjudicator;
   }
   return judges;
@@ -102,4 +104,4 @@ void MatchWorker::ReportFinished(PairingQueue& pairings) {
   std::erase(runners_, nullptr);
 }
 
-}  // namespace spar
+}  // namespace spar::evaluator

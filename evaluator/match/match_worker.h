@@ -13,13 +13,13 @@
 #include "evaluator/match/pairing_queue.h"
 #include "search/expectimax.h"
 
-namespace spar {
+namespace spar::evaluator {
 
 // The games that one thread plays at once.
 class MatchWorker {
  public:
   // All must outlive the worker.
-  MatchWorker(const Game& game, std::span<const Player* const> players,
+  MatchWorker(const Game& game, std::span<const engine::Player* const> players,
               const MatchOptions& options, std::stop_token stop);
 
   absl::Status Run(PairingQueue& pairings);
@@ -27,11 +27,11 @@ class MatchWorker {
  private:
   // What a player has on this thread.
   struct Contestant {
-    const Player* player = nullptr;
-    std::unique_ptr<Team> team;
-    std::vector<std::unique_ptr<Seat>> free_seats;
-    std::unique_ptr<Adjudicator> adjudicator;
-    std::unique_ptr<Expectimax> luck_judge;
+    const engine::Player* player = nullptr;
+    std::unique_ptr<engine::Team> team;
+    std::vector<std::unique_ptr<engine::Seat>> free_seats;
+    std::unique_ptr<engine::Adjudicator> adjudicator;
+    std::unique_ptr<search::Expectimax> luck_judge;
 
     Place TakePlace();
   };
@@ -51,6 +51,6 @@ class MatchWorker {
   std::optional<Pairing> next_;  // It waits for the worker to empty.
 };
 
-}  // namespace spar
+}  // namespace spar::evaluator
 
 #endif  // SPAR_EVALUATOR_MATCH_MATCH_WORKER_H_

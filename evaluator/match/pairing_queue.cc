@@ -1,6 +1,6 @@
 #include "evaluator/match/pairing_queue.h"
 
-namespace spar {
+namespace spar::evaluator {
 
 std::optional<Pairing> PairingQueue::Next() {
   const absl::MutexLock lock(mutex_);
@@ -29,4 +29,4 @@ void PairingQueue::Finish(const Pairing& pairing, const GameReport& report) {
   if (!stop_.stop_requested()) callbacks_.on_pair(pair);
 }
 
-}  // namespace spar
+}  // namespace spar::evaluator

@@ -10,7 +10,7 @@
 #include "absl/synchronization/mutex.h"
 #include "evaluator/match/match.h"
 
-namespace spar {
+namespace spar::evaluator {
 
 // One game of a match.
 struct Pairing {
@@ -39,6 +39,6 @@ class PairingQueue {
       ABSL_GUARDED_BY(mutex_);
 };
 
-}  // namespace spar
+}  // namespace spar::evaluator
 
 #endif  // SPAR_EVALUATOR_MATCH_PAIRING_QUEUE_H_

@@ -20,7 +20,7 @@
 #include "base/status.h"
 #include "evaluator/match/sealed_record.h"
 
-namespace spar {
+namespace spar::evaluator {
 namespace {
 
 void AppendDigest(std::string* text, const MatchTrait& trait) {
@@ -168,4 +168,4 @@ absl::Status RecordFile::WriteError() const {
       absl::StrCat("cannot write records to ", path_.string(), ": ", cause));
 }
 
-}  // namespace spar
+}  // namespace spar::evaluator

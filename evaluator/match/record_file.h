@@ -17,7 +17,7 @@
 #include "evaluator/match/sealed_record.h"
 #include "games/game.h"
 
-namespace spar {
+namespace spar::evaluator {
 
 // One thing that tells a match from another.
 struct MatchTrait {
@@ -79,6 +79,6 @@ class RecordFile {
 // For a match that is given none.
 uint64_t NewMatchSeed();
 
-}  // namespace spar
+}  // namespace spar::evaluator
 
 #endif  // SPAR_EVALUATOR_MATCH_RECORD_FILE_H_

@@ -15,7 +15,7 @@
 #include "base/status.h"
 #include "games/formats/text.h"
 
-namespace spar {
+namespace spar::evaluator {
 
 std::string FormatGameNote(const GameNote& note) {
   const GameReport& report = note.report;
@@ -29,8 +29,8 @@ std::string FormatGameNote(const GameNote& note) {
   if (report.luck != 0)
     absl::StrAppendFormat(&text, " luck=%.17g", report.luck);
   if (report.transcript.forfeited)
-    absl::StrAppend(&text,
-                    " forfeit=", ForfeitReasonName(report.forfeit_reason));
+    absl::StrAppend(
+        &text, " forfeit=", engine::ForfeitReasonName(report.forfeit_reason));
   return text;
 }
 
@@ -59,10 +59,11 @@ std::optional<GameNote> ParseGameNote(std::string_view text) {
 
   report.transcript.forfeited = fields.contains("forfeit");
   if (!report.transcript.forfeited) return note;
-  const auto* name = std::ranges::find(kForfeitReasonNames, fields["forfeit"]);
-  if (name == kForfeitReasonNames.end()) return std::nullopt;
-  report.forfeit_reason =
-      static_cast<ForfeitReason>(name - kForfeitReasonNames.begin());
+  const auto* name =
+      std::ranges::find(engine::kForfeitReasonNames, fields["forfeit"]);
+  if (name == engine::kForfeitReasonNames.end()) return std::nullopt;
+  report.forfeit_reason = static_cast<engine::ForfeitReason>(
+      name - engine::kForfeitReasonNames.begin());
   return note;
 }
 
@@ -213,4 +214,4 @@ absl::StatusOr<size_t> ReadSealedRecords(
   }
 }
 
-}  // namespace spar
+}  // namespace spar::evaluator

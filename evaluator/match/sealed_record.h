@@ -13,7 +13,7 @@
 #include "evaluator/match/pairing_queue.h"
 #include "games/game.h"
 
-namespace spar {
+namespace spar::evaluator {
 
 // What a match writes in the remark of each game's record, so as to resume from
 // its records whatever their format. docs/matches.md lists the fields.
@@ -51,6 +51,6 @@ absl::StatusOr<size_t> ReadSealedRecords(
     const Game& game, std::string_view text,
     absl::FunctionRef<absl::Status(std::string_view note)> use);
 
-}  // namespace spar
+}  // namespace spar::evaluator
 
 #endif  // SPAR_EVALUATOR_MATCH_SEALED_RECORD_H_

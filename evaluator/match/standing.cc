@@ -5,7 +5,7 @@
 
 #include "rating/points.h"
 
-namespace spar {
+namespace spar::evaluator {
 namespace {
 
 // Calls `use` with what the test is on. Points fall in bins, which have an
@@ -13,8 +13,8 @@ namespace {
 auto WithSample(const MatchTest& test, const Standing& standing,
                 const auto& use) {
   const MatchTally& tally = standing.evidence;
-  if (test.on == MatchTest::On::kWins) return use(Counts(tally.pairs));
-  if (!tally.luck_was_measured()) return use(Counts(standing.leads));
+  if (test.on == MatchTest::On::kWins) return use(rating::Counts(tally.pairs));
+  if (!tally.luck_was_measured()) return use(rating::Counts(standing.leads));
   return use(tally.points.Scaled(0.5));
 }
 
@@ -37,19 +37,20 @@ void Standing::Add(const PairReport& pair, bool repeated) {
 }
 
 bool Standing::RepeatsMatter() const {
-  return repeats > 0 && (10 * repeats >= Total(all.games) ||
+  return repeats > 0 && (10 * repeats >= rating::Total(all.games) ||
                          std::abs(evidence.score() - all.score()) >= 0.02);
 }
 
 double MatchTest::Llr(const Standing& standing) const {
   return WithSample(*this, standing, [this](const auto& sample) {
-    return LogLikelihoodRatio(sprt, sample);
+    return rating::LogLikelihoodRatio(sprt, sample);
   });
 }
 
-SprtVerdict MatchTest::Verdict(const Standing& standing) const {
-  return WithSample(*this, standing,
-                    [this](const auto& sample) { return Judge(sprt, sample); });
+rating::SprtVerdict MatchTest::Verdict(const Standing& standing) const {
+  return WithSample(*this, standing, [this](const auto& sample) {
+    return rating::Judge(sprt, sample);
+  });
 }
 
-}  // namespace spar
+}  // namespace spar::evaluator

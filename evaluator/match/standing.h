@@ -11,25 +11,25 @@
 #include "rating/points.h"
 #include "rating/sprt.h"
 
-namespace spar {
+namespace spar::evaluator {
 
 // A match's results so far, from the player's side.
 struct MatchTally {
-  GameCounts games = {};
-  PairCounts pairs = {};
+  rating::GameCounts games = {};
+  rating::PairCounts pairs = {};
   int64_t forfeits = 0;  // By either side. They count as losses too.
   // Of each pair's points, as they fell and less luck, and the rounds in all.
-  PointSums raw_points = {};
-  PointSums points = {};
+  rating::PointSums raw_points = {};
+  rating::PointSums points = {};
   int64_t rounds = 0;
 
   int64_t losses() const { return games[0]; }
   int64_t draws() const { return games[1]; }
   int64_t wins() const { return games[2]; }
   double score() const {
-    if (Total(games) == 0) return 0.5;
+    if (rating::Total(games) == 0) return 0.5;
     return static_cast<double>((2 * wins()) + draws()) /
-           static_cast<double>(2 * Total(games));
+           static_cast<double>(2 * rating::Total(games));
   }
 
   bool luck_was_measured() const {
@@ -53,7 +53,7 @@ struct MatchTally {
   }
 };
 
-using ForfeitCounts = std::array<int64_t, kForfeitReasonNames.size()>;
+using ForfeitCounts = std::array<int64_t, engine::kForfeitReasonNames.size()>;
 
 // How the match between two of a tournament's players stands.
 struct Standing {
@@ -66,8 +66,8 @@ struct Standing {
   int64_t repeats = 0;
   // The other pairs. Estimates and tests rest on these alone.
   MatchTally evidence = {};
-  PointCounts leads = {};     // Of those pairs, if they were single games.
-  bool only_repeats = false;  // Its test was given up for that reason.
+  rating::PointCounts leads = {};  // Of those pairs, if they were single games.
+  bool only_repeats = false;       // Its test was given up for that reason.
 
   void Add(const PairReport& pair, bool repeated);
   // Whether leaving out the repeats may have moved the estimates: a tenth of
@@ -79,13 +79,13 @@ struct Standing {
 struct MatchTest {
   enum class On : uint8_t { kWins, kPoints };
 
-  Sprt sprt;
+  rating::Sprt sprt;
   On on = On::kWins;
 
   double Llr(const Standing& standing) const;
-  SprtVerdict Verdict(const Standing& standing) const;
+  rating::SprtVerdict Verdict(const Standing& standing) const;
 };
 
-}  // namespace spar
+}  // namespace spar::evaluator
 
 #endif  // SPAR_EVALUATOR_MATCH_STANDING_H_

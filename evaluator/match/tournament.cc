@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace spar {
+namespace spar::evaluator {
 
 Tournament::Tournament(const TournamentPlan& plan) : plan_(plan) {
   for (int a = 0; a < (plan.gauntlet ? 1 : plan.players); ++a) {
@@ -79,12 +79,13 @@ void Tournament::Count(size_t index, const PairReport& pair) {
   meeting.repeats_in_a_row = repeated ? meeting.repeats_in_a_row + 1 : 0;
   standing.only_repeats =
       plan_.test && meeting.repeats_in_a_row >= plan_.patience;
-  if (Total(standing.all.pairs) == plan_.pairs || standing.only_repeats ||
+  if (rating::Total(standing.all.pairs) == plan_.pairs ||
+      standing.only_repeats ||
       (plan_.test &&
-       plan_.test->Verdict(standing) != SprtVerdict::kUndecided)) {
+       plan_.test->Verdict(standing) != rating::SprtVerdict::kUndecided)) {
     meeting.open = false;
     --open_;
   }
 }
 
-}  // namespace spar
+}  // namespace spar::evaluator

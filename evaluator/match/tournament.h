@@ -10,7 +10,7 @@
 #include "evaluator/match/match.h"
 #include "evaluator/match/standing.h"
 
-namespace spar {
+namespace spar::evaluator {
 
 struct TournamentPlan {
   int players = 2;
@@ -18,7 +18,7 @@ struct TournamentPlan {
   int64_t pairs = 1;      // The most that any two play.
   std::optional<MatchTest> test = std::nullopt;
   // A test is given up after so many repeated pairs in a row.
-  int64_t patience = kMostRepeatsInARow;
+  int64_t patience = rating::kMostRepeatsInARow;
 };
 
 // Says which pair to play next, and counts the results. Every two who meet play
@@ -73,6 +73,6 @@ class Tournament {
   std::map<int64_t, Ended> waiting_;  // By turn.
 };
 
-}  // namespace spar
+}  // namespace spar::evaluator
 
 #endif  // SPAR_EVALUATOR_MATCH_TOURNAMENT_H_

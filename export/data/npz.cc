@@ -11,7 +11,7 @@
 
 // An .npz file is a ZIP archive of .npy files.
 
-namespace spar {
+namespace spar::exports {
 namespace {
 
 constexpr int kZipVersion = 20;
@@ -72,4 +72,4 @@ std::string NpzWriter::Finish() && {
   return std::move(members_);
 }
 
-}  // namespace spar
+}  // namespace spar::exports

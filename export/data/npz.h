@@ -10,7 +10,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 
-namespace spar {
+namespace spar::exports {
 
 // Builds a file as numpy.savez_compressed would. It and each of its arrays must
 // stay under 2 GiB.
@@ -42,6 +42,6 @@ class NpzWriter {
   int count_ = 0;
 };
 
-}  // namespace spar
+}  // namespace spar::exports
 
 #endif  // SPAR_EXPORT_DATA_NPZ_H_

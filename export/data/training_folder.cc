@@ -8,7 +8,7 @@
 #include "base/status.h"
 #include "export/onnx/float_json.h"
 
-namespace spar {
+namespace spar::exports {
 namespace {
 
 constexpr int kTrainingDataVersion = 1;
@@ -85,4 +85,4 @@ absl::Status TrainingFolder::Finish(float lambda) {
                              manifest.dump(/*indent=*/2) + "\n");
 }
 
-}  // namespace spar
+}  // namespace spar::exports

@@ -12,7 +12,7 @@
 #include "export/data/training_shard.h"
 #include "games/game.h"
 
-namespace spar {
+namespace spar::exports {
 
 // Writes training data as numbered shards, of which it holds one in memory.
 class TrainingFolder {
@@ -55,6 +55,6 @@ class TrainingFolder {
   int64_t positions_ = 0;
 };
 
-}  // namespace spar
+}  // namespace spar::exports
 
 #endif  // SPAR_EXPORT_DATA_TRAINING_FOLDER_H_

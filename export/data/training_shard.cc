@@ -10,7 +10,7 @@
 #include "games/go/position.h"
 #include "games/record.h"
 
-namespace spar {
+namespace spar::exports {
 namespace {
 
 template <typename To, typename From>
@@ -40,7 +40,7 @@ absl::Status TrainingShard::Add(const TrainingGame& played) {
   SPAR_ASSIGN_OR_RETURN(const std::string record, RecordOf(*game_, played));
   records_ += record;
 
-  const TrainingBatch& batch = played.positions;
+  const net::TrainingBatch& batch = played.positions;
   AppendPlanes(encoding, batch.points, planes_);
   AppendAll(globals_, batch.globals);
   AppendAll(policy_, batch.policy);
@@ -114,4 +114,4 @@ absl::Status TrainingShard::WriteRecords(const Path& path) const {
   return WriteFileAtomically(path, records_);
 }
 
-}  // namespace spar
+}  // namespace spar::exports

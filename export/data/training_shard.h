@@ -10,7 +10,7 @@
 #include "games/game.h"
 #include "net/training/trainer.h"
 
-namespace spar {
+namespace spar::exports {
 
 // A finished game of self-play.
 struct TrainingGame {
@@ -24,7 +24,7 @@ struct TrainingGame {
   Odds odds;
   std::vector<Move> moves;
   Outcome result;  // For the first player.
-  TrainingBatch positions;
+  net::TrainingBatch positions;
   std::vector<Place> places;  // One for each position.
 };
 
@@ -68,6 +68,6 @@ class TrainingShard {
   std::vector<uint8_t> players_;
 };
 
-}  // namespace spar
+}  // namespace spar::exports
 
 #endif  // SPAR_EXPORT_DATA_TRAINING_SHARD_H_

@@ -23,7 +23,7 @@
 // KataGo orders a tensor's values as we do, so most are written as they are.
 // The exceptions are the inputs and outputs that KataGo has and we lack.
 
-namespace spar {
+namespace spar::exports {
 namespace {
 
 constexpr int kVersion = 8;
@@ -40,13 +40,13 @@ constexpr float kScoreDeviationPoints = 8;
 
 // Spreads the inputs (the last dimension but one) to `places` among `count`.
 // The others get weights of zero.
-Tensor SpreadInputs(const Tensor& weights, std::span<const int> places,
-                    int count) {
+net::Tensor SpreadInputs(const net::Tensor& weights,
+                         std::span<const int> places, int count) {
   const int64_t outputs = weights.shape.back();
   const int64_t rows = std::ssize(weights.values) / outputs;
   const int64_t inputs = std::ssize(places);
-  Tensor spread = {weights.shape,
-                   std::vector<float>(rows / inputs * count * outputs)};
+  net::Tensor spread = {weights.shape,
+                        std::vector<float>(rows / inputs * count * outputs)};
   spread.shape[spread.shape.size() - 2] = count;
   for (int64_t row = 0; row < rows; ++row) {
     const int64_t place = (row / inputs * count) + places[row % inputs];
@@ -57,8 +57,9 @@ Tensor SpreadInputs(const Tensor& weights, std::span<const int> places,
 }
 
 // Picks outputs (the last dimension), with zeros for kNone.
-Tensor GatherOutputs(const Tensor& tensor, std::span<const int> sources) {
-  Tensor gathered = {tensor.shape, {}};
+net::Tensor GatherOutputs(const net::Tensor& tensor,
+                          std::span<const int> sources) {
+  net::Tensor gathered = {tensor.shape, {}};
   gathered.shape.back() = std::ssize(sources);
   for (size_t row = 0; row < tensor.values.size(); row += tensor.shape.back()) {
     for (const int source : sources) {
@@ -73,7 +74,7 @@ class KataGoWriter {
  public:
   enum class Floats : uint8_t { kBinary, kText };
 
-  KataGoWriter(const Model& model, Floats floats)
+  KataGoWriter(const net::Model& model, Floats floats)
       : model_(model), floats_(floats) {}
 
   std::string Write(std::string_view name) && {
@@ -86,7 +87,7 @@ class KataGoWriter {
 
  private:
   void Trunk() {
-    const Architecture& sizes = model_.architecture;
+    const net::Architecture& sizes = model_.architecture;
     const int pooled = sizes.pool_channels;
     const int beside_pooled =
         sizes.channels - (sizes.pool_every > 0 ? pooled : 0);
@@ -144,7 +145,7 @@ class KataGoWriter {
   void Output(const std::string& name, std::span<const int> sources,
               float constant) {
     Matrix(name, GatherOutputs(Get(name), sources));
-    Tensor bias = GatherOutputs(Get(name + "_bias"), sources);
+    net::Tensor bias = GatherOutputs(Get(name + "_bias"), sources);
     for (size_t i = 0; i < sources.size(); ++i) {
       if (sources[i] == kNone) bias.values[i] = constant;
     }
@@ -153,7 +154,7 @@ class KataGoWriter {
 
   // A matrix is written as a 1x1 convolution.
   void Conv(const std::string& name) { Conv(name, Get(name)); }
-  void Conv(const std::string& name, const Tensor& weights) {
+  void Conv(const std::string& name, const net::Tensor& weights) {
     const std::vector<int64_t>& shape = weights.shape;
     const int64_t side = shape.size() == 4 ? shape.front() : 1;
     const int dilation = 1;
@@ -163,13 +164,13 @@ class KataGoWriter {
   }
 
   void Matrix(const std::string& name) { Matrix(name, Get(name)); }
-  void Matrix(const std::string& name, const Tensor& weights) {
+  void Matrix(const std::string& name, const net::Tensor& weights) {
     const int64_t outputs = weights.shape.back();
     Words(name, std::ssize(weights.values) / outputs, outputs);
     Values(weights);
   }
 
-  void Bias(const std::string& name, const Tensor& bias) {
+  void Bias(const std::string& name, const net::Tensor& bias) {
     Words(name, bias.values.size());
     Values(bias);
   }
@@ -177,7 +178,7 @@ class KataGoWriter {
   void Act(const std::string& name) {
     const int has_scale = 1;
     const int has_bias = 1;
-    Words(name, Get(name + ".mean").values.size(), kNormEpsilon, has_scale,
+    Words(name, Get(name + ".mean").values.size(), net::kNormEpsilon, has_scale,
           has_bias);
     for (const char* part : {".mean", ".variance", ".scale", ".bias"}) {
       Values(Get(name + part));
@@ -189,7 +190,7 @@ class KataGoWriter {
     (absl::StrAppend(&file_, words, "\n"), ...);
   }
 
-  void Values(const Tensor& tensor) {
+  void Values(const net::Tensor& tensor) {
     if (floats_ == Floats::kBinary) {
       file_ += "@BIN@";
       file_.append(reinterpret_cast<const char*>(tensor.values.data()),
@@ -202,18 +203,18 @@ class KataGoWriter {
     file_ += '\n';
   }
 
-  const Tensor& Get(const std::string& name) const {
+  const net::Tensor& Get(const std::string& name) const {
     return model_.tensors.at(name);
   }
 
-  const Model& model_;
+  const net::Model& model_;
   Floats floats_;
   std::string file_;
 };
 
 }  // namespace
 
-absl::Status ExportKataGo(const Model& trained, const Path& path) {
+absl::Status ExportKataGo(const net::Model& trained, const Path& path) {
   const absl::StatusOr<go::Rules> rules = go::ParseRules(trained.game);
   const int size = trained.encoding.height;
   if (!rules.ok() ||
@@ -223,8 +224,8 @@ absl::Status ExportKataGo(const Model& trained, const Path& path) {
                      trained.game, "; --format onnx takes any game"));
   }
   // KataGo's inputs for territory scoring are not ours.
-  Model model = AdaptModel(trained, go::MakeEncoding(size));
-  PoolAsOnOwnBoard(model);
+  net::Model model = net::AdaptModel(trained, go::MakeEncoding(size));
+  net::PoolAsOnOwnBoard(model);
   for (const auto& [name, tensor] : model.tensors)
     SPAR_RETURN_IF_ERROR(CheckNoOverflow(tensor.values));
   std::string_view name = path.native();
@@ -246,4 +247,4 @@ absl::Status ExportKataGo(const Model& trained, const Path& path) {
   return WriteOutputFile(path, FileKind::kKataGo, file);
 }
 
-}  // namespace spar
+}  // namespace spar::exports

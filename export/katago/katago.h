@@ -5,15 +5,15 @@
 #include "base/files.h"
 #include "net/model/model.h"
 
-namespace spar {
+namespace spar::exports {
 
 // Writes a Go network as a KataGo model of version 8. As in KataGo, the name's
 // ending selects the encoding: .bin, .txt, .bin.gz or .txt.gz.
 //
 // KataGo scales nothing by the board's size, so the file is for the model's own
 // board, which the name inside it gives. For another, adapt the model first.
-absl::Status ExportKataGo(const Model& trained, const Path& path);
+absl::Status ExportKataGo(const net::Model& trained, const Path& path);
 
-}  // namespace spar
+}  // namespace spar::exports
 
 #endif  // SPAR_EXPORT_KATAGO_KATAGO_H_

@@ -10,7 +10,7 @@
 #include "absl/strings/cord.h"
 #include "absl/strings/str_cat.h"
 
-namespace spar::capi {
+namespace spar::exports::capi {
 namespace {
 
 constexpr std::string_view kCodeKey = "spar/status";
@@ -80,8 +80,8 @@ absl::Status CopySized(const void* given, std::span<std::byte> known,
   return absl::OkStatus();
 }
 
-}  // namespace spar::capi
+}  // namespace spar::exports::capi
 
-const char* spar_error() { return spar::capi::latest_error.data(); }
+const char* spar_error() { return spar::exports::capi::latest_error.data(); }
 
 const char* spar_version() { return SPAR_VERSION; }

@@ -11,7 +11,7 @@
 #include "absl/status/status.h"
 #include "export/library/include/spar.h"
 
-namespace spar::capi {
+namespace spar::exports::capi {
 
 // An error that the caller will see with this code.
 absl::Status Refusal(spar_status code, std::string_view cause);
@@ -38,12 +38,13 @@ absl::Status ReadSized(const Struct* given, Struct& known,
   return CopySized(given, std::as_writable_bytes(std::span(&known, 1)), name);
 }
 
-}  // namespace spar::capi
+}  // namespace spar::exports::capi
 
-#define SPAR_REFUSE_NULL(pointer)                                         \
-  do {                                                                    \
-    if ((pointer) == nullptr)                                             \
-      return spar::capi::Refusal(SPAR_BAD_ARGUMENT, #pointer " is NULL"); \
+#define SPAR_REFUSE_NULL(pointer)                               \
+  do {                                                          \
+    if ((pointer) == nullptr)                                   \
+      return spar::exports::capi::Refusal(SPAR_BAD_ARGUMENT,    \
+                                          #pointer " is NULL"); \
   } while (false)
 
 #endif  // SPAR_EXPORT_LIBRARY_BOUNDARY_H_

@@ -23,16 +23,16 @@ struct spar_stop {
 
 struct spar_engine {
   std::shared_ptr<const spar::Game> game;
-  std::shared_ptr<const spar::Network> network;
+  std::shared_ptr<const spar::net::Network> network;
   spar_engine_options options;
   // Each is made when it is needed, and put here only by a call that succeeds,
   // so that nothing half done outlasts an error.
-  std::unique_ptr<spar::capi::RawEvaluator> first_look;
-  std::unique_ptr<spar::capi::Searcher> searcher;
-  std::vector<spar::capi::Report> reports;
+  std::unique_ptr<spar::exports::capi::RawEvaluator> first_look;
+  std::unique_ptr<spar::exports::capi::Searcher> searcher;
+  std::vector<spar::exports::capi::Report> reports;
 };
 
-namespace spar::capi {
+namespace spar::exports::capi {
 namespace {
 
 constexpr int kDefaultVisits = 800;
@@ -62,7 +62,7 @@ absl::StatusOr<spar_engine_options> OptionsOf(
 }
 
 absl::StatusOr<Bounds> BoundsOf(const spar_limits* given, const Game& game) {
-  constexpr int kMaxPlies = ExpectimaxLimits::kMaxPly;
+  constexpr int kMaxPlies = search::ExpectimaxLimits::kMaxPly;
   constexpr double kForever = std::numeric_limits<double>::infinity();
   spar_limits limits = {};
   SPAR_RETURN_IF_ERROR(ReadSized(given, limits, "spar_limits"));
@@ -139,9 +139,9 @@ absl::StatusOr<const spar_report*> Search(spar_engine& engine,
 }
 
 }  // namespace
-}  // namespace spar::capi
+}  // namespace spar::exports::capi
 
-using spar::capi::Guarded;
+using spar::exports::capi::Guarded;
 
 spar_status spar_engine_new(const spar_model* model,
                             const spar_engine_options* options,
@@ -150,7 +150,8 @@ spar_status spar_engine_new(const spar_model* model,
     SPAR_REFUSE_NULL(engine);
     *engine = nullptr;
     SPAR_REFUSE_NULL(model);
-    SPAR_ASSIGN_OR_RETURN(const auto full, spar::capi::OptionsOf(options));
+    SPAR_ASSIGN_OR_RETURN(const auto full,
+                          spar::exports::capi::OptionsOf(options));
     *engine = new spar_engine{model->game, model->network, full, {}, {}, {}};
     return absl::OkStatus();
   });
@@ -167,7 +168,8 @@ spar_status spar_evaluate(spar_engine* engine,
     if (count == 0) return absl::OkStatus();
     SPAR_REFUSE_NULL(reports);
     SPAR_REFUSE_NULL(positions);
-    return spar::capi::Evaluate(*engine, {positions, count}, {reports, count});
+    return spar::exports::capi::Evaluate(*engine, {positions, count},
+                                         {reports, count});
   });
 }
 
@@ -177,8 +179,8 @@ spar_status spar_search(spar_engine* engine, const spar_position* position,
     SPAR_REFUSE_NULL(report);
     *report = nullptr;
     SPAR_REFUSE_NULL(engine);
-    SPAR_ASSIGN_OR_RETURN(*report,
-                          spar::capi::Search(*engine, position, limits));
+    SPAR_ASSIGN_OR_RETURN(
+        *report, spar::exports::capi::Search(*engine, position, limits));
     return absl::OkStatus();
   });
 }

@@ -11,11 +11,11 @@
 #include "net/backends/select/candidates.h"
 #include "net/model/model_file.h"
 
-namespace spar::capi {
+namespace spar::exports::capi {
 namespace {
 
 absl::StatusOr<std::shared_ptr<const Game>> GameToPlay(
-    const ModelAndGame& opened, const char* name) {
+    const engine::ModelAndGame& opened, const char* name) {
   if (name == nullptr) return opened.game;
   auto game = MakeGame(name);
   SPAR_RETURN_IF_ERROR(Coded(SPAR_BAD_ARGUMENT, game.status()));
@@ -25,21 +25,21 @@ absl::StatusOr<std::shared_ptr<const Game>> GameToPlay(
                               (*game)->name()));
 }
 
-absl::StatusOr<std::shared_ptr<const Network>> NetworkToRun(
-    const ModelAndGame& opened, const Game& game,
+absl::StatusOr<std::shared_ptr<const net::Network>> NetworkToRun(
+    const engine::ModelAndGame& opened, const Game& game,
     const spar_model_options& options) {
-  BackendOptions backend;
+  net::BackendOptions backend;
   if (options.backend != nullptr) backend.backend = options.backend;
   if (options.precision != nullptr) backend.precision = options.precision;
   SPAR_RETURN_IF_ERROR(
       Coded(SPAR_BAD_ARGUMENT,
-            Candidates(backend, KindFor(game.encoding())).status()));
-  auto network = LoadFittestNetwork(opened, game, backend);
+            net::Candidates(backend, net::KindFor(game.encoding())).status()));
+  auto network = engine::LoadFittestNetwork(opened, game, backend);
   SPAR_RETURN_IF_ERROR(Coded(SPAR_BAD_MODEL, network.status()));
   return network;
 }
 
-absl::Status MakeModel(const ModelAndGame& opened,
+absl::Status MakeModel(const engine::ModelAndGame& opened,
                        const spar_model_options* given, spar_model** made) {
   spar_model_options options = {};
   SPAR_RETURN_IF_ERROR(ReadSized(given, options, "spar_model_options"));
@@ -69,7 +69,7 @@ absl::Status Load(const char* name, const spar_model_options* options,
   SPAR_REFUSE_NULL(model);
   *model = nullptr;
   SPAR_REFUSE_NULL(name);
-  const absl::StatusOr<ModelAndGame> opened = OpenModel(name);
+  const absl::StatusOr<engine::ModelAndGame> opened = engine::OpenModel(name);
   if (opened.ok()) return MakeModel(*opened, options, model);
   const bool unread = absl::IsNotFound(opened.status()) ||
                       absl::IsPermissionDenied(opened.status());
@@ -81,32 +81,32 @@ absl::Status Parse(const void* bytes, size_t size,
   SPAR_REFUSE_NULL(model);
   *model = nullptr;
   SPAR_REFUSE_NULL(bytes);
-  if (std::cmp_greater(size, kMaxModelBytes)) {
+  if (std::cmp_greater(size, net::kMaxModelBytes)) {
     return Refusal(SPAR_BAD_MODEL,
                    absl::StrCat("the model is larger than the limit of ",
-                                kMaxModelBytes, " bytes"));
+                                net::kMaxModelBytes, " bytes"));
   }
-  auto parsed = ParseModel({static_cast<const char*>(bytes), size});
+  auto parsed = net::ParseModel({static_cast<const char*>(bytes), size});
   SPAR_RETURN_IF_ERROR(Coded(SPAR_BAD_MODEL, parsed.status()));
-  const auto opened = PairWithGame(*std::move(parsed), "the model");
+  const auto opened = engine::PairWithGame(*std::move(parsed), "the model");
   SPAR_RETURN_IF_ERROR(Coded(SPAR_BAD_MODEL, opened.status()));
   return MakeModel(*opened, options, model);
 }
 
 }  // namespace
-}  // namespace spar::capi
+}  // namespace spar::exports::capi
 
 spar_status spar_model_load(const char* name, const spar_model_options* options,
                             spar_model** model) {
-  return spar::capi::Guarded(
-      [&] { return spar::capi::Load(name, options, model); });
+  return spar::exports::capi::Guarded(
+      [&] { return spar::exports::capi::Load(name, options, model); });
 }
 
 spar_status spar_model_parse(const void* bytes, size_t size,
                              const spar_model_options* options,
                              spar_model** model) {
-  return spar::capi::Guarded(
-      [&] { return spar::capi::Parse(bytes, size, options, model); });
+  return spar::exports::capi::Guarded(
+      [&] { return spar::exports::capi::Parse(bytes, size, options, model); });
 }
 
 void spar_model_free(spar_model* model) { delete model; }

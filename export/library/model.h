@@ -10,7 +10,7 @@
 
 struct spar_model {
   std::shared_ptr<const spar::Game> game;
-  std::shared_ptr<const spar::Network> network;
+  std::shared_ptr<const spar::net::Network> network;
   std::string game_name;
   std::string origin;
   std::string backend;

@@ -14,7 +14,7 @@
 #include "export/library/model.h"
 #include "export/library/report.h"
 
-namespace spar::capi {
+namespace spar::exports::capi {
 namespace {
 
 static_assert(static_cast<int>(Turn::kFirst) == SPAR_FIRST &&
@@ -97,10 +97,10 @@ absl::Status CheckLegal(const spar_position* position, Move move) {
 }
 
 }  // namespace
-}  // namespace spar::capi
+}  // namespace spar::exports::capi
 
-using spar::capi::Guarded;
-using spar::capi::Refusal;
+using spar::exports::capi::Guarded;
+using spar::exports::capi::Refusal;
 
 spar_status spar_position_new(const spar_model* model,
                               spar_position** position) {
@@ -131,7 +131,8 @@ spar_status spar_position_set(spar_position* position, const char* text) {
   return Guarded([&] {
     SPAR_REFUSE_NULL(position);
     SPAR_REFUSE_NULL(text);
-    return spar::capi::Set(*position, spar::capi::Trimmed(text));
+    return spar::exports::capi::Set(*position,
+                                    spar::exports::capi::Trimmed(text));
   });
 }
 
@@ -139,8 +140,8 @@ spar_status spar_position_text(const spar_position* position, char* text,
                                size_t room, size_t* length) {
   return Guarded([&] {
     SPAR_REFUSE_NULL(position);
-    return spar::capi::WriteText(spar::capi::TextOf(*position), text, room,
-                                 length);
+    return spar::exports::capi::WriteText(
+        spar::exports::capi::TextOf(*position), text, room, length);
   });
 }
 
@@ -148,8 +149,8 @@ spar_status spar_position_diagram(const spar_position* position, char* text,
                                   size_t room, size_t* length) {
   return Guarded([&] {
     SPAR_REFUSE_NULL(position);
-    return spar::capi::WriteText(position->state->Diagram(), text, room,
-                                 length);
+    return spar::exports::capi::WriteText(position->state->Diagram(), text,
+                                          room, length);
   });
 }
 
@@ -165,7 +166,8 @@ spar_status spar_position_result(const spar_position* position,
     SPAR_REFUSE_NULL(result);
     if (position->state->turn() != spar::Turn::kOver)
       return Refusal(SPAR_WRONG_TURN, "the game is not over");
-    *result = spar::capi::ValueOf(*position->game, position->state->Result());
+    *result = spar::exports::capi::ValueOf(*position->game,
+                                           position->state->Result());
     return absl::OkStatus();
   });
 }
@@ -175,13 +177,13 @@ spar_status spar_position_moves(const spar_position* position, spar_move* moves,
   return Guarded([&] {
     SPAR_REFUSE_NULL(position);
     SPAR_REFUSE_NULL(count);
-    return spar::capi::ListMoves(*position, moves, room, *count);
+    return spar::exports::capi::ListMoves(*position, moves, room, *count);
   });
 }
 
 spar_status spar_position_play(spar_position* position, spar_move move) {
   return Guarded([&]() -> absl::Status {
-    SPAR_RETURN_IF_ERROR(spar::capi::CheckLegal(position, move));
+    SPAR_RETURN_IF_ERROR(spar::exports::capi::CheckLegal(position, move));
     position->history.moves.push_back(move);
     position->state->Play(move);
     return absl::OkStatus();
@@ -193,19 +195,20 @@ spar_status spar_move_parse(const spar_position* position, const char* text,
   return Guarded([&]() -> absl::Status {
     SPAR_REFUSE_NULL(text);
     SPAR_REFUSE_NULL(move);
-    SPAR_RETURN_IF_ERROR(spar::capi::CheckPlayable(position));
-    const auto parsed = position->state->ParseMove(spar::capi::Trimmed(text));
+    SPAR_RETURN_IF_ERROR(spar::exports::capi::CheckPlayable(position));
+    const auto parsed =
+        position->state->ParseMove(spar::exports::capi::Trimmed(text));
     if (parsed.ok()) *move = *parsed;
-    return spar::capi::Coded(SPAR_ILLEGAL_MOVE, parsed.status());
+    return spar::exports::capi::Coded(SPAR_ILLEGAL_MOVE, parsed.status());
   });
 }
 
 spar_status spar_move_text(const spar_position* position, spar_move move,
                            char* text, size_t room) {
   return Guarded([&]() -> absl::Status {
-    SPAR_RETURN_IF_ERROR(spar::capi::CheckLegal(position, move));
-    return spar::capi::WriteText(position->state->FormatMove(move), text, room,
-                                 nullptr);
+    SPAR_RETURN_IF_ERROR(spar::exports::capi::CheckLegal(position, move));
+    return spar::exports::capi::WriteText(position->state->FormatMove(move),
+                                          text, room, nullptr);
   });
 }
 
@@ -213,7 +216,7 @@ spar_status spar_move_chance(const spar_position* position, spar_move move,
                              float* chance) {
   return Guarded([&]() -> absl::Status {
     SPAR_REFUSE_NULL(chance);
-    SPAR_RETURN_IF_ERROR(spar::capi::CheckLegal(position, move));
+    SPAR_RETURN_IF_ERROR(spar::exports::capi::CheckLegal(position, move));
     if (position->state->turn() != spar::Turn::kChance)
       return Refusal(SPAR_WRONG_TURN, "no dice are to be thrown");
     *chance = position->state->Chance(move);

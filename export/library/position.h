@@ -8,7 +8,7 @@
 #include "export/library/include/spar.h"
 #include "games/game.h"
 
-namespace spar::capi {
+namespace spar::exports::capi {
 
 // How a position came about.
 struct History {
@@ -16,12 +16,12 @@ struct History {
   std::vector<Move> moves;
 };
 
-}  // namespace spar::capi
+}  // namespace spar::exports::capi
 
 struct spar_position {
   std::shared_ptr<const spar::Game> game;
   std::unique_ptr<spar::State> state;
-  spar::capi::History history;
+  spar::exports::capi::History history;
 };
 
 #endif  // SPAR_EXPORT_LIBRARY_POSITION_H_

@@ -10,7 +10,7 @@
 #include "export/library/position.h"
 #include "search/tree.h"
 
-namespace spar::capi {
+namespace spar::exports::capi {
 namespace {
 
 // Larger batches are no faster, and would only take memory.
@@ -29,7 +29,7 @@ void SortAndNormalise(std::span<spar_choice> choices) {
 }  // namespace
 
 RawEvaluator::RawEvaluator(std::shared_ptr<const Game> game,
-                           const Network& network)
+                           const net::Network& network)
     : game_(std::move(game)),
       batch_(game_, network),
       room_(game_->max_legal_moves()) {
@@ -94,7 +94,7 @@ void RawEvaluator::ReadPlays(const State& state, std::span<const int> slots,
   for (size_t i = 0; i < slots.size(); ++i) {
     const Outcome outcome = batch_.outcome(slots[i]);
     spar_choice& choice = report.choices[i];
-    choice.prior = kLogitsPerUtility * SignOf(state.turn()) *
+    choice.prior = search::kLogitsPerUtility * search::SignOf(state.turn()) *
                    game_->RoundUtility(state, outcome);
     choice.visits = 1;
     choice.value = ViewersValue(*game_, state, outcome);
@@ -116,4 +116,4 @@ bool RawEvaluator::ScoresPlays(const State& state) const {
   return game_->encoding().policy_size() == 0 && state.turn() != Turn::kChance;
 }
 
-}  // namespace spar::capi
+}  // namespace spar::exports::capi

@@ -12,12 +12,12 @@
 #include "net/backends/backend.h"
 #include "search/leaf_batch.h"
 
-namespace spar::capi {
+namespace spar::exports::capi {
 
 // What the bare network makes of positions. For one thread.
 class RawEvaluator {
  public:
-  RawEvaluator(std::shared_ptr<const Game> game, const Network& network);
+  RawEvaluator(std::shared_ptr<const Game> game, const net::Network& network);
 
   // Fills in one empty report for each position.
   absl::Status Evaluate(std::span<const spar_position* const> positions,
@@ -36,10 +36,10 @@ class RawEvaluator {
   bool ScoresPlays(const State& state) const;
 
   std::shared_ptr<const Game> game_;
-  LeafBatch batch_;
+  search::LeafBatch batch_;
   std::vector<Move> room_;
 };
 
-}  // namespace spar::capi
+}  // namespace spar::exports::capi
 
 #endif  // SPAR_EXPORT_LIBRARY_RAW_EVALUATOR_H_

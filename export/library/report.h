@@ -7,7 +7,7 @@
 #include "export/library/include/spar.h"
 #include "games/game.h"
 
-namespace spar::capi {
+namespace spar::exports::capi {
 
 inline spar_value ValueOf(const Game& game, const Outcome& outcome) {
   static_assert(sizeof(spar_value::chances) == sizeof(Outcome::chances));
@@ -47,6 +47,6 @@ struct Report {
   spar_report published = {};
 };
 
-}  // namespace spar::capi
+}  // namespace spar::exports::capi
 
 #endif  // SPAR_EXPORT_LIBRARY_REPORT_H_

@@ -14,7 +14,7 @@
 #include "search/root_moves.h"
 #include "search/search_threads.h"
 
-namespace spar::capi {
+namespace spar::exports::capi {
 namespace {
 
 bool Continues(const History& later, const History& earlier) {
@@ -25,8 +25,8 @@ bool Continues(const History& later, const History& earlier) {
 
 class TreeSearcher final : public Searcher {
  public:
-  TreeSearcher(const std::shared_ptr<const Game>& game, const Network& network,
-               const spar_engine_options& options)
+  TreeSearcher(const std::shared_ptr<const Game>& game,
+               const net::Network& network, const spar_engine_options& options)
       : search_(game,
                 {.search_forced = true,
                  .max_tree_bytes = static_cast<size_t>(options.tree_megabytes)
@@ -60,41 +60,42 @@ class TreeSearcher final : public Searcher {
   }
 
   Report Describe() const {
-    const std::vector<RootMove> moves = RootMovesOf(search_);
+    const std::vector<search::RootMove> moves = search::RootMovesOf(search_);
     Report report;
-    for (const RootMove& move : moves) {
+    for (const search::RootMove& move : moves) {
       report.choices.push_back({move.move, move.prior, move.visits,
                                 ValueOf(search_.tree().game(), move.outcome)});
     }
     // The root's own mean also counts the bad moves that were explored.
     report.value = report.choices.front().value;
-    for (const RootMove::Step& step : moves.front().line)
+    for (const search::RootMove::Step& step : moves.front().line)
       report.line.push_back(step.move);
     return report;
   }
 
-  PuctSearch search_;
-  SearchThreads threads_;
+  search::PuctSearch search_;
+  search::SearchThreads threads_;
   std::optional<History> root_;
 };
 
 class DiceSearcher final : public Searcher {
  public:
-  DiceSearcher(const std::shared_ptr<const Game>& game, const Network& network)
+  DiceSearcher(const std::shared_ptr<const Game>& game,
+               const net::Network& network)
       : search_(game, network) {}
 
   absl::StatusOr<Report> Search(const spar_position& position,
                                 const Bounds& bounds) override {
     const State& state = *position.state;
-    const ExpectimaxLimits limits = {
+    const search::ExpectimaxLimits limits = {
         .ply = bounds.plies,
         .visits = bounds.visits,
         .deadline = absl::Now() + absl::Seconds(bounds.seconds),
         .stop = bounds.stop};
-    SPAR_ASSIGN_OR_RETURN(const std::vector<RankedPlay> plays,
+    SPAR_ASSIGN_OR_RETURN(const std::vector<search::RankedPlay> plays,
                           search_.Rank(state, limits));
     Report report;
-    for (const RankedPlay& play : plays) {
+    for (const search::RankedPlay& play : plays) {
       report.choices.push_back(
           {play.move, play.prior, static_cast<int32_t>(play.visits),
            ViewersValue(*position.game, state, play.outcome)});
@@ -105,17 +106,17 @@ class DiceSearcher final : public Searcher {
   }
 
  private:
-  Expectimax search_;
+  search::Expectimax search_;
 };
 
 }  // namespace
 
 std::unique_ptr<Searcher> Searcher::For(const std::shared_ptr<const Game>& game,
-                                        const Network& network,
+                                        const net::Network& network,
                                         const spar_engine_options& options) {
   if (game->encoding().policy_size() == 0)
     return std::make_unique<DiceSearcher>(game, network);
   return std::make_unique<TreeSearcher>(game, network, options);
 }
 
-}  // namespace spar::capi
+}  // namespace spar::exports::capi

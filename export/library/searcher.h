@@ -10,7 +10,7 @@
 #include "games/game.h"
 #include "net/backends/backend.h"
 
-namespace spar::capi {
+namespace spar::exports::capi {
 
 // A spar_limits, with the largest value in the place of each that is not set.
 struct Bounds {
@@ -25,7 +25,7 @@ class Searcher {
  public:
   // `options` has its defaults filled in.
   static std::unique_ptr<Searcher> For(const std::shared_ptr<const Game>& game,
-                                       const Network& network,
+                                       const net::Network& network,
                                        const spar_engine_options& options);
 
   virtual ~Searcher() = default;
@@ -35,6 +35,6 @@ class Searcher {
                                         const Bounds& bounds) = 0;
 };
 
-}  // namespace spar::capi
+}  // namespace spar::exports::capi
 
 #endif  // SPAR_EXPORT_LIBRARY_SEARCHER_H_

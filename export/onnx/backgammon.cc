@@ -15,7 +15,7 @@
 //   proofs = relu(linear(counts))   above 0 where an inequality holds
 //   linear(proofs)                  above 0 where an outcome is ruled out
 
-namespace spar {
+namespace spar::exports {
 namespace onnx_backgammon {
 namespace {
 
@@ -35,8 +35,9 @@ std::string LinearLayer(const std::string& name, const std::string& x,
                         int inputs, const std::vector<Sum>& sums,
                         OnnxGraph& graph) {
   const int64_t outputs = std::ssize(sums);
-  Tensor weights = {{inputs, outputs}, std::vector<float>(inputs * outputs)};
-  Tensor biases = {{outputs}, {}};
+  net::Tensor weights = {{inputs, outputs},
+                         std::vector<float>(inputs * outputs)};
+  net::Tensor biases = {{outputs}, {}};
   for (int output = 0; output < outputs; ++output) {
     for (const auto& [input, weight] : sums[output].terms)
       weights.values[(input * outputs) + output] += weight;
@@ -174,4 +175,4 @@ std::string RuleOutInGraph(const backgammon::Rules& rules,
        logits});
 }
 
-}  // namespace spar
+}  // namespace spar::exports

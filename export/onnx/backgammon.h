@@ -6,7 +6,7 @@
 #include "export/onnx/graph.h"
 #include "games/backgammon/rules.h"
 
-namespace spar {
+namespace spar::exports {
 
 // Adds the nodes that find, from the network's own inputs, the outcomes of
 // backgammon::RuledOutAt. Returns `logits` with kRuledOutLogit in their places.
@@ -14,6 +14,6 @@ std::string RuleOutInGraph(const backgammon::Rules& rules,
                            const std::string& globals,
                            const std::string& logits, OnnxGraph& graph);
 
-}  // namespace spar
+}  // namespace spar::exports
 
 #endif  // SPAR_EXPORT_ONNX_BACKGAMMON_H_

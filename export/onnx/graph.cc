@@ -9,7 +9,7 @@
 #include "onnx/checker.h"
 #include "onnx/onnx_pb.h"
 
-namespace spar {
+namespace spar::exports {
 namespace {
 
 // Those of ONNX 1.12 (2022), so that older runtimes can load the file.
@@ -58,7 +58,8 @@ void OnnxGraph::Output(const std::string& name, const std::string& value,
   Declare(name, shape, *graph.add_output());
 }
 
-std::string OnnxGraph::Constant(const std::string& name, const Tensor& tensor) {
+std::string OnnxGraph::Constant(const std::string& name,
+                                const net::Tensor& tensor) {
   onnx::TensorProto& constant = *model_->mutable_graph()->add_initializer();
   constant.set_name(name);
   constants_.Update(CheckNoOverflow(tensor.values));
@@ -127,4 +128,4 @@ absl::StatusOr<std::string> OnnxGraph::Serialize() const {
   return absl::InvalidArgumentError("an ONNX file must be under 2 GiB");
 }
 
-}  // namespace spar
+}  // namespace spar::exports

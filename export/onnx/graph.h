@@ -15,7 +15,7 @@ namespace onnx {
 class ModelProto;
 }  // namespace onnx
 
-namespace spar {
+namespace spar::exports {
 
 // An ONNX model of float32 values, built node by node. Values go by name.
 class OnnxGraph {
@@ -32,7 +32,7 @@ class OnnxGraph {
   // `value` must be the last node's.
   void Output(const std::string& name, const std::string& value,
               const Shape& shape);
-  std::string Constant(const std::string& name, const Tensor& tensor);
+  std::string Constant(const std::string& name, const net::Tensor& tensor);
   std::string Node(const std::string& operation,
                    const std::vector<std::string>& inputs,
                    const Attributes& attributes = {});
@@ -50,6 +50,6 @@ class OnnxGraph {
   absl::Status constants_;  // Whether all are finite.
 };
 
-}  // namespace spar
+}  // namespace spar::exports
 
 #endif  // SPAR_EXPORT_ONNX_GRAPH_H_

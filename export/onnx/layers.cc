@@ -3,22 +3,22 @@
 #include <cmath>
 #include <cstdint>
 
-namespace spar {
+namespace spar::exports {
 namespace {
 
-Tensor ScaleOutputs(Tensor weights, const std::vector<float>& scale) {
+net::Tensor ScaleOutputs(net::Tensor weights, const std::vector<float>& scale) {
   for (size_t i = 0; i < weights.values.size(); ++i)
     weights.values[i] *= scale[i % scale.size()];
   return weights;
 }
 
 // From [y][x][in][out], or [in][out], to ONNX's [out][in][y][x].
-Tensor ToOnnxKernel(const Tensor& weights) {
+net::Tensor ToOnnxKernel(const net::Tensor& weights) {
   const std::vector<int64_t>& shape = weights.shape;
   const int64_t side = shape.size() == 4 ? shape.front() : 1;
   const int64_t inputs = shape[shape.size() - 2];
   const int64_t outputs = shape.back();
-  Tensor kernel = {{outputs, inputs, side, side}, {}};
+  net::Tensor kernel = {{outputs, inputs, side, side}, {}};
   kernel.values.reserve(weights.values.size());
   for (int64_t out = 0; out < outputs; ++out) {
     for (int64_t in = 0; in < inputs; ++in) {
@@ -40,7 +40,7 @@ OnnxLayers::Affine OnnxLayers::Normalisation(const std::string& act) const {
   Affine affine;
   for (size_t c = 0; c < model_.tensors.at(act + ".mean").values.size(); ++c) {
     const double scale =
-        part(".scale", c) / std::sqrt(part(".variance", c) + kNormEpsilon);
+        part(".scale", c) / std::sqrt(part(".variance", c) + net::kNormEpsilon);
     affine.scale.push_back(static_cast<float>(scale));
     affine.shift.push_back(
         static_cast<float>(part(".bias", c) - (part(".mean", c) * scale)));
@@ -49,8 +49,8 @@ OnnxLayers::Affine OnnxLayers::Normalisation(const std::string& act) const {
 }
 
 // A matrix that follows pooling loses the runs that PoolAsOnOwnBoard emptied.
-Tensor OnnxLayers::Matrix(const std::string& name) const {
-  const Tensor& weights = model_.tensors.at(name);
+net::Tensor OnnxLayers::Matrix(const std::string& name) const {
+  const net::Tensor& weights = model_.tensors.at(name);
   if (weights.shape.size() == 2) return weights;
   const int64_t run = weights.shape[1] * weights.shape[2];
   const auto begin = weights.values.begin();
@@ -60,10 +60,11 @@ Tensor OnnxLayers::Matrix(const std::string& name) const {
   return {{std::ssize(kept) / weights.shape[2], weights.shape[2]}, kept};
 }
 
-std::string OnnxLayers::Convolve(const std::string& name, const Tensor& weights,
+std::string OnnxLayers::Convolve(const std::string& name,
+                                 const net::Tensor& weights,
                                  const std::vector<float>& bias,
                                  const std::string& x) {
-  const Tensor kernel = ToOnnxKernel(weights);
+  const net::Tensor kernel = ToOnnxKernel(weights);
   const int64_t side = kernel.shape.back();
   std::vector<std::string> inputs = {x, graph_.Constant(name, kernel)};
   if (!bias.empty()) {
@@ -91,7 +92,7 @@ std::string OnnxLayers::Act(const std::string& name, const std::string& x) {
 std::string OnnxLayers::ConvAct(const std::string& conv, const std::string& act,
                                 const std::string& x) {
   const auto [scale, shift] = Normalisation(act);
-  const Tensor weights = ScaleOutputs(model_.tensors.at(conv), scale);
+  const net::Tensor weights = ScaleOutputs(model_.tensors.at(conv), scale);
   return graph_.Node("Relu", {Convolve(conv, weights, shift, x)});
 }
 
@@ -133,4 +134,4 @@ std::string OnnxLayers::AddToPoints(const std::string& map,
   return graph_.Node("Add", {map, graph_.NodeOnAxes("Unsqueeze", row, {2, 3})});
 }
 
-}  // namespace spar
+}  // namespace spar::exports

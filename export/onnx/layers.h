@@ -7,7 +7,7 @@
 #include "export/onnx/graph.h"
 #include "net/model/model.h"
 
-namespace spar {
+namespace spar::exports {
 
 // Adds a model's layers to a graph. Each function takes the name of the layer's
 // tensor and of its input, and returns that of its result. Maps are laid out as
@@ -18,7 +18,7 @@ namespace spar {
 class OnnxLayers {
  public:
   // A model with a board must have been through PoolAsOnOwnBoard.
-  OnnxLayers(const Model& model, OnnxGraph& graph)
+  OnnxLayers(const net::Model& model, OnnxGraph& graph)
       : model_(model), graph_(graph) {}
 
   std::string Conv(const std::string& name, const std::string& x);
@@ -48,14 +48,14 @@ class OnnxLayers {
   };
 
   Affine Normalisation(const std::string& act) const;
-  Tensor Matrix(const std::string& name) const;
-  std::string Convolve(const std::string& name, const Tensor& weights,
+  net::Tensor Matrix(const std::string& name) const;
+  std::string Convolve(const std::string& name, const net::Tensor& weights,
                        const std::vector<float>& bias, const std::string& x);
 
-  const Model& model_;
+  const net::Model& model_;
   OnnxGraph& graph_;
 };
 
-}  // namespace spar
+}  // namespace spar::exports
 
 #endif  // SPAR_EXPORT_ONNX_LAYERS_H_

@@ -15,13 +15,13 @@
 #include "games/go/go.h"
 #include "net/model/adapt.h"
 
-namespace spar {
+namespace spar::exports {
 namespace {
 
 // The network of net/model/architecture.h.
 class OnnxWriter {
  public:
-  OnnxWriter(const Model& model, const Game& game, OnnxGraph& graph)
+  OnnxWriter(const net::Model& model, const Game& game, OnnxGraph& graph)
       : model_(model),
         encoding_(model.encoding),
         any_size_(go::RulesOf(game) != nullptr),
@@ -34,7 +34,7 @@ class OnnxWriter {
         graph_.Input("globals", {"batch", encoding_.globals});
     std::string x = globals;
     for (int i = 0; i < model_.architecture.blocks; ++i)
-      x = graph_.Node("Relu", {layers_.Dense(HiddenLayerName(i), x)});
+      x = graph_.Node("Relu", {layers_.Dense(net::HiddenLayerName(i), x)});
     x = layers_.Dense("value.outcomes", x);
     if (const auto rules = backgammon::ParseRules(model_.game); rules.ok())
       x = RuleOutInGraph(*rules, globals, x, graph_);
@@ -71,7 +71,7 @@ class OnnxWriter {
   std::string Growth(const std::string& planes) {
     const std::string sides =
         graph_.ToFloat(graph_.Node("Shape", {planes}, {{"start", 2}}));
-    const Tensor own = {{1}, {static_cast<float>(encoding_.points())}};
+    const net::Tensor own = {{1}, {static_cast<float>(encoding_.points())}};
     return graph_.Node("Div", {graph_.Node("ReduceProd", {sides}),
                                graph_.Constant("own_points", own)});
   }
@@ -79,8 +79,8 @@ class OnnxWriter {
   // Divides the global that counts points by the growth, and the others by 1.
   std::string InOwnPoints(const std::string& globals) {
     const int count = encoding_.globals;
-    Tensor counts_points = {{count}, std::vector<float>(count, 0)};
-    Tensor others = {{count}, std::vector<float>(count, 1)};
+    net::Tensor counts_points = {{count}, std::vector<float>(count, 0)};
+    net::Tensor others = {{count}, std::vector<float>(count, 1)};
     std::swap(counts_points.values[*points_input_],
               others.values[*points_input_]);
     std::string divisors = graph_.Node(
@@ -147,7 +147,7 @@ class OnnxWriter {
     graph_.Output("outcome_logits", logits, {"batch", encoding_.outcomes});
   }
 
-  const Model& model_;
+  const net::Model& model_;
   const Encoding& encoding_;
   const bool any_size_;
   const std::optional<int> points_input_;
@@ -158,13 +158,13 @@ class OnnxWriter {
 
 }  // namespace
 
-absl::Status ExportOnnx(Model model, const Game& game, const Path& path) {
+absl::Status ExportOnnx(net::Model model, const Game& game, const Path& path) {
   OnnxGraph graph(absl::StrCat("spar_", game.family()));
   graph.AddMetadata("game", model.game);
   graph.AddMetadata("feature_version", absl::StrCat(model.encoding.version));
   graph.AddMetadata("origin", model.origin);
   if (model.encoding.has_board()) {
-    PoolAsOnOwnBoard(model);
+    net::PoolAsOnOwnBoard(model);
     OnnxWriter(model, game, graph).ResidualNetwork();
   } else {
     OnnxWriter(model, game, graph).Mlp();
@@ -173,4 +173,4 @@ absl::Status ExportOnnx(Model model, const Game& game, const Path& path) {
   return WriteOutputFile(path, FileKind::kOnnx, file);
 }
 
-}  // namespace spar
+}  // namespace spar::exports

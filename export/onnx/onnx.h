@@ -6,13 +6,13 @@
 #include "games/game.h"
 #include "net/model/model.h"
 
-namespace spar {
+namespace spar::exports {
 
 // Writes a network as an ONNX model with the inputs and outputs of
 // docs/contract.md. `game` must have the model's encoding. A Go network takes a
 // board of any size, and adapts to it as AdaptModel would.
-absl::Status ExportOnnx(Model model, const Game& game, const Path& path);
+absl::Status ExportOnnx(net::Model model, const Game& game, const Path& path);
 
-}  // namespace spar
+}  // namespace spar::exports
 
 #endif  // SPAR_EXPORT_ONNX_ONNX_H_

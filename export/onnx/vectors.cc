@@ -16,7 +16,7 @@
 #include "games/go/go.h"
 #include "games/go/notation.h"
 
-namespace spar {
+namespace spar::exports {
 namespace {
 
 // A network without a policy judges the position after a play. Before a round's
@@ -47,7 +47,7 @@ FloatJson Nest(std::span<const T> values, std::span<const int> shape) {
   return lists;
 }
 
-FloatJson InputsJson(const Encoding& encoding, const Inputs& inputs) {
+FloatJson InputsJson(const Encoding& encoding, const net::Inputs& inputs) {
   FloatJson json;
   if (encoding.has_board()) {
     std::vector<uint8_t> planes;
@@ -60,9 +60,9 @@ FloatJson InputsJson(const Encoding& encoding, const Inputs& inputs) {
 }
 
 absl::StatusOr<FloatJson> OutputsJson(const Encoding& encoding,
-                                      const Inputs& inputs,
+                                      const net::Inputs& inputs,
                                       const OutcomeSet& ruled_out,
-                                      Backend& backend) {
+                                      net::Backend& backend) {
   std::vector<float> policy(encoding.policy_size());
   std::vector<float> outcomes(encoding.outcomes);
   std::vector<float> score(encoding.has_score ? 1 : 0);
@@ -121,7 +121,7 @@ std::vector<VectorPosition> SampleRandomGame(const Game& game, int count,
 
 absl::StatusOr<std::string> FormatVector(const Game& game,
                                          const VectorPosition& position,
-                                         Backend& backend) {
+                                         net::Backend& backend) {
   const Encoding& encoding = game.encoding();
   const State& state = *position.state;
   if (state.turn() == Turn::kOver)
@@ -129,7 +129,7 @@ absl::StatusOr<std::string> FormatVector(const Game& game,
   std::vector<PointBits> points(encoding.points());
   std::vector<float> globals(encoding.globals);
   state.Encode(points, globals);
-  const Inputs inputs = {.count = 1, .points = points, .globals = globals};
+  const net::Inputs inputs = {.count = 1, .points = points, .globals = globals};
 
   const std::string as_moves =
       absl::StrCat(position.start, " ", absl::StrJoin(position.moves, " "));
@@ -150,4 +150,4 @@ absl::StatusOr<std::string> FormatVector(const Game& game,
          "\n";
 }
 
-}  // namespace spar
+}  // namespace spar::exports

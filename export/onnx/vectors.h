@@ -10,7 +10,7 @@
 #include "games/game.h"
 #include "net/backends/backend.h"
 
-namespace spar {
+namespace spar::exports {
 
 // A position and how it came about.
 struct VectorPosition {
@@ -28,8 +28,8 @@ std::vector<VectorPosition> SampleRandomGame(const Game& game, int count,
 // docs/contract.md lays it out.
 absl::StatusOr<std::string> FormatVector(const Game& game,
                                          const VectorPosition& position,
-                                         Backend& backend);
+                                         net::Backend& backend);
 
-}  // namespace spar
+}  // namespace spar::exports
 
 #endif  // SPAR_EXPORT_ONNX_VECTORS_H_

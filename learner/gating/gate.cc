@@ -12,7 +12,7 @@
 #include "net/model/model_file.h"
 #include "rating/sprt.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 constexpr int64_t kPairsInFirstRound = 8;
@@ -25,14 +25,14 @@ absl::StatusOr<SharedModel> CacheStoredModelBest(const Candidate& best,
                                                  ModelCache& model_cache) {
   auto model = CacheStoredModel(best, folder, model_cache);
   if (model.ok()) return model;
-  const absl::StatusOr<Model> copy = LoadModel(folder.best());
+  const absl::StatusOr<net::Model> copy = net::LoadModel(folder.best());
   if (!copy.ok()) {
     return absl::FailedPreconditionError(
         absl::StrCat(model.status().message(),
                      "; restore it, or put another network in its place"));
   }
-  SPAR_RETURN_IF_ERROR(
-      WriteFileAtomically(folder.model(best.number), SerializeModel(*copy)));
+  SPAR_RETURN_IF_ERROR(WriteFileAtomically(folder.model(best.number),
+                                           net::SerializeModel(*copy)));
   return CacheStoredModel(best, folder, model_cache);
 }
 
@@ -108,10 +108,11 @@ absl::Status Gate::CloseIfBeyondEvaluators() {
   const Candidate& last = candidates_.back();
   // Repeats use up the match's pairs, though its totals do not show them.
   const int64_t played =
-      std::max<int64_t>(Total(last.pairs), match_->leases.done());
-  const bool played_out = (played >= config_.max_pairs() ||
-                           match_->repeats_in_a_row >= kMostRepeatsInARow) &&
-                          Due() == v1::VERDICT_UNSPECIFIED;
+      std::max<int64_t>(rating::Total(last.pairs), match_->leases.done());
+  const bool played_out =
+      (played >= config_.max_pairs() ||
+       match_->repeats_in_a_row >= rating::kMostRepeatsInARow) &&
+      Due() == v1::VERDICT_UNSPECIFIED;
   return played_out || config_.rule() == v1::GateConfig::OFF
              ? Close(ClosingVerdict(config_, match_->occasion, last))
              : absl::OkStatus();
@@ -157,7 +158,7 @@ absl::Status Gate::MarkFinal() {
 absl::Status Gate::Adjudicate() {
   const absl::MutexLock lock(mutex_);
   const Candidate& last = candidates_.back();
-  if (!match_ || Total(last.pairs) == 0) return absl::OkStatus();
+  if (!match_ || rating::Total(last.pairs) == 0) return absl::OkStatus();
   return Close(ClosingVerdict(config_, match_->occasion, last));
 }
 
@@ -239,8 +240,8 @@ v1::Verdict Gate::Due() const {
 v1::MatchTotals Gate::TotalsOf(int64_t match_id) const {
   const auto found =
       std::ranges::find(candidates_, match_id, &Candidate::match_id);
-  const PairCounts pairs =
-      found == candidates_.end() ? PairCounts{} : found->pairs;
+  const rating::PairCounts pairs =
+      found == candidates_.end() ? rating::PairCounts{} : found->pairs;
   v1::MatchTotals totals;
   totals.mutable_pairs()->Assign(pairs.begin(), pairs.end());
   if (found != candidates_.end() && found->points.pairs > 0) {
@@ -302,4 +303,4 @@ absl::Status Gate::health() const {
   return health_;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

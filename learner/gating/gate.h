@@ -17,7 +17,7 @@
 #include "learner/storage/run_folder.h"
 #include "proto/service.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 // The learner's side of the gate: stores candidates, runs the books of one
 // match at a time, and keeps best.safetensors. `now` is the run's age in
@@ -109,6 +109,6 @@ class Gate {
   absl::Status health_ ABSL_GUARDED_BY(mutex_);
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_GATING_GATE_H_

@@ -4,7 +4,7 @@
 
 #include "rating/sprt.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 // The likelihood of superiority of a candidate one standard error behind.
@@ -12,17 +12,18 @@ constexpr double kBenefitOfDoubt = 0.16;
 
 v1::Verdict TestVerdict(const v1::GateConfig& terms, int64_t max_pairs,
                         const Candidate& candidate) {
-  const Sprt test = {.elo0 = terms.elo0(),
-                     .elo1 = terms.elo1(),
-                     .alpha = terms.alpha(),
-                     .beta = terms.beta(),
-                     .max_pairs = max_pairs};
-  const SprtVerdict verdict = candidate.points.pairs > 0
-                                  ? Judge(test, candidate.points)
-                                  : Judge(test, candidate.pairs);
-  if (verdict == SprtVerdict::kUndecided) return v1::VERDICT_UNSPECIFIED;
-  return verdict == SprtVerdict::kPass ? v1::VERDICT_PROMOTED
-                                       : v1::VERDICT_REJECTED;
+  const rating::Sprt test = {.elo0 = terms.elo0(),
+                             .elo1 = terms.elo1(),
+                             .alpha = terms.alpha(),
+                             .beta = terms.beta(),
+                             .max_pairs = max_pairs};
+  const rating::SprtVerdict verdict =
+      candidate.points.pairs > 0 ? rating::Judge(test, candidate.points)
+                                 : rating::Judge(test, candidate.pairs);
+  if (verdict == rating::SprtVerdict::kUndecided)
+    return v1::VERDICT_UNSPECIFIED;
+  return verdict == rating::SprtVerdict::kPass ? v1::VERDICT_PROMOTED
+                                               : v1::VERDICT_REJECTED;
 }
 
 // The likelihood of superiority that promotes where the test has not decided.
@@ -68,4 +69,4 @@ double CandidateInterval(const v1::GateConfig& gate, double age) {
   return std::max<double>(gate.min_seconds(), thinned);
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -8,7 +8,7 @@
 
 // When a candidate is promoted.
 
-namespace spar {
+namespace spar::learner {
 
 // The final weights have had the most training and the lowest learning rate,
 // and no later candidate can make up for rejecting them by bad luck.
@@ -28,6 +28,6 @@ v1::Verdict ClosingVerdict(const v1::GateConfig& gate, Occasion occasion,
 // The fewest seconds between candidates, in a run of this age.
 double CandidateInterval(const v1::GateConfig& gate, double age);
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_GATING_GATE_RULE_H_

@@ -1,6 +1,6 @@
 #include "learner/gating/pair_leases.h"
 
-namespace spar {
+namespace spar::learner {
 
 std::vector<uint32_t> PairLeases::Grant(uint64_t worker, uint32_t count,
                                         double now) {
@@ -31,4 +31,4 @@ void PairLeases::MarkDone(uint32_t pair) {
   ++done_;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace spar {
+namespace spar::learner {
 
 // Who is playing which pair of one match. Times are in seconds.
 class PairLeases {
@@ -36,6 +36,6 @@ class PairLeases {
   int done_ = 0;
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_GATING_PAIR_LEASES_H_

@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace spar {
+namespace spar::learner {
 
 absl::Status CheckResults(
     const google::protobuf::RepeatedPtrField<v1::PairResult>& results) {
@@ -25,4 +25,4 @@ absl::Status CheckResults(
   return absl::OkStatus();
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -4,7 +4,7 @@
 #include "absl/status/status.h"
 #include "proto/service.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 // Refuses results that no pair of games can have.
 absl::Status CheckResults(
@@ -22,6 +22,6 @@ inline double PointsPerGame(const v1::PairResult& result) {
                              : (result.as_first() + result.as_second()) / 2.0;
 }
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_GATING_PAIR_RESULTS_H_

@@ -5,7 +5,7 @@
 
 #include "rating/elo.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 constexpr size_t kHistoryLength = 100;
@@ -17,12 +17,12 @@ v1::CandidateStatus Describe(const Candidate& candidate) {
   status.set_games(candidate.stored_at.games);
   status.set_steps(candidate.stored_at.steps);
   status.set_verdict(candidate.verdict);
-  status.set_match_games(2 * Total(candidate.pairs));
-  status.set_match_score(EstimateElo(candidate.pairs).score);
+  status.set_match_games(2 * rating::Total(candidate.pairs));
+  status.set_match_score(rating::EstimateElo(candidate.pairs).score);
   if (candidate.points.pairs > 0) {
     status.set_points_per_game(candidate.points.mean());
     status.set_points_error95(
-        candidate.points.error95(Stopping::kBySequentialTest));
+        candidate.points.error95(rating::Stopping::kBySequentialTest));
   }
   return status;
 }
@@ -86,4 +86,4 @@ void DescribeRatings(const RunRatings& ratings, const v1::RatingConfig& config,
   status.set_rating_games(games);
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -11,7 +11,7 @@
 
 // What follows from a run's candidates, which are in order of number from 0.
 
-namespace spar {
+namespace spar::learner {
 
 // The last one promoted, or 0.
 int64_t BestNumber(std::span<const Candidate> candidates);
@@ -25,6 +25,6 @@ void DescribeStandings(std::span<const Candidate> candidates,
 void DescribeRatings(const RunRatings& ratings, const v1::RatingConfig& config,
                      v1::RunStatus& status);
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_GATING_STANDINGS_H_

@@ -13,7 +13,7 @@
 #include "base/status.h"
 #include "proto/event.pb.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 constexpr std::string_view kNamePrefix = "events.out.tfevents.";
@@ -104,4 +104,4 @@ absl::Status EventFile::Write(absl::Time time, int64_t step,
   return absl::ErrnoToStatus(error, "cannot write " + path_.string());
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -13,7 +13,7 @@
 #include "absl/time/time.h"
 #include "base/files.h"
 
-namespace spar {
+namespace spar::learner {
 
 // One point of a curve. A slash in the tag groups the curves.
 struct Scalar {
@@ -46,6 +46,6 @@ class EventFile {
 // `body` in TFRecord framing: its length and itself, each with a checksum.
 std::string TfRecord(std::string_view body);
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_MONITORING_EVENT_FILE_H_

@@ -6,7 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "learner/service/worker_registry.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 std::string LackOfData(const v1::Config& config, const v1::RunStatus& status) {
@@ -72,4 +72,4 @@ void Holdups::Describe(const v1::Config& config, DataSupply data_supply,
   }
 }
 
-}  // namespace spar
+}  // namespace spar::learner

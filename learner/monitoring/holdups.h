@@ -8,7 +8,7 @@
 #include "absl/synchronization/mutex.h"
 #include "proto/service.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 // Tells what a live run lacks, from its status as time goes by. Thread-safe.
 class Holdups {
@@ -42,6 +42,6 @@ class Holdups {
   std::optional<LastHad> last_ ABSL_GUARDED_BY(mutex_);
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_MONITORING_HOLDUPS_H_

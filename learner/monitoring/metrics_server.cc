@@ -9,7 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "prometheus/exposer.h"
 
-namespace spar {
+namespace spar::learner {
 
 void MetricList::Counter(std::string_view name, std::string_view help,
                          double value, Labels labels) {
@@ -87,4 +87,4 @@ absl::StatusOr<std::unique_ptr<MetricsServer>> MetricsServer::Start(
 
 MetricsServer::~MetricsServer() = default;
 
-}  // namespace spar
+}  // namespace spar::learner

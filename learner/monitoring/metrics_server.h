@@ -11,7 +11,7 @@
 #include "absl/status/statusor.h"
 #include "prometheus/metric_family.h"
 
-namespace spar {
+namespace spar::learner {
 
 // The answer to one scrape. Samples of one name differ in their labels.
 class MetricList {
@@ -36,14 +36,14 @@ class MetricList {
   std::vector<prometheus::MetricFamily> families_;
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 namespace prometheus {
 class Collectable;
 class Exposer;
 }  // namespace prometheus
 
-namespace spar {
+namespace spar::learner {
 
 // Answers Prometheus at /metrics, in plain HTTP, for as long as it exists.
 class MetricsServer {
@@ -67,6 +67,6 @@ class MetricsServer {
   std::string url_;
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_MONITORING_METRICS_SERVER_H_

@@ -6,7 +6,7 @@
 #include "learner/monitoring/role_metrics.h"
 #include "learner/monitoring/run_recorder.h"
 
-namespace spar {
+namespace spar::learner {
 
 Monitor::Monitor() = default;
 Monitor::~Monitor() = default;
@@ -32,4 +32,4 @@ absl::StatusOr<std::unique_ptr<Monitor>> Monitor::Start(
   return monitor;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -11,7 +11,7 @@
 #include "proto/service.pb.h"
 #include "rpc/worker_counts.h"
 
-namespace spar {
+namespace spar::learner {
 
 class MetricsServer;
 class RunRecorder;
@@ -25,8 +25,8 @@ struct MonitorOptions {
   // thread, and the folder that it has locked.
   std::function<v1::RunStatus()> learner = nullptr;
   Path run_dir = {};
-  std::shared_ptr<const WorkerCounts> actor = nullptr;
-  std::shared_ptr<const WorkerCounts> evaluator = nullptr;
+  std::shared_ptr<const rpc::WorkerCounts> actor = nullptr;
+  std::shared_ptr<const rpc::WorkerCounts> evaluator = nullptr;
 };
 
 // Shows a process to Prometheus, and its run to TensorBoard, for as long as it
@@ -44,6 +44,6 @@ class Monitor {
   std::unique_ptr<RunRecorder> recorder_;
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_MONITORING_MONITOR_H_

@@ -6,7 +6,7 @@
 
 #include "proto/service.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 // The losses by head, without heads that the game lacks or that have not been
 // trained yet.
@@ -20,6 +20,6 @@ inline std::map<std::string, float> NamedLosses(const v1::MeanLosses& losses) {
   return named;
 }
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_MONITORING_NAMED_LOSSES_H_

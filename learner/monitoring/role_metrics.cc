@@ -12,7 +12,7 @@
 #include "base/memory.h"
 #include "learner/monitoring/named_losses.h"
 
-namespace spar {
+namespace spar::learner {
 
 void AddProcessMetrics(int threads, MetricList& list) {
   list.Gauge("spar_threads", "Cores that this process works on.", threads);
@@ -131,8 +131,8 @@ void AddLearnerMetrics(const v1::RunStatus& run, MetricList& list) {
 
 namespace {
 
-void AddConnectionMetrics(const std::string& role, const WorkerCounts& counts,
-                          MetricList& list) {
+void AddConnectionMetrics(const std::string& role,
+                          const rpc::WorkerCounts& counts, MetricList& list) {
   const MetricList::Labels labels = {{"role", role}};
   list.Gauge("spar_worker_connected",
              "1 if the learner answered the latest call.",
@@ -146,7 +146,7 @@ void AddConnectionMetrics(const std::string& role, const WorkerCounts& counts,
 
 }  // namespace
 
-void AddActorMetrics(const WorkerCounts& counts, MetricList& list) {
+void AddActorMetrics(const rpc::WorkerCounts& counts, MetricList& list) {
   AddConnectionMetrics("actor", counts, list);
   // Read in this order, the games that were answered never outnumber the rest.
   const int64_t stored = counts.games_stored;
@@ -169,7 +169,7 @@ void AddActorMetrics(const WorkerCounts& counts, MetricList& list) {
              counts.model_steps);
 }
 
-void AddEvaluatorMetrics(const WorkerCounts& counts, MetricList& list) {
+void AddEvaluatorMetrics(const rpc::WorkerCounts& counts, MetricList& list) {
   AddConnectionMetrics("evaluator", counts, list);
   const auto add_pairs = [&list](const char* purpose, int64_t pairs) {
     list.Counter("spar_evaluator_pairs_total", "Pairs of games reported.",
@@ -181,4 +181,4 @@ void AddEvaluatorMetrics(const WorkerCounts& counts, MetricList& list) {
                "Verdicts that the learner has accepted.", counts.verdicts);
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -7,14 +7,14 @@
 
 // The metrics that docs/monitoring.md lists.
 
-namespace spar {
+namespace spar::learner {
 
 // `threads` is as in --threads.
 void AddProcessMetrics(int threads, MetricList& list);
 void AddLearnerMetrics(const v1::RunStatus& run, MetricList& list);
-void AddActorMetrics(const WorkerCounts& counts, MetricList& list);
-void AddEvaluatorMetrics(const WorkerCounts& counts, MetricList& list);
+void AddActorMetrics(const rpc::WorkerCounts& counts, MetricList& list);
+void AddEvaluatorMetrics(const rpc::WorkerCounts& counts, MetricList& list);
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_MONITORING_ROLE_METRICS_H_

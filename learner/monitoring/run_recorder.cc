@@ -10,7 +10,7 @@
 #include "base/clock.h"
 #include "learner/monitoring/named_losses.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 // A speed over less than this is mostly noise.
@@ -111,4 +111,4 @@ void RunRecorder::Record(v1::RunStatus now) {
   }
 }
 
-}  // namespace spar
+}  // namespace spar::learner

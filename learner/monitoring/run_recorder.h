@@ -12,7 +12,7 @@
 #include "learner/monitoring/event_file.h"
 #include "proto/service.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 // The points that TensorBoard shows for `now`. Speeds are means since `before`.
 // What has not been measured yet is left out, and not drawn as 0.
@@ -42,6 +42,6 @@ class RunRecorder {
   std::jthread thread_;
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_MONITORING_RUN_RECORDER_H_

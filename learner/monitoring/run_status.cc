@@ -12,7 +12,7 @@
 #include "learner/storage/database/run_database.h"
 #include "learner/storage/run_lock.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 v1::Checkpoint SavedProgress(const RunFolder& folder,
@@ -51,7 +51,8 @@ absl::StatusOr<v1::RunStatus> ReadRunStatus(const RunFolder& folder,
     return absl::NotFoundError(
         absl::StrCat(folder.dir.string(), " is not a run folder"));
   }
-  SPAR_ASSIGN_OR_RETURN(const v1::Config config, StoredConfig(folder.config()));
+  SPAR_ASSIGN_OR_RETURN(const v1::Config config,
+                        configs::StoredConfig(folder.config()));
   SPAR_ASSIGN_OR_RETURN(const auto database, RunDatabase::Read(folder));
   SPAR_ASSIGN_OR_RETURN(const auto candidates, database->Candidates());
   SPAR_ASSIGN_OR_RETURN(const GameTotals totals,
@@ -80,4 +81,4 @@ absl::StatusOr<v1::RunStatus> ReadRunStatus(const RunFolder& folder,
   return status;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

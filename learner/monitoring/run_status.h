@@ -6,7 +6,7 @@
 #include "learner/storage/run_folder.h"
 #include "proto/storage.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 // Fills in the status's counts of games and of training.
 void DescribeProgress(const GameTotals& totals,
@@ -19,6 +19,6 @@ void DescribeProgress(const GameTotals& totals,
 absl::StatusOr<v1::RunStatus> ReadRunStatus(
     const RunFolder& folder, const Notify& notify = [](std::string_view) {});
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_MONITORING_RUN_STATUS_H_

@@ -9,7 +9,7 @@
 #include "learner/gating/gate_rule.h"
 #include "learner/gating/standings.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 // Losses drift as the games change, but not by this factor.
@@ -61,16 +61,16 @@ bool AreUnattended(std::span<const Candidate> waiting) {
   return !waiting.empty() &&
          std::ranges::all_of(waiting.last(std::min<size_t>(waiting.size(), 2)),
                              [](const Candidate& candidate) {
-                               return Total(candidate.pairs) == 0;
+                               return rating::Total(candidate.pairs) == 0;
                              });
 }
 
 // Together, the candidates that all played the best say more than each alone.
 v1::Stall CauseInMatches(const v1::GateConfig& gate,
                          std::span<const Candidate> waiting) {
-  PointSums lead;
+  rating::PointSums lead;
   for (const Candidate& candidate : waiting) lead += candidate.lead();
-  const EloEstimate pooled = EstimateElo(lead);
+  const rating::EloEstimate pooled = rating::EstimateElo(lead);
   const std::string evidence =
       lead.pairs == 0
           ? "none since"
@@ -134,4 +134,4 @@ absl::Status DescribeStall(const v1::GateConfig& gate,
   return absl::OkStatus();
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -9,7 +9,7 @@
 #include "learner/storage/database/run_database.h"
 #include "proto/service.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 // Fills in the status's stall, if the run has gone long without a promotion.
 // The status must have its seconds, games, steps and losses already; the
@@ -20,6 +20,6 @@ absl::Status DescribeStall(const v1::GateConfig& gate,
                            std::optional<bool> has_evaluator,
                            RunDatabase& database, v1::RunStatus& status);
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_MONITORING_STALL_H_

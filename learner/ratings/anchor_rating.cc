@@ -6,7 +6,7 @@
 #include "rating/elo.h"
 #include "rating/joint_fit.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 // The variance of the score of one pair between equals. Results are taken to
@@ -14,7 +14,7 @@ namespace {
 constexpr double kUnseenVariance = 0.125;
 
 double ExpectedScore(const AnchorGames& games, double anchor_elo) {
-  return ScoreOfElo(games.network.to_first().elo() - anchor_elo);
+  return rating::ScoreOfElo(games.network.to_first().elo() - anchor_elo);
 }
 
 // In proportion to what the games say about the anchor's rating.
@@ -28,8 +28,8 @@ double FitAnchor(std::span<const AnchorGames> all) {
   double low = all.front().network.to_first().elo();
   double high = low;
   for (const AnchorGames& games : all) {
-    low = std::min(low, games.network.to_first().elo() - kEloLimit);
-    high = std::max(high, games.network.to_first().elo() + kEloLimit);
+    low = std::min(low, games.network.to_first().elo() - rating::kEloLimit);
+    high = std::max(high, games.network.to_first().elo() + rating::kEloLimit);
   }
   while (high - low > 1e-3) {
     const double elo = (low + high) / 2;
@@ -39,7 +39,7 @@ double FitAnchor(std::span<const AnchorGames> all) {
     for (const AnchorGames& games : all) {
       const double expected = ExpectedScore(games, elo);
       const double score =
-          std::clamp(ScoreOfPoints(games.points.mean()), 0.0, 1.0);
+          std::clamp(rating::ScoreOfPoints(games.points.mean()), 0.0, 1.0);
       surprise += 2.0 * games.points.pairs * (score - expected);
       surprise_of_draw += WeightOf(games, elo) * (0.5 - expected);
       weight += WeightOf(games, elo);
@@ -73,7 +73,8 @@ v1::EloGap AnchorGap(std::span<const AnchorGames> all, double elo,
     lost |= !gap.swept() && games.points.mean() > -1;
   }
   const v1::Standing& any = all.front().network;
-  const double own_error = kZ95 * kEloPerLogit * std::sqrt(variance);
+  const double own_error =
+      rating::kZ95 * rating::kEloPerLogit * std::sqrt(variance);
   v1::EloGap gap;
   gap.set_elo((any.*to_origin)().elo() + elo - any.to_first().elo());
   gap.set_error95(std::hypot(own_error, networks_error) / weight);
@@ -94,4 +95,4 @@ std::optional<v1::Standing> PlaceAnchor(std::span<const AnchorGames> games) {
   return standing;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -7,18 +7,18 @@
 #include "proto/service.pb.h"
 #include "rating/points.h"
 
-namespace spar {
+namespace spar::learner {
 
 // A rated network's games against one anchor.
 struct AnchorGames {
   v1::Standing network;
-  PointSums points;  // The network's.
+  rating::PointSums points;  // The network's.
 };
 
 // The place on the networks' scale at which the anchor would be expected to
 // score as it did. Nothing if it has no games.
 std::optional<v1::Standing> PlaceAnchor(std::span<const AnchorGames> games);
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_RATINGS_ANCHOR_RATING_H_

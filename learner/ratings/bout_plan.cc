@@ -7,7 +7,7 @@
 #include "learner/gating/standings.h"
 #include "learner/ratings/gap_forecast.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 // Of an anchor's rating before any games, in logits.
@@ -157,4 +157,4 @@ std::optional<BoutPlan> PlanBout(const RunRatings& ratings,
   return planner.plan();
 }
 
-}  // namespace spar
+}  // namespace spar::learner

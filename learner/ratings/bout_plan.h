@@ -10,7 +10,7 @@
 #include "learner/ratings/run_ratings.h"
 #include "learner/storage/database/bout_results.h"
 
-namespace spar {
+namespace spar::learner {
 
 struct BoutPlan {
   Matchup matchup;
@@ -32,6 +32,6 @@ std::optional<BoutPlan> PlanBout(const RunRatings& ratings,
 
                                  const BoutChoices& choices);
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_RATINGS_BOUT_PLAN_H_

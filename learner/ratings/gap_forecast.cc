@@ -5,13 +5,14 @@
 
 #include "rating/elo.h"
 
-namespace spar {
+namespace spar::learner {
 
 double NoiseOfPairs(double elo_gap, int64_t pairs) {
   // Smaller gaps are often luck. If they steered the games, whoever had strayed
   // by luck would get fewer games in which to come back.
   constexpr double kLeastGap = 150;
-  const double score = ScoreOfElo(std::max(std::abs(elo_gap), kLeastGap));
+  const double score =
+      rating::ScoreOfElo(std::max(std::abs(elo_gap), kLeastGap));
   return 1 / std::max(2.0 * pairs * score * (1 - score), 1e-9);
 }
 
@@ -52,4 +53,4 @@ std::vector<double> GapForecast::NewsOf(int i, int j, double noise) const {
   return news;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace spar {
+namespace spar::learner {
 
 // The variance, in logits, of a gap as measured by so many pairs of games.
 double NoiseOfPairs(double elo_gap, int64_t pairs);
@@ -32,6 +32,6 @@ class GapForecast {
   std::vector<std::vector<double>> covariances_;
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_RATINGS_GAP_FORECAST_H_

@@ -15,7 +15,7 @@
 #include "learner/service/model_cache.h"
 #include "rpc/transport.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 constexpr double kLongestBoutSeconds = 6 * 3600;
@@ -100,11 +100,12 @@ absl::Status RatingScheduler::Report(const v1::ReportBoutRequest& request,
   const auto open = bouts_.find(request.bout_id());
   if (open == bouts_.end()) return absl::OkStatus();
   SPAR_RETURN_IF_ERROR(CheckBout(request, open->second.plan));
-  BoutResult bout = {.matchup = open->second.plan.matchup,
-                     .anchor_player = open->second.anchor_player,
-                     .forfeits = request.forfeits(),
-                     .seconds = request.seconds(),
-                     .failure = Printable(request.failure(), kFailureBytes)};
+  BoutResult bout = {
+      .matchup = open->second.plan.matchup,
+      .anchor_player = open->second.anchor_player,
+      .forfeits = request.forfeits(),
+      .seconds = request.seconds(),
+      .failure = rpc::Printable(request.failure(), rpc::kFailureBytes)};
   std::vector pairs(request.results().begin(), request.results().end());
   if (AnchorPlayerOf(request.caller(), bout.matchup.anchor) !=
       bout.anchor_player) {
@@ -146,7 +147,7 @@ bool RatingScheduler::IsPaused(uint64_t worker, const std::string& anchor,
 
 absl::Status RatingScheduler::FollowAnchors(const v1::Caller& caller) {
   for (const std::string& name : config_.rating().anchors()) {
-    if (!CanPlayAnchor(caller, name)) continue;
+    if (!configs::CanPlayAnchor(caller, name)) continue;
     const uint64_t player = AnchorPlayerOf(caller, name);
     const auto [last, is_new] =
         announced_.try_emplace({caller.worker_id(), name}, player);
@@ -169,7 +170,7 @@ BoutChoices RatingScheduler::ChoicesOf(const v1::Caller& caller, double now) {
   BoutChoices choices = {.max_pairs = config_.rating().max_pairs(),
                          .lost_networks = lost_networks_};
   for (const std::string& name : config_.rating().anchors()) {
-    if (CanPlayAnchor(caller, name) &&
+    if (configs::CanPlayAnchor(caller, name) &&
         AnchorPlayerOf(caller, name) == results_.PlayerOf(name) &&
         !IsPaused(caller.worker_id(), name, now))
       choices.anchors.insert(name);
@@ -228,4 +229,4 @@ absl::Status RatingScheduler::health() const {
   return health_;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

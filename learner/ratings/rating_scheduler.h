@@ -22,7 +22,7 @@
 #include "learner/storage/run_folder.h"
 #include "proto/service.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 // The learner's side of the rating games: hands out bouts, stores their results
 // and keeps the ratings. `now` is the run's age in seconds. Thread-safe.
@@ -96,6 +96,6 @@ class RatingScheduler {
   absl::Status health_ ABSL_GUARDED_BY(mutex_);
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_RATINGS_RATING_SCHEDULER_H_

@@ -6,7 +6,7 @@
 
 #include "learner/ratings/anchor_rating.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 // How a player hangs from one in the fit, by matches at the gate.
@@ -21,12 +21,13 @@ struct Tether {
 // A match counts for less the more of its result luck could explain. The
 // interval grows by as much, so that it still holds the match's own.
 Tether Extended(Tether tether, const Candidate& candidate) {
-  const EloEstimate match = candidate.estimate();
+  const rating::EloEstimate match = candidate.estimate();
   const double noise = match.elo_standard_error;
   const double discount =
       std::abs(match.elo) > noise ? noise * noise / match.elo : match.elo;
   tether.elo += match.elo - discount;
-  tether.error95 += (WideningFor(Stopping::kBySequentialTest) * kZ95 * noise) +
+  tether.error95 += (rating::WideningFor(rating::Stopping::kBySequentialTest) *
+                     rating::kZ95 * noise) +
                     std::abs(discount);
   if (std::abs(candidate.lead().mean()) >= 1) ++tether.sweeps;
   return tether;
@@ -41,7 +42,7 @@ std::vector<std::optional<Tether>> Tethers(
   }
   for (const Candidate& candidate : candidates.subspan(1)) {
     const std::optional<Tether> above = tethers[candidate.opponent];
-    const int64_t gated = Total(candidate.pairs);
+    const int64_t gated = rating::Total(candidate.pairs);
     if (!above || gated == 0 || candidate.verdict == v1::VERDICT_UNSPECIFIED)
       continue;
     // One long match says more than a few games, but a chain of them does not.
@@ -54,7 +55,8 @@ std::vector<std::optional<Tether>> Tethers(
 
 // The players whose gap to `origin` the results limit on both sides: a chain of
 // players who each scored against the next leads there, and another leads back.
-std::vector<bool> Bounded(int players, std::span<const HeadToHead> pairings,
+std::vector<bool> Bounded(int players,
+                          std::span<const rating::HeadToHead> pairings,
                           int origin) {
   std::vector<bool> bounded(players, true);
   for (const double sign : {1.0, -1.0}) {
@@ -79,15 +81,15 @@ std::vector<bool> Bounded(int players, std::span<const HeadToHead> pairings,
 // Measures gaps to one player.
 class Yardstick {
  public:
-  Yardstick(const JointRatings& fit, std::span<const HeadToHead> pairings,
-            const Tether& origin)
+  Yardstick(const rating::JointRatings& fit,
+            std::span<const rating::HeadToHead> pairings, const Tether& origin)
       : origin_(origin),
         gaps_(fit.RelativeTo(origin.base)),
         bounded_(Bounded(std::ssize(gaps_), pairings, origin.base)) {}
 
   // `in_line` says that one of the two tethers is the start of the other.
   v1::EloGap GapOf(const Tether& tether, bool in_line) const {
-    const Rating fitted = *gaps_[tether.base];
+    const rating::Rating fitted = *gaps_[tether.base];
     const int sign = in_line ? -1 : 1;
     v1::EloGap gap;
     gap.set_elo(fitted.elo + tether.elo - origin_.elo);
@@ -100,13 +102,13 @@ class Yardstick {
 
  private:
   Tether origin_;
-  std::vector<std::optional<Rating>> gaps_;
+  std::vector<std::optional<rating::Rating>> gaps_;
   std::vector<bool> bounded_;
 };
 
-std::vector<HeadToHead> PairingsAmong(int networks,
-                                      const BoutResults& results) {
-  std::vector<HeadToHead> pairings;
+std::vector<rating::HeadToHead> PairingsAmong(int networks,
+                                              const BoutResults& results) {
+  std::vector<rating::HeadToHead> pairings;
   for (const auto& [matchup, points] : results.points) {
     // `spar status` reads the bouts of a live run after its candidates.
     if (!matchup.anchor.empty() || matchup.network >= networks) continue;
@@ -168,4 +170,4 @@ bool IsLandmark(int64_t number) {
   return bits == 0 || bits >> std::countr_zero(bits) < 8;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -12,7 +12,7 @@
 #include "proto/service.pb.h"
 #include "rating/joint_ratings.h"
 
-namespace spar {
+namespace spar::learner {
 
 // One scale for a run's networks, fitted jointly to their rating games.
 //
@@ -31,7 +31,7 @@ class RunRatings {
   const BoutResults& results() const { return results_; }
 
   // Those between networks.
-  std::span<const HeadToHead> pairings() const { return pairings_; }
+  std::span<const rating::HeadToHead> pairings() const { return pairings_; }
   // Whether a chain of them joins the two.
   bool Linked(int network, int other) const {
     return fit_.Linked(network, other);
@@ -47,8 +47,8 @@ class RunRatings {
  private:
   std::vector<Candidate> candidates_;
   BoutResults results_;
-  std::vector<HeadToHead> pairings_;
-  JointRatings fit_;
+  std::vector<rating::HeadToHead> pairings_;
+  rating::JointRatings fit_;
   int rated_best_ = 0;
   std::vector<std::optional<v1::Standing>> standings_;
 };
@@ -58,6 +58,6 @@ class RunRatings {
 // Results have no say in it, so they cannot bias the curve.
 bool IsLandmark(int64_t number);
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_RATINGS_RUN_RATINGS_H_

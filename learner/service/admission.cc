@@ -5,7 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 constexpr size_t kMaxCallerBytes = 16 << 10;
@@ -44,4 +44,4 @@ absl::Status CheckSubmissionSize(const v1::SubmitGamesRequest& request) {
                   " and ", kMaxSubmittedMoves);
 }
 
-}  // namespace spar
+}  // namespace spar::learner

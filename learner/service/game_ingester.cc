@@ -11,7 +11,7 @@
 #include "learner/training/schedule.h"
 #include "rpc/transport.h"
 
-namespace spar {
+namespace spar::learner {
 
 GameIngester::GameIngester(v1::Config config, std::shared_ptr<const Game> game,
                            std::unique_ptr<GameLog> log, int64_t rejected,
@@ -74,8 +74,8 @@ void GameIngester::Reject(const v1::Caller& sender,
   if (const uint64_t count = ++rejected_; std::has_single_bit(count)) {
     notify_(absl::StrFormat("rejected game %016x-%d from %s (%d so far): %s",
                             sender.worker_id(), record.sequence(),
-                            Printable(sender.name(), kLabelBytes), count,
-                            reason.message()));
+                            rpc::Printable(sender.name(), rpc::kLabelBytes),
+                            count, reason.message()));
   }
 }
 
@@ -140,4 +140,4 @@ GameTotals GameIngester::totals() const {
   return totals_;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -17,7 +17,7 @@
 #include "learner/training/replay_window.h"
 #include "proto/service.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 // Checks the games that actors send, stores them, and keeps the replay window
 // up to date with them. Thread-safe.
@@ -71,6 +71,6 @@ class GameIngester {
   GameTotals totals_ ABSL_GUARDED_BY(mutex_);
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_SERVICE_GAME_INGESTER_H_

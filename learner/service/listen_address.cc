@@ -15,7 +15,7 @@
 #include "base/status.h"
 #include "rpc/address.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 std::string HostOf(std::string_view address) {
@@ -72,7 +72,7 @@ absl::Status CheckFree(std::string_view address) {
 absl::Status CheckForm(std::string_view flag, std::string_view address) {
   const std::string with_real_port =
       address.ends_with(":0") ? HostOf(address) + ":1" : std::string(address);
-  if (!address.starts_with('@') && ResolveAddress(with_real_port).ok())
+  if (!address.starts_with('@') && rpc::ResolveAddress(with_real_port).ok())
     return absl::OkStatus();
   return BadInput(flag, " ", address,
                   ": write HOST:PORT, such as 127.0.0.1:7000");
@@ -102,4 +102,4 @@ std::string ReachableAddress(std::string_view address, int port) {
   return absl::StrCat(host, ":", port);
 }
 
-}  // namespace spar
+}  // namespace spar::learner

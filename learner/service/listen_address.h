@@ -6,7 +6,7 @@
 
 #include "absl/status/status.h"
 
-namespace spar {
+namespace spar::learner {
 
 // Refuses what is not HOST:PORT, and what cannot be listened on just now.
 absl::Status CheckFreeAddress(std::string_view flag, std::string_view address);
@@ -19,6 +19,6 @@ absl::Status CheckListenAddress(std::string_view address, bool insecure,
 // Where workers find a learner that listens on `address` and was given `port`.
 std::string ReachableAddress(std::string_view address, int port);
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_SERVICE_LISTEN_ADDRESS_H_

@@ -9,7 +9,7 @@
 #include "base/status.h"
 #include "net/model/model_file.h"
 
-namespace spar {
+namespace spar::learner {
 
 SharedModel ModelCache::Add(std::string bytes, int64_t steps) {
   auto model = std::make_shared<ModelFile>();
@@ -54,12 +54,13 @@ absl::StatusOr<SharedModel> CacheStoredModel(const Candidate& candidate,
                                              const RunFolder& folder,
                                              ModelCache& model_cache) {
   const Path path = folder.model(candidate.number);
-  SPAR_ASSIGN_OR_RETURN(std::string bytes, ReadFile(path, kMaxModelBytes));
-  if (const absl::Status status = ParseModel(bytes).status(); !status.ok()) {
+  SPAR_ASSIGN_OR_RETURN(std::string bytes, ReadFile(path, net::kMaxModelBytes));
+  if (const absl::Status status = net::ParseModel(bytes).status();
+      !status.ok()) {
     return absl::FailedPreconditionError(
         absl::StrCat(path.string(), ": ", status.message()));
   }
   return model_cache.Add(std::move(bytes), candidate.stored_at.steps);
 }
 
-}  // namespace spar
+}  // namespace spar::learner

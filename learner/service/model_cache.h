@@ -15,7 +15,7 @@
 #include "learner/storage/run_folder.h"
 #include "proto/service.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 struct ModelFile {
   v1::ModelInfo info;
@@ -51,6 +51,6 @@ absl::StatusOr<SharedModel> CacheStoredModel(const Candidate& candidate,
                                              const RunFolder& folder,
                                              ModelCache& model_cache);
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_SERVICE_MODEL_CACHE_H_

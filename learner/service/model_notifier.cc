@@ -6,7 +6,7 @@
 
 #include "absl/time/clock.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 // How soon the notifier notices a deadline, or that it is closed.
@@ -62,4 +62,4 @@ bool ModelNotifier::AnswerThoseDue(const v1::ModelInfo& offer) {
   return open;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

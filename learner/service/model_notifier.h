@@ -11,7 +11,7 @@
 #include "absl/time/time.h"
 #include "learner/service/model_cache.h"
 
-namespace spar {
+namespace spar::learner {
 
 // Tells any number of waiting actors of the cache's next offer, from one
 // thread. Thread-safe.
@@ -47,6 +47,6 @@ class ModelNotifier {
   std::jthread thread_;
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_SERVICE_MODEL_NOTIFIER_H_

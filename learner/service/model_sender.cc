@@ -6,7 +6,7 @@
 
 #include "absl/crc/crc32c.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 // Each call holds an encrypted copy of the chunk that it is sending.
@@ -81,4 +81,4 @@ std::shared_ptr<const ModelSender::Chunks> ModelSender::ChunksOf(
   return last_sent_;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -12,7 +12,7 @@
 #include "absl/synchronization/mutex.h"
 #include "learner/service/model_cache.h"
 
-namespace spar {
+namespace spar::learner {
 
 // Answers FetchModel calls. Every actor asks for a new model at once, so the
 // calls for one model share its ModelChunk messages, checksummed and serialised
@@ -36,6 +36,6 @@ class ModelSender {
   std::shared_ptr<const Chunks> last_sent_ ABSL_GUARDED_BY(mutex_);
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_SERVICE_MODEL_SENDER_H_

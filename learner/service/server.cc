@@ -18,7 +18,7 @@
 #include "proto/service.grpc.pb.h"
 #include "rpc/listener.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 constexpr uint32_t kMaxWaitMs = 5000;
@@ -82,11 +82,11 @@ class LearnerService final : public ActorsByCallback, public Server {
 
   absl::Status Listen(const LearnerOptions& options) {
     SPAR_ASSIGN_OR_RETURN(
-        listener_,
-        Listener::ForService(options.listen, *this, options.credentials,
-                             options.insecure ? Listener::Audience::kAnyone
-                                              : Listener::Audience::kOwner,
-                             refused_calls_));
+        listener_, rpc::Listener::ForService(
+                       options.listen, *this, options.credentials,
+                       options.insecure ? rpc::Listener::Audience::kAnyone
+                                        : rpc::Listener::Audience::kOwner,
+                       refused_calls_));
     return absl::OkStatus();
   }
 
@@ -270,7 +270,7 @@ class LearnerService final : public ActorsByCallback, public Server {
   ModelSender sender_;
   SubmissionQueue submissions_;
   std::atomic<int64_t> refused_calls_ = 0;
-  std::unique_ptr<Listener> listener_;
+  std::unique_ptr<rpc::Listener> listener_;
 };
 
 }  // namespace
@@ -283,4 +283,4 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
   return service;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -7,7 +7,7 @@
 #include "learner/options.h"
 #include "proto/service.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 struct OpenRun;
 
@@ -27,6 +27,6 @@ class Server {
   virtual bool HasBacklog() const = 0;
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_SERVICE_SERVER_H_

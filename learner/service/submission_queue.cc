@@ -6,7 +6,7 @@
 #include "absl/time/clock.h"
 #include "rpc/retrying_client.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 constexpr int64_t kBytesStoredTogether = 1 << 20;
@@ -52,7 +52,7 @@ absl::Status SubmissionQueue::CheckRoom(const Call& call) {
     return absl::OkStatus();
   }
   ++deferred_;
-  more_due_by_ = call.arrival + Backoff::kLongestAfterPushBack;
+  more_due_by_ = call.arrival + rpc::Backoff::kLongestAfterPushBack;
   return absl::ResourceExhaustedError("the learner is behind; try again later");
 }
 
@@ -112,4 +112,4 @@ void SubmissionQueue::Work() {
   }
 }
 
-}  // namespace spar
+}  // namespace spar::learner

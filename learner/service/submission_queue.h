@@ -14,7 +14,7 @@
 #include "absl/time/time.h"
 #include "proto/service.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 // The SubmitGames calls that wait to be checked and stored. They hold no
 // thread, and those that wait together are stored together, for one sync of
@@ -73,6 +73,6 @@ class SubmissionQueue {
   std::vector<std::jthread> threads_;
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_SERVICE_SUBMISSION_QUEUE_H_

@@ -8,7 +8,7 @@
 #include "configs/anchor_name.h"
 #include "rpc/transport.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 // Work that is this much older counts 1/e as much towards a rate.
@@ -41,8 +41,8 @@ void WorkerRegistry::Hear(const v1::Caller& caller, double now) {
   worker.last_heard = now;
   worker.status.set_id(caller.worker_id());
   worker.status.set_role(caller.role());
-  worker.status.set_name(Printable(caller.name(), kLabelBytes));
-  worker.status.set_backend(Printable(caller.backend(), kLabelBytes));
+  worker.status.set_name(rpc::Printable(caller.name(), rpc::kLabelBytes));
+  worker.status.set_backend(rpc::Printable(caller.backend(), rpc::kLabelBytes));
   worker.caller = caller;
 }
 
@@ -64,7 +64,7 @@ void WorkerRegistry::Blame(uint64_t worker, const v1::SubmitGamesReply& reply) {
   v1::WorkerStatus& status = found->second.status;
   status.set_rejected_games(status.rejected_games() + reply.rejections_size());
   status.set_last_rejection(
-      Printable(reply.rejections().rbegin()->reason(), kLabelBytes));
+      rpc::Printable(reply.rejections().rbegin()->reason(), rpc::kLabelBytes));
 }
 
 int WorkerRegistry::Count(v1::Role role, double now) {
@@ -96,9 +96,9 @@ void WorkerRegistry::Describe(double now, v1::RunStatus& status) {
   for (v1::AnchorStatus& anchor : *status.mutable_anchors()) {
     anchor.set_playable(std::ranges::any_of(workers_, [&](const auto& entry) {
       return entry.second.IsPresent(now) &&
-             CanPlayAnchor(entry.second.caller, anchor.name());
+             configs::CanPlayAnchor(entry.second.caller, anchor.name());
     }));
   }
 }
 
-}  // namespace spar
+}  // namespace spar::learner

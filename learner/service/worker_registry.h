@@ -8,7 +8,7 @@
 #include "absl/synchronization/mutex.h"
 #include "proto/service.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 // The workers heard from lately, and what each has done. `now` is the run's age
 // in seconds. Thread-safe.
@@ -56,6 +56,6 @@ class WorkerRegistry {
   std::map<uint64_t, Worker> workers_ ABSL_GUARDED_BY(mutex_);
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_SERVICE_WORKER_REGISTRY_H_

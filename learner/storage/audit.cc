@@ -25,7 +25,7 @@
 #include "learner/training/training.h"
 #include "net/model/model_file.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 bool IsThere(const Path& path) {
@@ -69,9 +69,10 @@ class RunAuditor {
   }
 
   absl::Status CheckConfig() {
-    SPAR_ASSIGN_OR_RETURN(config_, StoredConfig(folder_.config()));
+    SPAR_ASSIGN_OR_RETURN(config_, configs::StoredConfig(folder_.config()));
     SPAR_ASSIGN_OR_RETURN(game_, MakeGame(config_.game()));
-    return ResumedConfig(folder_.config(), config_.game(), {}).status();
+    return configs::ResumedConfig(folder_.config(), config_.game(), {})
+        .status();
   }
 
   void CheckDatabase() {
@@ -100,7 +101,7 @@ class RunAuditor {
     return absl::OkStatus();
   }
 
-  absl::Status CheckFits(const Model& model) const {
+  absl::Status CheckFits(const net::Model& model) const {
     if (game_ == nullptr || model.encoding == game_->encoding())
       return absl::OkStatus();
     return absl::DataLossError(absl::StrCat(
@@ -109,7 +110,8 @@ class RunAuditor {
   }
 
   absl::Status CheckStored(int64_t number) {
-    const absl::StatusOr<Model> model = LoadModel(folder_.model(number));
+    const absl::StatusOr<net::Model> model =
+        net::LoadModel(folder_.model(number));
     // A live run's best and latest move on.
     const bool needed =
         live_ ? IsLandmark(number)
@@ -128,11 +130,14 @@ class RunAuditor {
 
   absl::Status CheckBest() {
     if (candidates_.empty()) return absl::OkStatus();
-    SPAR_ASSIGN_OR_RETURN(const Model copy, LoadModel(folder_.best()));
+    SPAR_ASSIGN_OR_RETURN(const net::Model copy,
+                          net::LoadModel(folder_.best()));
     // If the original is damaged, that is reported in its turn.
-    const absl::StatusOr<Model> best = LoadModel(folder_.model(best_));
+    const absl::StatusOr<net::Model> best =
+        net::LoadModel(folder_.model(best_));
     if (live_ || !best.ok() || copy == *best) return CheckFits(copy);
-    const auto ousted = LoadModel(folder_.model(candidates_[best_].opponent));
+    const auto ousted =
+        net::LoadModel(folder_.model(candidates_[best_].opponent));
     if (!ousted.ok() || copy != *ousted)
       return absl::DataLossError(absl::StrCat("it is not network ", best_));
     audit_.notes.push_back(
@@ -150,7 +155,8 @@ class RunAuditor {
           ": there is none, so a resume starts from the last stored network"));
       return absl::OkStatus();
     }
-    SPAR_ASSIGN_OR_RETURN(const Model model, ParseModel(saved->model()));
+    SPAR_ASSIGN_OR_RETURN(const net::Model model,
+                          net::ParseModel(saved->model()));
     SPAR_RETURN_IF_ERROR(CheckFits(model));
     return Training::Resume(config_, *saved, {.device = "cpu"}, /*seed=*/0)
         .status();
@@ -359,4 +365,4 @@ void AuditLog(const Path& dir, const LogExpectations& expected,
   auditor.CheckTotal();
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -11,7 +11,7 @@
 #include "learner/notify.h"
 #include "learner/storage/run_folder.h"
 
-namespace spar {
+namespace spar::learner {
 
 // What a check of a run folder found. Each line names its file.
 struct Audit {
@@ -52,6 +52,6 @@ struct LogExpectations {
 void AuditLog(const Path& dir, const LogExpectations& expected,
               const AuditOptions& options, Audit& audit);
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_STORAGE_AUDIT_H_

@@ -6,7 +6,7 @@
 #include "base/status.h"
 #include "learner/storage/frame.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 constexpr uint32_t kCheckpointVersion = 1;
@@ -44,4 +44,4 @@ absl::StatusOr<std::optional<v1::Checkpoint>> ReadCheckpoint(const Path& path) {
   return checkpoint;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -7,7 +7,7 @@
 #include "base/files.h"
 #include "proto/storage.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 // Replaces the file atomically.
 absl::Status WriteCheckpoint(const Path& path, v1::Checkpoint checkpoint);
@@ -15,6 +15,6 @@ absl::Status WriteCheckpoint(const Path& path, v1::Checkpoint checkpoint);
 // Nothing if there is no such file. Damage is kDataLoss.
 absl::StatusOr<std::optional<v1::Checkpoint>> ReadCheckpoint(const Path& path);
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_STORAGE_CHECKPOINT_H_

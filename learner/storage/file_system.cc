@@ -12,7 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 constexpr int64_t kMaxFileBytes = int64_t{1} << 31;
@@ -108,4 +108,4 @@ absl::Status ExplainFullDisk(absl::Status status) {
       "retention.max_game_megabytes=N, and the same command resumes the run"));
 }
 
-}  // namespace spar
+}  // namespace spar::learner

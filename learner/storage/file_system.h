@@ -11,7 +11,7 @@
 #include "absl/status/statusor.h"
 #include "base/files.h"
 
-namespace spar {
+namespace spar::learner {
 
 class AppendFile {
  public:
@@ -43,6 +43,6 @@ class FileSystem {
 // status as it is.
 absl::Status ExplainFullDisk(absl::Status status);
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_STORAGE_FILE_SYSTEM_H_

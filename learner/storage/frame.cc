@@ -11,7 +11,7 @@
 #include "absl/crc/crc32c.h"
 #include "absl/log/check.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
@@ -94,4 +94,4 @@ std::optional<std::string> DecodeBody(std::string_view body) {
   return payload;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

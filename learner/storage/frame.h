@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace spar {
+namespace spar::learner {
 
 // The payload, compressed and checksummed, as docs/run-folder.md lays it out.
 // It must be under 2 GiB.
@@ -33,6 +33,6 @@ FrameIndex FindFrames(std::string_view bytes);
 // The payload in a frame's body, or nothing if EncodeFrame did not make it.
 std::optional<std::string> DecodeBody(std::string_view body);
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_STORAGE_FRAME_H_

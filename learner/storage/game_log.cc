@@ -9,7 +9,7 @@
 #include "base/status.h"
 #include "learner/storage/segment.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 struct LogEnd {
@@ -156,4 +156,4 @@ absl::Status GameLog::health() const {
   return health_;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

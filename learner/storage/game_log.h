@@ -17,7 +17,7 @@
 #include "learner/storage/stored_games.h"
 #include "proto/storage.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 // Append-only store of finished games, in a folder of segments. Thread-safe.
 class GameLog {
@@ -87,6 +87,6 @@ class GameLog {
   absl::Status health_ ABSL_GUARDED_BY(report_mutex_);
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_STORAGE_GAME_LOG_H_

@@ -4,7 +4,7 @@
 
 #include "base/status.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 using LogGap = v1::LogSummary::Gap;
@@ -83,4 +83,4 @@ absl::Status AddToSummary(const Segment& segment, v1::LogSummary& summary) {
   return absl::OkStatus();
 }
 
-}  // namespace spar
+}  // namespace spar::learner

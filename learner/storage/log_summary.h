@@ -9,7 +9,7 @@
 
 // Keeps a summary of the game log up to date, game by game.
 
-namespace spar {
+namespace spar::learner {
 
 struct GameTotals {
   int64_t games = 0;
@@ -31,6 +31,6 @@ void AddToSummary(const v1::GameRecord& game, v1::LogSummary& summary);
 // numbers that an actor skips after damage become a gap, for a resend to fill.
 absl::Status AddToSummary(const Segment& segment, v1::LogSummary& summary);
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_STORAGE_LOG_SUMMARY_H_

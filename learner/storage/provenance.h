@@ -11,7 +11,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 
-namespace spar {
+namespace spar::learner {
 
 // Where a snapshot was taken, as its Model::origin tells it.
 struct Provenance {
@@ -35,6 +35,6 @@ inline std::optional<Provenance> ParseProvenance(std::string_view origin) {
   return made;
 }
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_STORAGE_PROVENANCE_H_

@@ -14,7 +14,7 @@
 #include "learner/storage/segment.h"
 #include "learner/training/schedule.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 // The last one's summary, if it is damaged, is rebuilt from the one before.
@@ -118,4 +118,4 @@ bool IsIndispensable(int64_t number, int64_t best, int64_t latest) {
   return number == best || number == latest || IsLandmark(number);
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -13,7 +13,7 @@
 // Deletes what a run's retention limits say. The caller holds the run's lock.
 // Nothing is written, so it works on a full disk.
 
-namespace spar {
+namespace spar::learner {
 
 // Deletes the oldest segments of the game log, which may be in use.
 absl::Status PruneGames(const v1::Config& config, const RunFolder& folder,
@@ -32,6 +32,6 @@ absl::Status PruneModels(const v1::RetentionConfig& retention,
 // the latest or a landmark.
 bool IsIndispensable(int64_t number, int64_t best, int64_t latest);
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_STORAGE_RETENTION_H_

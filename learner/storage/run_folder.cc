@@ -11,7 +11,7 @@
 #include "base/status.h"
 #include "learner/storage/file_system.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 namespace fs = std::filesystem;
@@ -114,4 +114,4 @@ absl::Status RunFolder::Tidy() const {
   return absl::OkStatus();
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "base/files.h"
 
-namespace spar {
+namespace spar::learner {
 
 // Where things are in a run folder.
 struct RunFolder {
@@ -36,6 +36,6 @@ struct RunFolder {
   absl::Status Tidy() const;
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_STORAGE_RUN_FOLDER_H_

@@ -27,7 +27,7 @@
 #include "base/status.h"
 #include "learner/storage/file_system.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 constexpr int kRenewalsPerLease = 15;
@@ -247,4 +247,4 @@ bool RunLock::IsHeld(const RunFolder& folder) {
   return fcntl(file, F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -12,7 +12,7 @@
 #include "learner/notify.h"
 #include "learner/storage/run_folder.h"
 
-namespace spar {
+namespace spar::learner {
 
 struct LockTiming {
   // A lease that has not been renewed for so long is a dead learner's.
@@ -65,6 +65,6 @@ class RunLock {
   std::jthread renewer_;
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_STORAGE_RUN_LOCK_H_

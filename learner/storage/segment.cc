@@ -8,7 +8,7 @@
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 constexpr uint32_t kSegmentVersion = 1;
@@ -78,4 +78,4 @@ absl::StatusOr<v1::LogEntry> Segment::Entry(int frame) const {
       path_.string(), " is in a format that needs a later version of Spar"));
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -14,7 +14,7 @@
 #include "learner/storage/frame.h"
 #include "proto/storage.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 Path SegmentPath(const Path& dir, int64_t number);
 // The numbers of the segments in a folder, oldest first.
@@ -59,6 +59,6 @@ class Segment {
   std::optional<v1::LogSummary> before_;
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_STORAGE_SEGMENT_H_

@@ -9,7 +9,7 @@
 #include "base/status.h"
 #include "learner/storage/segment.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 // A bad sector gives EIO, and a file system with checksums that or EBADMSG.
@@ -108,4 +108,4 @@ absl::Status ReadStoredGamesFrom(FileSystem& files, const Path& dir,
                        notify, visit);
 }
 
-}  // namespace spar
+}  // namespace spar::learner

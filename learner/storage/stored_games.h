@@ -9,7 +9,7 @@
 #include "learner/storage/file_system.h"
 #include "proto/record.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 enum class GameOrder : uint8_t { kOldestFirst, kLatestFirst };
 
@@ -32,6 +32,6 @@ absl::Status ReadStoredGamesFrom(FileSystem& files, const Path& dir,
                                  int64_t first, const Notify& notify,
                                  const GameVisitor& visit);
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_STORAGE_STORED_GAMES_H_

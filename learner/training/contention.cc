@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-namespace spar {
+namespace spar::learner {
 
 int Contention::Measure() {
   constexpr int64_t kMaxBytes = 256;
@@ -21,4 +21,4 @@ int Contention::Measure() {
   return factor_;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

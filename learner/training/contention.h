@@ -6,7 +6,7 @@
 
 #include "base/files.h"
 
-namespace spar {
+namespace spar::learner {
 
 // How much other programs slow a thread down, by the time for which it waits
 // for a core. One thread makes all the calls.
@@ -25,6 +25,6 @@ class Contention {
   int factor_ = 1;
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_TRAINING_CONTENTION_H_

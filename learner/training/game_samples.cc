@@ -10,7 +10,7 @@
 #include "base/status.h"
 #include "games/count_version.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 template <typename T>
@@ -51,7 +51,7 @@ int64_t GameSamples::bytes() const {
          BytesOf(globals) + BytesOf(shares) + BytesOf(owners);
 }
 
-void GameSamples::AddTo(TrainingBatch& batch, int sample,
+void GameSamples::AddTo(net::TrainingBatch& batch, int sample,
                         const Encoding& encoding,
                         const Symmetry& symmetry) const {
   const Sample& chosen = samples[sample];
@@ -286,4 +286,4 @@ absl::StatusOr<GameSamples> Replay(const v1::GameRecord& record,
   return samples;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -10,7 +10,7 @@
 #include "net/training/trainer.h"
 #include "proto/record.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 // The trainable positions of one game, with their targets.
 struct GameSamples {
@@ -38,7 +38,7 @@ struct GameSamples {
   int64_t bytes() const;
 
   // Adds a sample to the batch, as the symmetry shows it.
-  void AddTo(TrainingBatch& batch, int sample, const Encoding& encoding,
+  void AddTo(net::TrainingBatch& batch, int sample, const Encoding& encoding,
              const Symmetry& symmetry) const;
 };
 
@@ -52,6 +52,6 @@ struct GameSamples {
 absl::StatusOr<GameSamples> Replay(const v1::GameRecord& record,
                                    const Game& game, float lambda);
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_TRAINING_GAME_SAMPLES_H_

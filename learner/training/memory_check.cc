@@ -14,7 +14,7 @@
 #include "net/model/architecture.h"
 #include "net/training/torch/torch_trainer.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 constexpr int64_t kProgramBytes = 160 << 20;
@@ -32,27 +32,29 @@ int64_t SelfPlayBytes(const v1::SelfPlayConfig& play, const Encoding& board) {
          board.points() * kEdgeBytes;
 }
 
-int64_t HostBytes(const v1::Config& config, const Architecture& architecture,
+int64_t HostBytes(const v1::Config& config,
+                  const net::Architecture& architecture,
                   const Encoding& encoding, const TrainingResources& resources,
                   bool on_gpu) {
-  const int64_t weights = WeightBytes(architecture, encoding);
+  const int64_t weights = net::WeightBytes(architecture, encoding);
   const int64_t anywhere =
       kProgramBytes + (kCopiesOnHost * weights) +
       (resources.play_threads * SelfPlayBytes(config.self_play(), encoding));
   if (on_gpu) return anywhere;
   const int batch = config.training().batch_size();
-  const int shards = ShardCount(batch, resources.threads);
-  const int copies = (kCopiesInShard * shards) +
-                     (resources.play_threads > 0 ? kWeightCopiesToPlay : 0);
+  const int shards = net::ShardCount(batch, resources.threads);
+  const int copies =
+      (kCopiesInShard * shards) +
+      (resources.play_threads > 0 ? net::kWeightCopiesToPlay : 0);
   return anywhere + (copies * weights) +
-         (batch * ActivationBytes(architecture, encoding));
+         (batch * net::ActivationBytes(architecture, encoding));
 }
 
 absl::Status CheckMemories(const v1::Config& config,
-                           const Architecture& architecture,
+                           const net::Architecture& architecture,
                            const Encoding& encoding,
                            const TrainingResources& resources,
-                           const std::optional<Gpu>& gpu) {
+                           const std::optional<net::Gpu>& gpu) {
   const int batch = config.training().batch_size();
   const std::string what =
       absl::StrCat("training ", architecture.blocks, "x", architecture.channels,
@@ -62,15 +64,17 @@ absl::Status CheckMemories(const v1::Config& config,
       HostBytes(config, architecture, encoding, resources, gpu.has_value())));
   if (!gpu) return absl::OkStatus();
   return MemoryLimit{gpu->memory_bytes, gpu->name + " has"}.Check(
-      what, (kCopiesOnGpu * WeightBytes(architecture, encoding)) +
-                (batch * ActivationBytes(architecture, encoding)));
+      what, (kCopiesOnGpu * net::WeightBytes(architecture, encoding)) +
+                (batch * net::ActivationBytes(architecture, encoding)));
 }
 
-bool IsBuiltInStage(const std::string& game, const Architecture& architecture) {
-  for (const std::string& name : {game, GpuConfigFor(game).value_or(game)}) {
-    const absl::StatusOr<v1::Config> config = NewRunConfig(name, {});
+bool IsBuiltInStage(const std::string& game,
+                    const net::Architecture& architecture) {
+  for (const std::string& name :
+       {game, configs::GpuConfigFor(game).value_or(game)}) {
+    const absl::StatusOr<v1::Config> config = configs::NewRunConfig(name, {});
     if (config.ok() && std::ranges::count(config->networks(), architecture,
-                                          ArchitectureOf) > 0)
+                                          configs::ArchitectureOf) > 0)
       return true;
   }
   return false;
@@ -79,11 +83,11 @@ bool IsBuiltInStage(const std::string& game, const Architecture& architecture) {
 }  // namespace
 
 absl::Status CheckNetworkFits(const v1::Config& config,
-                              const Architecture& architecture,
+                              const net::Architecture& architecture,
                               const TrainingResources& resources) {
   SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(config.game()));
-  SPAR_ASSIGN_OR_RETURN(const std::optional<Gpu> gpu,
-                        FindGpu(resources.device));
+  SPAR_ASSIGN_OR_RETURN(const std::optional<net::Gpu> gpu,
+                        net::FindGpu(resources.device));
   const absl::Status fit =
       CheckMemories(config, architecture, game->encoding(), resources, gpu);
   if (!fit.ok()) {
@@ -95,7 +99,7 @@ absl::Status CheckNetworkFits(const v1::Config& config,
                         : "");
   }
   constexpr int64_t kMostWeightBytes = INT32_MAX / kCopiesInCheckpoint;
-  if (const int64_t weights = WeightBytes(architecture, game->encoding());
+  if (const int64_t weights = net::WeightBytes(architecture, game->encoding());
       weights > kMostWeightBytes) {
     return BadInput(
         architecture.blocks, "x", architecture.channels, " has ", weights >> 20,
@@ -108,7 +112,7 @@ absl::Status CheckNetworkFits(const v1::Config& config,
 absl::Status CheckStagesFit(const v1::Config& config,
                             const TrainingResources& resources) {
   for (int i = 0; i < config.networks_size(); ++i) {
-    const Architecture stage = ArchitectureOf(config.networks(i));
+    const net::Architecture stage = configs::ArchitectureOf(config.networks(i));
     absl::Status fit = CheckNetworkFits(config, stage, resources);
     if (fit.ok() || (i > 0 && IsBuiltInStage(config.game(), stage))) continue;
     if (!absl::IsInvalidArgument(fit)) return fit;
@@ -117,4 +121,4 @@ absl::Status CheckStagesFit(const v1::Config& config,
   return absl::OkStatus();
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -6,13 +6,13 @@
 #include "net/model/architecture.h"
 #include "proto/config.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 // An invalid argument if training this network by this config would take more
 // than the host's memory, the GPU's, or a checkpoint holds. It goes by an
 // estimate, which leaves out the replay window.
 absl::Status CheckNetworkFits(const v1::Config& config,
-                              const Architecture& architecture,
+                              const net::Architecture& architecture,
                               const TrainingResources& resources);
 
 // The same for each stage of the config. A later stage that the game has built
@@ -20,6 +20,6 @@ absl::Status CheckNetworkFits(const v1::Config& config,
 absl::Status CheckStagesFit(const v1::Config& config,
                             const TrainingResources& resources);
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_TRAINING_MEMORY_CHECK_H_

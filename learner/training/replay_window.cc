@@ -6,7 +6,7 @@
 
 #include "absl/log/check.h"
 
-namespace spar {
+namespace spar::learner {
 
 ReplayWindow::ReplayWindow(std::shared_ptr<const Game> game, int64_t max_bytes)
     : game_(std::move(game)), max_bytes_(max_bytes) {}
@@ -44,9 +44,9 @@ void ReplayWindow::Clear() {
   begin_ = end_ = bytes_ = 0;
 }
 
-TrainingBatch ReplayWindow::Sample(int count, Random& random) const {
+net::TrainingBatch ReplayWindow::Sample(int count, Random& random) const {
   const std::span<const Symmetry> symmetries = game_->symmetries();
-  TrainingBatch batch;
+  net::TrainingBatch batch;
   const absl::ReaderMutexLock lock(mutex_);
   CHECK(!entries_.empty());
   for (int i = 0; i < count; ++i) {
@@ -70,4 +70,4 @@ int64_t ReplayWindow::bytes() const {
   return bytes_;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -12,7 +12,7 @@
 #include "learner/training/game_samples.h"
 #include "net/training/trainer.h"
 
-namespace spar {
+namespace spar::learner {
 
 // The latest games' samples, bounded in bytes. Thread-safe.
 class ReplayWindow {
@@ -31,7 +31,7 @@ class ReplayWindow {
 
   // Draws positions uniformly, each under a random symmetry. The window must
   // not be empty.
-  TrainingBatch Sample(int count, Random& random) const;
+  net::TrainingBatch Sample(int count, Random& random) const;
 
   int64_t positions() const;
   int64_t bytes() const;
@@ -52,6 +52,6 @@ class ReplayWindow {
   int64_t bytes_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_TRAINING_REPLAY_WINDOW_H_

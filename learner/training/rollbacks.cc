@@ -10,7 +10,7 @@
 #include "learner/training/starting_point.h"
 #include "net/model/model_file.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 constexpr double kMuchWeakerElo = -300;
@@ -26,7 +26,7 @@ std::string LowerRate(Training& training) {
 // By a margin that sound training does not give.
 bool IsMuchWeaker(const Candidate& candidate) {
   if (candidate.verdict != v1::VERDICT_REJECTED) return false;
-  const EloEstimate estimate = candidate.estimate();
+  const rating::EloEstimate estimate = candidate.estimate();
   return estimate.elo < kMuchWeakerElo &&
          estimate.elo_interval95.high < kSurelyWeakerElo;
 }
@@ -76,9 +76,9 @@ absl::StatusOr<bool> Rollbacks::HeedGate(OpenRun& run, const Notify& notify,
     return false;
   v1::Checkpoint best;
   best.set_model(run.gate->best()->bytes);
-  SPAR_ASSIGN_OR_RETURN(const Model model, ParseModel(best.model()));
+  SPAR_ASSIGN_OR_RETURN(const net::Model model, net::ParseModel(best.model()));
   // The first lessons may make a network play worse than at random.
-  if (model.origin == Model::kUntrained) return false;
+  if (model.origin == net::Model::kUntrained) return false;
 
   const GameTotals totals = run.ingester->totals();
   v1::Setback& setback = run.setbacks.emplace_back();
@@ -101,4 +101,4 @@ absl::StatusOr<bool> Rollbacks::HeedGate(OpenRun& run, const Notify& notify,
   return true;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

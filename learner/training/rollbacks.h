@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "learner/notify.h"
 
-namespace spar {
+namespace spar::learner {
 
 struct OpenRun;
 
@@ -40,6 +40,6 @@ class Rollbacks {
   bool set_back_ = false;  // Since the last promotion.
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_TRAINING_ROLLBACKS_H_

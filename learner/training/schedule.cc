@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 double PositionsPerStep(const v1::Config& config) {
@@ -96,4 +96,4 @@ int StageAt(const v1::Config& config, int64_t games) {
   return stage;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -10,7 +10,7 @@
 
 // How a run's settings change as it goes: pure functions of its counters.
 
-namespace spar {
+namespace spar::learner {
 
 // The seconds of the limit that are kept back to gate the final weights, when
 // the last match took `round_seconds` to yield its first few pairs.
@@ -46,6 +46,6 @@ bool IsFarBehind(const v1::Config& config, double spent, int64_t trainable);
 // The index in `networks` of the stage in force after so many games.
 int StageAt(const v1::Config& config, int64_t games);
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_TRAINING_SCHEDULE_H_

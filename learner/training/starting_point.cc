@@ -14,15 +14,16 @@
 #include "net/model/adapt.h"
 #include "net/model/model_file.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 // The model in the file, on this game's board.
-absl::StatusOr<Model> Transfer(const Path& path, const Game& game) {
-  SPAR_ASSIGN_OR_RETURN(Model model, LoadModel(path));
+absl::StatusOr<net::Model> Transfer(const Path& path, const Game& game) {
+  SPAR_ASSIGN_OR_RETURN(net::Model model, net::LoadModel(path));
   const auto origin = MakeGame(model.game);
   if (origin.ok() && (*origin)->encoding() == model.encoding)
-    model = AdaptModel(std::move(model), game.encoding(), game.points_input());
+    model =
+        net::AdaptModel(std::move(model), game.encoding(), game.points_input());
   model.encoding.height = game.encoding().height;
   model.encoding.width = game.encoding().width;
   if (!origin.ok() || (*origin)->family() != game.family() ||
@@ -36,13 +37,13 @@ absl::StatusOr<Model> Transfer(const Path& path, const Game& game) {
   return model;
 }
 
-absl::StatusOr<Model> FirstModel(const LearnerOptions& options,
-                                 const v1::Config& config, const Game& game,
-                                 uint64_t seed) {
+absl::StatusOr<net::Model> FirstModel(const LearnerOptions& options,
+                                      const v1::Config& config,
+                                      const Game& game, uint64_t seed) {
   if (options.from) return Transfer(*options.from, game);
   Random random(seed);
-  return NewModel(game.name(), game.encoding(),
-                  ArchitectureOf(config.networks(0)), random);
+  return net::NewModel(game.name(), game.encoding(),
+                       configs::ArchitectureOf(config.networks(0)), random);
 }
 
 }  // namespace
@@ -59,15 +60,15 @@ absl::StatusOr<v1::Checkpoint> LastSavedPoint(const RunFolder& folder,
   }
   SPAR_RETURN_IF_ERROR(saved.status());
   if (*saved) return **std::move(saved);
-  absl::StatusOr<Model> model;
+  absl::StatusOr<net::Model> model;
   for (const Candidate& candidate : std::views::reverse(stored)) {
-    model = LoadModel(folder.model(candidate.number));
+    model = net::LoadModel(folder.model(candidate.number));
     if (model.ok()) break;
   }
   SPAR_RETURN_IF_ERROR(model.status());
   const int64_t steps = stored.back().stored_at.steps;
   v1::Checkpoint point;
-  point.set_model(SerializeModel(*model));
+  point.set_model(net::SerializeModel(*model));
   point.mutable_progress()->set_steps(steps);
   point.mutable_progress()->set_samples(steps * config.training().batch_size());
   return point;
@@ -87,11 +88,11 @@ absl::StatusOr<v1::Checkpoint> FindStartingPoint(
                        " has lost its ledger and models/; restore either, or "
                        "start a new run with --from"));
     }
-    SPAR_ASSIGN_OR_RETURN(const Model model,
+    SPAR_ASSIGN_OR_RETURN(const net::Model model,
                           FirstModel(options, config, game, seed));
     SPAR_RETURN_IF_ERROR(
         CheckNetworkFits(config, model.architecture, options.resources));
-    start.set_model(SerializeModel(model));
+    start.set_model(net::SerializeModel(model));
     return start;
   }
 
@@ -99,7 +100,8 @@ absl::StatusOr<v1::Checkpoint> FindStartingPoint(
   const Candidate& last = stored.back();
   SPAR_ASSIGN_OR_RETURN(start,
                         LastSavedPoint(folder, config, stored, options.notify));
-  SPAR_ASSIGN_OR_RETURN(const Model resumed, ParseModel(start.model()));
+  SPAR_ASSIGN_OR_RETURN(const net::Model resumed,
+                        net::ParseModel(start.model()));
   if (resumed.encoding != game.encoding()) {
     return absl::FailedPreconditionError(absl::StrCat(
         folder.dir.string(),
@@ -112,4 +114,4 @@ absl::StatusOr<v1::Checkpoint> FindStartingPoint(
   return start;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -11,7 +11,7 @@
 #include "learner/storage/run_folder.h"
 #include "proto/storage.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 // The run's checkpoint or, if that is missing or damaged, the last stored
 // network that is whole.
@@ -26,6 +26,6 @@ absl::StatusOr<v1::Checkpoint> FindStartingPoint(
     const LearnerOptions& options, const v1::Config& config, const Game& game,
     std::span<const Candidate> stored, uint64_t seed);
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_TRAINING_STARTING_POINT_H_

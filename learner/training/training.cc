@@ -14,7 +14,7 @@
 #include "net/training/backprop/samples.h"
 #include "net/training/torch/torch_trainer.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 constexpr int kProbes = 32;
@@ -23,10 +23,10 @@ constexpr int64_t kStepsInMeanLosses = 50;
 // network which knows nothing if that is more.
 constexpr float kLeap = 3;
 
-TrainerOptions OptionsFor(const v1::TrainingConfig& training,
-                          const TrainingResources& resources) {
+net::TrainerOptions OptionsFor(const v1::TrainingConfig& training,
+                               const TrainingResources& resources) {
   const v1::LossWeights& weights = training.loss_weights();
-  TrainerOptions options;
+  net::TrainerOptions options;
   options.weights = {.policy = weights.policy(),
                      .reply = weights.reply(),
                      .value = weights.value(),
@@ -39,18 +39,18 @@ TrainerOptions OptionsFor(const v1::TrainingConfig& training,
   return options;
 }
 
-float IgnorantLoss(const Encoding& encoding, const Losses& weights) {
+float IgnorantLoss(const Encoding& encoding, const net::Losses& weights) {
   const auto among = [](int choices) {
     return std::log(std::max<float>(choices, 1));
   };
-  return TotalLoss({.policy = among(encoding.policy_size()),
-                    .reply = among(encoding.policy_size()),
-                    .value = among(encoding.outcomes),
-                    .ownership = among(2)},
-                   weights);
+  return net::TotalLoss({.policy = among(encoding.policy_size()),
+                         .reply = among(encoding.policy_size()),
+                         .value = among(encoding.outcomes),
+                         .ownership = among(2)},
+                        weights);
 }
 
-void Blend(const Losses& latest, float share, v1::MeanLosses& mean) {
+void Blend(const net::Losses& latest, float share, v1::MeanLosses& mean) {
   mean.set_policy(std::lerp(mean.policy(), latest.policy, share));
   mean.set_reply(std::lerp(mean.reply(), latest.reply, share));
   mean.set_value(std::lerp(mean.value(), latest.value, share));
@@ -60,13 +60,13 @@ void Blend(const Losses& latest, float share, v1::MeanLosses& mean) {
 
 // Weights on their way to infinity overflow in the actors' hands while the loss
 // is still finite. Sound ones are nowhere near the limit of half precision.
-absl::Status CheckWeights(const Model& model) {
+absl::Status CheckWeights(const net::Model& model) {
   constexpr float kLargestHalf = 65504;
-  SPAR_RETURN_IF_ERROR(CheckModel(model));
+  SPAR_RETURN_IF_ERROR(net::CheckModel(model));
   const auto is_huge = [](float x) { return std::abs(x) > kLargestHalf; };
-  for (const TensorSpec& spec :
-       TensorSpecs(model.architecture, model.encoding)) {
-    if (spec.kind != TensorSpec::Kind::kVariance &&
+  for (const net::TensorSpec& spec :
+       net::TensorSpecs(model.architecture, model.encoding)) {
+    if (spec.kind != net::TensorSpec::Kind::kVariance &&
         std::ranges::any_of(model.tensors.at(spec.name).values, is_huge)) {
       return absl::OutOfRangeError(absl::StrCat(
           "tensor ", spec.name, " has a value beyond ", kLargestHalf));
@@ -95,7 +95,8 @@ absl::StatusOr<std::unique_ptr<Training>> Training::Resume(
 }
 
 absl::Status Training::Load(const v1::Checkpoint& checkpoint) {
-  SPAR_ASSIGN_OR_RETURN(const Model model, ParseModel(checkpoint.model()));
+  SPAR_ASSIGN_OR_RETURN(const net::Model model,
+                        net::ParseModel(checkpoint.model()));
   SPAR_RETURN_IF_ERROR(Adopt(model));
   has_stepped_ = false;
   return checkpoint.trainer().empty() ? absl::OkStatus()
@@ -112,8 +113,8 @@ absl::Status Training::RollBack(const v1::Checkpoint& checkpoint) {
   return absl::OkStatus();
 }
 
-absl::Status Training::Adopt(const Model& model) {
-  SPAR_ASSIGN_OR_RETURN(trainer_, MakeTorchTrainer(model, options_));
+absl::Status Training::Adopt(const net::Model& model) {
+  SPAR_ASSIGN_OR_RETURN(trainer_, net::MakeTorchTrainer(model, options_));
   under_way_.clear();
   architecture_ = model.architecture;
   ignorant_loss_ = IgnorantLoss(model.encoding, options_.weights);
@@ -142,7 +143,7 @@ absl::Status Training::Step(const ReplayWindow& window, int64_t trainable,
                             double budget_used) {
   const v1::TrainingConfig& settings = config_.training();
   const v1::TrainingProgress before = progress();
-  const StepOptions options{
+  const net::StepOptions options{
       .learning_rate =
           rate_share_ * LearningRate(settings, before, budget_used),
       .average_rate = AverageRate(settings, before.steps())};
@@ -165,7 +166,7 @@ absl::Status Training::CollectAllBut(int steps) {
   while (std::ssize(under_way_) > steps) {
     const float share = 1.F / std::min(under_way_.front(), kStepsInMeanLosses);
     under_way_.pop_front();
-    const absl::StatusOr<Losses> losses = trainer_->Collect();
+    const absl::StatusOr<net::Losses> losses = trainer_->Collect();
     absl::Status status = losses.ok() ? CheckLosses(*losses) : losses.status();
     if (absl::IsAborted(status)) divergence_ = status;
     SPAR_RETURN_IF_ERROR(status);
@@ -175,30 +176,31 @@ absl::Status Training::CollectAllBut(int steps) {
   return absl::OkStatus();
 }
 
-absl::Status Training::CheckLosses(const Losses& losses) const {
+absl::Status Training::CheckLosses(const net::Losses& losses) const {
   const v1::MeanLosses mean = progress().losses();
-  const float usual = TotalLoss({mean.policy(), mean.reply(), mean.value(),
-                                 mean.score(), mean.ownership()},
-                                options_.weights);
-  const float loss = TotalLoss(losses, options_.weights);
+  const float usual = net::TotalLoss({mean.policy(), mean.reply(), mean.value(),
+                                      mean.score(), mean.ownership()},
+                                     options_.weights);
+  const float loss = net::TotalLoss(losses, options_.weights);
   if (usual == 0 || loss <= kLeap * std::max(usual, ignorant_loss_))
     return absl::OkStatus();
   return absl::AbortedError(
       absl::StrFormat("the loss leapt from %.3g to %.3g", usual, loss));
 }
 
-absl::Status Training::Grow(const Architecture& larger) {
-  SPAR_ASSIGN_OR_RETURN(const Model model, SoundAverage());
-  SPAR_ASSIGN_OR_RETURN(const Model grown, GrowModel(model, larger, random_));
+absl::Status Training::Grow(const net::Architecture& larger) {
+  SPAR_ASSIGN_OR_RETURN(const net::Model model, SoundAverage());
+  SPAR_ASSIGN_OR_RETURN(const net::Model grown,
+                        net::GrowModel(model, larger, random_));
   SPAR_RETURN_IF_ERROR(Adopt(grown));
   RestartWarmUp();
   return absl::OkStatus();
 }
 
-absl::StatusOr<Model> Training::SoundAverage() {
+absl::StatusOr<net::Model> Training::SoundAverage() {
   SPAR_RETURN_IF_ERROR(divergence_);
   SPAR_RETURN_IF_ERROR(CollectAllBut(0));
-  SPAR_ASSIGN_OR_RETURN(Model model, trainer_->AveragedModel());
+  SPAR_ASSIGN_OR_RETURN(net::Model model, trainer_->AveragedModel());
   const absl::Status bounds =
       has_stepped_ ? CheckWeights(model) : absl::OkStatus();
   if (bounds.ok()) return model;
@@ -207,10 +209,10 @@ absl::StatusOr<Model> Training::SoundAverage() {
   return divergence_;
 }
 
-absl::StatusOr<Model> Training::Snapshot(const ReplayWindow& window) {
-  SPAR_ASSIGN_OR_RETURN(Model model, SoundAverage());
+absl::StatusOr<net::Model> Training::Snapshot(const ReplayWindow& window) {
+  SPAR_ASSIGN_OR_RETURN(net::Model model, SoundAverage());
   if (window.positions() > 0) {
-    TrainingBatch batch = window.Sample(kProbes, random_);
+    net::TrainingBatch batch = window.Sample(kProbes, random_);
     model.probes = {.count = batch.count,
                     .points = std::move(batch.points),
                     .globals = std::move(batch.globals)};
@@ -228,4 +230,4 @@ v1::TrainingProgress Training::progress() const {
   return progress_;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -15,7 +15,7 @@
 #include "net/training/trainer.h"
 #include "proto/storage.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 // The network in training, and its schedule. For one thread at a time, except
 // that any may call progress().
@@ -36,7 +36,7 @@ class Training {
 
   // Goes on with a larger network that starts out as the averaged one. If the
   // network cannot grow to that, it stays and the result is InvalidArgument.
-  absl::Status Grow(const Architecture& larger);
+  absl::Status Grow(const net::Architecture& larger);
 
   // Whether a call has failed as the loss or the weights were out of bounds.
   // Until RollBack, there are then no snapshots.
@@ -51,32 +51,32 @@ class Training {
   void set_rate_share(float share) { rate_share_ = share; }
 
   // The averaged weights, with probe positions from the window if it has any.
-  absl::StatusOr<Model> Snapshot(const ReplayWindow& window);
+  absl::StatusOr<net::Model> Snapshot(const ReplayWindow& window);
   absl::StatusOr<std::string> SaveTrainer();
 
   // That a step keeps busy.
   int cores() const {
     return trainer_->CoresFor(config_.training().batch_size());
   }
-  const Architecture& architecture() const { return architecture_; }
+  const net::Architecture& architecture() const { return architecture_; }
   v1::TrainingProgress progress() const;
 
  private:
   Training(v1::Config config, const TrainingResources& resources,
            v1::TrainingProgress progress, uint64_t seed);
 
-  absl::Status Adopt(const Model& model);
+  absl::Status Adopt(const net::Model& model);
   absl::Status Load(const v1::Checkpoint& checkpoint);
   absl::Status CollectAllBut(int steps);
-  absl::Status CheckLosses(const Losses& losses) const;
-  absl::StatusOr<Model> SoundAverage();
+  absl::Status CheckLosses(const net::Losses& losses) const;
+  absl::StatusOr<net::Model> SoundAverage();
   void RestartWarmUp();
 
   const v1::Config config_;
-  const TrainerOptions options_;
+  const net::TrainerOptions options_;
   Random random_;
-  Architecture architecture_;
-  std::unique_ptr<Trainer> trainer_;
+  net::Architecture architecture_;
+  std::unique_ptr<net::Trainer> trainer_;
   std::deque<int64_t> under_way_;  // Steps, by their number in the stage.
   bool has_stepped_ = false;       // Since the weights were loaded.
   absl::Status divergence_;
@@ -87,6 +87,6 @@ class Training {
   v1::TrainingProgress progress_ ABSL_GUARDED_BY(mutex_);
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_TRAINING_TRAINING_H_

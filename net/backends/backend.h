@@ -9,7 +9,7 @@
 #include "base/encoding.h"
 #include "base/status.h"
 
-namespace spar {
+namespace spar::net {
 
 // A batch of positions, laid end to end in each span.
 struct Inputs {
@@ -73,6 +73,6 @@ class Network {
   }
 };
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_BACKENDS_BACKEND_H_

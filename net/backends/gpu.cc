@@ -5,7 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 constexpr std::string_view kGpuFailurePayload = "spar/gpu-failure";
@@ -44,4 +44,4 @@ bool IsGpuFailure(const absl::Status& status) {
   return status.GetPayload(kGpuFailurePayload).has_value();
 }
 
-}  // namespace spar
+}  // namespace spar::net

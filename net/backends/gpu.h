@@ -8,7 +8,7 @@
 
 #include "absl/status/statusor.h"
 
-namespace spar {
+namespace spar::net {
 
 struct Gpu {
   int index = 0;
@@ -28,6 +28,6 @@ absl::StatusOr<std::optional<int>> GpuIndexOf(std::string_view device,
 absl::Status GpuFailure(std::string_view message);
 bool IsGpuFailure(const absl::Status& status);
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_BACKENDS_GPU_H_

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 void ResizeGlobals(Model& model, int globals) {
@@ -80,4 +80,4 @@ Model AdaptModel(Model model, const Encoding& board,
   return model;
 }
 
-}  // namespace spar
+}  // namespace spar::net

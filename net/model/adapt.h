@@ -6,7 +6,7 @@
 #include "base/encoding.h"
 #include "net/model/model.h"
 
-namespace spar {
+namespace spar::net {
 
 // The model's weights, made fit for a related game. Its encoding keeps its own
 // height and width, and a model that fits already is unchanged.
@@ -25,6 +25,6 @@ Model AdaptModel(Model model, const Encoding& board,
 // board, and on that its outputs stay the same.
 void PoolAsOnOwnBoard(Model& model);
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_MODEL_ADAPT_H_

@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 constexpr int kMaxBlocks = 64;
@@ -150,4 +150,4 @@ int64_t ActivationBytes(const Architecture& architecture,
          (trunk + heads + kInputsAndTargets);
 }
 
-}  // namespace spar
+}  // namespace spar::net

@@ -8,7 +8,7 @@
 #include "absl/status/status.h"
 #include "base/encoding.h"
 
-namespace spar {
+namespace spar::net {
 
 // The sizes of a pre-activation residual network, whose layers are KataGo's:
 //
@@ -85,6 +85,6 @@ int64_t ActivationBytes(const Architecture& architecture,
 // copies of the weights. Winograd's spectra are up to 13 times their kernels.
 inline constexpr int kWeightCopiesToPlay = 18;
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_MODEL_ARCHITECTURE_H_

@@ -12,7 +12,7 @@
 
 #include "base/status.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 using OpenFile = std::unique_ptr<FILE, int (*)(FILE*)>;
@@ -106,4 +106,4 @@ absl::StatusOr<std::unique_ptr<ByteSource>> ByteSource::Open(const Path& path) {
   return std::make_unique<PipeSource>(std::move(file));
 }
 
-}  // namespace spar
+}  // namespace spar::net

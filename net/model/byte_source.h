@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 #include "base/files.h"
 
-namespace spar {
+namespace spar::net {
 
 // The contents of a file, of which only those parts are read that are wanted.
 class ByteSource {
@@ -28,6 +28,6 @@ class ByteSource {
   virtual absl::Status Read(uint64_t offset, std::span<char> room) = 0;
 };
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_MODEL_BYTE_SOURCE_H_

@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 absl::Status CheckGrowth(const Architecture& from, const Architecture& to) {
@@ -81,4 +81,4 @@ absl::StatusOr<Model> GrowModel(const Model& model, const Architecture& larger,
   return grown;
 }
 
-}  // namespace spar
+}  // namespace spar::net

@@ -6,7 +6,7 @@
 #include "net/model/architecture.h"
 #include "net/model/model.h"
 
-namespace spar {
+namespace spar::net {
 
 // A larger network that computes the same function. Its new units have random
 // inputs and feed nothing old, until training finds a use for them. No size may
@@ -14,6 +14,6 @@ namespace spar {
 absl::StatusOr<Model> GrowModel(const Model& model, const Architecture& larger,
                                 Random& random);
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_MODEL_GROW_H_

@@ -11,7 +11,7 @@
 #include "base/status.h"
 #include "net/model/tensor_checks.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 constexpr int kMaxSide = 19;
@@ -117,4 +117,4 @@ absl::Status CheckModel(const Model& model) {
   return CheckProbes(model.probes, model.encoding);
 }
 
-}  // namespace spar
+}  // namespace spar::net

@@ -12,7 +12,7 @@
 #include "base/random.h"
 #include "net/model/architecture.h"
 
-namespace spar {
+namespace spar::net {
 
 struct Tensor {
   std::vector<int64_t> shape;
@@ -56,6 +56,6 @@ absl::Status CheckEncoding(const Encoding& encoding);
 // Whether the tensors are those of the architecture, with finite values.
 absl::Status CheckModel(const Model& model);
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_MODEL_MODEL_H_

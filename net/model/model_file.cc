@@ -19,7 +19,7 @@
 #include "net/model/safetensors_header.h"
 #include "net/model/tensor_checks.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 constexpr FileFormat kFormat = {.name = "spar-model", .version = 1};
@@ -218,4 +218,4 @@ absl::Status SaveModel(const Model& model, const Path& path) {
   return WriteOutputFile(path, FileKind::kModel, bytes);
 }
 
-}  // namespace spar
+}  // namespace spar::net

@@ -9,7 +9,7 @@
 #include "base/files.h"
 #include "net/model/model.h"
 
-namespace spar {
+namespace spar::net {
 
 inline constexpr int64_t kMaxModelBytes = int64_t{1} << 30;
 
@@ -25,6 +25,6 @@ absl::StatusOr<Model> LoadModel(const Path& path);
 // Writes as WriteOutputFile does. Refuses a model that could not be loaded.
 absl::Status SaveModel(const Model& model, const Path& path);
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_MODEL_MODEL_FILE_H_

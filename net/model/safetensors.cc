@@ -11,7 +11,7 @@
 #include "net/model/safetensors_data.h"
 #include "net/model/safetensors_header.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 using Json = nlohmann::json;
@@ -78,4 +78,4 @@ absl::StatusOr<Safetensors> ParseSafetensors(std::string_view bytes,
   return contents;
 }
 
-}  // namespace spar
+}  // namespace spar::net

@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 #include "net/model/model.h"
 
-namespace spar {
+namespace spar::net {
 
 // Named float32 tensors and strings, as a .safetensors file holds them.
 struct Safetensors {
@@ -35,6 +35,6 @@ std::string SerializeSafetensors(const Safetensors& contents,
 absl::StatusOr<Safetensors> ParseSafetensors(std::string_view bytes,
                                              const FileFormat& format);
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_MODEL_SAFETENSORS_H_

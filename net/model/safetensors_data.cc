@@ -7,7 +7,7 @@
 
 #include "base/status.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
@@ -69,4 +69,4 @@ absl::StatusOr<std::map<std::string, Tensor, std::less<>>> ReadTensors(
   return tensors;
 }
 
-}  // namespace spar
+}  // namespace spar::net

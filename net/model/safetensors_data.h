@@ -17,7 +17,7 @@
 #include "net/model/model.h"
 #include "net/model/safetensors_header.h"
 
-namespace spar {
+namespace spar::net {
 
 // The checksum of docs/model-file.md. It covers the contents and not their
 // layout, so that it survives a rewrite by another safetensors library.
@@ -68,6 +68,6 @@ absl::Status ScanTensors(
 absl::StatusOr<std::map<std::string, Tensor, std::less<>>> ReadTensors(
     ByteSource& source, const SafetensorsHeader& header);
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_MODEL_SAFETENSORS_DATA_H_

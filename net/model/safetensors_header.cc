@@ -13,7 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 using nlohmann::json;
@@ -196,4 +196,4 @@ std::string PrintableName(std::string_view name) {
                       name.size() > kMostBytes ? "..." : "");
 }
 
-}  // namespace spar
+}  // namespace spar::net

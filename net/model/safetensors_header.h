@@ -12,7 +12,7 @@
 #include "net/model/byte_source.h"
 #include "net/model/safetensors.h"
 
-namespace spar {
+namespace spar::net {
 
 // Where a tensor's values lie, in bytes from the start of the file.
 struct TensorPlace {
@@ -37,6 +37,6 @@ absl::StatusOr<SafetensorsHeader> ReadSafetensorsHeader(
 // A name from a file, made short and printable for an error.
 std::string PrintableName(std::string_view name);
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_MODEL_SAFETENSORS_HEADER_H_

@@ -10,7 +10,7 @@
 #include "base/status.h"
 #include "net/model/architecture.h"
 
-namespace spar {
+namespace spar::net {
 
 // What is asked both of a model in memory and of a file before it is loaded.
 
@@ -50,6 +50,6 @@ inline absl::Status CheckValues(const TensorSpec& spec,
   return absl::OkStatus();
 }
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_MODEL_TENSOR_CHECKS_H_

@@ -10,7 +10,7 @@
 #include "base/status.h"
 #include "net/model/model.h"
 
-namespace spar {
+namespace spar::net {
 
 // Positions and their targets, laid end to end, for the side to move.
 struct TrainingBatch {
@@ -86,6 +86,6 @@ class Trainer {
   virtual absl::Status Restore(std::string_view saved) = 0;
 };
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_TRAINING_TRAINER_H_

@@ -13,7 +13,7 @@
 #include "tests/support/scripted_learner.h"
 #include "tests/support/tiny_model.h"
 
-namespace spar {
+namespace spar::actor {
 namespace {
 
 using Games = std::vector<v1::GameRecord>;
@@ -169,4 +169,4 @@ TEST(Actor, ASeedRepeatsTheStartOfARunButAResumedRunPlaysNewGames) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::actor

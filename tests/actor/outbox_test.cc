@@ -7,7 +7,7 @@
 #include "gtest/gtest.h"
 #include "rapidcheck.h"
 
-namespace spar {
+namespace spar::actor {
 namespace {
 
 v1::GameRecord GameOfLength(int moves) {
@@ -57,4 +57,4 @@ TEST(Outbox, WhenFullHoldsPlayUpUntilAnAcknowledgementOrAStop) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::actor

@@ -12,7 +12,7 @@
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::configs {
 namespace {
 
 using google::protobuf::FieldDescriptor;
@@ -80,8 +80,9 @@ TEST(RunConfigForGpu, TheNetworkThatShipsForAGameCanGrowIntoIt) {
     const std::string shipped =
         game == "go11" || game == "go19" ? "go13" : game;
     Random random(1);
-    Must(GrowModel(Must(LoadModel("models/" + shipped + ".safetensors")),
-                   ArchitectureOf(config.networks(0)), random));
+    Must(net::GrowModel(
+        Must(net::LoadModel("models/" + shipped + ".safetensors")),
+        ArchitectureOf(config.networks(0)), random));
   }
   for (const char* argument : {"go5", "backgammon", "go9-gpu", "go9.txtpb"})
     EXPECT_EQ(GpuConfigFor(argument), std::nullopt) << argument;
@@ -217,4 +218,4 @@ TEST_F(RunConfig, OnResumeTheStoredConfigStandsAndTheGameIsFixed) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::configs

@@ -8,7 +8,7 @@
 #include "tests/support/scripted_learner.h"
 #include "tests/support/tiny_model.h"
 
-namespace spar {
+namespace spar::evaluator {
 namespace {
 
 using ::testing::IsEmpty;
@@ -99,4 +99,4 @@ TEST(Evaluator, SendsAVerdictThatAnotherEvaluatorDidNotLiveToSend) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::evaluator

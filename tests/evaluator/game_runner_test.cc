@@ -7,17 +7,18 @@
 #include "gtest/gtest.h"
 #include "tests/evaluator/match_fixture.h"
 
-namespace spar {
+namespace spar::evaluator {
 namespace {
 
 // Gives every game to one side, and fails if it is asked too soon.
-class PartialJudge : public Adjudicator {
+class PartialJudge : public engine::Adjudicator {
  public:
   explicit PartialJudge(float lead) : lead_(lead) {}
 
-  absl::StatusOr<Adjudication> Count(const State& state) const override {
+  absl::StatusOr<engine::Adjudication> Count(
+      const State& state) const override {
     if (state.stopped() || state.turn() == Turn::kOver)
-      return Adjudication{lead_};
+      return engine::Adjudication{lead_};
     return absl::InternalError("the game has not stopped");
   }
 
@@ -78,7 +79,7 @@ TEST_F(Match, ANetworkJudgesItsOwnGamesUnlessItIsToldNotTo) {
 TEST_F(Match, OurOwnPlayersPlayTheCleanUp) {
   go_ = Must(MakeGame("go5,scoring=territory"));
   const PartialJudge judge(99);
-  const auto random = NewRandomPlayer(*go_);
+  const auto random = engine::NewRandomPlayer(*go_);
   const Transcript game =
       Must(Play(*go_, *Searcher(2), *random, 1, {.adjudicator = &judge}))
           .at(0)
@@ -111,22 +112,23 @@ TEST_F(Match, PairsTakeTheOpeningsInTurn) {
 }
 
 TEST_F(Match, AMoveThatOverrunsTheClockForfeits) {
-  const auto dawdler = NewInstantPlayer(
+  const auto dawdler = engine::NewInstantPlayer(
       "dawdler", [](const State&, Random&, const std::stop_token&) {
         absl::SleepFor(absl::Milliseconds(2));
         return Move{25};
       });
-  const MatchOptions options = {.clock = MatchClock{absl::Milliseconds(1)}};
+  const MatchOptions options = {.clock =
+                                    engine::MatchClock{absl::Milliseconds(1)}};
   const GameReport game =
       Must(Play(*go_, *dawdler, *random_, 1, options)).at(0).games[0];
   EXPECT_EQ(game.transcript.moves.size(), 2);
   EXPECT_TRUE(game.transcript.forfeited);
-  EXPECT_EQ(game.forfeit_reason, ForfeitReason::kTime);
+  EXPECT_EQ(game.forfeit_reason, engine::ForfeitReason::kTime);
   EXPECT_EQ(game.half_points, 0);
 }
 
 TEST_F(Match, OpeningsThatTransposeBeginTheSameGame) {
-  const auto passer = NewInstantPlayer(
+  const auto passer = engine::NewInstantPlayer(
       "passer",
       [](const State&, Random&, const std::stop_token&) { return Move{25}; });
   const std::vector<Opening> openings = {
@@ -145,4 +147,4 @@ TEST_F(Match, EarlyResignationsAreNotTheSameGame) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::evaluator

@@ -15,12 +15,13 @@
 #include "tests/search/fake_network.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::evaluator {
 
 using Pairs = std::map<int64_t, PairReport>;
 
-inline absl::StatusOr<Pairs> Play(const Game& game, const Player& player,
-                                  const Player& opponent, int64_t count,
+inline absl::StatusOr<Pairs> Play(const Game& game,
+                                  const engine::Player& player,
+                                  const engine::Player& opponent, int64_t count,
                                   const MatchOptions& options = {}) {
   Pairs pairs;
   int64_t next = 0;
@@ -34,7 +35,7 @@ inline absl::StatusOr<Pairs> Play(const Game& game, const Player& player,
 }
 
 // Notes the size of its largest batch, and fails if it is told to.
-class WatchedNetwork : public FakeNetwork {
+class WatchedNetwork : public search::FakeNetwork {
  public:
   struct Watch {
     int largest_batch = 0;
@@ -43,13 +44,14 @@ class WatchedNetwork : public FakeNetwork {
 
   explicit WatchedNetwork(Watch& watch) : watch_(watch) {}
 
-  std::unique_ptr<Backend> NewBackend() const override {
+  std::unique_ptr<net::Backend> NewBackend() const override {
     return std::make_unique<WatchedNetwork>(watch_);
   }
-  absl::Status Submit(const Inputs& inputs, const Outputs& outputs) override {
+  absl::Status Submit(const net::Inputs& inputs,
+                      const net::Outputs& outputs) override {
     if (!watch_.result.ok()) return watch_.result;
     watch_.largest_batch = std::max(watch_.largest_batch, inputs.count);
-    return FakeNetwork::Submit(inputs, outputs);
+    return search::FakeNetwork::Submit(inputs, outputs);
   }
 
  private:
@@ -59,27 +61,28 @@ class WatchedNetwork : public FakeNetwork {
 class Match : public testing::Test {
  protected:
   // Its opinions depend on the position, and on the symmetry it is shown in.
-  std::unique_ptr<Player> Searcher(int visits) {
-    const auto opinion = [](const Inputs& inputs, const Outputs& outputs) {
+  std::unique_ptr<engine::Player> Searcher(int visits) {
+    const auto opinion = [](const net::Inputs& inputs,
+                            const net::Outputs& outputs) {
       uint64_t hash = 0;
       for (const PointBits bits : inputs.points) hash = Scramble(hash + bits);
       Random random(hash);
       for (float& logit : outputs.policy) logit = random.Normal();
       outputs.outcomes[0] = random.Normal();
     };
-    return NewNetworkPlayer("searcher", go_,
-                            std::make_shared<FakeNetwork>(opinion),
-                            {.visits = visits});
+    return engine::NewNetworkPlayer(
+        "searcher", go_, std::make_shared<search::FakeNetwork>(opinion),
+        {.visits = visits});
   }
 
-  std::unique_ptr<Player> Gtp(const std::string& command) {
-    return Must(NewGtpPlayer("peer", *go_, command, absl::Minutes(2)));
+  std::unique_ptr<engine::Player> Gtp(const std::string& command) {
+    return Must(engine::NewGtpPlayer("peer", *go_, command, absl::Minutes(2)));
   }
 
   std::shared_ptr<const Game> go_ = Must(MakeGame("go5"));
-  std::unique_ptr<Player> random_ = NewRandomPlayer(*go_);
+  std::unique_ptr<engine::Player> random_ = engine::NewRandomPlayer(*go_);
 };
 
-}  // namespace spar
+}  // namespace spar::evaluator
 
 #endif  // SPAR_TESTS_EVALUATOR_MATCH_FIXTURE_H_

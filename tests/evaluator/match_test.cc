@@ -18,7 +18,7 @@
 #include "tests/search/toy_game.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::evaluator {
 namespace {
 
 using ::testing::ElementsAre;
@@ -69,9 +69,10 @@ TEST_F(Match, ASeedFixesTheGamesWhateverTheThreads) {
 }
 
 TEST_F(Match, PerfectPlayWinsFromTheWinningSideOnly) {
-  const auto game = TakeAway(5);
-  const auto perfect = NewNetworkPlayer(
-      "perfect", game, std::make_shared<FakeNetwork>(), {.visits = 500});
+  const auto game = search::TakeAway(5);
+  const auto perfect = engine::NewNetworkPlayer(
+      "perfect", game, std::make_shared<search::FakeNetwork>(),
+      {.visits = 500});
   for (const auto& [number, pair] : Must(Play(*game, *perfect, *perfect, 3))) {
     EXPECT_EQ(pair.games[0].half_points, 2);
     EXPECT_EQ(pair.games[1].half_points, 0);
@@ -79,11 +80,11 @@ TEST_F(Match, PerfectPlayWinsFromTheWinningSideOnly) {
 }
 
 TEST_F(Match, DiceFollowTheirChancesAndAreTheSameInBothLegs) {
-  const ToyGame game(
+  const search::ToyGame game(
       {{.turn = Turn::kChance, .next = {1, 2}, .chances = {0.8F, 0.2F}},
        {.first_wins = 1},
        {.first_wins = 0.5F}});
-  const auto player = NewRandomPlayer(game);
+  const auto player = engine::NewRandomPlayer(game);
   const MatchTally tally = TallyOf(Must(Play(game, *player, *player, 1000)));
   EXPECT_THAT(tally.pairs, ElementsAre(0, 0, 1000, 0, 0));
   EXPECT_NEAR(static_cast<double>(tally.wins()), 800, 40);
@@ -92,7 +93,7 @@ TEST_F(Match, DiceFollowTheirChancesAndAreTheSameInBothLegs) {
 
 TEST_F(Match, GamesShareTheirBatches) {
   WatchedNetwork::Watch watch;
-  const auto player = NewNetworkPlayer(
+  const auto player = engine::NewNetworkPlayer(
       "watched", go_, std::make_shared<WatchedNetwork>(watch), {.visits = 8});
   Must(Play(*go_, *player, *random_, 8, {.parallel_games = 12}));
   EXPECT_EQ(watch.largest_batch, 12);
@@ -100,7 +101,7 @@ TEST_F(Match, GamesShareTheirBatches) {
 
 TEST_F(Match, ABackEndsErrorEndsTheMatch) {
   WatchedNetwork::Watch watch = {.result = absl::InternalError("no device")};
-  const auto player = NewNetworkPlayer(
+  const auto player = engine::NewNetworkPlayer(
       "watched", go_, std::make_shared<WatchedNetwork>(watch), {});
   EXPECT_EQ(ErrorOf(Play(*go_, *player, *random_, 1000, {.threads = 2})),
             "no device");
@@ -130,18 +131,19 @@ TEST_F(Match, AForfeitIsALossAndIsCountedApart) {
 
 TEST_F(Match, GamesWithAClockDoNotShareAThread) {
   WatchedNetwork::Watch watch;
-  const auto player = NewNetworkPlayer(
+  const auto player = engine::NewNetworkPlayer(
       "watched", go_, std::make_shared<WatchedNetwork>(watch), {.visits = 8});
-  Must(Play(*go_, *player, *random_, 4, {.clock = MatchClock{absl::Hours(1)}}));
+  Must(Play(*go_, *player, *random_, 4,
+            {.clock = engine::MatchClock{absl::Hours(1)}}));
   EXPECT_EQ(watch.largest_batch, 1);
 }
 
 TEST_F(Match, APlayersBatchesServeAllItsOpponents) {
   WatchedNetwork::Watch watch;
-  const auto watched = NewNetworkPlayer(
+  const auto watched = engine::NewNetworkPlayer(
       "watched", go_, std::make_shared<WatchedNetwork>(watch), {.visits = 8});
-  const std::vector<const Player*> players = {watched.get(), random_.get(),
-                                              random_.get(), random_.get()};
+  const std::vector<const engine::Player*> players = {
+      watched.get(), random_.get(), random_.get(), random_.get()};
   int opponent = 0;
   std::set<uint64_t> games;
   const TournamentCallbacks callbacks = {
@@ -162,10 +164,10 @@ TEST_F(Match, GnuGoBeatsRandomPlayOverTheBoard) {
       Gtp("/usr/games/gnugo --mode gtp --chinese-rules --positional-superko "
           "--capture-all-dead --never-resign --level 1 --seed 1");
   const MatchTally tally =
-      TallyOf(Must(Play(*go_, *gnugo, *NewRandomPlayer(*go_), 2)));
+      TallyOf(Must(Play(*go_, *gnugo, *engine::NewRandomPlayer(*go_), 2)));
   EXPECT_THAT(tally.games, ElementsAre(0, 0, 4));
   EXPECT_EQ(tally.forfeits, 0);
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::evaluator

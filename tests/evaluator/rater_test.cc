@@ -16,7 +16,7 @@
 #include "tests/support/scripted_learner.h"
 #include "tests/support/tiny_model.h"
 
-namespace spar {
+namespace spar::evaluator {
 namespace {
 
 // Hands out one bout against each of `anchors`, where an empty name stands for
@@ -97,11 +97,13 @@ struct BoutLearner : ScriptedLearner {
     return script.string();
   }
 
-  void Allow(const std::string& name, const std::string& command,
-             const std::shared_ptr<const Adjudicator>& judge = nullptr) {
+  void Allow(
+      const std::string& name, const std::string& command,
+      const std::shared_ptr<const engine::Adjudicator>& judge = nullptr) {
     options.anchors[name] = [=](const std::shared_ptr<const Game>& game) {
-      return Anchor{Must(NewGtpPlayer(name, *game, command, absl::Minutes(5))),
-                    judge};
+      return Anchor{
+          Must(engine::NewGtpPlayer(name, *game, command, absl::Minutes(5))),
+          judge};
     };
   }
 
@@ -164,7 +166,7 @@ TEST(Rater, SaysWhoPlaysAnAnchorAgainAfterEachOfItsBouts) {
   BoutLearner learner;
   learner.options.anchors["fickle"] =
       [](const std::shared_ptr<const Game>& game) {
-        return Anchor{.player = NewRandomPlayer(*game),
+        return Anchor{.player = engine::NewRandomPlayer(*game),
                       .identity = [count = std::make_shared<int>()] {
                         return absl::StrCat(++*count);
                       }};
@@ -176,9 +178,10 @@ TEST(Rater, SaysWhoPlaysAnAnchorAgainAfterEachOfItsBouts) {
 }
 
 TEST(Rater, AnAnchorsGamesAreCountedByItsJudgeAndNotByItsOpponent) {
-  struct EvenJudge : Adjudicator {
-    absl::StatusOr<Adjudication> Count(const State& /*state*/) const override {
-      return Adjudication{};
+  struct EvenJudge : engine::Adjudicator {
+    absl::StatusOr<engine::Adjudication> Count(
+        const State& /*state*/) const override {
+      return engine::Adjudication{};
     }
   };
   BoutLearner learner;
@@ -282,4 +285,4 @@ TEST(Rater, ALearnerFromBeforeRatingGamesStillGetsItsMatchesPlayed) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::evaluator

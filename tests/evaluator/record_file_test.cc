@@ -11,7 +11,7 @@
 #include "gtest/gtest.h"
 #include "tests/support/scratch_folder.h"
 
-namespace spar {
+namespace spar::evaluator {
 namespace {
 
 using ::testing::HasSubstr;
@@ -20,7 +20,7 @@ class RecordFileTest : public testing::TestWithParam<const char*> {
  protected:
   // Two pairs of short games, the last of which is forfeited.
   RecordFileTest() {
-    const auto player = NewRandomPlayer(*game_);
+    const auto player = engine::NewRandomPlayer(*game_);
     int64_t next = 0;
     const MatchCallbacks callbacks = {
         [&] { return next < 2 ? std::optional(next++) : std::nullopt; },
@@ -34,7 +34,7 @@ class RecordFileTest : public testing::TestWithParam<const char*> {
     last.transcript.conceded_by = Turn::kFirst;
     last.transcript.forfeited = true;
     last.forfeit_cause = "it said \"] seed=1 lines=2\"\n";
-    last.forfeit_reason = ForfeitReason::kNoise;
+    last.forfeit_reason = engine::ForfeitReason::kNoise;
     last.luck = 1.0 / 3;
     whole_ = Complete("");
   }
@@ -91,7 +91,7 @@ TEST_P(RecordFileTest, GivesBackItsSeedAndItsResults) {
   EXPECT_EQ(got.rounds, 1);
   EXPECT_EQ(got.fingerprint, given.fingerprint);
   EXPECT_TRUE(got.transcript.forfeited);
-  EXPECT_EQ(got.forfeit_reason, ForfeitReason::kNoise);
+  EXPECT_EQ(got.forfeit_reason, engine::ForfeitReason::kNoise);
 }
 
 TEST_P(RecordFileTest, ResumesFromATearAtAnyByte) {
@@ -142,4 +142,4 @@ TEST_P(RecordFileTest, ServesOneMatchAtATime) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::evaluator

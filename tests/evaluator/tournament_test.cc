@@ -8,7 +8,7 @@
 #include "gtest/gtest.h"
 #include "rapidcheck.h"
 
-namespace spar {
+namespace spar::evaluator {
 namespace {
 
 using ::testing::ElementsAre;
@@ -70,7 +70,8 @@ TEST(Tournament, PairsAheadOfTheirTurnAreKeptButSwayNoTest) {
     EXPECT_EQ(tournament.Add(MadeUpPair({.number = 0})).size(), 1);
     EXPECT_EQ(tournament.Add(MadeUpPair({.number = 2})).size(), 0);
     EXPECT_EQ(tournament.Adjourn().size(), 1);
-    EXPECT_EQ(Total(tournament.standings()[0].all.pairs), tested ? 1 : 2);
+    EXPECT_EQ(rating::Total(tournament.standings()[0].all.pairs),
+              tested ? 1 : 2);
   }
 }
 
@@ -81,7 +82,7 @@ TEST(Tournament, RestoredPairsAreNeitherPlayedNorRecordedAgain) {
   EXPECT_THAT(AllPairsOf(tournament),
               ElementsAre(PairId{.number = 1}, PairId{.number = 3}));
   EXPECT_EQ(tournament.Add(MadeUpPair({.number = 1})).size(), 1);
-  EXPECT_EQ(Total(tournament.standings()[0].all.pairs), 3);
+  EXPECT_EQ(rating::Total(tournament.standings()[0].all.pairs), 3);
 }
 
 TEST(Tournament, RepeatedPairsAreCountedButAreNoEvidence) {
@@ -98,7 +99,7 @@ TEST(Tournament, RepeatedPairsAreCountedButAreNoEvidence) {
   EXPECT_EQ(standing.all.wins(), 104);
   EXPECT_EQ(standing.repeats, 100);
   EXPECT_THAT(standing.evidence.pairs, ElementsAre(0, 0, 0, 0, 2));
-  EXPECT_EQ(kQuickTest.Verdict(standing), SprtVerdict::kUndecided);
+  EXPECT_EQ(kQuickTest.Verdict(standing), rating::SprtVerdict::kUndecided);
   EXPECT_TRUE(standing.only_repeats);
   EXPECT_TRUE(standing.RepeatsMatter());
 }
@@ -109,7 +110,7 @@ TEST(Tournament, APairWithAForfeitIsNeverARepeat) {
     PairReport pair = MadeUpPair({});
     pair.games[leg].transcript.forfeited = true;
     for (; pair.number < 10; ++pair.number) tournament.Add(pair);
-    EXPECT_EQ(Total(tournament.standings()[0].evidence.pairs), 10);
+    EXPECT_EQ(rating::Total(tournament.standings()[0].evidence.pairs), 10);
     EXPECT_FALSE(tournament.standings()[0].RepeatsMatter());
   }
 }
@@ -130,10 +131,10 @@ TEST(Standing, ATestOnPointsSeesGammonsAndATestOnWinsDoesNot) {
   for (int i = 0; i < 100; ++i) standing.Add(pair, /*repeated=*/false);
   EXPECT_EQ(standing.leads[7], 100);
   MatchTest test = {{.elo0 = 0, .elo1 = 50}};
-  EXPECT_EQ(test.Verdict(standing), SprtVerdict::kFail);
+  EXPECT_EQ(test.Verdict(standing), rating::SprtVerdict::kFail);
   test.on = MatchTest::On::kPoints;
-  EXPECT_EQ(test.Verdict(standing), SprtVerdict::kPass);
+  EXPECT_EQ(test.Verdict(standing), rating::SprtVerdict::kPass);
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::evaluator

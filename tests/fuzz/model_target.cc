@@ -12,10 +12,10 @@ namespace spar::fuzz {
 namespace {
 
 bool TryModelFile(std::string_view bytes) {
-  const absl::StatusOr<Model> model = ParseModel(bytes);
+  const absl::StatusOr<net::Model> model = net::ParseModel(bytes);
   if (!Accepted(model)) return false;
-  Must(CheckModel(*model));
-  Require(Must(ParseModel(SerializeModel(*model))) == *model,
+  Must(net::CheckModel(*model));
+  Require(Must(net::ParseModel(net::SerializeModel(*model))) == *model,
           "a model is written as it was read");
   return true;
 }
@@ -28,12 +28,12 @@ std::string Mended(std::string_view text, std::string_view filler) {
   std::string file(reinterpret_cast<const char*>(&length), sizeof(length));
   file += text;
   const auto header =
-      ReadSafetensorsHeader(*ByteSource::Of(file), {"spar-model", 1});
+      net::ReadSafetensorsHeader(*net::ByteSource::Of(file), {"spar-model", 1});
   if (!header.ok() || header->file_bytes > kMostBytes) return file;
   while (!filler.empty() && file.size() < header->file_bytes) file += filler;
   file.resize(header->file_bytes);
 
-  SafetensorsChecksum checksum(header->metadata);
+  net::SafetensorsChecksum checksum(header->metadata);
   for (const auto& [name, place] : header->tensors) {
     checksum.BeginTensor(name, place.shape);
     checksum.AddData(file.substr(place.begin, place.end - place.begin));

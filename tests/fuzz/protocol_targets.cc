@@ -24,7 +24,7 @@ namespace spar::fuzz {
 namespace {
 
 // Opinions that follow from the position, but have no sense in them.
-void Whims(const Inputs& inputs, const Outputs& outputs) {
+void Whims(const net::Inputs& inputs, const net::Outputs& outputs) {
   Random random(std::reduce(inputs.points.begin(), inputs.points.end()));
   for (const std::span<float> values : {outputs.outcomes, outputs.score}) {
     for (float& value : values) value = 4 * random.Normal();
@@ -43,7 +43,7 @@ auto Ticker() {
 
 // The input must not choose the files that are read and written.
 std::string WithSafeFiles(std::string_view line, std::string_view sgf_path) {
-  std::optional<GtpRequest> request = ParseGtpRequest(line);
+  std::optional<engine::GtpRequest> request = engine::ParseGtpRequest(line);
   if (!request || request->arguments.empty() ||
       !absl::EndsWith(request->command, "sgf"))
     return std::string(line);
@@ -52,13 +52,14 @@ std::string WithSafeFiles(std::string_view line, std::string_view sgf_path) {
                       absl::StrJoin(request->arguments, " "));
 }
 
-std::string Summary(const GoGame& game) {
+std::string Summary(const engine::GoGame& game) {
   return absl::StrCat(go::FormatRules(game.rules), " ", game.plays.size(),
                       game.Replay()->Diagram());
 }
 
 void CheckGtpReply(std::string_view line, std::string_view reply) {
-  const std::optional<GtpRequest> request = ParseGtpRequest(line);
+  const std::optional<engine::GtpRequest> request =
+      engine::ParseGtpRequest(line);
   Require(request.has_value() != reply.empty(), "just commands get a reply");
   if (!request) return;
   Require((reply[0] == '=' || reply[0] == '?') &&
@@ -78,13 +79,13 @@ bool TryGtp(std::string_view input) {
   const absl::Cleanup closer = [file] { close(file); };
   Require(write(file, sgf.data(), sgf.size()) == std::ssize(sgf), "memory");
 
-  const auto engine = Must(GoEngine::Create(
+  const auto engine = Must(engine::GoEngine::Create(
       {.rules = {.size = 5}},
-      [](const Game&) { return std::make_shared<FakeNetwork>(Whims); },
+      [](const Game&) { return std::make_shared<search::FakeNetwork>(Whims); },
       {.limits = {.visits = 3}, .ponder = true, .search = {.now = Ticker()}}));
   std::ostringstream output;
   int looks = 0;
-  GtpServer server(
+  engine::GtpServer server(
       *engine, {}, [&](absl::Duration) { return ++looks > 4; }, output);
   bool any = false;
   for (bool open = true; open && !input.empty(); output.str(""), looks = 0) {
@@ -106,7 +107,8 @@ bool TryHub(std::string_view input) {
   if (!game.ok() || (*game)->family() == "go" || (*game)->for_points())
     return false;
   std::ostringstream output;
-  HubServer server(*game, FakeNetwork(Whims), {.now = Ticker()}, output);
+  engine::HubServer server(*game, search::FakeNetwork(Whims), {.now = Ticker()},
+                           output);
   while (!input.empty()) {
     Must(server.Obey(TakeLine(input)));
     for (int i = 0; i < 6 && server.busy(); ++i) Must(server.Step());
@@ -117,14 +119,14 @@ bool TryHub(std::string_view input) {
   for (std::string_view rest = output.view(); !rest.empty();) {
     const std::string_view line = TakeLine(rest);
     Require(IsUtf8Line(line), "the engine writes text: ", line);
-    moved |= Must(ParseHubMessage(line)).Has("move");
+    moved |= Must(engine::ParseHubMessage(line)).Has("move");
   }
   return moved;
 }
 
 bool TryFibs(std::string_view input) {
-  const FakeNetwork network(Whims);
-  return Accepted(GnubgServer(network, {.visits = 1}).Answer(input));
+  const search::FakeNetwork network(Whims);
+  return Accepted(engine::GnubgServer(network, {.visits = 1}).Answer(input));
 }
 
 }  // namespace spar::fuzz

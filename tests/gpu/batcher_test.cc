@@ -13,7 +13,7 @@
 #include "net/backends/torch/packed_tensors.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 constexpr Encoding kEchoBoard{.height = 1,
@@ -173,4 +173,4 @@ TEST_F(BusyBatcher, AfterAFailureNothingRunsAndEverybodyHearsOfIt) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::net

@@ -13,7 +13,7 @@
 #include "tests/gpu/on_gpu.h"
 #include "tests/net/sample_model.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 using testing::ElementsAre;
@@ -114,7 +114,7 @@ TEST_F(GpuInference, SelfPlayBuildsOneBatchWhileTheOtherIsUnderWay) {
   gpu.on_wait = [&] {
     EXPECT_TRUE(returned.WaitForNotificationWithTimeout(absl::Seconds(30)));
   };
-  SelfPlay play(game, {.parallel_games = 6}, *Load(model), 1);
+  search::SelfPlay play(game, {.parallel_games = 6}, *Load(model), 1);
   Must(play.Step());
   EXPECT_EQ(play.evaluations(), 3);
   returned.Notify();
@@ -130,14 +130,15 @@ TEST_F(GpuInference, SelfPlayGoesOnAcrossDevicesAndArchitectures) {
     return Must(LoadNetwork(model, game->encoding(),
                             {.device = device, .precision = "float32"}));
   };
-  SelfPlay play(game, {.parallel_games = 5}, *load(16, "cpu"), 1);
+  search::SelfPlay play(game, {.parallel_games = 5}, *load(16, "cpu"), 1);
   for (const auto& network : {load(16, "cuda"), load(16, "cuda"),
                               load(32, "cuda"), load(32, "cpu")}) {
     Must(play.SetNetwork(*network));
-    std::vector<PlayedGame> games;
+    std::vector<search::PlayedGame> games;
     while (games.empty()) games = Must(play.Step());
     const auto state = game->Start();
-    for (const PlayedMove& move : games[0].moves) state->Play(move.move);
+    for (const search::PlayedMove& move : games[0].moves)
+      state->Play(move.move);
     EXPECT_EQ(state->turn(), Turn::kOver);
   }
 }
@@ -188,4 +189,4 @@ TEST_F(GpuChoice, AGpuThatFailsIsNotPassedOver) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::net

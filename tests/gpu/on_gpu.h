@@ -13,7 +13,7 @@
 #include "tests/support/simulated_gpu.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::net {
 
 // As LibTorch words them.
 inline constexpr const char* kOutOfMemory =
@@ -59,6 +59,6 @@ class OnGpu : public testing::Test {
   SimulatedGpu& gpu = SimulatedGpu::Get();
 };
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_TESTS_GPU_ON_GPU_H_

@@ -11,7 +11,7 @@
 #include "tests/gpu/on_gpu.h"
 #include "tests/net/training/made_up_training.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 class GpuTraining : public OnGpu {
@@ -123,4 +123,4 @@ TEST_F(GpuTraining, AfterAFailureItsWeightsAreNeverSaved) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::net

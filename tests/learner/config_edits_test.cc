@@ -13,7 +13,7 @@
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 class EditedConfig : public testing::Test {
@@ -40,7 +40,7 @@ class EditedConfig : public testing::Test {
     };
     if (auto learner = Learner::Start(options, {}); !learner.ok())
       return learner.status();
-    return StoredConfig(folder_.config());
+    return configs::StoredConfig(folder_.config());
   }
 
   ScratchFolder scratch_;
@@ -88,19 +88,20 @@ TEST_F(EditedConfig, AnOptionHasTheLastWord) {
 }
 
 TEST_F(EditedConfig, AnEditThatCannotBeAppliedIsRefusedAndNothingChanges) {
-  const std::string before = FormatConfig(
+  const std::string before = configs::FormatConfig(
       Must(StartWith("networks { blocks: 2 }", {"gate.elo1=-20"})));
   for (const char* text :
        {"networks { blocks: 1 }", "networks { blocks: 2 } gate { elo0: 0 }"})
     EXPECT_THAT(ErrorOf(StartWith(text)),
                 testing::HasSubstr("my.txtpb has an edit that does not fit"));
-  EXPECT_EQ(FormatConfig(Must(StartWith("networks { blocks: 2 }"))), before);
+  EXPECT_EQ(configs::FormatConfig(Must(StartWith("networks { blocks: 2 }"))),
+            before);
 }
 
 TEST_F(EditedConfig, ABuiltInConfigThatDiffersLeavesTheRunAsItIs) {
   const std::string before =
-      FormatConfig(Must(StartWith("training { reuse: 5 }")));
-  EXPECT_EQ(FormatConfig(Must(Start("go3"))), before);
+      configs::FormatConfig(Must(StartWith("training { reuse: 5 }")));
+  EXPECT_EQ(configs::FormatConfig(Must(Start("go3"))), before);
 }
 
 TEST_F(EditedConfig, ARunWithNoCopyOfTheFileKeepsItsPastOptions) {
@@ -115,7 +116,7 @@ TEST_F(EditedConfig, ARunWithNoCopyOfTheFileKeepsLaterEditsOfItsOwnConfig) {
   v1::Config config = Must(StartWith("training { reuse: 5 }"));
   std::filesystem::remove(folder_.config_source());
   config.mutable_training()->set_reuse(9);
-  Must(WriteFileAtomically(folder_.config(), FormatConfig(config)));
+  Must(WriteFileAtomically(folder_.config(), configs::FormatConfig(config)));
   std::filesystem::last_write_time(
       scratch_ / "my.txtpb",
       std::chrono::file_clock::now() - std::chrono::hours(1));
@@ -136,4 +137,4 @@ TEST_F(EditedConfig, ItMayComeThroughAPipe) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::learner

@@ -19,7 +19,7 @@
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 namespace fs = std::filesystem;
@@ -49,7 +49,7 @@ class LearnerTest : public testing::Test {
   void Start() {
     learner_.reset();
     learner_ = Must(Learner::Start(options_, {}));
-    stub_ = Dial(learner_->address());
+    stub_ = rpc::Dial(learner_->address());
     caller_.set_run_id(Must(Call(&Stub::Join)).run_id());
   }
 
@@ -259,7 +259,7 @@ TEST_F(LearnerTest, ALargeModelTravelsInChunks) {
   }
   EXPECT_GT(file.size(), 4 << 20);
   EXPECT_EQ(absl::ComputeCrc32c(file), absl::crc32c_t{info.crc32c()});
-  EXPECT_EQ(Must(ParseModel(file)).architecture.channels, 256);
+  EXPECT_EQ(Must(net::ParseModel(file)).architecture.channels, 256);
   Fetch(info.id() + 1, grpc::NOT_FOUND);
 }
 
@@ -278,7 +278,8 @@ TEST_F(LearnerTest, ARestartResumesTrainingAndPassesOnNewSettings) {
   EXPECT_EQ(after.window_positions(), before.trainable_positions());
   EXPECT_EQ(Must(Call(&Stub::AwaitModel)).self_play().simulations(), 5);
   EXPECT_EQ(Must(Call(&Stub::Join)).config().training().batch_size(), 8);
-  EXPECT_EQ(Must(ParseModel(Fetch(AwaitModel().id()).at(0))).probes.count, 32);
+  EXPECT_EQ(Must(net::ParseModel(Fetch(AwaitModel().id()).at(0))).probes.count,
+            32);
 }
 
 // A loss that counts for nothing cannot leap.
@@ -293,7 +294,7 @@ TEST_F(LearnerTest, DivergedWeightsAreRolledBackAndNeverPublished) {
   TrainAWhile();
   const Path checkpoint = RunFolder{options_.dir}.checkpoint();
   const auto weights = [](const std::string& file) {
-    return Must(ParseModel(file)).tensors;
+    return Must(net::ParseModel(file)).tensors;
   };
   const auto sound = weights(Must(ReadCheckpoint(checkpoint)).value().model());
   Must(Call(&Stub::SubmitGames, Games(11, 200)));
@@ -343,12 +344,13 @@ TEST_F(LearnerTest, TrainingGoesOnPastASavedTrainerThatIsNotFinite) {
   TrainAWhile();
   const Path path = RunFolder{options_.dir}.checkpoint();
   v1::Checkpoint checkpoint = Must(ReadCheckpoint(path)).value();
-  constexpr FileFormat kFormat{"spar-trainer", 1};
-  Safetensors trainer = Must(ParseSafetensors(checkpoint.trainer(), kFormat));
+  constexpr net::FileFormat kFormat{"spar-trainer", 1};
+  net::Safetensors trainer =
+      Must(net::ParseSafetensors(checkpoint.trainer(), kFormat));
   trainer.tensors.at("weights/value.conv")
       .values.assign(trainer.tensors.at("weights/value.conv").values.size(),
                      NAN);
-  checkpoint.set_trainer(SerializeSafetensors(trainer, kFormat));
+  checkpoint.set_trainer(net::SerializeSafetensors(trainer, kFormat));
   Must(WriteCheckpoint(path, checkpoint));
   Start();
   Must(Call(&Stub::SubmitGames, Games(11, 20)));
@@ -408,13 +410,15 @@ TEST_F(LearnerTest, TheFinalWeightsAreGatedAndActorsCanBeKeptToTheBest) {
 
 TEST_F(LearnerTest, ARunCanStartFromAnotherBoardsNetwork) {
   Random random(1);
-  const Model other = NewModel("go9", Must(MakeGame("go9"))->encoding(),
-                               {.blocks = 1, .channels = 16}, random);
+  const net::Model other =
+      net::NewModel("go9", Must(MakeGame("go9"))->encoding(),
+                    {.blocks = 1, .channels = 16}, random);
   options_.from = scratch_.path() / "other.safetensors";
-  Must(SaveModel(other, *options_.from));
+  Must(net::SaveModel(other, *options_.from));
   options_.settings.emplace_back("networks[0].blocks=2");
   Start();
-  const Model best = Must(LoadModel(options_.dir / "best.safetensors"));
+  const net::Model best =
+      Must(net::LoadModel(options_.dir / "best.safetensors"));
   EXPECT_EQ(best.game, "go3");
   EXPECT_TRUE(best.tensors.at("stem.conv") == other.tensors.at("stem.conv"));
   EXPECT_EQ(learner_->Describe().blocks(), 2);
@@ -467,11 +471,12 @@ TEST_F(LearnerTest, AMuchWeakerCandidateTakesTheRunBackToTheBestAndItsGames) {
   TrainAWhile();
   GateWith(1);
   const int64_t good_positions = learner_->Describe().window_positions();
-  const auto best = Must(LoadModel(options_.dir / "best.safetensors")).tensors;
+  const auto best =
+      Must(net::LoadModel(options_.dir / "best.safetensors")).tensors;
   Must(Call(&Stub::SubmitGames, Games(11, 30)));
   TrainAWhile();
   GateWith(-1);
-  ASSERT_FALSE(Must(ParseModel(Fetch(AwaitModel().id()).at(0))).tensors ==
+  ASSERT_FALSE(Must(net::ParseModel(Fetch(AwaitModel().id()).at(0))).tensors ==
                best);
 
   TrainAWhile();
@@ -479,7 +484,7 @@ TEST_F(LearnerTest, AMuchWeakerCandidateTakesTheRunBackToTheBestAndItsGames) {
               Contains(HasSubstr(
                   "back to network 1, and not training on the 20 games")));
   for (int start = 0; start < 2; ++start) {
-    EXPECT_TRUE(Must(ParseModel(Fetch(AwaitModel().id()).at(0))).tensors ==
+    EXPECT_TRUE(Must(net::ParseModel(Fetch(AwaitModel().id()).at(0))).tensors ==
                 best);
     EXPECT_EQ(learner_->Describe().window_positions(), good_positions);
     EXPECT_EQ(learner_->Describe().games(), 30);
@@ -535,4 +540,4 @@ TEST_F(LearnerTest, ATimeLimitSpansRestartsUntilItsRunHasFinished) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::learner

@@ -6,7 +6,7 @@
 #include "learner/storage/database/recovery.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::learner {
 
 // The folder's database, as a learner has it.
 inline std::unique_ptr<RunDatabase> OpenDatabaseIn(const RunFolder& folder) {
@@ -16,6 +16,6 @@ inline std::unique_ptr<RunDatabase> OpenDatabaseIn(const RunFolder& folder) {
   return database;
 }
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_TESTS_LEARNER_OPEN_DATABASE_H_

@@ -9,7 +9,7 @@
 #include "games/game.h"
 #include "proto/record.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 // A finished game in which each policy names only the move played, and the
 // search always expected an even game.
@@ -51,6 +51,6 @@ inline v1::GameRecord RandomRecord(const Game& game, uint64_t actor,
   return record;
 }
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_TESTS_LEARNER_RECORDS_H_

@@ -10,7 +10,7 @@
 #include "learner/gating/standings.h"
 #include "learner/ratings/bout_plan.h"
 
-namespace spar {
+namespace spar::learner {
 
 // A run whose networks have known strengths. The gate's rule, the choice of
 // bouts and the fit are the real ones, and only the games are drawn by lot.
@@ -33,7 +33,8 @@ class SimulatedRun {
                            .opponent = BestNumber(candidates_)};
     while (candidate.verdict == v1::VERDICT_UNSPECIFIED) PlayRound(candidate);
     candidates_.push_back(candidate);
-    for (allowance_ += Total(candidate.pairs) * 2.0 / 3; allowance_ > 0;) {
+    for (allowance_ += rating::Total(candidate.pairs) * 2.0 / 3;
+         allowance_ > 0;) {
       const auto plan =
           PlanBout(ratings(), {.max_pairs = 1000, .anchors = {"random"}});
       if (!plan) break;
@@ -53,7 +54,7 @@ class SimulatedRun {
 
  private:
   int Game(double gap) {
-    const double score = ScoreOfElo(gap);
+    const double score = rating::ScoreOfElo(gap);
     const double draw = world_.draws * 4 * score * (1 - score);
     const double lot = random_.Uniform();
     if (lot < score - (draw / 2)) return 1;
@@ -62,7 +63,8 @@ class SimulatedRun {
 
   double Points(double gap) {
     if (world_.points_noise == 0) return (Game(gap) + Game(gap)) / 2.0;
-    return (2 * ScoreOfElo(gap)) - 1 + (world_.points_noise * random_.Normal());
+    return (2 * rating::ScoreOfElo(gap)) - 1 +
+           (world_.points_noise * random_.Normal());
   }
 
   void PlayRound(Candidate& candidate) {
@@ -92,6 +94,6 @@ class SimulatedRun {
   double allowance_ = 0;
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_TESTS_LEARNER_SIMULATED_RUN_H_

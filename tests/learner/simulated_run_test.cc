@@ -7,7 +7,7 @@
 #include "absl/strings/str_format.h"
 #include "gtest/gtest.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 constexpr int kSimulatedRuns = 800;
@@ -99,4 +99,4 @@ TEST(SimulatedRuns, OfAGameForPointsAreRatedHonestly) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::learner

@@ -9,7 +9,7 @@
 #include "net/backends/select/probing.h"
 #include "net/model/model.h"
 
-namespace spar {
+namespace spar::net {
 
 inline Encoding SampleEncoding(int height, int width) {
   return {.version = 1,
@@ -90,6 +90,6 @@ inline float Gap(const Answers& exact, const Answers& rough) {
   return gap / largest;
 }
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_TESTS_NET_SAMPLE_MODEL_H_

@@ -8,7 +8,7 @@
 #include "rating/points.h"
 #include "tests/rating/simulation.h"
 
-namespace spar {
+namespace spar::rating {
 namespace {
 
 constexpr int kMatches = 1000;
@@ -153,4 +153,4 @@ TEST(SimulatedIntervals, SuperiorityMisleadsAsOftenAsItSays) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::rating

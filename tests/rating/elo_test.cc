@@ -7,7 +7,7 @@
 #include "gtest/gtest.h"
 #include "rapidcheck/gtest.h"
 
-namespace spar {
+namespace spar::rating {
 namespace {
 
 TEST(Elo, TenToOneIsFourHundredPoints) {
@@ -88,4 +88,4 @@ TEST(Elo, ASweepIsALeadInNormalizedEloToo) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::rating

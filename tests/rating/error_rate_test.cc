@@ -8,7 +8,7 @@
 #include "rating/sprt.h"
 #include "tests/rating/simulation.h"
 
-namespace spar {
+namespace spar::rating {
 namespace {
 
 // Expects each error rate to be within `shares` of the stated one. `player_of`
@@ -119,4 +119,4 @@ TEST(SimulatedSprt, ErrsAsStatedOnPointsLessLuck) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::rating

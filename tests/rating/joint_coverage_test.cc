@@ -10,7 +10,7 @@
 #include "rating/joint_ratings.h"
 #include "tests/rating/simulation.h"
 
-namespace spar {
+namespace spar::rating {
 namespace {
 
 // Players each `step` Elo above the last. Each meets those who are one of the
@@ -103,4 +103,4 @@ TEST(SimulatedJointRatings, AChainOfThousandsKeepsItsLength) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::rating

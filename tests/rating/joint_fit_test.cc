@@ -8,7 +8,7 @@
 #include "rapidcheck/gtest.h"
 #include "rating/elo.h"
 
-namespace spar {
+namespace spar::rating {
 namespace {
 
 using ::testing::DoubleNear;
@@ -79,4 +79,4 @@ RC_GTEST_PROP(JointFit, EachPlayerIsExpectedToWinAboutWhatItWon, ()) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::rating

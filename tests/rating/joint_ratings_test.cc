@@ -7,7 +7,7 @@
 #include "rapidcheck/gtest.h"
 #include "rating/elo.h"
 
-namespace spar {
+namespace spar::rating {
 namespace {
 
 HeadToHead Met(int player, int opponent, const PairCounts& pairs) {
@@ -131,4 +131,4 @@ RC_GTEST_PROP(JointRatings, EveryViewOfAnyResultsAgrees, ()) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::rating

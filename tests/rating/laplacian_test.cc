@@ -6,7 +6,7 @@
 #include "gtest/gtest.h"
 #include "rapidcheck/gtest.h"
 
-namespace spar {
+namespace spar::rating {
 namespace {
 
 TEST(Laplacian, ACubeOfOneOhmResistorsHasItsKnownResistances) {
@@ -53,4 +53,4 @@ RC_GTEST_PROP(Laplacian, CurrentsBalanceAndTheInverseAgrees, ()) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::rating

@@ -8,7 +8,7 @@
 #include "gtest/gtest.h"
 #include "rapidcheck/gtest.h"
 
-namespace spar {
+namespace spar::rating {
 namespace {
 
 // Of two outcomes, the mean fixes the whole distribution.
@@ -53,4 +53,4 @@ RC_GTEST_PROP(Likelihood, NoDistributionExplainsTheCountsBetter, ()) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::rating

@@ -5,7 +5,7 @@
 #include "base/random.h"
 #include "gtest/gtest.h"
 
-namespace spar {
+namespace spar::rating {
 namespace {
 
 TEST(Points, TheIntervalCoversTheTruthNineteenTimesInTwenty) {
@@ -52,4 +52,4 @@ TEST(Points, AtTheCapTheSignDecides) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::rating

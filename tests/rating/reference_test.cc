@@ -10,7 +10,7 @@
 #include "tests/support/reference_table.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::rating {
 namespace {
 
 enum Column : uint8_t {
@@ -68,4 +68,4 @@ TEST(RatingReference, AgreesWithFastchessOnEveryValue) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::rating

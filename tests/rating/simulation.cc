@@ -8,7 +8,7 @@
 #include "absl/strings/str_format.h"
 #include "gtest/gtest.h"
 
-namespace spar {
+namespace spar::rating {
 namespace {
 
 // The logistic curve is written out, so that the truth owes nothing to rating/.
@@ -131,4 +131,4 @@ void ExpectRate(std::string_view what, RateRange range, int trials,
   EXPECT_LE(rate, range.most + slack(range.most)) << what;
 }
 
-}  // namespace spar
+}  // namespace spar::rating

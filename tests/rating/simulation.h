@@ -10,7 +10,7 @@
 #include "rating/points.h"
 #include "rating/sprt.h"
 
-namespace spar {
+namespace spar::rating {
 
 // A game in which only the chances of each result are modelled.
 struct ModelGame {
@@ -60,6 +60,6 @@ struct RateRange {
 void ExpectRate(std::string_view what, RateRange range, int trials,
                 const std::function<bool(Random&)>& trial);
 
-}  // namespace spar
+}  // namespace spar::rating
 
 #endif  // SPAR_TESTS_RATING_SIMULATION_H_

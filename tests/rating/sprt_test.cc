@@ -9,7 +9,7 @@
 #include "rapidcheck/gtest.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::rating {
 namespace {
 
 using ::testing::HasSubstr;
@@ -115,4 +115,4 @@ TEST(Sprt, RefusesFieldsOutOfRange) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::rating

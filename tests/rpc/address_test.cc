@@ -4,7 +4,7 @@
 #include "gtest/gtest.h"
 #include "tests/support/scratch_folder.h"
 
-namespace spar {
+namespace spar::rpc {
 namespace {
 
 using ::testing::HasSubstr;
@@ -39,4 +39,4 @@ TEST(Address, AFailingDiskIsWaitedForButAFolderIsRefused) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::rpc

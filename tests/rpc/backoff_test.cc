@@ -3,7 +3,7 @@
 #include "gtest/gtest.h"
 #include "rpc/retrying_client.h"
 
-namespace spar {
+namespace spar::rpc {
 namespace {
 
 TEST(Backoff, GrowsToItsLimitAndDiffersFromWorkerToWorker) {
@@ -22,4 +22,4 @@ TEST(Backoff, GrowsToItsLimitAndDiffersFromWorkerToWorker) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::rpc

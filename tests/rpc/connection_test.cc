@@ -9,7 +9,7 @@
 #include "tests/support/scratch_folder.h"
 #include "tests/support/scripted_learner.h"
 
-namespace spar {
+namespace spar::rpc {
 namespace {
 
 using ::testing::ElementsAre;
@@ -111,4 +111,4 @@ TEST(Connection, ADamagedOrShortDownloadIsFetchedAgain) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::rpc

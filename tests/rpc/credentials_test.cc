@@ -10,7 +10,7 @@
 #include "rpc/certificates.h"
 #include "tests/support/scratch_folder.h"
 
-namespace spar {
+namespace spar::rpc {
 namespace {
 
 namespace fs = std::filesystem;
@@ -96,4 +96,4 @@ TEST(Certificates, HoldForTenYears) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::rpc

@@ -13,7 +13,7 @@
 #include "tests/support/scripted_learner.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::rpc {
 namespace {
 
 using ::testing::HasSubstr;
@@ -94,4 +94,4 @@ TEST_F(SecuredListener, AMessageBeyondTheLimitIsRefusedForGood) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::rpc

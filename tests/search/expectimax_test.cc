@@ -11,11 +11,11 @@
 #include "tests/search/fake_network.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::search {
 namespace {
 
 // Knows nothing but that it is good to lead the race.
-void CountPips(const Inputs& inputs, const Outputs& outputs) {
+void CountPips(const net::Inputs& inputs, const net::Outputs& outputs) {
   outputs.outcomes[2] = 4 * inputs.globals[backgammon::kRaceLead];
 }
 
@@ -128,4 +128,4 @@ TEST_F(ExpectimaxTest, ARaceThatCannotBeLostIsWorthExactlyOne) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::search

@@ -9,24 +9,26 @@
 
 #include "net/backends/backend.h"
 
-namespace spar {
+namespace spar::search {
 
 // A network whose outputs are all zero, but for what `opinion` writes. That is
 // called once for each position.
-class FakeNetwork : public Network, public Backend {
+class FakeNetwork : public net::Network, public net::Backend {
  public:
-  using Opinion = std::function<void(const Inputs&, const Outputs&)>;
+  using Opinion = std::function<void(const net::Inputs&, const net::Outputs&)>;
 
-  explicit FakeNetwork(Opinion opinion = [](const Inputs&, const Outputs&) {})
+  explicit FakeNetwork(Opinion opinion = [](const net::Inputs&,
+                                            const net::Outputs&) {})
       : opinion_(std::move(opinion)) {}
 
-  std::unique_ptr<Backend> NewBackend() const override {
+  std::unique_ptr<net::Backend> NewBackend() const override {
     return std::make_unique<FakeNetwork>(opinion_);
   }
   std::string backend_name() const override { return "fake"; }
   std::string precision() const override { return "float32"; }
 
-  absl::Status Submit(const Inputs& inputs, const Outputs& outputs) override {
+  absl::Status Submit(const net::Inputs& inputs,
+                      const net::Outputs& outputs) override {
     for (const std::span<float> values :
          {outputs.policy, outputs.outcomes, outputs.score, outputs.ownership})
       std::ranges::fill(values, 0.0F);
@@ -50,6 +52,6 @@ class FakeNetwork : public Network, public Backend {
   Opinion opinion_;
 };
 
-}  // namespace spar
+}  // namespace spar::search
 
 #endif  // SPAR_TESTS_SEARCH_FAKE_NETWORK_H_

@@ -5,7 +5,7 @@
 #include "gtest/gtest.h"
 #include "rapidcheck/gtest.h"
 
-namespace spar {
+namespace spar::search {
 namespace {
 
 using absl::Seconds;
@@ -97,4 +97,4 @@ RC_GTEST_PROP(GameClock, TheLongestThoughtsNeverLoseOnTime, ()) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::search

@@ -12,11 +12,11 @@
 #include "tests/search/toy_game.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::search {
 namespace {
 
 GumbelSearch SearchedByGumbel(const std::shared_ptr<const Game>& game,
-                              const Network& network,
+                              const net::Network& network,
                               const GumbelBudget& budget, uint64_t seed) {
   GumbelSearch search(game, 0.1F, seed);
   LeafBatch batch(game, network);
@@ -29,7 +29,7 @@ GumbelSearch SearchedByGumbel(const std::shared_ptr<const Game>& game,
 }
 
 FakeNetwork WithPriors(const std::array<float, 4>& priors) {
-  return FakeNetwork([priors](const Inputs&, const Outputs& outputs) {
+  return FakeNetwork([priors](const net::Inputs&, const net::Outputs& outputs) {
     for (size_t i = 0; i < priors.size(); ++i)
       outputs.policy[i] = std::log(priors[i]);
   });
@@ -116,4 +116,4 @@ TEST(Gumbel, AForcedMoveCostsNoSearch) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::search

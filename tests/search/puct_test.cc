@@ -10,7 +10,7 @@
 #include "tests/search/toy_game.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::search {
 namespace {
 
 void Think(PuctSearch& search, LeafBatch& batch, int visits, int leaves = 1) {
@@ -22,7 +22,7 @@ void Think(PuctSearch& search, LeafBatch& batch, int visits, int leaves = 1) {
 }
 
 PuctSearch Searched(const std::shared_ptr<const Game>& game,
-                    const Network& network, int visits,
+                    const net::Network& network, int visits,
                     std::string_view position = "", int leaves = 1) {
   PuctSearch search(game, {}, 1);
   LeafBatch batch(game, network);
@@ -32,7 +32,7 @@ PuctSearch Searched(const std::shared_ptr<const Game>& game,
 }
 
 // Knows nothing of Go but that more stones are better.
-void CountStones(const Inputs& inputs, const Outputs& outputs) {
+void CountStones(const net::Inputs& inputs, const net::Outputs& outputs) {
   for (const PointBits bits : inputs.points) {
     if ((bits & (1 << go::kOwnStone)) != 0) outputs.outcomes[0] += 0.3F;
     if ((bits & (1 << go::kEnemyStone)) != 0) outputs.outcomes[1] += 0.3F;
@@ -65,12 +65,13 @@ TEST(Puct, AChanceNodeIsWorthTheWeightedMeanOfItsThrows) {
 }
 
 TEST(Puct, OneVisitPlaysThePolicysChoiceUnderEverySymmetry) {
-  const FakeNetwork retaker([](const Inputs& inputs, const Outputs& outputs) {
-    for (size_t point = 0; point < inputs.points.size(); ++point) {
-      if ((inputs.points[point] & (1 << (go::kLastMove + 1))) != 0)
-        outputs.policy[point] = 5;
-    }
-  });
+  const FakeNetwork retaker(
+      [](const net::Inputs& inputs, const net::Outputs& outputs) {
+        for (size_t point = 0; point < inputs.points.size(); ++point) {
+          if ((inputs.points[point] & (1 << (go::kLastMove + 1))) != 0)
+            outputs.policy[point] = 5;
+        }
+      });
   const auto game = Must(MakeGame("go9"));
   // White's B1 was taken with its neighbour, and is the move before last.
   const auto state =
@@ -95,8 +96,9 @@ TEST(Puct, CapturesThreeStonesForEitherColour) {
 }
 
 TEST(Puct, DoesNotPassIntoALostCountHoweverThePolicyUrgesIt) {
-  const FakeNetwork passer(
-      [](const Inputs&, const Outputs& outputs) { outputs.policy.back() = 4; });
+  const FakeNetwork passer([](const net::Inputs&, const net::Outputs& outputs) {
+    outputs.policy.back() = 4;
+  });
   const PuctSearch search =
       Searched(Must(MakeGame("go5")), passer, 50, "C3 B2");
   EXPECT_NE(search.state().FormatMove(search.BestMove()), "pass");
@@ -131,8 +133,8 @@ std::shared_ptr<const Game> LevelOrLost() {
 
 TEST(Puct, ExploringABadMoveHardlyLowersItsNode) {
   const auto game = LevelOrLost();
-  LeafBatch batch(game,
-                  FakeNetwork([](const Inputs& inputs, const Outputs& outputs) {
+  LeafBatch batch(game, FakeNetwork([](const net::Inputs& inputs,
+                                       const net::Outputs& outputs) {
                     const auto at = static_cast<int>(inputs.globals[0]);
                     if (at > 0 && at % 2 == 0) outputs.outcomes[1] = 20;
                   }));
@@ -156,9 +158,10 @@ TEST(ValueBias, TendsToTheMeanErrorOfItsKindAndFadesAway) {
 
 TEST(LeafBatch, ANetworkThatOverflowsIsAnError) {
   const auto game = TakeAway(5);
-  LeafBatch batch(game, FakeNetwork([](const Inputs&, const Outputs& outputs) {
-                    outputs.policy[1] = std::numeric_limits<float>::infinity();
-                  }));
+  LeafBatch batch(
+      game, FakeNetwork([](const net::Inputs&, const net::Outputs& outputs) {
+        outputs.policy[1] = std::numeric_limits<float>::infinity();
+      }));
   batch.Add(*game->Start(), 0);
   EXPECT_THAT(ErrorOf(batch.Evaluate()), testing::HasSubstr("not finite"));
 }
@@ -169,12 +172,13 @@ TEST(Puct, TriesACaptureThatThePolicyHasRuledOut) {
   const auto state = Must(game->ParsePosition(fen));
   for (const char* text : {"4x27x38x15", "4x31x42x15"}) {
     const int shunned = state->PolicyIndex(Must(state->ParseMove(text)));
-    const FakeNetwork network([&](const Inputs&, const Outputs& outputs) {
-      outputs.policy[shunned] = -25;
-    });
+    const FakeNetwork network(
+        [&](const net::Inputs&, const net::Outputs& outputs) {
+          outputs.policy[shunned] = -25;
+        });
     EXPECT_EQ(Searched(game, network, 30, fen).tree().root().open_count, 2);
   }
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::search

@@ -15,7 +15,7 @@
 #include "tests/search/toy_game.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::search {
 namespace {
 
 bool Always() { return true; }
@@ -46,7 +46,7 @@ TEST(SearchThreads, SolveTakeAway) {
 TEST(SearchThreads, OneSearchesOnWhileAnotherEvaluates) {
   std::atomic<int> evaluations = 0;
   absl::Notification overtaken;
-  const FakeNetwork network([&](const Inputs&, const Outputs&) {
+  const FakeNetwork network([&](const net::Inputs&, const net::Outputs&) {
     const int number = ++evaluations;
     if (number == 150) overtaken.Notify();
     if (number == 50) {
@@ -60,7 +60,7 @@ TEST(SearchThreads, OneSearchesOnWhileAnotherEvaluates) {
 
 TEST(SearchThreads, AWantOfMemoryInAHelperIsThrownToTheCaller) {
   const std::thread::id caller = std::this_thread::get_id();
-  const FakeNetwork network([&](const Inputs&, const Outputs&) {
+  const FakeNetwork network([&](const net::Inputs&, const net::Outputs&) {
     if (std::this_thread::get_id() != caller) throw std::bad_alloc();
   });
   const std::shared_ptr<const Game> game = Must(MakeGame("go9"));
@@ -73,7 +73,9 @@ TEST(SearchThreads, AWantOfMemoryInAHelperIsThrownToTheCaller) {
 
 TEST(SearchThreads, AScoreThatWouldOverflowIsAFailure) {
   const FakeNetwork network(
-      [](const Inputs&, const Outputs& outputs) { outputs.score[0] = 1e38F; });
+      [](const net::Inputs&, const net::Outputs& outputs) {
+        outputs.score[0] = 1e38F;
+      });
   const std::shared_ptr<const Game> game = Must(MakeGame("go9"));
   PuctSearch search(game, {}, 1);
   EXPECT_THAT(ErrorOf(SearchThreads(game, network, 1).Run(search, 9, Always)),
@@ -82,10 +84,11 @@ TEST(SearchThreads, AScoreThatWouldOverflowIsAFailure) {
 
 TEST(SearchThreads, AFailureInOneStopsThemAll) {
   std::atomic<int> evaluations = 0;
-  const FakeNetwork network([&](const Inputs&, const Outputs& outputs) {
-    if (++evaluations == 200)
-      outputs.outcomes[0] = std::numeric_limits<float>::quiet_NaN();
-  });
+  const FakeNetwork network(
+      [&](const net::Inputs&, const net::Outputs& outputs) {
+        if (++evaluations == 200)
+          outputs.outcomes[0] = std::numeric_limits<float>::quiet_NaN();
+      });
   const std::shared_ptr<const Game> game = Must(MakeGame("go9"));
   PuctSearch search(game, {}, 1);
   EXPECT_THAT(
@@ -94,4 +97,4 @@ TEST(SearchThreads, AFailureInOneStopsThemAll) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::search

@@ -9,13 +9,13 @@
 #include "tests/search/toy_game.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::search {
 namespace {
 
 std::vector<PlayedGame> PlayGames(const std::shared_ptr<const Game>& game,
                                   const SelfPlayOptions& options, int count,
                                   uint64_t seed,
-                                  const Network& network = FakeNetwork()) {
+                                  const net::Network& network = FakeNetwork()) {
   SelfPlay self_play(game, options, network, seed);
   std::vector<PlayedGame> games;
   while (std::ssize(games) < count) {
@@ -119,8 +119,8 @@ TEST(SelfPlay, CheapMovesAndDecidedGamesAreNotTrainedOn) {
 
   options.cheap_share = 0;
   options.decided_value = 0.9F;
-  const FakeNetwork white_wins([](const Inputs& inputs,
-                                  const Outputs& outputs) {
+  const FakeNetwork white_wins([](const net::Inputs& inputs,
+                                  const net::Outputs& outputs) {
     outputs.outcomes[0] = 20 * inputs.globals[3];  // The komi, for the mover.
   });
   EXPECT_LT(TrainedShare(PlayGames(game, options, 50, 1, white_wins)), 0.3);
@@ -146,7 +146,7 @@ TEST(SelfPlay, ForcedMovesCostNoEvaluationAndAreNotTrainedOn) {
                                {.turn = Turn::kFirst, .next = {3, 4}},
                                {.turn = Turn::kSecond, .next = {4}},
                                {.first_wins = 1}});
-  const FakeNetwork network([](const Inputs& inputs, const Outputs&) {
+  const FakeNetwork network([](const net::Inputs& inputs, const net::Outputs&) {
     EXPECT_EQ(inputs.globals[0], 2);
   });
   for (const PlayedGame& game :
@@ -157,4 +157,4 @@ TEST(SelfPlay, ForcedMovesCostNoEvaluationAndAreNotTrainedOn) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::search

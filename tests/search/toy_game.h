@@ -10,7 +10,7 @@
 
 #include "games/game.h"
 
-namespace spar {
+namespace spar::search {
 
 // One position of a game that is written out in full. Move i leads to next[i].
 struct ToyPosition {
@@ -140,6 +140,6 @@ inline std::shared_ptr<const Game> Gamble(float chance) {
       {.first_wins = 0}});
 }
 
-}  // namespace spar
+}  // namespace spar::search
 
 #endif  // SPAR_TESTS_SEARCH_TOY_GAME_H_

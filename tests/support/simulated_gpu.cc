@@ -18,7 +18,7 @@
 #include "absl/strings/match.h"
 #include "net/backends/torch/gpu_driver.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 // LibTorch leaves this key free. It comes after autograd, and so sees the
@@ -203,4 +203,4 @@ std::unique_ptr<Stream> NewStream(int /*index*/,
 }
 
 }  // namespace gpu_driver
-}  // namespace spar
+}  // namespace spar::net

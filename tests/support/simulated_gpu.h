@@ -7,7 +7,7 @@
 #include <limits>
 #include <string>
 
-namespace spar {
+namespace spar::net {
 
 // A program that links simulated_gpu.cc finds one GPU, which computes on the
 // CPU and is as strict as CUDA:
@@ -29,6 +29,6 @@ struct SimulatedGpu {
   std::atomic<int> streams = 0;  // That exist, each with its graphs.
 };
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_TESTS_SUPPORT_SIMULATED_GPU_H_

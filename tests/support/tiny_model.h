@@ -13,8 +13,9 @@ namespace spar {
 // The file of the smallest untrained network for a game.
 inline std::string TinyModelFile(const std::string& game, uint64_t seed) {
   Random random(seed);
-  return SerializeModel(NewModel(game, Must(MakeGame(game))->encoding(),
-                                 {.blocks = 1, .channels = 16}, random));
+  return net::SerializeModel(
+      net::NewModel(game, Must(MakeGame(game))->encoding(),
+                    {.blocks = 1, .channels = 16}, random));
 }
 
 }  // namespace spar

@@ -17,8 +17,8 @@ using ::testing::StartsWith;
 // The head of the reply.
 std::string HttpGet(const HttpServer& server, const std::string& target,
                     const std::string& cookies = "a=b") {
-  LineSocket socket(
-      Must(Socket::Connect(absl::StrCat("127.0.0.1:", server.address().port))));
+  engine::LineSocket socket(Must(engine::Socket::Connect(
+      absl::StrCat("127.0.0.1:", server.address().port))));
   Must(socket.WriteLine(absl::StrCat(
       "GET ", target, " HTTP/1.1\r\nHost: localhost\r\nCookie: ", cookies,
       "\r\n\r")));

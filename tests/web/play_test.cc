@@ -17,12 +17,14 @@ namespace {
 using testing::HasSubstr;
 
 Handler ShippedSite(const std::string& game) {
-  const Model model = Must(LoadModel("models/" + game + ".safetensors"));
+  const net::Model model =
+      Must(net::LoadModel("models/" + game + ".safetensors"));
   return Must(ModelSite(game, model, Must(MakeGame(game)), {}));
 }
 
 TEST(WebPlay, ThePlayThatEndsAGameOfAMatchSaysWhatItWins) {
-  const Model model = Must(LoadModel("models/backgammon.safetensors"));
+  const net::Model model =
+      Must(net::LoadModel("models/backgammon.safetensors"));
   const Handler site =
       Must(ModelSite("match", model, Must(MakeGame("backgammon,match=5")), {}));
   Json sitting = {{"seed", 7}, {"moves", Json::array()}};

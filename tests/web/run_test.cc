@@ -18,8 +18,10 @@ class WebRun : public testing::Test {
                           std::filesystem::copy_options::recursive);
     return Must(RunSite(folder(), nullptr, {}));
   }
-  RunFolder folder() const { return {scratch_ / "run"}; }
-  Sqlite OpenDatabase() const { return Must(ReadDatabase(folder())); }
+  learner::RunFolder folder() const { return {scratch_ / "run"}; }
+  learner::Sqlite OpenDatabase() const {
+    return Must(learner::ReadDatabase(folder()));
+  }
 
  private:
   ScratchFolder scratch_;
@@ -61,7 +63,7 @@ TEST_F(WebRun, WhatTheRunLacksIsNotFound) {
 
 TEST_F(WebRun, AnotherRunInTheSameFolderIsNotMixedUpWithIt) {
   const Handler site = Serve("run-v1");
-  Sqlite database = OpenDatabase();
+  learner::Sqlite database = OpenDatabase();
   Must(database.Run("UPDATE run SET id = 'another'"));
   Must(WriteFileAtomically(folder().database(), database.Image()));
   EXPECT_THAT(ErrorOf(site({"GET", "/api/run"})),
@@ -70,7 +72,7 @@ TEST_F(WebRun, AnotherRunInTheSameFolderIsNotMixedUpWithIt) {
 
 TEST_F(WebRun, ALongHistoryIsThinnedAndItsClockNeverRunsBack) {
   Serve("run-v1");
-  Sqlite database = OpenDatabase();
+  learner::Sqlite database = OpenDatabase();
   Must(database.Run("DELETE FROM metrics"));
   // Three games a second, with a crash that takes the clock back by 1000 rows.
   Must(database.Run(

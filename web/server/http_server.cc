@@ -145,14 +145,15 @@ class HttplibServer final : public HttpServer {
                         httplib::Response& response) const {
     if (key_.empty()) return absl::OkStatus();
     const std::string name = absl::StrCat("spar-", address_.port, "=");
-    if (AreSameSecret(request.get_param_value("key"), key_)) {
+    if (rpc::AreSameSecret(request.get_param_value("key"), key_)) {
       response.set_header("Set-Cookie",
                           absl::StrCat(name, key_, "; HttpOnly; SameSite=Lax"));
       return absl::OkStatus();
     }
     const std::string cookies = request.get_header_value("Cookie");
     for (std::string_view cookie : absl::StrSplit(cookies, "; ")) {
-      if (absl::ConsumePrefix(&cookie, name) && AreSameSecret(cookie, key_))
+      if (absl::ConsumePrefix(&cookie, name) &&
+          rpc::AreSameSecret(cookie, key_))
         return absl::OkStatus();
     }
     return absl::PermissionDeniedError(

@@ -13,56 +13,59 @@
 namespace spar::web {
 namespace {
 
-absl::StatusOr<Sqlite> OpenToRead(const RunFolder& folder, std::string& id) {
-  SPAR_ASSIGN_OR_RETURN(Sqlite database, ReadDatabase(folder));
-  SPAR_RETURN_IF_ERROR(
-      database.Run("SELECT id FROM run", {},
-                   [&id](const Sqlite::Row& row) { id = row.Text(0); }));
+absl::StatusOr<learner::Sqlite> OpenToRead(const learner::RunFolder& folder,
+                                           std::string& id) {
+  SPAR_ASSIGN_OR_RETURN(learner::Sqlite database,
+                        learner::ReadDatabase(folder));
+  SPAR_RETURN_IF_ERROR(database.Run(
+      "SELECT id FROM run", {},
+      [&id](const learner::Sqlite::Row& row) { id = row.Text(0); }));
   return database;
 }
 
-bool IsStored(const RunFolder& folder, int64_t network) {
+bool IsStored(const learner::RunFolder& folder, int64_t network) {
   std::error_code error;
   return std::filesystem::exists(folder.model(network), error);
 }
 
 }  // namespace
 
-absl::StatusOr<RunFiles> RunFiles::Open(const RunFolder& folder) {
+absl::StatusOr<RunFiles> RunFiles::Open(const learner::RunFolder& folder) {
   if (!folder.HoldsRun())
     return absl::NotFoundError(folder.dir.string() + " is not a run folder");
   RunFiles run = {folder};
-  SPAR_ASSIGN_OR_RETURN(const v1::Config config, StoredConfig(folder.config()));
+  SPAR_ASSIGN_OR_RETURN(const v1::Config config,
+                        configs::StoredConfig(folder.config()));
   SPAR_ASSIGN_OR_RETURN(run.game, MakeGame(config.game()));
   SPAR_RETURN_IF_ERROR(OpenToRead(folder, run.id).status());
   return run;
 }
 
-absl::StatusOr<Sqlite> RunFiles::OpenDatabase() const {
+absl::StatusOr<learner::Sqlite> RunFiles::OpenDatabase() const {
   std::string found;
-  SPAR_ASSIGN_OR_RETURN(Sqlite database, OpenToRead(folder, found));
+  SPAR_ASSIGN_OR_RETURN(learner::Sqlite database, OpenToRead(folder, found));
   if (found == id) return database;
   return absl::FailedPreconditionError(
       folder.dir.string() + " now holds another run; serve it again");
 }
 
 absl::StatusOr<int64_t> RunFiles::BestNetwork() const {
-  SPAR_ASSIGN_OR_RETURN(Sqlite database, OpenDatabase());
+  SPAR_ASSIGN_OR_RETURN(learner::Sqlite database, OpenDatabase());
   int64_t best = 0;
   SPAR_RETURN_IF_ERROR(database.Run(
       "SELECT max(candidate) FROM matches WHERE verdict = 'promoted'", {},
-      [&best](const Sqlite::Row& row) { best = row.Integer(0); }));
+      [&best](const learner::Sqlite::Row& row) { best = row.Integer(0); }));
   return best;
 }
 
 absl::StatusOr<Json> RunFiles::ListNetworks() const {
-  SPAR_ASSIGN_OR_RETURN(Sqlite database, OpenDatabase());
+  SPAR_ASSIGN_OR_RETURN(learner::Sqlite database, OpenDatabase());
   Json networks = Json::array();
   SPAR_RETURN_IF_ERROR(database.Run(
       R"(SELECT number, games, verdict
          FROM models LEFT JOIN matches ON candidate = number
          ORDER BY number DESC)",
-      {}, [&](const Sqlite::Row& row) {
+      {}, [&](const learner::Sqlite::Row& row) {
         networks.push_back({{"number", row.Integer(0)},
                             {"games", row.Integer(1)},
                             {"verdict", row.Text(2)}});
@@ -73,10 +76,10 @@ absl::StatusOr<Json> RunFiles::ListNetworks() const {
   return networks;
 }
 
-absl::StatusOr<Model> RunFiles::LoadNetwork(int64_t number) const {
+absl::StatusOr<net::Model> RunFiles::LoadNetwork(int64_t number) const {
   if (!IsStored(folder, number))
     return absl::NotFoundError(absl::StrCat("the run has no network ", number));
-  SPAR_ASSIGN_OR_RETURN(Model model, LoadModel(folder.model(number)));
+  SPAR_ASSIGN_OR_RETURN(net::Model model, net::LoadModel(folder.model(number)));
   if (model.encoding == game->encoding()) return model;
   return absl::FailedPreconditionError(absl::StrCat(
       "network ", number, " does not have the inputs of ", game->name()));

@@ -16,17 +16,17 @@ namespace spar::web {
 
 // A run folder, for reading only. A learner may be writing it.
 struct RunFiles {
-  static absl::StatusOr<RunFiles> Open(const RunFolder& folder);
+  static absl::StatusOr<RunFiles> Open(const learner::RunFolder& folder);
 
   // Refuses if another run has taken this one's place.
-  absl::StatusOr<Sqlite> OpenDatabase() const;
+  absl::StatusOr<learner::Sqlite> OpenDatabase() const;
 
   absl::StatusOr<int64_t> BestNetwork() const;
   // Those whose files are left, the latest first.
   absl::StatusOr<Json> ListNetworks() const;
-  absl::StatusOr<Model> LoadNetwork(int64_t number) const;
+  absl::StatusOr<net::Model> LoadNetwork(int64_t number) const;
 
-  RunFolder folder;
+  learner::RunFolder folder;
   std::shared_ptr<const Game> game = nullptr;
   std::string id = {};
 };

@@ -40,8 +40,8 @@ absl::StatusOr<RunGame> SelfPlayGame(const RunFiles& run, int64_t number,
 }
 
 // The candidate plays `side`.
-absl::StatusOr<RunGame> GateGame(const RunFiles& run, const Sqlite::Row& pair,
-                                 int side) {
+absl::StatusOr<RunGame> GateGame(const RunFiles& run,
+                                 const learner::Sqlite::Row& pair, int side) {
   SPAR_ASSIGN_OR_RETURN(GameLine line, GameLine::Begin({run.game}));
   const std::string moves = pair.Text(3 + side);
   for (const auto word : absl::StrSplit(moves, ' ', absl::SkipEmpty())) {
@@ -61,9 +61,9 @@ absl::StatusOr<RunGame> GateGame(const RunFiles& run, const Sqlite::Row& pair,
 
 absl::Status ForGatePairs(
     const RunFiles& run, std::string_view which,
-    std::initializer_list<Sqlite::Value> values,
-    const std::function<void(const Sqlite::Row&)>& visit) {
-  SPAR_ASSIGN_OR_RETURN(Sqlite database, run.OpenDatabase());
+    std::initializer_list<learner::Sqlite::Value> values,
+    const std::function<void(const learner::Sqlite::Row&)>& visit) {
+  SPAR_ASSIGN_OR_RETURN(learner::Sqlite database, run.OpenDatabase());
   SPAR_ASSIGN_OR_RETURN(const bool kept, database.HasTable("pair_games"));
   if (!kept) return absl::OkStatus();
   return database.Run(absl::StrCat(kGatePairs, which), values, visit);
@@ -84,9 +84,10 @@ std::vector<int64_t> NumbersIn(std::string_view id, std::string_view kind) {
 absl::StatusOr<Json> ListSelfPlay(const RunFiles& run) {
   Json list = Json::array();
   int64_t seen = 0;
-  SPAR_RETURN_IF_ERROR(ReadStoredGames(
-      FileSystem::Real(), run.folder.games(), GameOrder::kLatestFirst,
-      IgnoreDamage, [&](int64_t number, const v1::GameRecord& record) {
+  SPAR_RETURN_IF_ERROR(learner::ReadStoredGames(
+      learner::FileSystem::Real(), run.folder.games(),
+      learner::GameOrder::kLatestFirst, IgnoreDamage,
+      [&](int64_t number, const v1::GameRecord& record) {
         if (const auto game = SelfPlayGame(run, number, record); game.ok())
           list.push_back(EntryOf(*game));
         return ++seen < kGamesListed;
@@ -98,7 +99,7 @@ absl::StatusOr<Json> ListGateGames(const RunFiles& run) {
   Json list = Json::array();
   SPAR_RETURN_IF_ERROR(ForGatePairs(
       run, "ORDER BY match_id DESC, pair LIMIT ?", {kGamesListed / 2},
-      [&](const Sqlite::Row& pair) {
+      [&](const learner::Sqlite::Row& pair) {
         for (const int side : {0, 1}) {
           if (const auto game = GateGame(run, pair, side); game.ok())
             list.push_back(EntryOf(*game));
@@ -111,8 +112,8 @@ absl::StatusOr<RunGame> FindGame(const RunFiles& run, std::string_view id) {
   absl::StatusOr<RunGame> found =
       absl::NotFoundError(absl::StrCat("the run has no game ", id));
   if (const auto self = NumbersIn(id, "self-"); self.size() == 1) {
-    SPAR_RETURN_IF_ERROR(ReadStoredGamesFrom(
-        FileSystem::Real(), run.folder.games(), self[0], IgnoreDamage,
+    SPAR_RETURN_IF_ERROR(learner::ReadStoredGamesFrom(
+        learner::FileSystem::Real(), run.folder.games(), self[0], IgnoreDamage,
         [&](int64_t number, const v1::GameRecord& record) {
           if (number == self[0]) found = SelfPlayGame(run, number, record);
           return false;
@@ -122,7 +123,7 @@ absl::StatusOr<RunGame> FindGame(const RunFiles& run, std::string_view id) {
       gate.size() == 3 && gate[2] <= 1) {
     SPAR_RETURN_IF_ERROR(ForGatePairs(run, "WHERE candidate = ? AND pair = ?",
                                       {gate[0], gate[1]},
-                                      [&](const Sqlite::Row& pair) {
+                                      [&](const learner::Sqlite::Row& pair) {
                                         found = GateGame(run, pair, gate[2]);
                                       }));
   }

@@ -33,11 +33,11 @@ void Append(const Reading& reading, std::vector<Reading>& readings) {
 }
 
 // The first is all zeros.
-absl::StatusOr<std::vector<Reading>> SampleMetrics(Sqlite& database) {
+absl::StatusOr<std::vector<Reading>> SampleMetrics(learner::Sqlite& database) {
   int64_t rows = 0;
-  SPAR_RETURN_IF_ERROR(
-      database.Run("SELECT max(rowid) FROM metrics", {},
-                   [&rows](const Sqlite::Row& row) { rows = row.Integer(0); }));
+  SPAR_RETURN_IF_ERROR(database.Run(
+      "SELECT max(rowid) FROM metrics", {},
+      [&rows](const learner::Sqlite::Row& row) { rows = row.Integer(0); }));
   const int64_t stride = (rows / kMostHistoryPoints) + 1;
   std::vector<Reading> readings(1);
   SPAR_RETURN_IF_ERROR(database.Run(
@@ -46,7 +46,7 @@ absl::StatusOr<std::vector<Reading>> SampleMetrics(Sqlite& database) {
          SELECT seconds, games, positions, samples, policy_loss, reply_loss,
                 value_loss, score_loss, ownership_loss
          FROM metrics WHERE rowid IN wanted ORDER BY rowid)",
-      {stride, rows}, [&readings](const Sqlite::Row& row) {
+      {stride, rows}, [&readings](const learner::Sqlite::Row& row) {
         Append(
             {row.Real(0),
              row.Real(1),
@@ -70,7 +70,8 @@ Reading ReadingOf(const v1::RunStatus& status) {
 
 }  // namespace
 
-absl::StatusOr<Json> ReadHistory(Sqlite& database, const v1::RunStatus& now) {
+absl::StatusOr<Json> ReadHistory(learner::Sqlite& database,
+                                 const v1::RunStatus& now) {
   SPAR_ASSIGN_OR_RETURN(std::vector<Reading> readings, SampleMetrics(database));
   if (now.seconds() >= readings.back().seconds)
     Append(ReadingOf(now), readings);

@@ -12,7 +12,8 @@ inline constexpr int kMostHistoryPoints = 400;
 
 // Losses and speeds at evenly spaced times up to `now`, as a list of Reading of
 // web/page/types.d.ts. It reads no more of a long run than of a short one.
-absl::StatusOr<Json> ReadHistory(Sqlite& database, const v1::RunStatus& now);
+absl::StatusOr<Json> ReadHistory(learner::Sqlite& database,
+                                 const v1::RunStatus& now);
 
 }  // namespace spar::web
 

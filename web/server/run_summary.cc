@@ -156,8 +156,8 @@ constexpr int kRestPerLook = 9;
 constexpr absl::Duration kLongestRest = absl::Seconds(5);
 
 // It changes when a learner starts or ends, and with its metrics in between.
-std::string StampOf(const RunFolder& folder) {
-  std::string stamp = RunLock::IsHeld(folder) ? "live" : "stopped";
+std::string StampOf(const learner::RunFolder& folder) {
+  std::string stamp = learner::RunLock::IsHeld(folder) ? "live" : "stopped";
   for (const Path& file : {folder.database(), folder.database_log(),
                            folder.checkpoint(), folder.games()}) {
     std::error_code missing;
@@ -180,13 +180,14 @@ absl::StatusOr<Json> RunWatch::Report() {
 }
 
 absl::StatusOr<Json> RunWatch::Look() {
-  SPAR_ASSIGN_OR_RETURN(Sqlite database, run_.OpenDatabase());
+  SPAR_ASSIGN_OR_RETURN(learner::Sqlite database, run_.OpenDatabase());
   const absl::StatusOr<v1::RunStatus> live =
-      RunLock::IsHeld(run_.folder) ? ask_()
-                                   : absl::UnavailableError("no learner");
+      learner::RunLock::IsHeld(run_.folder)
+          ? ask_()
+          : absl::UnavailableError("no learner");
   const bool heard = live.ok() && live->run_id() == run_.id;
   if (std::string stamp = StampOf(run_.folder); !heard && stamp != stamp_) {
-    SPAR_ASSIGN_OR_RETURN(stored_, ReadRunStatus(run_.folder));
+    SPAR_ASSIGN_OR_RETURN(stored_, learner::ReadRunStatus(run_.folder));
     stamp_ = std::move(stamp);
   }
   const v1::RunStatus& status = heard ? *live : stored_;

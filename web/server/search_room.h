@@ -21,7 +21,7 @@ namespace spar::web {
 // than a core, and keeps the last few networks ready. Thread-safe.
 class SearchRoom {
  public:
-  using Ready = std::shared_ptr<const Network>;
+  using Ready = std::shared_ptr<const net::Network>;
   using Loader = std::function<absl::StatusOr<Ready>(int64_t number)>;
   using Work = absl::FunctionRef<absl::StatusOr<Json>(const Ready&)>;
 

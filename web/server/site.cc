@@ -166,23 +166,24 @@ Handler HandlerOf(Subject subject, SearchRoom::Loader load, StatusQuery ask) {
 
 }  // namespace
 
-absl::StatusOr<Handler> RunSite(const RunFolder& folder, StatusQuery ask,
-                                const BackendOptions& backend) {
+absl::StatusOr<Handler> RunSite(const learner::RunFolder& folder,
+                                StatusQuery ask,
+                                const net::BackendOptions& backend) {
   SPAR_ASSIGN_OR_RETURN(const RunFiles run, RunFiles::Open(folder));
   const auto load =
       [run, backend](int64_t number) -> absl::StatusOr<SearchRoom::Ready> {
-    SPAR_ASSIGN_OR_RETURN(const Model model, run.LoadNetwork(number));
-    return LoadNetwork(model, model.encoding, backend);
+    SPAR_ASSIGN_OR_RETURN(const net::Model model, run.LoadNetwork(number));
+    return net::LoadNetwork(model, model.encoding, backend);
   };
   return HandlerOf({folder.dir.string(), "", run.game, run}, load,
                    std::move(ask));
 }
 
-absl::StatusOr<Handler> ModelSite(std::string name, const Model& model,
+absl::StatusOr<Handler> ModelSite(std::string name, const net::Model& model,
                                   std::shared_ptr<const Game> game,
-                                  const BackendOptions& backend) {
+                                  const net::BackendOptions& backend) {
   SPAR_ASSIGN_OR_RETURN(SearchRoom::Ready network,
-                        LoadNetwork(model, game->encoding(), backend));
+                        net::LoadNetwork(model, game->encoding(), backend));
   return HandlerOf(
       {std::move(name), model.origin, std::move(game), std::nullopt},
       [network](int64_t /*number*/) { return network; }, nullptr);

@@ -21,13 +21,14 @@ namespace spar::web {
 using StatusQuery = std::function<absl::StatusOr<v1::RunStatus>()>;
 
 // For a run, live or finished: its charts, its games and its networks.
-absl::StatusOr<Handler> RunSite(const RunFolder& folder, StatusQuery ask,
-                                const BackendOptions& backend);
+absl::StatusOr<Handler> RunSite(const learner::RunFolder& folder,
+                                StatusQuery ask,
+                                const net::BackendOptions& backend);
 
 // For playing one model at its own game.
-absl::StatusOr<Handler> ModelSite(std::string name, const Model& model,
+absl::StatusOr<Handler> ModelSite(std::string name, const net::Model& model,
                                   std::shared_ptr<const Game> game,
-                                  const BackendOptions& backend);
+                                  const net::BackendOptions& backend);
 
 }  // namespace spar::web
 

@@ -27,7 +27,7 @@ struct Sitting {
 
   GameLine line;
   int64_t network = 0;
-  SearchLimits limits = {};
+  engine::SearchLimits limits = {};
   uint64_t seed = 0;
   std::vector<Step> steps = {};  // Of the move that the person is entering.
 };

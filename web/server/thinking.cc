@@ -19,26 +19,29 @@ constexpr int kMovesShown = 5;
 
 bool HasDice(const Game& game) { return game.encoding().policy_size() == 0; }
 
-SearchLimits Plies(int ply, absl::Duration time) {
+engine::SearchLimits Plies(int ply, absl::Duration time) {
   return {.visits = std::numeric_limits<int>::max(), .time = time, .ply = ply};
 }
 
 // As people play it: Spar passes once all is settled, and leaves the dead.
-absl::StatusOr<Move> ChooseInGo(const GameLine& line, const Network& network,
-                                const SearchLimits& limits, uint64_t seed) {
-  GoGame game = GoGame::Start(*go::RulesOf(*line.game()));
+absl::StatusOr<Move> ChooseInGo(const GameLine& line,
+                                const net::Network& network,
+                                const engine::SearchLimits& limits,
+                                uint64_t seed) {
+  engine::GoGame game = engine::GoGame::Start(*go::RulesOf(*line.game()));
   game.friendly_pass = true;
   line.ForEachPlay([&game](size_t /*index*/, const State& state, Move move) {
     game.Add(static_cast<const go::Position&>(state).mover(), move);
   });
-  GoSearch search(line.game(), network, {.seed = seed});
+  engine::GoSearch search(line.game(), network, {.seed = seed});
   const absl::Time deadline = absl::Now() + limits.time;
-  const GoTask task = {.visits = limits.visits,
-                       .go_on = [deadline](const PuctSearch& /*search*/) {
-                         return absl::Now() < deadline;
-                       }};
-  SPAR_ASSIGN_OR_RETURN(const GoChoice choice,
-                        ChooseGoMove(search, game, task));
+  const engine::GoTask task = {
+      .visits = limits.visits,
+      .go_on = [deadline](const search::PuctSearch& /*search*/) {
+        return absl::Now() < deadline;
+      }};
+  SPAR_ASSIGN_OR_RETURN(const engine::GoChoice choice,
+                        engine::ChooseGoMove(search, game, task));
   return choice.move;
 }
 
@@ -59,36 +62,38 @@ std::vector<Strength> StrengthsFor(const Game& game) {
   return strengths;
 }
 
-absl::StatusOr<Move> ChooseMove(const GameLine& line,
-                                const std::shared_ptr<const Network>& network,
-                                const SearchLimits& limits, uint64_t seed) {
+absl::StatusOr<Move> ChooseMove(
+    const GameLine& line, const std::shared_ptr<const net::Network>& network,
+    const engine::SearchLimits& limits, uint64_t seed) {
   const go::Rules* go = go::RulesOf(*line.game());
   if (go != nullptr && line.end().IsLegal(go->pass()))
     return ChooseInGo(line, *network, limits, seed);
   SPAR_ASSIGN_OR_RETURN(
-      const Ranking ranking,
-      RankMoves({line.game(), network, limits, kMovesShown}, line.end()));
-  return ChooseVaried(*line.game(), ranking, line.transcript().moves.size(),
-                      seed);
+      const engine::Ranking ranking,
+      engine::RankMoves({line.game(), network, limits, kMovesShown},
+                        line.end()));
+  return engine::ChooseVaried(*line.game(), ranking,
+                              line.transcript().moves.size(), seed);
 }
 
-absl::StatusOr<Json> OpinionOf(const GameLine& line, const State& state,
-                               std::optional<Move> played,
-                               const std::shared_ptr<const Network>& network) {
+absl::StatusOr<Json> OpinionOf(
+    const GameLine& line, const State& state, std::optional<Move> played,
+    const std::shared_ptr<const net::Network>& network) {
   const bool dice = HasDice(*line.game());
-  const SearchLimits limits =
+  const engine::SearchLimits limits =
       dice ? Plies(1, kLongestOpinion)
-           : SearchLimits{.visits = 400, .time = kLongestOpinion};
+           : engine::SearchLimits{.visits = 400, .time = kLongestOpinion};
   SPAR_ASSIGN_OR_RETURN(
-      const Ranking ranking,
-      RankMoves({line.game(), network, limits, kMovesShown}, state, played));
+      const engine::Ranking ranking,
+      engine::RankMoves({line.game(), network, limits, kMovesShown}, state,
+                        played));
 
   int visits = 0;
-  for (const RankedMove& move : ranking.moves) visits += move.visits;
+  for (const engine::RankedMove& move : ranking.moves) visits += move.visits;
   const float sign = state.turn() == Turn::kFirst ? 1 : -1;
   Json opinion = {{"value", sign * ranking.value}, {"moves", Json::array()}};
   if (ranking.lead) opinion["lead"] = sign * *ranking.lead;
-  for (const RankedMove& move : ranking.moves) {
+  for (const engine::RankedMove& move : ranking.moves) {
     Json choice = line.Describe(state, move.move);
     choice["value"] = move.value;
     if (!dice && visits > 0) choice["share"] = 1.0 * move.visits / visits;
@@ -96,16 +101,16 @@ absl::StatusOr<Json> OpinionOf(const GameLine& line, const State& state,
   }
   if (line.game()->encoding().has_ownership) {
     SPAR_ASSIGN_OR_RETURN(opinion["ownership"],
-                          OwnershipOf(line.game(), state, *network));
+                          engine::OwnershipOf(line.game(), state, *network));
   }
   return opinion;
 }
 
 absl::StatusOr<Json> CountStopped(
-    GameLine& line, const std::shared_ptr<const Network>& network) {
+    GameLine& line, const std::shared_ptr<const net::Network>& network) {
   SPAR_ASSIGN_OR_RETURN(
       const go::Verdict verdict,
-      StoneJudge(line.game(), *network)
+      engine::StoneJudge(line.game(), *network)
           .Examine(static_cast<const go::Position&>(line.end())));
   line.transcript().judged_score = verdict.count.score;
   return Json(verdict.count.owners);

@@ -8,7 +8,7 @@
 
 #include "rating/points.h"
 
-namespace spar {
+namespace spar::learner {
 
 // A network of the run and its opponent in rating games.
 struct Matchup {
@@ -23,7 +23,8 @@ struct Matchup {
 struct BoutResult {
   Matchup matchup;
   uint64_t anchor_player = 0;  // As in Caller, or 0.
-  PointSums points = {};       // The network's, without forfeits and repeats.
+  rating::PointSums points =
+      {};               // The network's, without forfeits and repeats.
   int64_t repeats = 0;  // Pairs that went as an earlier one of this matchup.
   int64_t forfeits = 0;
   double seconds = 0;  // Of one core.
@@ -68,11 +69,11 @@ struct BoutResults {
   }
 
   std::map<std::string, uint64_t> anchor_players;
-  std::map<Matchup, PointSums> points;
+  std::map<Matchup, rating::PointSums> points;
   std::map<Matchup, int64_t> repeats;
   std::map<std::string, Account> accounts;
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_STORAGE_DATABASE_BOUT_RESULTS_H_

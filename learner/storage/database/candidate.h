@@ -7,7 +7,7 @@
 #include "rating/elo.h"
 #include "rating/points.h"
 
-namespace spar {
+namespace spar::learner {
 
 // Where a run stands.
 struct Milestone {
@@ -25,21 +25,23 @@ struct Candidate {
   int64_t match_id = 0;
   int64_t opponent = 0;
   uint64_t seed = 0;
-  PairCounts pairs = {};  // Without the repeats, as the points are.
-  PointSums points = {};  // Empty unless the game is played for points.
+  rating::PairCounts pairs = {};  // Without the repeats, as the points are.
+  rating::PointSums points = {};  // Empty unless the game is played for points.
   v1::Verdict verdict = v1::VERDICT_UNSPECIFIED;
 
   bool promoted() const { return verdict == v1::VERDICT_PROMOTED; }
 
   // Points less luck say far more than the count of wins.
-  PointSums lead() const { return points.pairs > 0 ? points : PointsOf(pairs); }
-  EloEstimate estimate() const {
-    constexpr Stopping kStopping = Stopping::kBySequentialTest;
-    return points.pairs > 0 ? EstimateElo(points, kStopping)
-                            : EstimateElo(pairs, kStopping);
+  rating::PointSums lead() const {
+    return points.pairs > 0 ? points : rating::PointsOf(pairs);
+  }
+  rating::EloEstimate estimate() const {
+    constexpr rating::Stopping kStopping = rating::Stopping::kBySequentialTest;
+    return points.pairs > 0 ? rating::EstimateElo(points, kStopping)
+                            : rating::EstimateElo(pairs, kStopping);
   }
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_STORAGE_DATABASE_CANDIDATE_H_

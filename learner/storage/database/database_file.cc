@@ -8,7 +8,7 @@
 #include "base/status.h"
 #include "learner/storage/frame.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 // Copies thin out as the database grows, to this rate of writing.
@@ -73,4 +73,4 @@ absl::Status DatabaseWriter::Publish(const Sqlite& database) {
   return absl::OkStatus();
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -17,7 +17,7 @@
 // time. So no reader takes a lock or sees half a change, and either file makes
 // up for the other.
 
-namespace spar {
+namespace spar::learner {
 
 // The database as its log has it. A torn last change, left by a crash, is
 // dropped.
@@ -46,6 +46,6 @@ class DatabaseWriter {
   std::chrono::steady_clock::time_point next_copy_;
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_STORAGE_DATABASE_DATABASE_FILE_H_

@@ -5,7 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 constexpr const char* kTalliesTable =
@@ -61,4 +61,4 @@ absl::Status ReadTallies(Sqlite& database, std::span<Candidate> candidates) {
   });
 }
 
-}  // namespace spar
+}  // namespace spar::learner

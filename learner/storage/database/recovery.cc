@@ -15,7 +15,7 @@
 #include "learner/storage/provenance.h"
 #include "net/model/model_file.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 // A bad sector gives EIO, which has no status code of its own.
@@ -33,12 +33,13 @@ struct Strays {
 
 absl::StatusOr<Strays> FindStrays(const RunFolder& folder, int64_t first) {
   SPAR_ASSIGN_OR_RETURN(const auto numbers, folder.ListModels());
-  const absl::StatusOr<Model> best = LoadModel(folder.best());
+  const absl::StatusOr<net::Model> best = net::LoadModel(folder.best());
   Strays strays;
   for (const int64_t number : numbers) {
     if (number < first) continue;
     strays.last = number;
-    const absl::StatusOr<Model> model = LoadModel(folder.model(number));
+    const absl::StatusOr<net::Model> model =
+        net::LoadModel(folder.model(number));
     if (!model.ok()) continue;
     if (best.ok() && *model == *best) strays.best = number;
     // Number 0 may come from another run.
@@ -48,8 +49,8 @@ absl::StatusOr<Strays> FindStrays(const RunFolder& folder, int64_t first) {
   if (first > 0 || strays.best || strays.last < 0) return strays;
   if (best.ok()) {  // Its own file is damaged, so it gets another.
     strays.best = ++strays.last;
-    SPAR_RETURN_IF_ERROR(
-        WriteFileAtomically(folder.model(strays.last), SerializeModel(*best)));
+    SPAR_RETURN_IF_ERROR(WriteFileAtomically(folder.model(strays.last),
+                                             net::SerializeModel(*best)));
   } else if (!strays.made.empty()) {  // The latest is the likeliest.
     strays.best = strays.made.rbegin()->first;
   }
@@ -147,4 +148,4 @@ absl::StatusOr<std::unique_ptr<RunDatabase>> RecoverDatabase(
   return database;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -8,7 +8,7 @@
 #include "learner/storage/database/run_database.h"
 #include "learner/storage/run_folder.h"
 
-namespace spar {
+namespace spar::learner {
 
 // The database that a learner goes on with: from its log, or else from run.db,
 // or else a new one. Networks that are in models/ but not in it are added, so
@@ -16,6 +16,6 @@ namespace spar {
 absl::StatusOr<std::unique_ptr<RunDatabase>> RecoverDatabase(
     const RunFolder& folder, const Notify& notify);
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_STORAGE_DATABASE_RECOVERY_H_

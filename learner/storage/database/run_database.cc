@@ -16,7 +16,7 @@
 #include "learner/gating/pair_results.h"
 #include "learner/storage/database/match_tallies.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 using Row = Sqlite::Row;
@@ -482,4 +482,4 @@ absl::StatusOr<int64_t> RunDatabase::GamesLastSeen() {
   return games;
 }
 
-}  // namespace spar
+}  // namespace spar::learner

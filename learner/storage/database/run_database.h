@@ -17,7 +17,7 @@
 #include "learner/storage/database/sqlite.h"
 #include "proto/service.pb.h"
 
-namespace spar {
+namespace spar::learner {
 
 // The run's networks, matches, bouts and metrics. Thread-safe.
 class RunDatabase {
@@ -90,6 +90,6 @@ class RunDatabase {
   std::optional<DatabaseWriter> writer_ ABSL_GUARDED_BY(mutex_);
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_STORAGE_DATABASE_RUN_DATABASE_H_

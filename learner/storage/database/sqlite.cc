@@ -13,7 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 // Where a file's header says that it has a write-ahead log, with a 2. A
@@ -191,4 +191,4 @@ absl::Status Sqlite::Failure() const {
   return damaged ? absl::DataLossError(message) : absl::InternalError(message);
 }
 
-}  // namespace spar
+}  // namespace spar::learner

@@ -16,7 +16,7 @@
 struct sqlite3;
 struct sqlite3_stmt;
 
-namespace spar {
+namespace spar::learner {
 
 // An SQLite database in memory, with errors as statuses. Damage is kDataLoss.
 // For one thread at a time.
@@ -81,6 +81,6 @@ class Sqlite {
   std::string script_;  // Of the open transaction.
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_STORAGE_DATABASE_SQLITE_H_

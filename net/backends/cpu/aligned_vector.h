@@ -7,7 +7,7 @@
 
 #include "hwy/aligned_allocator.h"
 
-namespace spar::cpu {
+namespace spar::net::cpu {
 
 // Highway's allocator, which by itself would hand a vector a null pointer when
 // memory runs out.
@@ -23,6 +23,6 @@ struct ThrowingAllocator : hwy::AlignedAllocator<T> {
 template <typename T>
 using AlignedVector = std::vector<T, ThrowingAllocator<T>>;
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu
 
 #endif  // SPAR_NET_BACKENDS_CPU_ALIGNED_VECTOR_H_

@@ -5,7 +5,7 @@
 
 #include "net/model/architecture.h"
 
-namespace spar::cpu {
+namespace spar::net::cpu {
 
 // Channels are handled a panel at a time: one, two or four vectors of floats.
 inline constexpr std::ptrdiff_t kPanel = kChannelMultiple;
@@ -39,6 +39,6 @@ struct FeatureMap {
   }
 };
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu
 
 #endif  // SPAR_NET_BACKENDS_CPU_FEATURE_MAP_H_

@@ -8,7 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace spar::cpu {
+namespace spar::net::cpu {
 namespace {
 
 Norm FoldNorm(const Model& model, const std::string& name) {
@@ -148,4 +148,4 @@ FoldedModel Fold(const Model& model, const Encoding& board) {
           .heads = FoldHeads(model, board)};
 }
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu

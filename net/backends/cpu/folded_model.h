@@ -7,7 +7,7 @@
 #include "base/encoding.h"
 #include "net/model/model.h"
 
-namespace spar::cpu {
+namespace spar::net::cpu {
 
 // An activation: max(0, x * scale + shift) in each channel.
 struct Norm {
@@ -84,6 +84,6 @@ struct FoldedModel {
 // `model` must pass CheckModel.
 FoldedModel Fold(const Model& model, const Encoding& board);
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu
 
 #endif  // SPAR_NET_BACKENDS_CPU_FOLDED_MODEL_H_

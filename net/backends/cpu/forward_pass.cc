@@ -9,7 +9,7 @@
 #include "net/backends/cpu/pointwise.h"
 #include "net/backends/cpu/stem.h"
 
-namespace spar::cpu {
+namespace spar::net::cpu {
 namespace {
 
 class ForwardPass final : public Backend {
@@ -91,4 +91,4 @@ std::unique_ptr<Backend> NewForwardPass(
   return std::make_unique<ForwardPass>(std::move(model), std::move(convolver));
 }
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu

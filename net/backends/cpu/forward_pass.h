@@ -9,7 +9,7 @@
 #include "net/backends/cpu/feature_map.h"
 #include "net/backends/cpu/folded_model.h"
 
-namespace spar::cpu {
+namespace spar::net::cpu {
 
 // A network whose backends are forward passes.
 class FoldedNetwork : public Network {
@@ -55,6 +55,6 @@ std::unique_ptr<Backend> NewForwardPass(
     std::shared_ptr<const FoldedModel> model,
     std::unique_ptr<Convolver> convolver);
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu
 
 #endif  // SPAR_NET_BACKENDS_CPU_FORWARD_PASS_H_

@@ -4,7 +4,7 @@
 
 #include "net/backends/cpu/pointwise.h"
 
-namespace spar::cpu {
+namespace spar::net::cpu {
 
 Heads::Heads(const FoldedModel& model)
     : board_(model.board),
@@ -51,4 +51,4 @@ void Heads::Value(const FeatureMap<float>& raw) {
   AddProduct(hidden_, weights_->results, results_);
 }
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu

@@ -7,7 +7,7 @@
 #include "net/backends/cpu/feature_map.h"
 #include "net/backends/cpu/folded_model.h"
 
-namespace spar::cpu {
+namespace spar::net::cpu {
 
 // Turns the last layer's result into the network's outputs.
 class Heads {
@@ -30,6 +30,6 @@ class Heads {
   std::vector<float> results_;
 };
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu
 
 #endif  // SPAR_NET_BACKENDS_CPU_HEADS_H_

@@ -9,7 +9,7 @@
 #include "net/training/backprop/matrix.h"
 #include "net/training/backprop/multiply.h"
 
-namespace spar::cpu {
+namespace spar::net::cpu {
 namespace {
 
 using backprop::Buffer;
@@ -120,4 +120,4 @@ std::shared_ptr<const Network> MakeMlp(const Model& model) {
   return std::make_shared<Mlp>(std::move(layers));
 }
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu

@@ -6,11 +6,11 @@
 #include "net/backends/backend.h"
 #include "net/model/model.h"
 
-namespace spar::cpu {
+namespace spar::net::cpu {
 
 // Runs the model of a game without a board, in float32.
 std::shared_ptr<const Network> MakeMlp(const Model& model);
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu
 
 #endif  // SPAR_NET_BACKENDS_CPU_MLP_H_

@@ -17,7 +17,7 @@
 #include "net/backends/cpu/tiling.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace spar::cpu::HWY_NAMESPACE {
+namespace spar::net::cpu::HWY_NAMESPACE {
 
 // A strip is as many rows as have a panel of sums each in registers.
 inline constexpr int kStrip = std::min(kMaxStrip, 12 / Floats::kVectors);
@@ -124,7 +124,7 @@ HWY_NOINLINE void Multiply(Strip<T> strip, const T* weights, Sum<T>* products) {
   }
 }
 
-}  // namespace spar::cpu::HWY_NAMESPACE
+}  // namespace spar::net::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif  // SPAR_NET_BACKENDS_CPU_MULTIPLY_INL_H_

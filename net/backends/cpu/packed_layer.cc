@@ -14,7 +14,7 @@
 #include "net/backends/cpu/panel-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace spar::cpu::HWY_NAMESPACE {
+namespace spar::net::cpu::HWY_NAMESPACE {
 
 // Evaluates three taps, as a polynomial, at 0, 1, -1, 2 and infinity, and
 // divides by what the other two transforms multiply by.
@@ -96,11 +96,11 @@ void RoundWeights(std::span<const float> transformed, const float* steps,
   }
 }
 
-}  // namespace spar::cpu::HWY_NAMESPACE
+}  // namespace spar::net::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace spar::cpu {
+namespace spar::net::cpu {
 namespace {
 
 HWY_EXPORT(TransformWeights);
@@ -144,5 +144,5 @@ PackedLayer<int16_t> PackInt16(const Layer& layer, float range) {
   return packed;
 }
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu
 #endif  // HWY_ONCE

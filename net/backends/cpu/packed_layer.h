@@ -7,7 +7,7 @@
 #include "net/backends/cpu/aligned_vector.h"
 #include "net/backends/cpu/folded_model.h"
 
-namespace spar::cpu {
+namespace spar::net::cpu {
 
 // A layer in the order in which the Winograd kernel reads it.
 template <typename T>
@@ -24,6 +24,6 @@ PackedLayer<float> PackFloat32(const Layer& layer);
 // Inputs beyond `range` will be clipped. No input can overflow a result.
 PackedLayer<int16_t> PackInt16(const Layer& layer, float range);
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu
 
 #endif  // SPAR_NET_BACKENDS_CPU_PACKED_LAYER_H_

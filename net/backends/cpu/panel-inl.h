@@ -18,7 +18,7 @@
 #define SPAR_UNROLL _Pragma("GCC unroll 32")
 
 HWY_BEFORE_NAMESPACE();
-namespace spar::cpu::HWY_NAMESPACE {
+namespace spar::net::cpu::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -143,7 +143,7 @@ HWY_INLINE void StoreActivation(const Floats& x, hwy::bfloat16_t* to) {
                to + (i * Floats::kLanes));
 }
 
-}  // namespace spar::cpu::HWY_NAMESPACE
+}  // namespace spar::net::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif  // SPAR_NET_BACKENDS_CPU_PANEL_INL_H_

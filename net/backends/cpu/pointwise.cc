@@ -9,7 +9,7 @@
 #include "net/backends/cpu/panel-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace spar::cpu::HWY_NAMESPACE {
+namespace spar::net::cpu::HWY_NAMESPACE {
 
 // Calls `visit` with the row, the column and the normalised panel of each
 // point.
@@ -94,11 +94,11 @@ void AddProduct(std::span<const float> inputs, const Matrix& matrix,
   }
 }
 
-}  // namespace spar::cpu::HWY_NAMESPACE
+}  // namespace spar::net::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace spar::cpu {
+namespace spar::net::cpu {
 
 template <typename T>
 void Activate(const FeatureMap<float>& from, const Norm& norm,
@@ -142,5 +142,5 @@ void AddPooledBias(const Norm& norm, std::span<const float> pooled,
     biased.shift[i] = (biased.shift[i] * norm.scale[i]) + norm.shift[i];
 }
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu
 #endif  // HWY_ONCE

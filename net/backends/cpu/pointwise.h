@@ -8,7 +8,7 @@
 #include "net/backends/cpu/feature_map.h"
 #include "net/backends/cpu/folded_model.h"
 
-namespace spar::cpu {
+namespace spar::net::cpu {
 
 // Writes the activation of `from`, as float, hwy::bfloat16_t, int16_t or
 // uint8_t. Integers are truncated, and stop at their largest activation.
@@ -34,6 +34,6 @@ void AddProduct(std::span<const float> inputs, const Matrix& matrix,
 void AddPooledBias(const Norm& norm, std::span<const float> pooled,
                    const Matrix& pool, Norm& biased);
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu
 
 #endif  // SPAR_NET_BACKENDS_CPU_POINTWISE_H_

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-namespace spar::cpu {
+namespace spar::net::cpu {
 
 // Winograd's input transform takes activations from 0 to m to at most 18 m in
 // magnitude, so up to this it is exact in 16 bits.
@@ -18,6 +18,6 @@ using Sum = std::conditional_t<std::is_same_v<T, float>, float, int32_t>;
 template <typename T>
 inline constexpr int kPerLane = sizeof(float) / sizeof(T);
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu
 
 #endif  // SPAR_NET_BACKENDS_CPU_PRECISION_H_

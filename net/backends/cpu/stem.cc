@@ -12,7 +12,7 @@
 #include "net/backends/cpu/panel-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace spar::cpu::HWY_NAMESPACE {
+namespace spar::net::cpu::HWY_NAMESPACE {
 
 void SumNeighbours(const float* sums, const int* starts,
                    std::span<const float> bias, FeatureMap<float> trunk) {
@@ -39,11 +39,11 @@ void SumNeighbours(const float* sums, const int* starts,
   }
 }
 
-}  // namespace spar::cpu::HWY_NAMESPACE
+}  // namespace spar::net::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace spar::cpu {
+namespace spar::net::cpu {
 namespace {
 
 constexpr size_t kMaxPatterns = 512;
@@ -106,5 +106,5 @@ int Stem::Learn(PointBits pattern) {
   return start;
 }
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu
 #endif  // HWY_ONCE

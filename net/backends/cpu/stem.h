@@ -9,7 +9,7 @@
 #include "net/backends/cpu/feature_map.h"
 #include "net/backends/cpu/folded_model.h"
 
-namespace spar::cpu {
+namespace spar::net::cpu {
 
 // The first convolution, without a multiplication. Its inputs are bits, and few
 // patterns of them occur, so it remembers what each pattern adds to the nine
@@ -40,6 +40,6 @@ class Stem {
   std::vector<float> bias_;
 };
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu
 
 #endif  // SPAR_NET_BACKENDS_CPU_STEM_H_

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace spar::cpu {
+namespace spar::net::cpu {
 namespace {
 
 // More tiles share each fetch of the weights; fewer stay in the nearer caches.
@@ -38,4 +38,4 @@ Tiling::Tiling(const Encoding& board) {
   }
 }
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu

@@ -8,7 +8,7 @@
 #include "base/encoding.h"
 #include "net/backends/cpu/feature_map.h"
 
-namespace spar::cpu {
+namespace spar::net::cpu {
 
 // Winograd's F(3x3, 3x3) makes a tile of 3x3 outputs from a patch of 5x5
 // inputs, with one product for each of the patch's 25 positions.
@@ -54,6 +54,6 @@ class Tiling {
   std::vector<Tile> tiles_;
 };
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu
 
 #endif  // SPAR_NET_BACKENDS_CPU_TILING_H_

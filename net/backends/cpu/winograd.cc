@@ -12,7 +12,7 @@
 #include "net/backends/cpu/panel-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace spar::cpu::HWY_NAMESPACE {
+namespace spar::net::cpu::HWY_NAMESPACE {
 
 // The elements that one panel of a strip takes at one position.
 constexpr std::ptrdiff_t kBlock = kStrip * kPanel;
@@ -196,11 +196,11 @@ void Convolve1x1(const Convolution<T>& job, int boards) {
   }
 }
 
-}  // namespace spar::cpu::HWY_NAMESPACE
+}  // namespace spar::net::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace spar::cpu {
+namespace spar::net::cpu {
 
 template <typename T>
 void Convolve3x3(const Convolution<T>& convolution, std::span<const Tile> tiles,
@@ -221,5 +221,5 @@ template void Convolve3x3(const Convolution<int16_t>&, std::span<const Tile>,
 template void Convolve1x1(const Convolution<float>&, int);
 template void Convolve1x1(const Convolution<int16_t>&, int);
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu
 #endif  // HWY_ONCE

@@ -8,7 +8,7 @@
 #include "net/backends/cpu/packed_layer.h"
 #include "net/backends/cpu/tiling.h"
 
-namespace spar::cpu {
+namespace spar::net::cpu {
 
 // One layer's work on a group of boards, whose maps all come from one Tiling.
 template <typename T>
@@ -35,6 +35,6 @@ void Convolve3x3(const Convolution<T>& convolution, std::span<const Tile> tiles,
 template <typename T>
 void Convolve1x1(const Convolution<T>& convolution, int boards);
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu
 
 #endif  // SPAR_NET_BACKENDS_CPU_WINOGRAD_H_

@@ -14,7 +14,7 @@
 #include "net/backends/cpu/tiling.h"
 #include "net/backends/cpu/winograd.h"
 
-namespace spar::cpu {
+namespace spar::net::cpu {
 namespace {
 
 // Play meets larger activations than a few probes do.
@@ -169,4 +169,4 @@ absl::StatusOr<Peaks> Calibrate(const std::shared_ptr<const FoldedModel>& model,
   return peaks;
 }
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu

@@ -8,7 +8,7 @@
 #include "net/backends/backend.h"
 #include "net/backends/cpu/folded_model.h"
 
-namespace spar::cpu {
+namespace spar::net::cpu {
 
 // The largest input that each layer was seen to get.
 using Peaks = std::vector<float>;
@@ -23,6 +23,6 @@ std::shared_ptr<const Network> MakeWinogradInt16(
 absl::StatusOr<Peaks> Calibrate(const std::shared_ptr<const FoldedModel>& model,
                                 const Inputs& inputs, const Outputs& outputs);
 
-}  // namespace spar::cpu
+}  // namespace spar::net::cpu
 
 #endif  // SPAR_NET_BACKENDS_CPU_WINOGRAD_NETWORK_H_

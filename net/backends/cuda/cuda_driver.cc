@@ -23,7 +23,7 @@
 #include "net/backends/torch/gpu_driver.h"
 #include "net/backends/torch/runtime.h"
 
-namespace spar::gpu_driver {
+namespace spar::net::gpu_driver {
 namespace {
 
 // Held while a graph is recorded or destroyed, as LibTorch's register of graphs
@@ -237,4 +237,4 @@ std::unique_ptr<Stream> NewStream(int index, Stream::Priority priority) {
   return std::make_unique<CudaStream>(StreamPool::Of(device.index(), priority));
 }
 
-}  // namespace spar::gpu_driver
+}  // namespace spar::net::gpu_driver

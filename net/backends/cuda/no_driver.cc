@@ -4,7 +4,7 @@
 
 #include "net/backends/torch/gpu_driver.h"
 
-namespace spar::gpu_driver {
+namespace spar::net::gpu_driver {
 namespace {
 
 [[noreturn]] void Refuse() { throw std::logic_error("this build has no CUDA"); }
@@ -20,4 +20,4 @@ std::unique_ptr<Stream> NewStream(int /*index*/,
   Refuse();
 }
 
-}  // namespace spar::gpu_driver
+}  // namespace spar::net::gpu_driver

@@ -12,7 +12,7 @@
 #include "net/backends/cpu/pointwise.h"
 #include "net/backends/onednn/primitive.h"
 
-namespace spar::onednn {
+namespace spar::net::onednn {
 namespace {
 
 using cpu::FeatureMap;
@@ -224,4 +224,4 @@ absl::StatusOr<std::shared_ptr<const Network>> MakeNetwork(
   }
 }
 
-}  // namespace spar::onednn
+}  // namespace spar::net::onednn

@@ -9,7 +9,7 @@
 #include "net/backends/cpu/folded_model.h"
 #include "net/backends/cpu/winograd_network.h"
 
-namespace spar::onednn {
+namespace spar::net::onednn {
 
 enum class Precision : uint8_t { kFloat32, kBfloat16, kInt8 };
 
@@ -28,6 +28,6 @@ absl::StatusOr<std::shared_ptr<const Network>> MakeNetwork(
     std::shared_ptr<const cpu::FoldedModel> model, Precision precision,
     const cpu::Peaks& peaks);
 
-}  // namespace spar::onednn
+}  // namespace spar::net::onednn
 
 #endif  // SPAR_NET_BACKENDS_ONEDNN_ONEDNN_NETWORK_H_

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-namespace spar::onednn {
+namespace spar::net::onednn {
 namespace {
 
 using Memory = dnnl::memory;
@@ -121,4 +121,4 @@ Primitive MakePrimitive(const dnnl::engine& engine,
   return primitive;
 }
 
-}  // namespace spar::onednn
+}  // namespace spar::net::onednn

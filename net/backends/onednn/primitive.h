@@ -8,7 +8,7 @@
 
 #include "net/backends/cpu/folded_model.h"
 
-namespace spar::onednn {
+namespace spar::net::onednn {
 
 // A primitive always works on this many boards, so that a position's result
 // does not depend on the size of its batch.
@@ -47,6 +47,6 @@ Primitive MakePrimitive(const dnnl::engine& engine,
                         const cpu::FoldedModel& model, int index,
                         const Quantisation& quantisation);
 
-}  // namespace spar::onednn
+}  // namespace spar::net::onednn
 
 #endif  // SPAR_NET_BACKENDS_ONEDNN_PRIMITIVE_H_

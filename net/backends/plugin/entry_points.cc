@@ -1,8 +1,8 @@
 #include "net/backends/plugin/entry_points.h"
 
-namespace spar {
+namespace spar::net {
 
 const TorchEntryPoints spar_torch_entry_points = {
     FindGpu, UsageOf, MakeTorchNetwork, MakeTorchTrainer};
 
-}  // namespace spar
+}  // namespace spar::net

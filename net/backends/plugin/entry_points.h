@@ -5,7 +5,7 @@
 #include "net/backends/torch/torch_network.h"
 #include "net/training/torch/torch_trainer.h"
 
-namespace spar {
+namespace spar::net {
 
 // All that the rest of Spar calls in its LibTorch code. A bundle's programs
 // reach it in a library that is compiled on the node, against the node's
@@ -19,6 +19,6 @@ struct TorchEntryPoints {
 
 extern "C" const TorchEntryPoints spar_torch_entry_points;
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_BACKENDS_PLUGIN_ENTRY_POINTS_H_

@@ -8,7 +8,7 @@
 #include "base/status.h"
 #include "net/backends/plugin/entry_points.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 absl::StatusOr<const TorchEntryPoints*> Open() {
@@ -54,4 +54,4 @@ absl::StatusOr<std::unique_ptr<Trainer>> MakeTorchTrainer(
   return torch->make_trainer(start, options, method, execution);
 }
 
-}  // namespace spar
+}  // namespace spar::net

@@ -11,7 +11,7 @@
 #include "net/backends/onednn/onednn_network.h"
 #include "net/backends/torch/torch_network.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 using Tier = Candidate::Tier;
@@ -190,4 +190,4 @@ absl::Status NetworkMaker::Calibrate() {
   return absl::OkStatus();
 }
 
-}  // namespace spar
+}  // namespace spar::net

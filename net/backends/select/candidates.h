@@ -16,7 +16,7 @@
 #include "net/backends/select/probing.h"
 #include "net/model/model.h"
 
-namespace spar {
+namespace spar::net {
 
 // One way to run a network.
 struct Candidate {
@@ -79,6 +79,6 @@ class NetworkMaker {
   cpu::Peaks peaks_;
 };
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_BACKENDS_SELECT_CANDIDATES_H_

@@ -18,7 +18,7 @@
 #include "net/backends/select/probing.h"
 #include "net/backends/select/ranking_cache.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 using Tier = Candidate::Tier;
@@ -179,4 +179,4 @@ absl::StatusOr<std::shared_ptr<const Network>> LoadNetwork(
   return failure;
 }
 
-}  // namespace spar
+}  // namespace spar::net

@@ -11,7 +11,7 @@
 #include "net/backends/backend.h"
 #include "net/model/model.h"
 
-namespace spar {
+namespace spar::net {
 
 // How a network will be used, on which the faster device depends.
 struct Workload {
@@ -39,6 +39,6 @@ absl::StatusOr<std::shared_ptr<const Network>> LoadNetwork(
 // As the processor gives it, such as "AMD EPYC 7763 64-Core Processor".
 std::string ProcessorName();
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_BACKENDS_SELECT_LOAD_NETWORK_H_

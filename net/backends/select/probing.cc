@@ -11,7 +11,7 @@
 #include "base/random.h"
 #include "base/status.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 // From an almost empty board to a crowded one.
@@ -148,4 +148,4 @@ absl::StatusOr<double> SecondsPerBatch(const Network& network,
   return least;
 }
 
-}  // namespace spar
+}  // namespace spar::net

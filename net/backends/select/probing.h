@@ -10,7 +10,7 @@
 #include "net/backends/backend.h"
 #include "net/model/model.h"
 
-namespace spar {
+namespace spar::net {
 
 // A batch of the model's own probes, cropped or repeated to fill the board, or
 // of random positions if it has none.
@@ -61,6 +61,6 @@ absl::StatusOr<double> SecondsPerBatch(const Network& network,
                                        const Encoding& board,
                                        const Probes& probes);
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_BACKENDS_SELECT_PROBING_H_

@@ -13,7 +13,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 constexpr int64_t kMaxFileBytes = 4096;
@@ -74,4 +74,4 @@ Ranking RankingCache::Read(const std::string& key) const {
   return absl::StrSplit(rest, '\n', absl::SkipEmpty());
 }
 
-}  // namespace spar
+}  // namespace spar::net

@@ -10,7 +10,7 @@
 #include "absl/synchronization/mutex.h"
 #include "base/files.h"
 
-namespace spar {
+namespace spar::net {
 
 // The names of some candidates, fastest first.
 using Ranking = std::vector<std::string>;
@@ -38,6 +38,6 @@ class RankingCache {
   std::map<std::string, Ranking> known_ ABSL_GUARDED_BY(mutex_);
 };
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_BACKENDS_SELECT_RANKING_CACHE_H_

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <utility>
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 Request SliceOf(const Request& request, const Encoding& board, int first,
@@ -94,4 +94,4 @@ std::vector<Batcher::Part> Batcher::TakeBatch() {
   return batch;
 }
 
-}  // namespace spar
+}  // namespace spar::net

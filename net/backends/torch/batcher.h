@@ -13,7 +13,7 @@
 #include "base/encoding.h"
 #include "net/backends/backend.h"
 
-namespace spar {
+namespace spar::net {
 
 class PackedTensors;
 
@@ -81,6 +81,6 @@ class Batcher {
   std::vector<std::jthread> threads_;
 };
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_BACKENDS_TORCH_BATCHER_H_

@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "net/backends/gpu.h"
 
-namespace spar {
+namespace spar::net {
 
 // As GpuIndexOf, among the GPUs that LibTorch can use.
 absl::StatusOr<std::optional<Gpu>> FindGpu(std::string_view device);
@@ -27,6 +27,6 @@ enum class Execution : uint8_t {
   kRecorded,  // As a graph, while the caller builds the next batch.
 };
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_BACKENDS_TORCH_DEVICES_H_

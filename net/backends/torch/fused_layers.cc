@@ -18,7 +18,7 @@
 #include "absl/strings/str_cat.h"
 #include "net/backends/cpu/folded_model.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 // The stem reads whole bytes of planes, which also suits the tensor cores.
@@ -265,4 +265,4 @@ at::Tensor FusedLayers::Pointwise(const std::string& name,
   return LinearRelu(name, x.flatten(0, 2)).unflatten(0, x.sizes().slice(0, 3));
 }
 
-}  // namespace spar
+}  // namespace spar::net

@@ -10,7 +10,7 @@
 #include "net/model/architecture.h"
 #include "net/model/model.h"
 
-namespace spar {
+namespace spar::net {
 
 // A model's weights on the CPU, as FusedLayers takes them on this board. Those
 // that work on maps are of the given type.
@@ -51,6 +51,6 @@ class FusedLayers {
   TorchTensors weights_;
 };
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_BACKENDS_TORCH_FUSED_LAYERS_H_

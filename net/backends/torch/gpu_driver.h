@@ -12,7 +12,7 @@
 // All that Spar asks of CUDA itself. A program links one driver from
 // net/backends/cuda/, or the tests' simulated one. Like LibTorch, these throw
 // their errors.
-namespace spar::gpu_driver {
+namespace spar::net::gpu_driver {
 
 int Count();
 Gpu Describe(int index);
@@ -22,6 +22,6 @@ int64_t BytesInUse(int index);
 at::Device TensorDevice(int index);
 std::unique_ptr<Stream> NewStream(int index, Stream::Priority priority);
 
-}  // namespace spar::gpu_driver
+}  // namespace spar::net::gpu_driver
 
 #endif  // SPAR_NET_BACKENDS_TORCH_GPU_DRIVER_H_

@@ -12,7 +12,7 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 bool IsConvolution(std::string_view name) {
@@ -168,4 +168,4 @@ at::Tensor TorchLayers::ValuePool(const at::Tensor& x) const {
       1);
 }
 
-}  // namespace spar
+}  // namespace spar::net

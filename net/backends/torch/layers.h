@@ -10,7 +10,7 @@
 #include "net/backends/torch/runtime.h"
 #include "net/model/architecture.h"
 
-namespace spar {
+namespace spar::net {
 
 // Raw outputs in float32, one row for each position. Those of a head that the
 // weights lack are undefined.
@@ -66,6 +66,6 @@ class TorchLayers {
   at::Tensor plane_bits_;  // 1, 2, 4 and so on.
 };
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_BACKENDS_TORCH_LAYERS_H_

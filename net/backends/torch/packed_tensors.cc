@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <utility>
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 int64_t PaddedBytes(const at::Tensor& tensor) {
@@ -49,4 +49,4 @@ PackedTensors PackedTensors::Upload(const TorchTensors& tensors,
   return {tensors, host.bytes_.to(device)};
 }
 
-}  // namespace spar
+}  // namespace spar::net

@@ -8,7 +8,7 @@
 #include "net/backends/torch/runtime.h"
 #include "net/backends/torch/stream.h"
 
-namespace spar {
+namespace spar::net {
 
 // Contiguous tensors in one block of memory, so that one copy moves them all.
 // Each is aligned as a tensor of its own would be. Throws its errors.
@@ -38,6 +38,6 @@ class PackedTensors {
   TorchTensors tensors_;
 };
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_BACKENDS_TORCH_PACKED_TENSORS_H_

@@ -12,7 +12,7 @@
 #include "base/status.h"
 #include "net/backends/torch/gpu_driver.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 // OpenMP and MKL keep their thread counts for each calling thread.
@@ -97,4 +97,4 @@ absl::Status RunTorch(absl::FunctionRef<void()> work) {
   }
 }
 
-}  // namespace spar
+}  // namespace spar::net

@@ -18,7 +18,7 @@
 #include "net/backends/torch/stream.h"
 #include "net/model/model.h"
 
-namespace spar {
+namespace spar::net {
 
 using TorchTensors = std::map<std::string, at::Tensor>;
 
@@ -68,6 +68,6 @@ inline std::span<PointBits> PointsOf(const at::Tensor& tensor) {
           static_cast<size_t>(tensor.numel())};
 }
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_BACKENDS_TORCH_RUNTIME_H_

@@ -6,7 +6,7 @@
 
 #include "base/core_budget.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 std::atomic<int64_t> graphs_recorded = 0;
@@ -48,4 +48,4 @@ int64_t Stream::GraphsRecorded() { return graphs_recorded; }
 
 std::unique_ptr<Stream> NewCpuStream() { return std::make_unique<CpuStream>(); }
 
-}  // namespace spar
+}  // namespace spar::net

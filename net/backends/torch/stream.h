@@ -9,7 +9,7 @@
 
 #include "absl/functional/function_ref.h"
 
-namespace spar {
+namespace spar::net {
 
 // A queue of work for one device, which nothing else uses. For one thread at a
 // time. Like LibTorch it throws its errors, after which it is of no more use.
@@ -57,6 +57,6 @@ class Stream {
 // Does all work at once, and has no graphs.
 std::unique_ptr<Stream> NewCpuStream();
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_BACKENDS_TORCH_STREAM_H_

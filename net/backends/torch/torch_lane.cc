@@ -9,7 +9,7 @@
 #include "net/backends/torch/fused_layers.h"
 #include "net/backends/torch/packed_tensors.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 // 16, 32, 64, 128, 256, 384, 512, 768 and so on. The time of a small batch
@@ -134,4 +134,4 @@ std::unique_ptr<Lane> NewTorchLane(const Device& device,
   return std::make_unique<TorchLane>(device, architecture, board, weights);
 }
 
-}  // namespace spar
+}  // namespace spar::net

@@ -8,7 +8,7 @@
 #include "net/backends/torch/runtime.h"
 #include "net/model/architecture.h"
 
-namespace spar {
+namespace spar::net {
 
 // The most positions in one batch, so that its maps are of a bounded size.
 int LaneCapacity(const Encoding& board);
@@ -22,6 +22,6 @@ std::unique_ptr<Lane> NewTorchLane(const Device& device,
                                    const Encoding& board,
                                    const TorchTensors& weights);
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_BACKENDS_TORCH_TORCH_LANE_H_

@@ -18,7 +18,7 @@
 #include "net/backends/torch/runtime.h"
 #include "net/backends/torch/torch_lane.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 absl::StatusOr<at::ScalarType> ParsePrecision(std::string_view precision) {
@@ -206,4 +206,4 @@ absl::StatusOr<std::shared_ptr<const Network>> MakeTorchNetwork(
   return network;
 }
 
-}  // namespace spar
+}  // namespace spar::net

@@ -10,7 +10,7 @@
 #include "net/backends/torch/devices.h"
 #include "net/model/model.h"
 
-namespace spar {
+namespace spar::net {
 
 // Runs a model with LibTorch, on a board that may differ in size from the
 // model's own. `device` is "cpu", "cuda" or "cuda:N", and `precision` is
@@ -23,6 +23,6 @@ absl::StatusOr<std::shared_ptr<const Network>> MakeTorchNetwork(
     const Model& model, const Encoding& board, std::string_view device,
     std::string_view precision, Execution execution = Execution::kByDevice);
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_BACKENDS_TORCH_TORCH_NETWORK_H_

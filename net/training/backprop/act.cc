@@ -7,7 +7,7 @@
 #include "net/model/architecture.h"
 #include "net/training/backprop/pointwise.h"
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 
 Act::Act(WeightStore& store, const std::string& name, Maps input, Maps gradient,
          std::optional<Maps> residual)
@@ -75,4 +75,4 @@ Matrix Act::Propagate(int board) const {
   return out;
 }
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop

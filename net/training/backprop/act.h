@@ -7,7 +7,7 @@
 #include "net/training/backprop/matrix.h"
 #include "net/training/backprop/parameters.h"
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 
 // A batch normalisation and a ReLU, taken a board at a time so that the layers
 // on either side can do it while the board is in cache. Its output is never
@@ -60,6 +60,6 @@ class Act {
   Buffer output_;
 };
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop
 
 #endif  // SPAR_NET_TRAINING_BACKPROP_ACT_H_

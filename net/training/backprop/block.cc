@@ -2,7 +2,7 @@
 
 #include "net/training/backprop/pointwise.h"
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 
 Block::Block(WeightStore& store, const std::string& name, int pooled,
              const Act& entry, const Act& exit)
@@ -61,4 +61,4 @@ void Block::Backward(Convolver& convolver) const {
   entry_.SettleGradient();
 }
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop

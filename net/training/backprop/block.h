@@ -9,7 +9,7 @@
 #include "net/training/backprop/parameters.h"
 #include "net/training/backprop/pooled_bias.h"
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 
 // A residual block, from its own first act to that of the layer after it. Each
 // way through starts from a settled act and leaves the other one settled.
@@ -33,6 +33,6 @@ class Block {
   std::optional<PooledBias> pooling_;
 };
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop
 
 #endif  // SPAR_NET_TRAINING_BACKPROP_BLOCK_H_

@@ -4,7 +4,7 @@
 
 #include "net/training/backprop/multiply.h"
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 namespace {
 
 constexpr int kTaps = 9;
@@ -170,4 +170,4 @@ void Convolver::FromSpectra(const Spectra& spectra, int slot,
   }
 }
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop

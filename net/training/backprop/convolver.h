@@ -7,7 +7,7 @@
 #include "net/training/backprop/parameters.h"
 #include "net/training/backprop/transform.h"
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 
 // Winograd's 3x3 convolution and its gradients, with working memory that all
 // the layers share. It takes a few boards at a time: it asks for each as it
@@ -66,6 +66,6 @@ class Convolver {
   Buffer products_;
 };
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop
 
 #endif  // SPAR_NET_TRAINING_BACKPROP_CONVOLVER_H_

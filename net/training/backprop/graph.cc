@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 namespace {
 
 Maps PolicyPart(const Maps& heads, const Architecture& architecture) {
@@ -94,4 +94,4 @@ std::deque<Act> Graph::NewTrunkActs(const Architecture& architecture) {
   return acts;
 }
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop

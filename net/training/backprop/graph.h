@@ -12,7 +12,7 @@
 #include "net/training/backprop/samples.h"
 #include "net/training/backprop/stem.h"
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 
 // The whole network's forward and backward passes for one size of batch, in
 // float32 on the calling thread. Its memory is reused from step to step.
@@ -52,6 +52,6 @@ class Graph {
   ValueHead value_;
 };
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop
 
 #endif  // SPAR_NET_TRAINING_BACKPROP_GRAPH_H_

@@ -5,7 +5,7 @@
 #include "net/training/backprop/losses.h"
 #include "net/training/backprop/pointwise.h"
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 namespace {
 
 Maps Half(const Maps& maps, int index) {
@@ -200,4 +200,4 @@ float ValueHead::TrainOwnership(int board, std::span<const float> target,
   return loss;
 }
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop

@@ -12,7 +12,7 @@
 #include "net/training/backprop/pooled_bias.h"
 #include "net/training/backprop/samples.h"
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 
 // The policy and reply heads, after their first convolutions.
 class PolicyHead {
@@ -95,6 +95,6 @@ class ValueHead {
   Buffer owners_;
 };
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop
 
 #endif  // SPAR_NET_TRAINING_BACKPROP_HEADS_H_

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 
 float CrossEntropy(std::span<float> logits, std::span<const float> target,
                    float weight) {
@@ -46,4 +46,4 @@ float OwnershipLoss(std::span<float> raw, std::span<const float> target,
   return share * (linear + static_cast<float>(std::log(product)));
 }
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop

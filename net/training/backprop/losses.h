@@ -5,7 +5,7 @@
 
 // Each returns the loss of one position, and replaces the raw outputs with that
 // loss's gradient times `weight`.
-namespace spar::backprop {
+namespace spar::net::backprop {
 
 // The target sums to 1, or to 0 where there is none.
 float CrossEntropy(std::span<float> logits, std::span<const float> target,
@@ -17,6 +17,6 @@ float Huber(float& score, float target, float weight);
 float OwnershipLoss(std::span<float> raw, std::span<const float> target,
                     float weight);
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop
 
 #endif  // SPAR_NET_TRAINING_BACKPROP_LOSSES_H_

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <new>
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 namespace {
 
 // Large buffers get huge pages where the system has them. A transform touches
@@ -45,4 +45,4 @@ void Copy(const Matrix& from, const Matrix& to) {
     std::copy_n(from[row], from.columns, to[row]);
 }
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop

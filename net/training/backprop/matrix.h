@@ -5,7 +5,7 @@
 #include <memory>
 #include <span>
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 
 // A view of rows of floats. A board is a matrix of points by channels.
 struct Matrix {
@@ -62,6 +62,6 @@ class Buffer : public Matrix {
 
 void Copy(const Matrix& from, const Matrix& to);
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop
 
 #endif  // SPAR_NET_TRAINING_BACKPROP_MATRIX_H_

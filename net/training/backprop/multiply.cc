@@ -8,7 +8,7 @@
 #include "hwy/highway.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace spar::backprop::HWY_NAMESPACE {
+namespace spar::net::backprop::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -131,11 +131,11 @@ void MultiplyTransposed(const Matrix& a, const Matrix& b, const Matrix& product,
 }
 
 }  // namespace
-}  // namespace spar::backprop::HWY_NAMESPACE
+}  // namespace spar::net::backprop::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace spar::backprop {
+namespace spar::net::backprop {
 
 void Multiply(const Matrix& a, const Matrix& b, const Matrix& product,
               Write write) {
@@ -147,5 +147,5 @@ void MultiplyTransposed(const Matrix& a, const Matrix& b, const Matrix& product,
   HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(MultiplyTransposed)(a, b, product, write);
 }
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop
 #endif

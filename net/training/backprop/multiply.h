@@ -5,7 +5,7 @@
 
 #include "net/training/backprop/matrix.h"
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 
 enum class Write : uint8_t { kReplace, kAdd };
 
@@ -18,6 +18,6 @@ void Multiply(const Matrix& a, const Matrix& b, const Matrix& product,
 void MultiplyTransposed(const Matrix& a, const Matrix& b, const Matrix& product,
                         Write write);
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop
 
 #endif  // SPAR_NET_TRAINING_BACKPROP_MULTIPLY_H_

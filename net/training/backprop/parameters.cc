@@ -6,7 +6,7 @@
 
 #include "absl/log/check.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 using Role = Parameter::Role;
@@ -74,9 +74,9 @@ NamedTensors ParameterLayout::Split(std::span<const float> values) const {
   return tensors;
 }
 
-}  // namespace spar
+}  // namespace spar::net
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 namespace {
 
 // Calls visit(a part's place in `vector`, its columns of `joined`).
@@ -135,4 +135,4 @@ void WeightStore::Store(std::span<float> gradient) const {
   }
 }
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop

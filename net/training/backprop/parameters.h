@@ -15,7 +15,7 @@
 #include "net/training/backprop/matrix.h"
 #include "net/training/backprop/multiply.h"
 
-namespace spar {
+namespace spar::net {
 
 using NamedTensors = std::map<std::string, Tensor, std::less<>>;
 
@@ -66,9 +66,9 @@ class ParameterLayout {
   std::vector<Parameter> parameters_;
 };
 
-}  // namespace spar
+}  // namespace spar::net
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 
 // A layer's working copy of its parameters, with a column for each output.
 struct Weights {
@@ -112,6 +112,6 @@ class WeightStore {
   std::deque<Weights> all_;
 };
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop
 
 #endif  // SPAR_NET_TRAINING_BACKPROP_PARAMETERS_H_

@@ -6,7 +6,7 @@
 #include "hwy/highway.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace spar::backprop::HWY_NAMESPACE {
+namespace spar::net::backprop::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -190,15 +190,15 @@ const Pointwise* Table() {
 }
 
 }  // namespace
-}  // namespace spar::backprop::HWY_NAMESPACE
+}  // namespace spar::net::backprop::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace spar::backprop {
+namespace spar::net::backprop {
 
 HWY_EXPORT(Table);
 
 const Pointwise& Loops() { return *HWY_DYNAMIC_DISPATCH(Table)(); }
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop
 #endif

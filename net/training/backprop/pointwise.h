@@ -4,7 +4,7 @@
 #include "net/training/backprop/matrix.h"
 #include "net/training/backprop/multiply.h"
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 
 // Vector loops over the points of one board, whose channels are a multiple of
 // 16. Each pointer is to one value for each channel.
@@ -51,6 +51,6 @@ const Pointwise& Loops();
 // One row of values, repeated for every point.
 inline Matrix Repeated(float* row) { return {.data = row}; }
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop
 
 #endif  // SPAR_NET_TRAINING_BACKPROP_POINTWISE_H_

@@ -4,7 +4,7 @@
 
 #include "net/training/backprop/pointwise.h"
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 
 float SizeTerm(int points) {
   return (std::sqrt(static_cast<float>(points)) - 14) / 10;
@@ -59,4 +59,4 @@ void PooledBias::Backward() const {
   act_.SettleGradient();
 }
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop

@@ -7,7 +7,7 @@
 #include "net/training/backprop/matrix.h"
 #include "net/training/backprop/parameters.h"
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 
 // The t of net/model/architecture.h.
 float SizeTerm(int points);
@@ -46,6 +46,6 @@ class PooledBias {
   Buffer biases_;  // And later their gradient.
 };
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop
 
 #endif  // SPAR_NET_TRAINING_BACKPROP_POOLED_BIAS_H_

@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace spar {
+namespace spar::net {
 
 Samples Samples::Slice(int begin, int end) const {
   const auto slice = [&](auto values) {
@@ -47,4 +47,4 @@ float TotalLoss(const Losses& losses, const Losses& weights) {
          (weights.ownership * losses.ownership);
 }
 
-}  // namespace spar
+}  // namespace spar::net

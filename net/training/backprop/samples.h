@@ -7,7 +7,7 @@
 #include "base/encoding.h"
 #include "net/training/trainer.h"
 
-namespace spar {
+namespace spar::net {
 
 // A view of some positions of a TrainingBatch. Absent targets are empty.
 struct Samples {
@@ -31,6 +31,6 @@ absl::Status CheckBatch(const TrainingBatch& batch, const Encoding& encoding,
 // The sum of the losses, each times its weight.
 float TotalLoss(const Losses& losses, const Losses& weights);
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_TRAINING_BACKPROP_SAMPLES_H_

@@ -5,7 +5,7 @@
 #include "net/training/backprop/multiply.h"
 #include "net/training/backprop/pointwise.h"
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 namespace {
 
 constexpr int kTaps = 9;
@@ -94,4 +94,4 @@ Matrix Stem::InUse(const Matrix& matrix) const {
   return matrix.Rows(0, static_cast<int>(numbers_.size()));
 }
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop

@@ -10,7 +10,7 @@
 #include "net/training/backprop/parameters.h"
 #include "net/training/backprop/samples.h"
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 
 // The first layer. A batch has few distinct patterns of bits at its points, so
 // the convolution is worked out once for each pattern, and then looked up.
@@ -42,6 +42,6 @@ class Stem {
   Buffer biases_;  // A row for each board, and later its gradient.
 };
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop
 
 #endif  // SPAR_NET_TRAINING_BACKPROP_STEM_H_

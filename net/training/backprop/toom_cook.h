@@ -14,7 +14,7 @@
 //   sum over k of g[k] * d[i + k] = sum over p of  p^i * g(p) * dot(L_p, d).
 //
 // On a 9x9 tile that is 121 products in place of 729.
-namespace spar::backprop {
+namespace spar::net::backprop {
 
 // The nodes are 0 and these with both signs, found by a search for the least
 // rounding error. In float32 it is about 3e-5 of the result for a 9x9 tile.
@@ -78,6 +78,6 @@ constexpr NodeTable<Tile> Lagrange() {
   return table;
 }
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop
 
 #endif  // SPAR_NET_TRAINING_BACKPROP_TOOM_COOK_H_

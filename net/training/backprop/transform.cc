@@ -8,7 +8,7 @@
 #include "hwy/highway.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace spar::backprop::HWY_NAMESPACE {
+namespace spar::net::backprop::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -145,16 +145,16 @@ void Apply(Transform transform, int tile, const Grid& from, const Grid& to,
 }
 
 }  // namespace
-}  // namespace spar::backprop::HWY_NAMESPACE
+}  // namespace spar::net::backprop::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace spar::backprop {
+namespace spar::net::backprop {
 
 void Apply(Transform transform, int tile, const Grid& from, const Grid& to,
            int width) {
   HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(Apply)(transform, tile, from, to, width);
 }
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop
 #endif

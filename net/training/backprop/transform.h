@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 
 inline constexpr std::array kTileSizes{9, 5};
 
@@ -31,6 +31,6 @@ enum class Transform : uint8_t {
 void Apply(Transform transform, int tile, const Grid& from, const Grid& to,
            int width);
 
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop
 
 #endif  // SPAR_NET_TRAINING_BACKPROP_TRANSFORM_H_

@@ -10,7 +10,7 @@
 #include "net/backends/torch/runtime.h"
 #include "net/training/torch/gradient_pass.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 at::Tensor CrossEntropy(const at::Tensor& logits, const at::Tensor& target) {
@@ -118,4 +118,4 @@ std::unique_ptr<GradientPass> NewAutogradPass(const ParameterLayout& layout,
   return std::make_unique<AutogradPass>(layout, loss_weights, device, type);
 }
 
-}  // namespace spar
+}  // namespace spar::net

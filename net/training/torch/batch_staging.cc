@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <span>
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 // A target that is not needed has no columns.
@@ -56,4 +56,4 @@ void BatchStaging::Upload(const TrainingBatch& batch,
   device_.CopyFrom(host);
 }
 
-}  // namespace spar
+}  // namespace spar::net

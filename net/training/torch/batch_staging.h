@@ -9,7 +9,7 @@
 #include "net/training/torch/optimizer.h"
 #include "net/training/trainer.h"
 
-namespace spar {
+namespace spar::net {
 
 // Brings training batches of one size to one place on a device, where a graph
 // can read them. It has a slot of host memory for each step under way. Throws
@@ -38,6 +38,6 @@ class BatchStaging {
   TorchTensors batch_;
 };
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_TRAINING_TORCH_BATCH_STAGING_H_

@@ -10,7 +10,7 @@
 #include "net/backends/torch/runtime.h"
 #include "net/model/safetensors.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 constexpr FileFormat kTrainerFormat{"spar-trainer", 1};
@@ -83,4 +83,4 @@ absl::StatusOr<TrainingState> ParseTrainingState(
   return state;
 }
 
-}  // namespace spar
+}  // namespace spar::net

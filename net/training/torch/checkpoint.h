@@ -8,7 +8,7 @@
 #include "net/training/backprop/parameters.h"
 #include "net/training/torch/optimizer.h"
 
-namespace spar {
+namespace spar::net {
 
 // The format is described in docs/training-step.md.
 std::string SerializeTrainingState(const TrainingState& state,
@@ -19,6 +19,6 @@ std::string SerializeTrainingState(const TrainingState& state,
 absl::StatusOr<TrainingState> ParseTrainingState(std::string_view bytes,
                                                  const ParameterLayout& layout);
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_TRAINING_TORCH_CHECKPOINT_H_

@@ -10,7 +10,7 @@
 
 #include "net/training/backprop/graph.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 Samples SamplesOf(const TorchTensors& batch) {
@@ -145,4 +145,4 @@ std::unique_ptr<GradientPass> NewGradientPass(const ParameterLayout& layout,
   return NewShardedPass(factory, device.gpu ? 1 : options.threads);
 }
 
-}  // namespace spar
+}  // namespace spar::net

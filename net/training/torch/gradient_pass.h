@@ -11,7 +11,7 @@
 #include "net/training/torch/torch_trainer.h"
 #include "net/training/trainer.h"
 
-namespace spar {
+namespace spar::net {
 
 // Runs a batch through a network that normalises by the batch's statistics. The
 // batch has a row for each position, under the names of TrainingBatch's fields.
@@ -53,6 +53,6 @@ std::unique_ptr<GradientPass> NewAutogradPass(const ParameterLayout& layout,
 // own share.
 std::unique_ptr<GradientPass> NewShardedPass(PassFactory factory, int threads);
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_TRAINING_TORCH_GRADIENT_PASS_H_

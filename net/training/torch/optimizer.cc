@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 constexpr double kMuonMomentum = 0.95;
@@ -118,4 +118,4 @@ void Optimizer::Adam(const at::Tensor& gradient, const at::Tensor& rates,
   part(state.weights).addcdiv_(momentum.mul(rates[kAdamRate]), size, -1);
 }
 
-}  // namespace spar
+}  // namespace spar::net

@@ -10,7 +10,7 @@
 #include "net/training/backprop/parameters.h"
 #include "net/training/trainer.h"
 
-namespace spar {
+namespace spar::net {
 
 // All that training changes. The vectors follow a ParameterLayout.
 struct TrainingState {
@@ -71,6 +71,6 @@ class Optimizer {
   double weight_decay_;
 };
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_TRAINING_TORCH_OPTIMIZER_H_

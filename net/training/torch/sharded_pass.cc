@@ -9,7 +9,7 @@
 #include "net/training/torch/gradient_pass.h"
 #include "net/training/torch/torch_trainer.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 class ShardedPass final : public GradientPass {
@@ -94,4 +94,4 @@ std::unique_ptr<GradientPass> NewShardedPass(PassFactory factory, int threads) {
   return std::make_unique<ShardedPass>(std::move(factory), threads);
 }
 
-}  // namespace spar
+}  // namespace spar::net

@@ -21,7 +21,7 @@
 #include "net/training/torch/gradient_pass.h"
 #include "net/training/torch/optimizer.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 // The averaged weights get the norm statistics of about this many positions.
@@ -245,4 +245,4 @@ absl::StatusOr<std::unique_ptr<Trainer>> MakeTorchTrainer(
   return trainer;
 }
 
-}  // namespace spar
+}  // namespace spar::net

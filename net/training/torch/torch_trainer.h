@@ -10,7 +10,7 @@
 #include "net/model/model.h"
 #include "net/training/trainer.h"
 
-namespace spar {
+namespace spar::net {
 
 // How a trainer works out its gradients.
 enum class GradientMethod : uint8_t {
@@ -32,6 +32,6 @@ absl::StatusOr<std::unique_ptr<Trainer>> MakeTorchTrainer(
     GradientMethod method = GradientMethod::kFastest,
     Execution execution = Execution::kByDevice);
 
-}  // namespace spar
+}  // namespace spar::net
 
 #endif  // SPAR_NET_TRAINING_TORCH_TORCH_TRAINER_H_

@@ -10,7 +10,7 @@
 #include "tests/games/go/go_records.h"
 #include "tests/search/fake_network.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 using ::testing::IsEmpty;
@@ -18,7 +18,7 @@ using ::testing::IsEmpty;
 // Its network has no opinions, so all that it knows comes from search.
 Analyst Blind(std::string_view game, int visits) {
   return {Must(MakeGame(game)),
-          std::make_shared<FakeNetwork>(),
+          std::make_shared<search::FakeNetwork>(),
           {.visits = visits}};
 }
 
@@ -55,8 +55,8 @@ TEST(Analysis, AForcedMoveIsSearched) {
 
 TEST(Analysis, TheBareNetworkGivesItsOwnPriorsAndAValueForEveryMove) {
   Analyst analyst = Blind("go3", 1);
-  analyst.network =
-      std::make_shared<FakeNetwork>([](const Inputs&, const Outputs& outputs) {
+  analyst.network = std::make_shared<search::FakeNetwork>(
+      [](const net::Inputs&, const net::Outputs& outputs) {
         outputs.policy[4] = std::log(9.0F);    // The centre: 9 of 18.
         outputs.outcomes[0] = std::log(3.0F);  // Whoever is to move leads.
       });
@@ -114,8 +114,8 @@ TEST(Review, PassingWithDeadStonesOnTheBoardIsNoMistake) {
   const Record record =
       go::FirstGame("(;SZ[5]KM[0.5]AB[ca:ce]AW[da:de];W[aa];W[];B[])");
   const Review review = Must(ReviewGame(
-      {record.game, std::make_shared<FakeNetwork>(), {.visits = 8}, 3}, record,
-      1));
+      {record.game, std::make_shared<search::FakeNetwork>(), {.visits = 8}, 3},
+      record, 1));
   ASSERT_EQ(review.moves.size(), 3);
   EXPECT_EQ(review.moves[2].ply, 3);
   EXPECT_EQ(review.moves[2].played().name, "pass");
@@ -159,4 +159,4 @@ TEST(Review, GoesOnPastAnUnclaimedDrawAndIsTheSameOnAnyThreads) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::engine

@@ -6,7 +6,7 @@
 #include "tests/engine/gammon_network.h"
 #include "tests/games/backgammon/match_files.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 Analyst AnalystFor(std::string_view game, int ply) {
@@ -48,7 +48,7 @@ TEST(PlayRanking, ThePlayMadeIsSearchedAsDeepAsTheBest) {
   const auto played =
       std::ranges::find(ranking.moves, worst.move, &RankedMove::move);
   EXPECT_EQ(played->ply, 1);
-  Expectimax search(analyst.game, *analyst.network);
+  search::Expectimax search(analyst.game, *analyst.network);
   EXPECT_EQ(played->value,
             analyst.game->Value(Must(search.Judge(*state, worst.move, 1))));
   EXPECT_GE(ranking.value, played->value);
@@ -84,4 +84,4 @@ TEST(PlayRanking, AReviewGradesTheSecondPlayersMissedHitByEquity) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::engine

@@ -16,7 +16,7 @@
 #include "gtest/gtest.h"
 #include "tests/support/scratch_folder.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 using ::testing::HasSubstr;
@@ -133,4 +133,4 @@ TEST(GnubgPlayer, RefusesOtherRules) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::engine

@@ -11,7 +11,7 @@
 #include "tests/engine/gammon_network.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 using ::testing::HasSubstr;
@@ -72,7 +72,7 @@ class GnubgServerTest : public testing::Test {
     return absl::StrContains(Must(server_.Answer(FormatFibsBoard(fibs))), '*');
   }
 
-  std::shared_ptr<const Network> network_ = GammonNetwork();
+  std::shared_ptr<const net::Network> network_ = GammonNetwork();
   GnubgServer server_{*network_, {.ply = 0}};
 };
 
@@ -107,4 +107,4 @@ TEST_F(GnubgServerTest, SurvivesBadLinesAnIdleCallerAndReconnections) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::engine

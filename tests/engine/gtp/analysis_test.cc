@@ -9,7 +9,7 @@
 #include "gtest/gtest.h"
 #include "tests/engine/gtp/gtp_session.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 using ::testing::ContainsRegex;
@@ -95,4 +95,4 @@ TEST(GtpAnalysis, AGeneratedMoveIsTheLastLineAndIsPlayed) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::engine

@@ -9,7 +9,7 @@
 #include "tests/engine/gtp/gtp_session.h"
 #include "tests/support/scratch_folder.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 using ::testing::HasSubstr;
@@ -221,4 +221,4 @@ TEST(GtpRecords, AKomiThatNoRecordCouldHoldIsRefused) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::engine

@@ -8,7 +8,7 @@
 #include "gtest/gtest.h"
 #include "tests/engine/gtp/gtp_session.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 using ::testing::AllOf;
@@ -195,7 +195,7 @@ TEST(GoEngineClock, ItTakesThePlaceOfTheDefaultVisits) {
 
 TEST(GoEngineClock, AnObviousMoveStopsEarly) {
   GtpSession session({.clock_lifts_visits = true, .lag = {}},
-                     [](const Inputs&, const Outputs& outputs) {
+                     [](const net::Inputs&, const net::Outputs& outputs) {
                        outputs.policy[40] = 30;  // E5, under any symmetry.
                      });
   EXPECT_EQ(session.Last("time_settings 0 1 1\ngenmove B"), "= E5");
@@ -214,7 +214,8 @@ TEST(GoEngineClock, SuddenDeathLastsAWholeGameWithoutTheRefereesWord) {
 }
 
 TEST(GoEnginePondering, IsBoundedAndCountsTowardsTheNextMove) {
-  const auto centre_then_corners = [](const Inputs&, const Outputs& outputs) {
+  const auto centre_then_corners = [](const net::Inputs&,
+                                      const net::Outputs& outputs) {
     outputs.policy[40] = 30;
     for (const int corner : {0, 8, 72, 80}) outputs.policy[corner] = 20;
   };
@@ -238,4 +239,4 @@ TEST(GoEngineSuggestion, IsAlwaysTheSameAndIsNotPlayed) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::engine

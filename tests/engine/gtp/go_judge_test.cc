@@ -10,7 +10,7 @@
 #include "tests/search/fake_network.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 using ::testing::ElementsAre;
@@ -26,7 +26,7 @@ TEST(StoneJudge, LiftsTheDeadAndCountsByTheRules) {
     const auto game = Must(MakeGame(name));
     const auto state = Must(game->ParsePosition(kInvaded));
     const go::Verdict verdict =
-        Must(StoneJudge(game, FakeNetwork(MajorityTakesAll))
+        Must(StoneJudge(game, search::FakeNetwork(MajorityTakesAll))
                  .Examine(static_cast<const go::Position&>(*state)));
     ASSERT_THAT(verdict.dead, ElementsAre(10));
     EXPECT_EQ(verdict.count.score, score) << name;
@@ -39,11 +39,11 @@ TEST(GoAdjudicator, StonesPlayedInADisputeChangeNoTerritory) {
   const auto state = Must(game->ParsePosition(
       "black=B1,B2,B3,B4,B5 white=D1,D2,D3,D4,D5,A3 pass pass "
       "A2 pass A4 pass C1 pass C2 pass pass"));
-  EXPECT_EQ(Must(NewGoAdjudicator(game, std::make_shared<FakeNetwork>())
+  EXPECT_EQ(Must(NewGoAdjudicator(game, std::make_shared<search::FakeNetwork>())
                      ->Count(*state))
                 .lead,
             1);
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::engine

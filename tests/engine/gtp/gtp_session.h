@@ -16,10 +16,11 @@
 #include "tests/search/fake_network.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::engine {
 
 // Whoever has more stones on the board wins, and owns all of it.
-inline void MajorityTakesAll(const Inputs& inputs, const Outputs& outputs) {
+inline void MajorityTakesAll(const net::Inputs& inputs,
+                             const net::Outputs& outputs) {
   float lead = 0;
   for (const PointBits bits : inputs.points) {
     if ((bits & (1 << go::kOwnStone)) != 0) ++lead;
@@ -35,7 +36,8 @@ class GtpSession {
  public:
   explicit GtpSession(
       GoEngineOptions options = {.limits = {.visits = 8}},
-      FakeNetwork::Opinion opinion = [](const Inputs&, const Outputs&) {})
+      search::FakeNetwork::Opinion opinion = [](const net::Inputs&,
+                                                const net::Outputs&) {})
       : opinion_(std::move(opinion)) {
     options.search.now = [this] { return absl::FromUnixMillis(evaluations); };
     engine_ = Must(GoEngine::Create(
@@ -80,19 +82,19 @@ class GtpSession {
   std::string warnings;
 
  private:
-  std::shared_ptr<const Network> Load(const Game& game) {
+  std::shared_ptr<const net::Network> Load(const Game& game) {
     sizes_loaded.push_back(game.encoding().width);
-    return std::make_shared<FakeNetwork>(
-        [this](const Inputs& inputs, const Outputs& outputs) {
+    return std::make_shared<search::FakeNetwork>(
+        [this](const net::Inputs& inputs, const net::Outputs& outputs) {
           ++evaluations;
           opinion_(inputs, outputs);
         });
   }
 
-  FakeNetwork::Opinion opinion_;
+  search::FakeNetwork::Opinion opinion_;
   std::unique_ptr<GoEngine> engine_;
 };
 
-}  // namespace spar
+}  // namespace spar::engine
 
 #endif  // SPAR_TESTS_ENGINE_GTP_GTP_SESSION_H_

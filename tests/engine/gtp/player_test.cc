@@ -14,7 +14,7 @@
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 using ::testing::AllOf;
@@ -271,4 +271,4 @@ TEST_F(ScriptedEngine, HasItsBadMoveEscapedOnce) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::engine

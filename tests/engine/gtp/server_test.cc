@@ -16,7 +16,7 @@
 #include "tests/engine/gtp/gtp_session.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 using ::testing::ElementsAre;
@@ -171,4 +171,4 @@ TEST(GtpServer, KeepsTheSameBoardAsGnuGoThroughAGame) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::engine

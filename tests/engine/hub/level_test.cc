@@ -6,7 +6,7 @@
 #include "gtest/gtest.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 absl::StatusOr<HubLevel> Level(std::string_view text) {
@@ -57,4 +57,4 @@ TEST(HubLevel, ABadOneIsRefusedWithTheCause) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::engine

@@ -6,7 +6,7 @@
 #include "gtest/gtest.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 using ::testing::ElementsAre;
@@ -33,4 +33,4 @@ TEST(HubMessage, NoValueCanBreakItsLine) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::engine

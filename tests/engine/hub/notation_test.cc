@@ -8,7 +8,7 @@
 #include "gtest/gtest.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 using draughts::kEnglish;
@@ -60,4 +60,4 @@ TEST(HubNotation, ACaptureMayLeaveOutItsVictimsButNotMistakeThem) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::engine

@@ -11,7 +11,7 @@
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 using ::testing::AllOf;
@@ -131,4 +131,4 @@ TEST(HubPlayer, NeedsDraughtsAndALevelThatEnds) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::engine

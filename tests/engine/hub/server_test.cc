@@ -19,7 +19,7 @@
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 using ::testing::AllOf;
@@ -67,7 +67,8 @@ class HubSession : public testing::Test {
   std::ostringstream output_;
   HubServer server_{
       Must(MakeGame("english")),
-      FakeNetwork([this](const Inputs&, const Outputs&) { ++evaluations_; }),
+      search::FakeNetwork(
+          [this](const net::Inputs&, const net::Outputs&) { ++evaluations_; }),
       {.version = "1.2",
        .now = [this] { return absl::FromUnixMillis(evaluations_); }},
       output_};
@@ -204,4 +205,4 @@ TEST(HubPosition, KnowsRepetitionsAndPlaysOnPastADraw) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::engine

@@ -4,7 +4,7 @@
 #include "gtest/gtest.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 TEST(MatchClock, ReadsSecondsWithAnOptionalIncrement) {
@@ -34,4 +34,4 @@ TEST(MatchClock, AllowancesUseMostOfTheTimeAndKeepAReserve) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::engine

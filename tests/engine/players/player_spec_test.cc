@@ -4,7 +4,7 @@
 #include "gtest/gtest.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 using ::testing::HasSubstr;
@@ -56,4 +56,4 @@ TEST(PlayerSpec, BaselinesAndPliesTakeOneNumber) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::engine

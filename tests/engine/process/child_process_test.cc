@@ -10,7 +10,7 @@
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 TEST(ChildProcess, LinesThatWaitAreReadAfterTheDeadline) {
@@ -37,4 +37,4 @@ TEST(ChildProcess, AFloodDoesNotPutOffTheDeadline) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::engine

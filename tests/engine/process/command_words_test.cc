@@ -9,7 +9,7 @@
 #include "rapidcheck/gtest.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::engine {
 namespace {
 
 using ::testing::ElementsAre;
@@ -40,4 +40,4 @@ RC_GTEST_PROP(SplitCommand, UndoesQuoting, (std::vector<std::string> words)) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::engine

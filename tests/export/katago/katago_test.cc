@@ -22,7 +22,7 @@
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::exports {
 namespace {
 
 using ::testing::HasSubstr;
@@ -42,21 +42,23 @@ enablePassingHacks = false
 )";
 
 // Every number is random, so that none can be misplaced unnoticed.
-Model RandomModel(const std::string& game = "go9",
-                  const Architecture& architecture = {.blocks = 2,
-                                                      .channels = 48,
-                                                      .pool_every = 2,
-                                                      .value_channels = 32,
-                                                      .value_hidden = 16}) {
+net::Model RandomModel(const std::string& game = "go9",
+                       const net::Architecture& architecture = {
+                           .blocks = 2,
+                           .channels = 48,
+                           .pool_every = 2,
+                           .value_channels = 32,
+                           .value_hidden = 16}) {
   Random random(1);
-  Model model =
-      NewModel(game, Must(MakeGame(game))->encoding(), architecture, random);
-  for (const TensorSpec& spec : TensorSpecs(architecture, model.encoding)) {
+  net::Model model = net::NewModel(game, Must(MakeGame(game))->encoding(),
+                                   architecture, random);
+  for (const net::TensorSpec& spec :
+       net::TensorSpecs(architecture, model.encoding)) {
     std::vector<float>& values = model.tensors.at(spec.name).values;
     const float fan_in = static_cast<float>(values.size()) /
                          static_cast<float>(spec.shape.back());
     for (float& value : values) {
-      using enum TensorSpec::Kind;
+      using enum net::TensorSpec::Kind;
       if (spec.kind == kScale || spec.kind == kVariance) {
         value = 0.5F + random.Uniform();
       } else {
@@ -84,7 +86,7 @@ RawOutputs ParseRawOutputs(std::string_view reply) {
   return outputs;
 }
 
-RawOutputs Evaluate(Backend& backend, const Encoding& encoding,
+RawOutputs Evaluate(net::Backend& backend, const Encoding& encoding,
                     const State& state) {
   std::vector<PointBits> points(encoding.points());
   std::vector<float> globals(encoding.globals);
@@ -135,27 +137,27 @@ std::ostream& operator<<(std::ostream& stream, const Trial& trial) {
 // The boards on which KataGo's outputs are not ours, along random games. This
 // also holds our features to KataGo's, as any that differs changes every
 // output.
-std::vector<std::string> Disputes(const Model& model, const Trial& trial) {
+std::vector<std::string> Disputes(const net::Model& model, const Trial& trial) {
   const auto& [file, size, komi, positions] = trial;
   const char* program = std::getenv("SPAR_KATAGO");
   const ScratchFolder folder;
   const auto game = Must(MakeGame(absl::StrCat("go", size, ",komi=", komi)));
-  Model exported = model;
+  net::Model exported = model;
   if (size != model.encoding.height) {
-    exported = AdaptModel(model, game->encoding(), game->points_input());
+    exported = net::AdaptModel(model, game->encoding(), game->points_input());
     exported.encoding = game->encoding();
   }
   Must(ExportKataGo(exported, folder / file));
   const std::vector<std::string> command = {
       program,       "gtp",     "-model",
       folder / file, "-config", folder.Write("gtp.cfg", kConfig)};
-  const auto katago = Must(GtpClient::Start(command, absl::Minutes(2)));
+  const auto katago = Must(engine::GtpClient::Start(command, absl::Minutes(2)));
   Must(katago->Ask(absl::StrCat("boardsize ", size)));
   Must(katago->Ask(absl::StrCat("komi ", komi)));
 
   const auto backend =
-      Must(MakeTorchNetwork(
-               AdaptModel(model, game->encoding(), game->points_input()),
+      Must(net::MakeTorchNetwork(
+               net::AdaptModel(model, game->encoding(), game->points_input()),
                game->encoding(), "cpu", "float32"))
           ->NewBackend();
   Random random(2);
@@ -192,7 +194,7 @@ TEST_F(KataGo, AgreesOnANetworkOfEverySizeAndScoring) {
   for (int size = go::kMinSize; size <= go::kMaxSize; ++size) {
     const std::string game =
         absl::StrCat("go", size, size % 3 == 0 ? ",scoring=territory" : "");
-    const Architecture architecture = {
+    const net::Architecture architecture = {
         .blocks = 1 + (size % 3),
         .channels = 32 + (16 * (size % 2)),
         .pool_every = size % 4,
@@ -238,7 +240,7 @@ TEST(ExportKataGo, TheNamesEndingSelectsTheEncoding) {
 
 TEST(ExportKataGo, RefusesANetworkOfAnotherGame) {
   const ScratchFolder folder;
-  Model model = RandomModel();
+  net::Model model = RandomModel();
   model.game = "english";
   EXPECT_THAT(ErrorOf(ExportKataGo(model, folder / "a.bin")),
               HasSubstr("this one is for english"));
@@ -246,4 +248,4 @@ TEST(ExportKataGo, RefusesANetworkOfAnotherGame) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::exports

@@ -18,7 +18,7 @@
 #include "tests/export/library/handles.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::exports {
 namespace {
 
 constexpr const char* kOpeningThreeOne = "4HPwATDgc/ABMA:31";
@@ -47,11 +47,11 @@ void ExpectSound(const spar_report& report,
 }
 
 TEST(LibraryEvaluate, GivesTheNetworksOwnOutputs) {
-  const ModelAndGame opened = Must(OpenModel("go9"));
-  const auto network = Must(
-      LoadNetworkFor(opened.model, *opened.game, {.precision = "float32"}));
+  const engine::ModelAndGame opened = Must(engine::OpenModel("go9"));
+  const auto network = Must(engine::LoadNetworkFor(opened.model, *opened.game,
+                                                   {.precision = "float32"}));
   const auto state = Must(opened.game->ParsePosition("E5 A1 C3 A9 G7"));
-  LeafBatch batch(opened.game, *network);
+  search::LeafBatch batch(opened.game, *network);
   batch.WantOwnership();
   const int slot = batch.Add(*state, 0);
   Must(batch.Evaluate());
@@ -285,4 +285,4 @@ TEST(LibrarySearch, RefusesWhatItCannotSearchAndThenGoesOn) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::exports

@@ -12,7 +12,7 @@
 
 #include "gmock/gmock.h"
 
-namespace spar {
+namespace spar::exports {
 
 template <typename T>
 using Handle = std::unique_ptr<T, void (*)(T*)>;
@@ -96,6 +96,6 @@ inline std::span<const spar_choice> ChoicesOf(const spar_report& report) {
   return {report.choices, report.choice_count};
 }
 
-}  // namespace spar
+}  // namespace spar::exports
 
 #endif  // SPAR_TESTS_EXPORT_LIBRARY_HANDLES_H_

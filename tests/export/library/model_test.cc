@@ -9,7 +9,7 @@
 #include "tests/support/scratch_folder.h"
 #include "tests/support/tiny_model.h"
 
-namespace spar {
+namespace spar::exports {
 namespace {
 
 spar_status TryLoad(const char* name, spar_model_options options = {}) {
@@ -102,4 +102,4 @@ TEST(LibraryLayout, IsThatOfTheFirstRelease) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::exports

@@ -6,7 +6,7 @@
 #include "gtest/gtest.h"
 #include "tests/export/library/handles.h"
 
-namespace spar {
+namespace spar::exports {
 namespace {
 
 TEST(LibraryNull, EachPointerThatIsNeededIsRefusedByName) {
@@ -87,4 +87,4 @@ TEST(LibraryNull, AFunctionWithNoStatusTakesIt) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::exports

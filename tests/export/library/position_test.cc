@@ -7,7 +7,7 @@
 #include "gtest/gtest.h"
 #include "tests/export/library/handles.h"
 
-namespace spar {
+namespace spar::exports {
 namespace {
 
 TEST(LibraryPosition, TheStartsHaveTheirKnownMoves) {
@@ -112,4 +112,4 @@ TEST(LibraryPosition, IsSetByAnXgidOrAMatchId) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::exports

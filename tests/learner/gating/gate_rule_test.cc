@@ -3,7 +3,7 @@
 #include "base/random.h"
 #include "gtest/gtest.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 // Of seeded matches without draws, under the default bounds and cap.
@@ -13,12 +13,12 @@ double PromotedShare(v1::GateConfig::Rule rule, Occasion occasion, double elo) {
   gate.set_rule(rule);
   Random random(1);
   const auto points = [&] {
-    return random.Uniform() < ScoreOfElo(elo) ? 2 : 0;
+    return random.Uniform() < rating::ScoreOfElo(elo) ? 2 : 0;
   };
   double share = 0;
   for (int match = 0; match < kMatches; ++match) {
     Candidate candidate;
-    while (Total(candidate.pairs) < gate.max_pairs() &&
+    while (rating::Total(candidate.pairs) < gate.max_pairs() &&
            DueVerdict(gate, occasion, candidate) == v1::VERDICT_UNSPECIFIED) {
       for (int i = 0; i < 8; ++i) ++candidate.pairs[points() + points()];
     }
@@ -50,4 +50,4 @@ TEST(GateRule, BetterSeldomPassesAnEqualCandidateEvenAtTheEnd) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::learner

@@ -13,7 +13,7 @@
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 using testing::ElementsAre;
@@ -33,9 +33,10 @@ class GateTest : public testing::Test {
 
   SharedModel ModelAt(int steps) {
     Random random(steps);
-    const Model model = NewModel("go3", Must(MakeGame("go3"))->encoding(),
-                                 {.blocks = 1, .channels = 16}, random);
-    return model_cache_.Add(SerializeModel(model), steps);
+    const net::Model model =
+        net::NewModel("go3", Must(MakeGame("go3"))->encoding(),
+                      {.blocks = 1, .channels = 16}, random);
+    return model_cache_.Add(net::SerializeModel(model), steps);
   }
 
   void Reopen() {
@@ -86,7 +87,8 @@ class GateTest : public testing::Test {
 
   bool BestIs(int steps) {
     const SharedModel model = ModelAt(steps);
-    return Must(ReadFile(folder_.best(), kMaxModelBytes)) == model->bytes &&
+    return Must(ReadFile(folder_.best(), net::kMaxModelBytes)) ==
+               model->bytes &&
            gate_->best()->info.id() == model->info.id();
   }
 
@@ -261,4 +263,4 @@ TEST_F(GateTest, AVerdictIsStillToldOnceTheNextMatchIsOpen) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::learner

@@ -12,7 +12,7 @@
 #include "proto/event.pb.h"
 #include "tests/support/scratch_folder.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 using ::testing::ElementsAre;
@@ -78,4 +78,4 @@ TEST(RunRecorder, WarnsOfAFolderThatItCannotWriteAndTriesAgain) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::learner

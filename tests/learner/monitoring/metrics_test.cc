@@ -9,7 +9,7 @@
 #include "prometheus/text_serializer.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 using ::testing::AllOf;
@@ -95,4 +95,4 @@ TEST(MetricsServer, NamesTheFreePortThatItGot) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::learner

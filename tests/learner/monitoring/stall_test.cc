@@ -7,7 +7,7 @@
 #include "gtest/gtest.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 // A healthy run of 1000 seconds, whose last promotion was at 100.
@@ -27,7 +27,7 @@ class LongSpell : public testing::Test {
     }
   }
 
-  void Close(const PairCounts& pairs,
+  void Close(const rating::PairCounts& pairs,
              v1::Verdict verdict = v1::VERDICT_REJECTED) {
     candidates_.push_back({.number = std::ssize(candidates_),
                            .stored_at = {},
@@ -86,4 +86,4 @@ TEST_F(LongSpell, EqualCandidatesAreTheCauseWhereOnlyBetterOnesPass) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::learner

@@ -12,7 +12,7 @@
 #include "tests/support/status.h"
 #include "tests/support/tiny_model.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 using testing::ElementsAre;
@@ -249,4 +249,4 @@ TEST_F(RatingSchedulerTest, ANetworkWhoseFileIsGoneIsLeftOut) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::learner

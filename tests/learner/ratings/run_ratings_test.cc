@@ -11,14 +11,14 @@
 #include "rapidcheck.h"
 #include "rapidcheck/gtest.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
-constexpr PairCounts kThreeQuarters = {0, 0, 50, 0, 50};  // 191 Elo.
+constexpr rating::PairCounts kThreeQuarters = {0, 0, 50, 0, 50};  // 191 Elo.
 
 class RunRating : public testing::Test {
  protected:
-  void Promote(const PairCounts& pairs) {
+  void Promote(const rating::PairCounts& pairs) {
     const int64_t number = std::ssize(candidates_);
     candidates_.push_back({.number = number,
                            .stored_at = {},
@@ -27,10 +27,11 @@ class RunRating : public testing::Test {
                            .verdict = v1::VERDICT_PROMOTED});
   }
 
-  void Play(const Matchup& matchup, const PairCounts& pairs,
+  void Play(const Matchup& matchup, const rating::PairCounts& pairs,
             double seconds = 1) {
-    results_.Add(
-        {.matchup = matchup, .points = PointsOf(pairs), .seconds = seconds});
+    results_.Add({.matchup = matchup,
+                  .points = rating::PointsOf(pairs),
+                  .seconds = seconds});
   }
 
   RunRatings Ratings() const { return {candidates_, results_}; }
@@ -130,7 +131,7 @@ TEST_F(RunRating, ThousandsOfNetworksAreFittedTogether) {
   for (int number = 1; number <= kNetworks; ++number) {
     Promote({});
     for (const int older : {landmark, before}) {
-      const double lead = (2 * ScoreOfElo((number - older) / 4.0)) - 1;
+      const double lead = (2 * rating::ScoreOfElo((number - older) / 4.0)) - 1;
       results_.Add({.matchup = {.network = number, .older = older},
                     .points = {100, 100 * lead, 50}});
     }
@@ -142,7 +143,7 @@ TEST_F(RunRating, ThousandsOfNetworksAreFittedTogether) {
 
 RC_GTEST_FIXTURE_PROP(RunRating, AnyResultsGiveFiniteRatingsAndALegalBout, ()) {
   const auto some_pairs = [] {
-    PairCounts pairs;
+    rating::PairCounts pairs;
     for (int64_t& count : pairs) count = *rc::gen::element(0, 0, 1, 30);
     return pairs;
   };
@@ -167,4 +168,4 @@ RC_GTEST_FIXTURE_PROP(RunRating, AnyResultsGiveFiniteRatingsAndALegalBout, ()) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::learner

@@ -11,7 +11,7 @@
 #include "gtest/gtest.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 // Its one thread is held in the first call, until the disk is released.
@@ -100,4 +100,4 @@ TEST_F(SlowDisk, ALongWaitPushesBackAndAStopAnswersThoseWhoWait) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::learner

@@ -6,7 +6,7 @@
 #include "gtest/gtest.h"
 #include "learner/monitoring/holdups.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 class Workforce : public testing::Test {
@@ -90,4 +90,4 @@ TEST_F(Workforce, WhatARunHasNoUseForIsNoLack) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::learner

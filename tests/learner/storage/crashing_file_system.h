@@ -12,7 +12,7 @@
 #include "base/random.h"
 #include "learner/storage/file_system.h"
 
-namespace spar {
+namespace spar::learner {
 
 // One folder in memory, whose disk can fail and whose power can be cut.
 class CrashingFileSystem : public FileSystem {
@@ -89,6 +89,6 @@ class CrashingFileSystem : public FileSystem {
   };
 };
 
-}  // namespace spar
+}  // namespace spar::learner
 
 #endif  // SPAR_TESTS_LEARNER_STORAGE_CRASHING_FILE_SYSTEM_H_

@@ -14,7 +14,7 @@
 #include "tests/learner/open_database.h"
 #include "tests/support/scratch_folder.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 // Another program's connection to a file.
@@ -125,4 +125,4 @@ TEST_F(DatabaseFile, ReadersSeePastAHalfDoneTransactionAndLeaveItAlone) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::learner

@@ -17,7 +17,7 @@
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 LearnerOptions ToResume(const std::string& game, const Path& dir) {
@@ -163,4 +163,4 @@ TEST(RunFoldersOfOtherGames, ResumeWithAllTheirPositions) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::learner

@@ -17,7 +17,7 @@
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 using testing::ElementsAre;
@@ -293,4 +293,4 @@ TEST(GameLogOnDisk, KnowsEveryActorsGamesFromASummaryAlone) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::learner

@@ -17,7 +17,7 @@
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 namespace fs = std::filesystem;
@@ -331,18 +331,18 @@ TEST(DatabaseTest, KeepsTheGamesOfTheLast50MatchesAndTheSumsOfAll) {
     if (number < 52)
       Must(database->CloseMatch(candidate.match_id, v1::VERDICT_REJECTED));
   }
-  Sqlite database = Must(ReadDatabase(folder));
+  Sqlite stored = Must(ReadDatabase(folder));
   std::vector<std::string> games;
-  Must(database.Run(
+  Must(stored.Run(
       "SELECT match_id || ': ' || first_moves FROM pair_games ORDER BY "
       "match_id",
       {}, [&](const Sqlite::Row& row) { games.push_back(row.Text(0)); }));
   EXPECT_EQ(games.size(), 50);
   EXPECT_EQ(games.at(0), "3: 3 18446744073709551615");
   // The pairs of a closed match are never read again.
-  Must(database.Run("DELETE FROM pairs WHERE match_id < 52"));
+  Must(stored.Run("DELETE FROM pairs WHERE match_id < 52"));
   const std::vector<Candidate> candidates =
-      Must(Must(RunDatabase::Of(std::move(database)))->Candidates());
+      Must(Must(RunDatabase::Of(std::move(stored)))->Candidates());
   for (const int number : {1, 51, 52}) {
     EXPECT_THAT(candidates.at(number).pairs, ElementsAre(0, 0, 0, 1, 0));
     EXPECT_EQ(candidates.at(number).points.sum_of_squares, 0.25);
@@ -350,4 +350,4 @@ TEST(DatabaseTest, KeepsTheGamesOfTheLast50MatchesAndTheSumsOfAll) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::learner

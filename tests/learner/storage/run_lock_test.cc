@@ -13,7 +13,7 @@
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 constexpr LockTiming kBrief = {.lease = absl::Milliseconds(150),
@@ -85,4 +85,4 @@ TEST_F(RunLockTest, AStopEndsTheWait) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::learner

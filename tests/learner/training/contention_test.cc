@@ -3,7 +3,7 @@
 #include "gtest/gtest.h"
 #include "tests/support/scratch_folder.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 TEST(Contention, IsTheLatestTimeWantedOverTheTimeHad) {
@@ -20,4 +20,4 @@ TEST(Contention, IsTheLatestTimeWantedOverTheTimeHad) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::learner

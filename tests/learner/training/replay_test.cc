@@ -15,7 +15,7 @@
 #include "tests/learner/records.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 using testing::Each;
@@ -27,9 +27,9 @@ class Replaying : public testing::Test {
  protected:
   static constexpr Move kPass = 9;
 
-  TrainingBatch BatchOf(const GameSamples& samples, int sample,
-                        int symmetry = 0) {
-    TrainingBatch batch;
+  net::TrainingBatch BatchOf(const GameSamples& samples, int sample,
+                             int symmetry = 0) {
+    net::TrainingBatch batch;
     samples.AddTo(batch, sample, game_->encoding(),
                   game_->symmetries()[symmetry]);
     return batch;
@@ -110,9 +110,9 @@ TEST_F(Replaying, ASampleUnderASymmetryIsThatOfTheMirroredGame) {
       mirrored.push_back(move < 25 ? game_->symmetries()[which][move] : move);
     }
     const int sample = Random(seed).Below(record.moves_size());
-    const TrainingBatch got =
+    const net::TrainingBatch got =
         BatchOf(Must(Replay(record, *game_, 1)), sample, which);
-    const TrainingBatch want = BatchOf(
+    const net::TrainingBatch want = BatchOf(
         Must(Replay(RecordOfMoves(*game_, mirrored), *game_, 1)), sample);
     RC_ASSERT(got.policy == want.policy);
     RC_ASSERT(got.reply == want.reply);
@@ -233,4 +233,4 @@ TEST(ReplayingBackgammon, NoTargetHasAGammonThatHasBeenSaved) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::learner

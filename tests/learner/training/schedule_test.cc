@@ -2,7 +2,7 @@
 
 #include "gtest/gtest.h"
 
-namespace spar {
+namespace spar::learner {
 namespace {
 
 class Schedule : public testing::Test {
@@ -129,4 +129,4 @@ TEST_F(Schedule, TrainingIsFarBehindWithHalfOfItsBacklogUnspent) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::learner

@@ -12,7 +12,7 @@
 #include "tests/net/sample_model.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 const Candidate kReference{"cpu", "libtorch", "float32"};
@@ -169,4 +169,4 @@ TEST(WinogradInt16, ClipsHugeActivationsWithoutOverflow) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::net

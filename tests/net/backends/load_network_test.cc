@@ -10,7 +10,7 @@
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 using testing::HasSubstr;
@@ -106,4 +106,4 @@ TEST(RankingCache, RemembersInMemoryWhereItCannotWrite) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::net

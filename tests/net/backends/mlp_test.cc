@@ -10,7 +10,7 @@
 #include "net/training/trainer.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 using ::testing::FloatNear;
@@ -84,4 +84,4 @@ TEST(Mlp, LearnsWhichInputIsLargest) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::net

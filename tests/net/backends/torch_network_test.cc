@@ -7,7 +7,7 @@
 
 #include "tests/net/training/made_up_training.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 using ::testing::HasSubstr;
@@ -81,4 +81,4 @@ TEST_F(TorchNetworkTest, RefusesUnknownDevicesAndPrecisions) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::net

@@ -9,7 +9,7 @@
 #include "tests/net/sample_model.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 constexpr int kKomiInput = 3;
@@ -67,4 +67,4 @@ RC_GTEST_PROP(AdaptModel, IgnoresAnInputThatIsNewToIt, (uint64_t seed)) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::net

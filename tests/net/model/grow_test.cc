@@ -6,7 +6,7 @@
 #include "tests/net/sample_model.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 using testing::HasSubstr;
@@ -61,4 +61,4 @@ TEST(GrowModel, RefusesWhatWouldChangeTheFunction) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::net

@@ -17,7 +17,7 @@
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 using testing::HasSubstr;
@@ -186,4 +186,4 @@ TEST(Safetensors, StoresTextThatIsNotUtf8AsBestItCan) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::net

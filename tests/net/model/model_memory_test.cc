@@ -24,7 +24,7 @@
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 constexpr rlim_t kSpareBytes = 32 << 20;
@@ -169,4 +169,4 @@ TEST_F(ModelMemory, SufficesForWhatIsNoModel) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::net

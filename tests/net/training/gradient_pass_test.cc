@@ -7,7 +7,7 @@
 #include "net/training/torch/torch_trainer.h"
 #include "tests/net/training/made_up_training.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 struct FirstStep {
@@ -134,4 +134,4 @@ TEST(Bfloat16Step, IsCloseToFloat32) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::net

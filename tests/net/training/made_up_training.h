@@ -10,7 +10,7 @@
 #include "net/training/trainer.h"
 #include "tests/support/status.h"
 
-namespace spar::made_up {
+namespace spar::net::made_up {
 
 inline Encoding Board(int height, int width) {
   return {.version = 1,
@@ -69,6 +69,6 @@ inline Safetensors Saved(Trainer& trainer) {
   return Must(ParseSafetensors(Must(trainer.Save()), {"spar-trainer", 1}));
 }
 
-}  // namespace spar::made_up
+}  // namespace spar::net::made_up
 
 #endif  // SPAR_TESTS_NET_TRAINING_MADE_UP_TRAINING_H_

@@ -5,7 +5,7 @@
 
 #include "base/random.h"
 
-namespace spar::backprop {
+namespace spar::net::backprop {
 namespace {
 
 // Small whole numbers, whose products and sums are exact.
@@ -43,4 +43,4 @@ TEST(Multiply, GivesTheSumsOfProductsAndLeavesOtherColumnsAlone) {
 }
 
 }  // namespace
-}  // namespace spar::backprop
+}  // namespace spar::net::backprop

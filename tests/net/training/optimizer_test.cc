@@ -8,7 +8,7 @@
 #include "net/training/torch/torch_trainer.h"
 #include "tests/net/training/made_up_training.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 using Values = std::vector<float>;
@@ -129,4 +129,4 @@ TEST_F(OptimizerTest, ALongGradientIsClipped) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::net

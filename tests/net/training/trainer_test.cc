@@ -14,7 +14,7 @@
 #include "net/training/torch/torch_trainer.h"
 #include "tests/net/training/made_up_training.h"
 
-namespace spar {
+namespace spar::net {
 namespace {
 
 using ::testing::HasSubstr;
@@ -188,4 +188,4 @@ TEST_F(TrainerTest, RestoresVersion1) {
 }
 
 }  // namespace
-}  // namespace spar
+}  // namespace spar::net

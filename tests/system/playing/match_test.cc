@@ -117,13 +117,13 @@ TEST_F(SparMatch, RefusesBadArguments) {
 }
 
 TEST_F(SparMatch, RefusesAModelOfAnotherGameOrOtherFeatures) {
-  Model model = Must(ParseModel(Read("net.safetensors")));
+  net::Model model = Must(net::ParseModel(Read("net.safetensors")));
   ++model.encoding.version;
-  Must(SaveModel(model, folder_ / "newer"));
+  Must(net::SaveModel(model, folder_ / "newer"));
   EXPECT_THAT(Refusal({"match", "go5", "random", "newer"}),
               HasSubstr("newer: its inputs"));
   model.game = "chess";
-  Must(SaveModel(model, folder_ / "other"));
+  Must(net::SaveModel(model, folder_ / "other"));
   EXPECT_THAT(Refusal({"match", "go5", "random", "other"}), HasSubstr("chess"));
 }
 

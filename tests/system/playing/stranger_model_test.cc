@@ -23,10 +23,10 @@ void ExpectModelRefused(const std::string& bytes, const Words& command,
   EXPECT_FALSE(std::filesystem::exists(folder / "runs"));
 }
 
-std::string ChangedModelFile(void (*change)(Model&)) {
-  Model model = Must(ParseModel(TinyModelFile("go5", 1)));
+std::string ChangedModelFile(void (*change)(net::Model&)) {
+  net::Model model = Must(net::ParseModel(TinyModelFile("go5", 1)));
   change(model);
-  return SerializeModel(model);
+  return net::SerializeModel(model);
 }
 
 TEST(SystemStrangersModel, IsRefusedWithItsNameAndTheCause) {
@@ -40,12 +40,13 @@ TEST(SystemStrangersModel, IsRefusedWithItsNameAndTheCause) {
   expect(absl::StrReplaceAll(
              sound, {{R"("format_version":"1")", R"("format_version":"2")"}}),
          "format version 2 is newer");
-  expect(ChangedModelFile(
-             [](Model& m) { m.tensors["stem.conv"].values[0] = INFINITY; }),
+  expect(ChangedModelFile([](net::Model& m) {
+           m.tensors["stem.conv"].values[0] = INFINITY;
+         }),
          "tensor stem.conv has a value that is not finite");
-  expect(ChangedModelFile([](Model& m) { m.game = "chess"; }),
+  expect(ChangedModelFile([](net::Model& m) { m.game = "chess"; }),
          "unknown game 'chess'");
-  expect(ChangedModelFile([](Model& m) { m.encoding.version = 99; }),
+  expect(ChangedModelFile([](net::Model& m) { m.encoding.version = 99; }),
          "its inputs (feature version 99)");
 }
 

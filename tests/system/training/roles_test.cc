@@ -63,8 +63,8 @@ class SystemRoles : public testing::Test {
   // The sequence numbers in the game log, for each actor.
   std::map<uint64_t, std::multiset<uint64_t>> StoredGames() {
     std::map<uint64_t, std::multiset<uint64_t>> stored;
-    const auto log = Must(GameLog::Open(
-        FileSystem::Real(), folder_ / "run/games",
+    const auto log = Must(learner::GameLog::Open(
+        learner::FileSystem::Real(), folder_ / "run/games",
         [](std::string_view damage) { ADD_FAILURE() << damage; }));
     Must(log->ReadBackwards(
         [&stored](int64_t /*number*/, const v1::GameRecord& game) {

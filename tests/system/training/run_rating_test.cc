@@ -27,9 +27,9 @@ nlohmann::json RunStatusAt(const ScratchFolder& folder,
 
 int64_t BoutsIn(const Path& database) {
   int64_t bouts = 0;
-  Must(Sqlite::FromFile(database))
+  Must(learner::Sqlite::FromFile(database))
       .Run("SELECT count(*) FROM bouts", {},
-           [&](const Sqlite::Row& row) { bouts = row.Integer(0); })
+           [&](const learner::Sqlite::Row& row) { bouts = row.Integer(0); })
       .IgnoreError();  // The table comes with the first.
   return bouts;
 }

@@ -38,12 +38,12 @@ class SystemStrangers : public testing::Test {
   static grpc::StatusCode Pause(const std::string& address) {
     grpc::ClientContext context;
     v1::PauseTrainingReply reply;
-    return Dial(address)->PauseTraining(&context, {}, &reply).error_code();
+    return rpc::Dial(address)->PauseTraining(&context, {}, &reply).error_code();
   }
 
   // The first line of the answer, or the error.
   static std::string Send(const std::string& address, const std::string& text) {
-    LineSocket socket(Must(Socket::Connect(address)));
+    engine::LineSocket socket(Must(engine::Socket::Connect(address)));
     socket.WriteLine(text).IgnoreError();
     const absl::StatusOr<std::string> answer = socket.ReadLine();
     return answer.ok() ? *answer : ErrorOf(answer);
