@@ -84,7 +84,7 @@ Path Destination(const Path& path) {
   return error ? place : resolved;
 }
 
-// Whether `name` in `folder` is one of those in docs/run-folder.md. The stems
+// Whether `name` in `folder` is one of those in docs/formats.md. The stems
 // also stand for files beside them, such as SQLite's journal.
 bool BelongsToRun(const Path& folder, std::string_view name) {
   constexpr auto kStems = std::to_array<std::string_view>(

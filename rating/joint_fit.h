@@ -32,7 +32,8 @@ struct JointFit {
 // The strengths that make all the encounters most likely (the Bradley-Terry
 // model), with Firth's correction, which removes the bias of maximum likelihood
 // and keeps sweeps finite. It adds one drawn game for each player but one, and
-// shares them among the encounters by how much rests on each.
+// shares them among the encounters by how much rests on each. A drawn game for
+// every encounter would shrink a run's ratings instead.
 JointFit FitWithoutBias(int players, std::span<const Encounter> encounters);
 
 }  // namespace spar::rating

@@ -12,7 +12,7 @@ namespace spar::rpc {
 // The name in a learner's certificate, whatever its host is called.
 inline constexpr const char* kLearnerName = "spar-learner";
 
-// The contents of a credentials folder, as docs/security.md lists them.
+// The contents of a credentials folder, as docs/cluster.md lists them.
 struct Credentials {
   enum class Holder : uint8_t { kWorker, kLearner };
 

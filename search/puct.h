@@ -19,7 +19,9 @@ struct PuctOptions {
   // An untried move is taken to be this much worse than its parent, times the
   // square root of the priors already tried.
   float first_play_reduction = 0.2F;
-  // A policy trained on Gumbel search's targets is too sure of itself.
+  // A policy trained on Gumbel search's targets is too sure of itself: a
+  // temperature of 1.4 gained 62 +- 44 Elo over 1, and 1.8 was no worse. The
+  // bias correction, greed and caution together gained 80 +- 52.
   TreeOptions tree = {.policy_temperature = 1.6F,
                       .bias_correction = 0.45F,
                       .greed = 3,

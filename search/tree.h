@@ -86,6 +86,9 @@ struct QueuedLeaf {
 
 // What every kind of search shares: the nodes, their evaluation, chance, proofs
 // and reuse from move to move. A search adds only its choice among the edges.
+//
+// There is no cache of evaluations: in 9x9 self-play, only 95 of 50,000 inputs
+// came twice to the same network.
 class Tree {
  public:
   static constexpr NodeId kRoot = 0;

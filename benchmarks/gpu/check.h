@@ -10,7 +10,7 @@
 #include "net/model/model.h"
 #include "net/training/trainer.h"
 
-// The parts of gpu_check, which docs/gpu.md describes. Each prints what it
+// The parts of gpu_check, which docs/cluster.md describes. Each prints what it
 // finds, and gives an error if that is wrong.
 namespace spar::gpu_check {
 

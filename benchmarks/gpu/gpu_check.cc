@@ -1,4 +1,4 @@
-// gpu_check [FLAGS] [agreement] [memory] [speed]. See docs/gpu.md.
+// gpu_check [FLAGS] [agreement] [memory] [speed]. See docs/cluster.md.
 
 #include <algorithm>
 #include <array>

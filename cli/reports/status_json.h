@@ -7,7 +7,7 @@
 
 namespace spar::cli {
 
-// One line, as docs/run-folder.md describes it.
+// One line, as docs/commands.md describes it.
 std::string StatusAsJson(const v1::RunStatus& status);
 
 }  // namespace spar::cli

@@ -16,7 +16,7 @@
 namespace spar::evaluator {
 
 // What a match writes in the remark of each game's record, so as to resume from
-// its records whatever their format. docs/matches.md lists the fields.
+// its records whatever their format. docs/formats.md lists the fields.
 struct GameNote {
   std::string match;  // Letters, digits and hyphens that tell it from others.
   uint64_t seed = 0;

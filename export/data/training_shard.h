@@ -29,7 +29,7 @@ struct TrainingGame {
 };
 
 // Whole games, gathered for a pair of files: NumPy arrays of their positions,
-// and their records. docs/training-data.md lays them out.
+// and their records. docs/formats.md lays them out.
 class TrainingShard {
  public:
   explicit TrainingShard(const Game& game) : game_(&game) {}

@@ -9,7 +9,7 @@
 
 namespace spar::learner {
 
-// The payload, compressed and checksummed, as docs/run-folder.md lays it out.
+// The payload, compressed and checksummed, as docs/formats.md lays it out.
 // It must be under 2 GiB.
 std::string EncodeFrame(std::string_view payload);
 

@@ -13,7 +13,7 @@ namespace spar::net {
 
 inline constexpr int64_t kMaxModelBytes = int64_t{1} << 30;
 
-// The contents of a .safetensors file, as docs/model-file.md describes it.
+// The contents of a .safetensors file, as docs/formats.md describes it.
 std::string SerializeModel(const Model& model);
 
 // The result passes CheckModel.

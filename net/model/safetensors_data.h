@@ -19,7 +19,7 @@
 
 namespace spar::net {
 
-// The checksum of docs/model-file.md. It covers the contents and not their
+// The checksum of docs/formats.md. It covers the contents and not their
 // layout, so that it survives a rewrite by another safetensors library.
 class SafetensorsChecksum {
  public:

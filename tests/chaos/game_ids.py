@@ -1,4 +1,4 @@
-"""Reads the IDs in a game log as docs/run-folder.md lays it out, without Spar's code."""
+"""Reads the IDs in a game log as docs/formats.md lays it out, without Spar's code."""
 
 import ctypes
 import struct

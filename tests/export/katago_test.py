@@ -1,4 +1,4 @@
-"""Stock KataGo, with the shipped go9 network and the config of docs/export.md."""
+"""Stock KataGo, with the shipped go9 network and the config of docs/using-networks.md."""
 
 import gzip
 import json
@@ -26,7 +26,8 @@ def parse_raw_outputs(reply):
 class KataGo(SparCase):
     def setUp(self):
         super().setUp()
-        (config,) = re.findall(r"```ini\n(.*?)```", (ROOT / "docs/export.md").read_text(), re.S)
+        page = (ROOT / "docs/using-networks.md").read_text()
+        (config,) = re.findall(r"```ini\n(.*?)```", page, re.S)
         (self.folder / "spar.cfg").write_text(config)
         self.spar("export", "go9", "--format", "katago", "--out", "spar.bin.gz")
 

@@ -1,4 +1,4 @@
-"""Model files that another program has written by docs/model-file.md, sound and unsound."""
+"""Model files that another program has written by docs/formats.md, sound and unsound."""
 
 import unittest
 

@@ -13,7 +13,7 @@
 #include "proto/service.pb.h"
 #include "web/server/http_server.h"
 
-// The page, and the requests that it makes. docs/web.md lists them.
+// The page, and the requests that it makes. page/types.d.ts has their types.
 
 namespace spar::web {
 

@@ -181,7 +181,8 @@ std::shared_ptr<const Primitives> MakePrimitives(const cpu::FoldedModel& model,
       quantisation.input_steps = kStepsToPeak / peaks[i];
       if (i + 1 < layers)
         quantisation.output_steps = kStepsToPeak / peaks[i + 1];
-      // Without VNNI, each two products are summed in 16 bits.
+      // Without VNNI, each two products are summed in 16 bits. Weights get
+      // only 7 bits there, so that those sums cannot saturate.
       quantisation.largest_weight = AvailableInstructions().int8 ? 127 : 64;
     }
     primitives->layers.push_back(

@@ -10,7 +10,7 @@
 
 namespace spar::net {
 
-// The format is described in docs/training-step.md.
+// The format is described in docs/formats.md.
 std::string SerializeTrainingState(const TrainingState& state,
                                    const ParameterLayout& layout);
 

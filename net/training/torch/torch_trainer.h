@@ -21,6 +21,7 @@ enum class GradientMethod : uint8_t {
 };
 
 // How many of `threads` a batch of so many positions is split among, on a CPU.
+// Each shard is normalised by its own statistics, so results depend on it.
 inline int ShardCount(int positions, int threads) {
   // Fewer positions would make a shard's statistics too noisy.
   constexpr int kMinShardSize = 32;

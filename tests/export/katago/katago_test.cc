@@ -29,7 +29,7 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::StartsWith;
 
-// The one in docs/export.md, less its settings for search.
+// The one in docs/using-networks.md, less its settings for search.
 constexpr std::string_view kConfig = R"(
 logAllGTPCommunication = false
 logSearchInfo = false
