@@ -1,4 +1,3 @@
-#include <filesystem>
 #include <map>
 #include <set>
 #include <string>
@@ -14,7 +13,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/games/backgammon/boards.h"
-#include "tests/support/reference_table.h"
+#include "tests/support/known_answers.h"
 
 namespace spar::backgammon {
 namespace {
@@ -185,19 +184,9 @@ TEST(BackgammonFeatures, NoThrowEscapesAFullPrime) {
   EXPECT_EQ(inputs[int{kInputsPerSide} + kPrime], 1);
 }
 
-class BackgammonReference : public testing::Test {
- protected:
-  void SetUp() override {
-    if (!std::filesystem::exists(folder_))
-      GTEST_SKIP() << folder_ << " is absent";
-  }
-
-  const Path folder_ = "../shared/reference/backgammon";
-};
-
-TEST_F(BackgammonReference, EveryPositionHasItsCountOfDistinctPlays) {
+TEST(BackgammonKnownAnswers, EveryPositionHasItsCountOfDistinctPlays) {
   const auto game = Must(MakeGame("backgammon"));
-  const auto rows = ReadTable(folder_ / "legal_moves.tsv");
+  const auto rows = KnownAnswers("backgammon_plays.tsv");
   ASSERT_EQ(rows.size(), 322);
   for (const auto& row : rows) {
     const auto state = At(row[0] + ":" + row[1]);
@@ -210,8 +199,8 @@ TEST_F(BackgammonReference, EveryPositionHasItsCountOfDistinctPlays) {
   }
 }
 
-TEST_F(BackgammonReference, HoylesPlaysLeadToTheirPositions) {
-  const auto rows = ReadTable(folder_ / "hoyle.tsv");
+TEST(BackgammonKnownAnswers, HoylesPlaysLeadToTheirPositions) {
+  const auto rows = KnownAnswers("backgammon_hoyle.tsv");
   ASSERT_EQ(rows.size(), 42);
   for (const auto& row : rows) {
     if (row[2] == "-") continue;

@@ -12,7 +12,7 @@
 namespace spar::draughts {
 namespace {
 
-class PdnReference : public testing::Test {
+class PdnStandardFiles : public testing::Test {
  protected:
   void SetUp() override {
     if (!std::filesystem::exists(folder_))
@@ -22,8 +22,8 @@ class PdnReference : public testing::Test {
   // The first error of syntax in each file, by its name.
   std::map<std::string, absl::Status> ParseAll(const Path& folder) const {
     std::map<std::string, absl::Status> files;
-    for (const auto& file : std::filesystem::directory_iterator(
-             folder_ / "pdn-standard" / folder)) {
+    for (const auto& file :
+         std::filesystem::directory_iterator(folder_ / folder)) {
       const std::string name = file.path().filename();
       const std::string text = Must(ReadFile(file, kMaxRecordFileBytes));
       for (PdnParser parser(name, text); !parser.done();)
@@ -32,34 +32,33 @@ class PdnReference : public testing::Test {
     return files;
   }
 
-  Records Read(const Path& file) const {
-    return ReadAll(Must(ReadFile(folder_ / file, kMaxRecordFileBytes)));
-  }
-
- private:
-  Path folder_ = "../shared/reference/draughts";
+  const Path folder_ = "../shared/reference/draughts/pdn-standard";
 };
+
+Records ReadPdnFile(const Path& file) {
+  return ReadAll(Must(ReadFile(file, kMaxRecordFileBytes)));
+}
 
 std::string TagOf(const Record& record, std::string_view name) {
   const auto tag = std::ranges::find(record.tags, name, &Tag::name);
   return tag == record.tags.end() ? "" : tag->value;
 }
 
-TEST_F(PdnReference, EveryFileThatMustSucceedParses) {
+TEST_F(PdnStandardFiles, EveryFileThatMustSucceedParses) {
   const auto files = ParseAll("succeed");
   EXPECT_EQ(files.size(), 39);
   for (const auto& [name, status] : files)
     EXPECT_EQ(ErrorOf(status), "no error");
 }
 
-TEST_F(PdnReference, EveryFileThatMustFailIsRefused) {
+TEST_F(PdnStandardFiles, EveryFileThatMustFailIsRefused) {
   const auto files = ParseAll("fail");
   EXPECT_EQ(files.size(), 8);
   for (const auto& [name, status] : files) EXPECT_FALSE(status.ok()) << name;
 }
 
-TEST_F(PdnReference, TheBooksGamesReplayToTheirFinalPositions) {
-  const Records games = Read("games.pdn");
+TEST(PdnKnownAnswers, TheBooksGamesReplayToTheirFinalPositions) {
+  const Records games = ReadPdnFile("tests/known_answers/draughts_games.pdn");
   EXPECT_EQ(games.size(), 19);
   for (const auto& game : games) {
     ASSERT_EQ(ErrorOf(game), "no error");
@@ -68,17 +67,18 @@ TEST_F(PdnReference, TheBooksGamesReplayToTheirFinalPositions) {
   }
 }
 
-TEST_F(PdnReference, TheBooksOpeningsAreLegal) {
-  const Records openings = Read("openings.pdn");
+TEST(PdnKnownAnswers, TheBooksOpeningsAreLegal) {
+  const Records openings =
+      ReadPdnFile("tests/known_answers/draughts_openings.pdn");
   EXPECT_EQ(openings.size(), 16);
   for (const auto& opening : openings) EXPECT_EQ(ErrorOf(opening), "no error");
 }
 
-TEST_F(PdnReference, CollectionsWithNoGameTypeAreRecognised) {
+TEST_F(PdnStandardFiles, CollectionsWithNoGameTypeAreRecognised) {
   for (const auto& [file, name] : {std::pair{"OCA_2.0.pdn", "english"},
                                    {"gem.pdn", "english"},
                                    {"Cat.B1.pdn", "international"}}) {
-    for (const auto& record : Read(Path("pdn-standard/succeed") / file)) {
+    for (const auto& record : ReadPdnFile(folder_ / "succeed" / file)) {
       ASSERT_EQ(ErrorOf(record), "no error");
       EXPECT_EQ(record->game->name(), name) << file;
     }

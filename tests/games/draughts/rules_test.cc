@@ -1,4 +1,3 @@
-#include <filesystem>
 #include <set>
 #include <string>
 #include <vector>
@@ -11,7 +10,7 @@
 #include "games/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "tests/support/reference_table.h"
+#include "tests/support/known_answers.h"
 
 namespace spar::draughts {
 namespace {
@@ -227,11 +226,9 @@ TEST(AlphaBeta, PrefersTheQuickerWinAndBreaksTiesByTheSeed) {
   EXPECT_THAT(openings, SizeIs(7));
 }
 
-TEST(DraughtsReference, PerftMatchesThePublishedCounts) {
-  const Path table = "../shared/reference/draughts/perft.tsv";
-  if (!std::filesystem::exists(table)) GTEST_SKIP() << table << " is absent";
+TEST(DraughtsKnownAnswers, PerftMatchesThePublishedCounts) {
   int checked = 0;
-  for (const auto& row : ReadTable(table)) {
+  for (const auto& row : KnownAnswers("draughts_perft.tsv")) {
     // benchmarks/perft does the deeper rows.
     if (std::stoull(row[3]) > 10'000'000) continue;
     const Position position = At(row[0], row[1]);

@@ -1,4 +1,4 @@
-// The known answers in forms.tsv, book.tsv and rules.tsv, through the readers.
+// The readers, on other programs' files and on known answers.
 
 #include <filesystem>
 #include <string>
@@ -11,7 +11,7 @@
 #include "games/go/scoring/count.h"
 #include "gtest/gtest.h"
 #include "tests/games/go/go_records.h"
-#include "tests/support/reference_table.h"
+#include "tests/support/known_answers.h"
 
 namespace spar::go {
 namespace {
@@ -22,32 +22,17 @@ RecordCount CountLess(const Record& record, std::string_view dead = "none") {
                                               dead == "none" ? "" : dead))));
 }
 
-class GoSgfReference : public testing::Test {
- protected:
-  using Row = std::vector<std::string>;
+using Row = std::vector<std::string>;
 
-  void SetUp() override {
-    if (!std::filesystem::exists(folder_))
-      GTEST_SKIP() << folder_ << " is absent";
-  }
-
-  std::vector<Row> Rows(const char* table) const {
-    return ReadTable(folder_ / table);
-  }
-  std::string Contents(const std::string& file) const {
-    return Must(ReadFile(folder_ / file, kMaxRecordFileBytes));
-  }
-
- private:
-  Path folder_ = "../shared/reference/go";
-};
-
-TEST_F(GoSgfReference, EveryFormIsRead) {
-  const std::vector<Row> rows = Rows("forms.tsv");
+TEST(GoSgfOfOtherPrograms, EveryFormIsRead) {
+  const Path folder = "../shared/reference/go";
+  if (!std::filesystem::exists(folder)) GTEST_SKIP() << folder << " is absent";
+  const std::vector<Row> rows = ReadTable(folder / "forms.tsv");
   ASSERT_EQ(rows.size(), 24);
   for (const Row& row : rows) {
     SCOPED_TRACE(row[0]);
-    const GamesRead read = ReadGames(Contents(row[0]));
+    const GamesRead read =
+        ReadGames(Must(ReadFile(folder / row[0], kMaxRecordFileBytes)));
     EXPECT_TRUE(read.errors.empty());
     ASSERT_EQ(read.games.size(), std::stoi(row[3]));
     const Record& game = read.games.front();
@@ -62,35 +47,34 @@ TEST_F(GoSgfReference, EveryFormIsRead) {
   }
 }
 
-TEST_F(GoSgfReference, TheBooksGamesReplayFromSgfAndFromItsOwnNotations) {
+TEST(GoSgfKnownAnswers, TheBooksGamesReplayFromSgfAndFromItsOwnNotations) {
   int games = 0;
-  for (const Row& row : Rows("book.tsv")) {
-    if (row[4] == "omitted") continue;
-    SCOPED_TRACE(row[1]);
+  for (const Row& row : KnownAnswers("go_cheshire.tsv")) {
+    SCOPED_TRACE(row[0]);
     ++games;
-    const Record game = FirstGame(Contents(row[1]));
+    const Record game = FirstGame(row.back());
     const RecordCount count = CountLess(game);
-    EXPECT_EQ(game.moves.size(), std::stoi(row[5]));
-    EXPECT_EQ(count.captures[0], std::stoi(row[6]));
-    EXPECT_EQ(count.captures[1], std::stoi(row[7]));
-    EXPECT_EQ(count.score, std::stof(row[8]));
-    if (row[11] != "-") {
-      EXPECT_EQ(CountLess(game, row[10]).territory, std::stof(row[11]));
+    EXPECT_EQ(game.moves.size(), std::stoi(row[2]));
+    EXPECT_EQ(count.captures[0], std::stoi(row[3]));
+    EXPECT_EQ(count.captures[1], std::stoi(row[4]));
+    EXPECT_EQ(count.score, std::stof(row[5]));
+    if (row[7] != "-") {
+      EXPECT_EQ(CountLess(game, row[6]).territory, std::stof(row[7]));
     }
-    const Record list = FirstGame(row[13], {.game = game.game});
-    EXPECT_EQ(TagOf(list, "notation"), absl::AsciiStrToLower(row[3]));
+    const Record list = FirstGame(row[8], {.game = game.game});
+    EXPECT_EQ(TagOf(list, "notation"), absl::AsciiStrToLower(row[1]));
     EXPECT_EQ(list.moves, game.moves);
   }
   EXPECT_EQ(games, 11);
 }
 
-TEST_F(GoSgfReference, PositionsCountAsListed) {
+TEST(GoSgfKnownAnswers, PositionsCountAsListed) {
   int counts = 0;
-  for (const Row& row : Rows("rules.tsv")) {
+  for (const Row& row : KnownAnswers("go_rules.tsv")) {
     if (row[1] != "area" && row[1] != "territory") continue;
     SCOPED_TRACE(row[0]);
     ++counts;
-    const Record game = FirstGame(Contents(row[0]));
+    const Record game = FirstGame(row.back());
     EXPECT_EQ(row[1] == "area" ? CountLess(game).score
                                : CountLess(game, row[2].substr(6)).territory,
               std::stof(row[3]));

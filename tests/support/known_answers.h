@@ -1,5 +1,5 @@
-#ifndef SPAR_TESTS_SUPPORT_REFERENCE_TABLE_H_
-#define SPAR_TESTS_SUPPORT_REFERENCE_TABLE_H_
+#ifndef SPAR_TESTS_SUPPORT_KNOWN_ANSWERS_H_
+#define SPAR_TESTS_SUPPORT_KNOWN_ANSWERS_H_
 
 #include <string>
 #include <string_view>
@@ -22,6 +22,11 @@ inline std::vector<std::vector<std::string>> ReadTable(const Path& path) {
   return rows;
 }
 
+// The rows of a table in tests/known_answers.
+inline std::vector<std::vector<std::string>> KnownAnswers(const Path& table) {
+  return ReadTable("tests/known_answers" / table);
+}
+
 }  // namespace spar
 
-#endif  // SPAR_TESTS_SUPPORT_REFERENCE_TABLE_H_
+#endif  // SPAR_TESTS_SUPPORT_KNOWN_ANSWERS_H_

@@ -1,4 +1,5 @@
-#include <filesystem>
+#include "tests/support/known_answers.h"
+
 #include <map>
 #include <string>
 #include <vector>
@@ -7,7 +8,6 @@
 #include "gtest/gtest.h"
 #include "rating/elo.h"
 #include "rating/sprt.h"
-#include "tests/support/reference_table.h"
 #include "tests/support/status.h"
 
 namespace spar::rating {
@@ -53,12 +53,8 @@ double ToleranceOf(const std::vector<std::string>& row) {
   return row[kCase] == "sprt03" || row[kCase] == "sprt10" ? 0.03 : 0.01;
 }
 
-TEST(RatingReference, AgreesWithFastchessOnEveryValue) {
-  const Path path = "../shared/reference/stats/sprt.tsv";
-  if (!std::filesystem::exists(path)) {
-    GTEST_SKIP() << "the reference data is absent";
-  }
-  const auto rows = ReadTable(path);
+TEST(RatingKnownAnswers, AgreesWithFastchessOnEveryValue) {
+  const auto rows = KnownAnswers("match_statistics.tsv");
   EXPECT_EQ(rows.size(), 43U);
   for (const std::vector<std::string>& row : rows) {
     SCOPED_TRACE(row[kCase] + " " + row[kQuantity]);

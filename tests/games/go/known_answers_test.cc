@@ -1,30 +1,29 @@
-// The known answers in rules.tsv, which GNU Go and KataGo have confirmed.
+// The rules against known answers, read without the readers under test.
 
-#include <filesystem>
+#include "tests/support/known_answers.h"
+
 #include <regex>
 #include <string>
 #include <vector>
 
 #include "absl/strings/str_split.h"
-#include "base/files.h"
 #include "games/go/notation.h"
 #include "games/go/position.h"
 #include "games/go/scoring/count.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "tests/support/status.h"
 
 namespace spar::go {
 namespace {
 
-constexpr int64_t kFileLimit = 1 << 20;
+using Row = std::vector<std::string>;
 
 Colour ColourOf(char letter) {
   return letter == 'B' ? Colour::kBlack : Colour::kWhite;
 }
 
 // Reads just as much SGF as these files use.
-std::unique_ptr<Position> Replay(const std::string& sgf, Rules rules) {
+std::unique_ptr<Position> Replay(const std::string& sgf, Rules rules = {}) {
   SetUp set_up;
   std::vector<std::pair<Colour, Move>> moves;
   const auto point = [&](const std::string& text) -> Move {
@@ -85,41 +84,13 @@ void ExpectHandicap(const std::string& scheme, int size, int stones,
   EXPECT_EQ(start.mover, Colour::kWhite);
 }
 
-class GoReference : public testing::Test {
- protected:
-  using Row = std::vector<std::string>;
-
-  void SetUp() override {
-    if (!std::filesystem::exists(folder_))
-      GTEST_SKIP() << folder_ << " is absent";
-  }
-
-  std::vector<Row> Rows(const std::string& table) const {
-    std::vector<Row> rows;
-    const std::string text = Must(ReadFile(folder_ / table, kFileLimit));
-    for (const std::string_view line :
-         absl::StrSplit(text, '\n', absl::SkipEmpty()))
-      rows.push_back(absl::StrSplit(line, '\t'));
-    rows.erase(rows.begin());
-    return rows;
-  }
-
-  std::unique_ptr<Position> Load(const std::string& file,
-                                 const Rules& rules = {}) const {
-    return Replay(Must(ReadFile(folder_ / file, kFileLimit)), rules);
-  }
-
- private:
-  Path folder_ = "../shared/reference/go";
-};
-
-TEST_F(GoReference, MovesAreLegalAndCaptureAsListed) {
+TEST(GoKnownAnswers, MovesAreLegalAndCaptureAsListed) {
   int checked = 0;
-  for (const Row& row : Rows("rules.tsv")) {
+  for (const Row& row : KnownAnswers("go_rules.tsv")) {
     if (row[1] != "move") continue;
     SCOPED_TRACE(row[0]);
     ++checked;
-    const std::unique_ptr<Position> position = Load(row[0]);
+    const std::unique_ptr<Position> position = Replay(row.back());
     position->Resume(ColourOf(row[2][0]));
     const Move move = Must(ParseVertex(position->rules(), row[2].substr(2)));
     ASSERT_EQ(position->IsLegal(move), row[3] == "legal");
@@ -131,17 +102,17 @@ TEST_F(GoReference, MovesAreLegalAndCaptureAsListed) {
   EXPECT_EQ(checked, 18);
 }
 
-TEST_F(GoReference, OtherRulesChangeTheAnswersAsListed) {
+TEST(GoKnownAnswers, OtherRulesChangeTheAnswersAsListed) {
   const std::vector<std::pair<int, Rules>> columns = {
       {4, {.ko = Ko::kSituational}},
       {5, {.ko = Ko::kSimple}},
       {6, {.suicide = true}}};
   int checked = 0;
-  for (const Row& row : Rows("rules.tsv")) {
+  for (const Row& row : KnownAnswers("go_rules.tsv")) {
     if (row[1] != "move") continue;
     for (const auto& [column, rules] : columns) {
       ++checked;
-      const std::unique_ptr<Position> position = Load(row[0], rules);
+      const std::unique_ptr<Position> position = Replay(row.back(), rules);
       position->Resume(ColourOf(row[2][0]));
       EXPECT_EQ(position->ParseMove(row[2].substr(2)).ok(),
                 row[column] == "legal")
@@ -151,64 +122,62 @@ TEST_F(GoReference, OtherRulesChangeTheAnswersAsListed) {
   EXPECT_EQ(checked, 54);
 }
 
-TEST_F(GoReference, TerritoriesAreAsListed) {
+TEST(GoKnownAnswers, TerritoriesAreAsListed) {
   int checked = 0;
-  for (const Row& row : Rows("rules.tsv")) {
+  for (const Row& row : KnownAnswers("go_rules.tsv")) {
     if (row[1] != "territory") continue;
     ++checked;
-    const auto position = Load(row[0], {.scoring = Scoring::kTerritory});
+    const auto position = Replay(row.back(), {.scoring = Scoring::kTerritory});
     EXPECT_EQ(TerritoryScore(*position, row[2]), std::stof(row[3])) << row[0];
   }
   EXPECT_EQ(checked, 5);
 }
 
-TEST_F(GoReference, HandicapsAreAsListed) {
+TEST(GoKnownAnswers, HandicapsAreAsListed) {
   int checked = 0;
-  for (const Row& row : Rows("handicap.tsv")) {
+  for (const Row& row : KnownAnswers("go_handicaps.tsv")) {
     ++checked;
     ExpectHandicap(row[0], std::stoi(row[1]), std::stoi(row[2]), row[3]);
   }
-  for (const Row& row : Rows("rules.tsv")) {
+  for (const Row& row : KnownAnswers("go_rules.tsv")) {
     if (row[1] != "handicap") continue;
     ++checked;
     const Row input = absl::StrSplit(row[2], ' ');
-    ExpectHandicap(input[0], Load(row[0])->rules().size, std::stoi(input[1]),
-                   row[3]);
+    ExpectHandicap(input[0], Replay(row.back())->rules().size,
+                   std::stoi(input[1]), row[3]);
   }
   EXPECT_EQ(checked, 45);
 }
 
-TEST_F(GoReference, CheshiresGamesCaptureAndCountAsListed) {
+TEST(GoKnownAnswers, CheshiresGamesCaptureAndCountAsListed) {
   int counted = 0;
-  for (const Row& row : Rows("book.tsv")) {
-    if (row[4] == "omitted") continue;
-    SCOPED_TRACE(row[1]);
-    const auto position = Load(row[1], {.scoring = Scoring::kTerritory});
-    EXPECT_EQ(position->Prisoners(Colour::kBlack), std::stoi(row[6]));
-    EXPECT_EQ(position->Prisoners(Colour::kWhite), std::stoi(row[7]));
-    if (row[11] == "-") continue;
+  for (const Row& row : KnownAnswers("go_cheshire.tsv")) {
+    SCOPED_TRACE(row[0]);
+    const auto position = Replay(row.back(), {.scoring = Scoring::kTerritory});
+    EXPECT_EQ(position->Prisoners(Colour::kBlack), std::stoi(row[3]));
+    EXPECT_EQ(position->Prisoners(Colour::kWhite), std::stoi(row[4]));
+    if (row[7] == "-") continue;
     ++counted;
-    EXPECT_EQ(TerritoryScore(*position, row[10]), std::stof(row[11]));
+    EXPECT_EQ(TerritoryScore(*position, row[6]), std::stof(row[7]));
   }
   EXPECT_EQ(counted, 3);
 }
 
-TEST_F(GoReference, AreasAreAsListed) {
+TEST(GoKnownAnswers, AreasAreAsListed) {
   int checked = 0;
-  for (const Row& row : Rows("rules.tsv")) {
+  for (const Row& row : KnownAnswers("go_rules.tsv")) {
     if (row[1] != "area") continue;
     ++checked;
-    EXPECT_EQ(Load(row[0])->Score(), std::stof(row[3])) << row[0];
+    EXPECT_EQ(Replay(row.back())->Score(), std::stof(row[3])) << row[0];
   }
   EXPECT_EQ(checked, 10);
 }
 
-TEST_F(GoReference, CheshiresGamesReplayToTheListedAreas) {
+TEST(GoKnownAnswers, CheshiresGamesReplayToTheListedAreas) {
   int checked = 0;
-  for (const Row& row : Rows("book.tsv")) {
-    if (row[4] == "omitted") continue;
+  for (const Row& row : KnownAnswers("go_cheshire.tsv")) {
     ++checked;
-    EXPECT_EQ(Load(row[1])->Score(), std::stof(row[8])) << row[1];
+    EXPECT_EQ(Replay(row.back())->Score(), std::stof(row[5])) << row[0];
   }
   EXPECT_EQ(checked, 11);
 }
