@@ -10,6 +10,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "base/clock.h"
 #include "nlohmann/json.hpp"
 
 namespace spar {
@@ -111,9 +112,9 @@ double Field(const std::string& json, std::string_view name) {
 }
 
 void WaitUntil(std::string_view what, const std::function<bool()>& condition) {
-  const absl::Time deadline = absl::Now() + kPatience;
+  const absl::Time deadline = SteadyNow() + kPatience;
   while (!condition()) {
-    if (absl::Now() > deadline) {
+    if (SteadyNow() > deadline) {
       throw std::runtime_error(absl::StrCat("gave up waiting until ", what));
     }
     absl::SleepFor(absl::Milliseconds(100));

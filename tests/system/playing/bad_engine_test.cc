@@ -8,7 +8,6 @@
 #include <string>
 #include <tuple>
 
-#include "absl/time/clock.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "nlohmann/json.hpp"
@@ -78,6 +77,12 @@ class BadEngineMatch {
 
   bool Has(const Path& name) const { return exists(folder_ / name); }
 
+  int TakeTimesAsked() const {
+    const int times = Has("asked") ? file_size(folder_ / "asked") : 0;
+    remove(folder_ / "asked");
+    return times;
+  }
+
  private:
   ScratchFolder folder_;
 };
@@ -119,10 +124,15 @@ INSTANTIATE_TEST_SUITE_P(
 // It does so in both games, and so was started again.
 TEST_P(SystemBadEngine, ForfeitsAndLeavesNoProcess) {
   const auto& [protocol, misdeed] = GetParam();
-  const BadEngineMatch match("", misdeed.script);
-  const Finished finished =
-      match.Start(protocol, misdeed.forfeit_reason == "hang" ? "1" : "600")
-          .Wait();
+  const BadEngineMatch match("", "printf x >>asked; " + misdeed.script);
+  // The time that a hang needs may be too short for a busy machine to bring the
+  // engine to its move. Then the match is played again with more.
+  Finished finished;
+  for (double timeout = misdeed.forfeit_reason == "hang" ? 0.5 : 600;
+       timeout <= 600; timeout *= 4) {
+    finished = match.Start(protocol, std::to_string(timeout)).Wait();
+    if (match.TakeTimesAsked() == 2) break;
+  }
   ASSERT_EQ(finished.exit_status, 0) << finished.errors;
   const auto result = nlohmann::json::parse(finished.output);
   EXPECT_EQ(result["wins"], 2);
@@ -166,15 +176,14 @@ TEST(SystemEngineProcess, NoneOutlivesAMatchThatIsInterruptedOrKilled) {
   }
 }
 
-TEST(SystemEngineProcess, ASignalThatComesTwiceAtOnceIsOneRequestToStop) {
-  // The wait for this engine to quit keeps Spar alive for the second signal.
+TEST(SystemEngineProcess, TwoSignalsAtOnceAreOneRequestToStop) {
   const BadEngineMatch match(
       "", std::string(kWillNotEnd) + ": >thinking; sleep 600");
   Process spar = match.Start(kHubProtocol, "600");
   WaitUntil("the engine thinks", [&] { return match.Has("thinking"); });
-  spar.Signal(SIGTERM);
-  absl::SleepFor(absl::Milliseconds(20));
-  EXPECT_NE(spar.SignalAndWait(SIGTERM).exit_status, 128 + SIGTERM);
+  // Both are pending when it goes on.
+  for (const int signal : {SIGSTOP, SIGTERM, SIGINT}) spar.Signal(signal);
+  EXPECT_THAT(spar.SignalAndWait(SIGCONT).exit_status, testing::Lt(128));
 }
 
 TEST(SystemEngineProcess, NoShellReadsTheCommand) {

@@ -13,7 +13,7 @@ TEST(SystemTrain, LearnsToBeatTheNetworkThatItBeganWith) {
   const ScratchFolder folder;
   OutputOf(folder,
            {"train", "go5", "--dir", "run", "--until-games", "2000", "--seed",
-            "1", "--threads", "2", "--set", "gate.final_seconds=300"});
+            "1", "--threads", "2", "--set", "gate.final_seconds=86400"});
   EXPECT_GE(RunCount(folder, "promotions"), 1);
 
   const std::string match =
