@@ -2,6 +2,10 @@ find_package(GTest CONFIG REQUIRED)
 find_package(rapidcheck CONFIG REQUIRED)
 include(GoogleTest)
 
+# It is built under every preset, for the warnings and clang-tidy.
+add_library(tsan_mutex OBJECT support/tsan_mutex.cc)
+target_link_libraries(tsan_mutex PRIVATE absl::synchronization)
+
 # spar_tests(FOLDER target...) makes a program, named as the folder with _test, from every .cc
 # file under FOLDER.
 function(spar_tests folder)
@@ -10,11 +14,14 @@ function(spar_tests folder)
   spar_group_sources(sources)
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE ${ARGN} GTest::gmock_main rapidcheck)
+  if(CMAKE_CXX_FLAGS MATCHES sanitize=thread)
+    target_link_libraries(${name} PRIVATE tsan_mutex)
+  endif()
   # Tests compile in half the time unoptimised, and the libraries do the work.
   target_compile_options(${name} PRIVATE -O0)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-    PROPERTIES TIMEOUT 600 ENVIRONMENT "RC_PARAMS=seed=1")
+    PROPERTIES LABELS ${name} TIMEOUT 600 ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
 spar_tests(base spar_base)
