@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <memory>
 #include <thread>
 #include <utility>
@@ -9,20 +10,23 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "actor/messages.h"
 #include "actor/outbox.h"
 #include "base/clock.h"
 #include "base/status.h"
 #include "base/task_group.h"
+#include "games/count_version.h"
 #include "games/registry.h"
 #include "net/model/model_file.h"
 #include "rpc/connection.h"
+#include "search/self_play.h"
 
 namespace spar::actor {
 namespace {
 
 constexpr int64_t kBatchBytes = 1 << 20;
 constexpr absl::Duration kSendInterval = absl::Milliseconds(200);
+// The largest number that Protobuf writes in two bytes.
+constexpr float kFullWeight = 16383;
 
 // What the learner wants the actor to play with.
 struct Assignment {
@@ -33,6 +37,59 @@ struct Assignment {
 
 bool SameSettings(const v1::SelfPlayConfig& a, const v1::SelfPlayConfig& b) {
   return a.SerializeAsString() == b.SerializeAsString();
+}
+
+search::SelfPlayOptions OptionsOf(const v1::SelfPlayConfig& config) {
+  return {
+      .parallel_games = config.parallel_games(),
+      .simulations = config.simulations(),
+      .considered_moves = config.considered_moves(),
+      .value_scale = config.value_scale(),
+      .cheap_share = config.cheap_share(),
+      .cheap_simulations = config.cheap_simulations(),
+      .decided_value = config.decided_value(),
+      .decided_share = config.decided_share(),
+      .opening_moves = config.opening_moves(),
+      .opening_temperature = config.opening_temperature(),
+      .odds = {.points_spread = config.komi_spread(),
+               .moves_share = config.handicap_share(),
+               .max_moves = config.max_handicap() - 1},
+  };
+}
+
+void AddPolicy(const std::vector<search::PolicyShare>& policy,
+               v1::GameRecord& record) {
+  record.add_policy_sizes(policy.size());
+  for (const auto [index, share] : policy) {
+    record.add_policy_indices(index);
+    record.add_policy_weights(std::lround(share * kFullWeight));
+  }
+}
+
+// A finished game as the learner wants it, but for its ID and its model.
+v1::GameRecord RecordOf(const Game& game, const search::PlayedGame& played) {
+  const Encoding& encoding = game.encoding();
+  const auto add_chances = [&encoding](const Outcome& outcome, auto* field) {
+    field->Add(outcome.chances.begin(),
+               outcome.chances.begin() + encoding.outcomes);
+  };
+
+  v1::GameRecord record;
+  const std::unique_ptr<State> state = *game.StartWith(played.odds);
+  record.set_odds_points(played.odds.points);
+  record.set_odds_moves(played.odds.moves);
+  for (const search::PlayedMove& move : played.moves) {
+    record.add_moves(move.move);
+    AddPolicy(move.policy, record);
+    add_chances(move.expected, record.mutable_expected_chances());
+    if (encoding.has_score) record.add_expected_scores(move.expected.score);
+    state->Play(move.move);
+  }
+  const Outcome result = state->Result();
+  add_chances(result, record.mutable_result_chances());
+  record.set_result_score(result.score);
+  record.set_count_version(CountVersion(game));
+  return record;
 }
 
 class Actor {

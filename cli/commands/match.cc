@@ -1,20 +1,192 @@
 #include <iostream>
 #include <memory>
+#include <stop_token>
+#include <string>
+#include <thread>
+#include <utility>
+#include <vector>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/synchronization/mutex.h"
+#include "base/clock.h"
 #include "base/output_file.h"
+#include "base/random.h"
 #include "base/status.h"
 #include "cli/busy_work.h"
 #include "cli/evaluation_meter.h"
 #include "cli/flags/match_flags.h"
 #include "cli/flags/record_argument.h"
 #include "cli/match_event.h"
-#include "cli/match_session.h"
-#include "cli/reports/match_json.h"
+#include "cli/reports/match_display.h"
 #include "cli/reports/match_report.h"
 #include "cli/subcommand.h"
+#include "evaluator/match/record_file.h"
+#include "evaluator/match/tournament.h"
 
 namespace spar::cli::match_command {
 namespace {
+
+// A file may be sorted, and the first pairs must be a fair sample of it.
+std::vector<evaluator::Opening> Shuffled(
+    std::vector<evaluator::Opening> openings, uint64_t seed) {
+  Random random(seed);
+  for (int i = static_cast<int>(openings.size()) - 1; i > 0; --i)
+    std::swap(openings[i], openings[random.Below(i + 1)]);
+  return openings;
+}
+
+std::string DescribeForfeit(const evaluator::PairReport& pair, int leg) {
+  const Transcript& game = pair.games[leg].transcript;
+  return absl::StrCat(
+      "game ", evaluator::GameNumber({pair.id(), leg}), ", move ",
+      game.moves.size() + 1, ": '",
+      game.conceded_by == Turn::kFirst ? game.first_player : game.second_player,
+      "' forfeits: ", pair.games[leg].forfeit_cause);
+}
+
+// What one call of `spar match` plays of a match.
+class MatchSession {
+ public:
+  // All must outlive the session.
+  MatchSession(const MatchFlags& flags, const MatchEvent& event,
+               const EvaluationMeter& meter);
+
+  // Takes up the games and the seed of the --records file.
+  absl::Status Resume();
+
+  // Plays, records and shows the games that are left, until `stop`.
+  absl::Status Play(const std::stop_token& stop);
+
+  // Not while it plays.
+  Scoreboard scoreboard() const;
+
+ private:
+  absl::Status PlayGames(const std::stop_token& stop);
+  void ShowProgress(const std::stop_token& stop);
+  absl::Status Keep(const std::vector<evaluator::PairReport>& pairs);
+  std::string Pace() const;
+
+  const MatchFlags& flags_;
+  const MatchEvent& event_;
+  const EvaluationMeter& meter_;
+  uint64_t seed_;
+  absl::Time began_;
+
+  absl::Mutex mutex_;  // Guards the rest while games are played.
+  evaluator::Tournament tournament_;
+  std::unique_ptr<evaluator::RecordFile> records_;  // Or null.
+  MatchDisplay display_;
+  int64_t games_played_ = 0;
+};
+
+MatchSession::MatchSession(const MatchFlags& flags, const MatchEvent& event,
+                           const EvaluationMeter& meter)
+    : flags_(flags),
+      event_(event),
+      meter_(meter),
+      seed_(flags.seed.value_or(evaluator::NewMatchSeed())),
+      tournament_(event.plan) {}
+
+absl::Status MatchSession::Resume() {
+  SPAR_ASSIGN_OR_RETURN(auto traits, TraitsOf(flags_, event_));
+  SPAR_ASSIGN_OR_RETURN(
+      records_, evaluator::RecordFile::Open(
+                    flags_.records, *event_.game, std::move(traits),
+                    flags_.seed, [this](const evaluator::PairReport& pair) {
+                      tournament_.Restore(pair);
+                    }));
+  seed_ = records_->seed();
+  if (const int64_t games = records_->games_found(); games > 0) {
+    display_.Log(absl::StrCat("resuming from the ", games, " games in ",
+                              flags_.records));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status MatchSession::Play(const std::stop_token& stop) {
+  began_ = absl::Now();
+  std::jthread showing(
+      [this](const std::stop_token& done) { ShowProgress(done); });
+  absl::Status status = PlayGames(stop);
+  showing = {};
+  // Nothing may follow a record that was only partly written.
+  if (!absl::IsDataLoss(status)) status.Update(Keep(tournament_.Adjourn()));
+  display_.Clear();
+  if (games_played_ > 0) display_.Log(Pace());
+  return status;
+}
+
+Scoreboard MatchSession::scoreboard() const {
+  return {.names = flags_.players,
+          .seed = seed_,
+          .for_points = event_.game->for_points(),
+          .single_games = event_.single_games_for_points,
+          .test = event_.plan.test,
+          .standings = tournament_.standings()};
+}
+
+absl::Status MatchSession::PlayGames(const std::stop_token& stop) {
+  std::stop_source over;
+  const std::stop_callback relay(stop, [&over] { over.request_stop(); });
+  absl::Status kept;
+  const auto next_pair = [this] {
+    const absl::MutexLock lock(mutex_);
+    return tournament_.Next();
+  };
+  const auto on_pair = [&](const evaluator::PairReport& pair) {
+    const absl::MutexLock lock(mutex_);
+    games_played_ += 2;
+    for (int leg = 0; leg < 2; ++leg) {
+      if (pair.games[leg].transcript.forfeited)
+        display_.Log(DescribeForfeit(pair, leg));
+    }
+    kept = Keep(tournament_.Add(records_ ? records_->Mended(pair) : pair));
+    if (!kept.ok() || tournament_.over()) over.request_stop();
+  };
+
+  const std::vector<evaluator::Opening> openings =
+      Shuffled(event_.openings, seed_);
+  const evaluator::MatchOptions options = {
+      .seed = seed_,
+      .threads = flags_.network.threads,
+      .parallel_games = flags_.parallel_games,
+      .measure_luck = !flags_.keep_luck,
+      .adjudicator = event_.judge.get(),
+      .players_judge = event_.judge == nullptr,
+      .openings = openings,
+      .clock = event_.clock};
+  std::vector<const engine::Player*> players;
+  players.reserve(event_.players.size());
+  for (const auto& player : event_.players) players.push_back(player.get());
+  const absl::Status played = evaluator::PlayTournament(
+      *event_.game, players, options, {next_pair, on_pair}, over.get_token());
+  kept.Update(played);
+  return kept;
+}
+
+void MatchSession::ShowProgress(const std::stop_token& stop) {
+  while (SleepFor(display_.interval(), stop)) {
+    const absl::MutexLock lock(mutex_);
+    display_.Show(scoreboard(), Pace());
+  }
+}
+
+absl::Status MatchSession::Keep(
+    const std::vector<evaluator::PairReport>& pairs) {
+  if (records_ == nullptr) return absl::OkStatus();
+  for (const evaluator::PairReport& pair : pairs)
+    SPAR_RETURN_IF_ERROR(records_->Append(pair));
+  return absl::OkStatus();
+}
+
+std::string MatchSession::Pace() const {
+  const absl::Duration elapsed = absl::Now() - began_;
+  const std::string speed = meter_.Describe(elapsed);
+  return absl::StrFormat("%d games played in %.1f s%s%s", games_played_,
+                         absl::ToDoubleSeconds(elapsed),
+                         speed.empty() ? "" : "; ", speed);
+}
 
 absl::Status Run(const MatchFlags& flags, const std::stop_token& stop) {
   if (!flags.records.empty()) {

@@ -19,6 +19,9 @@ std::string FormatResults(const Scoreboard& board);
 // against each of the others. Players are numbered as on the command line.
 std::string FormatCrossTable(const Scoreboard& board);
 
+// A line of JSON for each two players who have met, and no other.
+std::string FormatResultsJson(const Scoreboard& board);
+
 }  // namespace spar::cli
 
 #endif  // SPAR_CLI_REPORTS_MATCH_REPORT_H_

@@ -14,7 +14,6 @@
 #include "base/random.h"
 #include "engine/players/player.h"
 #include "evaluator/match/match.h"
-#include "evaluator/match/pairing_queue.h"
 #include "games/game.h"
 #include "search/expectimax.h"
 

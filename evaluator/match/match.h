@@ -47,6 +47,17 @@ struct PairId {
   auto operator<=>(const PairId&) const = default;
 };
 
+// One game of a match.
+struct Pairing {
+  PairId pair;
+  int leg = 0;  // The player's side: 0 for the first, 1 for the second.
+};
+
+// Its number among the games between its two players, from 1.
+inline int64_t GameNumber(const Pairing& pairing) {
+  return (2 * pairing.pair.number) + pairing.leg + 1;
+}
+
 // Two games from one opening and with the same dice. The player is the first
 // side in games[0], and the opponent is in games[1].
 struct PairReport {

@@ -1,6 +1,7 @@
 #ifndef SPAR_EVALUATOR_MATCH_RECORD_FILE_H_
 #define SPAR_EVALUATOR_MATCH_RECORD_FILE_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -14,10 +15,11 @@
 #include "absl/status/statusor.h"
 #include "base/files.h"
 #include "evaluator/match/match.h"
-#include "evaluator/match/sealed_record.h"
 #include "games/game.h"
 
 namespace spar::evaluator {
+
+struct GameNote;
 
 // One thing that tells a match from another.
 struct MatchTrait {

@@ -15,8 +15,6 @@
 #include "base/status.h"
 #include "net/model/byte_source.h"
 #include "net/model/safetensors.h"
-#include "net/model/safetensors_data.h"
-#include "net/model/safetensors_header.h"
 #include "net/model/tensor_checks.h"
 
 namespace spar::net {

@@ -2,8 +2,7 @@
 #include <string>
 
 #include "net/model/model_file.h"
-#include "net/model/safetensors_data.h"
-#include "net/model/safetensors_header.h"
+#include "net/model/safetensors.h"
 #include "tests/fuzz/promises.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/status.h"

@@ -19,8 +19,7 @@
 #include "absl/strings/str_replace.h"
 #include "gtest/gtest.h"
 #include "net/model/model_file.h"
-#include "net/model/safetensors_data.h"
-#include "net/model/safetensors_header.h"
+#include "net/model/safetensors.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
