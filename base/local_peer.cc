@@ -1,13 +1,12 @@
 #include "base/local_peer.h"
 
 #include <arpa/inet.h>
-#include <netdb.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -17,6 +16,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "base/files.h"
+#include "base/socket.h"
 
 namespace spar {
 namespace {
@@ -26,7 +26,7 @@ constexpr int64_t kMaxTableBytes = 256 << 20;
 constexpr int kTableReadings = 3;
 
 // As the kernel's table for IPv4, or that for IPv6, spells it.
-std::string InTable(const TcpEnd& end, bool ipv6) {
+std::string InTable(const HostPort& end, bool ipv6) {
   const std::string host =
       absl::StrContains(end.host, ':') ? end.host : "::ffff:" + end.host;
   in6_addr address = {};
@@ -38,7 +38,7 @@ std::string InTable(const TcpEnd& end, bool ipv6) {
   return absl::StrFormat("%s:%04X", text, end.port);
 }
 
-std::optional<uid_t> UserOf(const TcpEnd& local, const TcpEnd& remote,
+std::optional<uid_t> UserOf(const HostPort& local, const HostPort& remote,
                             bool ipv6) {
   constexpr size_t kUserField = 6;  // Counted from the local address.
   constexpr size_t kInodeField = 8;
@@ -60,25 +60,9 @@ std::optional<uid_t> UserOf(const TcpEnd& local, const TcpEnd& remote,
   return user;
 }
 
-TcpEnd EndOf(int socket, decltype(&getsockname) ask) {
-  sockaddr_storage storage = {};
-  auto* const address = reinterpret_cast<sockaddr*>(&storage);
-  socklen_t size = sizeof storage;
-  std::array<char, NI_MAXHOST> host = {};
-  std::array<char, NI_MAXSERV> port = {};
-  TcpEnd end;
-  if (ask(socket, address, &size) != 0 ||
-      getnameinfo(address, size, host.data(), host.size(), port.data(),
-                  port.size(), NI_NUMERICHOST | NI_NUMERICSERV) != 0 ||
-      !absl::SimpleAtoi(port.data(), &end.port))
-    return {};
-  end.host = host.data();
-  return end;
-}
-
 }  // namespace
 
-absl::Status CheckPeerIsOwner(const TcpEnd& near, const TcpEnd& far) {
+absl::Status CheckPeerIsOwner(const HostPort& near, const HostPort& far) {
   std::optional<uid_t> user;
   for (int reading = 0; !user && reading < 2 * kTableReadings; ++reading)
     user = UserOf(far, near, /*ipv6=*/reading % 2 == 1);
@@ -88,9 +72,7 @@ absl::Status CheckPeerIsOwner(const TcpEnd& near, const TcpEnd& far) {
 }
 
 absl::Status CheckPeerIsOwner(int socket) {
-  return CheckPeerIsOwner(NearEndOf(socket), EndOf(socket, getpeername));
+  return CheckPeerIsOwner(NearEndOf(socket), FarEndOf(socket));
 }
-
-TcpEnd NearEndOf(int socket) { return EndOf(socket, getsockname); }
 
 }  // namespace spar

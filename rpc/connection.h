@@ -20,9 +20,9 @@ namespace spar::rpc {
 
 class RetryingClient;
 
-// A worker's line to its learner. Each method is one call of service.proto,
-// with the caller filled in. It is repeated for as long as the learner is away,
-// and gives kCancelled once a stop is requested. Thread-safe.
+// A worker's connection to its learner. Each method is one call of
+// service.proto, with the caller filled in. It is repeated for as long as the
+// learner is away, and gives kCancelled once a stop is requested. Thread-safe.
 class Connection {
  public:
   // `address` is as for ResolveAddress. `log` hears of outages and their ends.

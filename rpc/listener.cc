@@ -1,5 +1,6 @@
 #include "rpc/listener.h"
 
+#include <fcntl.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/generic/callback_generic_service.h>
 #include <grpcpp/passive_listener.h>
@@ -7,19 +8,28 @@
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <atomic>
+#include <cerrno>
 #include <chrono>
+#include <functional>
 #include <string_view>
+#include <thread>
 #include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
+#include "base/clock.h"
 #include "base/local_peer.h"
+#include "base/socket.h"
 #include "base/status.h"
 #include "proto/health.grpc.pb.h"
-#include "rpc/acceptor.h"
 #include "rpc/certificates.h"
 #include "rpc/transport.h"
 
@@ -194,6 +204,24 @@ class GrpcListener final : public Listener {
   std::unique_ptr<grpc::experimental::PassiveListener> inlet_;
 };
 
+// Hands `take` each new connection, which does not block, and which it has to
+// close.
+void AcceptAll(std::vector<pollfd> listeners, absl::FunctionRef<void(int)> take,
+               const std::stop_token& stop) {
+  while (!stop.stop_requested()) {
+    poll(listeners.data(), listeners.size(), kPollMilliseconds);
+    for (const pollfd& listener : listeners) {
+      const int socket =
+          accept4(listener.fd, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC);
+      if (socket >= 0) {
+        take(socket);
+      } else if (errno != EAGAIN) {  // Such as too many open files.
+        SleepFor(absl::Milliseconds(kPollMilliseconds), stop);
+      }
+    }
+  }
+}
+
 // Gives its owner's connections to the service, and all others to a server that
 // says why they get no further.
 class OwnersListener final : public Listener {
@@ -208,13 +236,25 @@ class OwnersListener final : public Listener {
     LimitToHealth(builder);
     builder.RegisterCallbackGenericService(&refusal_);
     for_others_.AwaitSockets(builder);
-    acceptor_ = Acceptor::Start(address, [this](int socket) {
+
+    SPAR_ASSIGN_OR_RETURN(sockets_, Socket::BindAll(address));
+    std::vector<pollfd> listeners;
+    for (const Socket& socket : sockets_) {
+      const int on = 1;  // The connections inherit it.
+      setsockopt(socket.descriptor(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+      fcntl(socket.descriptor(), F_SETFL, O_NONBLOCK);
+      if (socket.Listen().ok())
+        listeners.push_back({socket.descriptor(), POLLIN, 0});
+    }
+    if (listeners.empty()) return CannotListen(address);
+    const auto take = [this](int socket) {
       (CheckPeerIsOwner(socket).ok() ? for_owner_ : for_others_).Take(socket);
-    });
-    return acceptor_ != nullptr ? absl::OkStatus() : CannotListen(address);
+    };
+    acceptor_ = std::jthread(std::bind_front(AcceptAll, listeners, take));
+    return absl::OkStatus();
   }
 
-  int port() const override { return acceptor_->port(); }
+  int port() const override { return NearEndOf(sockets_[0].descriptor()).port; }
   void SetReady() override {
     for_owner_.SetReady();
     for_others_.SetReady();
@@ -224,7 +264,8 @@ class OwnersListener final : public Listener {
   RefusingService refusal_;
   GrpcListener for_owner_;
   GrpcListener for_others_;
-  std::unique_ptr<Acceptor> acceptor_;
+  std::vector<Socket> sockets_;
+  std::jthread acceptor_;
 };
 
 }  // namespace

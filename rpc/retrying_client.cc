@@ -165,8 +165,8 @@ void RetryingClient::NoteOutage(const absl::Status& cause) {
 
 void RetryingClient::NotePushBack() {
   const absl::MutexLock lock(mutex_);
-  if (absl::Now() < told_of_push_back_ + kPushBackNoticeInterval) return;
-  told_of_push_back_ = absl::Now();
+  if (SteadyNow() < told_of_push_back_ + kPushBackNoticeInterval) return;
+  told_of_push_back_ = SteadyNow();
   log_(absl::StrCat("the learner at ", address_,
                     " has more games than it can take; holding ours back"));
 }

@@ -16,8 +16,7 @@ void AddHttpFlag(CLI::App& command, std::string& address) {
 
 absl::StatusOr<PageServer> ListenForPage(const std::string& address) {
   if (address.empty()) return nullptr;
-  SPAR_ASSIGN_OR_RETURN(const web::HttpAddress parsed,
-                        web::HttpAddress::Parse(address));
+  SPAR_ASSIGN_OR_RETURN(const HostPort parsed, web::ParseHttpAddress(address));
   return web::HttpServer::Listen(parsed);
 }
 

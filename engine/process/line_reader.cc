@@ -9,16 +9,16 @@
 #include <string_view>
 #include <utility>
 
-#include "absl/time/clock.h"
+#include "base/clock.h"
 
 namespace spar::engine {
 
 bool LineReader::Ready(absl::Duration patience) {
-  const absl::Time deadline = absl::Now() + patience;
+  const absl::Time deadline = SteadyNow() + patience;
   while (!HasNext()) {
     Read(static_cast<int>(
         absl::ToInt64Milliseconds(std::min(patience, absl::Hours(1)))));
-    patience = deadline - absl::Now();
+    patience = deadline - SteadyNow();
     if (patience <= absl::ZeroDuration()) break;
   }
   return HasNext();

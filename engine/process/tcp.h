@@ -4,39 +4,15 @@
 #include <stop_token>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "base/socket.h"
 #include "engine/process/line_reader.h"
 
 namespace spar::engine {
 
-// An open TCP socket. Addresses are HOST:PORT, in IPv4.
-class Socket {
- public:
-  // Holds a port, a free one for port 0. Until Listen is called, another
-  // program that is told the address may listen there.
-  static absl::StatusOr<Socket> Bind(std::string_view address);
-  static absl::StatusOr<Socket> Connect(std::string_view address);
-
-  Socket(Socket&& other) noexcept
-      : descriptor_(std::exchange(other.descriptor_, -1)) {}
-  ~Socket();
-
-  absl::Status Listen() const;
-  // Waits for a caller.
-  absl::StatusOr<Socket> Accept() const;
-
-  int descriptor() const { return descriptor_; }
-  // Of this end, in numbers.
-  std::string address() const;
-
- private:
-  explicit Socket(int descriptor) : descriptor_(descriptor) {}
-
-  int descriptor_;
-};
+using ::spar::Socket;
 
 // A connection that carries short lines.
 class LineSocket {

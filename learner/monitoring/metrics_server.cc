@@ -7,6 +7,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/memory/memory.h"
 #include "absl/strings/str_cat.h"
+#include "base/host_port.h"
 #include "prometheus/exposer.h"
 
 namespace spar::learner {
@@ -79,9 +80,9 @@ absl::StatusOr<std::unique_ptr<MetricsServer>> MetricsServer::Start(
   }
   server->collectable_ = std::make_shared<Collector>(std::move(source));
   server->exposer_->RegisterCollectable(server->collectable_);
-  server->url_ =
-      absl::StrCat("http://", address.substr(0, address.rfind(':') + 1),
-                   server->exposer_->GetListeningPorts().front(), "/metrics");
+  HostPort bound = HostPort::Parse(address).value_or(HostPort());
+  bound.port = server->exposer_->GetListeningPorts().front();
+  server->url_ = absl::StrCat("http://", bound.ToString(), "/metrics");
   return server;
 }
 

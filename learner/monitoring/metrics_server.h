@@ -11,6 +11,11 @@
 #include "absl/status/statusor.h"
 #include "prometheus/metric_family.h"
 
+namespace prometheus {
+class Collectable;
+class Exposer;
+}  // namespace prometheus
+
 namespace spar::learner {
 
 // The answer to one scrape. Samples of one name differ in their labels.
@@ -35,15 +40,6 @@ class MetricList {
 
   std::vector<prometheus::MetricFamily> families_;
 };
-
-}  // namespace spar::learner
-
-namespace prometheus {
-class Collectable;
-class Exposer;
-}  // namespace prometheus
-
-namespace spar::learner {
 
 // Answers Prometheus at /metrics, in plain HTTP, for as long as it exists.
 class MetricsServer {

@@ -17,8 +17,8 @@ using ::testing::StartsWith;
 // The head of the reply.
 std::string HttpGet(const HttpServer& server, const std::string& target,
                     const std::string& cookies = "a=b") {
-  engine::LineSocket socket(Must(engine::Socket::Connect(
-      absl::StrCat("127.0.0.1:", server.address().port))));
+  engine::LineSocket socket(
+      Must(Socket::Connect(absl::StrCat("127.0.0.1:", server.address().port))));
   Must(socket.WriteLine(absl::StrCat(
       "GET ", target, " HTTP/1.1\r\nHost: localhost\r\nCookie: ", cookies,
       "\r\n\r")));
@@ -45,6 +45,12 @@ TEST(HttpServer, BeyondLoopbackOnlyTheKeyOfItsUrlLetsACallerIn) {
               HasSubstr(absl::StrCat("Set-Cookie: ", name, key, "; HttpOnly")));
   EXPECT_THAT(HttpGet(*server, "/api/run", absl::StrCat("a=b; ", name, key)),
               StartsWith("HTTP/1.1 200"));
+}
+
+TEST(HttpServer, OnLoopbackItsUrlHasItsPortAndNoKey) {
+  const auto server = Must(HttpServer::Listen(Must(ParseHttpAddress("0"))));
+  EXPECT_EQ(server->Url(),
+            absl::StrCat("http://127.0.0.1:", server->address().port, "/"));
 }
 
 }  // namespace

@@ -5,16 +5,19 @@
 
 #include <cerrno>
 #include <functional>
+#include <optional>
 #include <random>
 #include <system_error>
 #include <thread>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "absl/synchronization/notification.h"
+#include "base/host_name.h"
 #include "base/local_peer.h"
 #include "base/status.h"
 #include "rpc/certificates.h"
@@ -51,7 +54,12 @@ void WriteError(std::string_view message, httplib::Response& response) {
   response.set_content(std::string(message), "text/plain; charset=utf-8");
 }
 
-absl::Status CheckCaller(const HttpAddress& address,
+std::string UrlOf(const HostPort& address) {
+  return absl::AsciiStrToLower(
+      absl::StrCat("http://", address.Reachable().ToString(), "/"));
+}
+
+absl::Status CheckCaller(const HostPort& address,
                          const httplib::Request& request) {
   if (address.IsLoopback()) {
     SPAR_RETURN_IF_ERROR(
@@ -59,9 +67,9 @@ absl::Status CheckCaller(const HttpAddress& address,
                          {request.remote_addr, request.remote_port}));
   }
   const std::string host = request.get_header_value("Host");
-  if (!address.AnswersTo(host)) {
+  if (!AnswersTo(address, host)) {
     return absl::PermissionDeniedError(absl::StrCat(
-        "this server does not answer to '", host, "'; open ", address.Url()));
+        "this server does not answer to '", host, "'; open ", UrlOf(address)));
   }
   // Another site may link to the page, and do no more. A browser sends no JSON
   // to another site without its leave.
@@ -82,7 +90,7 @@ std::string NewPageKey() {
 
 class HttplibServer final : public HttpServer {
  public:
-  explicit HttplibServer(HttpAddress address)
+  explicit HttplibServer(HostPort address)
       : address_(std::move(address)),
         key_(address_.IsLoopback() ? "" : NewPageKey()) {
     server_.new_task_queue = [] {
@@ -133,9 +141,9 @@ class HttplibServer final : public HttpServer {
     handler_ = std::move(handler);
     serving_.Notify();
   }
-  const HttpAddress& address() const override { return address_; }
+  const HostPort& address() const override { return address_; }
   std::string Url() const override {
-    return absl::StrCat(address_.Url(), key_.empty() ? "" : "?key=", key_);
+    return absl::StrCat(UrlOf(address_), key_.empty() ? "" : "?key=", key_);
   }
 
  private:
@@ -196,7 +204,7 @@ class HttplibServer final : public HttpServer {
     response.set_content(std::move(answer->body), answer->type);
   }
 
-  HttpAddress address_;
+  HostPort address_;
   std::string key_;  // Empty on loopback.
   Handler handler_;
   absl::Notification serving_;
@@ -206,8 +214,27 @@ class HttplibServer final : public HttpServer {
 
 }  // namespace
 
+absl::StatusOr<HostPort> ParseHttpAddress(std::string_view text) {
+  if (auto address = HostPort::ParseOrLoopback(absl::AsciiStrToLower(text)))
+    return *address;
+  return BadInput("--http ", text,
+                  ": write PORT or HOST:PORT, such as 127.0.0.1:8080");
+}
+
+// The port is not compared, as an SSH tunnel may change it.
+bool AnswersTo(const HostPort& address, std::string_view host_header) {
+  const std::string header = absl::AsciiStrToLower(host_header);
+  std::optional<HostPort> named = HostPort::Parse(header);
+  if (!named) named = HostPort::Parse(header + ":80");
+  if (!named) return false;
+  return named->IsLoopback() ||
+         (!address.IsLoopback() &&
+          (named->IsNumeric() || named->host == address.host ||
+           named->host == absl::AsciiStrToLower(HostName())));
+}
+
 absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Listen(
-    const HttpAddress& address) {
+    const HostPort& address) {
   auto server = std::make_unique<HttplibServer>(address);
   SPAR_RETURN_IF_ERROR(server->Start());
   return server;

@@ -5,9 +5,10 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 
 #include "absl/status/statusor.h"
-#include "web/server/http_address.h"
+#include "base/host_port.h"
 
 namespace spar::web {
 
@@ -28,6 +29,13 @@ struct Response {
 // Called from many threads at once. An error goes out as plain text.
 using Handler = std::function<absl::StatusOr<Response>(const Request&)>;
 
+// Reads --http: HOST:PORT, or a PORT or :PORT on loopback.
+absl::StatusOr<HostPort> ParseHttpAddress(std::string_view text);
+
+// Whether a request's Host header means a server that listens at `address`. Any
+// other name may be a stranger's, made to point at this machine.
+bool AnswersTo(const HostPort& address, std::string_view host_header);
+
 // Serves for as long as it exists, and only requests that name this server and
 // do not come from another site's page. Beyond loopback a caller must also have
 // the random key that is in its URL.
@@ -35,13 +43,13 @@ class HttpServer {
  public:
   // Until Serve is called, requests are told to come back later.
   static absl::StatusOr<std::unique_ptr<HttpServer>> Listen(
-      const HttpAddress& address);
+      const HostPort& address);
   // Waits for the requests in progress.
   virtual ~HttpServer() = default;
 
   virtual void Serve(Handler handler) = 0;
   // With the port that it was given.
-  virtual const HttpAddress& address() const = 0;
+  virtual const HostPort& address() const = 0;
   // What to open in a browser.
   virtual std::string Url() const = 0;
 };
