@@ -1,11 +1,11 @@
 #include "rpc/address.h"
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "base/files.h"
 #include "base/host_port.h"
+#include "base/plain_text.h"
 
 namespace spar::rpc {
 namespace {
@@ -37,8 +37,7 @@ absl::StatusOr<std::string> ReadAddress(std::string_view file) {
   // As on a network file system, when the learner replaces the file.
   if (!contents.ok())
     return absl::UnavailableError(contents.status().message());
-  const std::string_view text =
-      absl::StripAsciiWhitespace(absl::StripPrefix(*contents, "\xEF\xBB\xBF"));
+  const std::string_view text = TrimPlainText(*contents);
   if (text.empty()) {
     return absl::UnavailableError(absl::StrCat(file, " is still empty"));
   }

@@ -12,8 +12,8 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
 #include "absl/time/clock.h"
+#include "base/plain_text.h"
 #include "base/status.h"
 #include "rpc/certificates.h"
 
@@ -58,8 +58,7 @@ absl::StatusOr<Credentials> ReadAndCheck(const Path& dir,
     if (absl::IsNotFound(text.status()))
       return BadInput(file.name, " is missing");
     SPAR_RETURN_IF_ERROR(text.status());
-    credentials.*file.contents =
-        absl::StripAsciiWhitespace(absl::StripPrefix(*text, "\xEF\xBB\xBF"));
+    credentials.*file.contents = TrimPlainText(*text);
   }
   SPAR_RETURN_IF_ERROR(CheckToken(credentials.token));
   SPAR_RETURN_IF_ERROR(CheckCertificates(credentials, holder, absl::Now()));

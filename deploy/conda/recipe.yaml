@@ -32,6 +32,7 @@ outputs:
         - libabseil =20260107.1
         - libhwy =1.4.0
         - libiconv =1.18
+        - uchardet =0.0.8
         - nlohmann_json =3.12.0
         - cli11 =2.7.2
       run_exports:
@@ -65,6 +66,8 @@ outputs:
         - zstd =1.5.7
         - zlib =1.3.2
         - libiconv =1.18
+        - uchardet =0.0.8
+        - eigen =5.0.1
         - openssl =3.6.5
         - onnx =1.21.0
         - cpp-httplib =0.43.2

@@ -21,7 +21,6 @@
 #include "absl/strings/strip.h"
 #include "base/plain_text.h"
 #include "base/status.h"
-#include "games/formats/text.h"
 
 namespace spar::evaluator {
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
-namespace spar {
+#include "base/plain_text.h"
 
-inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+namespace spar {
 
 bool IsUtf8(std::string_view text);
 
@@ -19,9 +19,9 @@ std::string ToUtf8Line(std::string_view text);
 // for any other text.
 std::optional<std::string> FromUtf16(std::string_view text);
 
-// Text of any character set that keeps ASCII, as UTF-8. `declared` is believed
-// unless it is empty or unknown, or the text is UTF-8 already. Bytes that mean
-// nothing become U+FFFD.
+// Text as UTF-8, from the encoding that it declares. uchardet guesses if
+// `declared` names none that keeps ASCII. Bytes that mean nothing become
+// U+FFFD, and text of which there is no guess stays as it is.
 std::string ToUtf8(std::string_view text, std::string_view declared);
 
 }  // namespace spar

@@ -11,5 +11,9 @@ TEST(PlainText, EveryKindOfLineEndIsOneLineFeed) {
     EXPECT_EQ(PlainText(saved), "a\n\nb\n");
 }
 
+TEST(PlainText, IsTrimmedOfItsMarkAndItsEnds) {
+  EXPECT_EQ(TrimPlainText("\uFEFF a b\r\n"), "a b");
+}
+
 }  // namespace
 }  // namespace spar

@@ -10,6 +10,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 find_package(absl CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(uchardet CONFIG REQUIRED)
 find_library(SPAR_ICONV iconv REQUIRED)
 
 set(folders base games games/* games/*/* net/model search engine/* tests/fuzz)
@@ -31,4 +32,5 @@ set_source_files_properties(${sources} PROPERTIES COMPILE_DEFINITIONS NDEBUG)
 target_link_options(fuzzer PRIVATE ${sanitizers})
 target_link_libraries(fuzzer PRIVATE
   absl::check absl::cleanup absl::crc32c absl::flat_hash_map absl::log absl::statusor
-  absl::str_format absl::synchronization nlohmann_json::nlohmann_json ${SPAR_ICONV})
+  absl::str_format absl::synchronization nlohmann_json::nlohmann_json uchardet::libuchardet
+  ${SPAR_ICONV})
