@@ -23,6 +23,9 @@
 namespace spar::cli {
 namespace {
 
+constexpr int kExitFailure = 1;
+constexpr int kExitBadInput = 2;
+
 // A handler may not take locks, as a stop's callbacks do, so it wakes a thread.
 sem_t signalled;
 std::atomic<int64_t> first_signal_ms = 0;
@@ -43,8 +46,9 @@ void OnStopSignal(int number) {
   sem_post(&signalled);
 }
 
-}  // namespace
-
+// From now on the first SIGINT or SIGTERM requests a stop, and another that
+// comes over half a second later ends the process at once. SIGHUP only requests
+// a stop. Writing to a closed pipe is an error, not a signal. Call it once.
 std::stop_token StopOnSignals() {
   sem_init(&signalled, /*pshared=*/0, /*value=*/0);
   std::stop_source source;
@@ -65,11 +69,6 @@ std::stop_token StopOnSignals() {
   std::signal(SIGXFSZ, [](int) {});
   return source.get_token();
 }
-
-namespace {
-
-constexpr int kExitFailure = 1;
-constexpr int kExitBadInput = 2;
 
 void SetUpLibraries() {
   // A thread that spins while it waits takes a core from one that has work.

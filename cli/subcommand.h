@@ -17,13 +17,12 @@ namespace spar::cli {
 using Action = std::function<absl::Status(const std::stop_token& stop)>;
 
 // A subcommand of `spar`. Its file defines one, in a namespace such as
-// spar::perft_command, and that registers it:
+// spar::cli::perft_command, and that registers it:
 //
 //   Action Define(CLI::App& command) {
 //     auto flags = std::make_shared<Flags>();
 //     command.add_option("GAME", flags->game, "Such as go9")->required();
-//     return [flags](const std::stop_token& stop) { return Run(*flags, stop);
-//     };
+//     return [flags](const auto& stop) { return Run(*flags, stop); };
 //   }
 //
 //   const Subcommand kPerft("perft", "Count move sequences", Define);

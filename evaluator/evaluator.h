@@ -10,9 +10,9 @@
 
 #include "absl/status/status.h"
 #include "absl/time/time.h"
+#include "base/clock.h"
 #include "base/core_budget.h"
 #include "evaluator/anchors.h"
-#include "evaluator/rater.h"
 #include "net/backends/select/load_network.h"
 #include "rpc/credentials.h"
 #include "rpc/worker_counts.h"
@@ -29,7 +29,8 @@ struct EvaluatorOptions {
   std::optional<double> spare_share;
   // The only way in which it comes to start a program or to read a model file.
   OwnAnchors anchors;
-  absl::Duration baseline_pair_time = kBaselinePairTime;  // As for RunRater.
+  // Times its rests, its reports and the limits on rating bouts.
+  std::function<bool(absl::Duration, const std::stop_token&)> sleep = SleepFor;
   // Is told of connections and verdicts. Several threads call it.
   std::function<void(std::string_view)> log = [](std::string_view) {};
   std::shared_ptr<rpc::WorkerCounts> counts =

@@ -36,13 +36,13 @@ std::vector<evaluator::Opening> Shuffled(
   return openings;
 }
 
-std::string DescribeForfeit(const evaluator::PairReport& pair, int leg) {
-  const Transcript& game = pair.games[leg].transcript;
+std::string DescribeForfeit(const evaluator::PairReport& pair, int side) {
+  const Transcript& game = pair.games[side].transcript;
   return absl::StrCat(
-      "game ", evaluator::GameNumber({pair.id(), leg}), ", move ",
+      "game ", evaluator::GameNumber({pair.id(), side}), ", move ",
       game.moves.size() + 1, ": '",
       game.conceded_by == Turn::kFirst ? game.first_player : game.second_player,
-      "' forfeits: ", pair.games[leg].forfeit_cause);
+      "' forfeits: ", pair.games[side].forfeit_cause);
 }
 
 // What one call of `spar match` plays of a match.
@@ -105,13 +105,13 @@ absl::Status MatchSession::Resume() {
 }
 
 absl::Status MatchSession::Play(const std::stop_token& stop) {
-  began_ = absl::Now();
+  began_ = SteadyNow();
   std::jthread showing(
       [this](const std::stop_token& done) { ShowProgress(done); });
   absl::Status status = PlayGames(stop);
   showing = {};
   // Nothing may follow a record that was only partly written.
-  if (!absl::IsDataLoss(status)) status.Update(Keep(tournament_.Adjourn()));
+  if (!absl::IsDataLoss(status)) status.Update(Keep(tournament_.Flush()));
   display_.Clear();
   if (games_played_ > 0) display_.Log(Pace());
   return status;
@@ -137,9 +137,9 @@ absl::Status MatchSession::PlayGames(const std::stop_token& stop) {
   const auto on_pair = [&](const evaluator::PairReport& pair) {
     const absl::MutexLock lock(mutex_);
     games_played_ += 2;
-    for (int leg = 0; leg < 2; ++leg) {
-      if (pair.games[leg].transcript.forfeited)
-        display_.Log(DescribeForfeit(pair, leg));
+    for (int side = 0; side < 2; ++side) {
+      if (pair.games[side].transcript.forfeited)
+        display_.Log(DescribeForfeit(pair, side));
     }
     kept = Keep(tournament_.Add(records_ ? records_->Mended(pair) : pair));
     if (!kept.ok() || tournament_.over()) over.request_stop();
@@ -159,7 +159,7 @@ absl::Status MatchSession::PlayGames(const std::stop_token& stop) {
   std::vector<const engine::Player*> players;
   players.reserve(event_.players.size());
   for (const auto& player : event_.players) players.push_back(player.get());
-  const absl::Status played = evaluator::PlayTournament(
+  const absl::Status played = evaluator::PlayMatch(
       *event_.game, players, options, {next_pair, on_pair}, over.get_token());
   kept.Update(played);
   return kept;
@@ -181,7 +181,7 @@ absl::Status MatchSession::Keep(
 }
 
 std::string MatchSession::Pace() const {
-  const absl::Duration elapsed = absl::Now() - began_;
+  const absl::Duration elapsed = SteadyNow() - began_;
   const std::string speed = meter_.Describe(elapsed);
   return absl::StrFormat("%d games played in %.1f s%s%s", games_played_,
                          absl::ToDoubleSeconds(elapsed),

@@ -91,7 +91,7 @@ std::string FormatStanding(const Scoreboard& board,
   return absl::StrJoin(lines, "\n  ") + "\n";
 }
 
-struct Haul {
+struct CrossScore {
   int64_t half_points = 0;
   int64_t games = 0;
 
@@ -103,16 +103,17 @@ struct Haul {
 };
 
 // By player and opponent.
-std::vector<std::vector<Haul>> HaulsOf(const Scoreboard& board) {
-  std::vector hauls(board.names.size(), std::vector<Haul>(board.names.size()));
+std::vector<std::vector<CrossScore>> CrossScoresOf(const Scoreboard& board) {
+  std::vector scores(board.names.size(),
+                     std::vector<CrossScore>(board.names.size()));
   for (const evaluator::Standing& standing : board.standings) {
     const evaluator::MatchTally& tally = standing.all;
     const int64_t games = rating::Total(tally.games);
     const int64_t won = (2 * tally.wins()) + tally.draws();
-    hauls[standing.player][standing.opponent] = {won, games};
-    hauls[standing.opponent][standing.player] = {(2 * games) - won, games};
+    scores[standing.player][standing.opponent] = {won, games};
+    scores[standing.opponent][standing.player] = {(2 * games) - won, games};
   }
-  return hauls;
+  return scores;
 }
 
 using MatchJson = nlohmann::ordered_json;
@@ -219,7 +220,7 @@ std::string FormatResults(const Scoreboard& board) {
 
 std::string FormatCrossTable(const Scoreboard& board) {
   const std::vector<std::optional<rating::Rating>> ratings = board.Ratings();
-  const std::vector<std::vector<Haul>> hauls = HaulsOf(board);
+  const std::vector<std::vector<CrossScore>> scores = CrossScoresOf(board);
   std::vector<int> order(board.names.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](int player) {
@@ -232,11 +233,12 @@ std::string FormatCrossTable(const Scoreboard& board) {
   rows[0].insert(rows[0].end(), {"Total", "Elo", "+/-", "Player"});
   for (const int player : order) {
     TextRow& row = rows.emplace_back(TextRow{absl::StrCat(player + 1)});
-    Haul total;
+    CrossScore total;
     for (const int opponent : order) {
-      const Haul& haul = hauls[player][opponent];
-      row.push_back(haul.Format());
-      total = {total.half_points + haul.half_points, total.games + haul.games};
+      const CrossScore& score = scores[player][opponent];
+      row.push_back(score.Format());
+      total = {total.half_points + score.half_points,
+               total.games + score.games};
     }
     const std::optional<rating::Rating>& rating = ratings[player];
     row.push_back(total.Format());

@@ -11,8 +11,8 @@
 namespace spar::evaluator {
 namespace {
 
-// The streams of random numbers within a pair's seed. Each seat in each leg has
-// one of its own, from kSeats on.
+// The streams of random numbers within a pair's seed. Each seat in each game
+// has one of its own, from kSeats on.
 enum Stream : uint8_t { kOpening, kDice, kSeats, kStreams = kSeats + 4 };
 
 // Games given up within so many moves of the opening are alike even if the
@@ -22,18 +22,19 @@ constexpr int kEarlyMoves = 20;
 }  // namespace
 
 GameRunner::GameRunner(const Game& game, const MatchOptions& options,
-                       const Pairing& pairing, std::array<Place, 2> places,
+                       const Pairing& pairing,
+                       std::array<Participant, 2> participants,
                        const Judges& judges)
     : game_(game),
       options_(options),
       pairing_(pairing),
-      places_(std::move(places)),
+      participants_(std::move(participants)),
       judges_(judges),
       room_for_moves_(game.max_legal_moves()),
       state_(game.Start()),
       dice_(SeedOf(kDice)) {
-  report_.transcript.first_player = places_[PlaceOf(Turn::kFirst)].name;
-  report_.transcript.second_player = places_[PlaceOf(Turn::kSecond)].name;
+  report_.transcript.first_player = participants_[IndexOf(Turn::kFirst)].name;
+  report_.transcript.second_player = participants_[IndexOf(Turn::kSecond)].name;
   if (options.clock) time_left_.fill(options.clock->main);
 }
 
@@ -47,8 +48,8 @@ absl::Status GameRunner::Start() {
   }
   report_.transcript.start = opening.start;
   for (int i = 0; i < 2; ++i) {
-    terms.seed = SeedOf(kSeats + (2 * pairing_.leg) + i);
-    SPAR_RETURN_IF_ERROR(places_[i].seat->Begin(terms));
+    terms.seed = SeedOf(kSeats + (2 * pairing_.side) + i);
+    SPAR_RETURN_IF_ERROR(participants_[i].seat->Begin(terms));
   }
   for (const Move move : opening.moves) Play(move);
   opening_moves_ = std::ssize(opening.moves);
@@ -60,11 +61,11 @@ absl::Status GameRunner::Advance() {
   while (!finished()) {
     const Turn turn = state_->turn();
     if (turn == Turn::kChance) {
-      SPAR_RETURN_IF_ERROR(ThrowDice());
+      SPAR_RETURN_IF_ERROR(RollDice());
       continue;
     }
     SPAR_ASSIGN_OR_RETURN(const std::optional<engine::Decision> decision,
-                          Ask(PlaceOf(turn)));
+                          Ask(IndexOf(turn)));
     if (!decision) return absl::OkStatus();
     Apply(*decision);
     if (judges_.count != nullptr &&
@@ -80,8 +81,8 @@ bool GameRunner::finished() const {
          report_.transcript.conceded_by != Turn::kOver;
 }
 
-int GameRunner::PlaceOf(Turn side) const {
-  return side == Turn::kFirst ? pairing_.leg : 1 - pairing_.leg;
+int GameRunner::IndexOf(Turn turn) const {
+  return turn == Turn::kFirst ? pairing_.side : 1 - pairing_.side;
 }
 
 // All who play a pair of this number have its opening, and nothing else alike.
@@ -101,10 +102,10 @@ Opening GameRunner::ChooseOpening() const {
 }
 
 // A game with a clock has its thread to itself, so all the time is the mover's.
-absl::StatusOr<std::optional<engine::Decision>> GameRunner::Ask(int place) {
-  engine::Seat& seat = *places_[place].seat;
+absl::StatusOr<std::optional<engine::Decision>> GameRunner::Ask(int index) {
+  engine::Seat& seat = *participants_[index].seat;
   if (!options_.clock) return seat.Think(*state_);
-  absl::Duration& left = time_left_[place];
+  absl::Duration& left = time_left_[index];
   if (!turn_began_) {
     left += options_.clock->increment;
     seat.SetTimeLeft(left);
@@ -124,14 +125,13 @@ absl::StatusOr<std::optional<engine::Decision>> GameRunner::Ask(int place) {
       .forfeit_reason = engine::ForfeitReason::kTime};
 }
 
-absl::Status GameRunner::ThrowDice() {
-  const Move thrown = DrawChance();
+absl::Status GameRunner::RollDice() {
+  const Move roll = DrawChance();
   if (judges_.luck != nullptr) {
-    SPAR_ASSIGN_OR_RETURN(const float luck,
-                          judges_.luck->Luck(*state_, thrown));
+    SPAR_ASSIGN_OR_RETURN(const float luck, judges_.luck->Luck(*state_, roll));
     report_.luck += sign() * luck;
   }
-  Play(thrown);
+  Play(roll);
   return absl::OkStatus();
 }
 
@@ -152,7 +152,8 @@ void GameRunner::StartFingerprint() {
 }
 
 void GameRunner::Play(Move move) {
-  for (const Place& place : places_) place.seat->Observe(*state_, move);
+  for (const Participant& each : participants_)
+    each.seat->Observe(*state_, move);
   state_->Play(move);
   report_.transcript.moves.push_back(move);
   AddToFingerprint(move);
@@ -160,7 +161,7 @@ void GameRunner::Play(Move move) {
     EndRound(*result);
 }
 
-// Each round has dice of its own, so the two legs share those of every round.
+// Each round has dice of its own, so a pair's games share those of every round.
 void GameRunner::EndRound(const Outcome& result) {
   report_.points += sign() * game_.Value(result);
   dice_ = Random(DeriveSeed(SeedOf(kDice), ++report_.rounds));
@@ -190,17 +191,17 @@ absl::Status GameRunner::Adjudicate() {
   if (!disputed_at_ || moves >= *disputed_at_ + 2) {
     SPAR_ASSIGN_OR_RETURN(const engine::Adjudication count,
                           judges_.count->Count(*state_));
-    const auto agrees = [&](const Place& place) {
-      return place.seat->DeadStones(*state_).value_or(count.dead) == count.dead;
+    const auto agrees = [&](const Participant& each) {
+      return each.seat->DeadStones(*state_).value_or(count.dead) == count.dead;
     };
-    if (disputed_at_ || std::ranges::all_of(places_, agrees)) {
+    if (disputed_at_ || std::ranges::all_of(participants_, agrees)) {
       report_.transcript.judged_score = count.lead;
       return absl::OkStatus();
     }
     disputed_at_ = moves;
   }
   state_->PlayOn();
-  for (const Place& place : places_) place.seat->Dispute(*state_);
+  for (const Participant& each : participants_) each.seat->Dispute(*state_);
   return absl::OkStatus();
 }
 
@@ -212,7 +213,7 @@ int GameRunner::HalfPoints() const {
     if (value == 0) return 1;
     loser = value < 0 ? Turn::kFirst : Turn::kSecond;
   }
-  return PlaceOf(loser) == 0 ? 0 : 2;
+  return IndexOf(loser) == 0 ? 0 : 2;
 }
 
 }  // namespace spar::evaluator

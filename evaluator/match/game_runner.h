@@ -19,8 +19,8 @@
 
 namespace spar::evaluator {
 
-// One of the two at a table.
-struct Place {
+// One of the two who play a game.
+struct Participant {
   std::string name;
   std::unique_ptr<engine::Seat> seat;
 };
@@ -34,10 +34,10 @@ struct Judges {
 // Referees one game.
 class GameRunner {
  public:
-  // The player has the first place, and the opponent the second. The game, the
-  // options and the judges must outlive the table.
+  // The player is the first participant, and the opponent the second. The game,
+  // the options and the judges must outlive the runner.
   GameRunner(const Game& game, const MatchOptions& options,
-             const Pairing& pairing, std::array<Place, 2> places,
+             const Pairing& pairing, std::array<Participant, 2> participants,
              const Judges& judges);
 
   // Sets up the board, and plays the pair's opening.
@@ -51,18 +51,18 @@ class GameRunner {
 
   // These two are for a finished game.
   const GameReport& report() const { return report_; }
-  std::unique_ptr<engine::Seat> Vacate(int place) {
-    return std::move(places_[place].seat);
+  std::unique_ptr<engine::Seat> ReleaseSeat(int index) {
+    return std::move(participants_[index].seat);
   }
 
  private:
-  int PlaceOf(Turn side) const;
+  int IndexOf(Turn turn) const;
   // +1 or -1: turns the first side's points into the player's.
-  int sign() const { return pairing_.leg == 0 ? 1 : -1; }
+  int sign() const { return pairing_.side == 0 ? 1 : -1; }
   uint64_t SeedOf(int stream) const;
   Opening ChooseOpening() const;
-  absl::StatusOr<std::optional<engine::Decision>> Ask(int place);
-  absl::Status ThrowDice();
+  absl::StatusOr<std::optional<engine::Decision>> Ask(int index);
+  absl::Status RollDice();
   Move DrawChance();
   void EndRound(const Outcome& result);
   void AddToFingerprint(uint64_t bits) {
@@ -77,14 +77,14 @@ class GameRunner {
   const Game& game_;
   const MatchOptions& options_;
   const Pairing pairing_;
-  std::array<Place, 2> places_;
+  std::array<Participant, 2> participants_;
   const Judges judges_;
   std::vector<Move> room_for_moves_;
 
   std::unique_ptr<State> state_;
   std::optional<size_t> disputed_at_;  // After so many moves.
   Random dice_{0};
-  std::array<absl::Duration, 2> time_left_;  // By place, if there is a clock.
+  std::array<absl::Duration, 2> time_left_;  // As participants_.
   std::optional<absl::Time> turn_began_;
   int64_t opening_moves_ = 0;
   GameReport report_;

@@ -38,9 +38,9 @@ struct GameReport {
   uint64_t fingerprint = 0;
 };
 
-// One pair of games of a tournament.
+// One pair of games of a match.
 struct PairId {
-  int player = 0;  // Their places among its players.
+  int player = 0;  // Their indices among its players.
   int opponent = 1;
   int64_t number = 0;  // Among the pairs that these two play.
 
@@ -50,12 +50,12 @@ struct PairId {
 // One game of a match.
 struct Pairing {
   PairId pair;
-  int leg = 0;  // The player's side: 0 for the first, 1 for the second.
+  int side = 0;  // The player's side: 0 for the first, 1 for the second.
 };
 
 // Its number among the games between its two players, from 1.
 inline int64_t GameNumber(const Pairing& pairing) {
-  return (2 * pairing.pair.number) + pairing.leg + 1;
+  return (2 * pairing.pair.number) + pairing.side + 1;
 }
 
 // Two games from one opening and with the same dice. The player is the first
@@ -100,7 +100,7 @@ struct MatchOptions {
   // of its own, has its thread to itself.
   int parallel_games = 32;
   // Whether to measure luck, which takes the network of one of the players and
-  // costs as much as scoring the plays of every throw.
+  // costs as much as scoring the plays of every roll.
   bool measure_luck = true;
   // Counts the stopped games of a player that needs a judge, if the other
   // player cannot. Without any judge they are played to the end.
@@ -118,34 +118,22 @@ struct MatchOptions {
 // Both are called from the match's threads, one call at a time, with no lease
 // held. They may block, and may request a stop.
 struct MatchCallbacks {
-  // The number of a pair to play. After the first nullopt it is not called
-  // again, and the match ends with the games in progress.
-  std::function<std::optional<int64_t>()> next_pair;
+  // After the first nullopt it is not called again, and the match ends with the
+  // games in progress.
+  std::function<std::optional<PairId>()> next_pair;
   // Pairs end in any order.
   std::function<void(const PairReport&)> on_pair;
 };
 
 // Plays until the pairs run out, an error occurs, or a stop is requested. A
-// stop is no error: it drops the unfinished pairs and reports no more.
-absl::Status PlayMatch(const Game& game, const engine::Player& player,
-                       const engine::Player& opponent,
+// stop is no error: it drops the unfinished pairs and reports no more. A
+// player's games on one thread share its batches and its process, whoever the
+// opponents are.
+absl::Status PlayMatch(const Game& game,
+                       std::span<const engine::Player* const> players,
                        const MatchOptions& options,
                        const MatchCallbacks& callbacks,
                        const std::stop_token& stop);
-
-// As MatchCallbacks.
-struct TournamentCallbacks {
-  std::function<std::optional<PairId>()> next_pair;
-  std::function<void(const PairReport&)> on_pair;
-};
-
-// The same among any number of players. A player's games on one thread share
-// its batches and its process, whoever the opponents are.
-absl::Status PlayTournament(const Game& game,
-                            std::span<const engine::Player* const> players,
-                            const MatchOptions& options,
-                            const TournamentCallbacks& callbacks,
-                            const std::stop_token& stop);
 
 }  // namespace spar::evaluator
 

@@ -75,7 +75,7 @@ std::optional<GameNote> ParseGameNote(std::string_view text) {
        absl::SimpleAtod(fields["luck"], &report.luck));
   if (!good) return std::nullopt;
   pair = {pair.player - 1, pair.opponent - 1, (game - 1) / 2};
-  note.pairing.leg = static_cast<int>((game - 1) % 2);
+  note.pairing.side = static_cast<int>((game - 1) % 2);
 
   report.transcript.forfeited = fields.contains("forfeit");
   if (!report.transcript.forfeited) return note;
@@ -315,9 +315,9 @@ absl::Status RecordFile::Take(std::string_view text, Restorer restore) {
   ++games_found_;
   AddToScore(*note);
   const PairId& id = note->pairing.pair;
-  if (note->pairing.leg == 0) {
-    first_legs_.emplace(id, std::move(note->report));
-  } else if (auto first = first_legs_.extract(id)) {
+  if (note->pairing.side == 0) {
+    first_games_.emplace(id, std::move(note->report));
+  } else if (auto first = first_games_.extract(id)) {
     restore(
         {id.number, {first.mapped(), note->report}, id.player, id.opponent});
   }
@@ -338,9 +338,9 @@ absl::Status RecordFile::CheckIsOurs(const GameNote& note) const {
 }
 
 RunningScore RecordFile::AddToScore(const GameNote& note) {
-  const auto& [pair, leg] = note.pairing;
+  const auto& [pair, side] = note.pairing;
   RunningScore& running = scores_[{pair.player, pair.opponent}];
-  const RunningScore before = {running.games, running.points, leg == 1};
+  const RunningScore before = {running.games, running.points, side == 1};
   const double points = note.report.points;
   ++running.games;
   running.points[points > 0 ? 0 : 1] += std::llround(std::abs(points));
@@ -348,16 +348,16 @@ RunningScore RecordFile::AddToScore(const GameNote& note) {
 }
 
 PairReport RecordFile::Mended(PairReport pair) const {
-  if (const auto first = first_legs_.find(pair.id());
-      first != first_legs_.end())
+  if (const auto first = first_games_.find(pair.id());
+      first != first_games_.end())
     pair.games[0] = first->second;
   return pair;
 }
 
 absl::Status RecordFile::Append(const PairReport& pair) {
   std::string text;
-  for (int leg = first_legs_.contains(pair.id()) ? 1 : 0; leg < 2; ++leg) {
-    const GameNote note = {match_, seed(), {pair.id(), leg}, pair.games[leg]};
+  for (int side = first_games_.contains(pair.id()) ? 1 : 0; side < 2; ++side) {
+    const GameNote note = {match_, seed(), {pair.id(), side}, pair.games[side]};
     Transcript transcript = note.report.transcript;
     transcript.round = absl::StrCat(GameNumber(note.pairing));
     transcript.remark = note.report.forfeit_cause;

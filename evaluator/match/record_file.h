@@ -73,7 +73,7 @@ class RecordFile {
   std::optional<uint64_t> seed_;
   int descriptor_ = -1;
   int64_t games_found_ = 0;
-  std::map<PairId, GameReport> first_legs_;  // That lack their second.
+  std::map<PairId, GameReport> first_games_;  // That lack their second.
   std::map<std::pair<int, int>, RunningScore>
       scores_;  // By player and opponent.
 };

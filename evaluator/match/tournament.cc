@@ -10,19 +10,19 @@ Tournament::Tournament(const TournamentPlan& plan) : plan_(plan) {
     for (int b = a + 1; b < plan.players; ++b)
       standings_.push_back({.player = a, .opponent = b});
   }
-  meetings_.resize(standings_.size());
+  matchups_.resize(standings_.size());
   open_ = static_cast<int>(standings_.size());
 }
 
 void Tournament::Restore(const PairReport& pair) { Take({pair, true}); }
 
 std::optional<PairId> Tournament::Next() {
-  const int64_t meetings = std::ssize(meetings_);
-  while (!over() && next_to_play_ < plan_.pairs * meetings) {
+  const int64_t matchups = std::ssize(matchups_);
+  while (!over() && next_to_play_ < plan_.pairs * matchups) {
     const int64_t turn = next_to_play_++;
     if (!IsWanted(turn)) continue;
     const Standing& standing = standings_[IndexOf(turn)];
-    return PairId{standing.player, standing.opponent, turn / meetings};
+    return PairId{standing.player, standing.opponent, turn / matchups};
   }
   return std::nullopt;
 }
@@ -31,10 +31,10 @@ std::vector<PairReport> Tournament::Add(const PairReport& pair) {
   return Take({pair, false});
 }
 
-std::vector<PairReport> Tournament::Adjourn() {
+std::vector<PairReport> Tournament::Flush() {
   std::vector<PairReport> pairs;
   for (auto& [turn, ended] : std::exchange(waiting_, {})) {
-    if (!meetings_[IndexOf(turn)].open) continue;
+    if (!matchups_[IndexOf(turn)].open) continue;
     if (!plan_.test) Count(IndexOf(turn), ended.pair);
     if (!ended.restored) pairs.push_back(std::move(ended.pair));
   }
@@ -42,7 +42,7 @@ std::vector<PairReport> Tournament::Adjourn() {
 }
 
 bool Tournament::IsWanted(int64_t turn) const {
-  return turn >= next_to_count_ && meetings_[IndexOf(turn)].open &&
+  return turn >= next_to_count_ && matchups_[IndexOf(turn)].open &&
          !waiting_.contains(turn);
 }
 
@@ -60,7 +60,7 @@ std::vector<PairReport> Tournament::Take(Ended ended) {
   for (; !over(); ++next_to_count_) {
     auto due = waiting_.extract(next_to_count_);
     const size_t index = IndexOf(next_to_count_);
-    if (!meetings_[index].open) continue;
+    if (!matchups_[index].open) continue;
     if (due.empty()) break;
     Count(index, due.mapped().pair);
     if (!due.mapped().restored) counted.push_back(std::move(due.mapped().pair));
@@ -70,20 +70,20 @@ std::vector<PairReport> Tournament::Take(Ended ended) {
 
 void Tournament::Count(size_t index, const PairReport& pair) {
   Standing& standing = standings_[index];
-  Meeting& meeting = meetings_[index];
+  Matchup& matchup = matchups_[index];
   const uint64_t fingerprint = pair.fingerprint();
   const bool repeated =
-      fingerprint != 0 && !meeting.fingerprints.insert(fingerprint).second;
+      fingerprint != 0 && !matchup.fingerprints.insert(fingerprint).second;
   standing.Add(pair, repeated);
 
-  meeting.repeats_in_a_row = repeated ? meeting.repeats_in_a_row + 1 : 0;
+  matchup.repeats_in_a_row = repeated ? matchup.repeats_in_a_row + 1 : 0;
   standing.only_repeats =
-      plan_.test && meeting.repeats_in_a_row >= plan_.patience;
+      plan_.test && matchup.repeats_in_a_row >= plan_.patience;
   if (rating::Total(standing.all.pairs) == plan_.pairs ||
       standing.only_repeats ||
       (plan_.test &&
        plan_.test->Verdict(standing) != rating::SprtVerdict::kUndecided)) {
-    meeting.open = false;
+    matchup.open = false;
     --open_;
   }
 }

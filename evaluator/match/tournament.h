@@ -31,24 +31,24 @@ class Tournament {
  public:
   explicit Tournament(const TournamentPlan& plan);
 
-  // Takes a pair from an earlier sitting. It comes before any call of Next.
+  // Takes a pair from an earlier session. It comes before any call of Next.
   void Restore(const PairReport& pair);
 
   std::optional<PairId> Next();
 
-  // Returns the pairs of this sitting whose turn to be counted has now come.
+  // Returns the pairs of this session whose turn to be counted has now come.
   std::vector<PairReport> Add(const PairReport& pair);
 
   // Returns those that still wait for earlier ones, which will now never end.
   // They are counted unless there is a test.
-  std::vector<PairReport> Adjourn();
+  std::vector<PairReport> Flush();
 
   bool over() const { return open_ == 0; }
   const std::vector<Standing>& standings() const { return standings_; }
 
  private:
   // What is kept for each standing.
-  struct Meeting {
+  struct Matchup {
     bool open = true;
     absl::flat_hash_set<uint64_t> fingerprints;
     int64_t repeats_in_a_row = 0;
@@ -59,14 +59,14 @@ class Tournament {
   };
 
   // A turn is a pair's place in the order of the whole tournament.
-  size_t IndexOf(int64_t turn) const { return turn % meetings_.size(); }
+  size_t IndexOf(int64_t turn) const { return turn % matchups_.size(); }
   bool IsWanted(int64_t turn) const;
   std::vector<PairReport> Take(Ended ended);
   void Count(size_t index, const PairReport& pair);
 
   const TournamentPlan plan_;
   std::vector<Standing> standings_;
-  std::vector<Meeting> meetings_;
+  std::vector<Matchup> matchups_;
   int open_ = 0;
   int64_t next_to_play_ = 0;
   int64_t next_to_count_ = 0;

@@ -2,6 +2,7 @@
 #define SPAR_TESTS_EVALUATOR_MATCH_FIXTURE_H_
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <memory>
 #include <string>
@@ -26,10 +27,13 @@ inline absl::StatusOr<Pairs> Play(const Game& game,
   Pairs pairs;
   int64_t next = 0;
   const MatchCallbacks callbacks = {
-      [&] { return next < count ? std::optional(next++) : std::nullopt; },
+      [&] {
+        return next < count ? std::optional(PairId{.number = next++})
+                            : std::nullopt;
+      },
       [&](const PairReport& pair) { pairs[pair.number] = pair; }};
   absl::Status status =
-      PlayMatch(game, player, opponent, options, callbacks, {});
+      PlayMatch(game, std::array{&player, &opponent}, options, callbacks, {});
   if (!status.ok()) return status;
   return pairs;
 }

@@ -111,12 +111,14 @@ TEST_F(Match, NothingIsReportedAfterAStop) {
   std::stop_source stop;
   int64_t next = 0;
   int reports = 0;
-  const MatchCallbacks callbacks = {[&] { return next++; },
+  const MatchCallbacks callbacks = {[&] { return PairId{.number = next++}; },
                                     [&](const PairReport&) {
                                       if (++reports == 5) stop.request_stop();
                                     }};
-  Must(PlayMatch(*go_, *Searcher(2), *random_, {.threads = 2}, callbacks,
-                 stop.get_token()));
+  const auto searcher = Searcher(2);
+  const std::vector<const engine::Player*> players = {searcher.get(),
+                                                      random_.get()};
+  Must(PlayMatch(*go_, players, {.threads = 2}, callbacks, stop.get_token()));
   EXPECT_EQ(reports, 5);
 }
 
@@ -146,13 +148,13 @@ TEST_F(Match, APlayersBatchesServeAllItsOpponents) {
       watched.get(), random_.get(), random_.get(), random_.get()};
   int opponent = 0;
   std::set<uint64_t> games;
-  const TournamentCallbacks callbacks = {
+  const MatchCallbacks callbacks = {
       [&] {
         return ++opponent < 4 ? std::optional(PairId{0, opponent, 0})
                               : std::nullopt;
       },
       [&](const PairReport& pair) { games.insert(pair.games[0].fingerprint); }};
-  Must(PlayTournament(*go_, players, {}, callbacks, {}));
+  Must(PlayMatch(*go_, players, {}, callbacks, {}));
   EXPECT_EQ(watch.largest_batch, 6);
   EXPECT_EQ(games.size(), 3);
 }

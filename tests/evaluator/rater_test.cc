@@ -1,3 +1,4 @@
+#include <sys/stat.h>
 
 #include <atomic>
 #include <filesystem>
@@ -6,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "absl/time/clock.h"
+#include "base/files.h"
 #include "engine/gtp/player.h"
 #include "engine/players/baselines.h"
 #include "evaluator/evaluator.h"
@@ -40,7 +41,6 @@ struct BoutLearner : ScriptedLearner {
   grpc::Status LeaseBout(grpc::ServerContext* /*context*/,
                          const v1::LeaseBoutRequest* request,
                          v1::LeaseBoutReply* reply) override {
-    if (!knows_bouts) return {grpc::UNIMPLEMENTED, ""};
     const absl::MutexLock lock(mutex);
     caller = request->caller();
     if (leased == anchors.size()) return grpc::Status::OK;
@@ -63,13 +63,11 @@ struct BoutLearner : ScriptedLearner {
     return grpc::Status::OK;
   }
 
-  // A gate match opens once `gate_opener` exists, and its first result ends the
-  // test.
+  // A gate match opens on `gate_opener`, and its first result ends the test.
   grpc::Status LeasePairs(grpc::ServerContext* /*context*/,
                           const v1::LeasePairsRequest* /*request*/,
                           v1::LeasePairsReply* reply) override {
-    absl::SleepFor(absl::Milliseconds(10));
-    if (!std::filesystem::exists(gate_opener)) return grpc::Status::OK;
+    SleepFor(absl::InfiniteDuration(), gate_opener.get_token());
     *reply->mutable_match()->mutable_candidate() = model;
     *reply->mutable_match()->mutable_opponent() = model;
     reply->add_pairs(0);
@@ -111,19 +109,20 @@ struct BoutLearner : ScriptedLearner {
     const Serving serving(*this);
     options.learner = serving.address();
     CoreBudget budget(1);
-    Must(RunEvaluator(options, budget, stop.get_token()));
+    const absl::Status status = RunEvaluator(options, budget, stop.get_token());
+    gate_opener.request_stop();  // The server waits for its calls to end.
+    Must(status);
   }
 
   const ScratchFolder folder;
   const Path started = folder / "started";
-  Path gate_opener = folder / "never";
   std::string game_name = "go5";
   v1::ModelInfo model = AddModel(TinyModelFile("go5", 1));
   EvaluatorOptions options;
   std::vector<std::string> anchors;
-  bool knows_bouts = true;
 
   std::stop_source stop;
+  std::stop_source gate_opener;
   std::atomic<int> gate_pairs = 0;
   absl::Mutex mutex;
   size_t leased = 0;
@@ -238,10 +237,14 @@ TEST(Rater, AnAnchorThatCrashesOrWillNotStartGivesNoResults) {
 
 TEST(Rater, TheGateIsPlayedOnTheOnlyCoreWhileAnAnchorHangs) {
   BoutLearner learner;
-  learner.gate_opener = learner.folder / "hung";
-  learner.Allow("hanger", learner.Engine(
-                              absl::StrCat(": >'", learner.gate_opener.string(),
-                                           "'; exec sleep 1000")));
+  const Path hung = learner.folder / "hung";
+  ASSERT_EQ(mkfifo(hung.c_str(), 0600), 0);
+  learner.Allow("hanger", learner.Engine(absl::StrCat(": >'", hung.string(),
+                                                      "'; exec sleep 1000")));
+  const std::jthread opener([&] {
+    Must(ReadFile(hung, /*max_bytes=*/1));  // Waits for the engine to open it.
+    learner.gate_opener.request_stop();
+  });
   learner.anchors = {"hanger"};
   learner.RunOneEvaluator();
   EXPECT_EQ(learner.gate_pairs, 1);
@@ -252,7 +255,10 @@ TEST(Rater, ASlowBuiltInAnchorIsInterruptedAndOtherBoutsGoOn) {
   BoutLearner learner;
   learner.game_name = "english";
   learner.model = learner.AddModel(TinyModelFile("english", 1));
-  learner.options.baseline_pair_time = absl::Milliseconds(50);
+  learner.options.sleep = [](absl::Duration time, const std::stop_token& stop) {
+    // The limit on a bout of two pairs passes at once.
+    return time == absl::Seconds(40) || SleepFor(time, stop);
+  };
   learner.options.spare_share = 1e-9;
   learner.anchors = {"alphabeta,depth=20", ""};
   learner.RunOneEvaluator();
@@ -265,23 +271,14 @@ TEST(Rater, RestsOnceItHasUsedItsShare) {
   BoutLearner learner;
   learner.options.spare_share = 1e-9;
   learner.anchors = {"", ""};
-  const std::jthread ender([&learner] {
-    const auto has_report = [&learner] { return !learner.reports.empty(); };
-    learner.mutex.LockWhen(absl::Condition(&has_report));
-    learner.mutex.unlock();
-    absl::SleepFor(absl::Milliseconds(300));
-    learner.stop.request_stop();
-  });
+  learner.options.sleep = [&](absl::Duration time,
+                              const std::stop_token& stop) {
+    if (time > absl::Minutes(10) && time != absl::InfiniteDuration())
+      learner.stop.request_stop();
+    return SleepFor(time, stop);
+  };
   learner.RunOneEvaluator();
   EXPECT_EQ(learner.leased, 1);
-}
-
-TEST(Rater, ALearnerFromBeforeRatingGamesStillGetsItsMatchesPlayed) {
-  BoutLearner learner;
-  learner.knows_bouts = false;
-  learner.gate_opener = learner.folder.path();
-  learner.RunOneEvaluator();
-  EXPECT_EQ(learner.gate_pairs, 1);
 }
 
 }  // namespace

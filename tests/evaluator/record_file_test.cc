@@ -23,10 +23,13 @@ class RecordFileTest : public testing::TestWithParam<const char*> {
     const auto player = engine::NewRandomPlayer(*game_);
     int64_t next = 0;
     const MatchCallbacks callbacks = {
-        [&] { return next < 2 ? std::optional(next++) : std::nullopt; },
+        [&] {
+          return next < 2 ? std::optional(PairId{.number = next++})
+                          : std::nullopt;
+        },
         [&](const PairReport& pair) { pairs_.push_back(pair); }};
-    Must(PlayMatch(*game_, *player, *player, {.parallel_games = 1}, callbacks,
-                   {}));
+    const std::vector<const engine::Player*> players(2, player.get());
+    Must(PlayMatch(*game_, players, {.parallel_games = 1}, callbacks, {}));
     for (PairReport& pair : pairs_) {
       for (GameReport& game : pair.games) game.transcript.moves.resize(6);
     }

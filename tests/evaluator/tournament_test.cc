@@ -69,7 +69,7 @@ TEST(Tournament, PairsAheadOfTheirTurnAreKeptButSwayNoTest) {
          .test = tested ? std::optional(kQuickTest) : std::nullopt});
     EXPECT_EQ(tournament.Add(MadeUpPair({.number = 0})).size(), 1);
     EXPECT_EQ(tournament.Add(MadeUpPair({.number = 2})).size(), 0);
-    EXPECT_EQ(tournament.Adjourn().size(), 1);
+    EXPECT_EQ(tournament.Flush().size(), 1);
     EXPECT_EQ(rating::Total(tournament.standings()[0].all.pairs),
               tested ? 1 : 2);
   }

@@ -1,4 +1,4 @@
-# The choice among back ends. Which ones there are to choose from is settled by the program, which
+# The choice among backends. Which ones there are to choose from is settled by the program, which
 # links either spar_net_select or spar_net_select_small.
 spar_library(net_choice EXCEPT candidates.cc USES spar_net_cpu)
 

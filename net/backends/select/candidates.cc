@@ -30,8 +30,8 @@ bool IsLeftOut(const Candidate& candidate) {
   return candidate.backend == "libtorch" && !kWithLibTorch;
 }
 
-// A MLP must tell apart plays that differ by a thousandth of a point, so
-// it always runs in float32.
+// An MLP must tell apart plays that differ by a thousandth of a point, so it
+// always runs in float32.
 std::vector<Candidate> OnCpu(NetworkKind kind) {
   if (kind == NetworkKind::kMlp) {
     return {{"cpu", "dense", "float32", Tier::kTuned},
