@@ -1,7 +1,10 @@
 spar_library(games USES spar_base absl::check absl::inlined_vector)
 
-find_package(uchardet CONFIG REQUIRED)
-target_link_libraries(spar_games PRIVATE uchardet::libuchardet)
+# The CMake files of conda-forge's uchardet name a static library that it lacks.
+find_path(SPAR_UCHARDET_HEADERS uchardet.h PATH_SUFFIXES uchardet REQUIRED)
+find_library(SPAR_UCHARDET uchardet REQUIRED)
+target_include_directories(spar_games SYSTEM PRIVATE ${SPAR_UCHARDET_HEADERS})
+target_link_libraries(spar_games PRIVATE ${SPAR_UCHARDET})
 
 # The C library has iconv, but where GNU libiconv is installed its header comes first.
 find_library(SPAR_ICONV iconv)

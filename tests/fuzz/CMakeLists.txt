@@ -10,7 +10,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 find_package(absl CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
-find_package(uchardet CONFIG REQUIRED)
+find_path(SPAR_UCHARDET_HEADERS uchardet.h PATH_SUFFIXES uchardet REQUIRED)
+find_library(SPAR_UCHARDET uchardet REQUIRED)
 find_library(SPAR_ICONV iconv REQUIRED)
 
 set(folders base games games/* games/*/* net/model search engine/* tests/fuzz)
@@ -20,7 +21,7 @@ list(FILTER sources EXCLUDE REGEX "_test\\.cc$|/engine/loader/")
 spar_group_sources(sources)
 
 add_executable(fuzzer ${sources})
-target_include_directories(fuzzer PRIVATE ${root} ${PROJECT_SOURCE_DIR})
+target_include_directories(fuzzer PRIVATE ${root} ${PROJECT_SOURCE_DIR} ${SPAR_UCHARDET_HEADERS})
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(fuzzer PRIVATE ${sanitizers} -O1 -gline-tables-only
                        -march=x86-64 -msse4.1 -mpopcnt)
@@ -32,5 +33,4 @@ set_source_files_properties(${sources} PROPERTIES COMPILE_DEFINITIONS NDEBUG)
 target_link_options(fuzzer PRIVATE ${sanitizers})
 target_link_libraries(fuzzer PRIVATE
   absl::check absl::cleanup absl::crc32c absl::flat_hash_map absl::log absl::statusor
-  absl::str_format absl::synchronization nlohmann_json::nlohmann_json uchardet::libuchardet
-  ${SPAR_ICONV})
+  absl::str_format absl::synchronization nlohmann_json::nlohmann_json ${SPAR_ICONV} ${SPAR_UCHARDET})
