@@ -90,8 +90,7 @@ absl::Status UsageError(const CLI::App& app, std::string_view problem) {
   for (const CLI::App* chosen : app.get_subcommands()) {
     absl::StrAppend(&command, " ", chosen->get_name());
   }
-  return absl::InvalidArgumentError(
-      absl::StrCat(problem, "; see `", command, " --help`"));
+  return BadInput(problem, "; see `", command, " --help`");
 }
 
 // An unset variable in a script, as in --minutes "$M", must not lift a limit.

@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/host_port.h"
 #include "base/plain_text.h"
+#include "base/status.h"
 
 namespace spar::rpc {
 namespace {
@@ -16,9 +17,8 @@ absl::StatusOr<std::string> CheckHostAndPort(std::string_view text,
                                              std::string_view place) {
   if (const auto parsed = HostPort::Parse(text); parsed && parsed->port != 0)
     return std::string(text);
-  return absl::InvalidArgumentError(
-      absl::StrCat(place, "'", absl::CHexEscape(text.substr(0, 80)),
-                   "' is not a learner's address; write HOST:PORT"));
+  return BadInput(place, "'", absl::CHexEscape(text.substr(0, 80)),
+                  "' is not a learner's address; write HOST:PORT");
 }
 
 // The file is too large, is closed to us, or is a folder.

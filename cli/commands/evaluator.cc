@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "cli/flags/network_flags.h"
 #include "cli/flags/role_flags.h"
@@ -24,8 +23,8 @@ struct Flags : WorkerFlags {
 absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   if (const bool is_share = flags.spare_share >= 0 && flags.spare_share <= 1;
       !is_share) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "--spare-share is ", flags.spare_share, ", but must be from 0 to 1"));
+    return BadInput("--spare-share is ", flags.spare_share,
+                    ", but must be from 0 to 1");
   }
   evaluator::EvaluatorOptions options;
   options.learner = flags.learner;

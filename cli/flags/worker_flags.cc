@@ -3,7 +3,6 @@
 #include <memory>
 #include <utility>
 
-#include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "cli/flags/model_argument.h"
 #include "cli/flags/player_argument.h"
@@ -50,15 +49,14 @@ absl::Status AddAnchor(const std::string& argument,
   const std::string player =
       equals == std::string::npos ? name : argument.substr(equals + 1);
   if (configs::IsBuiltInAnchor(name) || configs::IsBuiltInAnchor(argument)) {
-    return absl::InvalidArgumentError(
+    return BadInput(
         "that anchor is built in, and only needs a place in rating.anchors");
   }
   if (!configs::CheckAnchorName(name).ok() || player.empty()) {
-    return absl::InvalidArgumentError(
+    return BadInput(
         "expected NAME=PLAYER, with a short name of letters, digits, - and _");
   }
-  if (anchors.contains(name))
-    return absl::InvalidArgumentError("that name is given twice");
+  if (anchors.contains(name)) return BadInput("that name is given twice");
   SPAR_RETURN_IF_ERROR(engine::ParsePlayerSpec(player).status());
   PlayerOptions options;
   options.backend = backend;
@@ -97,8 +95,7 @@ absl::StatusOr<evaluator::OwnAnchors> ParseAnchors(
   for (const std::string& argument : arguments) {
     if (const auto status = AddAnchor(argument, backend, anchors);
         !status.ok()) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("--anchor ", argument, ": ", status.message()));
+      return BadInput("--anchor ", argument, ": ", status.message());
     }
   }
   return anchors;

@@ -57,10 +57,10 @@ absl::StatusOr<std::vector<std::string>> SplitCommand(
     }
   }
   if (quote != kUnquoted) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "the command has an unclosed ", std::string_view(&quote, 1)));
+    return BadInput("the command has an unclosed ",
+                    std::string_view(&quote, 1));
   }
-  if (words.empty()) return absl::InvalidArgumentError("the command is empty");
+  if (words.empty()) return BadInput("the command is empty");
   return words;
 }
 

@@ -4,6 +4,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "base/status.h"
 
 namespace spar::net {
 namespace {
@@ -20,8 +21,8 @@ absl::StatusOr<std::optional<int>> GpuIndexOf(std::string_view device,
   if (device != "auto" && device != "cuda" &&
       !(absl::ConsumePrefix(&number, "cuda:") &&
         absl::SimpleAtoi(number, &index) && index >= 0)) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "there is no device \"", device, "\"; use auto, cpu, cuda or cuda:N"));
+    return BadInput("there is no device \"", device,
+                    "\"; use auto, cpu, cuda or cuda:N");
   }
   if (index < gpus) return index;
   if (gpus > 0) {

@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
+#include "net/model/tensor_checks.h"
 
 namespace spar::net {
 namespace {
@@ -17,22 +18,18 @@ constexpr int kMaxWidth = 1024;
 absl::Status CheckWidth(std::string_view field, int width) {
   if (width > 0 && width <= kMaxWidth && width % kChannelMultiple == 0)
     return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat(
-      field, " is ", width, ", but must be a multiple of ", kChannelMultiple,
-      " from ", kChannelMultiple, " to ", kMaxWidth));
-}
-
-absl::Status CheckDepth(std::string_view field, int depth, int least) {
-  if (depth >= least && depth <= kMaxBlocks) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat(
-      field, " is ", depth, ", but must be from ", least, " to ", kMaxBlocks));
+  return BadInput(field, " is ", width, ", but must be a multiple of ",
+                  kChannelMultiple, " from ", kChannelMultiple, " to ",
+                  kMaxWidth);
 }
 
 }  // namespace
 
 absl::Status CheckArchitecture(const Architecture& architecture) {
-  SPAR_RETURN_IF_ERROR(CheckDepth("blocks", architecture.blocks, 1));
-  SPAR_RETURN_IF_ERROR(CheckDepth("pool_every", architecture.pool_every, 0));
+  SPAR_RETURN_IF_ERROR(
+      CheckRange("blocks", architecture.blocks, 1, kMaxBlocks));
+  SPAR_RETURN_IF_ERROR(
+      CheckRange("pool_every", architecture.pool_every, 0, kMaxBlocks));
   SPAR_RETURN_IF_ERROR(CheckWidth("channels", architecture.channels));
   SPAR_RETURN_IF_ERROR(CheckWidth("pool_channels", architecture.pool_channels));
   SPAR_RETURN_IF_ERROR(
@@ -42,9 +39,9 @@ absl::Status CheckArchitecture(const Architecture& architecture) {
   SPAR_RETURN_IF_ERROR(CheckWidth("value_hidden", architecture.value_hidden));
   if (architecture.pool_every > 0 &&
       architecture.pool_channels >= architecture.channels) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "pool_channels is ", architecture.pool_channels,
-        ", but must be less than channels (", architecture.channels, ")"));
+    return BadInput("pool_channels is ", architecture.pool_channels,
+                    ", but must be less than channels (", architecture.channels,
+                    ")");
   }
   return absl::OkStatus();
 }

@@ -2,8 +2,11 @@
 #define SPAR_NET_MODEL_BYTE_SOURCE_H_
 
 #include <cstdint>
+#include <cstdio>
 #include <memory>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
@@ -20,12 +23,17 @@ class ByteSource {
   // Errors do not name the file.
   static absl::StatusOr<std::unique_ptr<ByteSource>> Open(const Path& path);
 
-  virtual ~ByteSource() = default;
-
   // The number of bytes, or `most` if there are more.
-  virtual absl::StatusOr<uint64_t> SizeUpTo(uint64_t most) = 0;
+  absl::StatusOr<uint64_t> SizeUpTo(uint64_t most);
   // Fills `room` with bytes that SizeUpTo has shown to exist.
-  virtual absl::Status Read(uint64_t offset, std::span<char> room) = 0;
+  absl::Status Read(uint64_t offset, std::span<char> room) const;
+
+ private:
+  // Null for bytes in memory, and once a pipe has ended.
+  std::unique_ptr<FILE, int (*)(FILE*)> file_ = {nullptr, std::fclose};
+  std::optional<uint64_t> file_size_;  // Of a regular file.
+  std::string_view bytes_;             // Of any other source.
+  std::string piped_;
 };
 
 }  // namespace spar::net

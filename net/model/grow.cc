@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <string_view>
 
-#include "absl/strings/str_cat.h"
 #include "base/status.h"
 
 namespace spar::net {
@@ -12,16 +11,14 @@ namespace {
 absl::Status CheckGrowth(const Architecture& from, const Architecture& to) {
   SPAR_RETURN_IF_ERROR(CheckArchitecture(to));
   if (to.pool_every != from.pool_every) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("a growing network cannot change pool_every from ",
-                     from.pool_every, " to ", to.pool_every));
+    return BadInput("a growing network cannot change pool_every from ",
+                    from.pool_every, " to ", to.pool_every);
   }
   absl::Status status;
   const auto check = [&](std::string_view field, int before, int after) {
     if (after >= before) return;
-    status.Update(absl::InvalidArgumentError(
-        absl::StrCat("a growing network cannot shrink ", field, " from ",
-                     before, " to ", after)));
+    status.Update(BadInput("a growing network cannot shrink ", field, " from ",
+                           before, " to ", after));
   };
   check("blocks", from.blocks, to.blocks);
   check("channels", from.channels, to.channels);
@@ -64,9 +61,9 @@ absl::StatusOr<Model> GrowModel(const Model& model, const Architecture& larger,
   SPAR_RETURN_IF_ERROR(CheckGrowth(model.architecture, larger));
   if (!model.encoding.has_board() &&
       larger.blocks != model.architecture.blocks) {
-    return absl::InvalidArgumentError(absl::StrCat(
+    return BadInput(
         "a perceptron grows only wider, and cannot change blocks from ",
-        model.architecture.blocks, " to ", larger.blocks));
+        model.architecture.blocks, " to ", larger.blocks);
   }
   Model grown = NewModel(model.game, model.encoding, larger, random);
   grown.origin = model.origin;

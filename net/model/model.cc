@@ -45,13 +45,6 @@ Tensor NewTensor(const TensorSpec& spec, Random& random) {
   return tensor;
 }
 
-absl::Status CheckRange(std::string_view field, int value, int least,
-                        int most) {
-  if (value >= least && value <= most) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat(
-      field, " is ", value, ", but must be from ", least, " to ", most));
-}
-
 absl::Status CheckTensor(const TensorSpec& spec, const Tensor& tensor) {
   const auto& [shape, values] = tensor;
   if (std::ssize(values) !=

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
+#include <string_view>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_join.h"
@@ -15,6 +16,13 @@ namespace spar::net {
 // What is asked both of a model in memory and of a file before it is loaded.
 
 inline constexpr int kMaxProbes = 1024;
+
+inline absl::Status CheckRange(std::string_view field, int value, int least,
+                               int most) {
+  if (value >= least && value <= most) return absl::OkStatus();
+  return BadInput(field, " is ", value, ", but must be from ", least, " to ",
+                  most);
+}
 
 // Whether `tensors`, a map from names to things with a shape, are just those of
 // `specs`.

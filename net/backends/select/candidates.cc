@@ -82,9 +82,8 @@ absl::Status Keep(std::vector<Candidate>& candidates,
   std::erase_if(candidates,
                 [&](const Candidate& c) { return c.*field != wanted; });
   if (!candidates.empty()) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat(place, " \"", wanted,
-                                                 "\"; use one of auto, ",
-                                                 absl::StrJoin(offered, ", ")));
+  return BadInput(place, " \"", wanted, "\"; use one of auto, ",
+                  absl::StrJoin(offered, ", "));
 }
 
 absl::Status CheckBoard(const Model& model, const Encoding& board) {
@@ -94,13 +93,12 @@ absl::Status CheckBoard(const Model& model, const Encoding& board) {
   resized.width = board.width;
   if (resized == board) return absl::OkStatus();
   if (resized.version != board.version) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "the network for ", model.game, " reads features of version ",
-        resized.version, ", but the game gives version ", board.version));
+    return BadInput("the network for ", model.game,
+                    " reads features of version ", resized.version,
+                    ", but the game gives version ", board.version);
   }
-  return absl::InvalidArgumentError(
-      absl::StrCat("the network for ", model.game,
-                   " has other inputs or outputs than the game"));
+  return BadInput("the network for ", model.game,
+                  " has other inputs or outputs than the game");
 }
 
 [[maybe_unused]] onednn::Precision OneDnnPrecision(std::string_view name) {

@@ -1,13 +1,13 @@
 #include "net/backends/select/probing.h"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <ctime>
 #include <limits>
 #include <memory>
 #include <span>
 
+#include "base/clock.h"
 #include "base/random.h"
 #include "base/status.h"
 
@@ -59,8 +59,7 @@ double Value(const Answers& answers, int index) {
 }
 
 double WallSeconds() {
-  const auto now = std::chrono::steady_clock::now().time_since_epoch();
-  return std::chrono::duration<double>(now).count();
+  return absl::ToDoubleSeconds(SteadyNow() - absl::UnixEpoch());
 }
 
 }  // namespace

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "absl/base/no_destructor.h"
-#include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
 #include "base/core_budget.h"
 #include "base/status.h"
@@ -25,9 +24,8 @@ absl::StatusOr<at::ScalarType> ParsePrecision(std::string_view precision) {
   if (precision == "float32") return at::kFloat;
   if (precision == "bfloat16") return at::kBFloat16;
   if (precision == "float16") return at::kHalf;
-  return absl::InvalidArgumentError(
-      absl::StrCat("the precision is \"", precision,
-                   "\", but libtorch has float32, bfloat16 and float16"));
+  return BadInput("the precision is \"", precision,
+                  "\", but libtorch has float32, bfloat16 and float16");
 }
 
 class TorchNetwork : public Network {

@@ -28,8 +28,7 @@ constexpr std::array<StoredVector, 4> kStoredVectors{{
 }};
 
 absl::Status Misfit(const auto&... cause) {
-  return absl::InvalidArgumentError(absl::StrCat(
-      "the saved trainer does not fit this network: it ", cause...));
+  return BadInput("the saved trainer does not fit this network: it ", cause...);
 }
 
 absl::StatusOr<std::vector<float>> ReadVector(const Safetensors& file,
@@ -69,7 +68,7 @@ absl::StatusOr<TrainingState> ParseTrainingState(
   TrainingState state;
   if (!absl::SimpleAtoi(file.metadata["steps"], &state.steps) ||
       state.steps < 0) {
-    return absl::InvalidArgumentError("the saved trainer has no step count");
+    return BadInput("the saved trainer has no step count");
   }
   for (const StoredVector& stored : kStoredVectors) {
     SPAR_ASSIGN_OR_RETURN(const std::vector<float> values,
