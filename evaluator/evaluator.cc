@@ -245,13 +245,13 @@ class RatingClient {
     Assignment assignment = {
         .player = bout.player(),
         .opponent = bout.network(),
-        .visits = bout.visits(),
+        .visits = static_cast<int>(bout.visits()),
         .pairs = {},
         // A weak network would take its own dead stones for living.
         .options = {.seed = bout.id(),
                     .parallel_games = kMostGamesAtOnce,
                     .players_judge = false}};
-    for (int i = 0; i < bout.pairs(); ++i) assignment.pairs.push_back(i);
+    for (uint32_t i = 0; i < bout.pairs(); ++i) assignment.pairs.push_back(i);
     std::optional<Anchor>& anchor = assignment.anchor;
     if (bout.has_anchor()) {
       SPAR_ASSIGN_OR_RETURN(anchor, anchors_.Find(bout.anchor()));
