@@ -53,6 +53,12 @@ struct Gate : ScriptedLearner {
     return grpc::Status::OK;
   }
 
+  grpc::Status LeaseBout(grpc::ServerContext* /*context*/,
+                         const v1::LeaseBoutRequest* /*request*/,
+                         v1::LeaseBoutReply* /*reply*/) override {
+    return grpc::Status::OK;
+  }
+
   void WriteTotals(v1::MatchTotals& totals) const {
     totals.mutable_pairs()->Assign(counts.begin(), counts.end());
     totals.set_open(true);
