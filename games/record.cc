@@ -18,7 +18,7 @@
 #include "games/go/notation.h"
 #include "games/go/records/move_list.h"
 #include "games/go/records/server_record.h"
-#include "games/go/records/sgf_annotator.h"
+#include "games/go/records/sgf.h"
 #include "games/go/records/sgf_reader.h"
 
 namespace spar {

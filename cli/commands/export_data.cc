@@ -12,7 +12,7 @@
 #include "base/status.h"
 #include "cli/subcommand.h"
 #include "configs/run_config.h"
-#include "export/data/training_folder.h"
+#include "export/data/training_data.h"
 #include "games/registry.h"
 #include "learner/storage/run_folder.h"
 #include "learner/storage/stored_games.h"

@@ -16,7 +16,7 @@
 #include "base/output_file.h"
 #include "base/status.h"
 #include "export/deflate.h"
-#include "export/overflow.h"
+#include "export/values.h"
 #include "games/go/features.h"
 #include "net/model/adapt.h"
 

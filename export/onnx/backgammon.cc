@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "export/onnx/ruled_out_logit.h"
+#include "export/values.h"
 #include "games/backgammon/features.h"
 #include "games/backgammon/ruled_out.h"
 

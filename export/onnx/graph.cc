@@ -5,7 +5,7 @@
 #include "absl/log/check.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "export/overflow.h"
+#include "export/values.h"
 #include "onnx/checker.h"
 #include "onnx/onnx_pb.h"
 

@@ -9,10 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "base/status.h"
-#include "export/onnx/float_json.h"
-#include "export/onnx/ruled_out_logit.h"
-#include "export/overflow.h"
-#include "export/planes.h"
+#include "export/values.h"
 #include "games/go/go.h"
 #include "games/go/notation.h"
 

@@ -6,7 +6,7 @@
 
 #include "base/status.h"
 #include "games/go/position.h"
-#include "games/go/records/sgf_handicap.h"
+#include "games/go/records/sgf_reader.h"
 #include "games/go/scoring/count.h"
 
 namespace spar::go {

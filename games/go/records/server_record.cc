@@ -21,7 +21,6 @@
 #include "games/formats/text.h"
 #include "games/go/handicap.h"
 #include "games/go/records/sgf.h"
-#include "games/go/records/sgf_main_line.h"
 #include "games/go/records/sgf_reader.h"
 
 namespace spar::go {

@@ -1,11 +1,14 @@
 #ifndef SPAR_GAMES_GO_RECORDS_SGF_H_
 #define SPAR_GAMES_GO_RECORDS_SGF_H_
 
+#include <span>
 #include <string>
 
+#include "absl/status/statusor.h"
 #include "games/game.h"
 #include "games/go/handicap.h"
 #include "games/go/rules.h"
+#include "games/record.h"
 
 namespace spar::go {
 
@@ -18,6 +21,11 @@ std::string FormatSgf(const Rules& rules, const Transcript& transcript,
 
 // Such as "pd", and "" for a pass.
 std::string FormatSgfPoint(const Rules& rules, Move move);
+
+// The record's whole SGF, in FF[4] and UTF-8, with an annotation added to each
+// move of its main line. A better move becomes a last variation.
+absl::StatusOr<std::string> FormatAnnotatedSgf(
+    const Record& record, std::span<const Annotation> annotations);
 
 }  // namespace spar::go
 

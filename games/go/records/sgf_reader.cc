@@ -1,23 +1,232 @@
 #include "games/go/records/sgf_reader.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <memory>
-#include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "base/status.h"
 #include "games/go/go.h"
-#include "games/go/handicap.h"
 #include "games/go/position.h"
-#include "games/go/records/sgf_handicap.h"
-#include "games/go/records/sgf_main_line.h"
 #include "games/go/records/sgf_rules.h"
 
 namespace spar::go {
 namespace {
+
+// The main line is first read as stones and moves, with no rule applied.
+
+// What a list of points says of one point.
+enum class PointMark : uint8_t { kNone, kEmpty, kBlack, kWhite };
+
+struct SgfMove {
+  Colour colour;
+  Move point;  // Or the pass.
+  int number;  // From 1.
+  int line;
+};
+
+// A set-up, and the moves up to the next.
+struct SgfStretch {
+  int line = 0;
+  std::vector<PointMark> edits;  // For each point.
+  std::optional<Colour> turn;
+  std::vector<SgfMove> moves;
+};
+
+struct SgfMainLine {
+  std::vector<SgfStretch> stretches;  // At least one.
+  // For each point, whose TB or TW names it after the last move.
+  std::vector<PointMark> territory;
+};
+
+// In lower case and without space, as mailers break lines anywhere.
+std::string Squeezed(std::string_view value) {
+  std::string text = absl::AsciiStrToLower(SgfText(value));
+  std::erase_if(text, absl::ascii_isspace);
+  return text;
+}
+
+bool IsNoPoint(std::string_view text) {
+  return text.empty() || text == "tt" || text == "pass";
+}
+
+std::optional<int> SgfPoint(int size, std::string_view text) {
+  const auto fits = [&](char letter) {
+    return letter >= 'a' && letter < 'a' + size;
+  };
+  if (text.size() != 2 || !std::ranges::all_of(text, fits)) return std::nullopt;
+  return ((text[1] - 'a') * size) + (text[0] - 'a');
+}
+
+absl::Status OffBoard(int size, std::string_view name, std::string_view value) {
+  return BadInput(UnreadableSgf(name, value).message(),
+                  ": it is no point of a board of ", size, " lines");
+}
+
+// Each value is a point, or two corners of a rectangle: "aa:cb".
+absl::Status MarkPoints(int size, const SgfProperty& property, PointMark mark,
+                        std::vector<PointMark>& marks) {
+  for (const std::string& value : property.values) {
+    const std::string text = Squeezed(value);
+    if (IsNoPoint(text)) continue;
+    const std::pair<std::string_view, std::string_view> corners =
+        absl::StrSplit(text, absl::MaxSplits(':', 1));
+    const std::optional<int> a = SgfPoint(size, corners.first);
+    const std::optional<int> b =
+        corners.second.empty() ? a : SgfPoint(size, corners.second);
+    if (!a || !b) return OffBoard(size, property.name, value);
+    const auto [left, right] = std::minmax({*a % size, *b % size});
+    const auto [top, bottom] = std::minmax({*a / size, *b / size});
+    for (int row = top; row <= bottom; ++row)
+      std::fill_n(&marks[(row * size) + left], right - left + 1, mark);
+  }
+  return absl::OkStatus();
+}
+
+class MainLineReader {
+ public:
+  MainLineReader(const Rules& rules, int line) : rules_(rules) {
+    BeginStretch(line);
+    result_.territory.resize(rules.points());
+  }
+
+  int moves() const { return moves_; }
+  SgfMainLine Take() { return std::move(result_); }
+
+  absl::Status ReadSetUp(const SgfProperty& property) {
+    const std::string& name = property.name;
+    if (name != "AB" && name != "AW" && name != "AE") return absl::OkStatus();
+    if (!stretch().moves.empty()) BeginStretch(property.line);
+    const PointMark mark = name == "AE" ? PointMark::kEmpty : MarkOf(name);
+    return MarkPoints(rules_.size, property, mark, stretch().edits);
+  }
+
+  // Between moves it says nothing that the next move does not. FF[1] numbers
+  // the colours.
+  void ReadTurn(const SgfProperty& property) {
+    if (!stretch().moves.empty()) return;
+    const std::string text = Squeezed(property.values.front());
+    if (text.starts_with('b') || text == "1") stretch().turn = Colour::kBlack;
+    if (text.starts_with('w') || text == "2") stretch().turn = Colour::kWhite;
+  }
+
+  absl::Status ReadMove(const SgfProperty& property) {
+    if (property.name != "B" && property.name != "W") return absl::OkStatus();
+    if (++moves_ > kMaxRecordMoves)
+      return BadInput("it is over the limit of ", kMaxRecordMoves, " moves");
+    const std::string value = absl::StrJoin(property.values, "][");
+    const std::string text = Squeezed(value);
+    const std::optional<int> point = SgfPoint(rules_.size, text);
+    if (!point && !IsNoPoint(text))
+      return OffBoard(rules_.size, property.name, value);
+    stretch().moves.push_back(
+        {.colour = property.name == "B" ? Colour::kBlack : Colour::kWhite,
+         .point = point ? static_cast<Move>(*point) : rules_.pass(),
+         .number = moves_,
+         .line = property.line});
+    if (point) std::ranges::fill(result_.territory, PointMark::kNone);
+    return absl::OkStatus();
+  }
+
+  // It is only markup, and a slip in it does not spoil the game.
+  void ReadTerritory(const SgfProperty& property) {
+    if (property.name != "TB" && property.name != "TW") return;
+    MarkPoints(rules_.size, property, MarkOf(property.name), result_.territory)
+        .IgnoreError();
+  }
+
+ private:
+  static PointMark MarkOf(std::string_view name) {
+    return name.ends_with('B') ? PointMark::kBlack : PointMark::kWhite;
+  }
+
+  SgfStretch& stretch() { return result_.stretches.back(); }
+
+  void BeginStretch(int line) {
+    result_.stretches.emplace_back().line = line;
+    stretch().edits.resize(rules_.points());
+  }
+
+  const Rules& rules_;
+  SgfMainLine result_;
+  int moves_ = 0;
+};
+
+// Only the size of `rules` matters.
+absl::StatusOr<SgfMainLine> ReadMainLine(std::string_view file,
+                                         const SgfGame& game,
+                                         const Rules& rules) {
+  MainLineReader reader(rules, game.line);
+  for (const SgfNode& node : game.main_line()) {
+    // A node's set-up comes before its move, whatever their order.
+    for (const SgfProperty& property : node.properties) {
+      if (const absl::Status status = reader.ReadSetUp(property); !status.ok())
+        return RecordError(file, property.line, game.number, 0,
+                           status.message());
+    }
+    if (const SgfProperty* turn = node.Find("PL")) reader.ReadTurn(*turn);
+    for (const SgfProperty& property : node.properties) {
+      if (const absl::Status status = reader.ReadMove(property); !status.ok())
+        return RecordError(file, property.line, game.number, reader.moves(),
+                           status.message());
+    }
+    for (const SgfProperty& property : node.properties)
+      reader.ReadTerritory(property);
+  }
+  return reader.Take();
+}
+
+// In lower case, which no property of SGF is.
+constexpr std::string_view kBonusTag = "handicap_bonus";
+constexpr std::string_view kPointsTag = "handicap_points";
+
+// Black's stones before White's first turn.
+int StonesGiven(int declared, const SgfStretch& first, const Rules& rules) {
+  // In a position from later in the game, only HA can tell.
+  if (std::ranges::count(first.edits, PointMark::kWhite) > 0)
+    return std::min(declared, MaxHandicap(rules.size, Placement::kFree));
+  const int set_up =
+      static_cast<int>(std::ranges::count(first.edits, PointMark::kBlack));
+  int stones = set_up;
+  std::span<const SgfMove> moves = first.moves;
+  for (; !moves.empty(); moves = moves.subspan(1)) {
+    const bool pass = moves.front().point == rules.pass();
+    if (moves.front().colour == Colour::kBlack) {
+      stones += pass ? 0 : 1;
+    } else if (!pass || stones >= declared) {
+      break;  // Some servers have White pass while the handicap is placed.
+    }
+  }
+  // A row of Black's stones and then a row of White's is a position.
+  const auto is_white_stone = [&](const SgfMove& move) {
+    return move.colour == Colour::kWhite && move.point != rules.pass();
+  };
+  if (declared < 2 && moves.size() >= 2 &&
+      std::ranges::all_of(moves.first(2), is_white_stone))
+    return set_up;
+  return std::max(stones, rules.handicap);
+}
+
+// Adds the points to the komi of `rules`. `declared` is the file's HA.
+absl::StatusOr<HandicapAward> AwardHandicap(std::optional<HandicapBonus> bonus,
+                                            int declared,
+                                            const SgfStretch& first,
+                                            Rules& rules) {
+  const int points = BonusPoints(bonus.value_or(HandicapBonus::kNone),
+                                 StonesGiven(declared, first, rules));
+  rules.komi += static_cast<float>(points);
+  if (rules.komi <= kMaxKomi) return HandicapAward{bonus, points};
+  return BadInput("KM and White's ", points,
+                  " points for the handicap come to more than ", kMaxKomi);
+}
 
 PointMark MarkAt(const Position& position, Move point) {
   const std::optional<Colour> stone = position.StoneAt(point);
@@ -215,6 +424,24 @@ absl::StatusOr<Record> ReadSgf(std::string_view file, const SgfGame& game,
   NoteAward(*award, *record);
   record->source = game.text;
   return record;
+}
+
+void NoteAward(const HandicapAward& award, Record& record) {
+  if (!award.bonus) return;
+  record.tags.emplace_back(std::string(kBonusTag),
+                           absl::StrCat(static_cast<int>(*award.bonus)));
+  record.tags.emplace_back(std::string(kPointsTag), absl::StrCat(award.points));
+}
+
+HandicapAward AwardOf(const Record& record) {
+  HandicapAward award;
+  for (const auto& [name, value] : record.tags) {
+    int number = 0;
+    if (!absl::SimpleAtoi(value, &number)) continue;
+    if (name == kBonusTag) award.bonus = static_cast<HandicapBonus>(number);
+    if (name == kPointsTag) award.points = number;
+  }
+  return award;
 }
 
 }  // namespace spar::go
