@@ -1,10 +1,15 @@
-# Builds every .txtpb file here into the binary.
-file(GLOB configs CONFIGURE_DEPENDS *.txtpb)
+# Builds every .txtpb file here, and in each game's folder, into the binary.
+file(GLOB configs CONFIGURE_DEPENDS *.txtpb ../games/*/*.txtpb)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${configs})
 
+set(names "")
 set(entries "")
 foreach(config IN LISTS configs)
   cmake_path(GET config STEM name)
+  if(name IN_LIST names)
+    message(FATAL_ERROR "${config}: there is already a config named ${name}")
+  endif()
+  list(APPEND names ${name})
   file(READ ${config} text)
   string(APPEND entries "{\"${name}\", R\"txtpb(${text})txtpb\"},\n")
 endforeach()

@@ -11,7 +11,7 @@ struct BuiltInConfig {
   std::string_view text;
 };
 
-// The files in configs/.
+// The files in configs/ and in the games' own folders.
 std::span<const BuiltInConfig> BuiltInConfigs();
 
 }  // namespace spar::configs

@@ -4,16 +4,10 @@
 #include <cstdint>
 
 #include "games/game.h"
-#include "games/go/go.h"
 
 namespace spar {
 
-// It rises whenever a release may give the same moves of `game` another result.
-// A stored game keeps the result that its own version gave it.
-inline uint32_t CountVersion(const Game& game) {
-  const go::Rules* rules = go::RulesOf(game);
-  return rules != nullptr && rules->scoring == go::Scoring::kTerritory ? 1 : 0;
-}
+inline uint32_t CountVersion(const Game& game) { return game.count_version(); }
 
 }  // namespace spar
 

@@ -1,6 +1,9 @@
 #include "games/game.h"
 
 #include "base/status.h"
+#include "games/board_view.h"
+#include "games/formats/sgf_record.h"
+#include "games/record.h"
 
 namespace spar {
 namespace {
@@ -27,6 +30,21 @@ uint64_t Count(const State& state, std::span<Ply> plies) {
 
 }  // namespace
 
+const BoardView& State::view() const {
+  static const BoardView kView;
+  return kView;
+}
+
+Move RollDice(const State& state, std::span<Move> room, Random& random) {
+  const std::span<const Move> rolls = state.LegalMoves(room);
+  float left = random.Uniform();
+  for (const Move roll : rolls) {
+    left -= state.Chance(roll);
+    if (left < 0) return roll;
+  }
+  return rolls.back();  // Rounded, the chances may add up to less than 1.
+}
+
 absl::StatusOr<std::unique_ptr<State>> Game::StartWith(const Odds& odds) const {
   if (odds == Odds{}) return Start();
   return BadInput(name(), " is not played at odds");
@@ -43,6 +61,15 @@ uint64_t Game::CountSequences(const State& state, int depth) const {
 Outcome Game::Conceded(const State& /*state*/, Turn loser) const {
   const Outcome won = {.chances = {1}};
   return loser == Turn::kSecond ? won : Opposite(won, encoding());
+}
+
+std::string Game::FormatRecord(const Transcript& transcript) const {
+  return FormatGenericSgf(*this, transcript);
+}
+
+const RecordFormat& Game::record_format() const {
+  static const RecordFormat kFormat;
+  return kFormat;
 }
 
 }  // namespace spar

@@ -17,7 +17,10 @@
 
 namespace spar {
 
-// A whole turn (a stone, a multiple capture, a backgammon play) or a throw of
+class BoardView;     // In games/board_view.h.
+class RecordFormat;  // In games/record.h.
+
+// A whole turn (a stone, a multiple capture, a backgammon play) or a roll of
 // the dice. Its bits are the game's own business, but they are stored in game
 // records and so never change their meaning.
 using Move = uint64_t;
@@ -45,7 +48,7 @@ class State {
 
   virtual Turn turn() const = 0;
   // The side from which Encode sees the position: the side to move, or at a
-  // chance turn the side that throws.
+  // chance turn the side that rolls.
   virtual Turn viewer() const { return turn(); }
 
   // Fills the front of `moves`, which holds Game::max_legal_moves(), and
@@ -69,6 +72,9 @@ class State {
   // Reopens a game that a rule has drawn, as people play on where nobody claims
   // the draw. Does nothing to any other.
   virtual void PlayOn() {}
+  // Plays a move of a game between people, who may play on where the rules
+  // would take them to have agreed on the end.
+  virtual void PlayAsRecorded(Move move) { Play(move); }
 
   // Whether both sides have just passed, where people would agree on the result
   // and not prove it by play. The game may be over, or go on to a clean-up.
@@ -76,8 +82,9 @@ class State {
 
   // The result of a finished game, for the first player.
   virtual Outcome Result() const = 0;
-  // The result of the round that the last move ended, if it ended one. A match
-  // of backgammon has several rounds, and any other game has one.
+  // Whether the game is played in several rounds, as a match of backgammon is.
+  virtual bool in_match() const { return false; }
+  // The result of the round that the last move ended, if it ended one.
   virtual std::optional<Outcome> RoundResult() const {
     return turn() == Turn::kOver ? std::optional(Result()) : std::nullopt;
   }
@@ -102,9 +109,19 @@ class State {
   virtual std::optional<std::string> FormatPosition() const {
     return std::nullopt;
   }
+  // The same for a position in which no move has been played, which in such a
+  // game is its set-up, if it has one.
+  virtual std::string FormatStart() const {
+    return FormatPosition().value_or("");
+  }
   // The board as lines of text, for people.
   virtual std::string Diagram() const = 0;
+  // How the terminal and the page show this game. By default, as its diagram.
+  virtual const BoardView& view() const;
 };
+
+// Draws the move of a chance turn. `room` is as for State::LegalMoves.
+Move RollDice(const State& state, std::span<Move> room, Random& random);
 
 // The earlier games of the same two players in a file, for a format that keeps
 // a running score. The players keep their places in it, whoever is first.
@@ -146,6 +163,7 @@ struct Odds {
 using Symmetry = std::vector<uint16_t>;
 
 // One set of rules. Immutable, and so thread-safe. Its states may outlive it.
+// games/module.h says how a game is added.
 class Game {
  public:
   virtual ~Game() = default;
@@ -158,6 +176,12 @@ class Game {
   virtual std::string trained_as() const { return name(); }
   // Whether a game is played for points, which are its result's score.
   virtual bool for_points() const { return false; }
+  // Whether the family is played on square boards of many sizes, to each of
+  // which a network can be adapted.
+  virtual bool any_board_size() const { return false; }
+  // It rises whenever a release may give the same moves another result. A
+  // stored game keeps the result that its own version gave it.
+  virtual uint32_t count_version() const { return 0; }
 
   virtual const Encoding& encoding() const = 0;
   // The global input that is a number of points, such as Go's komi.
@@ -172,6 +196,11 @@ class Game {
   // Refuses odds that the game cannot give, which for most is any at all.
   virtual absl::StatusOr<std::unique_ptr<State>> StartWith(
       const Odds& odds) const;
+  // The game whose own start is one that StartWith gave, or null if it is this.
+  virtual std::shared_ptr<const Game> GameAtOdds(const State& /*start*/) const {
+    return nullptr;
+  }
+  // Empty text is the usual start.
   virtual absl::StatusOr<std::unique_ptr<State>> ParsePosition(
       std::string_view text) const = 0;
   // A few roughly even first moves, to vary the games of a match.
@@ -194,8 +223,11 @@ class Game {
   // `state`: the worst loss that could still have come of it.
   virtual Outcome Conceded(const State& state, Turn loser) const;
 
-  // The game in its usual record format, such as SGF.
-  virtual std::string FormatRecord(const Transcript& transcript) const = 0;
+  // The game in its usual record format. By default that is the generic SGF of
+  // games/formats/sgf_record.h.
+  virtual std::string FormatRecord(const Transcript& transcript) const;
+  // All else about that format. A game overrides both, or neither.
+  virtual const RecordFormat& record_format() const;
 };
 
 // The same outcome as the other side sees it.

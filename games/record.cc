@@ -1,25 +1,18 @@
 #include "games/record.h"
 
 #include <utility>
+#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "base/plain_text.h"
 #include "base/status.h"
-#include "games/backgammon/records/mat_reader.h"
-#include "games/backgammon/records/sgf_reader.h"
-#include "games/draughts/draughts.h"
-#include "games/draughts/records/pdn_reader.h"
-#include "games/draughts/records/pdn_writer.h"
 #include "games/formats/sgf_parser.h"
+#include "games/formats/sgf_record.h"
 #include "games/formats/text.h"
-#include "games/go/go.h"
-#include "games/go/notation.h"
-#include "games/go/records/move_list.h"
-#include "games/go/records/server_record.h"
-#include "games/go/records/sgf.h"
-#include "games/go/records/sgf_reader.h"
+#include "games/module.h"
 
 namespace spar {
 namespace {
@@ -28,49 +21,59 @@ absl::Status Refuse(const Path& path, std::string_view cause) {
   return absl::InvalidArgumentError(absl::StrCat(path.string(), ": ", cause));
 }
 
-absl::StatusOr<Record> ReadSgfGame(std::string_view file, const SgfGame& game,
-                                   const RecordOptions& options) {
-  const std::string kind = game.Value("GM");
-  if (kind.empty() || kind == "1") return go::ReadSgf(file, game, options);
-  if (kind == "6") return backgammon::ReadSgf(file, game, options);
-  return RecordError(file, game.line, game.number, 0,
-                     absl::StrCat(UnreadableSgf("GM", kind).message(),
-                                  ": Go is GM[1] and backgammon GM[6]"));
+absl::StatusOr<Record> ReadSgfGame(const RecordFile& file,
+                                   const SgfGame& game) {
+  std::string number = game.Value("GM");
+  if (number.empty()) number = "1";  // The format's own default.
+  if (number == kGenericSgfNumber)
+    return ReadGenericSgf(file.name, game, file.options);
+  std::vector<std::string> known;
+  for (const GameModule& module : GameModules()) {
+    if (!module.sgf.read) continue;
+    if (module.sgf.number == number)
+      return module.sgf.read(file.name, game, file.options);
+    known.push_back(absl::StrCat(module.sgf.title, known.empty() ? " is" : "",
+                                 " GM[", module.sgf.number, "]"));
+  }
+  return RecordError(file.name, game.line, game.number, 0,
+                     absl::StrCat(UnreadableSgf("GM", number).message(), ": ",
+                                  absl::StrJoin(known, " and ")));
 }
 
-absl::Status ReadSgfGames(std::string_view file, std::string_view contents,
-                          const RecordOptions& options, RecordSink sink) {
-  const std::string text = DecodeSgf(contents);
-  for (SgfParser parser(file, text); !parser.done();) {
+absl::Status ReadSgfGames(const RecordFile& file, RecordSink sink) {
+  const std::string text = DecodeSgf(file.text);
+  for (SgfParser parser(file.name, text); !parser.done();) {
     const absl::StatusOr<SgfGame> game = parser.Next();
-    SPAR_RETURN_IF_ERROR(game.ok() ? sink(ReadSgfGame(file, *game, options))
+    SPAR_RETURN_IF_ERROR(game.ok() ? sink(ReadSgfGame(file, *game))
                                    : sink(game.status()));
   }
   return absl::OkStatus();
 }
 
-// PDN comes last, as it has no mark by which to know it.
-absl::Status ReadByFormat(const Path& path, std::string_view text,
-                          const RecordOptions& options, RecordSink sink) {
-  const std::string file = path.string();
-  const std::string extension =
-      absl::AsciiStrToLower(path.extension().string());
-  if (!options.notation.empty())
-    return sink(go::ReadMoveList(file, text, options));
-  if (BeginsSgfGame(absl::StripLeadingAsciiWhitespace(text)) ||
-      (extension == ".sgf" && HoldsSgf(text)))
-    return ReadSgfGames(file, text, options, sink);
-  if (const auto format = go::ServerFormatOf(text, extension))
-    return sink(go::ReadServerRecord(*format, file, text, options));
-  if (extension == ".sgf") return ReadSgfGames(file, text, options, sink);
-  if (backgammon::IsMat(text) || extension == ".mat")
-    return backgammon::ReadMat(file, text, options, sink);
-  if (extension == ".pdn") return draughts::ReadPdn(file, text, options, sink);
-  if (HoldsSgf(text)) return ReadSgfGames(file, text, options, sink);
-  if (options.game ? go::RulesOf(*options.game) != nullptr
-                   : go::IsMoveList(text))
-    return sink(go::ReadMoveList(file, text, options));
-  return draughts::ReadPdn(file, text, options, sink);
+Fit FitOfSgf(const RecordFile& file) {
+  if (BeginsSgfGame(absl::StripLeadingAsciiWhitespace(file.text)))
+    return Fit::kByMark;
+  if (file.extension == ".sgf")
+    return HoldsSgf(file.text) ? Fit::kByMark : Fit::kByExtension;
+  return HoldsSgf(file.text) ? Fit::kLikely : Fit::kNone;
+}
+
+absl::Status ReadByFormat(const RecordFile& file, RecordSink sink) {
+  Fit best = FitOfSgf(file);
+  auto read = std::function(ReadSgfGames);
+  for (const GameModule& module : GameModules()) {
+    for (const RecordReader& reader : module.readers) {
+      const Fit fit = reader.fit(file);
+      if (fit <= best) continue;
+      best = fit;
+      read = reader.read;
+    }
+  }
+  if (best != Fit::kNone) return read(file, sink);
+  if (absl::StripAsciiWhitespace(file.text).empty()) return absl::OkStatus();
+  const Game* game = file.options.expected();
+  return Refuse(file.name, absl::StrCat("it is in no format that holds ",
+                                        game ? game->name() : "a known game"));
 }
 
 }  // namespace
@@ -88,15 +91,17 @@ std::string Record::FormatFinal() const {
   if (std::optional<std::string> position = Final()->FormatPosition())
     return *std::move(position);
   std::string text = FormatStart();
-  for (const Move move : moves)
-    absl::StrAppend(&text, text.empty() ? "" : " ", start->FormatMove(move));
+  const std::unique_ptr<State> state = start->Clone();
+  for (const Move move : moves) {
+    state->PlayOn();
+    absl::StrAppend(&text, text.empty() ? "" : " ", state->FormatMove(move));
+    state->Play(move);
+  }
   return text;
 }
 
 std::string Record::FormatStart() const {
-  if (go::RulesOf(*game) != nullptr)
-    return go::FormatSetUp(static_cast<const go::Position&>(*start));
-  return start->FormatPosition().value_or("");
+  return set_up.empty() ? start->FormatStart() : set_up;
 }
 
 std::vector<const Record*> Record::Stretches() const {
@@ -123,12 +128,15 @@ absl::Status ParseRecords(const Path& name, std::string_view contents,
   if (absl::StrContains(contents, '\0'))
     return Refuse(name,
                   "this is not text, or is UTF-16 with no byte-order mark");
+  const std::string text = PlainText(contents);
+  const RecordFile file = {name.string(),
+                           absl::AsciiStrToLower(name.extension().string()),
+                           text, options};
   bool empty = true;
-  SPAR_RETURN_IF_ERROR(ReadByFormat(name, PlainText(contents), options,
-                                    [&](absl::StatusOr<Record> record) {
-                                      empty = false;
-                                      return sink(std::move(record));
-                                    }));
+  SPAR_RETURN_IF_ERROR(ReadByFormat(file, [&](absl::StatusOr<Record> record) {
+    empty = false;
+    return sink(std::move(record));
+  }));
   return empty ? Refuse(name, "it holds no games") : absl::OkStatus();
 }
 
@@ -139,15 +147,20 @@ absl::Status RecordError(std::string_view file, int line, int game, int move,
                    move > 0 ? absl::StrCat(", move ", move) : "", ": ", cause));
 }
 
-absl::StatusOr<std::string> FormatAnnotated(
-    const Record& record, std::span<const Annotation> annotations) {
-  if (draughts::RulesOf(*record.game) != nullptr)
-    return draughts::FormatAnnotatedPdn(record, annotations);
-  if (go::RulesOf(*record.game) != nullptr)
-    return go::FormatAnnotatedSgf(record, annotations);
-  return absl::InvalidArgumentError(
-      absl::StrCat("only Go and draughts can be written with annotations, not ",
-                   record.game->name()));
+absl::StatusOr<std::string> RecordFormat::Annotate(
+    const Record& record, std::span<const Annotation> annotations) const {
+  return AnnotateGenericSgf(record, annotations);
+}
+
+absl::StatusOr<RecordSummary> RecordFormat::Summarise(
+    const Record& record, std::optional<std::string_view> dead) const {
+  if (dead) return BadInput("--dead is for Go, not ", record.game->name());
+  RecordSummary summary;
+  for (const Record* stretch : record.Stretches())
+    summary.moves += std::ssize(stretch->moves) - std::ssize(stretch->implied);
+  summary.final = record.FormatFinal();
+  summary.text = " to " + summary.final;
+  return summary;
 }
 
 }  // namespace spar

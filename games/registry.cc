@@ -1,57 +1,61 @@
 #include "games/registry.h"
 
-#include <array>
+#include <utility>
+#include <vector>
 
-#include "absl/strings/str_cat.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "games/backgammon/backgammon.h"
 #include "games/draughts/draughts.h"
 #include "games/excerpt.h"
 #include "games/go/go.h"
+#include "games/module.h"
 
 namespace spar {
 namespace {
 
-struct Family {
-  std::string_view prefix;
-  std::string_view names;  // As shown to someone who mistyped one.
-  absl::StatusOr<std::shared_ptr<const Game>> (*make)(std::string_view name);
-};
-
-absl::StatusOr<std::shared_ptr<const Game>> NamedGo(std::string_view name) {
-  SPAR_ASSIGN_OR_RETURN(const go::Rules rules, go::ParseRules(name));
-  return go::MakeGo(rules);
+std::vector<GameModule>& Registry() {
+  // Never destroyed, as other threads may still be running at exit.
+  static auto& modules = *new std::vector<GameModule>{
+      go::Module(),
+      draughts::Module(),
+      backgammon::Module(),
+  };
+  return modules;
 }
 
-absl::StatusOr<std::shared_ptr<const Game>> NamedBackgammon(
-    std::string_view name) {
-  SPAR_ASSIGN_OR_RETURN(const backgammon::Rules rules,
-                        backgammon::ParseRules(name));
-  return backgammon::MakeBackgammon(rules);
+// So "go9" is of "go", and "gomoku" is not.
+bool IsOfFamily(std::string_view name, std::string_view family) {
+  return name == family || (name.starts_with(family) &&
+                            !absl::ascii_isalpha(name[family.size()]));
 }
-
-constexpr std::array kFamilies = {
-    Family{"go", "go2 to go19", NamedGo},
-    Family{"english", "english", draughts::NamedDraughts},
-    Family{"losing", "losing", draughts::NamedDraughts},
-    Family{"polish", "polish", draughts::NamedDraughts},
-    Family{"international", "international", draughts::NamedDraughts},
-    Family{"backgammon", "backgammon", NamedBackgammon},
-};
 
 }  // namespace
 
+std::span<const GameModule> GameModules() { return Registry(); }
+
+void AddGameModule(GameModule module) {
+  Registry().push_back(std::move(module));
+}
+
 absl::StatusOr<std::shared_ptr<const Game>> MakeGame(std::string_view name) {
-  for (const Family& family : kFamilies) {
-    if (name.starts_with(family.prefix)) return family.make(name);
+  const GameModule* found = nullptr;
+  size_t longest = 0;  // A family may begin with another, as "go-moku" does.
+  for (const GameModule& module : GameModules()) {
+    for (const std::string_view family : module.families) {
+      if (family.size() <= longest || !IsOfFamily(name, family)) continue;
+      found = &module;
+      longest = family.size();
+    }
   }
-  const std::string known = absl::StrJoin(
-      kFamilies, ", ", [](std::string* out, const Family& family) {
-        out->append(family.names);
-      });
-  return absl::InvalidArgumentError(absl::StrCat(
-      "unknown game '", Excerpt(name), "'; the games are ", known));
+  if (found != nullptr) return found->make(name);
+  const auto add_names = [](std::string* out, const GameModule& module) {
+    out->append(module.names.empty() ? absl::StrJoin(module.families, ", ")
+                                     : module.names);
+  };
+  return BadInput("unknown game '", Excerpt(name), "'; the games are ",
+                  absl::StrJoin(GameModules(), ", ", add_names));
 }
 
 }  // namespace spar

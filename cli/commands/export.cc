@@ -16,7 +16,6 @@
 #include "export/katago/katago.h"
 #include "export/onnx/onnx.h"
 #include "export/onnx/vectors.h"
-#include "games/go/go.h"
 #include "games/registry.h"
 #include "net/model/adapt.h"
 
@@ -75,11 +74,8 @@ absl::Status WriteNetwork(const Flags& flags,
   if (flags.format == "onnx")
     return exports::ExportOnnx(opened.model, *opened.game, flags.out);
   SPAR_RETURN_IF_ERROR(exports::ExportKataGo(opened.model, flags.out));
-  if (go::RulesOf(*opened.game)->scoring == go::Scoring::kTerritory) {
-    LogLine(
-        "KataGo gives this network its inputs only under area scoring, so "
-        "keep scoringRule = AREA");
-  }
+  if (const auto warning = exports::WarningForKataGo(*opened.game))
+    LogLine(*warning);
   return absl::OkStatus();
 }
 

@@ -1,18 +1,14 @@
-#include <cmath>
 #include <cstdlib>
 #include <iostream>
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
+#include <variant>
 
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "cli/flags/record_argument.h"
 #include "cli/subcommand.h"
-#include "games/go/go.h"
-#include "games/go/notation.h"
-#include "games/go/records/record_count.h"
 #include "games/registry.h"
 #include "nlohmann/json.hpp"
 
@@ -30,102 +26,28 @@ struct Flags {
   bool json = false;
 };
 
-// One game's answer, in both forms.
-struct Report {
-  Json json;
-  std::string text;
-};
-
-size_t MoveCount(const Record& record) {
-  if (record.tally) return record.tally->plays;
-  size_t count = 0;
-  for (const Record* stretch : record.Stretches())
-    count += stretch->moves.size() - stretch->implied.size();
-  return count;
-}
-
-void AddTally(const Tally& tally, Report& report) {
-  report.json["points"] = tally.points;
-  report.json["match_score"] = tally.score;
-  report.json["ending"] = tally.ending;
-  report.json["doubles"] = tally.doubles;
-  absl::StrAppend(&report.text, "; score ", tally.score[0], "-",
-                  tally.score[1]);
-}
-
-absl::StatusOr<std::vector<Move>> DeadOf(const Flags& flags,
-                                         const Record& record) {
-  if (!flags.dead) return record.dead;
-  return go::ParsePointList(*go::RulesOf(*record.game),
-                            flags.dead == "none" ? "" : *flags.dead);
-}
-
-// Without the digits that a float gains as a double.
-double Points(float score) { return (std::round(score * 1e4) / 1e4) + 0.0; }
-
-std::string Lead(float score) {
-  return score == 0 ? "level" : go::FormatScore(score);
-}
-
-absl::Status AddCount(const Flags& flags, const Record& record,
-                      Report& report) {
-  const go::Rules& rules = *go::RulesOf(*record.game);
-  SPAR_ASSIGN_OR_RETURN(const std::vector<Move> dead, DeadOf(flags, record));
-  SPAR_ASSIGN_OR_RETURN(const go::RecordCount count,
-                        go::CountRecord(record, dead));
-  report.json.update(
-      {{"score", Points(count.score)},
-       {"size", rules.size},
-       {"komi", Points(rules.komi - static_cast<float>(count.handicap_points))},
-       {"handicap_points", count.handicap_points},
-       {"passes", count.passes},
-       {"captures", count.captures},
-       {"dead", go::FormatPointList(rules, count.dead)},
-       {"area", Points(count.area)},
-       {"territory", Points(count.territory)}});
-  for (const auto& [name, value] : record.tags) {
-    if (name != "notation") continue;
-    report.json[name] = value;
-    absl::StrAppend(&report.text, " in ", value, " notation");
-  }
-  absl::StrAppend(&report.text, "; Black took ", count.captures[0],
-                  " and White ", count.captures[1], "; ", Lead(count.score),
-                  " as it stands");
-  if (flags.dead || !dead.empty()) {
-    absl::StrAppend(&report.text, "; with ", count.dead.size(), " dead, ",
-                    Lead(count.territory), " by territory and ",
-                    Lead(count.area), " by area");
-  }
-  return absl::OkStatus();
-}
-
 absl::Status Show(const Flags& flags, const Record& record) {
-  const size_t moves = MoveCount(record);
-  const std::string final =
-      record.tally ? record.tally->final : record.FormatFinal();
-  Report report;
-  report.json = {
+  SPAR_ASSIGN_OR_RETURN(const RecordSummary summary,
+                        record.game->record_format().Summarise(
+                            record, flags.dead == "none" ? "" : flags.dead));
+  Json json = {
       {"game", record.game->name()},
-      {"moves", moves},
-      {"final", final},
+      {"moves", summary.moves},
+      {"final", summary.final},
       {"result", record.result},
       {"players", Json::array({record.first_player, record.second_player})},
       {"number", record.number},
       {"line", record.line},
   };
-  report.text = absl::StrCat(DescribeRecord(record), "; ", moves,
-                             moves == 1 ? " move" : " moves");
-  if (go::RulesOf(*record.game) != nullptr) {
-    SPAR_RETURN_IF_ERROR(AddCount(flags, record, report));
-  } else if (flags.dead) {
-    return BadInput("--dead is for Go, not ", record.game->name());
-  } else {
-    absl::StrAppend(&report.text, " to ", final);
-  }
-  if (record.tally) AddTally(*record.tally, report);
-  std::cout << (flags.json ? report.json.dump(-1, ' ', false,
-                                              Json::error_handler_t::replace)
-                           : report.text)
+  for (const auto& [name, value] : summary.fields)
+    json[name] =
+        std::visit([](const auto& plain) { return Json(plain); }, value);
+  const std::string text =
+      absl::StrCat(DescribeRecord(record), "; ", summary.moves,
+                   summary.moves == 1 ? " move" : " moves", summary.text);
+  std::cout << (flags.json
+                    ? json.dump(-1, ' ', false, Json::error_handler_t::replace)
+                    : text)
             << '\n'
             << (flags.board ? record.Final()->Diagram() : "") << std::flush;
   return absl::OkStatus();

@@ -5,8 +5,6 @@
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "cli/subcommand.h"
-#include "games/go/notation.h"
-#include "games/go/scoring/count.h"
 
 namespace spar::cli {
 namespace {
@@ -23,6 +21,43 @@ absl::Status ReadStandardInput(const std::string& name,
                       kMaxRecordFileBytes, " bytes");
   }
   return ParseRecords(name, contents, options, sink);
+}
+
+// As in Transcript.
+absl::StatusOr<std::string> TextOfStart(const Record& record,
+                                        const Game& game) {
+  const State& start = *record.start;
+  const std::unique_ptr<State> usual = game.Start();
+  if (start.turn() == usual->turn() && start.Diagram() == usual->Diagram())
+    return std::string();
+  SPAR_RETURN_IF_ERROR(game.record_format().CheckSetUp(game, start));
+  return record.FormatStart();
+}
+
+// The match's rules may be stricter than the record's.
+absl::StatusOr<evaluator::Opening> OpeningOf(const Record& record,
+                                             const Game& game) {
+  if (record.game->family() != game.family())
+    return BadInput("it is ", record.game->name(), ", not ", game.name());
+  evaluator::Opening opening;
+  SPAR_ASSIGN_OR_RETURN(opening.start, TextOfStart(record, game));
+  SPAR_ASSIGN_OR_RETURN(const auto state, game.ParsePosition(opening.start));
+  const std::unique_ptr<State> recorded = record.start->Clone();
+  const auto goes_on = [&] {
+    return state->turn() != Turn::kOver && !state->stopped();
+  };
+  for (const Move move : record.moves) {
+    if (!goes_on()) break;
+    if (state->turn() != recorded->turn() || !state->IsLegal(move)) {
+      return BadInput("its move ", opening.moves.size() + 1, ", ",
+                      recorded->FormatMove(move), ", breaks the rules of ",
+                      game.name());
+    }
+    state->Play(opening.moves.emplace_back(move));
+    recorded->Play(move);
+  }
+  if (!goes_on()) return BadInput("it is played to the end, so is no opening");
+  return opening;
 }
 
 }  // namespace
@@ -67,57 +102,6 @@ std::string DescribeRecord(const Record& record) {
   if (!record.result.empty()) absl::StrAppend(&text, ", ", record.result);
   return text;
 }
-
-namespace {
-
-// A position of Go has no text of its own, but one before any move has.
-absl::StatusOr<std::string> TextOfGoSetUp(const go::Position& start,
-                                          const go::Rules& rules) {
-  if (start.rules().size != rules.size)
-    return BadInput("its board has ", start.rules().size, " lines, not ",
-                    rules.size);
-  if (std::ssize(go::SetUpOf(start).black) < rules.handicap)
-    return BadInput("it lacks the ", rules.handicap, " stones of the handicap");
-  return go::FormatSetUp(start);
-}
-
-// As in Transcript.
-absl::StatusOr<std::string> TextOfStart(const State& start, const Game& game) {
-  const std::unique_ptr<State> usual = game.Start();
-  if (start.turn() == usual->turn() && start.Diagram() == usual->Diagram())
-    return std::string();
-  if (std::optional<std::string> text = start.FormatPosition()) return *text;
-  return TextOfGoSetUp(static_cast<const go::Position&>(start),
-                       static_cast<const go::Position&>(*usual).rules());
-}
-
-// The match's rules may be stricter than the record's.
-absl::StatusOr<evaluator::Opening> OpeningOf(const Record& record,
-                                             const Game& game) {
-  if (record.game->family() != game.family())
-    return BadInput("it is ", record.game->name(), ", not ", game.name());
-  evaluator::Opening opening;
-  SPAR_ASSIGN_OR_RETURN(opening.start, TextOfStart(*record.start, game));
-  SPAR_ASSIGN_OR_RETURN(const auto state, game.ParsePosition(opening.start));
-  const std::unique_ptr<State> recorded = record.start->Clone();
-  const auto goes_on = [&] {
-    return state->turn() != Turn::kOver && !state->stopped();
-  };
-  for (const Move move : record.moves) {
-    if (!goes_on()) break;
-    if (state->turn() != recorded->turn() || !state->IsLegal(move)) {
-      return BadInput("its move ", opening.moves.size() + 1, ", ",
-                      recorded->FormatMove(move), ", breaks the rules of ",
-                      game.name());
-    }
-    state->Play(opening.moves.emplace_back(move));
-    recorded->Play(move);
-  }
-  if (!goes_on()) return BadInput("it is played to the end, so is no opening");
-  return opening;
-}
-
-}  // namespace
 
 absl::StatusOr<std::vector<evaluator::Opening>> ReadOpenings(
     const std::string& file, const std::shared_ptr<const Game>& game) {

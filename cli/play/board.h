@@ -1,32 +1,35 @@
 #ifndef SPAR_CLI_PLAY_BOARD_H_
 #define SPAR_CLI_PLAY_BOARD_H_
 
-#include <optional>
 #include <span>
 #include <string>
 
-#include "games/game.h"
-#include "games/go/rules.h"
+#include "games/board_view.h"
+#include "games/go/position.h"
+
+// Other names for what State::view does in a terminal.
 
 namespace spar::cli {
 
-struct BoardView {
-  Turn person = Turn::kFirst;  // Who sits at the bottom.
-  std::optional<Move> last_move = std::nullopt;
-  bool colour = false;  // ANSI colours and round pieces, in place of letters.
-};
+inline std::string DrawForPerson(const State& state,
+                                 const TerminalStyle& style) {
+  return state.view().DrawText(state, style);
+}
 
-// The board for a person at a terminal, with every name that a move needs.
-std::string DrawForPerson(const State& state, const BoardView& view);
+inline std::string DrawOwners(const go::Rules& rules,
+                              std::span<const float> owners) {
+  const auto start = go::Position::Start(rules);
+  return *start->view().DrawOwners(*start, owners);
+}
 
-// A board of Go with each point's likely owner, from 1 for Black to -1.
-std::string DrawOwners(const go::Rules& rules, std::span<const float> owners);
+inline std::string NameOfSide(const State& state, Turn side, Turn person) {
+  return state.view().NameSide(state, side, person);
+}
 
-// "Black" or "White", or in backgammon "X" for the person and "O".
-std::string NameOfSide(const State& state, Turn side, Turn person);
-
-// A legal move, with backgammon's points numbered as on the person's board.
-std::string NameMoveForPerson(const State& state, Move move, Turn person);
+inline std::string NameMoveForPerson(const State& state, Move move,
+                                     Turn person) {
+  return state.view().NameMove(state, move, person);
+}
 
 }  // namespace spar::cli
 

@@ -10,50 +10,25 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "base/status.h"
+#include "games/go/rule_sets.h"
 
 namespace spar::engine {
 namespace {
 
 // In the order of their enumerations.
-constexpr auto kKoWords =
-    std::to_array<std::string_view>({"POSITIONAL", "SITUATIONAL", "SIMPLE"});
-constexpr auto kScoringWords =
-    std::to_array<std::string_view>({"AREA", "TERRITORY"});
 constexpr auto kTaxWords = std::to_array<std::string_view>({"NONE", "SEKI"});
 constexpr auto kBonusWords = std::to_array<std::string_view>({"0", "N-1", "N"});
 constexpr auto kTruthWords = std::to_array<std::string_view>({"false", "true"});
 
-struct RuleSet {
-  std::string_view name;
-  go::Ko ko;
-  go::Scoring scoring = go::Scoring::kArea;
-  go::HandicapBonus bonus = go::HandicapBonus::kNone;
-  bool suicide = false;
-  bool friendly_pass = true;
-};
-
-const RuleSet* FindRuleSet(std::string name) {
-  using enum go::Ko;
-  using enum go::HandicapBonus;
-  constexpr go::Scoring kTerritory = go::Scoring::kTerritory;
-  static constexpr auto kRuleSets = std::to_array<RuleSet>({
-      {.name = "tromp-taylor",
-       .ko = kPositional,
-       .suicide = true,
-       .friendly_pass = false},
-      {.name = "chinese", .ko = kSimple, .bonus = kAll},
-      {.name = "chinese-kgs", .ko = kPositional, .bonus = kAll},
-      {.name = "chinese-ogs", .ko = kPositional, .bonus = kAll},
-      {.name = "japanese", .ko = kSimple, .scoring = kTerritory},
-      {.name = "korean", .ko = kSimple, .scoring = kTerritory},
-      {.name = "aga", .ko = kSituational, .bonus = kAllButOne},
-      {.name = "bga", .ko = kSituational, .bonus = kAllButOne},
-      {.name = "new-zealand", .ko = kSituational, .suicide = true},
-  });
+const go::RuleSet* FindRuleSet(std::string name) {
   absl::AsciiStrToLower(&name);
   std::ranges::replace(name, '_', '-');
-  const auto* found = std::ranges::find(kRuleSets, name, &RuleSet::name);
-  return found == kRuleSets.end() ? nullptr : found;
+  for (const go::RuleSet& set : go::kRuleSets) {
+    for (const std::string_view known : absl::StrSplit(set.names, ' ')) {
+      if (name == known) return &set;
+    }
+  }
+  return nullptr;
 }
 
 template <typename Choice>
@@ -68,10 +43,10 @@ bool ReadRuleWord(std::string_view word,
 }
 
 bool ReadRule(std::string_view key, std::string_view word, GoGame& game) {
-  if (key == "ko") return ReadRuleWord(word, kKoWords, game.rules.ko);
+  if (key == "ko") return ReadRuleWord(word, go::kKoNames, game.rules.ko);
   if (key == "scoring") {
     game.scoring_known = true;
-    return ReadRuleWord(word, kScoringWords, game.rules.scoring);
+    return ReadRuleWord(word, go::kScoringNames, game.rules.scoring);
   }
   if (key == "suicide")
     return ReadRuleWord(word, kTruthWords, game.rules.suicide);
@@ -91,7 +66,8 @@ absl::StatusOr<GoGame> WithRuleSet(GoGame game, std::string_view text) {
   const std::vector<std::string> words =
       absl::StrSplit(text, absl::ByAnyChar("{}\":, "), absl::SkipEmpty());
   if (words.size() % 2 == 1) {
-    const RuleSet* set = words.size() == 1 ? FindRuleSet(words[0]) : nullptr;
+    const go::RuleSet* set =
+        words.size() == 1 ? FindRuleSet(words[0]) : nullptr;
     if (set == nullptr) return BadInput("unknown rules");
     game.rules.ko = set->ko;
     game.rules.scoring = set->scoring;
@@ -119,9 +95,10 @@ std::string FormatRuleSet(const GoGame& game) {
   return absl::StrFormat(
       R"({"friendlyPassOk":%v,"hasButton":false,"ko":"%s","scoring":"%s",)"
       R"("suicide":%v,"tax":"%s","whiteHandicapBonus":"%s"})",
-      game.friendly_pass, kKoWords[static_cast<int>(game.rules.ko)],
-      kScoringWords[scoring], game.rules.suicide, kTaxWords[scoring],
-      kBonusWords[static_cast<int>(game.bonus)]);
+      game.friendly_pass,
+      absl::AsciiStrToUpper(go::kKoNames[static_cast<int>(game.rules.ko)]),
+      absl::AsciiStrToUpper(go::kScoringNames[scoring]), game.rules.suicide,
+      kTaxWords[scoring], kBonusWords[static_cast<int>(game.bonus)]);
 }
 
 }  // namespace spar::engine

@@ -9,8 +9,6 @@
 #include "base/status.h"
 #include "export/data/npz.h"
 #include "export/values.h"
-#include "games/go/go.h"
-#include "games/go/position.h"
 #include "games/record.h"
 
 namespace spar::exports {
@@ -21,19 +19,18 @@ void AppendAll(std::vector<To>& to, const std::vector<From>& from) {
   to.insert(to.end(), from.begin(), from.end());
 }
 
-// Odds in Go are a komi and a handicap, which the record must give.
+// The record must give any odds, which in Go are a komi and a handicap.
 absl::StatusOr<std::string> RecordOf(const Game& game,
                                      const TrainingGame& played) {
   Transcript transcript = {.first_player = "Spar",
                            .second_player = "Spar",
                            .moves = played.moves,
                            .round = absl::StrCat(played.number)};
-  if (go::RulesOf(game) == nullptr) return game.FormatRecord(transcript);
-  // A stored game keeps its result, however the moves would be counted now.
-  transcript.judged_score = played.result.score;
+  // A stored game keeps its score, however the moves would be counted now.
+  if (game.encoding().has_score) transcript.judged_score = played.result.score;
   SPAR_ASSIGN_OR_RETURN(const auto start, game.StartWith(played.odds));
-  return go::MakeGo(static_cast<const go::Position&>(*start).rules())
-      ->FormatRecord(transcript);
+  const std::shared_ptr<const Game> at_odds = game.GameAtOdds(*start);
+  return (at_odds ? *at_odds : game).FormatRecord(transcript);
 }
 
 constexpr int kTrainingDataVersion = 1;
@@ -79,11 +76,6 @@ int64_t TrainingShard::bytes() const {
 
 bool TrainingShard::records_are_full() const {
   return std::ssize(records_) >= kMaxRecordFileBytes / 2;
-}
-
-std::string TrainingShard::record_extension() const {
-  if (game_->family() == "go") return ".sgf";
-  return game_->family() == "backgammon" ? ".mat" : ".pdn";
 }
 
 absl::Status TrainingShard::WriteArrays(const Path& path) const {
@@ -153,10 +145,11 @@ absl::Status TrainingFolder::Add(const TrainingGame& played) {
 
 absl::Status TrainingFolder::WriteShard() {
   const std::string name = absl::StrFormat("%06d", written_.size() + 1);
-  const Written files = {.arrays = name + ".npz",
-                         .records = name + shard_.record_extension(),
-                         .games = shard_.games(),
-                         .positions = shard_.positions()};
+  const Written files = {
+      .arrays = name + ".npz",
+      .records = absl::StrCat(name, ".", game_->record_format().extension()),
+      .games = shard_.games(),
+      .positions = shard_.positions()};
   SPAR_RETURN_IF_ERROR(shard_.WriteRecords(dir_ / files.records));
   SPAR_RETURN_IF_ERROR(shard_.WriteArrays(dir_ / files.arrays));
   progress_(absl::StrFormat("wrote %s: %d positions from %d games",

@@ -46,8 +46,6 @@ class TrainingShard {
   // Whether more games might make the records too long to read back.
   bool records_are_full() const;
 
-  // Such as ".sgf".
-  std::string record_extension() const;
   absl::Status WriteArrays(const Path& path) const;
   absl::Status WriteRecords(const Path& path) const;
 

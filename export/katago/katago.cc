@@ -18,6 +18,7 @@
 #include "export/deflate.h"
 #include "export/values.h"
 #include "games/go/features.h"
+#include "games/go/go.h"
 #include "net/model/adapt.h"
 
 // KataGo orders a tensor's values as we do, so most are written as they are.
@@ -245,6 +246,14 @@ absl::Status ExportKataGo(const net::Model& trained, const Path& path) {
     SPAR_ASSIGN_OR_RETURN(file, Deflate(file, Wrapping::kGzip));
   }
   return WriteOutputFile(path, FileKind::kKataGo, file);
+}
+
+std::optional<std::string_view> WarningForKataGo(const Game& game) {
+  const go::Rules* rules = go::RulesOf(game);
+  if (rules == nullptr || rules->scoring == go::Scoring::kArea)
+    return std::nullopt;
+  return "KataGo gives this network its inputs only under area scoring, so "
+         "keep scoringRule = AREA";
 }
 
 }  // namespace spar::exports

@@ -16,7 +16,6 @@
 //   linear(proofs)                  above 0 where an outcome is ruled out
 
 namespace spar::exports {
-namespace onnx_backgammon {
 namespace {
 
 using backgammon::kBar;
@@ -160,13 +159,12 @@ class Proofs {
 };
 
 }  // namespace
-}  // namespace onnx_backgammon
 
-std::string RuleOutInGraph(const backgammon::Rules& rules,
-                           const std::string& globals,
+std::string RuleOutInGraph(std::string_view game, const std::string& globals,
                            const std::string& logits, OnnxGraph& graph) {
-  const std::string proven =
-      onnx_backgammon::Proofs(rules).Write(globals, graph);
+  const absl::StatusOr<backgammon::Rules> rules = backgammon::ParseRules(game);
+  if (!rules.ok()) return logits;
+  const std::string proven = Proofs(*rules).Write(globals, graph);
   const std::string ruled_out = graph.Node(
       "Greater", {proven, graph.Constant("ruled_out.least", {{1}, {0.5F}})});
   return graph.Node(

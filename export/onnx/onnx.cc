@@ -11,8 +11,6 @@
 #include "base/status.h"
 #include "export/onnx/backgammon.h"
 #include "export/onnx/graph.h"
-#include "games/backgammon/rules.h"
-#include "games/go/go.h"
 #include "net/model/adapt.h"
 
 namespace spar::exports {
@@ -177,7 +175,7 @@ class OnnxWriter {
   OnnxWriter(const net::Model& model, const Game& game, OnnxGraph& graph)
       : model_(model),
         encoding_(model.encoding),
-        any_size_(go::RulesOf(game) != nullptr),
+        any_size_(game.any_board_size()),
         points_input_(game.points_input()),
         graph_(graph),
         layers_(model, graph) {}
@@ -189,9 +187,7 @@ class OnnxWriter {
     for (int i = 0; i < model_.architecture.blocks; ++i)
       x = graph_.Node("Relu", {layers_.Dense(net::HiddenLayerName(i), x)});
     x = layers_.Dense("value.outcomes", x);
-    if (const auto rules = backgammon::ParseRules(model_.game); rules.ok())
-      x = RuleOutInGraph(*rules, globals, x, graph_);
-    Outcomes(x);
+    Outcomes(RuleOutInGraph(model_.game, globals, x, graph_));
   }
 
   void ResidualNetwork() {

@@ -9,8 +9,8 @@
 namespace spar::exports {
 
 // Writes a network as an ONNX model with the inputs and outputs of
-// docs/contract.md. `game` must have the model's encoding. A Go network takes a
-// board of any size, and adapts to it as AdaptModel would.
+// docs/contract.md. `game` must have the model's encoding. Where the game has
+// any board size, so has the file, which adapts to it as AdaptModel would.
 absl::Status ExportOnnx(net::Model model, const Game& game, const Path& path);
 
 }  // namespace spar::exports

@@ -10,14 +10,12 @@
 #include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "export/values.h"
-#include "games/go/go.h"
-#include "games/go/notation.h"
 
 namespace spar::exports {
 namespace {
 
 // A network without a policy judges the position after a play. Before a round's
-// first throw there is no position yet.
+// first roll there is no position yet.
 bool IsEvaluated(const State& state, const Encoding& encoding, size_t moves) {
   if (encoding.policy_size() > 0) return state.turn() != Turn::kChance;
   return state.turn() == Turn::kChance && moves > 0 && !state.RoundResult();
@@ -27,10 +25,7 @@ bool IsEvaluated(const State& state, const Encoding& encoding, size_t moves) {
 // FEN.
 std::string StartOf(const Game& game) {
   const std::unique_ptr<State> start = game.Start();
-  if (go::RulesOf(game) != nullptr)
-    return go::FormatSetUp(static_cast<const go::Position&>(*start));
-  if (start->turn() == Turn::kChance) return "";
-  return start->FormatPosition().value_or("");
+  return start->turn() == Turn::kChance ? "" : start->FormatStart();
 }
 
 // Lists within lists, the last dimension of `shape` innermost.

@@ -11,7 +11,9 @@
 #include "games/backgammon/match_equity.h"
 #include "games/backgammon/plays.h"
 #include "games/backgammon/position.h"
+#include "games/backgammon/records/mat_reader.h"
 #include "games/backgammon/records/mat_writer.h"
+#include "games/backgammon/records/sgf_reader.h"
 #include "games/backgammon/situation.h"
 
 namespace spar::backgammon {
@@ -35,6 +37,33 @@ uint64_t CountPlays(const Position& position, int depth) {
   }
   return count;
 }
+
+class MatFormat final : public RecordFormat {
+ public:
+  std::string_view extension() const override { return "mat"; }
+
+  absl::StatusOr<std::string> Annotate(
+      const Record& /*record*/,
+      std::span<const Annotation> /*annotations*/) const override {
+    return BadInput("a .mat file has no place for marks");
+  }
+
+  absl::StatusOr<RecordSummary> Summarise(
+      const Record& record,
+      std::optional<std::string_view> dead) const override {
+    SPAR_RETURN_IF_ERROR(RecordFormat::Summarise(record, dead).status());
+    const Tally& tally = record.tally.value();
+    return RecordSummary{
+        .moves = tally.plays,
+        .final = tally.final,
+        .text = absl::StrCat(" to ", tally.final, "; score ", tally.score[0],
+                             "-", tally.score[1]),
+        .fields = {{"points", tally.points},
+                   {"match_score", tally.score},
+                   {"ending", tally.ending},
+                   {"doubles", tally.doubles}}};
+  }
+};
 
 class Backgammon final : public Game {
  public:
@@ -123,6 +152,10 @@ class Backgammon final : public Game {
   std::string FormatRecord(const Transcript& transcript) const override {
     return FormatMat(rules_, transcript);
   }
+  const RecordFormat& record_format() const override {
+    static const MatFormat kFormat;
+    return kFormat;
+  }
 
  private:
   // An ID brings its own match, unless this game names another.
@@ -143,7 +176,22 @@ class Backgammon final : public Game {
   Symmetry identity_;
 };
 
+absl::StatusOr<std::shared_ptr<const Game>> NamedBackgammon(
+    std::string_view name) {
+  SPAR_ASSIGN_OR_RETURN(const Rules rules, ParseRules(name));
+  return MakeBackgammon(rules);
+}
+
 }  // namespace
+
+GameModule Module() {
+  return {
+      .families = {"backgammon"},
+      .make = NamedBackgammon,
+      .examples = {"backgammon", "backgammon,rules=book", "backgammon,match=3"},
+      .readers = {MatReader()},
+      .sgf = {"backgammon", "6", ReadSgf}};
+}
 
 std::shared_ptr<const Game> MakeBackgammon(const Rules& rules) {
   return std::make_shared<Backgammon>(rules);

@@ -5,8 +5,11 @@
 
 #include "games/backgammon/rules.h"
 #include "games/game.h"
+#include "games/module.h"
 
 namespace spar::backgammon {
+
+GameModule Module();
 
 // Its states are Positions, and its values are cubeless equities.
 std::shared_ptr<const Game> MakeBackgammon(const Rules& rules);

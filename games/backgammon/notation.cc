@@ -10,7 +10,6 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
@@ -190,32 +189,6 @@ absl::StatusOr<Move> ParsePlay(const Board& board, Dice dice,
   if (fitting.empty()) return illegal(WhyIllegal(board, *written, legal));
   return BadInput(Excerpt(text), " could be ", ListOf(board, fitting),
                   "; write where it hits");
-}
-
-std::string DrawBoard(const Board& board) {
-  std::string text;
-  const auto add_row = [&](int first, int step, auto cell) {
-    for (int i = 0; i < kPoints / 2; ++i) {
-      absl::StrAppendFormat(&text, "%s%4s", i == kHomePoints ? " |" : "",
-                            cell(first + (i * step)));
-    }
-    text += '\n';
-  };
-  const auto men = [&](int point) -> std::string {
-    if (board.own[point] > 0) return absl::StrCat("X", board.own[point]);
-    const int enemies = board.enemy[Across(point)];
-    return enemies > 0 ? absl::StrCat("O", enemies) : ".";
-  };
-  add_row(13, 1, NameOf);
-  add_row(13, 1, men);
-  add_row(12, -1, men);
-  add_row(12, -1, NameOf);
-  for (const auto& [name, side] :
-       {std::pair('X', board.own), {'O', board.enemy}}) {
-    absl::StrAppendFormat(&text, "%c: %d on the bar, %d off, %d pips\n", name,
-                          side[kBar], side[kOff], Pips(side));
-  }
-  return text;
 }
 
 std::string FormatSteps(const Board& board, Move play) {

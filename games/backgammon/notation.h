@@ -22,9 +22,6 @@ std::string FormatPlay(const Board& board, Move play);
 absl::StatusOr<Move> ParsePlay(const Board& board, Dice dice,
                                std::string_view text);
 
-// From the side of the player on roll, whose men are X.
-std::string DrawBoard(const Board& board);
-
 // A legal play as programs exchange it: a step for each die, with 25 for the
 // bar and 0 for off, as in "25/20* 20/14". No play is no text. ParsePlay reads
 // it.

@@ -191,11 +191,4 @@ std::optional<std::string> Position::FormatPosition() const {
   return phase_ == Phase::kPlay ? absl::StrCat(id, ":", FormatDice(dice_)) : id;
 }
 
-std::string Position::Diagram() const {
-  std::string text = DrawBoard(board_);
-  if (phase_ == Phase::kPlay)
-    absl::StrAppend(&text, "X to play ", FormatDice(dice_), "\n");
-  return text;
-}
-
 }  // namespace spar::backgammon

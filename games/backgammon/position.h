@@ -53,6 +53,7 @@ class Position final : public State {
   // A match counts as a single game to its winner. The outcome's score is the
   // first player's lead in points.
   Outcome Result() const override;
+  bool in_match() const override { return rules_.match_length > 0; }
   std::optional<Outcome> RoundResult() const override;
   OutcomeSet RuledOut() const override;
   void Encode(std::span<PointBits> points,
@@ -62,7 +63,9 @@ class Position final : public State {
   absl::StatusOr<Move> ParseMove(std::string_view text) const override;
   // The position ID, and after a colon the dice if they are thrown.
   std::optional<std::string> FormatPosition() const override;
+  // From the side of the player on roll, whose men are X.
   std::string Diagram() const override;
+  const BoardView& view() const override;
 
  private:
   enum class Phase : uint8_t { kOpeningThrow, kThrow, kPlay, kOver };

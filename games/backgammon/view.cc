@@ -1,20 +1,18 @@
 #include <algorithm>
+#include <functional>
 #include <utility>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "games/backgammon/ids.h"
+#include "games/backgammon/notation.h"
 #include "games/backgammon/plays.h"
 #include "games/backgammon/position.h"
-#include "web/boards/board_view.h"
+#include "games/board_view.h"
 
-namespace spar::web {
-namespace backgammon_view {
+namespace spar::backgammon {
 namespace {
-
-using backgammon::Board;
-using backgammon::kBar;
-using backgammon::kOff;
-using backgammon::Position;
 
 constexpr int kMidPoint = 13;
 constexpr int kMostMenOnTheBar = 3;
@@ -25,12 +23,56 @@ const Position& PositionOf(const State& state) {
   return static_cast<const Position&>(state);
 }
 
+// The most men that a point shows. A higher stack ends in its count.
+constexpr int kStackHeight = 5;
+
+std::string DrawManOfStack(const Board& board, int point, int height,
+                           bool colour) {
+  const bool own = board.own[point] > 0;
+  const int men = own ? board.own[point] : board.enemy[Across(point)];
+  std::string text = height == 1 ? " . " : "   ";
+  if (men >= height) text = own ? " X " : " O ";
+  if (men > height && height == kStackHeight)
+    text = absl::StrFormat("%2d ", men);
+  if (!colour) return text;
+  const Paint ink = own ? Paint::kWhite : Paint::kBlack;
+  return Painted(text, men > 0 ? ink : Paint::kGrain,
+                 point % 2 == 0 ? Paint::kDarkWood : Paint::kMarked);
+}
+
+std::string DescribeSides(const Board& board) {
+  const auto describe = [](char name, const Side& side) {
+    return absl::StrFormat("%c: %d on the bar, %d off, %d pips\n", name,
+                           side[kBar], side[kOff], Pips(side));
+  };
+  return describe('X', board.own) + describe('O', board.enemy);
+}
+
+// "24/18* 6/4(2)" as the other player numbers the points.
+std::string WithPointsAcross(std::string_view play) {
+  std::string text;
+  while (!play.empty()) {
+    const size_t digits =
+        std::min(play.find_first_not_of("0123456789"), play.size());
+    int point = 0;
+    if (!text.ends_with('(') &&
+        absl::SimpleAtoi(play.substr(0, digits), &point)) {
+      absl::StrAppend(&text, Across(point));
+      play.remove_prefix(digits);
+    } else {
+      text += play.front();
+      play.remove_prefix(1);
+    }
+  }
+  return text;
+}
+
 // Places are the first player's numbers, from 0 (off) to 25 (the bar), and then
 // the second player's bar and off.
-Step OnThePage(Turn mover, backgammon::Step step) {
+BoardStep OnThePage(Turn mover, Step step) {
   if (mover == Turn::kFirst) return {step.from, step.to()};
-  return {step.from == kBar ? kSecondsBar : backgammon::Across(step.from),
-          step.to() == kOff ? kSecondsOff : backgammon::Across(step.to())};
+  return {step.from == kBar ? kSecondsBar : Across(step.from),
+          step.to() == kOff ? kSecondsOff : Across(step.to())};
 }
 
 // A play under way.
@@ -45,18 +87,17 @@ struct HalfPlay {
             high == low ? std::vector(4, low) : std::vector{low, high}};
   }
 
-  HalfPlay With(backgammon::Step step) const {
-    HalfPlay next = {backgammon::After(board, WithStep(0, 0, step)), dice};
+  HalfPlay With(Step step) const {
+    HalfPlay next = {After(board, WithStep(0, 0, step)), dice};
     next.dice.erase(std::ranges::find(next.dice, step.die));
     return next;
   }
 
-  std::vector<backgammon::Step> Steps() const {
-    std::vector<backgammon::Step> steps;
+  std::vector<Step> Steps() const {
+    std::vector<Step> steps;
     for (size_t i = 0; i < dice.size(); ++i) {
       if (i > 0 && dice[i] == dice[0]) break;
-      std::ranges::copy(backgammon::ListSteps(board, dice[i]),
-                        std::back_inserter(steps));
+      std::ranges::copy(ListSteps(board, dice[i]), std::back_inserter(steps));
     }
     return steps;
   }
@@ -67,10 +108,10 @@ struct HalfPlay {
 class LegalPlays {
  public:
   explicit LegalPlays(const Position& position) {
-    std::vector<Move> room(backgammon::kMaxPlays);
+    std::vector<Move> room(kMaxPlays);
     for (const Move play : position.LegalMoves(room)) {
-      if (play == backgammon::kThrowAgain) continue;
-      plays_.emplace_back(backgammon::After(position.board(), play), play);
+      if (play == kThrowAgain) continue;
+      plays_.emplace_back(After(position.board(), play), play);
     }
   }
 
@@ -81,8 +122,8 @@ class LegalPlays {
   }
 
   // The steps after which the play can still be finished.
-  std::vector<backgammon::Step> StepsFrom(const HalfPlay& half) const {
-    std::vector<backgammon::Step> steps = half.Steps();
+  std::vector<Step> StepsFrom(const HalfPlay& half) const {
+    std::vector<Step> steps = half.Steps();
     std::erase_if(steps, [&](auto step) { return !Finishes(half.With(step)); });
     return steps;
   }
@@ -99,34 +140,80 @@ class LegalPlays {
   std::vector<Reach> plays_;
 };
 
-Json Picture(const Position& position, const HalfPlay& half) {
+nlohmann::json Picture(const Position& position, const HalfPlay& half) {
   const bool first = position.viewer() == Turn::kFirst;
   const Board board = first ? half.board : half.board.Turned();
-  return {
-      {"kind", "backgammon"},
-      {"men", {board.own, board.enemy}},
-      {"pips", {backgammon::Pips(board.own), backgammon::Pips(board.enemy)}},
-      {"roller", first ? 0 : 1},
-      {"dice", HalfPlay::At(position).dice},
-      {"unplayed", half.dice},
-      {"score", position.score()},
-      {"match_length", position.rules().match_length}};
+  return {{"kind", "backgammon"},
+          {"men", {board.own, board.enemy}},
+          {"pips", {Pips(board.own), Pips(board.enemy)}},
+          {"roller", first ? 0 : 1},
+          {"dice", HalfPlay::At(position).dice},
+          {"unplayed", half.dice},
+          {"score", position.score()},
+          {"match_length", position.rules().match_length}};
 }
 
-class View final : public BoardView {
+class BackgammonView final : public BoardView {
  public:
-  std::array<std::string, 2> Sides(const Game& /*game*/) const override {
+  std::array<std::string, 2> Sides(const State& /*state*/) const override {
     return {"White", "Black"};
   }
-  std::string_view extension() const override { return "mat"; }
 
-  Json Draw(const State& state) const override {
+  std::string DrawText(const State& state,
+                       const TerminalStyle& style) const override {
+    const Position& position = PositionOf(state);
+    const Board board = position.viewer() == style.person
+                            ? position.board()
+                            : position.board().Turned();
+    std::string text;
+    // Height 0 is the points' numbers.
+    const auto add_row = [&](int first, int step, int height) {
+      for (int i = 0; i < 2 * kHomePoints; ++i) {
+        const int point = first + (i * step);
+        if (i % kHomePoints == 0) text += height == 0 ? " " : "|";
+        text += height == 0
+                    ? absl::StrFormat("%2d ", point)
+                    : DrawManOfStack(board, point, height, style.colour);
+      }
+      text += height == 0 ? "\n" : "|\n";
+    };
+    for (int height = 0; height <= kStackHeight; ++height)
+      add_row(13, 1, height);
+    text += '\n';
+    for (int height = kStackHeight; height >= 0; --height)
+      add_row(12, -1, height);
+    text += DescribeSides(board);
+    if (const int length = position.rules().match_length; length > 0) {
+      const int own = style.person == Turn::kFirst ? 0 : 1;
+      absl::StrAppendFormat(&text, "X has %d and O %d, in a match to %d\n",
+                            position.score()[own], position.score()[1 - own],
+                            length);
+    }
+    if (position.turn() == style.person) {
+      absl::StrAppendFormat(&text, "Your dice: %d %d\n", position.dice().first,
+                            position.dice().second);
+    }
+    return text;
+  }
+
+  std::string NameSide(const State& /*state*/, Turn side,
+                       Turn person) const override {
+    return side == person ? "X" : "O";
+  }
+
+  std::string NameMove(const State& state, Move move,
+                       Turn person) const override {
+    const std::string name = state.FormatMove(move);
+    return state.turn() == person ? name : WithPointsAcross(name);
+  }
+
+  nlohmann::json Draw(const State& state) const override {
     return Picture(PositionOf(state), HalfPlay::At(PositionOf(state)));
   }
 
-  std::vector<Step> StepsOf(const State& state, Move move) const override {
-    std::vector<Step> steps;
-    for (const backgammon::Step step : backgammon::StepsOf(move))
+  std::vector<BoardStep> StepsOf(const State& state, Move move) const override {
+    std::vector<BoardStep> steps;
+    for (const Step step : backgammon::StepsOf(move))
       steps.push_back(OnThePage(state.turn(), step));
     return steps;
   }
@@ -137,19 +224,19 @@ class View final : public BoardView {
   }
 
   // Where either die would bear a man off, the lower does.
-  absl::StatusOr<Entry> Enter(const State& state,
-                              std::span<const Step> steps) const override {
+  absl::StatusOr<PartialMove> Enter(
+      const State& state, std::span<const BoardStep> steps) const override {
     const LegalPlays plays(PositionOf(state));
     const auto shown = std::bind_front(OnThePage, state.turn());
     HalfPlay half = HalfPlay::At(PositionOf(state));
-    for (const Step step : steps) {
-      const std::vector<backgammon::Step> allowed = plays.StepsFrom(half);
+    for (const BoardStep step : steps) {
+      const std::vector<Step> allowed = plays.StepsFrom(half);
       const auto found = std::ranges::find(allowed, step, shown);
       if (found == allowed.end()) return NoSuchSteps();
       half = half.With(*found);
     }
-    Entry entry = {.board = Picture(PositionOf(state), half)};
-    for (const backgammon::Step step : plays.StepsFrom(half)) {
+    PartialMove entry = {.board = Picture(PositionOf(state), half)};
+    for (const Step step : plays.StepsFrom(half)) {
       if (std::ranges::count(entry.next, shown(step)) == 0)
         entry.next.push_back(shown(step));
     }
@@ -166,13 +253,13 @@ class View final : public BoardView {
     return levels;
   }
 
-  Beginning WithHandicap(std::shared_ptr<const Game> game, int level,
+  GameStart WithHandicap(std::shared_ptr<const Game> game, int level,
                          Turn giver) const override {
     Board board;
-    backgammon::Side& men = giver == Turn::kFirst ? board.own : board.enemy;
+    Side& men = giver == Turn::kFirst ? board.own : board.enemy;
     men[kMidPoint] -= level;
     men[kBar] += level;
-    return {std::move(game), backgammon::FormatPositionId(board)};
+    return {std::move(game), FormatPositionId(board)};
   }
 
   std::string Margin(const State& end, float lead) const override {
@@ -186,11 +273,35 @@ class View final : public BoardView {
 };
 
 }  // namespace
-}  // namespace backgammon_view
 
-const BoardView& BackgammonView() {
-  static const backgammon_view::View kView;
+std::string Position::Diagram() const {
+  std::string text;
+  const auto add_row = [&](int first, int step, auto cell) {
+    for (int i = 0; i < kPoints / 2; ++i) {
+      absl::StrAppendFormat(&text, "%s%4s", i == kHomePoints ? " |" : "",
+                            cell(first + (i * step)));
+    }
+    text += '\n';
+  };
+  const auto number = [](int point) { return absl::StrCat(point); };
+  const auto men = [&](int point) -> std::string {
+    if (board_.own[point] > 0) return absl::StrCat("X", board_.own[point]);
+    const int enemies = board_.enemy[Across(point)];
+    return enemies > 0 ? absl::StrCat("O", enemies) : ".";
+  };
+  add_row(13, 1, number);
+  add_row(13, 1, men);
+  add_row(12, -1, men);
+  add_row(12, -1, number);
+  text += DescribeSides(board_);
+  if (phase_ == Phase::kPlay)
+    absl::StrAppend(&text, "X to play ", FormatDice(dice_), "\n");
+  return text;
+}
+
+const BoardView& Position::view() const {
+  static const BackgammonView kView;
   return kView;
 }
 
-}  // namespace spar::web
+}  // namespace spar::backgammon

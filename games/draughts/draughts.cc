@@ -12,6 +12,7 @@
 #include "games/draughts/fen.h"
 #include "games/draughts/moves.h"
 #include "games/draughts/position.h"
+#include "games/draughts/records/pdn_reader.h"
 #include "games/draughts/records/pdn_writer.h"
 #include "games/excerpt.h"
 
@@ -29,6 +30,16 @@ const Rules* RulesNamed(std::string_view name) {
   }
   return nullptr;
 }
+
+class PdnFormat final : public RecordFormat {
+ public:
+  std::string_view extension() const override { return "pdn"; }
+  absl::StatusOr<std::string> Annotate(
+      const Record& record,
+      std::span<const Annotation> annotations) const override {
+    return FormatAnnotatedPdn(record, annotations);
+  }
+};
 
 class Draughts final : public Game {
  public:
@@ -97,6 +108,10 @@ class Draughts final : public Game {
   std::string FormatRecord(const Transcript& transcript) const override {
     return FormatPdn(start_, transcript);
   }
+  const RecordFormat& record_format() const override {
+    static const PdnFormat kFormat;
+    return kFormat;
+  }
 
  private:
   bool AllMenAreAtHome() const {
@@ -112,13 +127,7 @@ class Draughts final : public Game {
   Symmetry identity_;
 };
 
-}  // namespace
-
-std::shared_ptr<const Game> MakeDraughts(const Rules& rules,
-                                         const Board& start) {
-  return std::make_shared<Draughts>(rules, start);
-}
-
+// "english", or "english,fen=B:W21-32:B1-11" for a game at odds.
 absl::StatusOr<std::shared_ptr<const Game>> NamedDraughts(
     std::string_view name) {
   const auto refuse = [name](const auto&... cause) {
@@ -135,6 +144,22 @@ absl::StatusOr<std::shared_ptr<const Game>> NamedDraughts(
   if (!start.ok()) return refuse(start.status().message());
   if (!CanMove(*rules, *start)) return refuse("that game is already over");
   return MakeDraughts(*rules, *start);
+}
+
+}  // namespace
+
+GameModule Module() {
+  return {.families = {kEnglish.name, kLosing.name, kPolish.name,
+                       kInternational.name},
+          .make = NamedDraughts,
+          .examples = {"english", "losing", "polish", "international",
+                       "polish,fen=B:WK1,K5,20,K30:B7,K12,14,K23"},
+          .readers = {PdnReader()}};
+}
+
+std::shared_ptr<const Game> MakeDraughts(const Rules& rules,
+                                         const Board& start) {
+  return std::make_shared<Draughts>(rules, start);
 }
 
 const Rules* RulesOf(const Game& game) { return RulesNamed(game.family()); }

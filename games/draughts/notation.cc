@@ -175,29 +175,4 @@ absl::StatusOr<Move> ParseMove(const Rules& rules, const Board& board,
                   "; write the squares in between");
 }
 
-std::string DrawBoard(const Rules& rules, const Board& board) {
-  std::string text;
-  for (int row = 0; row < rules.size; ++row) {
-    std::string pieces;
-    std::string numbers;
-    for (int column = 0; column < rules.size; ++column) {
-      if ((row + column) % 2 == 0) {
-        pieces += "  ";
-        numbers += "  ";
-        continue;
-      }
-      const Square square = SquareAt(row, column);
-      const std::string_view kinds = Has(board.kings, square) ? "WB" : "wb";
-      pieces += ' ';
-      pieces += Has(board.occupied(), square)
-                    ? kinds[Has(board.pieces[kBlack], square) ? 1 : 0]
-                    : '.';
-      absl::StrAppendFormat(&numbers, "%2d", rules.NumberOf(square));
-    }
-    absl::StrAppend(&text, pieces, "    ",
-                    absl::StripTrailingAsciiWhitespace(numbers), "\n");
-  }
-  return absl::StrCat(text, NameOf(board.to_move), " to move\n");
-}
-
 }  // namespace spar::draughts

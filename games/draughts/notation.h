@@ -33,9 +33,6 @@ std::string FormatMove(const Rules& rules, const Board& board, Move move);
 absl::StatusOr<Move> ParseMove(const Rules& rules, const Board& board,
                                std::string_view text);
 
-// The pieces beside the squares' numbers, with White at the bottom.
-std::string DrawBoard(const Rules& rules, const Board& board);
-
 }  // namespace spar::draughts
 
 #endif  // SPAR_GAMES_DRAUGHTS_NOTATION_H_

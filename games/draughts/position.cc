@@ -87,6 +87,4 @@ std::optional<std::string> Position::FormatPosition() const {
   return FormatFen(*rules_, board_);
 }
 
-std::string Position::Diagram() const { return DrawBoard(*rules_, board_); }
-
 }  // namespace spar::draughts

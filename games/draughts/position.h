@@ -44,7 +44,9 @@ class Position final : public State {
   std::string FormatMove(Move move) const override;
   absl::StatusOr<Move> ParseMove(std::string_view text) const override;
   std::optional<std::string> FormatPosition() const override;
+  // The pieces beside the squares' numbers, with White at the bottom.
   std::string Diagram() const override;
+  const BoardView& view() const override;
 
  private:
   const Rules* rules_;

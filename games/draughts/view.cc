@@ -2,23 +2,18 @@
 #include <set>
 #include <utility>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "games/board_view.h"
 #include "games/draughts/draughts.h"
 #include "games/draughts/fen.h"
 #include "games/draughts/moves.h"
 #include "games/draughts/notation.h"
 #include "games/draughts/position.h"
-#include "web/boards/board_view.h"
 
-namespace spar::web {
-namespace draughts_view {
+namespace spar::draughts {
 namespace {
-
-using draughts::Board;
-using draughts::Position;
-using draughts::Route;
-using draughts::Rules;
-using draughts::Square;
-using draughts::Squares;
 
 constexpr int kMostMenGiven = 3;
 
@@ -26,32 +21,57 @@ const Position& PositionOf(const State& state) {
   return static_cast<const Position&>(state);
 }
 
-std::vector<Step> StepsAlong(const Rules& rules, const Route& route) {
-  std::vector<Step> steps;
+Colour ColourOfSide(const Rules& rules, Turn side) {
+  return side == Turn::kFirst ? rules.first : Other(rules.first);
+}
+
+// A capital for a king, and a dot for an empty square.
+char LetterAt(const Board& board, Square square) {
+  if (!Has(board.occupied(), square)) return '.';
+  const std::string_view letters = Has(board.kings, square) ? "WB" : "wb";
+  return letters[Has(board.pieces[kBlack], square) ? 1 : 0];
+}
+
+// A dark square with its number.
+std::string DrawSquare(const Position& position, Square square,
+                       const TerminalStyle& style) {
+  const Board& board = position.board();
+  const std::string number =
+      absl::StrFormat("%-2d", position.rules().NumberOf(square));
+  if (!style.colour) return LetterAt(board, square) + number + " ";
+  const bool marked = style.last_move && (square == From(*style.last_move) ||
+                                          square == To(*style.last_move));
+  const Paint ground = marked ? Paint::kMarked : Paint::kDarkWood;
+  const Paint ink =
+      Has(board.pieces[kBlack], square) ? Paint::kBlack : Paint::kWhite;
+  const std::string_view piece = Has(board.kings, square) ? "♛ " : "● ";
+  return Painted(Has(board.occupied(), square) ? piece : "  ", ink, ground) +
+         Painted(number, Paint::kGrain, ground);
+}
+
+std::vector<BoardStep> StepsAlong(const Rules& rules, const Route& route) {
+  std::vector<BoardStep> steps;
   for (size_t i = 1; i < route.size(); ++i)
     steps.push_back({rules.NumberOf(route[i - 1]), rules.NumberOf(route[i])});
   return steps;
 }
 
 Squares Between(Square from, Square to) {
-  const int rows = std::abs(draughts::RowOf(to) - draughts::RowOf(from));
+  const int rows = std::abs(RowOf(to) - RowOf(from));
   Squares squares = 0;
   for (int i = 1; i < rows; ++i)
-    squares |= draughts::Only(from + (i * (to - from) / rows));
+    squares |= Only(from + (i * (to - from) / rows));
   return squares;
 }
 
 // Pieces that are `taken` stay on the board until the capture is over.
-Json Picture(const Rules& rules, const Board& board, Squares taken) {
+nlohmann::json Picture(const Rules& rules, const Board& board, Squares taken) {
   std::string pieces;
   std::vector<int> doomed;
   for (int number = 1; number <= rules.square_count(); ++number) {
     const Square square = rules.Numbered(number);
-    const std::string_view kinds =
-        draughts::Has(board.kings, square) ? "WB" : "wb";
-    const bool black = draughts::Has(board.pieces[draughts::kBlack], square);
-    pieces += draughts::Has(board.occupied(), square) ? kinds[black] : '.';
-    if (draughts::Has(taken, square)) doomed.push_back(number);
+    pieces += LetterAt(board, square);
+    if (Has(taken, square)) doomed.push_back(number);
   }
   return {{"kind", "draughts"},
           {"size", rules.size},
@@ -59,50 +79,69 @@ Json Picture(const Rules& rules, const Board& board, Squares taken) {
           {"taken", doomed}};
 }
 
-Json PictureAfter(const Rules& rules, Board board,
-                  std::span<const Step> steps) {
+nlohmann::json PictureAfter(const Rules& rules, Board board,
+                            std::span<const BoardStep> steps) {
   Squares taken = 0;
-  for (const Step step : steps) {
+  for (const BoardStep step : steps) {
     const Square from = rules.Numbered(step.from);
     const Square to = rules.Numbered(step.to);
-    const Squares ends = draughts::Only(from) | draughts::Only(to);
+    const Squares ends = Only(from) | Only(to);
     taken |= Between(from, to) & board.enemy();
-    if (draughts::Has(board.kings, from)) board.kings ^= ends;
+    if (Has(board.kings, from)) board.kings ^= ends;
     board.pieces[board.to_move] ^= ends;
   }
   return Picture(rules, board, taken);
 }
 
 // Places are the squares' numbers.
-class View final : public BoardView {
+class DraughtsView final : public BoardView {
  public:
-  std::array<std::string, 2> Sides(const Game& game) const override {
-    const draughts::Colour first = draughts::RulesOf(game)->first;
-    return {std::string(draughts::NameOf(first)),
-            std::string(draughts::NameOf(draughts::Other(first)))};
+  std::array<std::string, 2> Sides(const State& state) const override {
+    const Colour first = PositionOf(state).rules().first;
+    return {std::string(NameOf(first)), std::string(NameOf(Other(first)))};
   }
-  std::string_view extension() const override { return "pdn"; }
 
-  Json Draw(const State& state) const override {
+  std::string DrawText(const State& state,
+                       const TerminalStyle& style) const override {
+    const Position& position = PositionOf(state);
+    const int size = position.rules().size;
+    const bool turned = ColourOfSide(position.rules(), style.person) == kBlack;
+    const std::string light =
+        style.colour ? Painted("    ", Paint::kGrain, Paint::kLightWood)
+                     : "    ";
+    std::string text;
+    for (int y = 0; y < size; ++y) {
+      for (int x = 0; x < size; ++x) {
+        const Square square =
+            turned ? SquareAt(size - 1 - y, size - 1 - x) : SquareAt(y, x);
+        text += (x + y) % 2 == 0 ? light : DrawSquare(position, square, style);
+      }
+      absl::StripTrailingAsciiWhitespace(&text);
+      text += '\n';
+    }
+    return text;
+  }
+
+  nlohmann::json Draw(const State& state) const override {
     return Picture(PositionOf(state).rules(), PositionOf(state).board(), 0);
   }
 
-  std::vector<Step> StepsOf(const State& state, Move move) const override {
+  std::vector<BoardStep> StepsOf(const State& state, Move move) const override {
     const Rules& rules = PositionOf(state).rules();
-    return StepsAlong(
-        rules, draughts::RoutesOf(rules, PositionOf(state).board(), move)[0]);
+    return StepsAlong(rules,
+                      RoutesOf(rules, PositionOf(state).board(), move)[0]);
   }
 
-  absl::StatusOr<Entry> Enter(const State& state,
-                              std::span<const Step> steps) const override {
+  absl::StatusOr<PartialMove> Enter(
+      const State& state, std::span<const BoardStep> steps) const override {
     const Rules& rules = PositionOf(state).rules();
     const Board& board = PositionOf(state).board();
-    std::set<Step> next;
+    std::set<BoardStep> next;
     std::optional<Move> made;
-    draughts::MoveBuffer room;
+    MoveBuffer room;
     for (const Move move : state.LegalMoves(room)) {
-      for (const Route& route : draughts::RoutesOf(rules, board, move)) {
-        const std::vector<Step> whole = StepsAlong(rules, route);
+      for (const Route& route : RoutesOf(rules, board, move)) {
+        const std::vector<BoardStep> whole = StepsAlong(rules, route);
         const auto [given, rest] = std::ranges::mismatch(steps, whole);
         if (given != steps.end()) continue;
         if (rest == whole.end()) {
@@ -113,7 +152,7 @@ class View final : public BoardView {
       }
     }
     if (next.empty() && !made) return NoSuchSteps();
-    return Entry{
+    return PartialMove{
         PictureAfter(rules, board, steps), {next.begin(), next.end()}, made};
   }
 
@@ -127,26 +166,45 @@ class View final : public BoardView {
   }
 
   // The men come off the giver's back row.
-  Beginning WithHandicap(std::shared_ptr<const Game> game, int level,
+  GameStart WithHandicap(std::shared_ptr<const Game> game, int level,
                          Turn giver) const override {
-    const Rules& rules = *draughts::RulesOf(*game);
-    const draughts::Colour colour =
-        giver == Turn::kFirst ? rules.first : draughts::Other(rules.first);
+    const Rules& rules = *RulesOf(*game);
+    const Colour colour = ColourOfSide(rules, giver);
     Board board = rules.start();
     for (int i = 0; i < level; ++i) {
-      board.pieces[colour] ^= draughts::Only(rules.Numbered(
-          colour == draughts::kBlack ? 1 + i : rules.square_count() - i));
+      board.pieces[colour] ^= Only(
+          rules.Numbered(colour == kBlack ? 1 + i : rules.square_count() - i));
     }
-    return {std::move(game), draughts::FormatFen(rules, board)};
+    return {std::move(game), FormatFen(rules, board)};
   }
 };
 
 }  // namespace
-}  // namespace draughts_view
 
-const BoardView& DraughtsView() {
-  static const draughts_view::View kView;
+std::string Position::Diagram() const {
+  std::string text;
+  for (int row = 0; row < rules_->size; ++row) {
+    std::string pieces;
+    std::string numbers;
+    for (int column = 0; column < rules_->size; ++column) {
+      if ((row + column) % 2 == 0) {
+        pieces += "  ";
+        numbers += "  ";
+        continue;
+      }
+      const Square square = SquareAt(row, column);
+      absl::StrAppendFormat(&pieces, " %c", LetterAt(board_, square));
+      absl::StrAppendFormat(&numbers, "%2d", rules_->NumberOf(square));
+    }
+    absl::StrAppend(&text, pieces, "    ",
+                    absl::StripTrailingAsciiWhitespace(numbers), "\n");
+  }
+  return absl::StrCat(text, NameOf(board_.to_move), " to move\n");
+}
+
+const BoardView& Position::view() const {
+  static const DraughtsView kView;
   return kView;
 }
 
-}  // namespace spar::web
+}  // namespace spar::draughts

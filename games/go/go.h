@@ -5,8 +5,11 @@
 
 #include "games/game.h"
 #include "games/go/rules.h"
+#include "games/module.h"
 
 namespace spar::go {
+
+GameModule Module();
 
 // Go under these rules. Its states are go::Position.
 std::shared_ptr<const Game> MakeGo(const Rules& rules);

@@ -1,7 +1,6 @@
 #include "games/go/notation.h"
 
 #include <algorithm>
-#include <cmath>
 #include <span>
 #include <utility>
 #include <vector>
@@ -10,11 +9,11 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "base/status.h"
 #include "games/excerpt.h"
+#include "games/formats/sgf_record.h"
 #include "games/go/scoring/count.h"
 
 namespace spar::go {
@@ -89,10 +88,7 @@ absl::StatusOr<std::vector<Move>> ParsePointList(const Rules& rules,
   return points;
 }
 
-std::string FormatScore(float black_lead) {
-  if (black_lead == 0) return "0";
-  return absl::StrCat(black_lead > 0 ? "B+" : "W+", std::abs(black_lead));
-}
+std::string FormatScore(float black_lead) { return FormatSgfScore(black_lead); }
 
 absl::StatusOr<std::unique_ptr<Position>> ParsePosition(const Rules& rules,
                                                         std::string_view text) {
@@ -140,28 +136,6 @@ std::string FormatSetUp(const Position& start) {
   const bool placing_handicap = !start.IsLegal(rules.pass());
   if (text.empty() && (rules.handicap == 0 || placing_handicap)) return "";
   return text + "turn=B";
-}
-
-std::string DrawBoard(const Position& position) {
-  const int size = position.rules().size;
-  std::string letters = "  ";
-  for (const char letter : kColumns.substr(0, size))
-    absl::StrAppendFormat(&letters, " %c", letter);
-
-  std::string diagram = letters + "\n";
-  for (int row = 0; row < size; ++row) {
-    absl::StrAppendFormat(&diagram, "%2d", size - row);
-    for (int point = row * size; point < (row + 1) * size; ++point) {
-      const std::optional<Colour> stone = position.StoneAt(point);
-      if (stone.has_value()) {
-        diagram += stone == Colour::kBlack ? " X" : " O";
-      } else {
-        diagram += " .";
-      }
-    }
-    absl::StrAppend(&diagram, " ", size - row, "\n");
-  }
-  return diagram + letters + "\n";
 }
 
 }  // namespace spar::go

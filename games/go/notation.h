@@ -43,9 +43,6 @@ absl::StatusOr<Sequence> ParseSequence(const Rules& rules,
 // an empty board on which the rules' own game begins.
 std::string FormatSetUp(const Position& start);
 
-// X for Black and O for White, with the coordinates around them.
-std::string DrawBoard(const Position& position);
-
 }  // namespace spar::go
 
 #endif  // SPAR_GAMES_GO_NOTATION_H_

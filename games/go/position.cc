@@ -265,6 +265,14 @@ void Position::PlayOn() {
   if (turn() == Turn::kOver) Resume(mover());
 }
 
+void Position::PlayAsRecorded(Move move) {
+  if (move == rules().pass() && rules().scoring == Scoring::kArea) {
+    Resume(Opponent(mover()));
+  } else {
+    Play(move);
+  }
+}
+
 Outcome Position::Result() const {
   const float score = Score();
   if (score == 0) return {.chances = {0.5F, 0.5F}};
@@ -284,6 +292,6 @@ absl::StatusOr<Move> Position::ParseMove(std::string_view text) const {
       absl::StrCat(FormatMove(move), " is illegal: ", why));
 }
 
-std::string Position::Diagram() const { return DrawBoard(*this); }
+std::string Position::FormatStart() const { return FormatSetUp(*this); }
 
 }  // namespace spar::go

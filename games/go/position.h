@@ -66,12 +66,17 @@ class Position : public State {
 
   // Reopens a game that is over, but leaves a clean-up as it is.
   void PlayOn() final;
+  // Under area scoring, no pass ends the game.
+  void PlayAsRecorded(Move move) final;
   bool IsLegal(Move move) const final { return WhyIllegal(move).empty(); }
   Outcome Result() const final;
   int PolicyIndex(Move move) const final { return static_cast<int>(move); }
   std::string FormatMove(Move move) const final;
   absl::StatusOr<Move> ParseMove(std::string_view text) const final;
+  std::string FormatStart() const final;
+  // X for Black and O for White, with the coordinates around them.
   std::string Diagram() const final;
+  const BoardView& view() const final;
 };
 
 }  // namespace spar::go

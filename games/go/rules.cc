@@ -1,7 +1,6 @@
 #include "games/go/rules.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <span>
 #include <utility>
@@ -19,14 +18,7 @@
 namespace spar::go {
 namespace {
 
-// In the order of their enumerations.
 using Names = std::span<const std::string_view>;
-constexpr auto kScorings =
-    std::to_array<std::string_view>({"area", "territory"});
-constexpr auto kKos =
-    std::to_array<std::string_view>({"positional", "situational", "simple"});
-constexpr auto kPlacements =
-    std::to_array<std::string_view>({"fixed", "book", "free"});
 
 template <typename Choice>
 absl::Status ReadChoice(std::string_view key, std::string_view value,
@@ -42,10 +34,11 @@ absl::Status ReadOption(std::string_view option, Rules& rules) {
   const std::pair<std::string_view, std::string_view> setting =
       absl::StrSplit(option, absl::MaxSplits('=', 1));
   const auto [key, value] = setting;
-  if (key == "scoring") return ReadChoice(key, value, kScorings, rules.scoring);
-  if (key == "ko") return ReadChoice(key, value, kKos, rules.ko);
+  if (key == "scoring")
+    return ReadChoice(key, value, kScoringNames, rules.scoring);
+  if (key == "ko") return ReadChoice(key, value, kKoNames, rules.ko);
   if (key == "placement")
-    return ReadChoice(key, value, kPlacements, rules.placement);
+    return ReadChoice(key, value, kPlacementNames, rules.placement);
   if (key == "komi") {
     if (absl::SimpleAtof(value, &rules.komi) &&
         std::abs(rules.komi) <= kMaxKomi)
@@ -105,13 +98,13 @@ std::string FormatRules(const Rules& rules) {
   };
   if (rules.komi != DefaultKomi(rules.size))
     absl::StrAppend(&name, ",komi=", rules.komi);
-  add("scoring", kScorings, rules.scoring);
+  add("scoring", kScoringNames, rules.scoring);
   if (rules.handicap > 0) {
     absl::StrAppend(&name, ",handicap=", rules.handicap);
-    add("placement", kPlacements, rules.placement);
+    add("placement", kPlacementNames, rules.placement);
   }
   if (rules.suicide) name += ",suicide=yes";
-  add("ko", kKos, rules.ko);
+  add("ko", kKoNames, rules.ko);
   return name;
 }
 

@@ -1,6 +1,7 @@
 #ifndef SPAR_GAMES_GO_RULES_H_
 #define SPAR_GAMES_GO_RULES_H_
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -33,6 +34,14 @@ enum class Ko : uint8_t { kPositional, kSituational, kSimple };
 // Where handicap stones go: on GTP's points, on those of Cheshire's book, or
 // wherever Black plays them.
 enum class Placement : uint8_t { kFixed, kBook, kFree };
+
+// In the order of their enumerations.
+inline constexpr auto kScoringNames =
+    std::to_array<std::string_view>({"area", "territory"});
+inline constexpr auto kKoNames =
+    std::to_array<std::string_view>({"positional", "situational", "simple"});
+inline constexpr auto kPlacementNames =
+    std::to_array<std::string_view>({"fixed", "book", "free"});
 
 inline constexpr float kMaxKomi = kMaxSize * kMaxSize;
 

@@ -1,4 +1,4 @@
-// What every game must pass. A new game adds its names at the bottom.
+// What every game of the registry must pass, by each of its module's examples.
 
 #include <algorithm>
 #include <numeric>
@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "games/module.h"
+#include "games/record.h"
 #include "games/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -124,7 +126,7 @@ class EveryGame : public testing::TestWithParam<std::string> {};
 TEST_P(EveryGame, KeepsItsPromisesThroughRandomPlay) {
   const auto game = Must(MakeGame(GetParam()));
   const int games = std::clamp(8000 / game->max_length(),
-                               game->family() == "go" ? 1 : 4, 100);
+                               game->any_board_size() ? 1 : 4, 100);
   for (int seed = 0; seed < games; ++seed) {
     SCOPED_TRACE(testing::Message() << "seed " << seed);
     PlayAtRandom(*game, seed);
@@ -148,8 +150,30 @@ TEST_P(EveryGame, HasDistinctSymmetriesThatBeginWithTheIdentity) {
     EXPECT_TRUE(std::ranges::is_permutation(symmetry, identity));
 }
 
+TEST_P(EveryGame, ReadsItsOwnRecordsByTheirContent) {
+  const auto game = Must(MakeGame(GetParam()));
+  const std::unique_ptr<State> state = game->Start();
+  std::vector<Move> room(game->max_legal_moves());
+  Transcript transcript = {
+      .first_player = "Ann", .second_player = "Bob", .moves = {}};
+  while (transcript.moves.size() < 6 && state->turn() != Turn::kOver)
+    state->Play(transcript.moves.emplace_back(state->PlausibleMoves(room)[0]));
+  int games = 0;
+  Must(ParseRecords(
+      "f", game->FormatRecord(transcript), {},
+      [&](absl::StatusOr<Record> read) {
+        const Record record = Must(std::move(read));
+        EXPECT_EQ(record.game->family(), game->family());
+        EXPECT_EQ(record.Final()->Diagram(), state->Diagram());
+        ++games;
+        return game->record_format().Summarise(record, {}).status();
+      }));
+  EXPECT_EQ(games, 1);
+}
+
 TEST(Registry, ABadNameIsRefusedWithItsCause) {
   EXPECT_THAT(ErrorOf(MakeGame("chess")), HasSubstr("unknown game 'chess'"));
+  EXPECT_THAT(ErrorOf(MakeGame("gomoku")), HasSubstr("unknown game 'gomoku'"));
   EXPECT_THAT(ErrorOf(MakeGame("go20")), HasSubstr("from 2 to 19"));
   EXPECT_THAT(ErrorOf(MakeGame("go9,komi=nan")),
               HasSubstr("komi must be a number"));
@@ -157,20 +181,17 @@ TEST(Registry, ABadNameIsRefusedWithItsCause) {
               HasSubstr("unknown option 'kommi'"));
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    Go, EveryGame,
-    testing::Values("go2", "go3", "go5,komi=-0.5", "go9", "go10", "go11,komi=0",
-                    "go15", "go16", "go19", "go5,scoring=territory",
-                    "go4,suicide=yes", "go3,ko=simple", "go4,ko=situational",
-                    "go7,handicap=4", "go5,handicap=3,placement=free",
-                    "go11,komi=0,scoring=territory,handicap=6,placement=book"));
-INSTANTIATE_TEST_SUITE_P(
-    Draughts, EveryGame,
-    testing::Values("english", "losing", "polish", "international",
-                    "polish,fen=B:WK1,K5,20,K30:B7,K12,14,K23"));
-INSTANTIATE_TEST_SUITE_P(Backgammon, EveryGame,
-                         testing::Values("backgammon", "backgammon,rules=book",
-                                         "backgammon,match=3"));
+std::vector<std::string> AllExamples() {
+  std::vector<std::string> all;
+  for (const GameModule& module : GameModules()) {
+    const auto& names =
+        module.examples.empty() ? module.families : module.examples;
+    all.insert(all.end(), names.begin(), names.end());
+  }
+  return all;
+}
+
+INSTANTIATE_TEST_SUITE_P(Registry, EveryGame, testing::ValuesIn(AllExamples()));
 
 }  // namespace
 }  // namespace spar

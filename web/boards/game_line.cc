@@ -39,14 +39,15 @@ std::optional<float> GameLine::PointsInMatch(size_t index) const {
 Json GameLine::Describe(const State& state, Move move) const {
   return {{"side", SideOf(state.turn())},
           {"name", state.FormatMove(move)},
-          {"dice", view().DiceAt(state)},
-          {"steps", JsonOf(view().StepsOf(state, move))}};
+          {"dice", state.view().DiceAt(state)},
+          {"steps", JsonOf(state.view().StepsOf(state, move))}};
 }
 
 Json GameLine::Result() const {
   const auto won = [this](int side, std::string_view how) -> Json {
-    return {{"winner", side},
-            {"text", absl::StrCat(view().Sides(*game_)[side], " wins", how)}};
+    return {
+        {"winner", side},
+        {"text", absl::StrCat(end_->view().Sides(*end_)[side], " wins", how)}};
   };
   if (transcript_.conceded_by != Turn::kOver)
     return won(1 - SideOf(transcript_.conceded_by), " by resignation");
@@ -56,7 +57,7 @@ Json GameLine::Result() const {
   const float value = judged ? *judged : game_->Value(end_->Result());
   if (value == 0) return {{"winner", nullptr}, {"text", "A draw"}};
   const float lead = judged ? *judged : end_->Result().score;
-  return won(value > 0 ? 0 : 1, view().Margin(*end_, std::abs(lead)));
+  return won(value > 0 ? 0 : 1, end_->view().Margin(*end_, std::abs(lead)));
 }
 
 }  // namespace spar::web

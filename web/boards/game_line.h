@@ -22,14 +22,14 @@ class GameLine {
   absl::Status Add(Move move);
 
   const std::shared_ptr<const Game>& game() const { return game_; }
-  const BoardView& view() const { return BoardView::Of(*game_); }
+  BoardView view() const { return {start_->view(), game_->record_format()}; }
   const State& start() const { return *start_; }
   const State& end() const { return *end_; }
   // For its names and its ending. Only Add may change its moves.
   Transcript& transcript() { return transcript_; }
   const Transcript& transcript() const { return transcript_; }
 
-  // Calls visit(index, state before it, move) for each move but the throws.
+  // Calls visit(index, state before it, move) for each move but the rolls.
   void ForEachPlay(auto visit) const {
     const std::unique_ptr<State> state = start_->Clone();
     for (size_t index = 0; const Move move : transcript_.moves) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -14,6 +15,7 @@
 #include "absl/strings/strip.h"
 #include "base/status.h"
 #include "games/backgammon/ids.h"
+#include "games/backgammon/records/score_sheet.h"
 #include "games/excerpt.h"
 #include "games/formats/text.h"
 
@@ -94,8 +96,8 @@ absl::StatusOr<std::optional<Entry>> ParseCell(std::string_view cell) {
                    "point"));
 }
 
-}  // namespace
-
+// The entries in one row, less its number: " 41: 6/5 5/1*  62:". They get their
+// kinds, sides and contents, but not their places.
 absl::StatusOr<std::vector<Entry>> ParseMatRow(std::string_view row) {
   const auto [left, right] = SplitCells(row);
   std::vector<Entry> entries;
@@ -106,8 +108,6 @@ absl::StatusOr<std::vector<Entry>> ParseMatRow(std::string_view row) {
   }
   return entries;
 }
-
-namespace {
 
 // Each game copies its match's tags.
 constexpr size_t kMaxTags = 100;
@@ -177,9 +177,9 @@ bool ParseHeading(std::string_view line, ScoreSheet& sheet) {
   return true;
 }
 
-class MatReader {
+class MatParser {
  public:
-  MatReader(std::string_view file, const RecordOptions& options,
+  MatParser(std::string_view file, const RecordOptions& options,
             RecordSink sink)
       : file_(file), options_(options), sink_(sink) {}
 
@@ -286,23 +286,26 @@ class MatReader {
   absl::Status error_;  // The first in this game.
 };
 
+// Its mark is to begin, but for comments, as "7 point match" does.
+Fit FitOfMat(const RecordFile& file) {
+  for (std::string_view line : LinesOf(file.text)) {
+    line = absl::StripAsciiWhitespace(line);
+    if (line.empty() || IsComment(line)) continue;
+    if (MatchLengthOf(line)) return Fit::kByMark;
+    break;
+  }
+  return file.extension == ".mat" ? Fit::kByExtension : Fit::kNone;
+}
+
+absl::Status ReadMat(const RecordFile& file, RecordSink sink) {
+  MatParser parser(file.name, file.options, sink);
+  for (const std::string_view line : LinesOf(file.text))
+    SPAR_RETURN_IF_ERROR(parser.ReadLine(line));
+  return parser.EndGame();
+}
+
 }  // namespace
 
-bool IsMat(std::string_view text) {
-  for (std::string_view line : LinesOf(text)) {
-    line = absl::StripAsciiWhitespace(line);
-    if (!line.empty() && !IsComment(line))
-      return MatchLengthOf(line).has_value();
-  }
-  return false;
-}
-
-absl::Status ReadMat(std::string_view file, std::string_view text,
-                     const RecordOptions& options, RecordSink sink) {
-  MatReader reader(file, options, sink);
-  for (const std::string_view line : LinesOf(text))
-    SPAR_RETURN_IF_ERROR(reader.ReadLine(line));
-  return reader.EndGame();
-}
+RecordReader MatReader() { return {FitOfMat, ReadMat}; }
 
 }  // namespace spar::backgammon

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
@@ -212,21 +213,33 @@ class Reader {
   const Rules* last_guess_ = nullptr;  // A file's games tend to be of one kind.
 };
 
-}  // namespace
-
-absl::Status ReadPdn(std::string_view file, std::string_view text,
-                     const RecordOptions& options, RecordSink sink) {
+absl::Status ReadPdn(const RecordFile& file, RecordSink sink) {
+  const RecordOptions& options = file.options;
   if (options.game && RulesOf(*options.game) == nullptr) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        file, ": PDN holds games of draughts, not ", options.game->name()));
+    return BadInput(file.name, ": PDN holds games of draughts, not ",
+                    options.game->name());
   }
-  Reader reader(file, options);
-  for (PdnParser parser(file, text); !parser.done();) {
+  Reader reader(file.name, options);
+  for (PdnParser parser(file.name, file.text); !parser.done();) {
     const absl::StatusOr<PdnGame> pdn = parser.Next();
     SPAR_RETURN_IF_ERROR(pdn.ok() ? sink(reader.Read(*pdn))
                                   : sink(pdn.status()));
   }
   return absl::OkStatus();
 }
+
+// A game needs no tags, so any text may be PDN unless another game is expected.
+Fit FitOfPdn(const RecordFile& file) {
+  if (file.extension == ".pdn") return Fit::kByExtension;
+  const Game* expected = file.options.expected();
+  const bool possible =
+      expected == nullptr || RulesOf(*expected) != nullptr ||
+      absl::StripLeadingAsciiWhitespace(file.text).starts_with('[');
+  return possible ? Fit::kLastResort : Fit::kNone;
+}
+
+}  // namespace
+
+RecordReader PdnReader() { return {FitOfPdn, ReadPdn}; }
 
 }  // namespace spar::draughts

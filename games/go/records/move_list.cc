@@ -237,8 +237,7 @@ absl::Status PlayListed(const ListedMove& listed, const Notation& notation,
   return absl::OkStatus();
 }
 
-}  // namespace
-
+// Whether the text begins as a list does.
 bool IsMoveList(std::string_view text) {
   const std::vector<ListWord> words = WordsOfList(text, 4);
   return !words.empty() &&
@@ -288,6 +287,21 @@ absl::StatusOr<Record> ReadMoveList(std::string_view file,
     record.moves.push_back(*listed.move);
   }
   return record;
+}
+
+Fit FitOfMoveList(const RecordFile& file) {
+  if (!file.options.notation.empty()) return Fit::kAskedFor;
+  const bool likely = file.options.game ? RulesOf(*file.options.game) != nullptr
+                                        : IsMoveList(file.text);
+  return likely ? Fit::kLikely : Fit::kNone;
+}
+
+}  // namespace
+
+RecordReader MoveListReader() {
+  return {FitOfMoveList, [](const RecordFile& file, RecordSink sink) {
+            return sink(ReadMoveList(file.name, file.text, file.options));
+          }};
 }
 
 }  // namespace spar::go

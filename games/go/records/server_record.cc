@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -509,54 +510,56 @@ absl::Status ReadUgf(Transcriber& out) {
   return out.CheckLength(UgfValue(header, "Moves"));
 }
 
-struct ServerTraits {
+struct ServerFormat {
   std::string_view name;
   std::string_view mark;  // With which one of its first lines begins.
+  std::array<std::string_view, 2> extensions;
   absl::Status (*read)(Transcriber&);
 };
 
-// In the order of ServerFormat.
-constexpr auto kServerTraits = std::to_array<ServerTraits>({
-    {"Tygem's GIB", "\\HS", ReadGib},
-    {"WBaduk's NGF", "PMAB", ReadNgf},
-    {"Pandanet's UGF", "[Header]", ReadUgf},
+constexpr auto kServerFormats = std::to_array<ServerFormat>({
+    {"Tygem's GIB", "\\HS", {".gib"}, ReadGib},
+    {"WBaduk's NGF", "PMAB", {".ngf"}, ReadNgf},
+    {"Pandanet's UGF", "[Header]", {".ugf", ".ugi"}, ReadUgf},
 });
 
-}  // namespace
-
-std::optional<ServerFormat> ServerFormatOf(std::string_view text,
-                                           std::string_view extension) {
+std::pair<Fit, const ServerFormat*> ServerFormatOf(const RecordFile& file) {
   for (const std::string_view line :
-       absl::StrSplit(text.substr(0, kServerHeadBytes), '\n')) {
-    for (size_t i = 0; i < kServerTraits.size(); ++i) {
-      if (line.starts_with(kServerTraits[i].mark))
-        return static_cast<ServerFormat>(i);
+       absl::StrSplit(file.text.substr(0, kServerHeadBytes), '\n')) {
+    for (const ServerFormat& format : kServerFormats) {
+      if (line.starts_with(format.mark)) return {Fit::kByMark, &format};
     }
   }
-  if (extension == ".gib") return ServerFormat::kGib;
-  if (extension == ".ngf") return ServerFormat::kNgf;
-  if (extension == ".ugf" || extension == ".ugi") return ServerFormat::kUgf;
-  return std::nullopt;
+  for (const ServerFormat& format : kServerFormats) {
+    if (!file.extension.empty() &&
+        std::ranges::count(format.extensions, file.extension) > 0)
+      return {Fit::kByExtension, &format};
+  }
+  return {Fit::kNone, nullptr};
 }
 
-absl::StatusOr<Record> ReadServerRecord(ServerFormat format,
-                                        std::string_view file,
-                                        std::string_view bytes,
-                                        const RecordOptions& options) {
-  const ServerTraits& traits = kServerTraits.at(static_cast<size_t>(format));
-  const bool chinese = GibValue(bytes, "GIBOKIND") == "China";
+absl::Status ReadServerRecord(const RecordFile& file, RecordSink sink) {
+  const ServerFormat& format = *ServerFormatOf(file).second;
+  const bool chinese = GibValue(file.text, "GIBOKIND") == "China";
   const std::string text =
-      ToUtf8(bytes, chinese ? "GB2312" : UgfValue(bytes, "Lang"));
+      ToUtf8(file.text, chinese ? "GB2312" : UgfValue(file.text, "Lang"));
   Transcriber out(text);
-  if (const absl::Status status = traits.read(out); !status.ok()) {
-    return RecordError(
-        file, out.line(), 1, 0,
-        absl::StrCat(status.message(), " (read as ", traits.name, ")"));
+  if (const absl::Status status = format.read(out); !status.ok()) {
+    return sink(RecordError(
+        file.name, out.line(), 1, 0,
+        absl::StrCat(status.message(), " (read as ", format.name, ")")));
   }
   SgfGame game = out.Take();
   const std::string sgf = FormatSgfTree(game);
   game.text = sgf;
-  return ReadSgf(file, game, options);
+  return sink(ReadSgf(file.name, game, file.options));
+}
+
+}  // namespace
+
+RecordReader ServerRecordReader() {
+  return {[](const RecordFile& file) { return ServerFormatOf(file).first; },
+          ReadServerRecord};
 }
 
 }  // namespace spar::go

@@ -1,28 +1,13 @@
 #ifndef SPAR_GAMES_GO_RECORDS_SERVER_RECORD_H_
 #define SPAR_GAMES_GO_RECORDS_SERVER_RECORD_H_
 
-#include <cstdint>
-#include <optional>
-#include <string_view>
-
-#include "absl/status/statusor.h"
 #include "games/record.h"
 
 namespace spar::go {
 
-// Those in which Tygem, WBaduk and Pandanet save a game.
-enum class ServerFormat : uint8_t { kGib, kNgf, kUgf };
-
-// By the text's first lines, or else by an extension such as ".gib".
-std::optional<ServerFormat> ServerFormatOf(std::string_view text,
-                                           std::string_view extension);
-
-// Reads the file's one game as the SGF that says the same. `bytes` may be in
-// any character set, and has "\n" for each line end.
-absl::StatusOr<Record> ReadServerRecord(ServerFormat format,
-                                        std::string_view file,
-                                        std::string_view bytes,
-                                        const RecordOptions& options);
+// Reads the one game in a file of Tygem, WBaduk or Pandanet, in any character
+// set, as the SGF that says the same.
+RecordReader ServerRecordReader();
 
 }  // namespace spar::go
 

@@ -1,6 +1,7 @@
 #include "games/go/records/sgf_reader.h"
 
 #include <algorithm>
+#include <any>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -183,10 +184,6 @@ absl::StatusOr<SgfMainLine> ReadMainLine(std::string_view file,
   }
   return reader.Take();
 }
-
-// In lower case, which no property of SGF is.
-constexpr std::string_view kBonusTag = "handicap_bonus";
-constexpr std::string_view kPointsTag = "handicap_points";
 
 // Black's stones before White's first turn.
 int StonesGiven(int declared, const SgfStretch& first, const Rules& rules) {
@@ -421,27 +418,14 @@ absl::StatusOr<Record> ReadSgf(std::string_view file, const SgfGame& game,
   record->second_player = game.Value("PW");
   record->result = game.Value("RE");
   record->tags = game.Tags();
-  NoteAward(*award, *record);
+  record->details = *award;
   record->source = game.text;
   return record;
 }
 
-void NoteAward(const HandicapAward& award, Record& record) {
-  if (!award.bonus) return;
-  record.tags.emplace_back(std::string(kBonusTag),
-                           absl::StrCat(static_cast<int>(*award.bonus)));
-  record.tags.emplace_back(std::string(kPointsTag), absl::StrCat(award.points));
-}
-
 HandicapAward AwardOf(const Record& record) {
-  HandicapAward award;
-  for (const auto& [name, value] : record.tags) {
-    int number = 0;
-    if (!absl::SimpleAtoi(value, &number)) continue;
-    if (name == kBonusTag) award.bonus = static_cast<HandicapBonus>(number);
-    if (name == kPointsTag) award.points = number;
-  }
-  return award;
+  const auto* award = std::any_cast<HandicapAward>(&record.details);
+  return award != nullptr ? *award : HandicapAward();
 }
 
 }  // namespace spar::go

@@ -14,13 +14,12 @@ namespace spar::go {
 inline constexpr int kMaxRecordMoves = 10'000;
 
 // The points that White gets for the handicap of a recorded game. A record's
-// rules have them in their komi, and its tags tell them apart.
+// rules have them in their komi.
 struct HandicapAward {
   std::optional<HandicapBonus> bonus;  // Absent if the file names no rules.
   int points = 0;
 };
 
-void NoteAward(const HandicapAward& award, Record& record);
 HandicapAward AwardOf(const Record& record);
 
 // Reads and checks the main line of a game of Go. Where the header leaves ko or

@@ -18,36 +18,11 @@
 #include "absl/strings/strip.h"
 #include "base/status.h"
 #include "games/go/go.h"
+#include "games/go/rule_sets.h"
 
 namespace spar::go {
 namespace {
 
-struct RuleSet {
-  std::string_view name;      // As it is written.
-  std::string_view prefixes;  // Of the names by which it is read.
-  Scoring scoring;
-  Ko ko;
-  bool suicide;
-  bool ko_open;  // Servers that use the name differ on long cycles.
-  HandicapBonus bonus = HandicapBonus::kNone;
-};
-
-constexpr auto kRuleSets = std::to_array<RuleSet>({
-    {"Chinese", "chin cn 中国 中國", Scoring::kArea, Ko::kPositional, false,
-     true, HandicapBonus::kAll},
-    {"Japanese", "jap jp kor kr 日本 韩国 한국", Scoring::kTerritory,
-     Ko::kSimple, false, false},
-    {"AGA", "aga bga french", Scoring::kArea, Ko::kSituational, false, false,
-     HandicapBonus::kAllButOne},
-    {"Tromp-Taylor", "tromp tt", Scoring::kArea, Ko::kPositional, true, false},
-    {"NZ", "nz new", Scoring::kArea, Ko::kSituational, true, false},
-    {"GOE", "goe ing 应氏", Scoring::kArea, Ko::kPositional, true, true},
-});
-
-constexpr auto kKoNames =
-    std::to_array<std::string_view>({"positional", "situational", "simple"});
-constexpr auto kPlacementNames =
-    std::to_array<std::string_view>({"fixed", "book", "free"});
 // The last option of SPAR, where White gets RU's points for the handicap.
 constexpr std::string_view kBonusOption = "handicap_points=yes";
 
@@ -67,7 +42,8 @@ void ReadRuleSet(const std::string& name, StatedRules& stated) {
     return;
   }
   for (const RuleSet& set : kRuleSets) {
-    for (const std::string_view prefix : absl::StrSplit(set.prefixes, ' ')) {
+    for (const std::string_view prefix :
+         absl::StrSplit(set.sgf_prefixes, ' ', absl::SkipEmpty())) {
       if (!name.starts_with(prefix)) continue;
       rules.scoring = set.scoring;
       rules.ko = set.ko;
@@ -203,7 +179,7 @@ bool HasFirstReleasesHandicap(const SgfGame& game) {
 const RuleSet& NearestRuleSet(const Rules& rules,
                               std::optional<HandicapBonus> bonus) {
   return *std::ranges::min_element(kRuleSets, {}, [&](const RuleSet& set) {
-    return std::array{set.scoring != rules.scoring,
+    return std::array{set.sgf_name.empty(), set.scoring != rules.scoring,
                       set.bonus != bonus.value_or(set.bonus),
                       set.suicide != rules.suicide, set.ko != rules.ko};
   });
@@ -257,7 +233,7 @@ void WriteSgfRules(const Rules& rules, bool plain_handicap,
   const RuleSet& set = NearestRuleSet(rules, bonus);
   root.Set("SZ", absl::StrCat(rules.size));
   root.Set("KM", FormatKomi(rules.komi));
-  root.Set("RU", set.name);
+  root.Set("RU", set.sgf_name);
 
   std::vector<std::string> options;
   if (IsKomiInStones(rules.komi) || IsKomiInHundredths(rules.komi))

@@ -18,10 +18,11 @@ using Records = std::vector<absl::StatusOr<Record>>;
 inline Records ReadAll(std::string_view text,
                        const RecordOptions& options = {}) {
   Records records;
-  Must(ReadPdn("club.pdn", text, options, [&](absl::StatusOr<Record> record) {
-    records.push_back(std::move(record));
-    return absl::OkStatus();
-  }));
+  Must(PdnReader().read({"club.pdn", ".pdn", text, options},
+                        [&](absl::StatusOr<Record> record) {
+                          records.push_back(std::move(record));
+                          return absl::OkStatus();
+                        }));
   return records;
 }
 
