@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "games/formats/sgf_tree.h"
+#include "games/formats/sgf.h"
 #include "games/game.h"
 #include "games/record.h"
 

@@ -9,7 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "base/plain_text.h"
 #include "base/status.h"
-#include "games/formats/sgf_parser.h"
+#include "games/formats/sgf.h"
 #include "games/formats/sgf_record.h"
 #include "games/formats/text.h"
 #include "games/module.h"

@@ -10,7 +10,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "base/status.h"
-#include "games/go/rule_sets.h"
+#include "games/go/rules.h"
 
 namespace spar::engine {
 namespace {

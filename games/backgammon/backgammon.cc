@@ -11,8 +11,7 @@
 #include "games/backgammon/match_equity.h"
 #include "games/backgammon/plays.h"
 #include "games/backgammon/position.h"
-#include "games/backgammon/records/mat_reader.h"
-#include "games/backgammon/records/mat_writer.h"
+#include "games/backgammon/records/mat.h"
 #include "games/backgammon/records/sgf_reader.h"
 #include "games/backgammon/situation.h"
 

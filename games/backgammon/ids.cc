@@ -25,67 +25,6 @@ namespace {
 constexpr int kBytes = 10;
 constexpr int kCharacters = 14;
 
-}  // namespace
-
-std::string FormatPositionId(const Board& board) {
-  std::string bytes(kBytes, '\0');
-  int bit = 0;
-  for (const Side& side : {board.enemy, board.own}) {
-    for (int place = 1; place <= kBar; ++place, ++bit) {
-      for (int man = 0; man < side[place]; ++man, ++bit)
-        bytes[bit / 8] = static_cast<char>(bytes[bit / 8] | (1 << (bit % 8)));
-    }
-  }
-  return absl::Base64Escape(bytes).substr(0, kCharacters);
-}
-
-absl::StatusOr<Board> ParsePositionId(std::string_view id) {
-  std::string bytes;
-  if (id.size() != kCharacters || !absl::Base64Unescape(id, &bytes) ||
-      bytes.size() != kBytes) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("'", Excerpt(id), "' is not a position ID, which has ",
-                     kCharacters, " letters like 4HPwATDgc/ABMA"));
-  }
-  Board board = {.own = {}, .enemy = {}};
-  int bit = 0;
-  const auto next_is_man = [&] {
-    const int at = bit++;
-    return at < 8 * kBytes && ((bytes[at / 8] >> (at % 8)) & 1) != 0;
-  };
-  for (Side* side : {&board.enemy, &board.own}) {
-    for (int place = 1; place <= kBar; ++place) {
-      while (next_is_man()) ++(*side)[place];
-    }
-  }
-  absl::StatusOr<Board> completed = Completed(board);
-  if (completed.ok()) return completed;
-  return absl::InvalidArgumentError(
-      absl::StrCat("position ", id, ": ", completed.status().message()));
-}
-
-absl::StatusOr<Board> Completed(Board board) {
-  for (Side* side : {&board.own, &board.enemy}) {
-    const int men = std::reduce(side->begin() + 1, side->end(), 0);
-    if (men > kMen) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("a side has ", men, " men, which is more than ", kMen));
-    }
-    (*side)[kOff] = kMen - men;
-  }
-  for (int point = 1; point <= kPoints; ++point) {
-    if (board.own[point] > 0 && board.enemy[Across(point)] > 0) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("both sides have men on point ", point));
-    }
-  }
-  if (board.own[kOff] == kMen && board.enemy[kOff] == kMen)
-    return absl::InvalidArgumentError("there are no men on the board");
-  return board;
-}
-
-namespace {
-
 constexpr int kMatchIdCharacters = 12;
 constexpr int kMatchIdBytes = 9;
 
@@ -106,39 +45,6 @@ constexpr std::array<BitField, 2> kScoreBits = {{{36, 15}, {51, 15}}};
 
 // The stages after it are the ways in which a game ends.
 constexpr int kStageOfPlay = 1;
-
-}  // namespace
-
-absl::StatusOr<Situation> ParseMatchId(std::string_view id,
-                                       const Board& board) {
-  std::string bytes;
-  if (id.size() != kMatchIdCharacters || !absl::Base64Unescape(id, &bytes) ||
-      bytes.size() != kMatchIdBytes) {
-    return BadInput("'", Excerpt(id), "' is not a match ID, which has ",
-                    kMatchIdCharacters, " letters like cAkLAAAAAAAE");
-  }
-  const auto read = [&bytes](BitField field) {
-    int value = 0;
-    for (int bit = field.first + field.count - 1; bit >= field.first; --bit)
-      value = (value << 1) | ((bytes[bit / 8] >> (bit % 8)) & 1);
-    return value;
-  };
-  const int roller = read(kRollerBit);
-  const Situation situation = {.board = board,
-                               .dice = {read(kDieBits[0]), read(kDieBits[1])},
-                               .match_length = read(kLengthBits),
-                               .own_score = read(kScoreBits[roller]),
-                               .enemy_score = read(kScoreBits[1 - roller]),
-                               .cube = 1 << read(kDoublingBits),
-                               .doubled = read(kDoubledBit) != 0};
-  const absl::Status status = read(kStageBits) > kStageOfPlay
-                                  ? BadInput("its game is over")
-                                  : CheckSituation(situation);
-  if (status.ok()) return situation;
-  return BadInput("match ID ", id, ": ", status.message());
-}
-
-namespace {
 
 constexpr std::string_view kXgidMark = "XGID=";
 constexpr int kMostDoublings = 15;
@@ -225,6 +131,92 @@ absl::StatusOr<Situation> ParseXgidFields(std::string_view text) {
 }
 
 }  // namespace
+
+std::string FormatPositionId(const Board& board) {
+  std::string bytes(kBytes, '\0');
+  int bit = 0;
+  for (const Side& side : {board.enemy, board.own}) {
+    for (int place = 1; place <= kBar; ++place, ++bit) {
+      for (int man = 0; man < side[place]; ++man, ++bit)
+        bytes[bit / 8] = static_cast<char>(bytes[bit / 8] | (1 << (bit % 8)));
+    }
+  }
+  return absl::Base64Escape(bytes).substr(0, kCharacters);
+}
+
+absl::StatusOr<Board> ParsePositionId(std::string_view id) {
+  std::string bytes;
+  if (id.size() != kCharacters || !absl::Base64Unescape(id, &bytes) ||
+      bytes.size() != kBytes) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("'", Excerpt(id), "' is not a position ID, which has ",
+                     kCharacters, " letters like 4HPwATDgc/ABMA"));
+  }
+  Board board = {.own = {}, .enemy = {}};
+  int bit = 0;
+  const auto next_is_man = [&] {
+    const int at = bit++;
+    return at < 8 * kBytes && ((bytes[at / 8] >> (at % 8)) & 1) != 0;
+  };
+  for (Side* side : {&board.enemy, &board.own}) {
+    for (int place = 1; place <= kBar; ++place) {
+      while (next_is_man()) ++(*side)[place];
+    }
+  }
+  absl::StatusOr<Board> completed = Completed(board);
+  if (completed.ok()) return completed;
+  return absl::InvalidArgumentError(
+      absl::StrCat("position ", id, ": ", completed.status().message()));
+}
+
+absl::StatusOr<Board> Completed(Board board) {
+  for (Side* side : {&board.own, &board.enemy}) {
+    const int men = std::reduce(side->begin() + 1, side->end(), 0);
+    if (men > kMen) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("a side has ", men, " men, which is more than ", kMen));
+    }
+    (*side)[kOff] = kMen - men;
+  }
+  for (int point = 1; point <= kPoints; ++point) {
+    if (board.own[point] > 0 && board.enemy[Across(point)] > 0) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("both sides have men on point ", point));
+    }
+  }
+  if (board.own[kOff] == kMen && board.enemy[kOff] == kMen)
+    return absl::InvalidArgumentError("there are no men on the board");
+  return board;
+}
+
+absl::StatusOr<Situation> ParseMatchId(std::string_view id,
+                                       const Board& board) {
+  std::string bytes;
+  if (id.size() != kMatchIdCharacters || !absl::Base64Unescape(id, &bytes) ||
+      bytes.size() != kMatchIdBytes) {
+    return BadInput("'", Excerpt(id), "' is not a match ID, which has ",
+                    kMatchIdCharacters, " letters like cAkLAAAAAAAE");
+  }
+  const auto read = [&bytes](BitField field) {
+    int value = 0;
+    for (int bit = field.first + field.count - 1; bit >= field.first; --bit)
+      value = (value << 1) | ((bytes[bit / 8] >> (bit % 8)) & 1);
+    return value;
+  };
+  const int roller = read(kRollerBit);
+  const Situation situation = {.board = board,
+                               .dice = {read(kDieBits[0]), read(kDieBits[1])},
+                               .match_length = read(kLengthBits),
+                               .own_score = read(kScoreBits[roller]),
+                               .enemy_score = read(kScoreBits[1 - roller]),
+                               .cube = 1 << read(kDoublingBits),
+                               .doubled = read(kDoubledBit) != 0};
+  const absl::Status status = read(kStageBits) > kStageOfPlay
+                                  ? BadInput("its game is over")
+                                  : CheckSituation(situation);
+  if (status.ok()) return situation;
+  return BadInput("match ID ", id, ": ", status.message());
+}
 
 bool IsXgid(std::string_view text) {
   return absl::StartsWithIgnoreCase(text, kXgidMark) ||

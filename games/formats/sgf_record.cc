@@ -10,7 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "base/status.h"
-#include "games/formats/sgf_parser.h"
+#include "games/formats/sgf.h"
 #include "games/formats/text.h"
 #include "games/registry.h"
 

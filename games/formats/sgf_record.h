@@ -7,7 +7,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "games/formats/sgf_tree.h"
+#include "games/formats/sgf.h"
 #include "games/game.h"
 #include "games/record.h"
 

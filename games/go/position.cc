@@ -7,8 +7,8 @@
 #include "base/status.h"
 #include "games/go/board.h"
 #include "games/go/features.h"
-#include "games/go/handicap.h"
 #include "games/go/notation.h"
+#include "games/go/rules.h"
 #include "games/go/scoring/score_state.h"
 #include "games/go/superko.h"
 

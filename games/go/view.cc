@@ -4,9 +4,9 @@
 #include "absl/strings/str_format.h"
 #include "games/board_view.h"
 #include "games/go/go.h"
-#include "games/go/handicap.h"
 #include "games/go/notation.h"
 #include "games/go/position.h"
+#include "games/go/rules.h"
 
 namespace spar::go {
 namespace {

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "games/formats/sgf_tree.h"
+#include "games/formats/sgf.h"
 #include "games/record.h"
 
 namespace spar::backgammon {

@@ -18,11 +18,11 @@
 #include "absl/strings/strip.h"
 #include "base/status.h"
 #include "games/excerpt.h"
-#include "games/formats/sgf_tree.h"
+#include "games/formats/sgf.h"
 #include "games/formats/text.h"
-#include "games/go/handicap.h"
 #include "games/go/records/sgf.h"
 #include "games/go/records/sgf_reader.h"
+#include "games/go/rules.h"
 
 namespace spar::go {
 namespace {

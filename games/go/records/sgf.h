@@ -6,7 +6,6 @@
 
 #include "absl/status/statusor.h"
 #include "games/game.h"
-#include "games/go/handicap.h"
 #include "games/go/rules.h"
 #include "games/record.h"
 

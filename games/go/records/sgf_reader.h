@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "games/formats/sgf_tree.h"
-#include "games/go/handicap.h"
+#include "games/formats/sgf.h"
+#include "games/go/rules.h"
 #include "games/record.h"
 
 namespace spar::go {

@@ -18,7 +18,7 @@
 #include "absl/strings/strip.h"
 #include "base/status.h"
 #include "games/go/go.h"
-#include "games/go/rule_sets.h"
+#include "games/go/rules.h"
 
 namespace spar::go {
 namespace {

@@ -4,8 +4,7 @@
 #include <optional>
 
 #include "absl/status/statusor.h"
-#include "games/formats/sgf_tree.h"
-#include "games/go/handicap.h"
+#include "games/formats/sgf.h"
 #include "games/go/rules.h"
 #include "games/record.h"
 

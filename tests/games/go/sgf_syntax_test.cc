@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "games/formats/sgf_parser.h"
+#include "games/formats/sgf.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/games/go/go_records.h"

@@ -1,32 +1,76 @@
-#include "games/formats/sgf_parser.h"
+#include "games/formats/sgf.h"
 
 #include <algorithm>
 #include <array>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/status.h"
+#include "games/excerpt.h"
 #include "games/formats/text.h"
-#include "games/record.h"
 
 namespace spar {
 namespace {
 
+// A line is broken before the first node that begins beyond this.
+constexpr size_t kSgfLineWidth = 72;
+
+std::string EscapeSgfText(std::string_view text) {
+  const std::string lines =
+      absl::StrJoin(absl::StrSplit(text, '\n'), "\n",
+                    [](std::string* out, std::string_view line) {
+                      out->append(ToUtf8Line(line));
+                    });
+  return absl::StrReplaceAll(lines, {{"\\", "\\\\"}, {"]", "\\]"}});
+}
+
+void AppendSgfNode(const SgfNode& node, std::string& sgf) {
+  sgf += ';';
+  for (const SgfProperty& property : node.properties)
+    absl::StrAppend(&sgf, property.name, "[",
+                    absl::StrJoin(property.values, "]["), "]");
+}
+
 // How far a root's own properties are looked for, and the longest CA.
 constexpr size_t kRootBytes = 512;
 constexpr size_t kCharsetNameBytes = 40;
+
+// The text without the space that it begins with. Three or more dashes, which
+// some programs rule between nodes, count as space.
+std::string_view SkipSgfSpace(std::string_view text) {
+  text = absl::StripLeadingAsciiWhitespace(text);
+  while (text.starts_with("---")) {
+    text.remove_prefix(std::min(text.find_first_not_of('-'), text.size()));
+    text = absl::StripLeadingAsciiWhitespace(text);
+  }
+  return text;
+}
+
+// The property name with which the text begins, or "".
+std::string_view LeadingSgfName(std::string_view text) {
+  if (text.empty() || !absl::ascii_isalpha(text.front())) return "";
+  return {text.begin(), std::ranges::find_if_not(text, absl::ascii_isalnum)};
+}
 
 // Takes a mark, and the space after it, off the front of the text.
 bool ConsumeMark(std::string_view& text, std::string_view mark) {
   if (!absl::ConsumePrefix(&text, mark)) return false;
   text = SkipSgfSpace(text);
   return true;
+}
+
+// Whether the text begins with a name and a "[".
+bool BeginsSgfProperty(std::string_view text) {
+  const std::string_view name = LeadingSgfName(text);
+  return !name.empty() && ConsumeMark(text, name) && text.starts_with('[');
 }
 
 size_t FindBracket(std::string_view text, size_t from,
@@ -47,50 +91,7 @@ std::string_view DeclaredCharset(std::string_view game) {
   return "";
 }
 
-// Some programs leave out the root's semicolon. A remark in brackets may quote
-// a move or hold a "[", but does not go on as SGF.
-bool BeginsBareRoot(std::string_view text) {
-  const std::string_view name = LeadingSgfName(text);
-  if (!BeginsSgfProperty(text) || name.size() != 2 ||
-      !std::ranges::all_of(name, absl::ascii_isupper))
-    return false;
-  text = text.substr(0, kRootBytes);
-  text.remove_prefix(std::min(text.find(']'), text.size()));
-  return ConsumeMark(text, "]") &&
-         (BeginsSgfProperty(text) || text.starts_with(';') ||
-          text.starts_with('['));
-}
-
-}  // namespace
-
-std::string_view SkipSgfSpace(std::string_view text) {
-  text = absl::StripLeadingAsciiWhitespace(text);
-  while (text.starts_with("---")) {
-    text.remove_prefix(std::min(text.find_first_not_of('-'), text.size()));
-    text = absl::StripLeadingAsciiWhitespace(text);
-  }
-  return text;
-}
-
-std::string_view LeadingSgfName(std::string_view text) {
-  if (text.empty() || !absl::ascii_isalpha(text.front())) return "";
-  return {text.begin(), std::ranges::find_if_not(text, absl::ascii_isalnum)};
-}
-
-bool BeginsSgfProperty(std::string_view text) {
-  const std::string_view name = LeadingSgfName(text);
-  return !name.empty() && ConsumeMark(text, name) && text.starts_with('[');
-}
-
-bool BeginsSgfGame(std::string_view text) {
-  std::string_view rest = text;
-  if (!ConsumeMark(rest, "(")) return false;
-  if (!ConsumeMark(rest, ";"))
-    return BeginsBareRoot(rest) || BeginsSgfRoot(text);
-  return rest.empty() || absl::ascii_isalpha(rest.front()) ||
-         absl::StrContains(";()", rest.front());
-}
-
+// Whether it begins with a tree whose first node has what only a root may have.
 bool BeginsSgfRoot(std::string_view text) {
   text = text.substr(0, kRootBytes);
   if (!ConsumeMark(text, "(")) return false;
@@ -105,31 +106,24 @@ bool BeginsSgfRoot(std::string_view text) {
   return false;
 }
 
+// Where the first game tree begins, or npos.
 size_t FindSgfGame(std::string_view text) {
   return FindBracket(text, 0, BeginsSgfGame);
 }
 
-bool HoldsSgf(std::string_view text) {
-  return FindBracket(text, 0, [](std::string_view tree) {
-           return ConsumeMark(tree, "(") &&
-                  (ConsumeMark(tree, ";") ? BeginsSgfProperty(tree)
-                                          : BeginsBareRoot(tree));
-         }) != std::string_view::npos;
+// Some programs leave out the root's semicolon. A remark in brackets may quote
+// a move or hold a "[", but does not go on as SGF.
+bool BeginsBareRoot(std::string_view text) {
+  const std::string_view name = LeadingSgfName(text);
+  if (!BeginsSgfProperty(text) || name.size() != 2 ||
+      !std::ranges::all_of(name, absl::ascii_isupper))
+    return false;
+  text = text.substr(0, kRootBytes);
+  text.remove_prefix(std::min(text.find(']'), text.size()));
+  return ConsumeMark(text, "]") &&
+         (BeginsSgfProperty(text) || text.starts_with(';') ||
+          text.starts_with('['));
 }
-
-std::string DecodeSgf(std::string_view bytes) {
-  std::string text;
-  while (!bytes.empty()) {
-    const std::string_view game =
-        bytes.substr(0, FindBracket(bytes, 1, BeginsSgfRoot));
-    text += ToUtf8(game, DeclaredCharset(game));
-    bytes.remove_prefix(game.size());
-  }
-  return absl::StrReplaceAll(text,
-                             {{"\r\n", "\n"}, {"\n\r", "\n"}, {"\r", "\n"}});
-}
-
-namespace {
 
 // Grows a tree from its marks and properties, in the order of the text.
 class TreeBuilder {
@@ -252,6 +246,137 @@ size_t FindEndOfValue(std::string_view text, bool is_prose) {
 }
 
 }  // namespace
+
+const SgfProperty* SgfNode::Find(std::string_view name) const {
+  const auto found = std::ranges::find(properties, name, &SgfProperty::name);
+  return found == properties.end() ? nullptr : &*found;
+}
+
+void SgfNode::Set(std::string_view name, std::string_view text) {
+  SgfProperty property = {std::string(name), {EscapeSgfText(text)}};
+  const auto found = std::ranges::find(properties, name, &SgfProperty::name);
+  if (found == properties.end()) {
+    properties.push_back(std::move(property));
+  } else {
+    *found = std::move(property);
+  }
+}
+
+std::span<const SgfNode> SgfGame::main_line() const {
+  const auto last = std::ranges::find_if(
+      nodes, [](const SgfNode& node) { return node.children.empty(); });
+  return {nodes.begin(), last + 1};
+}
+
+const SgfProperty* SgfGame::Find(std::string_view name) const {
+  for (const SgfNode& node : main_line()) {
+    if (const SgfProperty* property = node.Find(name)) return property;
+  }
+  return nullptr;
+}
+
+std::string SgfGame::Value(std::string_view name) const {
+  const SgfProperty* property = Find(name);
+  if (property == nullptr) return "";
+  std::string value = SgfLine(property->values.front());
+  absl::StripAsciiWhitespace(&value);
+  return value;
+}
+
+std::vector<Tag> SgfGame::Tags() const {
+  std::vector<Tag> tags;
+  for (const SgfProperty& property : nodes.front().properties) {
+    const std::string value = absl::StrJoin(property.values, " ");
+    const bool comment = property.name == "C" || property.name == "GC";
+    tags.push_back({property.name, comment ? SgfText(value) : SgfLine(value)});
+  }
+  return tags;
+}
+
+SgfNode& SgfGame::AddChild(int parent) {
+  nodes[parent].children.push_back(static_cast<int>(nodes.size()));
+  return nodes.emplace_back();
+}
+
+std::string SgfText(std::string_view value) {
+  std::string text;
+  for (size_t i = 0; i < value.size(); ++i) {
+    const bool escaped = value[i] == '\\' && i + 1 < value.size();
+    if (escaped) ++i;
+    if (!escaped || value[i] != '\n') text += value[i];
+  }
+  return text;
+}
+
+std::string SgfLine(std::string_view value) {
+  return ToUtf8Line(SgfText(value));
+}
+
+absl::Status UnreadableSgf(std::string_view name, std::string_view value) {
+  return BadInput("cannot read ", name, "[", Excerpt(value), "]");
+}
+
+std::string FormatSgfTree(const SgfGame& game) {
+  constexpr int kClose = -1;
+  std::string sgf;
+  // The first nodes of variations that are still to write, and their ends.
+  std::vector<int> pending = {0};
+  while (!pending.empty()) {
+    const int first = pending.back();
+    pending.pop_back();
+    if (first == kClose) {
+      sgf += ')';
+      continue;
+    }
+    if (first > 0) sgf += '\n';
+    size_t line_start = sgf.size();
+    sgf += '(';
+    const SgfNode* node = &game.nodes[first];
+    AppendSgfNode(*node, sgf);
+    while (node->children.size() == 1) {
+      if (node == game.nodes.data() ||
+          sgf.size() - line_start >= kSgfLineWidth) {
+        sgf += '\n';
+        line_start = sgf.size();
+      }
+      node = &game.nodes[node->children.front()];
+      AppendSgfNode(*node, sgf);
+    }
+    pending.push_back(kClose);
+    pending.insert(pending.end(), node->children.rbegin(),
+                   node->children.rend());
+  }
+  return sgf + "\n";
+}
+
+bool BeginsSgfGame(std::string_view text) {
+  std::string_view rest = text;
+  if (!ConsumeMark(rest, "(")) return false;
+  if (!ConsumeMark(rest, ";"))
+    return BeginsBareRoot(rest) || BeginsSgfRoot(text);
+  return rest.empty() || absl::ascii_isalpha(rest.front()) ||
+         absl::StrContains(";()", rest.front());
+}
+
+bool HoldsSgf(std::string_view text) {
+  return FindBracket(text, 0, [](std::string_view tree) {
+           return ConsumeMark(tree, "(") &&
+                  (ConsumeMark(tree, ";") ? BeginsSgfProperty(tree)
+                                          : BeginsBareRoot(tree));
+         }) != std::string_view::npos;
+}
+
+std::string DecodeSgf(std::string_view bytes) {
+  std::string text;
+  while (!bytes.empty()) {
+    const std::string_view game =
+        bytes.substr(0, FindBracket(bytes, 1, BeginsSgfRoot));
+    text += ToUtf8(game, DeclaredCharset(game));
+    bytes.remove_prefix(game.size());
+  }
+  return absl::StrReplaceAll(text,
+                             {{"\r\n", "\n"}, {"\n\r", "\n"}, {"\r", "\n"}});
+}
 
 SgfParser::SgfParser(std::string_view file, std::string_view text)
     : file_(file), at_{text} {

@@ -1,32 +1,69 @@
-#ifndef SPAR_GAMES_FORMATS_SGF_PARSER_H_
-#define SPAR_GAMES_FORMATS_SGF_PARSER_H_
+#ifndef SPAR_GAMES_FORMATS_SGF_H_
+#define SPAR_GAMES_FORMATS_SGF_H_
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "games/formats/sgf_tree.h"
+#include "games/record.h"
 
-// What can be told of SGF before it is parsed, and even before it is decoded.
+// The Smart Game Format, for any game: its trees and their syntax.
 
 namespace spar {
 
-// The text without the space that it begins with. Three or more dashes, which
-// some programs rule between nodes, count as space.
-std::string_view SkipSgfSpace(std::string_view text);
+struct SgfProperty {
+  std::string name;
+  std::vector<std::string> values;  // At least one. They keep their escapes.
+  int line = 0;
+};
 
-// The property name with which the text begins, or "".
-std::string_view LeadingSgfName(std::string_view text);
-// Whether it begins with a name and a "[".
-bool BeginsSgfProperty(std::string_view text);
+struct SgfNode {
+  std::vector<SgfProperty> properties;
+  std::vector<int> children;  // The first goes on with the same line.
+
+  // Null if the node lacks it.
+  const SgfProperty* Find(std::string_view name) const;
+  // Adds a property whose value is any text, or replaces it.
+  void Set(std::string_view name, std::string_view text);
+};
+
+struct SgfGame {
+  int number = 0;  // Among the file's games, from 1.
+  int line = 0;
+  std::string_view text;  // What it was parsed from.
+  // The root, the rest of the main line, and then the variations. Indexes link
+  // them, so that no depth can overflow the stack.
+  std::vector<SgfNode> nodes;
+
+  std::span<const SgfNode> main_line() const;
+  // The first on the main line, or null.
+  const SgfProperty* Find(std::string_view name) const;
+  // Its value as a line with no space around it, or "" if it is absent.
+  std::string Value(std::string_view name) const;
+  // The root's properties. Only comments keep their line breaks.
+  std::vector<Tag> Tags() const;
+
+  // Adds a last child to a node. The reference lasts until the next is added.
+  SgfNode& AddChild(int parent);
+};
+
+// A value without its escapes and soft line breaks, and the same as one line.
+std::string SgfText(std::string_view value);
+std::string SgfLine(std::string_view value);
+
+// As in "cannot read SZ[big]".
+absl::Status UnreadableSgf(std::string_view name, std::string_view value);
+
+// It ends in a newline.
+std::string FormatSgfTree(const SgfGame& game);
 
 // Whether the text begins with a game tree, and not with a remark in brackets.
+// This and the next need no decoding first.
 bool BeginsSgfGame(std::string_view text);
-// Whether that tree's first node has a property that only a root may have.
-bool BeginsSgfRoot(std::string_view text);
-// Where the first game tree begins, or npos.
-size_t FindSgfGame(std::string_view text);
 // Whether a game tree with a property follows whatever text comes first.
 bool HoldsSgf(std::string_view text);
 
@@ -79,4 +116,4 @@ class SgfParser {
 
 }  // namespace spar
 
-#endif  // SPAR_GAMES_FORMATS_SGF_PARSER_H_
+#endif  // SPAR_GAMES_FORMATS_SGF_H_
