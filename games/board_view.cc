@@ -1,6 +1,7 @@
 #include "games/board_view.h"
 
 #include "absl/strings/str_format.h"
+#include "base/status.h"
 
 namespace spar {
 
@@ -15,7 +16,7 @@ absl::StatusOr<PartialMove> BoardView::Enter(
 }
 
 absl::Status BoardView::NoSuchSteps() {
-  return absl::InvalidArgumentError("no legal move begins with those steps");
+  return BadInput("no legal move begins with those steps");
 }
 
 std::string Painted(std::string_view text, Paint ink, Paint ground) {

@@ -18,7 +18,7 @@ namespace spar {
 namespace {
 
 absl::Status Refuse(const Path& path, std::string_view cause) {
-  return absl::InvalidArgumentError(absl::StrCat(path.string(), ": ", cause));
+  return BadInput(path.string(), ": ", cause);
 }
 
 absl::StatusOr<Record> ReadSgfGame(const RecordFile& file,
@@ -115,7 +115,7 @@ std::vector<const Record*> Record::Stretches() const {
 absl::Status ReadRecords(const Path& path, const RecordOptions& options,
                          RecordSink sink) {
   const absl::StatusOr<std::string> text = ReadFile(path, kMaxRecordFileBytes);
-  if (!text.ok()) return absl::InvalidArgumentError(text.status().message());
+  if (!text.ok()) return BadInput(text.status().message());
   return ParseRecords(path, *text, options, sink);
 }
 
@@ -142,9 +142,8 @@ absl::Status ParseRecords(const Path& name, std::string_view contents,
 
 absl::Status RecordError(std::string_view file, int line, int game, int move,
                          std::string_view cause) {
-  return absl::InvalidArgumentError(
-      absl::StrCat(file, ":", line, ": game ", game,
-                   move > 0 ? absl::StrCat(", move ", move) : "", ": ", cause));
+  return BadInput(file, ":", line, ": game ", game,
+                  move > 0 ? absl::StrCat(", move ", move) : "", ": ", cause);
 }
 
 absl::StatusOr<std::string> RecordFormat::Annotate(

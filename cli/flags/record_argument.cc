@@ -85,8 +85,8 @@ absl::Status ForEachRecord(const std::string& argument,
     return absl::OkStatus();
   }));
   if (bad == 0) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat(
-      file, ": refused ", bad, " of ", games, games == 1 ? " game" : " games"));
+  return BadInput(file, ": refused ", bad, " of ", games,
+                  games == 1 ? " game" : " games");
 }
 
 std::string DescribeRecord(const Record& record) {

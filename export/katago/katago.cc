@@ -220,9 +220,8 @@ absl::Status ExportKataGo(const net::Model& trained, const Path& path) {
   const int size = trained.encoding.height;
   if (!rules.ok() ||
       trained.encoding != go::MakeEncoding(size, rules->scoring)) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("KataGo plays only Go networks, and this one is for ",
-                     trained.game, "; --format onnx takes any game"));
+    return BadInput("KataGo plays only Go networks, and this one is for ",
+                    trained.game, "; --format onnx takes any game");
   }
   // KataGo's inputs for territory scoring are not ours.
   net::Model model = net::AdaptModel(trained, go::MakeEncoding(size));
@@ -232,9 +231,9 @@ absl::Status ExportKataGo(const net::Model& trained, const Path& path) {
   std::string_view name = path.native();
   const bool compress = absl::ConsumeSuffix(&name, ".gz");
   if (!name.ends_with(".bin") && !name.ends_with(".txt")) {
-    return absl::InvalidArgumentError(absl::StrCat(
+    return BadInput(
         path.string(),
-        ": KataGo needs a name that ends in .bin, .txt, .bin.gz or .txt.gz"));
+        ": KataGo needs a name that ends in .bin, .txt, .bin.gz or .txt.gz");
   }
   KataGoWriter writer(model, name.ends_with(".bin")
                                  ? KataGoWriter::Floats::kBinary

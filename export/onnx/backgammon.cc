@@ -86,19 +86,19 @@ class Proofs {
   }
 
   int Turns(const TurnCount& count, int side) {
-    // The men that each of a place's inputs stands for.
+    // The checkers that each of a place's inputs stands for.
     constexpr std::array<float, backgammon::kInputsPerPoint> kAtPoint = {1, 1,
                                                                          1, 2};
     const auto per_turn = static_cast<float>(count.per_turn);
     Sum sum = {{}, (static_cast<float>(count.extra) - 0.5F) / per_turn};
-    const auto add = [&](int input, float men, int place) {
+    const auto add = [&](int input, float checkers, int place) {
       sum.terms.emplace_back(
           side + input,
-          men * static_cast<float>(count.per_man[place]) / per_turn);
+          checkers * static_cast<float>(count.per_checker[place]) / per_turn);
     };
     int input = 0;
     for (int point = 1; point < kBar; ++point) {
-      for (const float men : kAtPoint) add(input++, men, point);
+      for (const float checkers : kAtPoint) add(input++, checkers, point);
     }
     add(backgammon::kOnBar, 1, kBar);
     add(backgammon::kMoreOnBar, 2, kBar);

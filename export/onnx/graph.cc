@@ -5,6 +5,7 @@
 #include "absl/log/check.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "base/status.h"
 #include "export/values.h"
 #include "onnx/checker.h"
 #include "onnx/onnx_pb.h"
@@ -125,7 +126,7 @@ absl::StatusOr<std::string> OnnxGraph::Serialize() const {
   }
   std::string file;
   if (model_->SerializeToString(&file)) return file;
-  return absl::InvalidArgumentError("an ONNX file must be under 2 GiB");
+  return BadInput("an ONNX file must be under 2 GiB");
 }
 
 }  // namespace spar::exports

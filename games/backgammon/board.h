@@ -16,8 +16,8 @@ inline constexpr int kHomePoints = 6;
 inline constexpr int kPoints = 24;
 inline constexpr int kBar = 25;
 
-// One player's men at each place, by that player's own numbers: from the bar
-// through the points 24 to 1, and off.
+// One player's checkers at each place, by that player's own numbers: from the
+// bar through the points 24 to 1, and off.
 using Side = std::array<uint8_t, kBar + 1>;
 
 // The other player's number for a point.
@@ -41,7 +41,7 @@ struct Board {
   bool operator==(const Board&) const = default;
 };
 
-// Where the hindmost man stands; kOff once all are off.
+// Where the hindmost checker stands; kOff once all are off.
 constexpr int Rearmost(const Side& side) {
   int place = kBar;
   while (place > kOff && side[place] == 0) --place;
@@ -59,8 +59,8 @@ constexpr int Pips(const Side& side) {
   return pips;
 }
 
-// As a Move, a throw has three bits for each die. The higher comes first,
-// except in the opening throw, where the first player's does.
+// As a Move, a roll has three bits for each die. The higher comes first,
+// except in the opening roll, where the first player's does.
 struct Dice {
   int first = 0;
   int second = 0;
@@ -77,8 +77,8 @@ constexpr Dice DiceOf(Move move) {
   return {static_cast<int>(move >> 3) & 7, static_cast<int>(move) & 7};
 }
 
-// One man moved by one die. As a Move, a play has a byte for each of its steps,
-// the first step lowest.
+// One checker moved by one die. As a Move, a play has a byte for each of its
+// steps, the first step lowest.
 struct Step {
   int from = 0;
   int die = 0;
@@ -87,7 +87,7 @@ struct Step {
 };
 
 inline constexpr Move kNoPlay = 0;
-// What the book lets the winner of the opening throw do in place of playing it.
+// What the book lets the winner of the opening roll do in place of playing it.
 inline constexpr Move kThrowAgain = Move{1} << 32;
 
 constexpr Move WithStep(Move play, int steps_so_far, Step step) {

@@ -10,25 +10,25 @@ namespace {
 using Places = uint32_t;  // A bit for each place.
 
 constexpr Places kAllPoints = (Places{1} << kBar) - 2;
-constexpr float kThrows = 36;
-constexpr int kLongestThrow = 12;  // Counting a doublet as two dice.
+constexpr float kRolls = 36;
+constexpr int kLongestRoll = 12;  // Counting a doublet as two dice.
 
 constexpr auto kPointInputs = [] {
   std::array<std::array<float, kInputsPerPoint>, kMen + 1> inputs = {};
-  for (int men = 1; men <= kMen; ++men) {
-    inputs[men] = {1, men >= 2 ? 1.0F : 0, men >= 3 ? 1.0F : 0,
-                   static_cast<float>(std::max(men - 3, 0)) / 2};
+  for (int checkers = 1; checkers <= kMen; ++checkers) {
+    inputs[checkers] = {1, checkers >= 2 ? 1.0F : 0, checkers >= 3 ? 1.0F : 0,
+                        static_cast<float>(std::max(checkers - 3, 0)) / 2};
   }
   return inputs;
 }();
 
-// The throws whose two dice a man can play, by which of the points ahead of it
-// are closed. The nearest is the highest bit.
+// The rolls whose two dice a checker can play, by which of the points ahead of
+// it are closed. The nearest is the highest bit.
 const auto kEscapeTable = [] {
-  std::array<uint8_t, 1 << kLongestThrow> table = {};
+  std::array<uint8_t, 1 << kLongestRoll> table = {};
   for (size_t closed = 0; closed < table.size(); ++closed) {
     const auto open = [&](int pips) {
-      return ((closed >> (kLongestThrow - pips)) & 1) == 0;
+      return ((closed >> (kLongestRoll - pips)) & 1) == 0;
     };
     for (int a = 1; a <= 6; ++a) {
       for (int b = 1; b <= 6; ++b)
@@ -39,7 +39,7 @@ const auto kEscapeTable = [] {
 }();
 
 int Escapes(Places closed, int from) {
-  return kEscapeTable[((uint64_t{closed} << kLongestThrow) >> from) %
+  return kEscapeTable[((uint64_t{closed} << kLongestRoll) >> from) %
                       kEscapeTable.size()];
 }
 
@@ -47,7 +47,7 @@ int Escapes(Places closed, int from) {
 struct View {
   View(const Side& own, const Side& enemy) : on_bar(own[kBar]) {
     for (int point = 1; point <= kPoints; ++point) {
-      men |= Places{own[point] > 0} << point;
+      checkers |= Places{own[point] > 0} << point;
       made |= Places{own[point] > 1} << point;
       blots |= Places{enemy[Across(point)] == 1} << point;
       closed |= Places{enemy[Across(point)] > 1} << point;
@@ -58,25 +58,26 @@ struct View {
     return (from >> die) & kAllPoints & ~closed;
   }
 
-  // The points where a throw could land a man.
+  // The points where a roll could land a checker.
   Places Reach(int a, int b) const {
     const Places bar = on_bar > 0 ? Places{1} << kBar : 0;
     if (a == b) {
       Places reach = Moved(bar, a);
       if (on_bar > 0 && reach == 0) return 0;
-      for (int step = on_bar; step < 4; ++step) reach |= Moved(men | reach, a);
+      for (int step = on_bar; step < 4; ++step)
+        reach |= Moved(checkers | reach, a);
       return reach;
     }
     const auto in_order = [&](int first, int second) {
-      const Places half = Moved(on_bar > 0 ? bar : men, first);
+      const Places half = Moved(on_bar > 0 ? bar : checkers, first);
       if (half == 0 || on_bar > 1) return half;
-      return half | Moved(men | half, second);
+      return half | Moved(checkers | half, second);
     };
     return in_order(a, b) | in_order(b, a);
   }
 
   int on_bar;
-  Places men = 0;
+  Places checkers = 0;
   Places made = 0;
   Places blots = 0;
   Places closed = 0;
@@ -93,23 +94,24 @@ void EncodeShots(const View& view, std::span<float> inputs) {
       pips += ways * std::bit_width(hits >> 1);
     }
   }
-  inputs[kShots] = shots / kThrows;
-  inputs[kShotPips] = pips / (8 * kThrows);
+  inputs[kShots] = shots / kRolls;
+  inputs[kShotPips] = pips / (8 * kRolls);
 }
 
-// `barrier` is where the opponent's last man stands, by this side's numbers.
+// `barrier` is where the opponent's last checker stands, by this side's
+// numbers.
 void EncodeContact(const View& view, int rear, int barrier,
                    std::span<float> inputs) {
   EncodeShots(view, inputs);
   const Places anchors = view.made >> 18 << 18;
   if (anchors != 0) inputs[kAnchor] = Across(std::countr_zero(anchors)) / 7.0F;
-  inputs[kEscapes] = Escapes(view.closed, rear) / kThrows;
+  inputs[kEscapes] = Escapes(view.closed, rear) / kRolls;
   int worst = Escapes(view.closed, kBar);
   for (int from = 15; from < kBar; ++from)
     worst = std::min(worst, Escapes(view.closed, from));
-  inputs[kWorstEscapes] = worst / kThrows;
+  inputs[kWorstEscapes] = worst / kRolls;
   const int shut = std::popcount(view.closed >> Across(kHomePoints));
-  inputs[kEntries] = 1 - ((shut * shut) / kThrows);
+  inputs[kEntries] = 1 - ((shut * shut) / kRolls);
   int prime = 0;
   for (Places row = view.made >> barrier; row != 0; row &= row >> 1) ++prime;
   inputs[kPrime] = prime / 6.0F;
@@ -140,7 +142,7 @@ void EncodeSide(const Rules& rules, const Side& own, const Side& enemy,
   inputs[kPipsToHome] = to_home / 50.0F;
   inputs[kPipsInContact] = in_contact / 100.0F;
   inputs[kRear] = rear / float{kBar};
-  inputs[kSpareMen] = spare / 8.0F;
+  inputs[kSpareCheckers] = spare / 8.0F;
   if (rear > barrier) EncodeContact(View(own, enemy), rear, barrier, inputs);
 }
 

@@ -10,32 +10,32 @@
 
 namespace spar::backgammon {
 
-// The network judges a position before the dice are thrown. Its inputs are
+// The network judges a position before the dice are rolled. Its inputs are
 // those of the side on roll, those of the other side, and two that they share.
 // Those from kAnchor to kPrime are 0 once the sides have passed each other.
 
 // A side's inputs begin with four for each of its points from 1 to 24: whether
-// it has one man there or more, two or more, and three or more, and half of the
-// men beyond three.
+// it has one checker there or more, two or more, and three or more, and half of
+// the checkers beyond three.
 inline constexpr int kInputsPerPoint = 4;
 
 enum SideInput : uint8_t {
-  kOnBar = kPoints * kInputsPerPoint,  // Whether any man is.
+  kOnBar = kPoints * kInputsPerPoint,  // Whether any checker is.
   kMoreOnBar,                          // Half of those beyond the first.
-  kBorneOff,                           // The share of its men.
+  kBorneOff,                           // The share of its checkers.
   kGammonSaved,                        // Rules::SavesGammon.
   kPipCount,                           // Over 100.
-  kPipsToHome,                         // To bring all men home, over 50.
-  kPipsInContact,  // To pass the opponent's last man, over 100.
-  kRear,           // Where its last man stands, over 25.
+  kPipsToHome,                         // To bring all checkers home, over 50.
+  kPipsInContact,  // To pass the opponent's last checker, over 100.
+  kRear,           // Where its last checker stands, over 25.
   kAnchor,    // Its best point from 18 up, as the opponent numbers it, over 7.
-  kShots,     // The share of throws with which it could hit.
+  kShots,     // The share of rolls with which it could hit.
   kShotPips,  // The mean of the most pips that one hit costs, over 8.
-  kEscapes,   // The share of throws that its last man could play in full.
-  kWorstEscapes,  // The least such share for a man anywhere from 15 up.
-  kEntries,       // The share of throws with which a man would enter.
-  kPrime,         // Its longest row of points before an opposing man, over 6.
-  kSpareMen,      // Men above its 3-point, beyond two to a point, over 8.
+  kEscapes,   // The share of rolls that its last checker could play in full.
+  kWorstEscapes,  // The least such share for a checker anywhere from 15 up.
+  kEntries,       // The share of rolls with which a checker would enter.
+  kPrime,  // Its longest row of points before an opposing checker, over 6.
+  kSpareCheckers,  // Checkers above its 3-point, beyond two to a point, over 8.
   kInputsPerSide,
 };
 

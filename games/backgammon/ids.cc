@@ -11,7 +11,6 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
-#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "base/status.h"
 #include "games/backgammon/notation.h"
@@ -21,7 +20,7 @@ namespace spar::backgammon {
 namespace {
 
 // For the side not on roll and then the other, each place from 1 to the bar has
-// a 1 for each man and then a 0. Each byte fills from its low bit.
+// a 1 for each checker and then a 0. Each byte fills from its low bit.
 constexpr int kBytes = 10;
 constexpr int kCharacters = 14;
 
@@ -51,7 +50,7 @@ constexpr int kMostDoublings = 15;
 
 // Whoever is on roll, all is told from the side at the bottom of the screen.
 enum XgidField : uint8_t {
-  kXgidMen,
+  kXgidCheckers,
   kXgidDoublings,
   kXgidCubeOwner,
   kXgidTurn,  // 1 for the bottom, and -1 for the top.
@@ -65,8 +64,8 @@ enum XgidField : uint8_t {
 };
 
 // The top's bar, the bottom's points from 1 to 24, and the bottom's bar. A is
-// one man of the bottom's, B two, and so on; a and b are the top's.
-absl::StatusOr<Board> ParseXgidMen(std::string_view letters) {
+// one checker of the bottom's, B two, and so on; a and b are the top's.
+absl::StatusOr<Board> ParseXgidCheckers(std::string_view letters) {
   if (letters.size() != kBar + 1) {
     return BadInput("its board has ", letters.size(), " characters, not ",
                     kBar + 1);
@@ -115,7 +114,8 @@ absl::StatusOr<Situation> ParseXgidFields(std::string_view text) {
   SPAR_RETURN_IF_ERROR(numbers);
   if (turn == 0) return BadInput("its turn is 0, so nobody is on roll");
 
-  SPAR_ASSIGN_OR_RETURN(situation.board, ParseXgidMen(fields[kXgidMen]));
+  SPAR_ASSIGN_OR_RETURN(situation.board,
+                        ParseXgidCheckers(fields[kXgidCheckers]));
   // A double, a beaver or a raccoon stands in place of the dice.
   const std::string_view dice = fields[kXgidDice];
   situation.doubled = dice == "D" || dice == "B" || dice == "R";
@@ -137,7 +137,7 @@ std::string FormatPositionId(const Board& board) {
   int bit = 0;
   for (const Side& side : {board.enemy, board.own}) {
     for (int place = 1; place <= kBar; ++place, ++bit) {
-      for (int man = 0; man < side[place]; ++man, ++bit)
+      for (int checker = 0; checker < side[place]; ++checker, ++bit)
         bytes[bit / 8] = static_cast<char>(bytes[bit / 8] | (1 << (bit % 8)));
     }
   }
@@ -148,44 +148,41 @@ absl::StatusOr<Board> ParsePositionId(std::string_view id) {
   std::string bytes;
   if (id.size() != kCharacters || !absl::Base64Unescape(id, &bytes) ||
       bytes.size() != kBytes) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("'", Excerpt(id), "' is not a position ID, which has ",
-                     kCharacters, " letters like 4HPwATDgc/ABMA"));
+    return BadInput("'", Excerpt(id), "' is not a position ID, which has ",
+                    kCharacters, " letters like 4HPwATDgc/ABMA");
   }
   Board board = {.own = {}, .enemy = {}};
   int bit = 0;
-  const auto next_is_man = [&] {
+  const auto next_is_checker = [&] {
     const int at = bit++;
     return at < 8 * kBytes && ((bytes[at / 8] >> (at % 8)) & 1) != 0;
   };
   for (Side* side : {&board.enemy, &board.own}) {
     for (int place = 1; place <= kBar; ++place) {
-      while (next_is_man()) ++(*side)[place];
+      while (next_is_checker()) ++(*side)[place];
     }
   }
   absl::StatusOr<Board> completed = Completed(board);
   if (completed.ok()) return completed;
-  return absl::InvalidArgumentError(
-      absl::StrCat("position ", id, ": ", completed.status().message()));
+  return BadInput("position ", id, ": ", completed.status().message());
 }
 
 absl::StatusOr<Board> Completed(Board board) {
   for (Side* side : {&board.own, &board.enemy}) {
-    const int men = std::reduce(side->begin() + 1, side->end(), 0);
-    if (men > kMen) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("a side has ", men, " men, which is more than ", kMen));
+    const int checkers = std::reduce(side->begin() + 1, side->end(), 0);
+    if (checkers > kMen) {
+      return BadInput("a side has ", checkers, " men, which is more than ",
+                      kMen);
     }
-    (*side)[kOff] = kMen - men;
+    (*side)[kOff] = kMen - checkers;
   }
   for (int point = 1; point <= kPoints; ++point) {
     if (board.own[point] > 0 && board.enemy[Across(point)] > 0) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("both sides have men on point ", point));
+      return BadInput("both sides have men on point ", point);
     }
   }
   if (board.own[kOff] == kMen && board.enemy[kOff] == kMen)
-    return absl::InvalidArgumentError("there are no men on the board");
+    return BadInput("there are no men on the board");
   return board;
 }
 

@@ -14,8 +14,9 @@ namespace spar::backgammon {
 std::string FormatPositionId(const Board& board);
 absl::StatusOr<Board> ParsePositionId(std::string_view id);
 
-// Counts the men that are not on the board as borne off. Refuses more than 15
-// to a side, a point that both sides hold, and a board with no men at all.
+// Counts the checkers that are not on the board as borne off. Refuses more than
+// 15 to a side, a point that both sides hold, and a board with no checkers at
+// all.
 absl::StatusOr<Board> Completed(Board board);
 
 // GNU Backgammon's match ID, such as "cAkLAAAAAAAE", tells all but the board,

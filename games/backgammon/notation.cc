@@ -20,7 +20,7 @@
 namespace spar::backgammon {
 namespace {
 
-// The places where one man stands during a play.
+// The places where one checker stands during a play.
 using Path = std::vector<int>;
 
 constexpr size_t kMaxPlayLength = 100;
@@ -35,7 +35,8 @@ bool HasBlot(const Side& enemy, int place) {
   return place != kOff && place != kBar && enemy[Across(place)] == 1;
 }
 
-// Steps that join up are one man's, which is said to stop only where it hits.
+// Steps that join up are one checker's, which is said to stop only where it
+// hits.
 std::vector<Path> PathsOf(Side enemy, Move play) {
   auto steps = StepsOf(play);
   std::ranges::sort(steps, std::greater(), &Step::from);
@@ -65,11 +66,11 @@ std::optional<int> ParsePlace(std::string_view text) {
 
 // Adds the paths of "13/10*/9" or "6/off(2)".
 bool ParsePaths(std::string_view word, std::vector<Path>& paths) {
-  int men = 1;
+  int checkers = 1;
   if (const size_t open = word.find('('); open != std::string_view::npos) {
     std::string_view count = absl::StripSuffix(word.substr(open + 1), "*");
-    if (!absl::ConsumeSuffix(&count, ")") || !absl::SimpleAtoi(count, &men) ||
-        men < 1 || men > 4) {
+    if (!absl::ConsumeSuffix(&count, ")") ||
+        !absl::SimpleAtoi(count, &checkers) || checkers < 1 || checkers > 4) {
       return false;
     }
     word = word.substr(0, open);
@@ -81,7 +82,7 @@ bool ParsePaths(std::string_view word, std::vector<Path>& paths) {
     if (!place || (!path.empty() && *place >= path.back())) return false;
     path.push_back(*place);
   }
-  paths.insert(paths.end(), men, path);
+  paths.insert(paths.end(), checkers, path);
   return path.size() >= 2;
 }
 
@@ -136,10 +137,10 @@ absl::StatusOr<Dice> ParseDice(std::string_view text) {
 
 std::string FormatPlay(const Board& board, Move play) {
   if (play == kNoPlay) return "pass";
-  std::map<Path, int, std::greater<>> men;
-  for (const Path& path : PathsOf(board.enemy, play)) ++men[path];
+  std::map<Path, int, std::greater<>> checkers;
+  for (const Path& path : PathsOf(board.enemy, play)) ++checkers[path];
   Side enemy = board.enemy;
-  return absl::StrJoin(men, " ", [&](std::string* out, const auto& entry) {
+  return absl::StrJoin(checkers, " ", [&](std::string* out, const auto& entry) {
     const auto& [path, count] = entry;
     out->append(NameOf(path.front()));
     for (const int place : std::span(path).subspan(1)) {

@@ -16,9 +16,9 @@ absl::StatusOr<Dice> ParseDice(std::string_view text);
 // As in "24/18* 13/11", "bar/22", "13/10*/9" and "6/off(2)"; "pass" for none.
 std::string FormatPlay(const Board& board, Move play);
 
-// Finds the legal play that moves the men as written, step by step or not. The
-// bar may be 25 and off 0, stars may be left out, and no play may be no text.
-// A man whose route is not written hits on the way only if it must.
+// Finds the legal play that moves the checkers as written, step by step or not.
+// The bar may be 25 and off 0, stars may be left out, and no play may be no
+// text. A checker whose route is not written hits on the way only if it must.
 absl::StatusOr<Move> ParsePlay(const Board& board, Dice dice,
                                std::string_view text);
 

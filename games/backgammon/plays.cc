@@ -15,15 +15,15 @@ constexpr int Highest(Places places) { return std::bit_width(places) - 1; }
 // A play under way. The opponent's points stay closed throughout, and its blots
 // matter only in telling plays apart.
 struct Partial {
-  Side men;
+  Side checkers;
   Places occupied = 0;
   Move play = kNoPlay;
   int steps = 0;
 
   Partial With(Step step) const {
     Partial next = *this;
-    if (--next.men[step.from] == 0) next.occupied ^= Only(step.from);
-    ++next.men[step.to()];
+    if (--next.checkers[step.from] == 0) next.occupied ^= Only(step.from);
+    ++next.checkers[step.to()];
     next.occupied |= Only(step.to()) & ~Only(kOff);
     next.play = WithStep(play, next.steps++, step);
     return next;
@@ -33,7 +33,7 @@ struct Partial {
 class PlayList {
  public:
   PlayList(const Board& board, std::span<Move> room)
-      : start_{.men = board.own}, room_(room) {
+      : start_{.checkers = board.own}, room_(room) {
     for (int place = 1; place <= kBar; ++place)
       start_.occupied |= Places{board.own[place] > 0} << place;
     for (int point = 1; point <= kPoints; ++point) {
@@ -69,7 +69,7 @@ class PlayList {
   // Visits the legal steps from `highest` and below. Returns whether any is.
   bool ForEachStep(const Partial& now, int die, int highest, auto visit) const {
     Places from = now.occupied & (open_ << die);
-    if (now.men[kBar] > 0) {
+    if (now.checkers[kBar] > 0) {
       from &= Only(kBar);
     } else if (now.occupied != 0 && now.occupied < Only(kHomePoints + 1)) {
       from |= now.occupied & Only(std::min(die, Highest(now.occupied)));
@@ -103,7 +103,8 @@ class PlayList {
     });
   }
 
-  // What two steps change: where men left, where they arrived, and the hits.
+  // What two steps change: where checkers left, where they arrived, and the
+  // hits.
   uint64_t KeyOf(Step a, Step b) const {
     const uint64_t hits = blots_ & (Only(a.to()) | Only(b.to()));
     std::pair from = {a.from, b.from};

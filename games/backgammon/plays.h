@@ -7,7 +7,7 @@
 
 namespace spar::backgammon {
 
-// The ways to share four steps among 15 men.
+// The ways to share four steps among 15 checkers.
 inline constexpr int kMaxPlays = 3060;
 
 // Fills the front of `room` with one play for each position that the dice can

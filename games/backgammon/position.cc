@@ -14,7 +14,7 @@
 namespace spar::backgammon {
 namespace {
 
-constexpr std::string_view kThrowAgainName = "again";
+constexpr std::string_view kRollAgainName = "again";
 
 }  // namespace
 
@@ -32,7 +32,7 @@ Position::Position(const Rules& rules, const Board& board, Turn roller,
     : rules_(rules),
       board_(board),
       roller_(roller),
-      phase_(Phase::kThrow),
+      phase_(Phase::kRoll),
       score_(score) {
   if (board_.own[kOff] == kMen) PassTheDice();
   EndGameIfOver();
@@ -56,11 +56,11 @@ std::span<Move> Position::LegalMoves(std::span<Move> moves) const {
   size_t count = 0;
   if (phase_ == Phase::kPlay) {
     count = ListPlays(board_, dice_, moves).size();
-    if (may_throw_again_) moves[count++] = kThrowAgain;
+    if (may_roll_again_) moves[count++] = kThrowAgain;
   } else if (phase_ != Phase::kOver) {
     for (int a = 1; a <= 6; ++a) {
       for (int b = 1; b <= 6; ++b) {
-        if (phase_ == Phase::kOpeningThrow ? a != b : a >= b)
+        if (phase_ == Phase::kOpeningRoll ? a != b : a >= b)
           moves[count++] = MakeThrow({a, b});
       }
     }
@@ -75,17 +75,17 @@ bool Position::IsLegal(Move move) const {
 
 float Position::Chance(Move move) const {
   if (phase_ == Phase::kPlay) return 1;
-  if (phase_ == Phase::kOpeningThrow) return 1.0F / 30;
+  if (phase_ == Phase::kOpeningRoll) return 1.0F / 30;
   return DiceOf(move).first == DiceOf(move).second ? 1.0F / 36 : 2.0F / 36;
 }
 
 void Position::Play(Move move) {
   just_won_ = 0;
   if (phase_ != Phase::kPlay) {
-    Throw(DiceOf(move));
+    Roll(DiceOf(move));
     return;
   }
-  phase_ = Phase::kThrow;
+  phase_ = Phase::kRoll;
   if (move == kThrowAgain) return;
   board_ = After(board_, move);
   ++plays_;
@@ -93,14 +93,14 @@ void Position::Play(Move move) {
   EndGameIfOver();
 }
 
-void Position::Throw(Dice dice) {
-  const bool opening = phase_ == Phase::kOpeningThrow;
+void Position::Roll(Dice dice) {
+  const bool opening = phase_ == Phase::kOpeningRoll;
   if (opening) {
     board_ = {};
     plays_ = 0;
     roller_ = dice.first > dice.second ? Turn::kFirst : Turn::kSecond;
   }
-  may_throw_again_ = opening && rules_.book;
+  may_roll_again_ = opening && rules_.book;
   dice_ = HigherFirst(dice);
   phase_ = Phase::kPlay;
 }
@@ -117,8 +117,8 @@ void Position::EndGameIfOver() {
   const int points = borne_off ? rules_.PointsLostBy(board_.own) : 1;
   const int winner = roller_ == Turn::kFirst ? 1 : 0;
   score_[winner] += points;
-  phase_ = score_[winner] < rules_.match_length ? Phase::kOpeningThrow
-                                                : Phase::kOver;
+  phase_ =
+      score_[winner] < rules_.match_length ? Phase::kOpeningRoll : Phase::kOver;
   just_won_ = winner == 0 ? points : -points;
 }
 
@@ -134,7 +134,7 @@ std::optional<Outcome> Position::RoundResult() const {
 }
 
 OutcomeSet Position::RuledOut() const {
-  const bool under_way = phase_ == Phase::kThrow || phase_ == Phase::kPlay;
+  const bool under_way = phase_ == Phase::kRoll || phase_ == Phase::kPlay;
   return under_way ? RuledOutAt(rules_, board_) : OutcomeSet();
 }
 
@@ -166,24 +166,22 @@ void Position::Encode(std::span<PointBits> /*points*/,
 
 std::string Position::FormatMove(Move move) const {
   if (phase_ != Phase::kPlay) return FormatDice(DiceOf(move));
-  return move == kThrowAgain ? std::string(kThrowAgainName)
+  return move == kThrowAgain ? std::string(kRollAgainName)
                              : FormatPlay(board_, move);
 }
 
 absl::StatusOr<Move> Position::ParseMove(std::string_view text) const {
   if (phase_ == Phase::kOver) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(Excerpt(text), " comes after the end of the game"));
+    return BadInput(Excerpt(text), " comes after the end of the game");
   }
   if (phase_ == Phase::kPlay) {
-    if (may_throw_again_ && text == kThrowAgainName) return kThrowAgain;
+    if (may_roll_again_ && text == kRollAgainName) return kThrowAgain;
     return ParsePlay(board_, dice_, text);
   }
   SPAR_ASSIGN_OR_RETURN(const Dice dice, ParseDice(text));
-  if (phase_ == Phase::kThrow) return MakeThrow(HigherFirst(dice));
+  if (phase_ == Phase::kRoll) return MakeThrow(HigherFirst(dice));
   if (dice.first != dice.second) return MakeThrow(dice);
-  return absl::InvalidArgumentError(
-      absl::StrCat("the opening throw cannot be the doublet ", text));
+  return BadInput("the opening throw cannot be the doublet ", text);
 }
 
 std::optional<std::string> Position::FormatPosition() const {

@@ -21,19 +21,20 @@ using Score = std::array<int, 2>;
 // The sure outcome of winning so many points, or if negative of losing them.
 Outcome Worth(int points);
 
-// A game for money, or a match, in progress. Throws and plays alternate. Each
-// game of a match is a round, and begins with an opening throw.
+// A game for money, or a match, in progress. Rolls and plays alternate. Each
+// game of a match is a round, and begins with an opening roll.
 class Position final : public State {
  public:
-  // Before the opening throw.
+  // Before the opening roll.
   explicit Position(const Rules& rules, const Score& score = {});
-  // With `roller` about to throw, or over if a side has borne off all its men.
+  // With `roller` about to roll, or over if a side has borne off all its
+  // checkers.
   Position(const Rules& rules, const Board& board, Turn roller = Turn::kFirst,
            const Score& score = {});
 
   const Rules& rules() const { return rules_; }
   // As the viewer sees it. A finished game's stays until the next opening
-  // throw, and its viewer is the loser.
+  // roll, and its viewer is the loser.
   const Board& board() const { return board_; }
   // The higher die first, while a player is to move.
   Dice dice() const { return dice_; }
@@ -61,24 +62,24 @@ class Position final : public State {
   int PolicyIndex(Move /*move*/) const override { return 0; }
   std::string FormatMove(Move move) const override;
   absl::StatusOr<Move> ParseMove(std::string_view text) const override;
-  // The position ID, and after a colon the dice if they are thrown.
+  // The position ID, and after a colon the dice if they are rolled.
   std::optional<std::string> FormatPosition() const override;
-  // From the side of the player on roll, whose men are X.
+  // From the side of the player on roll, whose checkers are X.
   std::string Diagram() const override;
   const BoardView& view() const override;
 
  private:
-  enum class Phase : uint8_t { kOpeningThrow, kThrow, kPlay, kOver };
+  enum class Phase : uint8_t { kOpeningRoll, kRoll, kPlay, kOver };
 
-  void Throw(Dice dice);
+  void Roll(Dice dice);
   void PassTheDice();
   void EndGameIfOver();
 
   Rules rules_;
   Board board_;
   Turn roller_ = Turn::kFirst;
-  Phase phase_ = Phase::kOpeningThrow;
-  bool may_throw_again_ = false;
+  Phase phase_ = Phase::kOpeningRoll;
+  bool may_roll_again_ = false;
   Dice dice_;
   int plays_ = 0;  // In this game.
   Score score_;

@@ -7,29 +7,29 @@
 namespace spar::backgammon {
 namespace {
 
-// At best every throw is 66, and each of its four steps counts.
+// At best every roll is 66, and each of its four steps counts.
 constexpr TurnCount FewestTurnsTo(int goal, int more_steps = 0) {
   TurnCount count = {.extra = more_steps, .per_turn = 4};
   for (int place = goal + 1; place <= kBar; ++place)
-    count.per_man[place] = (place - goal + 5) / 6;
+    count.per_checker[place] = (place - goal + 5) / 6;
   return count;
 }
 
-// At worst every throw is 21, and all the other men go down to the 1-point
+// At worst every roll is 21, and all the other checkers go down to the 1-point
 // while one stays at `place`.
 constexpr TurnCount MostTurnsToLeave(int place) {
   TurnCount count = {.extra = 2 - place, .per_turn = 3};
-  std::iota(count.per_man.begin() + 1, count.per_man.end(), 0);
+  std::iota(count.per_checker.begin() + 1, count.per_checker.end(), 0);
   return count;
 }
 
-// Three pips a turn down to the 1-point, and from there two men a turn: a pip
-// is 2 sixths of a turn, and a man there 3. A last lone man needs all its 3, so
-// a single sixth never begins another turn.
+// Three pips a turn down to the 1-point, and from there two checkers a turn: a
+// pip is 2 sixths of a turn, and a checker there 3. A last lone checker needs
+// all its 3, so a single sixth never begins another turn.
 constexpr TurnCount MostTurnsToFinish() {
   TurnCount count = {.extra = -1, .per_turn = 6};
   for (int place = 1; place <= kBar; ++place)
-    count.per_man[place] = (2 * place) + 1;
+    count.per_checker[place] = (2 * place) + 1;
   return count;
 }
 
@@ -48,7 +48,7 @@ struct TurnRange {
 
 int TurnsOf(const TurnCount& count, const Side& side) {
   const int sum = std::inner_product(side.begin(), side.end(),
-                                     count.per_man.begin(), count.extra);
+                                     count.per_checker.begin(), count.extra);
   return (sum + count.per_turn - 1) / count.per_turn;
 }
 
@@ -89,7 +89,7 @@ const Journeys& JourneysUnder(const Rules& rules) {
 OutcomeSet RuledOutAt(const Rules& rules, const Board& board) {
   OutcomeSet ruled_out;
   if (InContact(board)) {
-    // By the book's rules, a man that is hit can lose the gammon again.
+    // By the book's rules, a checker that is hit can lose the gammon again.
     for (const int points : {2, 3}) {
       ruled_out[OutcomeOf(points)] = !rules.book && board.enemy[kOff] > 0;
       ruled_out[OutcomeOf(-points)] = !rules.book && board.own[kOff] > 0;

@@ -10,10 +10,10 @@
 
 namespace spar::backgammon {
 
-// A number of turns in a race: `extra`, and so much for each man by its place,
-// over `per_turn` and rounded up.
+// A number of turns in a race: `extra`, and so much for each checker by its
+// place, over `per_turn` and rounded up.
 struct TurnCount {
-  std::array<uint8_t, kBar + 1> per_man = {};
+  std::array<uint8_t, kBar + 1> per_checker = {};
   int extra = 0;
   int per_turn = 1;
 };
@@ -35,10 +35,10 @@ struct Journeys {
 
 const Journeys& JourneysUnder(const Rules& rules);
 
-// Outcomes of the side on roll, before it throws, to which no dice and no legal
+// Outcomes of the side on roll, before it rolls, to which no dice and no legal
 // plays lead. While there is contact, it finds only the gammons and backgammons
-// that a man borne off has saved. export/onnx/backgammon.cc does the same in a
-// graph.
+// that a checker borne off has saved. export/onnx/backgammon.cc does the same
+// in a graph.
 OutcomeSet RuledOutAt(const Rules& rules, const Board& board);
 
 }  // namespace spar::backgammon

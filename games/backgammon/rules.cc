@@ -7,14 +7,14 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/status.h"
 #include "games/excerpt.h"
 
 namespace spar::backgammon {
 
 absl::StatusOr<Rules> ParseRules(std::string_view name) {
   const auto refuse = [name](const auto&... cause) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("game '", Excerpt(name), "': ", cause...));
+    return BadInput("game '", Excerpt(name), "': ", cause...);
   };
   const std::vector<std::string_view> parts = absl::StrSplit(name, ',');
   if (parts.front() != "backgammon")

@@ -15,12 +15,12 @@ inline constexpr int kMaxMatchLength = 99;
 inline constexpr int kMaxPlaysInGame = 2000;
 
 struct Rules {
-  // Pardon and Anderson's: the opening throw may be thrown again, and a gammon
-  // is saved by bringing all men home rather than by bearing one off.
+  // Pardon and Anderson's: the opening roll may be rolled again, and a gammon
+  // is saved by bringing all checkers home rather than by bearing one off.
   bool book = false;
   int match_length = 0;  // The points that win; 0 for one game, for money.
 
-  // Whether these men would lose no more than a single game.
+  // Whether these checkers would lose no more than a single game.
   bool SavesGammon(const Side& side) const {
     return book ? Rearmost(side) <= kHomePoints : side[kOff] > 0;
   }

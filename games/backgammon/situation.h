@@ -12,7 +12,7 @@ namespace spar::backgammon {
 // as the side on roll sees it.
 struct Situation {
   Board board = {};
-  Dice dice = {};        // Zeros before the throw.
+  Dice dice = {};        // Zeros before the roll.
   int match_length = 0;  // 0 for money.
   int own_score = 0;
   int enemy_score = 0;

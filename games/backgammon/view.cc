@@ -15,7 +15,7 @@ namespace spar::backgammon {
 namespace {
 
 constexpr int kMidPoint = 13;
-constexpr int kMostMenOnTheBar = 3;
+constexpr int kMostCheckersOnTheBar = 3;
 constexpr int kSecondsBar = 26;
 constexpr int kSecondsOff = 27;
 
@@ -23,20 +23,20 @@ const Position& PositionOf(const State& state) {
   return static_cast<const Position&>(state);
 }
 
-// The most men that a point shows. A higher stack ends in its count.
+// The most checkers that a point shows. A higher stack ends in its count.
 constexpr int kStackHeight = 5;
 
-std::string DrawManOfStack(const Board& board, int point, int height,
-                           bool colour) {
+std::string DrawCheckerOfStack(const Board& board, int point, int height,
+                               bool colour) {
   const bool own = board.own[point] > 0;
-  const int men = own ? board.own[point] : board.enemy[Across(point)];
+  const int checkers = own ? board.own[point] : board.enemy[Across(point)];
   std::string text = height == 1 ? " . " : "   ";
-  if (men >= height) text = own ? " X " : " O ";
-  if (men > height && height == kStackHeight)
-    text = absl::StrFormat("%2d ", men);
+  if (checkers >= height) text = own ? " X " : " O ";
+  if (checkers > height && height == kStackHeight)
+    text = absl::StrFormat("%2d ", checkers);
   if (!colour) return text;
   const Paint ink = own ? Paint::kWhite : Paint::kBlack;
-  return Painted(text, men > 0 ? ink : Paint::kGrain,
+  return Painted(text, checkers > 0 ? ink : Paint::kGrain,
                  point % 2 == 0 ? Paint::kDarkWood : Paint::kMarked);
 }
 
@@ -173,7 +173,7 @@ class BackgammonView final : public BoardView {
         if (i % kHomePoints == 0) text += height == 0 ? " " : "|";
         text += height == 0
                     ? absl::StrFormat("%2d ", point)
-                    : DrawManOfStack(board, point, height, style.colour);
+                    : DrawCheckerOfStack(board, point, height, style.colour);
       }
       text += height == 0 ? "\n" : "|\n";
     };
@@ -223,7 +223,7 @@ class BackgammonView final : public BoardView {
     return absl::StrCat(high, "-", low);
   }
 
-  // Where either die would bear a man off, the lower does.
+  // Where either die would bear a checker off, the lower does.
   absl::StatusOr<PartialMove> Enter(
       const State& state, std::span<const BoardStep> steps) const override {
     const LegalPlays plays(PositionOf(state));
@@ -246,9 +246,9 @@ class BackgammonView final : public BoardView {
 
   std::vector<std::string> Handicaps(const Game& /*game*/) const override {
     std::vector<std::string> levels;
-    for (int men = 1; men <= kMostMenOnTheBar; ++men) {
-      levels.push_back(
-          absl::StrCat("Spar has ", Counted(men, "man", "men"), " on the bar"));
+    for (int checkers = 1; checkers <= kMostCheckersOnTheBar; ++checkers) {
+      levels.push_back(absl::StrCat(
+          "Spar has ", Counted(checkers, "man", "men"), " on the bar"));
     }
     return levels;
   }
@@ -256,9 +256,9 @@ class BackgammonView final : public BoardView {
   GameStart WithHandicap(std::shared_ptr<const Game> game, int level,
                          Turn giver) const override {
     Board board;
-    Side& men = giver == Turn::kFirst ? board.own : board.enemy;
-    men[kMidPoint] -= level;
-    men[kBar] += level;
+    Side& checkers = giver == Turn::kFirst ? board.own : board.enemy;
+    checkers[kMidPoint] -= level;
+    checkers[kBar] += level;
     return {std::move(game), FormatPositionId(board)};
   }
 
@@ -284,14 +284,14 @@ std::string Position::Diagram() const {
     text += '\n';
   };
   const auto number = [](int point) { return absl::StrCat(point); };
-  const auto men = [&](int point) -> std::string {
+  const auto checkers = [&](int point) -> std::string {
     if (board_.own[point] > 0) return absl::StrCat("X", board_.own[point]);
     const int enemies = board_.enemy[Across(point)];
     return enemies > 0 ? absl::StrCat("O", enemies) : ".";
   };
   add_row(13, 1, number);
-  add_row(13, 1, men);
-  add_row(12, -1, men);
+  add_row(13, 1, checkers);
+  add_row(12, -1, checkers);
   add_row(12, -1, number);
   text += DescribeSides(board_);
   if (phase_ == Phase::kPlay)

@@ -131,8 +131,7 @@ class Draughts final : public Game {
 absl::StatusOr<std::shared_ptr<const Game>> NamedDraughts(
     std::string_view name) {
   const auto refuse = [name](const auto&... cause) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("game '", Excerpt(name), "': ", cause...));
+    return BadInput("game '", Excerpt(name), "': ", cause...);
   };
   const Rules* rules = RulesNamed(name.substr(0, name.find(',')));
   if (rules == nullptr)

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "absl/strings/str_cat.h"
+#include "base/status.h"
 #include "games/draughts/features.h"
 #include "games/draughts/fen.h"
 #include "games/draughts/moves.h"
@@ -77,8 +77,7 @@ std::string Position::FormatMove(Move move) const {
 
 absl::StatusOr<Move> Position::ParseMove(std::string_view text) const {
   if (turn() == Turn::kOver) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(Excerpt(text), " comes after the end of the game"));
+    return BadInput(Excerpt(text), " comes after the end of the game");
   }
   return draughts::ParseMove(*rules_, board_, text);
 }

@@ -36,8 +36,8 @@ absl::Status ReadSetting(const Rules& rules, std::string_view word,
     return absl::OkStatus();
   }
   if (key != "black" && key != "white") {
-    return absl::InvalidArgumentError(absl::StrCat(
-        Quoted(word), " is not black=POINTS, white=POINTS, turn=B or turn=W"));
+    return BadInput(Quoted(word),
+                    " is not black=POINTS, white=POINTS, turn=B or turn=W");
   }
   SPAR_ASSIGN_OR_RETURN(const std::vector<Move> points,
                         ParsePointList(rules, value));
@@ -67,9 +67,8 @@ absl::StatusOr<Move> ParseVertex(const Rules& rules, std::string_view text) {
       return (static_cast<Move>(rules.size - row) * rules.size) + column;
     }
   }
-  return absl::InvalidArgumentError(
-      absl::StrCat(Quoted(text), " is not a point from A1 to ",
-                   FormatVertex(rules, rules.size - 1), ", or pass"));
+  return BadInput(Quoted(text), " is not a point from A1 to ",
+                  FormatVertex(rules, rules.size - 1), ", or pass");
 }
 
 std::string FormatPointList(const Rules& rules, std::span<const Move> points) {
@@ -117,8 +116,7 @@ absl::StatusOr<Sequence> ParseSequence(const Rules& rules,
     sequence.end->PlayOn();
     const absl::StatusOr<Move> move = sequence.end->ParseMove(words[i]);
     if (!move.ok())
-      return absl::InvalidArgumentError(
-          absl::StrCat("move ", i + 1, ": ", move.status().message()));
+      return BadInput("move ", i + 1, ": ", move.status().message());
     sequence.end->Play(sequence.moves.emplace_back(*move));
   }
   return sequence;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "games/go/board.h"
 #include "games/go/features.h"
@@ -199,7 +198,7 @@ class BitboardPosition final : public Position {
 
   absl::Status PutDown(Colour colour, Move point) {
     if (point >= rules_.pass())
-      return absl::InvalidArgumentError("a set-up stone must be on the board");
+      return BadInput("a set-up stone must be on the board");
     if (StoneAt(point).has_value()) return BadSetUp(point, "is given twice");
     board_.SetUp(colour, CellOf(point));
     score_state_.AddStone(colour);
@@ -207,8 +206,7 @@ class BitboardPosition final : public Position {
   }
 
   absl::Status BadSetUp(Move point, std::string_view cause) const {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the set-up stone on ", FormatMove(point), " ", cause));
+    return BadInput("the set-up stone on ", FormatMove(point), " ", cause);
   }
 
   std::span<Move> ListMoves(const Cells& cells, Passing passing,
@@ -288,8 +286,7 @@ absl::StatusOr<Move> Position::ParseMove(std::string_view text) const {
   SPAR_ASSIGN_OR_RETURN(const Move move, ParseVertex(rules(), text));
   const std::string_view why = WhyIllegal(move);
   if (why.empty()) return move;
-  return absl::InvalidArgumentError(
-      absl::StrCat(FormatMove(move), " is illegal: ", why));
+  return BadInput(FormatMove(move), " is illegal: ", why);
 }
 
 std::string Position::FormatStart() const { return FormatSetUp(*this); }

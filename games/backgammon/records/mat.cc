@@ -97,10 +97,9 @@ absl::StatusOr<std::optional<Entry>> ParseCell(std::string_view cell) {
       return entry;
     }
   }
-  return absl::InvalidArgumentError(
-      absl::StrCat("'", Excerpt(cell),
-                   "' is not like 31: 8/5 6/5, Doubles, Takes, Drops or Wins 1 "
-                   "point"));
+  return BadInput("'", Excerpt(cell),
+                  "' is not like 31: 8/5 6/5, Doubles, Takes, Drops or Wins 1 "
+                  "point");
 }
 
 // The entries in one row, less its number: " 41: 6/5 5/1*  62:". They get their

@@ -17,8 +17,8 @@ RecordReader MatReader();
 // the left column unless the running score swaps them. Several may follow each
 // other in a file.
 //
-// The format has no place for a throw that was not played, so one that was
-// thrown again or conceded is left out. Nor has it one for a set-up, so that
+// The format has no place for a roll that was not played, so one that was
+// rolled again or conceded is left out. Nor has it one for a set-up, so that
 // goes in a tag of our own. Conceding a game also concedes its match.
 std::string FormatMat(const Rules& rules, const Transcript& transcript);
 

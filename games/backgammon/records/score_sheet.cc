@@ -28,7 +28,7 @@ class Referee {
 
   absl::Status Hear(const Entry& entry) {
     if (entry.kind == Entry::Kind::kWin) return Win(entry);
-    // Only the winner may be named after a throw that was not played.
+    // Only the winner may be named after a roll that was not played.
     SPAR_RETURN_IF_ERROR(unplayed_);
     if (tally_.points != 0) return BadInput("the game is already over");
     if (entry.kind == Entry::Kind::kPlay) return Play(entry);
@@ -43,7 +43,7 @@ class Referee {
     return absl::OkStatus();
   }
 
-  // Whether the last throw could have been played, and was not.
+  // Whether the last roll could have been played, and was not.
   bool awaits_play() const { return !unplayed_.ok(); }
   const std::vector<Move>& moves() const { return moves_; }
 
@@ -59,13 +59,13 @@ class Referee {
     if (doubler_ && !beavered_) return BadInput("the double has no answer");
     if (doubler_) Take();
     SPAR_RETURN_IF_ERROR(CheckOnRoll(entry.side));
-    SPAR_ASSIGN_OR_RETURN(const Move thrown, position_.ParseMove(entry.dice));
-    const bool doublet = DiceOf(thrown).first == DiceOf(thrown).second;
+    SPAR_ASSIGN_OR_RETURN(const Move rolled, position_.ParseMove(entry.dice));
+    const bool doublet = DiceOf(rolled).first == DiceOf(rolled).second;
     if (doublet && moves_.empty() && !sheet_.set_up && !position_.rules().book)
       return BadInput("only the book's rules let a game open with ",
                       entry.dice);
 
-    position_.Play(thrown);
+    position_.Play(rolled);
     const absl::StatusOr<Move> play = position_.ParseMove(entry.play);
     if (!play.ok() && entry.play.empty()) {
       unplayed_ = BadInput(NameOf(entry.side), " did not play ", entry.dice,
@@ -73,7 +73,7 @@ class Referee {
       return absl::OkStatus();
     }
     SPAR_RETURN_IF_ERROR(play.status());
-    moves_.insert(moves_.end(), {thrown, *play});
+    moves_.insert(moves_.end(), {rolled, *play});
     ++tally_.plays;
     tally_.final = FormatPositionId(After(position_.board(), *play).Turned());
     position_.Play(*play);
@@ -148,7 +148,7 @@ absl::StatusOr<Rules> RulesFor(const ScoreSheet& sheet,
   return ParseRules(options.game->name());
 }
 
-// Whoever has the first entry won the opening throw.
+// Whoever has the first entry won the opening roll.
 absl::StatusOr<Position> StartOf(const ScoreSheet& sheet,
                                  const RecordOptions& options) {
   SPAR_ASSIGN_OR_RETURN(const Rules rules, RulesFor(sheet, options));

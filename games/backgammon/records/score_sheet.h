@@ -42,7 +42,7 @@ struct ScoreSheet {
 };
 
 // Replays the sheet, and refuses the first entry that breaks the rules. The
-// record has the throws and the plays, and the cube shows only in its tally.
+// record has the rolls and the plays, and the cube shows only in its tally.
 absl::StatusOr<Record> CheckSheet(std::string_view file,
                                   const ScoreSheet& sheet,
                                   const RecordOptions& options);

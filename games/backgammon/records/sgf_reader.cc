@@ -8,6 +8,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "base/status.h"
 #include "games/backgammon/records/score_sheet.h"
 
 namespace spar::backgammon {
@@ -60,7 +61,8 @@ bool ReadMatchInfo(std::string_view text, ScoreSheet& sheet) {
   return true;
 }
 
-// A value of AW or AB adds a man. One of AE clears a place, or a range: "a:y".
+// A value of AW or AB adds a checker. One of AE clears a place, or a range:
+// "a:y".
 bool ReadSetUp(std::string_view name, std::string_view text, Board& board) {
   const bool is_range = name == "AE" && text.size() == 3 && text[1] == ':';
   if (text.size() != 1 && !is_range) return false;
@@ -92,12 +94,11 @@ absl::Status ReadValue(const SgfProperty& property, std::string_view text,
   } else if (name == "MI") {
     readable = ReadMatchInfo(text, sheet);
   } else if (name == "RU" && absl::StrContains(text, "gammon")) {
-    return absl::InvalidArgumentError(
+    return BadInput(
         "variants such as Nackgammon and Hypergammon cannot be read");
   } else if (name == "AE" || name == "AW" || name == "AB" || name == "CV") {
     if (!sheet.entries.empty()) {
-      return absl::InvalidArgumentError(
-          "a set-up in the middle of a game is not supported");
+      return BadInput("a set-up in the middle of a game is not supported");
     }
     if (!sheet.set_up) sheet.set_up = Board();
     readable = name == "CV" ? absl::SimpleAtoi(text, &sheet.cube)

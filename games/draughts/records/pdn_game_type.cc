@@ -10,6 +10,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/status.h"
 #include "games/draughts/draughts.h"
 #include "games/draughts/position.h"
 #include "games/excerpt.h"
@@ -48,10 +49,10 @@ bool NamesLosingGame(std::string_view variant) {
 }
 
 absl::Status Unsupported(const auto&... what) {
-  return absl::InvalidArgumentError(absl::StrCat(
+  return BadInput(
       what...,
       " is not supported; the types are 20 (international), 21 (english or "
-      "losing) and 26 (polish)"));
+      "losing) and 26 (polish)");
 }
 
 // Its games have no GameType, and these tags in place of White and Black.
@@ -97,8 +98,8 @@ absl::StatusOr<const Rules*> RulesOfVariant(const PdnGame& pdn) {
   absl::Status refusal =
       Unsupported(Excerpt(variant.substr(0, name.size())), " draughts");
   if (NamesOtherRules(variant)) return refusal;
-  return absl::InvalidArgumentError(absl::StrCat(
-      refusal.message(), "; if it is one of those, name it with --game"));
+  return BadInput(refusal.message(),
+                  "; if it is one of those, name it with --game");
 }
 
 }  // namespace

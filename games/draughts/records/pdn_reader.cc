@@ -8,7 +8,6 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
-#include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "base/status.h"
@@ -161,9 +160,9 @@ class Reader {
       if (!best || attempt.progress() > best->progress())
         best = std::move(attempt);
     }
-    best->status = absl::InvalidArgumentError(
-        absl::StrCat(best->status.message(), " (read as ",
-                     best->record.game->name(), ", for want of a GameType)"));
+    best->status =
+        BadInput(best->status.message(), " (read as ",
+                 best->record.game->name(), ", for want of a GameType)");
     return *std::move(best);
   }
 
