@@ -56,9 +56,10 @@ class RaceState final : public State {
   Outcome Result() const override {
     return first_ ? Outcome{.chances = {0, 1}} : Outcome{.chances = {1, 0}};
   }
-  void Encode(std::span<PointBits> /*points*/,
+  void Encode(std::span<PointBits> points,
               std::span<float> globals) const override {
-    globals[0] = static_cast<float>(left_);
+    for (Move square = 0; square < 7; ++square) points[square] = square < left_;
+    globals[0] = static_cast<float>(die_);
   }
   int PolicyIndex(Move move) const override {
     return static_cast<int>(move) - 1;
@@ -117,8 +118,13 @@ class Race final : public Game {
   }
 
  private:
-  Encoding encoding_ = {.globals = 1, .policy_extras = 3, .outcomes = 2};
-  Symmetry identity_;
+  Encoding encoding_ = {.height = 1,
+                        .width = 7,
+                        .planes = 1,
+                        .globals = 1,
+                        .policy_planes = 1,
+                        .outcomes = 2};
+  Symmetry identity_ = {0, 1, 2, 3, 4, 5, 6};
 };
 
 [[maybe_unused]] const bool kAdded = [] {
