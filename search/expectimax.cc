@@ -9,7 +9,6 @@
 
 #include "absl/time/clock.h"
 #include "base/status.h"
-#include "search/mixture.h"
 #include "search/tree.h"
 
 namespace spar::search {

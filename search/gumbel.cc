@@ -6,7 +6,7 @@
 #include <functional>
 #include <utility>
 
-#include "search/mixture.h"
+#include "search/tree.h"
 
 namespace spar::search {
 namespace {

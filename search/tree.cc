@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "absl/log/check.h"
-#include "search/mixture.h"
 
 namespace spar::search {
 namespace {

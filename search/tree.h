@@ -16,6 +16,13 @@
 
 namespace spar::search {
 
+// Adds one part to a weighted mean of outcomes.
+inline void AddShare(const Outcome& part, float share, Outcome& mean) {
+  mean.score += share * part.score;
+  for (int i = 0; i < kMaxOutcomes; ++i)
+    mean.chances[i] += share * part.chances[i];
+}
+
 using NodeId = int32_t;
 
 // Turns a utility of the first player's into one of this side's.

@@ -11,7 +11,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "engine/analysis/ranking.h"
+#include "engine/analysis/analysis.h"
 
 namespace spar::cli {
 

@@ -6,7 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "cli/flags/record_argument.h"
 #include "cli/reports/analysis_report.h"
-#include "engine/gtp/go_commentary.h"
+#include "engine/analysis/review.h"
 
 namespace spar::cli {
 namespace {

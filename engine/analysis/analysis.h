@@ -1,6 +1,8 @@
 #ifndef SPAR_ENGINE_ANALYSIS_ANALYSIS_H_
 #define SPAR_ENGINE_ANALYSIS_ANALYSIS_H_
 
+#include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -8,11 +10,71 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "engine/analysis/ranking.h"
+#include "engine/players/search_limits.h"
 #include "games/game.h"
 #include "net/backends/backend.h"
 
 namespace spar::engine {
+
+// A network, and how hard it is to look at a game.
+struct Analyst {
+  std::shared_ptr<const Game> game;
+  std::shared_ptr<const net::Network> network;
+  SearchLimits limits;
+  // How many moves of a position to rank, besides one that was played.
+  std::optional<int> top = std::nullopt;
+};
+
+// Values are Game::Value, for the side to move.
+struct RankedMove {
+  Move move = 0;
+  float value = 0;  // With no visits, the network's first look at the move.
+  int visits = 0;
+  float prior = 0;
+  // In a game of dice, how far it was searched.
+  std::optional<int> ply = std::nullopt;
+  // In a match of backgammon, the value with gammons weighed by the score.
+  std::optional<float> match_value = std::nullopt;
+  // The expected lead in points, where the network predicts one.
+  std::optional<float> lead = std::nullopt;
+
+  // What moves are compared by.
+  float merit() const { return match_value.value_or(value); }
+};
+
+struct Ranking {
+  float value = 0;
+  // Every legal move, or the top few. The first is the one that the engine
+  // would play.
+  std::vector<RankedMove> moves;
+  std::optional<float> lead = std::nullopt;
+};
+
+// A player must be to move. The same question always gets the same answer.
+//
+// A search spends little on a move that it dislikes, so if `played` is not the
+// first choice, the values of both come from equal searches of their own.
+absl::StatusOr<Ranking> RankMoves(const Analyst& analyst, const State& state,
+                                  std::optional<Move> played = std::nullopt);
+
+// A move to play against a person. With neither dice nor symmetries every game
+// would open alike, so early on it is any that is as good as the first choice.
+Move ChooseVaried(const Game& game, const Ranking& ranking, size_t moves_played,
+                  uint64_t seed);
+
+// Plays a move of a recorded game. People end a game of Go with dead stones on
+// the board, which a count of the area would take for living, so under area
+// scoring their pass only gives the move away.
+void PlayAsRecorded(Move move, State& state);
+
+// RankMoves for a game of dice. `played` is searched as deep as the first
+// choice, and takes its place if it then proves better.
+absl::StatusOr<Ranking> RankPlays(const Analyst& analyst, const State& state,
+                                  std::optional<Move> played);
+
+// For the side about to throw: the mean value of the best play of each throw.
+absl::StatusOr<float> ValueBeforeThrow(const Analyst& analyst,
+                                       const State& state);
 
 struct AnalysedMove : RankedMove {
   std::string name;

@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -74,6 +75,28 @@ std::vector<Annotation> Annotate(const Record& record, const Review& review);
 
 // Up to ten, the worst first.
 std::vector<const ReviewedMove*> LargestMistakes(const Review& review);
+
+// A review of Go in its players' terms, which are Black's.
+
+struct Prospect {
+  float win_rate;
+  float lead;
+};
+
+// Black's, after a move by `mover`.
+Prospect ProspectOf(const RankedMove& move, Turn mover);
+
+// Such as "B+3.5", to a tenth of a point.
+std::string FormatLead(float black_lead);
+
+// Such as "blunder: gives away 31.0% and 4.5 points against D4".
+std::string DescribeMistake(const ReviewedMove& move);
+
+// A few lines: the prospects after the move, any mistake, and the best moves.
+std::string CommentOnGoMove(const ReviewedMove& move);
+
+// Up to three, as in "D4 48% W+0.5, C3 47% W+0.9".
+std::string FormatBestMoves(const Analysis& analysis, Turn mover);
 
 }  // namespace spar::engine
 

@@ -2,6 +2,7 @@
 #define SPAR_ENGINE_GTP_GO_ENGINE_H_
 
 #include <array>
+#include <cstddef>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -13,13 +14,30 @@
 #include "engine/gtp/go_choice.h"
 #include "engine/gtp/go_game.h"
 #include "engine/gtp/go_judge.h"
-#include "engine/gtp/go_resignation.h"
 #include "engine/gtp/go_search.h"
 #include "engine/players/search_limits.h"
+#include "games/game.h"
 #include "net/backends/backend.h"
 #include "search/game_clock.h"
 
 namespace spar::engine {
+
+// Decides when one side gives up.
+class GoResignation {
+ public:
+  // The chance of winning below which a move is hopeless; 0 never resigns.
+  explicit GoResignation(float threshold) : threshold_(threshold) {}
+
+  // Takes in what the game's mover expects of its move. True from the third
+  // hopeless move running, but never early in the game or when it is close.
+  // Giving a handicap, it waits longer and bears a larger deficit.
+  bool GivesUp(const GoGame& game, const Outcome& expected);
+
+ private:
+  float threshold_;
+  int hopeless_moves_ = 0;
+  size_t plays_ = 0;  // Of the game, at the last call.
+};
 
 // Readies one model for a board of any size.
 using NetworkLoader =

@@ -16,7 +16,7 @@
 #include "net/backends/backend.h"
 #include "search/leaf_batch.h"
 #include "search/puct.h"
-#include "search/search_threads.h"
+#include "search/searcher.h"
 
 namespace spar::engine {
 

@@ -12,7 +12,7 @@
 #include "search/expectimax.h"
 #include "search/puct.h"
 #include "search/root_moves.h"
-#include "search/search_threads.h"
+#include "search/searcher.h"
 
 namespace spar::exports::capi {
 namespace {

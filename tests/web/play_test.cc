@@ -9,7 +9,7 @@
 #include "gtest/gtest.h"
 #include "net/model/model_file.h"
 #include "tests/web/requests.h"
-#include "web/server/search_room.h"
+#include "web/server/search_queue.h"
 
 namespace spar::web {
 namespace {
@@ -118,14 +118,14 @@ TEST(WebPlay, ABadRequestIsRefusedWithItsCause) {
     EXPECT_THAT(ErrorOf(Post(site, "table", body)), HasSubstr(cause));
 }
 
-TEST(SearchRoom, TurnsAwayACallerWhenItsQueueIsFull) {
-  SearchRoom room([](int64_t /*number*/) { return SearchRoom::Ready(); });
+TEST(SearchQueue, TurnsAwayACallerWhenItsQueueIsFull) {
+  SearchQueue room([](int64_t /*number*/) { return SearchQueue::Ready(); });
   absl::Notification turned_away;
   std::atomic<int> served = 0;
-  std::vector<std::jthread> callers(SearchRoom::kMostCallers + 1);
+  std::vector<std::jthread> callers(SearchQueue::kMostCallers + 1);
   for (std::jthread& caller : callers) {
     caller = std::jthread([&] {
-      const auto answer = room.With(0, [&](const SearchRoom::Ready&) {
+      const auto answer = room.With(0, [&](const SearchQueue::Ready&) {
         turned_away.WaitForNotification();
         return Json(++served);
       });
@@ -133,7 +133,7 @@ TEST(SearchRoom, TurnsAwayACallerWhenItsQueueIsFull) {
     });
   }
   callers.clear();
-  EXPECT_EQ(served, SearchRoom::kMostCallers);
+  EXPECT_EQ(served, SearchQueue::kMostCallers);
 }
 
 }  // namespace

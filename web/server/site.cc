@@ -9,7 +9,7 @@
 #include "web/server/film.h"
 #include "web/server/replies.h"
 #include "web/server/run_summary.h"
-#include "web/server/search_room.h"
+#include "web/server/search_queue.h"
 #include "web/server/sitting.h"
 #include "web/server/thinking.h"
 
@@ -30,7 +30,7 @@ struct Subject {
 
 class Site {
  public:
-  Site(Subject subject, SearchRoom::Loader load, StatusQuery ask)
+  Site(Subject subject, SearchQueue::Loader load, StatusQuery ask)
       : subject_(std::move(subject)), room_(std::move(load)) {
     if (subject_.run) watch_.emplace(*subject_.run, std::move(ask));
   }
@@ -93,7 +93,7 @@ class Site {
       });
     }
     if (before == nullptr) return BadInput("no move follows frame ", frame);
-    return WithBest([&](const SearchRoom::Ready& network) {
+    return WithBest([&](const SearchQueue::Ready& network) {
       return OpinionOf(line, *before, played, network);
     });
   }
@@ -120,7 +120,7 @@ class Site {
 
   absl::StatusOr<Json> CountIfStopped(GameLine& line) {
     if (!line.end().stopped()) return Json();
-    return WithBest([&line](const SearchRoom::Ready& network) {
+    return WithBest([&line](const SearchQueue::Ready& network) {
       return CountStopped(line, network);
     });
   }
@@ -132,7 +132,7 @@ class Site {
         DeriveSeed(~sitting.seed, line.transcript().moves.size());
     return room_.With(
         sitting.network,
-        [&](const SearchRoom::Ready& network) -> absl::StatusOr<Json> {
+        [&](const SearchQueue::Ready& network) -> absl::StatusOr<Json> {
           SPAR_ASSIGN_OR_RETURN(
               const Move move, ChooseMove(line, network, sitting.limits, seed));
           return line.Describe(line.end(), move);
@@ -141,24 +141,24 @@ class Site {
 
   absl::StatusOr<Json> Advise(const Sitting& sitting) {
     SPAR_RETURN_IF_ERROR(sitting.CheckOpen());
-    return WithBest([&](const SearchRoom::Ready& network) {
+    return WithBest([&](const SearchQueue::Ready& network) {
       return OpinionOf(sitting.line, sitting.line.end(), std::nullopt, network);
     });
   }
 
   // Whichever network plays, the best gives hints and tells the dead stones.
-  absl::StatusOr<Json> WithBest(SearchRoom::Work work) {
+  absl::StatusOr<Json> WithBest(SearchQueue::Work work) {
     if (!subject_.run) return room_.With(0, work);
     SPAR_ASSIGN_OR_RETURN(const int64_t best, subject_.run->BestNetwork());
     return room_.With(best, work);
   }
 
   const Subject subject_;
-  SearchRoom room_;
+  SearchQueue room_;
   std::optional<RunWatch> watch_;
 };
 
-Handler HandlerOf(Subject subject, SearchRoom::Loader load, StatusQuery ask) {
+Handler HandlerOf(Subject subject, SearchQueue::Loader load, StatusQuery ask) {
   return std::bind_front(
       &Site::Answer, std::make_shared<Site>(std::move(subject), std::move(load),
                                             std::move(ask)));
@@ -171,7 +171,7 @@ absl::StatusOr<Handler> RunSite(const learner::RunFolder& folder,
                                 const net::BackendOptions& backend) {
   SPAR_ASSIGN_OR_RETURN(const RunFiles run, RunFiles::Open(folder));
   const auto load =
-      [run, backend](int64_t number) -> absl::StatusOr<SearchRoom::Ready> {
+      [run, backend](int64_t number) -> absl::StatusOr<SearchQueue::Ready> {
     SPAR_ASSIGN_OR_RETURN(const net::Model model, run.LoadNetwork(number));
     return net::LoadNetwork(model, model.encoding, backend);
   };
@@ -182,7 +182,7 @@ absl::StatusOr<Handler> RunSite(const learner::RunFolder& folder,
 absl::StatusOr<Handler> ModelSite(std::string name, const net::Model& model,
                                   std::shared_ptr<const Game> game,
                                   const net::BackendOptions& backend) {
-  SPAR_ASSIGN_OR_RETURN(SearchRoom::Ready network,
+  SPAR_ASSIGN_OR_RETURN(SearchQueue::Ready network,
                         net::LoadNetwork(model, game->encoding(), backend));
   return HandlerOf(
       {std::move(name), model.origin, std::move(game), std::nullopt},

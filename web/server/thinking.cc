@@ -5,7 +5,6 @@
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "engine/analysis/analysis.h"
-#include "engine/analysis/ranking.h"
 #include "engine/gtp/go_choice.h"
 #include "engine/gtp/go_judge.h"
 #include "games/go/go.h"

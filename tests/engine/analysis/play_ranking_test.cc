@@ -1,4 +1,4 @@
-#include "engine/analysis/ranking.h"
+#include "engine/analysis/analysis.h"
 #include "engine/analysis/review.h"
 #include "games/registry.h"
 #include "gtest/gtest.h"

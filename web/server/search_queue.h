@@ -1,5 +1,5 @@
-#ifndef SPAR_WEB_SERVER_SEARCH_ROOM_H_
-#define SPAR_WEB_SERVER_SEARCH_ROOM_H_
+#ifndef SPAR_WEB_SERVER_SEARCH_QUEUE_H_
+#define SPAR_WEB_SERVER_SEARCH_QUEUE_H_
 
 #include <atomic>
 #include <cstdint>
@@ -19,7 +19,7 @@ namespace spar::web {
 
 // Lets one request at a time use a network, so that the page never takes more
 // than a core, and keeps the last few networks ready. Thread-safe.
-class SearchRoom {
+class SearchQueue {
  public:
   using Ready = std::shared_ptr<const net::Network>;
   using Loader = std::function<absl::StatusOr<Ready>(int64_t number)>;
@@ -27,7 +27,7 @@ class SearchRoom {
 
   static constexpr int kMostCallers = 6;
 
-  explicit SearchRoom(Loader load) : load_(std::move(load)) {}
+  explicit SearchQueue(Loader load) : load_(std::move(load)) {}
 
   // Waits its turn, unless kMostCallers are in the room or waiting already.
   absl::StatusOr<Json> With(int64_t number, Work work);
@@ -42,4 +42,4 @@ class SearchRoom {
 
 }  // namespace spar::web
 
-#endif  // SPAR_WEB_SERVER_SEARCH_ROOM_H_
+#endif  // SPAR_WEB_SERVER_SEARCH_QUEUE_H_

@@ -1,4 +1,4 @@
-#include "search/search_threads.h"
+#include "search/searcher.h"
 
 #include <atomic>
 #include <limits>

@@ -1,4 +1,4 @@
-#include "web/server/search_room.h"
+#include "web/server/search_queue.h"
 
 #include <algorithm>
 
@@ -7,7 +7,7 @@
 
 namespace spar::web {
 
-absl::StatusOr<Json> SearchRoom::With(int64_t number, Work work) {
+absl::StatusOr<Json> SearchQueue::With(int64_t number, Work work) {
   constexpr size_t kNetworksKept = 3;
   const absl::Cleanup leave = [this] { --callers_; };
   if (++callers_ > kMostCallers)

@@ -1,5 +1,5 @@
-#ifndef SPAR_SEARCH_SEARCH_THREADS_H_
-#define SPAR_SEARCH_SEARCH_THREADS_H_
+#ifndef SPAR_SEARCH_SEARCHER_H_
+#define SPAR_SEARCH_SEARCHER_H_
 
 #include <memory>
 #include <vector>
@@ -34,4 +34,4 @@ class SearchThreads {
 
 }  // namespace spar::search
 
-#endif  // SPAR_SEARCH_SEARCH_THREADS_H_
+#endif  // SPAR_SEARCH_SEARCHER_H_
