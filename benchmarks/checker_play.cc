@@ -19,7 +19,7 @@
 #include "net/backends/select/load_network.h"
 #include "net/model/model_file.h"
 #include "rating/points.h"
-#include "search/expectimax.h"
+#include "search/searcher.h"
 
 namespace spar {
 namespace {
@@ -52,15 +52,17 @@ absl::Status Run(const Path& path, int ply) {
   SPAR_ASSIGN_OR_RETURN(const auto network,
                         net::LoadNetwork(model, game->encoding(), {}));
   SPAR_ASSIGN_OR_RETURN(const auto problems, ReadProblems(std::cin));
-  search::Expectimax search(game, *network);
+  search::Searcher searcher(game, *network);
   std::map<std::string, rating::PointSums> losses;
   for (const auto& [position, problem] : problems) {
     SPAR_ASSIGN_OR_RETURN(const auto state, game->ParsePosition(position));
     if (state->turn() != Turn::kFirst)
       return absl::InvalidArgumentError(position + " is no decision");
     SPAR_ASSIGN_OR_RETURN(
-        const std::vector<search::RankedPlay> plays,
-        search.Rank(*state, {.ply = ply, .value_matters = false}));
+        const std::vector<search::RootMove> plays,
+        searcher.Search(*state, {.visits = search::SearchLimits::kEndless,
+                                 .ply = ply,
+                                 .value_matters = false}));
     state->Play(plays.front().move);
     const auto chosen = problem.equities.find(*state->FormatPosition());
     if (chosen == problem.equities.end())

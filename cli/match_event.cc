@@ -149,7 +149,8 @@ absl::StatusOr<std::vector<evaluator::MatchTrait>> TraitsOf(
   std::string openings;
   for (const auto& [start, moves] : event.openings)
     absl::StrAppend(&openings, start, " ", absl::StrJoin(moves, " "), "\n");
-  const engine::MatchClock clock = event.clock.value_or(engine::MatchClock());
+  const engine::MatchClock clock =
+      event.clock.value_or(engine::MatchClock{.main = absl::ZeroDuration()});
   return std::vector<evaluator::MatchTrait>{
       {"another game or other rules", event.game->name()},
       {"other players, or the same in another order",

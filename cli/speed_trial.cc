@@ -1,12 +1,12 @@
 #include "cli/speed_trial.h"
 
-#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "base/clock.h"
 #include "base/status.h"
 #include "base/task_group.h"
 #include "net/backends/select/probing.h"
@@ -67,16 +67,14 @@ using StepMaker = std::function<Step(const net::Network& network, int thread)>;
 
 absl::Status Repeat(const Step& step, double seconds,
                     const std::stop_token& stop, Tally& tally) {
-  using Clock = std::chrono::steady_clock;
   SPAR_RETURN_IF_ERROR(step());  // The first one also fills the caches.
   tally = {};
-  const Clock::time_point start = Clock::now();
+  const absl::Time start = SteadyNow();
   const double cpu_start = net::ThreadSeconds();
   while (!stop.stop_requested() &&
          (tally.wall_seconds < seconds || tally.evaluations == 0)) {
     SPAR_RETURN_IF_ERROR(step());
-    tally.wall_seconds =
-        std::chrono::duration<double>(Clock::now() - start).count();
+    tally.wall_seconds = absl::ToDoubleSeconds(SteadyNow() - start);
   }
   tally.cpu_seconds = net::ThreadSeconds() - cpu_start;
   return absl::OkStatus();

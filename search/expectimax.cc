@@ -4,10 +4,10 @@
 #include <array>
 #include <cmath>
 #include <functional>
+#include <limits>
 #include <numeric>
 #include <utility>
 
-#include "absl/time/clock.h"
 #include "base/status.h"
 #include "search/tree.h"
 
@@ -19,18 +19,20 @@ namespace {
 struct Filter {
   size_t plays;
   float margin;
-  int visits_each;  // With 21 throws at each ply.
+  int visits_each;  // With 21 rolls at each ply.
 };
 
-constexpr std::array<Filter, ExpectimaxLimits::kMaxPly> kFilters = {{
+constexpr std::array<Filter, SearchLimits::kMaxPly> kFilters = {{
     {8, 0.16F, 21},
     {5, 0.08F, 462},
     {3, 0.04F, 9'723},
     {2, 0.02F, 204'204},
 }};
 
-void SortByUtility(std::span<RankedPlay> plays) {
-  std::ranges::stable_sort(plays, std::greater(), &RankedPlay::utility);
+void SortPlays(std::span<RootMove> plays) {
+  std::ranges::stable_sort(plays, std::greater(), [](const RootMove& play) {
+    return std::pair(play.ply, play.utility);
+  });
 }
 
 }  // namespace
@@ -41,62 +43,70 @@ Expectimax::Expectimax(std::shared_ptr<const Game> game,
       batch_(game_, network),
       room_(game_->max_legal_moves()) {}
 
-absl::StatusOr<std::vector<RankedPlay>> Expectimax::Rank(
-    const State& state, const ExpectimaxLimits& limits) {
-  SPAR_ASSIGN_OR_RETURN(std::vector<RankedPlay> plays, Score(state));
+absl::StatusOr<std::vector<RootMove>> Expectimax::Rank(
+    const State& state, const SearchLimits& limits, GoOn go_on) {
+  SPAR_ASSIGN_OR_RETURN(std::vector<RootMove> plays, Score(state));
   visits_ = 1;
-  std::span<RankedPlay> running = plays;
-  for (int ply = 1; ply <= std::min(limits.ply, limits.kMaxPly); ++ply) {
+  std::span<RootMove> running = plays;
+  const int deepest =
+      std::min<int>(limits.ply.value_or(kFilters.size()), kFilters.size());
+  for (int ply = 1; ply <= deepest; ++ply) {
     const auto [most, margin, visits_each] = kFilters[ply - 1];
     const float least = plays.front().utility - margin;
     const size_t affordable = (limits.visits - visits_) / visits_each;
     if (affordable < 2) break;
     size_t done = 0;
-    for (RankedPlay& play :
+    for (RootMove& play :
          running.first(std::min({running.size(), most, affordable}))) {
       if (play.utility < least) break;
       const int64_t before = visits_;
-      cut_off_ = limits;
-      const absl::StatusOr<Outcome> outcome = Judge(state, play.move, ply);
-      cut_off_ = {};
+      const absl::StatusOr<Outcome> outcome =
+          Judge(state, play.move, ply, go_on);
       if (absl::IsDeadlineExceeded(outcome.status())) break;
-      SPAR_ASSIGN_OR_RETURN(play.outcome, outcome);
-      play.utility = UtilityFor(state, play.outcome);
-      play.ply = ply;
-      play.visits += visits_ - before;
+      SPAR_RETURN_IF_ERROR(outcome.status());
+      SetOutcome(state, *outcome, ply, play);
+      play.visits += static_cast<int>(visits_ - before);
       ++done;
     }
     running = running.first(done);
-    SortByUtility(running);
+    SortPlays(running);
     if (done == 0 || (done == 1 && !limits.value_matters)) break;
   }
   return plays;
 }
 
-absl::StatusOr<std::vector<RankedPlay>> Expectimax::Score(const State& state) {
-  std::vector<RankedPlay> plays;
+absl::Status Expectimax::Deepen(const State& state, Move move,
+                                std::span<RootMove> plays) {
+  const int ply = *plays.front().ply;
+  const auto play = std::ranges::find(plays, move, &RootMove::move);
+  if (play == plays.end() || play->ply == ply) return absl::OkStatus();
+  SPAR_ASSIGN_OR_RETURN(const Outcome outcome, Judge(state, move, ply));
+  SetOutcome(state, outcome, ply, *play);
+  SortPlays(plays);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<RootMove>> Expectimax::Score(const State& state) {
+  std::vector<RootMove> plays;
   std::vector<int> slots;
   for (const Move move : state.LegalMoves(room_)) {
-    plays.emplace_back().move = move;
+    plays.push_back({.move = move, .visits = 1, .line = {{move, 1}}});
     slots.push_back(batch_.AddAfter(state, move));
   }
   SPAR_RETURN_IF_ERROR(batch_.Evaluate());
-  for (size_t i = 0; i < plays.size(); ++i) {
-    plays[i].outcome = batch_.outcome(slots[i]);
-    plays[i].utility = UtilityFor(state, plays[i].outcome);
-    plays[i].visits = 1;
-  }
-  SortByUtility(plays);
+  for (size_t i = 0; i < plays.size(); ++i)
+    SetOutcome(state, batch_.outcome(slots[i]), /*ply=*/0, plays[i]);
+  SortPlays(plays);
   float total = 0;
-  for (RankedPlay& play : plays)
+  for (RootMove& play : plays)
     total += play.prior =
         std::exp(kLogitsPerUtility * (play.utility - plays.front().utility));
-  for (RankedPlay& play : plays) play.prior /= total;
+  for (RootMove& play : plays) play.prior /= total;
   return plays;
 }
 
 absl::StatusOr<Outcome> Expectimax::Judge(const State& state, Move play,
-                                          int ply) {
+                                          int ply, GoOn go_on) {
   if (ply == 0) {
     const int slot = batch_.AddAfter(state, play);
     SPAR_RETURN_IF_ERROR(batch_.Evaluate());
@@ -106,20 +116,20 @@ absl::StatusOr<Outcome> Expectimax::Judge(const State& state, Move play,
   after->Play(play);
   if (const std::optional<Outcome> result = after->RoundResult())
     return *result;
-  return Mean(*after, ply);
+  return Mean(*after, ply, go_on);
 }
 
-absl::StatusOr<Outcome> Expectimax::Mean(const State& state, int plies) {
-  if (cut_off_.stop.stop_requested() || absl::Now() >= cut_off_.deadline)
-    return absl::DeadlineExceededError("the time is up");
+absl::StatusOr<Outcome> Expectimax::Mean(const State& state, int plies,
+                                         GoOn go_on) {
+  if (!go_on()) return absl::DeadlineExceededError("the time is up");
   SPAR_ASSIGN_OR_RETURN(std::vector<Reply> replies, BestReplies(state));
   Outcome mean;
   for (Reply& reply : replies) {
     if (plies > 1) {
-      const std::unique_ptr<State> thrown = state.Clone();
-      thrown->Play(reply.thrown);
+      const std::unique_ptr<State> rolled = state.Clone();
+      rolled->Play(reply.roll);
       SPAR_ASSIGN_OR_RETURN(reply.outcome,
-                            Judge(*thrown, reply.play, plies - 1));
+                            Judge(*rolled, reply.play, plies - 1, go_on));
     }
     AddShare(reply.outcome, reply.chance, mean);
   }
@@ -129,12 +139,12 @@ absl::StatusOr<Outcome> Expectimax::Mean(const State& state, int plies) {
   return mean;
 }
 
-// The plays of all the throws make one batch.
+// The plays of all the rolls make one batch.
 absl::StatusOr<std::vector<Expectimax::Reply>> Expectimax::BestReplies(
     const State& state) {
   std::vector<Reply> replies;
-  for (const Move thrown : state.LegalMoves(room_))
-    replies.push_back({thrown, state.Chance(thrown), 0, {}});
+  for (const Move roll : state.LegalMoves(room_))
+    replies.push_back({roll, state.Chance(roll), 0, {}});
   visits_ += std::ssize(replies);
 
   struct Queued {
@@ -147,7 +157,7 @@ absl::StatusOr<std::vector<Expectimax::Reply>> Expectimax::BestReplies(
   const std::unique_ptr<State> after = state.Clone();
   for (size_t i = 0; i < replies.size(); ++i) {
     after->CopyFrom(state);
-    after->Play(replies[i].thrown);
+    after->Play(replies[i].roll);
     for (const Move play : after->LegalMoves(room_))
       queued.push_back({i, after->turn(), play, batch_.AddAfter(*after, play)});
   }
@@ -165,18 +175,21 @@ absl::StatusOr<std::vector<Expectimax::Reply>> Expectimax::BestReplies(
   return replies;
 }
 
-absl::StatusOr<float> Expectimax::Luck(const State& state, Move thrown) {
+absl::StatusOr<float> Expectimax::Luck(const State& state, Move roll) {
   SPAR_ASSIGN_OR_RETURN(const std::vector<Reply> replies, BestReplies(state));
   float luck = 0;
   for (const Reply& reply : replies) {
-    const float came = reply.thrown == thrown ? 1 : 0;
+    const float came = reply.roll == roll ? 1 : 0;
     luck += (came - reply.chance) * game_->Value(reply.outcome);
   }
   return luck;
 }
 
-float Expectimax::UtilityFor(const State& state, const Outcome& outcome) const {
-  return SignOf(state.turn()) * game_->RoundUtility(state, outcome);
+void Expectimax::SetOutcome(const State& state, const Outcome& outcome, int ply,
+                            RootMove& play) const {
+  play.ply = ply;
+  play.outcome = OutcomeFor(state.turn(), outcome, *game_);
+  play.utility = SignOf(state.turn()) * game_->RoundUtility(state, outcome);
 }
 
 }  // namespace spar::search

@@ -5,14 +5,12 @@
 namespace spar::search {
 namespace {
 
-// The rest covers the lag between us and the referee.
-constexpr double kSafeShare = 0.8;
-
 // Early moves matter most, and many searches stop early, so a move may have
 // this many even shares of the main time.
 constexpr double kUsualShares = 1.5;
 constexpr double kMostShares = 4;
-// No move takes more of the main time, or of its share of a period.
+// No move takes more of the main time, or of an increment or its share of a
+// period.
 constexpr double kMostOfMain = 0.25;
 constexpr double kMostOfPeriod = 0.9;
 
@@ -57,28 +55,24 @@ void GameClock::Spend(absl::Duration time, absl::Duration overrun) {
   if (moves_ == 1) {
     Wind(control_.period, control_.period_moves);
   } else {
-    Wind(left_ - time, std::max(moves_ - 1, 0));
+    Wind(left_ + control_.increment - time, std::max(moves_ - 1, 0));
   }
-}
-
-absl::Duration GameClock::Allowance(int moves_to_come) const {
-  absl::Duration time = left_ / (moves_ > 0 ? moves_ : moves_to_come + 1);
-  if (moves_ == 0 && control_.period_moves > 0)
-    time += control_.period / control_.period_moves;
-  return std::max(kSafeShare * time, absl::ZeroDuration());
 }
 
 TimeBudget GameClock::Budget(int moves_to_come, absl::Duration lag) const {
   lag += UnplannedLag();
+  // An increment is like a period for one move, less what it has to repay.
+  const absl::Duration increment = ShareOfPeriod(
+      control_.increment + std::min(left_, absl::ZeroDuration()), 1, lag);
   if (moves_ > 0) {
-    const absl::Duration share = ShareOfPeriod(left_, moves_, lag);
+    const absl::Duration share = ShareOfPeriod(left_, moves_, lag) + increment;
     return {.usual = share, .most = share};
   }
   const int moves = moves_to_come + 1;
   const absl::Duration spare =
       std::max(left_ - (kLagReserve * moves * lag), absl::ZeroDuration());
   const auto with_overtime = [&](double shares) {
-    return (std::min(shares / moves, kMostOfMain) * spare) +
+    return (std::min(shares / moves, kMostOfMain) * spare) + increment +
            ShareOfPeriod(control_.period, control_.period_moves, lag);
   };
   return {.usual = with_overtime(kUsualShares),

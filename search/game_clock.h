@@ -5,11 +5,12 @@
 
 namespace spar::search {
 
-// Main time, and then Canadian overtime: each period is for so many moves.
+// Main time, with a Fischer increment or Canadian overtime.
 struct TimeControl {
   absl::Duration main = absl::InfiniteDuration();
+  absl::Duration increment = absl::ZeroDuration();  // Added as a turn begins.
   absl::Duration period = absl::ZeroDuration();
-  int period_moves = 0;  // 0 for no overtime.
+  int period_moves = 0;  // That each period is for; 0 for no overtime.
   // Japanese byo-yomi has a number of periods, each for one move. The clock
   // plans never to lose one.
   int periods = 0;
@@ -21,21 +22,20 @@ struct TimeBudget {
   absl::Duration most = absl::InfiniteDuration();
 };
 
-// One side's clock.
+// One side's clock, and how its time is shared out among the moves.
 class GameClock {
  public:
   explicit GameClock(const TimeControl& control = {});
 
-  // Takes the referee's word. `moves` is 0 in main time, and in byo-yomi the
-  // number of periods.
+  // Takes the referee's word, which leaves out the next increment. `moves` is 0
+  // in main time, and in byo-yomi the number of periods.
   void Set(absl::Duration left, int moves);
   // Runs the clock for one move, of which `overrun` was beyond its budget.
   void Spend(absl::Duration time, absl::Duration overrun = {});
 
-  // The time to give the next move, if about `moves_to_come` follow it.
-  absl::Duration Allowance(int moves_to_come) const;
-  // The same for a search that can stop early or go on, where each move also
-  // loses `lag` on its way to the referee, and more if the moves so far have.
+  // The time to give the next move, if about `moves_to_come` follow it. Each
+  // move also loses `lag` on its way to the referee, and more if the moves so
+  // far have.
   TimeBudget Budget(int moves_to_come, absl::Duration lag) const;
 
  private:

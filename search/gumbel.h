@@ -30,7 +30,7 @@ class GumbelSearch {
                uint64_t seed);
 
   void Reset(const State& state) { tree_.Reset(state); }
-  // Plays a move or a throw. What is known below it informs the next search.
+  // Plays a move or a roll. What is known below it informs the next search.
   void Advance(Move move) { tree_.Advance(move); }
 
   // Begins a search of the root, where a player must be to move.

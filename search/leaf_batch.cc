@@ -129,6 +129,18 @@ float LeafBatch::ownership(int slot, int point) const {
   return slots_[slot].turn == Turn::kFirst ? own : -own;
 }
 
+absl::StatusOr<std::vector<float>> LeafBatch::MeanOwnership() {
+  const int count = queued_;
+  WantOwnership();
+  SPAR_RETURN_IF_ERROR(Evaluate());
+  std::vector<float> mean(encoding_.points());
+  for (int slot = 0; slot < count; ++slot) {
+    for (int point = 0; point < std::ssize(mean); ++point)
+      mean[point] += ownership(slot, point) / static_cast<float>(count);
+  }
+  return mean;
+}
+
 Outcome LeafBatch::outcome(int slot) const {
   if (slot < 0) return results_[-slot - 1];
   const size_t count = encoding_.outcomes;

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "games/game.h"
 #include "net/backends/backend.h"
 
@@ -55,6 +55,8 @@ class LeafBatch {
   // Who is expected to own a point of the position as it was added: from -1 to
   // 1, which is the first player.
   float ownership(int slot, int point) const;
+  // Evaluates what was queued, and returns its mean ownership of each point.
+  absl::StatusOr<std::vector<float>> MeanOwnership();
 
   // Positions evaluated so far.
   int64_t evaluations() const { return evaluations_; }

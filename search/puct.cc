@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <optional>
 #include <tuple>
@@ -15,6 +16,23 @@ constexpr int kMaxDescentsPerLeaf = 16;
 
 constexpr int64_t kTrustedVisitRatio = 6;
 
+// Follows the best play after an open edge of the root.
+void TraceLine(const Tree& tree, const Edge& first, RootMove& move) {
+  const Node* node = &tree.node(first.child);
+  while (node->open_count > 0) {
+    const Edge best =
+        std::ranges::max(tree.open_edges(*node), {}, [&](const Edge& reply) {
+          const Node& child = tree.node(reply.child);
+          return std::tuple(tree.IsProvenWin(*node, child),
+                            !tree.IsProvenLoss(*node, child), child.visits);
+        });
+    node = &tree.node(best.child);
+    move.line.push_back({best.move, node->visits});
+  }
+  if (node->edge_count > 0 && node->visits > 0)
+    move.guess = tree.edges(*node).front().move;
+}
+
 }  // namespace
 
 PuctSearch::PuctSearch(std::shared_ptr<const Game> game,
@@ -24,7 +42,6 @@ PuctSearch::PuctSearch(std::shared_ptr<const Game> game,
 bool PuctSearch::Done(int visits) const {
   const Node& root = tree_.root();
   if (root.visits == 0) return false;
-  if (root.edge_count == 1 && !options_.search_forced) return true;
   return root.visits >= visits || root.proven ||
          tree_.bytes() >= options_.max_tree_bytes;
 }
@@ -100,6 +117,35 @@ Move PuctSearch::BestMove() const {
                       (root.side() * child.utility) - doubt);
   };
   return std::ranges::max_element(open, {}, merit)->move;
+}
+
+std::vector<RootMove> PuctSearch::RootMoves() const {
+  const Node& root = tree_.root();
+  const float floor = options_.tree.FloorAmong(root.edge_count);
+  std::vector<RootMove> moves;
+  float priors = 0;
+  for (const Edge& edge : tree_.edges(root)) {
+    const bool open = moves.size() < root.open_count;
+    const Node& node = open ? tree_.node(edge.child) : root;
+    const int visits = open ? node.visits : 0;
+    moves.push_back(
+        {.move = edge.move,
+         .visits = visits,
+         .prior = std::pow(std::max(edge.prior - floor, 0.0F),
+                           options_.tree.policy_temperature),
+         .outcome = OutcomeFor(root.turn, node.outcome, tree_.game()),
+         .utility = root.side() * node.utility,
+         .proven_loss = open && tree_.IsProvenLoss(root, node),
+         .line = {{edge.move, visits}}});
+    if (open) TraceLine(tree_, edge, moves.back());
+    priors += moves.back().prior;
+  }
+  for (RootMove& move : moves) move.prior /= priors;
+  const Move best = BestMove();
+  std::ranges::stable_sort(moves, std::greater(), [&](const RootMove& move) {
+    return std::tuple(move.move == best, move.visits, move.prior);
+  });
+  return moves;
 }
 
 }  // namespace spar::search

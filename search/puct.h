@@ -10,6 +10,7 @@
 
 #include "games/game.h"
 #include "search/leaf_batch.h"
+#include "search/root_move.h"
 #include "search/tree.h"
 
 namespace spar::search {
@@ -29,12 +30,10 @@ struct PuctOptions {
   // The move played has the best utility less this over the square root of its
   // visits, among those with at least a sixth of the most visits.
   float caution = 0.4F;
-  // Whether to search a root that has only one move, to learn its value.
-  bool search_forced = false;
   size_t max_tree_bytes = size_t{1} << 30;
 };
 
-// The search for matches and engines, which can stop at any time:
+// The tree search of the Searcher, which can stop at any time:
 //
 //   while (!search.Done(visits)) {
 //     search.QueueLeaves(batch, visits, 1);
@@ -53,12 +52,12 @@ class PuctSearch {
   void Reset(const State& state, MoveFilter filter = nullptr) {
     tree_.Reset(state, std::move(filter));
   }
-  // Plays either side's move, or a throw. The visits below it count towards the
+  // Plays either side's move, or a roll. The visits below it count towards the
   // next search.
   void Advance(Move move) { tree_.Advance(move); }
 
-  // Whether the root, where a player must be to move, has `visits`, or more
-  // search cannot change the move, or the tree has reached its limit of bytes.
+  // Whether the root, where a player must be to move, has `visits`, or is
+  // proven, or the tree has reached its limit of bytes.
   bool Done(int visits) const;
   // Queues up to `max_leaves`, kept apart by virtual loss. It may queue none.
   void QueueLeaves(LeafBatch& batch, int visits, int max_leaves);
@@ -72,10 +71,11 @@ class PuctSearch {
   // Needs at least one visit. With just one it is the network's first choice,
   // unless a move wins at once.
   Move BestMove() const;
+  // That move, and then all the others by their visits.
+  std::vector<RootMove> RootMoves() const;
 
   const State& state() const { return tree_.state(); }
   const Tree& tree() const { return tree_; }
-  const PuctOptions& options() const { return options_; }
 
  private:
   int Choose(NodeId id) const;

@@ -1,15 +1,19 @@
 #include "search/searcher.h"
 
 #include <algorithm>
+#include <cmath>
 #include <exception>
 #include <span>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #include "absl/base/thread_annotations.h"
 #include "absl/cleanup/cleanup.h"
 #include "absl/synchronization/mutex.h"
 #include "base/status.h"
+#include "search/expectimax.h"
+#include "search/leaf_batch.h"
 
 namespace spar::search {
 namespace {
@@ -20,11 +24,35 @@ constexpr int kVisitsPerThread = 32;
 constexpr int kVisitsPerLeaf = 100;
 constexpr int kMostLeaves = 16;
 
-// The threads of one call to Run.
-class Crew {
+// Shares of a move's usual time: before the speed is known well enough to stop
+// on, and for a game whose value is beyond kDecidedValue.
+constexpr double kTimeToGauge = 0.1;
+constexpr double kTimeWhenDecided = 0.25;
+constexpr float kDecidedValue = 0.98F;
+
+int LeavesPerBatch(const Node& root, int threads) {
+  return std::min(1 + (root.visits / (kVisitsPerLeaf * threads)), kMostLeaves);
+}
+
+// How many more visits the move to play has than any other.
+int LeadInVisits(const PuctSearch& search) {
+  const Tree& tree = search.tree();
+  const Move best = search.BestMove();
+  int own = 0;
+  int rival = 0;
+  for (const Edge& edge : tree.open_edges(tree.root())) {
+    int& most = edge.move == best ? own : rival;
+    most = std::max(most, tree.node(edge.child).visits);
+  }
+  return own - rival;
+}
+
+// Up to one thread for each batch. They take turns at the tree, and each
+// evaluates its own batch meanwhile.
+class SearchThreads {
  public:
-  Crew(PuctSearch& search, std::span<LeafBatch> batches, int visits,
-       absl::FunctionRef<bool()> go_on)
+  SearchThreads(PuctSearch& search, std::span<LeafBatch> batches, int visits,
+                absl::FunctionRef<bool()> go_on)
       : batches_(batches), visits_(visits), go_on_(go_on), search_(search) {}
 
   absl::Status Run() {
@@ -66,9 +94,8 @@ class Crew {
   }
 
   void SearchBatch(LeafBatch& batch) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
-    const int size = 1 + (root().visits / (kVisitsPerLeaf * threads()));
     search_.QueueLeaves(batch, visits_ - root().in_flight,
-                        std::min(size, kMostLeaves));
+                        LeavesPerBatch(root(), threads()));
     const std::vector<QueuedLeaf> leaves = search_.TakeQueued();
     if (leaves.empty()) {
       if (root().in_flight > 0) tree_changed_.Wait(&mutex_);
@@ -119,20 +146,161 @@ class Crew {
 
 }  // namespace
 
-SearchThreads::SearchThreads(const std::shared_ptr<const Game>& game,
-                             const net::Network& network, int threads) {
-  batches_.reserve(threads);
-  for (int i = 0; i < threads; ++i) batches_.emplace_back(game, network);
+struct Searcher::Shared {
+  std::shared_ptr<const Game> game;
+  SearchOptions options;
+  std::optional<Expectimax> expectimax = {};  // With dice; the rest is PUCT's.
+  std::vector<LeafBatch> batches = {};        // One for each thread.
+  std::vector<PuctSearch*> waiting = {};      // For the first batch.
+};
+
+Searcher::Searcher(const std::shared_ptr<const Game>& game,
+                   const net::Network& network, const SearchOptions& options)
+    : Searcher(std::make_shared<Shared>(Shared{game, options}), options.seed) {
+  if (HasDice(*game)) {
+    shared_->expectimax.emplace(game, network);
+    return;
+  }
+  shared_->batches.reserve(options.threads);
+  for (int i = 0; i < options.threads; ++i)
+    shared_->batches.emplace_back(game, network);
 }
 
-absl::Status SearchThreads::WarmUp() {
-  for (LeafBatch& batch : batches_) SPAR_RETURN_IF_ERROR(batch.WarmUp());
+Searcher::Searcher(std::shared_ptr<Shared> shared, uint64_t seed)
+    : shared_(std::move(shared)),
+      puct_(shared_->game, {.max_tree_bytes = shared_->options.max_tree_bytes},
+            seed) {}
+
+Searcher Searcher::Sibling(uint64_t seed) const { return {shared_, seed}; }
+
+absl::Status Searcher::WarmUp() {
+  for (LeafBatch& batch : shared_->batches)
+    SPAR_RETURN_IF_ERROR(batch.WarmUp());
   return absl::OkStatus();
 }
 
-absl::Status SearchThreads::Run(PuctSearch& search, int visits,
-                                absl::FunctionRef<bool()> go_on) {
-  return Crew(search, batches_, visits, go_on).Run();
+void Searcher::Reset(const State& state, MoveFilter filter) {
+  puct_.Reset(state, std::move(filter));
+  plays_.clear();
+}
+
+void Searcher::Advance(Move move) {
+  puct_.Advance(move);
+  plays_.clear();
+}
+
+void Searcher::Start(const SearchLimits& limits) {
+  limits_ = limits;
+  start_ = shared_->options.now();
+  visits_kept_.reset();
+  plays_.clear();
+}
+
+bool Searcher::Done() {
+  if (shared_->expectimax) return !plays_.empty();
+  const Node& root = tree().root();
+  if (root.visits == 0) return false;
+  if (root.edge_count == 1 && !limits_.value_matters) return true;
+  return puct_.Done(limits_.visits) || !HasTime() || !ClockAllowsMore();
+}
+
+bool Searcher::HasTime() const {
+  return !limits_.stop.stop_requested() &&
+         (!limits_.timed() ||
+          shared_->options.now() - start_ < limits_.longest());
+}
+
+// The search goes past its usual time only while the move to play is not the
+// one with the most visits. It stops sooner if no other could get the most in
+// that time, or if the game is decided. Expectimax takes the usual time.
+bool Searcher::ClockAllowsMore() {
+  const absl::Duration usual = limits_.clock.usual;
+  if (usual == absl::InfiniteDuration()) return true;
+  const absl::Duration spent = shared_->options.now() - start_;
+  if (shared_->expectimax) return spent < usual;
+
+  const Node& root = tree().root();
+  visits_kept_ = std::min(visits_kept_.value_or(root.visits), root.visits);
+  if (spent <= kTimeToGauge * usual) return true;
+  const int lead = LeadInVisits(puct_);
+  if (spent >= usual) return lead < 0;
+  if (spent >= kTimeWhenDecided * usual &&
+      std::abs(shared_->game->Value(root.outcome)) > kDecidedValue)
+    return false;
+  const double visits_to_come = (root.visits - *visits_kept_ + 1) *
+                                absl::FDivDuration(usual - spent, spent);
+  return lead <= visits_to_come;
+}
+
+absl::Status Searcher::Run(const SearchHooks& hooks) {
+  if (shared_->expectimax) {
+    const auto go_on = [&] {
+      return HasTime() && ClockAllowsMore() && hooks.go_on();
+    };
+    SPAR_ASSIGN_OR_RETURN(plays_,
+                          shared_->expectimax->Rank(state(), limits_, go_on));
+    return hooks.report();
+  }
+  bool wanted = true;
+  do {
+    const absl::Time pause = shared_->options.now() + hooks.interval;
+    const auto go_on = [&] {
+      wanted = !Done() && hooks.go_on();
+      return wanted && shared_->options.now() < pause;
+    };
+    SPAR_RETURN_IF_ERROR(
+        SearchThreads(puct_, shared_->batches, limits_.visits, go_on).Run());
+    SPAR_RETURN_IF_ERROR(hooks.report());
+  } while (wanted && !puct_.Done(limits_.visits));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<RootMove>> Searcher::Search(
+    const State& state, const SearchLimits& limits) {
+  Reset(state);
+  Start(limits);
+  SPAR_RETURN_IF_ERROR(Run());
+  return Moves();
+}
+
+absl::StatusOr<bool> Searcher::Step() {
+  if (Done()) return false;
+  // The plays of one position fill a batch, so expectimax waits for no other.
+  if (shared_->expectimax) {
+    SPAR_RETURN_IF_ERROR(Run());
+    return false;
+  }
+  puct_.QueueLeaves(shared_->batches.front(), limits_.visits,
+                    LeavesPerBatch(tree().root(), /*threads=*/1));
+  shared_->waiting.push_back(&puct_);
+  return true;
+}
+
+absl::Status Searcher::Submit() {
+  if (shared_->waiting.empty()) return absl::OkStatus();
+  return shared_->batches.front().Submit();
+}
+
+absl::Status Searcher::Collect() {
+  if (shared_->waiting.empty()) return absl::OkStatus();
+  LeafBatch& batch = shared_->batches.front();
+  SPAR_RETURN_IF_ERROR(batch.Collect());
+  for (PuctSearch* search : shared_->waiting) search->BackUp(batch);
+  shared_->waiting.clear();
+  return absl::OkStatus();
+}
+
+Move Searcher::BestMove() const {
+  return shared_->expectimax ? plays_.front().move : puct_.BestMove();
+}
+
+std::vector<RootMove> Searcher::Moves() const {
+  return shared_->expectimax ? plays_ : puct_.RootMoves();
+}
+
+absl::Status Searcher::Deepen(Move move) {
+  if (!shared_->expectimax) return absl::OkStatus();
+  return shared_->expectimax->Deepen(state(), move, plays_);
 }
 
 }  // namespace spar::search

@@ -15,18 +15,37 @@ namespace {
 constexpr int kMovesToDecide = 3;
 constexpr float kNegligibleShare = 1e-3F;
 
+// Draws nothing from `random` if the options give no odds.
+Odds DrawOdds(const OddsOptions& options, Random& random) {
+  // An extra move is worth about 14 points of Go. People give none for it, and
+  // close games teach the most, so the range covers both.
+  constexpr float kLeastPoints = -7;
+  constexpr float kMostPointsPerMove = 18;
+  Odds odds;
+  if (options.points_spread > 0)
+    odds.points = options.points_spread * random.Normal();
+  if (options.moves_share > 0 && random.Uniform() < options.moves_share) {
+    odds.moves = 1 + random.Below(options.max_moves);
+    odds.points += std::lerp(
+        kLeastPoints, kMostPointsPerMove * static_cast<float>(odds.moves),
+        random.Uniform());
+  }
+  odds.points = std::round(2 * odds.points) / 2;
+  return odds;
+}
+
 }  // namespace
 
 // One game after another, each move searched a leaf at a time.
-class SelfPlay::Table {
+class SelfPlay::GameSlot {
  public:
-  Table(const std::shared_ptr<const Game>& game, const SelfPlayOptions& options,
-        uint64_t seed)
+  GameSlot(const std::shared_ptr<const Game>& game,
+           const SelfPlayOptions& options, uint64_t seed)
       : game_(game),
         options_(options),
         random_(DeriveSeed(seed, 0)),
         search_(game, options.value_scale, DeriveSeed(seed, 1)),
-        throws_(game->max_legal_moves()) {
+        rolls_(game->max_legal_moves()) {
     BeginGame();
   }
 
@@ -34,7 +53,7 @@ class SelfPlay::Table {
   void QueueLeaf(LeafBatch& batch, std::vector<PlayedGame>& finished) {
     while (!search_.QueueLeaf(batch)) {
       PlayChosenMove();
-      ThrowDice();
+      RollDice();
       if (search_.state().turn() == Turn::kOver) {
         finished.push_back(std::exchange(record_, {}));
         BeginGame();
@@ -59,7 +78,7 @@ class SelfPlay::Table {
     opening_length_ =
         record_.odds.moves + random_.Below(options_.opening_moves + 1);
     decided_moves_ = 0;
-    ThrowDice();
+    RollDice();
     BeginMove();
   }
 
@@ -121,33 +140,33 @@ class SelfPlay::Table {
   }
 
   // A network without a policy learns from the position after each play, which
-  // is the one before the throw.
-  void ThrowDice() {
+  // is the one before the roll.
+  void RollDice() {
     bool trained =
         !record_.moves.empty() && game_->encoding().policy_size() == 0;
     while (search_.state().turn() == Turn::kChance) {
-      PlayedMove& thrown = record_.moves.emplace_back();
-      thrown.move = DrawThrow();
-      if (std::exchange(trained, false)) thrown.policy = {{0, 1}};
-      search_.Advance(thrown.move);
+      PlayedMove& roll = record_.moves.emplace_back();
+      roll.move = DrawRoll();
+      if (std::exchange(trained, false)) roll.policy = {{0, 1}};
+      search_.Advance(roll.move);
     }
   }
 
-  Move DrawThrow() {
-    const std::span<const Move> throws = search_.state().LegalMoves(throws_);
+  Move DrawRoll() {
+    const std::span<const Move> rolls = search_.state().LegalMoves(rolls_);
     float left = random_.Uniform();
-    for (const Move move : throws) {
+    for (const Move move : rolls) {
       left -= search_.state().Chance(move);
       if (left < 0) return move;
     }
-    return throws.back();
+    return rolls.back();
   }
 
   std::shared_ptr<const Game> game_;
   SelfPlayOptions options_;
   Random random_;
   GumbelSearch search_;
-  std::vector<Move> throws_;
+  std::vector<Move> rolls_;
 
   PlayedGame record_;
   int opening_length_ = 0;
@@ -155,10 +174,10 @@ class SelfPlay::Table {
   bool full_search_ = false;
 };
 
-// The tables whose leaves make one batch.
+// The slots whose leaves make one batch.
 struct SelfPlay::Group {
   LeafBatch batch;
-  std::span<Table> tables = {};
+  std::span<GameSlot> slots = {};
   bool submitted = false;
 };
 
@@ -166,21 +185,21 @@ SelfPlay::SelfPlay(std::shared_ptr<const Game> game,
                    const SelfPlayOptions& options, const net::Network& network,
                    uint64_t seed)
     : game_(std::move(game)) {
-  tables_.reserve(options.parallel_games);
+  slots_.reserve(options.parallel_games);
   for (int i = 0; i < options.parallel_games; ++i)
-    tables_.emplace_back(game_, options, DeriveSeed(seed, i));
+    slots_.emplace_back(game_, options, DeriveSeed(seed, i));
   FormGroups(network);
 }
 
 SelfPlay::~SelfPlay() = default;
 
 void SelfPlay::FormGroups(const net::Network& network) {
-  const size_t second = network.asynchronous() ? tables_.size() / 2 : 0;
+  const size_t second = network.asynchronous() ? slots_.size() / 2 : 0;
   const size_t count = second > 0 ? 2 : 1;
   if (groups_.size() > count) groups_.pop_back();
   while (groups_.size() < count) groups_.push_back({LeafBatch(game_, network)});
-  groups_[0].tables = std::span(tables_).first(tables_.size() - second);
-  if (second > 0) groups_[1].tables = std::span(tables_).last(second);
+  groups_[0].slots = std::span(slots_).first(slots_.size() - second);
+  if (second > 0) groups_[1].slots = std::span(slots_).last(second);
   next_ = 0;
 }
 
@@ -196,7 +215,7 @@ absl::Status SelfPlay::SetNetwork(const net::Network& network) {
 absl::StatusOr<std::vector<PlayedGame>> SelfPlay::Step() {
   Group& group = groups_[next_];
   std::vector<PlayedGame> finished;
-  for (Table& table : group.tables) table.QueueLeaf(group.batch, finished);
+  for (GameSlot& slot : group.slots) slot.QueueLeaf(group.batch, finished);
   const int64_t before = group.batch.evaluations();
   SPAR_RETURN_IF_ERROR(group.batch.Submit());
   evaluations_ += group.batch.evaluations() - before;
@@ -209,7 +228,7 @@ absl::StatusOr<std::vector<PlayedGame>> SelfPlay::Step() {
 absl::Status SelfPlay::BackUp(Group& group) {
   if (!std::exchange(group.submitted, false)) return absl::OkStatus();
   SPAR_RETURN_IF_ERROR(group.batch.Collect());
-  for (Table& table : group.tables) table.BackUp(group.batch);
+  for (GameSlot& slot : group.slots) slot.BackUp(group.batch);
   return absl::OkStatus();
 }
 

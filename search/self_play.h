@@ -1,7 +1,6 @@
 #ifndef SPAR_SEARCH_SELF_PLAY_H_
 #define SPAR_SEARCH_SELF_PLAY_H_
 
-#include <cmath>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -19,25 +18,6 @@ struct OddsOptions {
   float moves_share = 0;    // Of the games, which get extra moves.
   int max_moves = 3;
 };
-
-// Draws nothing from `random` if the options give no odds.
-inline Odds DrawOdds(const OddsOptions& options, Random& random) {
-  // An extra move is worth about 14 points of Go. People give none for it, and
-  // close games teach the most, so the range covers both.
-  constexpr float kLeastPoints = -7;
-  constexpr float kMostPointsPerMove = 18;
-  Odds odds;
-  if (options.points_spread > 0)
-    odds.points = options.points_spread * random.Normal();
-  if (options.moves_share > 0 && random.Uniform() < options.moves_share) {
-    odds.moves = 1 + random.Below(options.max_moves);
-    odds.points += std::lerp(
-        kLeastPoints, kMostPointsPerMove * static_cast<float>(odds.moves),
-        random.Uniform());
-  }
-  odds.points = std::round(2 * odds.points) / 2;
-  return odds;
-}
 
 struct SelfPlayOptions {
   int parallel_games = 32;  // And so the leaves in flight.
@@ -76,7 +56,7 @@ struct PlayedMove {
   // index 0 says that it is.
   std::vector<PolicyShare> policy;
   // What the search expected before this move, for the first player. All
-  // zeros before a throw.
+  // zeros before a roll.
   Outcome expected;
 };
 
@@ -104,14 +84,14 @@ class SelfPlay {
   int64_t evaluations() const { return evaluations_; }
 
  private:
-  class Table;
+  class GameSlot;
   struct Group;
 
   void FormGroups(const net::Network& network);
   static absl::Status BackUp(Group& group);
 
   std::shared_ptr<const Game> game_;
-  std::vector<Table> tables_;
+  std::vector<GameSlot> slots_;
   std::vector<Group> groups_;
   size_t next_ = 0;  // The group to build a batch next.
   int64_t evaluations_ = 0;

@@ -103,7 +103,7 @@ Tree::Descent Tree::Descend(LeafBatch& batch,
     }
     if (node.visits == 0 && !node.automatic) return Descent::kCollided;
 
-    const int index = node.automatic ? ChooseThrow(node) : choose(id);
+    const int index = node.automatic ? ChooseRoll(node) : choose(id);
     if (index == node.open_count) Open(id, index);
     const Edge& edge = MutableEdges(id)[index];
     walker_->Play(edge.move);
@@ -132,7 +132,7 @@ bool Tree::SettleWithoutNetwork(NodeId id) {
 }
 
 // Without a policy, even a forced move has its position scored: the network
-// knows the mean over the next throws, of which a walk would see only one.
+// knows the mean over the next rolls, of which a walk would see only one.
 void Tree::ListEdges(NodeId id) {
   std::span<Move> moves = options_.plausible_moves_only
                               ? walker_->PlausibleMoves(moves_)
@@ -237,7 +237,7 @@ float Tree::CorrectedUtility(const Node& node) const {
          (options_.bias_correction * bias_.Of(node.last_moves));
 }
 
-// Nobody chooses a throw, so bad ones count in full.
+// Nobody chooses a roll, so bad ones count in full.
 float Tree::WeightedUtility(const Node& node) const {
   const float greed = node.automatic ? 0 : options_.greed;
   float weights = 0;
@@ -293,18 +293,18 @@ bool Tree::IsProvenLoss(const Node& parent, const Node& child) const {
   return child.proven && child.outcome.chances[worst] == 1;
 }
 
-// The throw that is furthest behind its fair share of the visits, so that the
-// node's mean tends to the weighted mean over the throws.
-int Tree::ChooseThrow(const Node& node) const {
+// The roll that is furthest behind its fair share of the visits, so that the
+// node's mean tends to the weighted mean over the rolls.
+int Tree::ChooseRoll(const Node& node) const {
   const auto total = static_cast<float>(node.visits + node.in_flight + 1);
-  const std::span<const Edge> throws = edges(node);
+  const std::span<const Edge> rolls = edges(node);
   int best = node.open_count;
   float most_owed = best < node.edge_count
-                        ? throws[best].prior * total
+                        ? rolls[best].prior * total
                         : std::numeric_limits<float>::lowest();
   for (int i = 0; i < node.open_count; ++i) {
-    const Node& child = nodes_[throws[i].child];
-    const float owed = (throws[i].prior * total) -
+    const Node& child = nodes_[rolls[i].child];
+    const float owed = (rolls[i].prior * total) -
                        static_cast<float>(child.visits + child.in_flight);
     if (owed > most_owed) {
       most_owed = owed;

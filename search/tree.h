@@ -16,6 +16,11 @@
 
 namespace spar::search {
 
+using NodeId = int32_t;
+
+// Turns a utility of the first player's into one of this side's.
+inline float SignOf(Turn side) { return side == Turn::kSecond ? -1.0F : 1.0F; }
+
 // Adds one part to a weighted mean of outcomes.
 inline void AddShare(const Outcome& part, float share, Outcome& mean) {
   mean.score += share * part.score;
@@ -23,18 +28,13 @@ inline void AddShare(const Outcome& part, float share, Outcome& mean) {
     mean.chances[i] += share * part.chances[i];
 }
 
-using NodeId = int32_t;
-
-// Turns a utility of the first player's into one of this side's.
-inline float SignOf(Turn side) { return side == Turn::kSecond ? -1.0F : 1.0F; }
-
 // A network without a policy scores the position after each move instead. The
 // utilities, times this, are then the moves' logits.
 inline constexpr float kLogitsPerUtility = 200;
 
 struct Edge {
   Move move;
-  float prior;   // Or the probability of a throw.
+  float prior;   // Or the probability of a roll.
   NodeId child;  // Only once the edge is open.
 };
 
@@ -49,7 +49,7 @@ struct Node {
   uint16_t in_flight = 0;  // Leaves at or below here that await the network.
   Turn turn = Turn::kOver;
   bool proven = false;  // Its outcome is exact, and it is searched no further.
-  // A throw or a forced move. A walk goes through it without the network.
+  // A roll or a forced move. A walk goes through it without the network.
   bool automatic = false;
   int32_t visits = 0;
   // Hashes of the two moves that led here, 16 bits each.
@@ -161,7 +161,7 @@ class Tree {
   bool has_policy() const { return game_->encoding().policy_size() > 0; }
   void Open(NodeId id, int index);
   void BringUpLikeliest(NodeId id);
-  int ChooseThrow(const Node& node) const;
+  int ChooseRoll(const Node& node) const;
   void Propagate(NodeId leaf, Outcome outcome);
   float CorrectedUtility(const Node& node) const;
   float WeightedUtility(const Node& node) const;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/strings/str_format.h"
-#include "absl/time/clock.h"
+#include "base/clock.h"
 #include "base/status.h"
 #include "base/task_group.h"
 #include "benchmarks/gpu/check.h"
@@ -24,7 +24,7 @@ using Job = std::function<absl::StatusOr<int64_t>()>;
 // Positions a second, with each job on its own thread.
 absl::StatusOr<double> RateOnce(const std::vector<Job>& jobs, double seconds) {
   std::atomic<int64_t> positions = 0;
-  const absl::Time start = absl::Now();
+  const absl::Time start = SteadyNow();
   std::vector<Task> tasks;
   tasks.reserve(jobs.size());
   for (const Job& job : jobs) {
@@ -32,12 +32,12 @@ absl::StatusOr<double> RateOnce(const std::vector<Job>& jobs, double seconds) {
       do {
         SPAR_ASSIGN_OR_RETURN(const int64_t done, job());
         positions += done;
-      } while (absl::Now() < start + absl::Seconds(seconds));
+      } while (SteadyNow() < start + absl::Seconds(seconds));
       return absl::OkStatus();
     });
   }
   SPAR_RETURN_IF_ERROR(RunTogether(tasks, {}));
-  return positions / absl::ToDoubleSeconds(absl::Now() - start);
+  return positions / absl::ToDoubleSeconds(SteadyNow() - start);
 }
 
 // After a timing to warm up, the first in which no graph is recorded.

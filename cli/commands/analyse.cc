@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
-#include "absl/time/clock.h"
+#include "base/clock.h"
 #include "base/status.h"
 #include "cli/flags/model_argument.h"
 #include "cli/flags/network_flags.h"
@@ -56,7 +56,7 @@ class Analysts {
                                               ? analysts.opened_.game
                                               : MakeGame(flags.game));
     SPAR_RETURN_IF_ERROR(
-        engine::CheckLimitsFit(analysts.limits_, *analysts.game_));
+        search::CheckLimitsFit(analysts.limits_, *analysts.game_));
     SPAR_RETURN_IF_ERROR(analysts.For(analysts.game_).status());
     return analysts;
   }
@@ -81,7 +81,7 @@ class Analysts {
   explicit Analysts(const Flags& flags) : flags_(flags) {}
 
   const Flags& flags_;
-  engine::SearchLimits limits_;
+  search::SearchLimits limits_;
   engine::ModelAndGame opened_;
   std::shared_ptr<const Game> game_;
   std::shared_ptr<const net::Network> network_;
@@ -105,10 +105,10 @@ absl::Status AnalysePositions(const Flags& flags,
 // A line every ten seconds.
 engine::ReviewProgress LogProgress(const Record& record) {
   static constexpr absl::Duration kInterval = absl::Seconds(10);
-  return [&record, start = absl::Now(),
+  return [&record, start = SteadyNow(),
           lines = std::make_shared<std::atomic<int64_t>>()](size_t done,
                                                             size_t all) {
-    const int64_t due = (absl::Now() - start) / kInterval;
+    const int64_t due = (SteadyNow() - start) / kInterval;
     if (lines->exchange(due) < due)
       LogLine(absl::StrCat("game ", record.number, ": ", done, " of ", all,
                            " moves"));

@@ -19,7 +19,6 @@
 #include "engine/gtp/server.h"
 #include "engine/hub/server.h"
 #include "engine/players/player_spec.h"
-#include "games/draughts/draughts.h"
 
 namespace spar::cli::engine_command {
 namespace {
@@ -36,7 +35,7 @@ struct Flags {
   GtpFlags gtp;
 };
 
-absl::Status SpeakGtp(const Flags& flags, const engine::SearchLimits& limits,
+absl::Status SpeakGtp(const Flags& flags, const search::SearchLimits& limits,
                       const engine::ModelAndGame& opened) {
   SPAR_ASSIGN_OR_RETURN(const engine::GoGame first,
                         FirstGame(flags.gtp, *opened.game));
@@ -58,7 +57,7 @@ absl::Status SpeakGtp(const Flags& flags, const engine::SearchLimits& limits,
   return absl::OkStatus();
 }
 
-absl::Status SpeakHub(const Flags& flags, const engine::SearchLimits& limits,
+absl::Status SpeakHub(const Flags& flags, const search::SearchLimits& limits,
                       const engine::ModelAndGame& opened) {
   SPAR_ASSIGN_OR_RETURN(const auto network,
                         net::LoadNetwork(opened.model, opened.game->encoding(),
@@ -67,7 +66,7 @@ absl::Status SpeakHub(const Flags& flags, const engine::SearchLimits& limits,
       .version = SPAR_VERSION,
       .visits = flags.ply == 0 ? 1 : flags.visits,
       .time = limits.time,
-      .seed = flags.seed};
+      .search = {.threads = flags.network.threads, .seed = flags.seed}};
   return engine::HubServer(opened.game, *network, options, std::cout)
       .Serve(STDIN_FILENO);
 }
@@ -100,7 +99,7 @@ absl::StatusOr<engine::Socket> BindPort(const Flags& flags) {
                   "the network");
 }
 
-absl::Status ServeGnubg(const Flags& flags, const engine::SearchLimits& limits,
+absl::Status ServeGnubg(const Flags& flags, const search::SearchLimits& limits,
                         const engine::ModelAndGame& opened,
                         const std::stop_token& stop) {
   SPAR_ASSIGN_OR_RETURN(const engine::Socket listener, BindPort(flags));
@@ -120,11 +119,11 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   const std::stop_callback quit(stop, [] { std::_Exit(EXIT_SUCCESS); });
 
   SPAR_ASSIGN_OR_RETURN(
-      const engine::SearchLimits limits,
+      const search::SearchLimits limits,
       engine::MakeSearchLimits(flags.visits, flags.seconds, flags.ply));
   SPAR_ASSIGN_OR_RETURN(const engine::ModelAndGame opened,
                         engine::OpenModel(flags.model));
-  SPAR_RETURN_IF_ERROR(engine::CheckLimitsFit(limits, *opened.game));
+  SPAR_RETURN_IF_ERROR(search::CheckLimitsFit(limits, *opened.game));
   if (opened.game->family() != "go")
     SPAR_RETURN_IF_ERROR(CheckNoGtpFlags(flags.gtp, *opened.game));
   if (opened.game->family() == "backgammon")
@@ -134,9 +133,8 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
         "--listen is for backgammon; an engine for ", opened.game->name(),
         " talks on standard input and output"));
   }
-  if (draughts::RulesOf(*opened.game) != nullptr)
-    return SpeakHub(flags, limits, opened);
-  return SpeakGtp(flags, limits, opened);
+  if (opened.game->family() == "go") return SpeakGtp(flags, limits, opened);
+  return SpeakHub(flags, limits, opened);
 }
 
 Action Define(CLI::App& command) {

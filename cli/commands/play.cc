@@ -95,7 +95,7 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   SPAR_ASSIGN_OR_RETURN(const engine::ModelAndGame opened,
                         engine::OpenModel(flags.model));
   SPAR_ASSIGN_OR_RETURN(analyst.game, GameOf(flags, *opened.game));
-  SPAR_RETURN_IF_ERROR(engine::CheckLimitsFit(analyst.limits, *analyst.game));
+  SPAR_RETURN_IF_ERROR(search::CheckLimitsFit(analyst.limits, *analyst.game));
   SPAR_ASSIGN_OR_RETURN(const Turn person, SideOf(flags.side, *analyst.game));
   SPAR_ASSIGN_OR_RETURN(const std::string start,
                         StartOf(analyst.game, flags.handicap, person));

@@ -34,12 +34,12 @@ absl::StatusOr<std::unique_ptr<engine::Player>> FromModel(
     return absl::InvalidArgumentError(absl::StrCat(
         "its network plays ", opened.model.game, ", not ", game->name()));
   }
-  SPAR_RETURN_IF_ERROR(engine::CheckLimitsFit(spec.limits, *game));
+  SPAR_RETURN_IF_ERROR(search::CheckLimitsFit(spec.limits, *game));
   SPAR_ASSIGN_OR_RETURN(
       auto network,
       engine::LoadNetworkFor(opened.model, *game, options.backend));
   if (options.meter != nullptr) network = options.meter->Watch(network);
-  engine::SearchLimits limits = spec.limits;
+  search::SearchLimits limits = spec.limits;
   if (options.clocked && !spec.limits_given)
     limits.visits = engine::PlayerSpec::kMaxVisits;
   return engine::NewNetworkPlayer(name, game, std::move(network), limits);
@@ -144,7 +144,7 @@ absl::StatusOr<std::string> IdentityOfEngine(const engine::PlayerSpec& spec) {
 absl::StatusOr<std::string> IdentityOfPlayer(const engine::PlayerSpec& spec) {
   SPAR_ASSIGN_OR_RETURN(const std::string network, ChecksumOfNetwork(spec));
   SPAR_ASSIGN_OR_RETURN(const std::string engine, IdentityOfEngine(spec));
-  const engine::SearchLimits& limits = spec.limits;
+  const search::SearchLimits& limits = spec.limits;
   return absl::StrCat(static_cast<int>(spec.kind), " ", spec.depth, " ",
                       limits.visits, " ", absl::ToDoubleSeconds(limits.time),
                       " ", limits.ply.value_or(-1), " ", network, engine);

@@ -83,8 +83,9 @@ absl::StatusOr<std::unique_ptr<HouseOpponent>> HouseOpponent::Create(
   const auto* board = dynamic_cast<const go::Position*>(start.get());
   if (board == nullptr) return std::make_unique<RankingOpponent>(analyst, seed);
 
-  engine::GoEngineOptions options = {
-      .limits = analyst.limits, .search = {.threads = threads, .seed = seed}};
+  engine::GoEngineOptions options = {.limits = analyst.limits};
+  options.search.threads = threads;
+  options.search.seed = seed;
   // Whoever gives a handicap begins far behind, and waits for mistakes.
   if (board->rules().handicap > 0) options.resign_below = 0;
   const auto load = [network = analyst.network](const Game& /*game*/) {

@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "engine/players/search_limits.h"
 #include "games/game.h"
 #include "net/backends/backend.h"
+#include "search/limits.h"
 
 namespace spar::engine {
 
@@ -20,7 +20,7 @@ namespace spar::engine {
 struct Analyst {
   std::shared_ptr<const Game> game;
   std::shared_ptr<const net::Network> network;
-  SearchLimits limits;
+  search::SearchLimits limits;
   // How many moves of a position to rank, besides one that was played.
   std::optional<int> top = std::nullopt;
 };
@@ -53,7 +53,8 @@ struct Ranking {
 // A player must be to move. The same question always gets the same answer.
 //
 // A search spends little on a move that it dislikes, so if `played` is not the
-// first choice, the values of both come from equal searches of their own.
+// first choice, the values of both come from equal searches of their own. With
+// dice it is searched as deep as that, and takes its place if it proves better.
 absl::StatusOr<Ranking> RankMoves(const Analyst& analyst, const State& state,
                                   std::optional<Move> played = std::nullopt);
 
@@ -67,15 +68,6 @@ Move ChooseVaried(const Game& game, const Ranking& ranking, size_t moves_played,
 // scoring their pass only gives the move away.
 void PlayAsRecorded(Move move, State& state);
 
-// RankMoves for a game of dice. `played` is searched as deep as the first
-// choice, and takes its place if it then proves better.
-absl::StatusOr<Ranking> RankPlays(const Analyst& analyst, const State& state,
-                                  std::optional<Move> played);
-
-// For the side about to throw: the mean value of the best play of each throw.
-absl::StatusOr<float> ValueBeforeThrow(const Analyst& analyst,
-                                       const State& state);
-
 struct AnalysedMove : RankedMove {
   std::string name;
   std::string after;  // The position that it leads to.
@@ -86,8 +78,8 @@ struct Analysis {
   std::string position;
   // For the side to move; in a finished game, for the side that would be.
   float value = 0;
-  std::vector<AnalysedMove>
-      moves;  // None in a finished game, or before a throw.
+  // None in a finished game, or before a roll.
+  std::vector<AnalysedMove> moves;
   bool finished = false;
   std::optional<float> lead = std::nullopt;  // As in RankedMove.
 };

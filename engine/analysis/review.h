@@ -56,8 +56,8 @@ struct ReviewedMove {
 };
 
 struct Review {
-  std::vector<ReviewedMove> moves;  // The players', and no throws of dice.
-  std::optional<Analysis> end;      // None if dice are to be thrown there.
+  std::vector<ReviewedMove> moves;  // The players', and no rolls.
+  std::optional<Analysis> end;      // None if dice are to be rolled there.
 };
 
 // Told after each move how many are done, from any thread.

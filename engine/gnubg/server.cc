@@ -12,7 +12,7 @@
 #include "base/clock.h"
 #include "base/local_peer.h"
 #include "base/status.h"
-#include "engine/players/expectimax_player.h"
+#include "engine/gnubg/fibs_board.h"
 #include "games/backgammon/backgammon.h"
 #include "games/backgammon/notation.h"
 
@@ -47,23 +47,19 @@ bool Attend(LineSocket& caller,
 }  // namespace
 
 GnubgServer::GnubgServer(const net::Network& network,
-                         const SearchLimits& limits)
-    : limits_(limits), search_(backgammon::MakeBackgammon({}), network) {}
+                         search::SearchLimits limits)
+    : limits_(std::move(limits)),
+      searcher_(backgammon::MakeBackgammon({}), network) {
+  limits_.value_matters = false;
+}
 
 absl::StatusOr<std::string> GnubgServer::Answer(std::string_view line) {
   SPAR_ASSIGN_OR_RETURN(const backgammon::Situation fibs, ParseFibsBoard(line));
   if (fibs.doubled) return "take";
   if (fibs.dice == backgammon::Dice()) return "roll";
-  SPAR_ASSIGN_OR_RETURN(const Move play, BestPlay(fibs));
-  return backgammon::FormatSteps(fibs.board, play);
-}
-
-absl::StatusOr<Move> GnubgServer::BestPlay(const backgammon::Situation& fibs) {
-  search::ExpectimaxLimits limits = ExpectimaxLimitsOf(limits_);
-  limits.value_matters = false;
-  SPAR_ASSIGN_OR_RETURN(const std::vector<search::RankedPlay> plays,
-                        search_.Rank(PositionIn(fibs), limits));
-  return plays.front().move;
+  SPAR_ASSIGN_OR_RETURN(const std::vector<search::RootMove> plays,
+                        searcher_.Search(PositionIn(fibs), limits_));
+  return backgammon::FormatSteps(fibs.board, plays.front().move);
 }
 
 absl::Status GnubgServer::Serve(const Socket& listener,

@@ -7,18 +7,16 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "engine/gnubg/fibs_board.h"
-#include "engine/players/search_limits.h"
 #include "engine/process/tcp.h"
 #include "net/backends/backend.h"
-#include "search/expectimax.h"
+#include "search/searcher.h"
 
 namespace spar::engine {
 
 // An external player for GNU Backgammon. It never doubles, and always takes.
 class GnubgServer {
  public:
-  GnubgServer(const net::Network& network, const SearchLimits& limits);
+  GnubgServer(const net::Network& network, search::SearchLimits limits);
 
   // The answer to a "board:" line: a play, "roll" or "take".
   absl::StatusOr<std::string> Answer(std::string_view line);
@@ -31,10 +29,8 @@ class GnubgServer {
                      const std::stop_token& stop);
 
  private:
-  absl::StatusOr<Move> BestPlay(const backgammon::Situation& fibs);
-
-  SearchLimits limits_;
-  search::Expectimax search_;
+  search::SearchLimits limits_;
+  search::Searcher searcher_;
 };
 
 }  // namespace spar::engine

@@ -15,7 +15,6 @@
 #include "absl/strings/str_split.h"
 #include "base/status.h"
 #include "engine/gtp/commands.h"
-#include "search/root_moves.h"
 
 namespace spar::engine::gtp {
 namespace {
@@ -30,10 +29,9 @@ std::string KataValues(const Outcome& outcome, float utility) {
 }
 
 // The lower bounds are those by which the search chooses its move.
-std::string ValuesOf(const search::RootMove& move, Dialect dialect,
-                     float caution) {
-  const float doubt =
-      caution / std::sqrt(static_cast<float>(std::max(move.visits, 1)));
+std::string ValuesOf(const search::RootMove& move, Dialect dialect) {
+  const float doubt = search::PuctOptions().caution /
+                      std::sqrt(static_cast<float>(std::max(move.visits, 1)));
   const float chance = move.outcome.chances[0];
   const float least_chance = std::max(chance - (doubt / 2), 0.0F);
   if (dialect == Dialect::kKataGo) {
@@ -47,13 +45,10 @@ std::string ValuesOf(const search::RootMove& move, Dialect dialect,
 }
 
 std::string InfoOf(const search::RootMove& move, int order,
-                   const AnalysisRequest& request,
-                   const search::PuctSearch& search) {
-  const State& state = search.state();
+                   const AnalysisRequest& request, const State& state) {
   std::string info = absl::StrCat(
       "info move ", state.FormatMove(move.move), " visits ", move.visits, " ",
-      ValuesOf(move, request.dialect, search.options().caution), " order ",
-      order, " pv");
+      ValuesOf(move, request.dialect), " order ", order, " pv");
   for (const search::RootMove::Step& step : move.line)
     absl::StrAppend(&info, " ", state.FormatMove(step.move));
   if (!request.line_visits) return info;
@@ -62,36 +57,6 @@ std::string InfoOf(const search::RootMove& move, int order,
     absl::StrAppend(&info, " ", step.visits);
   return info;
 }
-
-}  // namespace
-
-absl::StatusOr<std::string> FormatAnalysis(const AnalysisRequest& request,
-                                           GoSearch& search) {
-  const std::vector<search::RootMove> moves =
-      search::RootMovesOf(search.puct());
-  std::vector<std::string> parts = {
-      InfoOf(moves[0], 0, request, search.puct())};
-  for (int i = 1; i < std::ssize(moves) && i < request.most_moves; ++i) {
-    if (moves[i].visits == 0 && i >= request.least_moves) break;
-    parts.push_back(InfoOf(moves[i], i, request, search.puct()));
-  }
-  if (request.root_info) {
-    const search::Tree& tree = search.puct().tree();
-    const search::Node& root = tree.root();
-    parts.push_back(absl::StrCat("rootInfo visits ", root.visits, " ",
-                                 KataValues(search::MoversOutcome(tree, root),
-                                            root.side() * root.utility)));
-  }
-  if (request.ownership) {
-    SPAR_ASSIGN_OR_RETURN(const std::vector<float> owners, search.Ownership());
-    parts.emplace_back("ownership");
-    for (const float owner : owners)
-      parts.push_back(absl::StrFormat("%.3f", owner));
-  }
-  return absl::StrJoin(parts, " ");
-}
-
-namespace {
 
 // KataGo's keys for outputs that Spar does not have.
 constexpr auto kIgnoredKeys = std::to_array<std::string_view>(
@@ -164,6 +129,32 @@ absl::Status ReadKey(std::string_view key, std::string_view value,
 }
 
 }  // namespace
+
+absl::StatusOr<std::string> FormatAnalysis(const AnalysisRequest& request,
+                                           GoSearch& search) {
+  const std::vector<search::RootMove> moves = search.searcher().Moves();
+  std::vector<std::string> parts = {
+      InfoOf(moves[0], 0, request, search.position())};
+  for (int i = 1; i < std::ssize(moves) && i < request.most_moves; ++i) {
+    if (moves[i].visits == 0 && i >= request.least_moves) break;
+    parts.push_back(InfoOf(moves[i], i, request, search.position()));
+  }
+  if (request.root_info) {
+    const search::Tree& tree = search.searcher().tree();
+    const search::Node& root = tree.root();
+    parts.push_back(absl::StrCat(
+        "rootInfo visits ", root.visits, " ",
+        KataValues(search::OutcomeFor(root.turn, root.outcome, tree.game()),
+                   root.side() * root.utility)));
+  }
+  if (request.ownership) {
+    SPAR_ASSIGN_OR_RETURN(const std::vector<float> owners, search.Ownership());
+    parts.emplace_back("ownership");
+    for (const float owner : owners)
+      parts.push_back(absl::StrFormat("%.3f", owner));
+  }
+  return absl::StrJoin(parts, " ");
+}
 
 absl::StatusOr<AnalysisRequest> ParseAnalysisRequest(
     Dialect dialect, const GoGame& game, std::span<const std::string> words) {

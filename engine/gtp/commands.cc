@@ -54,6 +54,21 @@ absl::StatusOr<Move> ParseVertex(const go::Rules& rules, std::string_view text,
                                                             : SyntaxError();
 }
 
+namespace {
+
+using Reply = absl::StatusOr<std::string>;
+
+struct Call {
+  GoEngine& engine;
+  GtpServer& server;
+  std::span<const std::string> arguments;
+};
+
+// An empty reply, or the failure.
+Reply Done(const absl::Status& status) {
+  return status.ok() ? Reply("") : Reply(status);
+}
+
 std::string FormatVertices(const go::Rules& rules,
                            std::span<const Move> moves) {
   return absl::StrJoin(moves, " ", [&](std::string* text, Move move) {
@@ -62,8 +77,6 @@ std::string FormatVertices(const go::Rules& rules,
 }
 
 // The commands that set up a game and change it.
-
-namespace {
 
 Reply BoardSize(const Call& call) {
   GoGame game = call.engine.game();
@@ -205,32 +218,7 @@ Reply KataGetRules(const Call& call) {
   return FormatRuleSet(call.engine.game());
 }
 
-}  // namespace
-
-std::span<const Command> BoardCommands() {
-  static constexpr auto kCommands = std::to_array<Command>({
-      {"boardsize", 1, 1, BoardSize},
-      {"clear_board", 0, 0, ClearBoard},
-      {"komi", 1, 1, Komi},
-      {"play", 2, 2, Play},
-      {"undo", 0, 0, Undo},
-      {"fixed_handicap", 1, 1, FixedHandicap},
-      {"place_free_handicap", 1, 1, PlaceFreeHandicap},
-      {"set_free_handicap", 0, Command::kAny, SetFreeHandicap},
-      {"loadsgf", 1, 2, LoadSgf},
-      {"printsgf", 0, 1, PrintSgf},
-      {"showboard", 0, 0, ShowBoard},
-      {"kgs-rules", 1, 1, KgsRules},
-      {"kata-set-rules", 1, Command::kAny, KataSetRules},
-      {"kata-set-rule", 2, 2, KataSetRules},
-      {"kata-get-rules", 0, 0, KataGetRules},
-  });
-  return kCommands;
-}
-
 // The commands that search.
-
-namespace {
 
 Reply Generate(GoEngine& engine, go::Colour colour, GoPhase phase,
                const GoTask& task) {
@@ -253,11 +241,10 @@ Reply RegGenMove(const Call& call) {
   return go::FormatVertex(call.engine.game().rules, move);
 }
 
-absl::Status SendAnalysis(GtpServer& server, const AnalysisRequest& request,
-                          GoSearch& search) {
+absl::Status SendAnalysis(const Call& call, const AnalysisRequest& request) {
   SPAR_ASSIGN_OR_RETURN(const std::string line,
-                        FormatAnalysis(request, search));
-  return server.SendLine(line);
+                        FormatAnalysis(request, call.engine.last_search()));
+  return call.server.SendLine(line);
 }
 
 // It ends only with the next line of input, even if the search ends sooner.
@@ -268,16 +255,12 @@ Reply Analyze(const Call& call) {
       ParseAnalysisRequest(kDialect, call.engine.game(), call.arguments));
   GtpServer& server = call.server;
   server.BeginReply();
+  const auto go_on = [&] { return !server.InputComes(); };
+  const auto report = [&] {
+    return go_on() ? SendAnalysis(call, request) : absl::OkStatus();
+  };
   SPAR_RETURN_IF_ERROR(call.engine.Analyse(
-      request.colour,
-      {.filter = request.filter,
-       .go_on = [&](const search::PuctSearch&) { return !server.InputComes(); },
-       .report =
-           [&](GoSearch& search) {
-             return server.InputComes() ? absl::OkStatus()
-                                        : SendAnalysis(server, request, search);
-           },
-       .interval = request.interval}));
+      request.colour, {request.filter, {go_on, report, request.interval}}));
   server.InputComes(absl::InfiniteDuration());
   return "";
 }
@@ -288,14 +271,12 @@ Reply GenMoveAnalyze(const Call& call) {
       const AnalysisRequest request,
       ParseAnalysisRequest(kDialect, call.engine.game(), call.arguments));
   call.server.BeginReply();
-  const auto report = [&](GoSearch& search) {
-    return SendAnalysis(call.server, request, search);
-  };
-  SPAR_ASSIGN_OR_RETURN(const std::string move,
-                        Generate(call.engine, request.colour, GoPhase::kPlay,
-                                 {.filter = request.filter,
-                                  .report = report,
-                                  .interval = request.interval}));
+  const auto report = [&] { return SendAnalysis(call, request); };
+  SPAR_ASSIGN_OR_RETURN(
+      const std::string move,
+      Generate(
+          call.engine, request.colour, GoPhase::kPlay,
+          {request.filter, {.report = report, .interval = request.interval}}));
   return "play " + move;
 }
 
@@ -304,27 +285,7 @@ Reply Stop(const Call& call) {
   return "";
 }
 
-}  // namespace
-
-std::span<const Command> PlayCommands() {
-  using enum Dialect;
-  static constexpr auto kCommands = std::to_array<Command>({
-      {"genmove", 1, 1, GenMove<GoPhase::kPlay>},
-      {"reg_genmove", 1, 1, RegGenMove},
-      {"kgs-genmove_cleanup", 1, 1, GenMove<GoPhase::kCleanUp>},
-      {"lz-analyze", 0, Command::kAny, Analyze<kLeelaZero>},
-      {"kata-analyze", 0, Command::kAny, Analyze<kKataGo>},
-      {"lz-genmove_analyze", 0, Command::kAny, GenMoveAnalyze<kLeelaZero>},
-      {"kata-genmove_analyze", 0, Command::kAny, GenMoveAnalyze<kKataGo>},
-      {"stop", 0, 0, Stop},
-      {"kgs-game_over", 0, 0, Stop},
-  });
-  return kCommands;
-}
-
 // The commands that set the clocks.
-
-namespace {
 
 absl::StatusOr<absl::Duration> ParseTime(std::string_view text) {
   SPAR_ASSIGN_OR_RETURN(const float seconds, ParseNumber(text));
@@ -391,20 +352,7 @@ Reply TimeLeft(const Call& call) {
   return "";
 }
 
-}  // namespace
-
-std::span<const Command> ClockCommands() {
-  static constexpr auto kCommands = std::to_array<Command>({
-      {"time_settings", 3, 3, TimeSettings},
-      {"kgs-time_settings", 1, 4, KgsTimeSettings},
-      {"time_left", 3, 3, TimeLeft},
-  });
-  return kCommands;
-}
-
 // The commands that count a game.
-
-namespace {
 
 std::string_view StatusOf(const go::Verdict& verdict, Move point) {
   if (std::ranges::count(verdict.dead, point) > 0) return "dead";
@@ -458,14 +406,87 @@ Reply FinalStatusList(const Call& call) {
   return list;
 }
 
+// The commands that speak of the engine itself.
+
+Reply Name(const Call& call) { return call.server.options().name; }
+Reply Version(const Call& call) { return call.server.options().version; }
+Reply KnownCommand(const Call& call);
+Reply ListCommands(const Call& call);
+
+struct Command {
+  static constexpr size_t kAny = -1;
+
+  std::string_view name;
+  size_t least_arguments;
+  size_t most_arguments;
+  Reply (*run)(const Call& call);
+};
+
+constexpr auto kCommands = std::to_array<Command>({
+    {"protocol_version", 0, 0, [](const Call&) -> Reply { return "2"; }},
+    {"name", 0, 0, Name},
+    {"version", 0, 0, Version},
+    {"known_command", 1, 1, KnownCommand},
+    {"list_commands", 0, 0, ListCommands},
+    {"quit", 0, 0, [](const Call&) -> Reply { return ""; }},
+    {"boardsize", 1, 1, BoardSize},
+    {"clear_board", 0, 0, ClearBoard},
+    {"komi", 1, 1, Komi},
+    {"play", 2, 2, Play},
+    {"undo", 0, 0, Undo},
+    {"fixed_handicap", 1, 1, FixedHandicap},
+    {"place_free_handicap", 1, 1, PlaceFreeHandicap},
+    {"set_free_handicap", 0, Command::kAny, SetFreeHandicap},
+    {"loadsgf", 1, 2, LoadSgf},
+    {"printsgf", 0, 1, PrintSgf},
+    {"showboard", 0, 0, ShowBoard},
+    {"kgs-rules", 1, 1, KgsRules},
+    {"kata-set-rules", 1, Command::kAny, KataSetRules},
+    {"kata-set-rule", 2, 2, KataSetRules},
+    {"kata-get-rules", 0, 0, KataGetRules},
+    {"genmove", 1, 1, GenMove<GoPhase::kPlay>},
+    {"reg_genmove", 1, 1, RegGenMove},
+    {"kgs-genmove_cleanup", 1, 1, GenMove<GoPhase::kCleanUp>},
+    {"lz-analyze", 0, Command::kAny, Analyze<Dialect::kLeelaZero>},
+    {"kata-analyze", 0, Command::kAny, Analyze<Dialect::kKataGo>},
+    {"lz-genmove_analyze", 0, Command::kAny,
+     GenMoveAnalyze<Dialect::kLeelaZero>},
+    {"kata-genmove_analyze", 0, Command::kAny,
+     GenMoveAnalyze<Dialect::kKataGo>},
+    {"stop", 0, 0, Stop},
+    {"kgs-game_over", 0, 0, Stop},
+    {"time_settings", 3, 3, TimeSettings},
+    {"kgs-time_settings", 1, 4, KgsTimeSettings},
+    {"time_left", 3, 3, TimeLeft},
+    {"final_score", 0, 0, FinalScore},
+    {"final_status_list", 1, 1, FinalStatusList},
+});
+
+Reply KnownCommand(const Call& call) {
+  return std::ranges::count(kCommands, call.arguments[0], &Command::name) > 0
+             ? "true"
+             : "false";
+}
+
+Reply ListCommands(const Call& /*call*/) {
+  std::string list;
+  for (const Command& command : kCommands)
+    absl::StrAppend(&list, command.name, "\n");
+  return list;
+}
+
 }  // namespace
 
-std::span<const Command> CountCommands() {
-  static constexpr auto kCommands = std::to_array<Command>({
-      {"final_score", 0, 0, FinalScore},
-      {"final_status_list", 1, 1, FinalStatusList},
-  });
-  return kCommands;
+absl::StatusOr<std::string> Answer(GoEngine& engine, GtpServer& server,
+                                   const GtpRequest& request) {
+  if (request.too_long) return Failure("command too long");
+  const auto* command =
+      std::ranges::find(kCommands, request.command, &Command::name);
+  if (command == kCommands.end()) return Failure("unknown command");
+  const size_t given = request.arguments.size();
+  if (given < command->least_arguments || given > command->most_arguments)
+    return SyntaxError();
+  return command->run({engine, server, request.arguments});
 }
 
 }  // namespace spar::engine::gtp

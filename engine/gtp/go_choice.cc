@@ -9,7 +9,6 @@
 
 #include "base/status.h"
 #include "games/go/scoring/count.h"
-#include "search/root_moves.h"
 
 namespace spar::engine {
 namespace {
@@ -24,18 +23,18 @@ constexpr float kSomeChance = 0.1F;
 constexpr float kSure = 0.7F;
 constexpr float kLikely = 0.4F;
 
-Outcome OutcomeOfBest(const search::PuctSearch& search) {
-  return search::RootMovesOf(search).front().outcome;
+Outcome OutcomeOfBest(const search::Searcher& search) {
+  return search.Moves().front().outcome;
 }
 
-float ChanceOfBestMove(const search::PuctSearch& search) {
+float ChanceOfBestMove(const search::Searcher& search) {
   return OutcomeOfBest(search).chances[0];
 }
 
 // How a game would end here, as the side to move sees it.
 class Ending {
  public:
-  Ending(const search::PuctSearch& search, const GoReferee& referee,
+  Ending(const search::Searcher& search, const GoReferee& referee,
          go::Verdict verdict)
       : search_(search),
         position_(static_cast<const go::Position&>(search.state())),
@@ -188,7 +187,7 @@ class Ending {
     return list;
   }
 
-  const search::PuctSearch& search_;
+  const search::Searcher& search_;
   const go::Position& position_;
   GoReferee referee_;
   go::Verdict verdict_;
@@ -203,7 +202,7 @@ class Ending {
 // Whether the search's move is right whatever the board holds. Where its stones
 // are free it may capture as it likes, but it would fill its own eyes rather
 // than answer a pass with a pass that loses.
-bool NeedsNoReview(const search::PuctSearch& search, const GoReferee& referee) {
+bool NeedsNoReview(const search::Searcher& search, const GoReferee& referee) {
   const auto& position = static_cast<const go::Position&>(search.state());
   const go::Rules& rules = position.rules();
   if (!position.IsLegal(rules.pass())) return true;
@@ -218,13 +217,12 @@ bool NeedsNoReview(const search::PuctSearch& search, const GoReferee& referee) {
 // Whether a move that looks needless does better than leaving the opponent to
 // move, as it does if it meets a threat that only a search can see.
 absl::StatusOr<bool> BeatsNullMove(const Outcome& expected, GoSearch& search,
-                                   GoGame game, GoTask task) {
+                                   GoGame game) {
   constexpr float kChanceAtStake = 0.02F;
   constexpr float kPointsAtStake = 1;
   game.mover = go::Opponent(game.mover);
-  task.report = nullptr;
-  SPAR_RETURN_IF_ERROR(search.Run(game, task));
-  const Outcome theirs = OutcomeOfBest(search.puct());
+  SPAR_RETURN_IF_ERROR(search.Run(game, {}));
+  const Outcome theirs = OutcomeOfBest(search.searcher());
   return expected.chances[0] - theirs.chances[1] > kChanceAtStake ||
          expected.score + theirs.score > kPointsAtStake;
 }
@@ -246,18 +244,28 @@ std::unique_ptr<go::Position> ByTerritory(GoGame game) {
 
 }  // namespace
 
+std::optional<GoReferee> RefereeOfMatch(const State& state, bool adjudicated,
+                                        bool disputed) {
+  const auto* position = dynamic_cast<const go::Position*>(&state);
+  if (position == nullptr) return std::nullopt;
+  if (disputed) return GoReferee{Lifting::kDisputed};
+  if (position->stones_cost()) return GoReferee{Lifting::kAlways, position};
+  if (adjudicated) return GoReferee{Lifting::kPerhaps};
+  return std::nullopt;
+}
+
 search::MoveFilter Shortlist::Filter() const {
   return [moves = moves](Turn, int ply, Move move) {
     return ply > 0 || std::ranges::count(moves, move) > 0;
   };
 }
 
-Move Shortlist::MoveOf(const search::PuctSearch& search) const {
+Move Shortlist::MoveOf(const search::Searcher& search) const {
   if (!pass_wins || ChanceOfBestMove(search) >= 0.5F) return search.BestMove();
   return static_cast<const go::Position&>(search.state()).rules().pass();
 }
 
-absl::StatusOr<Shortlist> ReviewGoMove(const search::PuctSearch& search,
+absl::StatusOr<Shortlist> ReviewGoMove(const search::Searcher& search,
                                        const GoReferee& referee,
                                        StoneJudge& judge,
                                        absl::FunctionRef<bool()> go_on) {
@@ -278,28 +286,32 @@ absl::StatusOr<Shortlist> ReviewGoMove(const search::PuctSearch& search,
 }
 
 absl::StatusOr<GoChoice> ChooseGoMove(GoSearch& search, const GoGame& game,
+                                      const search::SearchLimits& limits,
                                       GoTask task, GoPhase phase) {
+  search.searcher().Start(limits);
   SPAR_RETURN_IF_ERROR(search.Run(game, task));
-  const GoChoice first = {search.puct().BestMove(),
-                          OutcomeOfBest(search.puct())};
+  const GoChoice first = {search.searcher().BestMove(),
+                          OutcomeOfBest(search.searcher())};
   if (task.filter) return first;
   const std::unique_ptr<go::Position> by_territory =
       phase == GoPhase::kPlay ? ByTerritory(game) : nullptr;
   SPAR_ASSIGN_OR_RETURN(
       const Shortlist list,
-      ReviewGoMove(search.puct(), {LiftingOf(game, phase), by_territory.get()},
-                   search.judge(), task.may_judge));
+      ReviewGoMove(search.searcher(),
+                   {LiftingOf(game, phase), by_territory.get()}, search.judge(),
+                   [&] { return search.searcher().HasTime(); }));
   if (list.moves == std::vector{first.move}) return first;
   if (first.move != game.rules.pass() && search.position().passes() == 0) {
     SPAR_ASSIGN_OR_RETURN(const bool needed,
-                          BeatsNullMove(first.expected, search, game, task));
+                          BeatsNullMove(first.expected, search, game));
     if (needed) return first;
   }
   if (list.moves.size() == 1)
     return GoChoice{list.moves.front(), first.expected};
   task.filter = list.Filter();
   SPAR_RETURN_IF_ERROR(search.Run(game, task));
-  return GoChoice{list.MoveOf(search.puct()), OutcomeOfBest(search.puct())};
+  return GoChoice{list.MoveOf(search.searcher()),
+                  OutcomeOfBest(search.searcher())};
 }
 
 }  // namespace spar::engine

@@ -2,6 +2,7 @@
 #define SPAR_ENGINE_GTP_GO_CHOICE_H_
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -11,7 +12,7 @@
 #include "engine/gtp/go_search.h"
 #include "games/game.h"
 #include "games/go/position.h"
-#include "search/puct.h"
+#include "search/searcher.h"
 
 // The search counts every stone on the board as alive, and a referee or a
 // person may not. These choose moves that end a game properly for either.
@@ -32,11 +33,16 @@ struct GoReferee {
   const go::Position* by_territory = nullptr;
 };
 
+// Nothing unless the game is Go, and is counted otherwise than the search
+// expects. It points into `state`.
+std::optional<GoReferee> RefereeOfMatch(const State& state, bool adjudicated,
+                                        bool disputed);
+
 // The moves to search in place of the one that a search has chosen.
 struct Shortlist {
   search::MoveFilter Filter() const;
   // Once a search has run with that filter.
-  Move MoveOf(const search::PuctSearch& search) const;
+  Move MoveOf(const search::Searcher& search) const;
 
   std::vector<Move> moves = {};  // With just one there is no need to search.
   bool pass_wins = false;
@@ -45,7 +51,7 @@ struct Shortlist {
 // Has just the search's move if that will do. Otherwise it keeps a game going
 // until it is settled, and then passes, unless a referee who lifts nothing
 // needs captures that a count by territory can afford. `go_on` limits `judge`.
-absl::StatusOr<Shortlist> ReviewGoMove(const search::PuctSearch& search,
+absl::StatusOr<Shortlist> ReviewGoMove(const search::Searcher& search,
                                        const GoReferee& referee,
                                        StoneJudge& judge,
                                        absl::FunctionRef<bool()> go_on);
@@ -57,9 +63,10 @@ struct GoChoice {
   Outcome expected;  // For the side that plays it.
 };
 
-// Searches for the game's mover, and reviews the move.
+// Searches for the game's mover, and reviews the move, all within the limits.
 absl::StatusOr<GoChoice> ChooseGoMove(GoSearch& search, const GoGame& game,
-                                      GoTask task,
+                                      const search::SearchLimits& limits,
+                                      GoTask task = {},
                                       GoPhase phase = GoPhase::kPlay);
 
 }  // namespace spar::engine

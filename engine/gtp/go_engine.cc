@@ -6,7 +6,6 @@
 #include "base/status.h"
 #include "games/go/go.h"
 #include "games/go/handicap.h"
-#include "search/move_timer.h"
 
 namespace spar::engine {
 namespace {
@@ -19,6 +18,18 @@ constexpr float kEarliestWithHandicap = 0.5F;
 constexpr float kCloseDeficit = 2;
 // What White hopes to win back for each stone, over a whole game.
 constexpr float kPointsPerHandicapStone = 14;
+
+// Pondering gets this many times the visits and the time of a move.
+constexpr int64_t kPonderedMoves = 5;
+
+// One side's, with room for the moves that capture dead stones at the end.
+int MovesToCome(const go::Position& position) {
+  int empty = 0;
+  for (int point = 0; point < position.rules().points(); ++point) {
+    if (!position.StoneAt(point)) ++empty;
+  }
+  return 10 + (empty / 2);
+}
 
 }  // namespace
 
@@ -38,22 +49,6 @@ bool GoResignation::GivesUp(const GoGame& game, const Outcome& expected) {
   return hopeless_moves_ >= kHopelessMoves &&
          progress >= (given > 0 ? kEarliestWithHandicap : kEarliestProgress);
 }
-
-namespace {
-
-// Pondering gets this many times the visits and the time of a move.
-constexpr int64_t kPonderedMoves = 5;
-
-// One side's, with room for the moves that capture dead stones at the end.
-int MovesToCome(const go::Position& position) {
-  int empty = 0;
-  for (int point = 0; point < position.rules().points(); ++point) {
-    if (!position.StoneAt(point)) ++empty;
-  }
-  return 10 + (empty / 2);
-}
-
-}  // namespace
 
 absl::StatusOr<std::unique_ptr<GoEngine>> GoEngine::Create(
     const GoGame& game, NetworkLoader load, const GoEngineOptions& options) {
@@ -94,19 +89,10 @@ absl::StatusOr<std::optional<Move>> GoEngine::Generate(go::Colour colour,
                                                        GoTask task) {
   const absl::Time start = Now();
   const GoGame game = GameFor(colour);
-  const search::TimeBudget budget = BudgetFor(colour);
-  search::MoveTimer timer(budget, start);
-  task.visits = VisitsWithin(budget);
-  task.go_on = [&](const search::PuctSearch& search) {
-    const absl::Time now = Now();
-    return search.tree().root().edge_count > 1 &&
-           now - start < options_.limits.time && timer.GoOn(search, now);
-  };
-  const absl::Duration most = std::min(budget.most, options_.limits.time);
-  task.may_judge = [&] { return Now() - start < most; };
-  search_->ForgetUnlessKeptWithin(most);
-  SPAR_ASSIGN_OR_RETURN(const GoChoice choice,
-                        ChooseGoMove(*search_, game, std::move(task), phase));
+  const search::SearchLimits limits = LimitsFor(colour);
+  SPAR_ASSIGN_OR_RETURN(
+      const GoChoice choice,
+      ChooseGoMove(*search_, game, limits, std::move(task), phase));
   const Move move = choice.move;
 
   StopPondering();
@@ -117,21 +103,17 @@ absl::StatusOr<std::optional<Move>> GoEngine::Generate(go::Colour colour,
   game_.Add(colour, move);
   const absl::Duration spent = Now() - start;
   clock(colour).Spend(spent + options_.lag,
-                      spent - std::min(spent, budget.most));
+                      spent - std::min(spent, limits.clock.most));
   if (options_.ponder && !game_.Replay()->stopped()) PlanPondering(colour);
   return move;
 }
 
 absl::StatusOr<Move> GoEngine::Suggest(go::Colour colour) const {
   GoSearch search(go::MakeGo(game_.rules), *network_,
-                  {.max_tree_bytes = options_.search.max_tree_bytes});
-  const absl::Time end = Now() + options_.limits.time;
-  const GoTask task = {
-      .visits = options_.limits.visits,
-      .go_on = [&](const search::PuctSearch&) { return Now() < end; },
-      .may_judge = [&] { return Now() < end; }};
+                  {.max_tree_bytes = options_.search.max_tree_bytes,
+                   .now = options_.search.now});
   SPAR_ASSIGN_OR_RETURN(const GoChoice choice,
-                        ChooseGoMove(search, GameFor(colour), task));
+                        ChooseGoMove(search, GameFor(colour), options_.limits));
   return choice.move;
 }
 
@@ -142,19 +124,21 @@ absl::StatusOr<std::vector<Move>> GoEngine::ChooseHandicap(int stones) {
   GoGame game = GoGame::Start(fixed);
   game.mover = go::Colour::kBlack;
   std::vector<Move>& points = game.set_up.black;
-  const GoTask first_choice = {
-      .visits = 1, .filter = [pass = fixed.pass()](Turn, int, Move move) {
+  const GoTask no_pass = {
+      .filter = [pass = fixed.pass()](Turn, int, Move move) {
         return move != pass;
       }};
+  search_->searcher().Start({.visits = 1});
   while (std::ssize(points) <
          std::min(stones, std::max(fixed.points() / 4, 2))) {
-    SPAR_RETURN_IF_ERROR(search_->Run(game, first_choice));
-    points.push_back(search_->puct().BestMove());
+    SPAR_RETURN_IF_ERROR(search_->Run(game, no_pass));
+    points.push_back(search_->searcher().BestMove());
   }
   return points;
 }
 
 absl::Status GoEngine::Analyse(go::Colour colour, const GoTask& task) {
+  search_->searcher().Start({.visits = search::SearchLimits::kEndless});
   return search_->Run(GameFor(colour), task);
 }
 
@@ -164,10 +148,10 @@ absl::StatusOr<go::Verdict> GoEngine::Judge() {
 
 absl::Status GoEngine::Ponder(absl::FunctionRef<bool()> go_on) {
   if (!pondering_ || !go_on()) return absl::OkStatus();
-  return search_->Run(game_, {.visits = pondering_->visits,
-                              .go_on = [&](const search::PuctSearch&) {
-                                return Now() < pondering_->end && go_on();
-                              }});
+  const absl::Duration left = pondering_->end - Now();
+  if (left <= absl::ZeroDuration()) return absl::OkStatus();
+  search_->searcher().Start({.visits = pondering_->visits, .time = left});
+  return search_->Run(game_, {.hooks = {.go_on = go_on}});
 }
 
 void GoEngine::SetTimeControl(const search::TimeControl& control) {
@@ -181,23 +165,24 @@ GoGame GoEngine::GameFor(go::Colour mover) const {
   return game;
 }
 
-search::TimeBudget GoEngine::BudgetFor(go::Colour colour) {
-  return clock(colour).Budget(MovesToCome(*game_.Replay()), options_.lag);
-}
-
-int GoEngine::VisitsWithin(const search::TimeBudget& budget) const {
-  const bool timed = budget.most != absl::InfiniteDuration();
-  return timed && options_.clock_lifts_visits ? GoTask::kEndless
-                                              : options_.limits.visits;
+search::SearchLimits GoEngine::LimitsFor(go::Colour colour) {
+  search::SearchLimits limits = options_.limits;
+  limits.value_matters = false;
+  limits.clock =
+      clock(colour).Budget(MovesToCome(*game_.Replay()), options_.lag);
+  if (options_.clock_lifts_visits &&
+      limits.clock.most != absl::InfiniteDuration())
+    limits.visits = search::SearchLimits::kEndless;
+  return limits;
 }
 
 void GoEngine::PlanPondering(go::Colour colour) {
-  const search::TimeBudget budget = BudgetFor(colour);
-  const int64_t visits = kPonderedMoves * VisitsWithin(budget);
+  const search::SearchLimits limits = LimitsFor(colour);
   pondering_ = {
-      .visits = static_cast<int>(std::min<int64_t>(visits, GoTask::kEndless)),
-      .end = Now() +
-             (kPonderedMoves * std::min(budget.usual, options_.limits.time))};
+      .visits = static_cast<int>(std::min<int64_t>(
+          kPonderedMoves * limits.visits, search::SearchLimits::kEndless)),
+      .end =
+          Now() + (kPonderedMoves * std::min(limits.clock.usual, limits.time))};
 }
 
 }  // namespace spar::engine

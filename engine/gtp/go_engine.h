@@ -15,10 +15,10 @@
 #include "engine/gtp/go_game.h"
 #include "engine/gtp/go_judge.h"
 #include "engine/gtp/go_search.h"
-#include "engine/players/search_limits.h"
 #include "games/game.h"
 #include "net/backends/backend.h"
 #include "search/game_clock.h"
+#include "search/limits.h"
 
 namespace spar::engine {
 
@@ -45,14 +45,14 @@ using NetworkLoader =
         const Game& game)>;
 
 struct GoEngineOptions {
-  SearchLimits limits = {};
+  search::SearchLimits limits = {};
   // Whether a clock takes the place of the limit on visits.
   bool clock_lifts_visits = false;
   // What each move loses on the referee's clock, besides our own time.
   absl::Duration lag = absl::Milliseconds(20);
   float resign_below = 0.02F;  // A chance of winning; 0 never resigns.
   bool ponder = false;
-  GoSearchOptions search = {};
+  search::SearchOptions search = {.max_tree_bytes = size_t{512} << 20};
 };
 
 // A game of Go with its clocks, and a network beside it. A call that fails
@@ -63,13 +63,14 @@ class GoEngine {
       const GoGame& game, NetworkLoader load, const GoEngineOptions& options);
 
   const GoGame& game() const { return game_; }
+  GoSearch& last_search() { return *search_; }
   // Takes any change to the game or its rules.
   absl::Status SetGame(GoGame game);
   // The same, and resets the clocks.
   absl::Status NewGame(GoGame game);
 
   // Searches within the limits and the colour's clock, and plays the move.
-  // Nothing if it resigns. `task` may give a filter and a report.
+  // Nothing if it resigns.
   absl::StatusOr<std::optional<Move>> Generate(go::Colour colour, GoPhase phase,
                                                GoTask task = {});
   // A move within the limits, which depends on the game alone and is not
@@ -78,6 +79,7 @@ class GoEngine {
   // For an empty board: the fixed points, and then the network's choices, of
   // which there are no more than fill a quarter of the board.
   absl::StatusOr<std::vector<Move>> ChooseHandicap(int stones);
+  // Searches with no limits, until the task's hooks call it off.
   absl::Status Analyse(go::Colour colour, const GoTask& task);
   absl::StatusOr<go::Verdict> Judge();
 
@@ -100,8 +102,7 @@ class GoEngine {
   GoEngine(NetworkLoader load, const GoEngineOptions& options);
 
   GoGame GameFor(go::Colour mover) const;
-  search::TimeBudget BudgetFor(go::Colour colour);
-  int VisitsWithin(const search::TimeBudget& budget) const;
+  search::SearchLimits LimitsFor(go::Colour colour);
   void PlanPondering(go::Colour colour);
   absl::Time Now() const { return options_.search.now(); }
 

@@ -70,7 +70,6 @@ absl::StatusOr<std::vector<float>> StoneJudge::Ownership(
 absl::StatusOr<std::vector<float>> StoneJudge::OwnershipAt(
     float komi, const go::Position& position, int symmetries) {
   go::SetUp set_up = go::SetUpOf(position);
-  std::vector<int> slots;
   for (const go::Colour mover : {go::Colour::kBlack, go::Colour::kWhite}) {
     set_up.mover = mover;
     SPAR_ASSIGN_OR_RETURN(
@@ -78,15 +77,9 @@ absl::StatusOr<std::vector<float>> StoneJudge::OwnershipAt(
         go::Position::Start({.size = position.rules().size, .komi = komi},
                             set_up));
     for (int symmetry = 0; symmetry < symmetries; ++symmetry)
-      slots.push_back(batch_.Add(*bare, symmetry));
+      batch_.Add(*bare, symmetry);
   }
-  SPAR_RETURN_IF_ERROR(batch_.Evaluate());
-  std::vector<float> ownership(position.rules().points());
-  for (const int slot : slots) {
-    for (int point = 0; point < std::ssize(ownership); ++point)
-      ownership[point] += batch_.ownership(slot, point) / (2 * symmetries);
-  }
-  return ownership;
+  return batch_.MeanOwnership();
 }
 
 std::unique_ptr<Adjudicator> NewGoAdjudicator(

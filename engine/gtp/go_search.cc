@@ -4,7 +4,6 @@
 #include <span>
 
 #include "base/status.h"
-#include "search/root_moves.h"
 
 namespace spar::engine {
 namespace {
@@ -24,45 +23,28 @@ bool Continues(const GoGame& later, const GoGame& earlier) {
 }  // namespace
 
 GoSearch::GoSearch(const std::shared_ptr<const Game>& game,
-                   const net::Network& network, const GoSearchOptions& options)
-    : now_(options.now),
-      threads_(game, network, options.threads),
+                   const net::Network& network,
+                   const search::SearchOptions& options)
+    : searcher_(game, network, options),
       owners_(game, network),
-      judge_(game, network),
-      puct_(game,
-            {.search_forced = true, .max_tree_bytes = options.max_tree_bytes},
-            options.seed) {
-  owners_.WantOwnership();
-}
+      judge_(game, network) {}
 
 absl::Status GoSearch::WarmUp() {
-  SPAR_RETURN_IF_ERROR(threads_.WarmUp());
+  SPAR_RETURN_IF_ERROR(searcher_.WarmUp());
   return judge_.WarmUp();
 }
 
 absl::Status GoSearch::Run(const GoGame& game, const GoTask& task) {
   if (task.filter || !AdvanceTo(game))
-    puct_.Reset(*game.Resumed(), task.filter);
+    searcher_.Reset(*game.Resumed(), task.filter);
   root_.reset();
-  bool wanted = true;
-  do {
-    const absl::Time pause = now_() + task.interval;
-    SPAR_RETURN_IF_ERROR(threads_.Run(puct_, task.visits, [&] {
-      wanted = task.go_on(puct_);
-      return wanted && now_() < pause;
-    }));
-    if (task.report) SPAR_RETURN_IF_ERROR(task.report(*this));
-  } while (wanted && !puct_.Done(task.visits));
+  SPAR_RETURN_IF_ERROR(searcher_.Run(task.hooks));
   if (!task.filter) root_ = game;
   return absl::OkStatus();
 }
 
-void GoSearch::ForgetUnlessKeptWithin(absl::Duration time) {
-  const auto bytes = static_cast<double>(puct_.tree().bytes());
-  if (absl::Seconds(bytes / kBytesKeptPerSecond) > time) root_.reset();
-}
-
-// The tree knows nothing of moves out of turn, or of play after two passes.
+// The tree knows nothing of moves out of turn, or of play after two passes,
+// and is not worth keeping if that could take longer than the move may.
 bool GoSearch::AdvanceTo(const GoGame& game) {
   const auto awaits = [&](go::Colour colour) {
     return position().turn() != Turn::kOver && !position().stopped() &&
@@ -71,33 +53,30 @@ bool GoSearch::AdvanceTo(const GoGame& game) {
   if (!root_ || !Continues(game, *root_)) return false;
   for (const auto& [colour, move] :
        std::span(game.plays).subspan(root_->plays.size())) {
-    if (!awaits(colour)) return false;
-    puct_.Advance(move);
+    const auto bytes = static_cast<double>(searcher_.tree().bytes());
+    if (!awaits(colour) || absl::Seconds(bytes / kBytesKeptPerSecond) >
+                               searcher_.limits().longest())
+      return false;
+    searcher_.Advance(move);
   }
   return awaits(game.mover);
 }
 
 absl::StatusOr<std::vector<float>> GoSearch::Ownership() {
   const std::vector<search::RootMove::Step> line =
-      search::RootMovesOf(puct_).front().line;
+      searcher_.Moves().front().line;
   const std::unique_ptr<State> state = position().Clone();
-  const size_t views = puct_.tree().game().symmetries().size();
-  std::vector<int> slots;
+  const size_t views = searcher_.tree().game().symmetries().size();
   for (size_t view = 0; view < views; ++view) {
-    slots.push_back(owners_.Add(*state, static_cast<int>(view)));
+    owners_.Add(*state, static_cast<int>(view));
     if (view >= line.size()) continue;
     if (line[view].move == position().rules().pass()) break;
     state->Play(line[view].move);
   }
-  SPAR_RETURN_IF_ERROR(owners_.Evaluate());
-
-  std::vector<float> ownership(position().rules().points());
-  const float weight =
-      search::SignOf(position().turn()) / static_cast<float>(slots.size());
-  for (const int slot : slots) {
-    for (int point = 0; point < std::ssize(ownership); ++point)
-      ownership[point] += weight * owners_.ownership(slot, point);
-  }
+  SPAR_ASSIGN_OR_RETURN(std::vector<float> ownership, owners_.MeanOwnership());
+  // Adding zero turns -0 into 0.
+  for (float& owner : ownership)
+    owner = (search::SignOf(position().turn()) * owner) + 0.0F;
   return ownership;
 }
 

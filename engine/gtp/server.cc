@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <ostream>
-#include <span>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
@@ -43,63 +42,11 @@ std::string FormatGtpResponse(const GtpRequest& request,
       "\n\n");
 }
 
-namespace gtp {
-namespace {
-
-std::vector<Command> AllCommands();
-
-std::optional<Command> Find(std::string_view name) {
-  const std::vector<Command> commands = AllCommands();
-  const auto found = std::ranges::find(commands, name, &Command::name);
-  return found == commands.end() ? std::nullopt : std::optional(*found);
-}
-
-Reply KnownCommand(const Call& call) {
-  return Find(call.arguments[0]) ? "true" : "false";
-}
-
-Reply ListCommands(const Call& /*call*/) {
-  std::string list;
-  for (const Command& command : AllCommands())
-    absl::StrAppend(&list, command.name, "\n");
-  return list;
-}
-
-Reply Name(const Call& call) { return call.server.options().name; }
-Reply Version(const Call& call) { return call.server.options().version; }
-
-std::vector<Command> AllCommands() {
-  std::vector<Command> commands = {
-      {"protocol_version", 0, 0, [](const Call&) -> Reply { return "2"; }},
-      {"name", 0, 0, Name},
-      {"version", 0, 0, Version},
-      {"known_command", 1, 1, KnownCommand},
-      {"list_commands", 0, 0, ListCommands},
-      {"quit", 0, 0, [](const Call&) -> Reply { return ""; }},
-  };
-  for (const std::span<const Command> more :
-       {BoardCommands(), PlayCommands(), ClockCommands(), CountCommands()})
-    commands.insert(commands.end(), more.begin(), more.end());
-  return commands;
-}
-
-Reply Answer(GoEngine& engine, GtpServer& server, const GtpRequest& request) {
-  if (request.too_long) return Failure("command too long");
-  const std::optional<Command> command = Find(request.command);
-  if (!command) return Failure("unknown command");
-  const size_t given = request.arguments.size();
-  if (given < command->least_arguments || given > command->most_arguments)
-    return SyntaxError();
-  return command->run({engine, server, request.arguments});
-}
-
-}  // namespace
-}  // namespace gtp
-
 bool GtpServer::Obey(std::string_view line) {
   if (std::optional<GtpRequest> request = ParseGtpRequest(line)) {
     request_ = *std::move(request);
-    const gtp::Reply reply = gtp::Answer(engine_, *this, request_);
+    const absl::StatusOr<std::string> reply =
+        gtp::Answer(engine_, *this, request_);
     if (!std::exchange(reply_begun_, false)) {
       output_ << FormatGtpResponse(request_, reply);
     } else if (reply.ok()) {

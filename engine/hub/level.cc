@@ -13,12 +13,9 @@
 namespace spar::engine {
 namespace {
 
+constexpr int kEndlessVisits = search::SearchLimits::kEndless;
 // What passes on the GUI's clock for each move, besides the search.
 constexpr absl::Duration kLag = absl::Milliseconds(20);
-// No move takes more of what is on the clock.
-constexpr double kUsableShare = 0.8;
-// How many times its usual time an unclear choice may take.
-constexpr int kExtension = 2;
 // A side is expected to make this many more moves, and one for every two pieces
 // on the board.
 constexpr int kEndgameMoves = 16;
@@ -46,27 +43,14 @@ absl::StatusOr<absl::Duration> ParseSeconds(std::string_view name,
   return absl::Seconds(seconds);
 }
 
-SearchBudget ShareOfClock(const HubLevel& level, int pieces) {
-  int moves = kEndgameMoves + (pieces / 2);
-  if (level.moves > 0) moves = std::min(moves, level.moves);
-  const absl::Duration share = (*level.time / moves) + level.increment - kLag;
-  const absl::Duration safe =
-      (kUsableShare * (*level.time + level.increment)) - kLag;
-  SearchBudget budget = {.usual_time = share, .most_time = kExtension * share};
-  budget.LimitTime(safe);
-  return budget;
+search::TimeBudget ShareOfClock(const HubLevel& level, int pieces) {
+  const int expected = kEndgameMoves + (pieces / 2);
+  search::GameClock clock({.increment = level.increment});
+  clock.Set(*level.time, level.moves <= expected ? level.moves : 0);
+  return clock.Budget(expected - 1, kLag);
 }
 
 }  // namespace
-
-void SearchBudget::LimitVisits(int limit) {
-  visits = std::clamp(limit, 1, visits);
-}
-
-void SearchBudget::LimitTime(absl::Duration limit) {
-  usual_time = std::min(usual_time, limit);
-  most_time = std::min(most_time, limit);
-}
 
 absl::StatusOr<HubLevel> ParseHubLevel(const HubMessage& message,
                                        HubLevel level) {
@@ -96,14 +80,14 @@ int DepthOfVisits(int visits) {
   return std::bit_width(static_cast<unsigned>(std::max(visits, 2))) - 1;
 }
 
-SearchBudget BudgetOf(const HubLevel& level, int pieces) {
-  SearchBudget budget =
-      level.time ? ShareOfClock(level, pieces) : SearchBudget();
-  if (level.move_time) budget.LimitTime(*level.move_time);
-  if (level.nodes) budget.LimitVisits(*level.nodes);
-  if (level.depth && *level.depth < DepthOfVisits(kEndlessVisits))
-    budget.LimitVisits(1 << *level.depth);
-  return budget;
+search::SearchLimits LimitsOf(const HubLevel& level, int pieces) {
+  const int depth = std::min(level.depth.value_or(kEndlessVisits),
+                             DepthOfVisits(kEndlessVisits));
+  return {
+      .visits = std::clamp(level.nodes.value_or(kEndlessVisits), 1, 1 << depth),
+      .time = level.move_time.value_or(absl::InfiniteDuration()),
+      .clock = level.time ? ShareOfClock(level, pieces) : search::TimeBudget(),
+      .value_matters = false};
 }
 
 }  // namespace spar::engine

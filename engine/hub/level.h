@@ -6,22 +6,9 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "engine/hub/message.h"
+#include "search/limits.h"
 
 namespace spar::engine {
-
-// More visits than a search tree has room for.
-inline constexpr int kEndlessVisits = 1 << 30;
-
-// What a search may spend.
-struct SearchBudget {
-  int visits = kEndlessVisits;
-  // It ends after the usual time if its choice is clear, and else by the most.
-  absl::Duration usual_time = absl::InfiniteDuration();
-  absl::Duration most_time = absl::InfiniteDuration();
-
-  void LimitVisits(int limit);
-  void LimitTime(absl::Duration limit);
-};
 
 // The limits that Hub's `level` sets. All of them hold at once.
 struct HubLevel {
@@ -45,7 +32,7 @@ absl::StatusOr<HubLevel> ParseHubLevel(const HubMessage& message,
 int DepthOfVisits(int visits);
 
 // For a move with this many pieces on the board.
-SearchBudget BudgetOf(const HubLevel& level, int pieces);
+search::SearchLimits LimitsOf(const HubLevel& level, int pieces);
 
 }  // namespace spar::engine
 

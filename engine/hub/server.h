@@ -7,13 +7,15 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
-#include "absl/time/clock.h"
+#include "absl/time/time.h"
 #include "engine/hub/level.h"
 #include "engine/hub/notation.h"
-#include "engine/hub/thinker.h"
 #include "net/backends/backend.h"
+#include "search/searcher.h"
 
 namespace spar::engine {
 
@@ -23,13 +25,11 @@ struct HubOptions {
   // infinite level.
   std::optional<int> visits = std::nullopt;
   absl::Duration time = absl::InfiniteDuration();
-  uint64_t seed = 0;
-  HubThinker::Clock now = absl::Now;
+  search::SearchOptions search = {};
 };
 
 // A draughts engine that speaks version 2 of the Hub protocol. It looks for
-// commands between batches, so one thread does both. Its functions fail only if
-// the network does.
+// commands between batches. Its functions fail only if the network does.
 class HubServer {
  public:
   // `game` is draughts.
@@ -47,17 +47,43 @@ class HubServer {
   // As the protocol asks, what is unknown is ignored.
   absl::Status Obey(std::string_view line);
 
-  // Whether Step has searching to do.
-  bool busy() const { return thinker_.busy(); }
-  absl::Status Step() { return thinker_.Step(); }
+  // Whether Think has searching to do. Pondering and endless analysis may run
+  // out of work before they are told to end, and keep their `done` until then.
+  bool busy() const { return task_ && !task_->resting; }
+  // If it is busy, searches for as long as `go_on` allows, which is asked
+  // before each batch.
+  absl::Status Think(absl::FunctionRef<bool()> go_on);
 
  private:
+  enum class Mode : uint8_t { kThink, kPonder, kAnalyze };
+
+  // A `go`, which gets exactly one `done`.
+  struct Task {
+    Mode mode;
+    search::SearchLimits limits;
+    absl::Time start;
+    absl::Time last_info;
+    std::vector<Move> forced = {};  // From the GUI's position to the root.
+    int visits_kept = 0;            // From earlier searches.
+    int visits_at_last_info = 0;
+    bool resting = false;
+  };
+
   absl::Status Dispatch(const HubMessage& message);
   void Introduce();
   absl::Status SetParameter(const HubMessage& message);
   absl::Status SetLevel(const HubMessage& message);
+  search::SearchLimits LimitsFor(Mode mode) const;
+
   absl::Status Go(const HubMessage& message);
-  SearchBudget Budget(HubMode mode) const;
+  void MoveRootToPosition();
+  void SkipForcedMoves();
+  void PonderHit();
+  absl::Status Stop();
+  bool InfoIsDue() const;
+  void SendInfo();
+  std::vector<Move> LineOf(const search::RootMove& move) const;
+  int visits() const { return searcher_.tree().root().visits; }
 
   void Send(const HubMessage& message);
   void Refuse(std::string_view cause);
@@ -65,7 +91,9 @@ class HubServer {
   const draughts::Rules& rules_;
   HubOptions options_;
   std::ostream& output_;
-  HubThinker thinker_;
+  search::Searcher searcher_;
+  HubPosition root_;  // Of its tree.
+  std::optional<Task> task_;
 
   HubPosition position_;
   std::optional<HubLevel> level_;

@@ -30,20 +30,6 @@ class InstantSeat : public Seat {
   Random random_{0};
 };
 
-class InstantTeam : public Team {
- public:
-  InstantTeam(MoveRule rule, std::stop_token stop)
-      : rule_(std::move(rule)), stop_(std::move(stop)) {}
-
-  std::unique_ptr<Seat> NewSeat() override {
-    return std::make_unique<InstantSeat>(rule_, stop_);
-  }
-
- private:
-  MoveRule rule_;
-  std::stop_token stop_;
-};
-
 class InstantPlayer : public Player {
  public:
   InstantPlayer(std::string name, MoveRule rule)
@@ -51,7 +37,9 @@ class InstantPlayer : public Player {
 
   std::string name() const override { return name_; }
   std::unique_ptr<Team> NewTeam(std::stop_token stop) const override {
-    return std::make_unique<InstantTeam>(rule_, std::move(stop));
+    return std::make_unique<UnbatchedTeam>([rule = rule_, stop] {
+      return std::make_unique<InstantSeat>(rule, stop);
+    });
   }
 
  private:

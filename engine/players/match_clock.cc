@@ -11,19 +11,19 @@ namespace spar::engine {
 namespace {
 
 constexpr int kMaxClockSeconds = 86'400;
-// A side always expects so many more moves, or a third of a large board.
-constexpr int kLeastMovesToCome = 25;
+// A side always expects so many more moves, or half of a large board.
+constexpr int kLeastMovesToCome = 36;
 // Kept back for the moments when the machine is busy with something else.
 constexpr absl::Duration kMostReserve = absl::Seconds(1);
 
 }  // namespace
 
-absl::Duration MatchClock::Allowance(const Game& game,
-                                     absl::Duration left) const {
-  const absl::Duration usable = left - std::min(main / 10, kMostReserve);
-  const int moves = std::max(kLeastMovesToCome, game.encoding().points() / 3);
-  return std::max(std::min((usable / moves) + increment, usable / 2),
-                  absl::ZeroDuration());
+search::TimeBudget BudgetInMatch(const MatchClock& clock, const Game& game,
+                                 absl::Duration left) {
+  const absl::Duration reserve = std::min(clock.main / 10, kMostReserve);
+  return search::GameClock({left - clock.increment - reserve, clock.increment})
+      .Budget(std::max(kLeastMovesToCome, game.encoding().points() / 2),
+              /*lag=*/absl::ZeroDuration());
 }
 
 absl::StatusOr<MatchClock> ParseMatchClock(std::string_view text) {

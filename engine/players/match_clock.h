@@ -6,18 +6,16 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "games/game.h"
+#include "search/game_clock.h"
 
 namespace spar::engine {
 
-// Each side's time for a game. It gets the increment as each of its turns
-// begins, and loses the game when its time runs out.
-struct MatchClock {
-  absl::Duration main;
-  absl::Duration increment = absl::ZeroDuration();
+// Each side's main time and increment. It loses the game when they run out.
+using MatchClock = search::TimeControl;
 
-  // What our own players give a move, with `left` on the clock.
-  absl::Duration Allowance(const Game& game, absl::Duration left) const;
-};
+// What our own players give a move, with `left` on the clock as it begins.
+search::TimeBudget BudgetInMatch(const MatchClock& clock, const Game& game,
+                                 absl::Duration left);
 
 // Reads seconds, as in "60" or "10+0.1".
 absl::StatusOr<MatchClock> ParseMatchClock(std::string_view text);

@@ -1,17 +1,12 @@
 #include "engine/players/network_player.h"
 
-#include <algorithm>
 #include <optional>
 #include <utility>
-#include <vector>
 
-#include "absl/time/clock.h"
 #include "base/status.h"
 #include "engine/gtp/go_choice.h"
 #include "engine/gtp/go_judge.h"
-#include "engine/players/expectimax_player.h"
-#include "search/leaf_batch.h"
-#include "search/puct.h"
+#include "search/searcher.h"
 
 namespace spar::engine {
 namespace {
@@ -19,104 +14,84 @@ namespace {
 class NetworkTeam : public Team {
  public:
   NetworkTeam(std::shared_ptr<const Game> game, const net::Network& network,
-              const SearchLimits& limits)
+              search::SearchLimits limits)
       : game_(std::move(game)),
         network_(network),
-        limits_(limits),
-        batch_(game_, network) {}
+        limits_(std::move(limits)),
+        searcher_(game_, network) {}
 
   std::unique_ptr<Seat> NewSeat() override {
     return std::make_unique<NetworkSeat>(*this);
   }
-
-  absl::Status Submit() override { return batch_.Submit(); }
-
-  absl::Status Collect() override {
-    SPAR_RETURN_IF_ERROR(batch_.Collect());
-    for (search::PuctSearch* search : waiting_) search->BackUp(batch_);
-    waiting_.clear();
-    return absl::OkStatus();
-  }
+  absl::Status Submit() override { return searcher_.Submit(); }
+  absl::Status Collect() override { return searcher_.Collect(); }
 
  private:
   class NetworkSeat : public Seat {
    public:
     explicit NetworkSeat(NetworkTeam& team)
-        : team_(team), search_(team.game_, {}, 0) {}
+        : team_(team), searcher_(team.searcher_.Sibling(/*seed=*/0)) {}
 
     absl::Status Begin(const GameTerms& terms) override {
-      search_ = search::PuctSearch(team_.game_, {}, terms.seed);
-      if (terms.set_up != nullptr) search_.Reset(*terms.set_up);
+      searcher_ = team_.searcher_.Sibling(terms.seed);
+      if (terms.set_up != nullptr) searcher_.Reset(*terms.set_up);
       clock_ = terms.clock;
       limits_ = team_.limits_;
       adjudicated_ = terms.adjudicated;
-      disputed_ = false;
+      disputed_ = thinking_ = false;
       shortlist_.reset();
       // A game with a clock has the team to itself, so nothing is queued.
-      return clock_ ? team_.batch_.WarmUp() : absl::OkStatus();
+      return clock_ ? searcher_.WarmUp() : absl::OkStatus();
     }
 
     void SetTimeLeft(absl::Duration left) override {
-      limits_.time =
-          std::min(team_.limits_.time, clock_->Allowance(*team_.game_, left));
+      limits_.clock = BudgetInMatch(*clock_, *team_.game_, left);
     }
 
     void Observe(const State& state, Move move) override {
-      if (std::exchange(shortlist_, std::nullopt)) search_.Reset(state);
-      search_.Advance(move);
+      if (std::exchange(shortlist_, std::nullopt)) searcher_.Reset(state);
+      searcher_.Advance(move);
     }
 
     void Dispute(const State& state) override {
       disputed_ = true;
-      search_.Reset(state);
+      searcher_.Reset(state);
     }
 
     absl::StatusOr<std::optional<Decision>> Think(const State& state) override {
-      if (!start_) start_ = absl::Now();
-      if (ContinueSearch(search_, team_.batch_, limits_, *start_)) {
-        team_.waiting_.push_back(&search_);
-        return std::nullopt;
-      }
-      if (shortlist_) return Decide(shortlist_->MoveOf(search_));
-      const std::optional<GoReferee> referee = RefereeOf(state);
-      if (!referee) return Decide(search_.BestMove());
+      if (!std::exchange(thinking_, true)) searcher_.Start(limits_);
+      SPAR_ASSIGN_OR_RETURN(const bool queued, searcher_.Step());
+      if (queued) return std::nullopt;
+      if (limits_.stop.stop_requested()) return absl::CancelledError("stopped");
+      if (shortlist_) return Decide(shortlist_->MoveOf(searcher_));
+      const std::optional<GoReferee> referee =
+          RefereeOfMatch(state, adjudicated_, disputed_);
+      if (!referee) return Decide(searcher_.BestMove());
       // Between our own players the clean-up mends what a glance gets wrong.
       SPAR_ASSIGN_OR_RETURN(
           Shortlist list,
-          ReviewGoMove(search_, *referee, team_.stone_judge(), [this] {
-            return adjudicated_ && absl::Now() - *start_ < limits_.time;
-          }));
+          ReviewGoMove(searcher_, *referee, team_.stone_judge(),
+                       [this] { return adjudicated_ && searcher_.HasTime(); }));
       if (list.moves.size() == 1) return Decide(list.moves.front());
-      search_.Reset(state, list.Filter());
+      searcher_.Reset(state, list.Filter());
       shortlist_ = std::move(list);
       return std::nullopt;
     }
 
    private:
-    // Nothing where the game is counted just as the search expects.
-    std::optional<GoReferee> RefereeOf(const State& state) const {
-      using enum GoReferee::Lifting;
-      const auto* position = dynamic_cast<const go::Position*>(&state);
-      if (position == nullptr) return std::nullopt;
-      if (disputed_) return GoReferee{kDisputed};
-      if (position->stones_cost()) return GoReferee{kAlways, position};
-      if (adjudicated_) return GoReferee{kPerhaps};
-      return std::nullopt;
-    }
-
     Decision Decide(Move move) {
-      start_.reset();
+      thinking_ = false;
       return {.move = move};
     }
 
     NetworkTeam& team_;
-    search::PuctSearch search_;
+    search::Searcher searcher_;
     std::optional<MatchClock> clock_;
-    SearchLimits limits_;
+    search::SearchLimits limits_;
     bool adjudicated_ = false;
     bool disputed_ = false;
-    std::optional<absl::Time> start_;     // Of the search in progress.
-    std::optional<Shortlist> shortlist_;  // To which that keeps.
+    bool thinking_ = false;
+    std::optional<Shortlist> shortlist_;  // To which the search keeps.
   };
 
   StoneJudge& stone_judge() {
@@ -126,21 +101,20 @@ class NetworkTeam : public Team {
 
   std::shared_ptr<const Game> game_;
   const net::Network& network_;
-  SearchLimits limits_;
-  search::LeafBatch batch_;
+  search::SearchLimits limits_;
+  search::Searcher searcher_;  // Each seat has a sibling of it.
   std::optional<StoneJudge> stone_judge_;
-  std::vector<search::PuctSearch*> waiting_;  // For the batch.
 };
 
 class NetworkPlayer : public Player {
  public:
   NetworkPlayer(std::string name, std::shared_ptr<const Game> game,
                 std::shared_ptr<const net::Network> network,
-                const SearchLimits& limits)
+                search::SearchLimits limits)
       : name_(std::move(name)),
         game_(std::move(game)),
         network_(std::move(network)),
-        limits_(limits) {}
+        limits_(std::move(limits)) {}
 
   std::string name() const override { return name_; }
   bool needs_own_core() const override { return limits_.timed(); }
@@ -148,27 +122,30 @@ class NetworkPlayer : public Player {
     return game_->family() == "go" ? NewGoAdjudicator(game_, network_)
                                    : nullptr;
   }
+  const net::Network* luck_judge() const override {
+    return search::HasDice(*game_) ? network_.get() : nullptr;
+  }
 
-  std::unique_ptr<Team> NewTeam(std::stop_token /*stop*/) const override {
-    return std::make_unique<NetworkTeam>(game_, *network_, limits_);
+  std::unique_ptr<Team> NewTeam(std::stop_token stop) const override {
+    search::SearchLimits limits = limits_;
+    limits.stop = std::move(stop);
+    limits.value_matters = false;
+    return std::make_unique<NetworkTeam>(game_, *network_, std::move(limits));
   }
 
  private:
   std::string name_;
   std::shared_ptr<const Game> game_;
   std::shared_ptr<const net::Network> network_;
-  SearchLimits limits_;
+  search::SearchLimits limits_;
 };
 
 }  // namespace
 
 std::unique_ptr<Player> NewNetworkPlayer(
     std::string name, std::shared_ptr<const Game> game,
-    std::shared_ptr<const net::Network> network, const SearchLimits& limits) {
-  if (game->encoding().policy_size() == 0) {
-    return NewExpectimaxPlayer(std::move(name), std::move(game),
-                               std::move(network), limits);
-  }
+    std::shared_ptr<const net::Network> network,
+    const search::SearchLimits& limits) {
   return std::make_unique<NetworkPlayer>(std::move(name), std::move(game),
                                          std::move(network), limits);
 }

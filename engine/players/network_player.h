@@ -5,17 +5,17 @@
 #include <string>
 
 #include "engine/players/player.h"
-#include "engine/players/search_limits.h"
 #include "games/game.h"
 #include "net/backends/backend.h"
+#include "search/limits.h"
 
 namespace spar::engine {
 
-// Plays by PUCT search, or by expectimax where there is no policy, with a
-// network made ready for this game. It never resigns.
+// Searches with a network made ready for this game. It never resigns.
 std::unique_ptr<Player> NewNetworkPlayer(
     std::string name, std::shared_ptr<const Game> game,
-    std::shared_ptr<const net::Network> network, const SearchLimits& limits);
+    std::shared_ptr<const net::Network> network,
+    const search::SearchLimits& limits);
 
 }  // namespace spar::engine
 

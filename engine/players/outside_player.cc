@@ -22,8 +22,8 @@ struct Program {
 
 class OutsideSeat : public Seat {
  public:
-  OutsideSeat(const Program& program, std::stop_token stop)
-      : program_(program), stop_(std::move(stop)) {}
+  OutsideSeat(Program program, std::stop_token stop)
+      : program_(std::move(program)), stop_(std::move(stop)) {}
 
   absl::Status Begin(const GameTerms& terms) override {
     time_left_.reset();
@@ -79,25 +79,11 @@ class OutsideSeat : public Seat {
     return engine_->Begin(terms);
   }
 
-  const Program& program_;
+  Program program_;
   std::stop_token stop_;
   std::unique_ptr<OutsideEngine> engine_;
   absl::Status failure_;  // That ended the engine out of its turn.
   std::optional<absl::Duration> time_left_;
-};
-
-class OutsideTeam : public Team {
- public:
-  OutsideTeam(Program program, std::stop_token stop)
-      : program_(std::move(program)), stop_(std::move(stop)) {}
-
-  std::unique_ptr<Seat> NewSeat() override {
-    return std::make_unique<OutsideSeat>(program_, stop_);
-  }
-
- private:
-  Program program_;
-  std::stop_token stop_;
 };
 
 class OutsidePlayer : public Player {
@@ -109,7 +95,9 @@ class OutsidePlayer : public Player {
   bool needs_adjudicator() const override { return true; }
 
   std::unique_ptr<Team> NewTeam(std::stop_token stop) const override {
-    return std::make_unique<OutsideTeam>(program_, std::move(stop));
+    return std::make_unique<UnbatchedTeam>([program = program_, stop] {
+      return std::make_unique<OutsideSeat>(program, stop);
+    });
   }
 
  private:

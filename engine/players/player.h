@@ -3,11 +3,13 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -43,7 +45,7 @@ struct Decision {
 
   Kind kind = Kind::kMove;
   Move move = 0;           // For kMove. Legal by some usual rules.
-  std::string cause = {};  // For kForfeit, as is the foul.
+  std::string cause = {};  // For kForfeit, as is the reason.
   ForfeitReason forfeit_reason = ForfeitReason::kCrash;
 };
 
@@ -98,6 +100,18 @@ class Team {
   virtual absl::Status Collect() { return absl::OkStatus(); }
 };
 
+// A team whose seats share nothing.
+class UnbatchedTeam final : public Team {
+ public:
+  explicit UnbatchedTeam(std::function<std::unique_ptr<Seat>()> new_seat)
+      : new_seat_(std::move(new_seat)) {}
+
+  std::unique_ptr<Seat> NewSeat() override { return new_seat_(); }
+
+ private:
+  std::function<std::unique_ptr<Seat>()> new_seat_;
+};
+
 // A way of playing one game. Immutable, and so thread-safe.
 class Player {
  public:
@@ -117,7 +131,7 @@ class Player {
     return nullptr;
   }
 
-  // A network that can tell how lucky a throw of the dice is, if it has one.
+  // A network that can tell how lucky a roll is, if it has one.
   virtual const net::Network* luck_judge() const { return nullptr; }
 
   // After a stop request, a seat that is waiting gives up with kCancelled.

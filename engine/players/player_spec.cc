@@ -7,14 +7,13 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "base/status.h"
-#include "search/expectimax.h"
 
 namespace spar::engine {
 namespace {
 
 constexpr int kMaxVisits = PlayerSpec::kMaxVisits;
 constexpr int kMaxSeconds = 86'400;
-constexpr int kMaxPly = search::ExpectimaxLimits::kMaxPly;
+constexpr int kMaxPly = search::SearchLimits::kMaxPly;
 constexpr int kDefaultDepth = 6;
 constexpr int kMaxDepth = 20;
 
@@ -59,7 +58,7 @@ absl::StatusOr<PlayerSpec> ParseNetworkSpec(std::string_view text) {
     }
     text = text.substr(0, comma);
   }
-  SPAR_ASSIGN_OR_RETURN(const SearchLimits limits,
+  SPAR_ASSIGN_OR_RETURN(const search::SearchLimits limits,
                         MakeSearchLimits(visits, seconds, ply));
   return PlayerSpec{.source = std::string(text),
                     .limits = limits,
@@ -118,10 +117,10 @@ absl::StatusOr<PlayerSpec> ParsePlayerSpec(std::string_view text) {
   return ParseNetworkSpec(text);
 }
 
-absl::StatusOr<SearchLimits> MakeSearchLimits(std::optional<int> visits,
-                                              std::optional<double> seconds,
-                                              std::optional<int> ply) {
-  SearchLimits limits;
+absl::StatusOr<search::SearchLimits> MakeSearchLimits(
+    std::optional<int> visits, std::optional<double> seconds,
+    std::optional<int> ply) {
+  search::SearchLimits limits;
   if (seconds) {
     const bool in_range = *seconds > 0 && *seconds <= kMaxSeconds;
     if (!in_range) return BadSeconds(absl::StrCat(*seconds));

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "engine/players/search_limits.h"
+#include "search/limits.h"
 
 namespace spar::engine {
 
@@ -28,7 +28,7 @@ struct PlayerSpec {
 
   Kind kind = Kind::kNetwork;
   std::string source = {};  // The model or the command.
-  SearchLimits limits = {};
+  search::SearchLimits limits = {};
   bool limits_given = false;  // Rather than all left at their defaults.
   int depth = 0;              // In plies, for alphabeta and gnubg.
 };
@@ -38,7 +38,7 @@ absl::StatusOr<PlayerSpec> ParsePlayerSpec(std::string_view text);
 
 // A time or a ply given alone lifts the default limit on visits. Says which is
 // out of range.
-absl::StatusOr<SearchLimits> MakeSearchLimits(
+absl::StatusOr<search::SearchLimits> MakeSearchLimits(
     std::optional<int> visits, std::optional<double> seconds,
     std::optional<int> ply = std::nullopt);
 

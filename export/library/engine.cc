@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <memory>
 #include <span>
 #include <stop_token>
@@ -14,8 +13,8 @@
 #include "export/library/model.h"
 #include "export/library/position.h"
 #include "export/library/raw_evaluator.h"
-#include "export/library/searcher.h"
-#include "search/expectimax.h"
+#include "export/library/report.h"
+#include "search/searcher.h"
 
 struct spar_stop {
   std::stop_source source;
@@ -24,19 +23,18 @@ struct spar_stop {
 struct spar_engine {
   std::shared_ptr<const spar::Game> game;
   std::shared_ptr<const spar::net::Network> network;
-  spar_engine_options options;
+  spar::search::SearchOptions options;
   // Each is made when it is needed, and put here only by a call that succeeds,
   // so that nothing half done outlasts an error.
-  std::unique_ptr<spar::exports::capi::RawEvaluator> first_look;
-  std::unique_ptr<spar::exports::capi::Searcher> searcher;
+  std::unique_ptr<spar::exports::capi::RawEvaluator> evaluator;
+  std::unique_ptr<spar::search::Searcher> searcher;
+  spar::exports::capi::History root;  // Of the searcher, if there is one.
   std::vector<spar::exports::capi::Report> reports;
 };
 
 namespace spar::exports::capi {
 namespace {
 
-constexpr int kDefaultVisits = 800;
-constexpr int kMaxVisits = 1'000'000'000;
 constexpr int kMaxThreads = 1024;
 constexpr int kDefaultTreeMegabytes = 1024;
 constexpr int kMaxTreeMegabytes = 16'384;  // A tree's indices have 31 bits.
@@ -48,46 +46,48 @@ absl::Status CheckRange(std::string_view field, int value, int most) {
       absl::StrCat(field, " is ", value, "; it must be from 0 to ", most));
 }
 
-absl::StatusOr<spar_engine_options> OptionsOf(
+absl::StatusOr<search::SearchOptions> OptionsOf(
     const spar_engine_options* given) {
   spar_engine_options options = {};
   SPAR_RETURN_IF_ERROR(ReadSized(given, options, "spar_engine_options"));
   SPAR_RETURN_IF_ERROR(CheckRange("threads", options.threads, kMaxThreads));
   SPAR_RETURN_IF_ERROR(
       CheckRange("tree_megabytes", options.tree_megabytes, kMaxTreeMegabytes));
-  if (options.threads == 0) options.threads = 1;
   if (options.tree_megabytes == 0)
     options.tree_megabytes = kDefaultTreeMegabytes;
-  return options;
+  return search::SearchOptions{
+      .threads = std::max(options.threads, 1),
+      .max_tree_bytes = static_cast<size_t>(options.tree_megabytes) << 20,
+      .seed = options.seed};
 }
 
-absl::StatusOr<Bounds> BoundsOf(const spar_limits* given, const Game& game) {
-  constexpr int kMaxPlies = search::ExpectimaxLimits::kMaxPly;
-  constexpr double kForever = std::numeric_limits<double>::infinity();
+absl::StatusOr<search::SearchLimits> LimitsOf(const spar_limits* given,
+                                              const Game& game) {
   spar_limits limits = {};
   SPAR_RETURN_IF_ERROR(ReadSized(given, limits, "spar_limits"));
   SPAR_RETURN_IF_ERROR(CheckRange("visits", limits.visits, INT32_MAX));
-  SPAR_RETURN_IF_ERROR(CheckRange("plies", limits.plies, kMaxPlies));
+  SPAR_RETURN_IF_ERROR(
+      CheckRange("plies", limits.plies, search::SearchLimits::kMaxPly));
   if (std::isnan(limits.seconds) || limits.seconds < 0) {
     return Refusal(
         SPAR_BAD_ARGUMENT,
         absl::StrCat("seconds is ", limits.seconds, "; it must be 0 or more"));
   }
-  if (limits.plies > 0 && game.encoding().policy_size() > 0) {
+  if (limits.plies > 0 && !search::HasDice(game)) {
     return Refusal(SPAR_BAD_ARGUMENT,
                    absl::StrCat("plies counts throws of the dice; for ",
                                 game.name(), " give visits or seconds"));
   }
-  if (limits.visits == 0) {
-    const bool limited =
-        limits.plies > 0 || limits.seconds > 0 || limits.stop != nullptr;
-    limits.visits = limited ? kMaxVisits : kDefaultVisits;
+  search::SearchLimits result;
+  if (limits.plies > 0) result.ply = limits.plies;
+  if (limits.seconds > 0) result.time = absl::Seconds(limits.seconds);
+  if (limits.stop != nullptr) result.stop = limits.stop->source.get_token();
+  if (limits.visits > 0) {
+    result.visits = std::min(limits.visits, search::SearchLimits::kEndless);
+  } else if (limits.plies > 0 || limits.seconds > 0 || limits.stop != nullptr) {
+    result.visits = search::SearchLimits::kEndless;
   }
-  return Bounds{.visits = std::min(limits.visits, kMaxVisits),
-                .plies = limits.plies > 0 ? limits.plies : kMaxPlies,
-                .seconds = limits.seconds > 0 ? limits.seconds : kForever,
-                .stop = limits.stop != nullptr ? limits.stop->source.get_token()
-                                               : std::stop_token()};
+  return result;
 }
 
 absl::Status CheckGame(const spar_engine& engine,
@@ -108,32 +108,65 @@ absl::Status Evaluate(spar_engine& engine,
     const absl::Status status = CheckGame(engine, positions[i]);
     if (!status.ok()) return Placed(absl::StrCat("positions[", i, "]"), status);
   }
-  std::unique_ptr<RawEvaluator> first_look = std::move(engine.first_look);
-  if (first_look == nullptr)
-    first_look = std::make_unique<RawEvaluator>(engine.game, *engine.network);
+  std::unique_ptr<RawEvaluator> evaluator = std::move(engine.evaluator);
+  if (evaluator == nullptr)
+    evaluator = std::make_unique<RawEvaluator>(engine.game, *engine.network);
   engine.reports.assign(positions.size(), {});
-  SPAR_RETURN_IF_ERROR(first_look->Evaluate(positions, engine.reports));
-  engine.first_look = std::move(first_look);
+  SPAR_RETURN_IF_ERROR(evaluator->Evaluate(positions, engine.reports));
+  engine.evaluator = std::move(evaluator);
   for (size_t i = 0; i < positions.size(); ++i)
     reports[i] = engine.reports[i].Publish(*positions[i]->state);
   return absl::OkStatus();
 }
 
+bool Continues(const History& later, const History& earlier) {
+  return later.start == earlier.start &&
+         std::ranges::mismatch(earlier.moves, later.moves).in1 ==
+             earlier.moves.end();
+}
+
+Report ReportOf(const Game& game, std::span<const search::RootMove> moves) {
+  Report report;
+  for (const search::RootMove& move : moves) {
+    report.choices.push_back(
+        {move.move, move.prior, move.visits, ValueOf(game, move.outcome)});
+  }
+  // The root's own mean also counts the bad moves that were explored.
+  report.value = report.choices.front().value;
+  for (const search::RootMove::Step& step : moves.front().line)
+    report.line.push_back(step.move);
+  return report;
+}
+
 absl::StatusOr<const spar_report*> Search(spar_engine& engine,
                                           const spar_position* position,
-                                          const spar_limits* limits) {
+                                          const spar_limits* given) {
   SPAR_RETURN_IF_ERROR(CheckGame(engine, position));
-  SPAR_ASSIGN_OR_RETURN(const Bounds bounds, BoundsOf(limits, *engine.game));
+  SPAR_ASSIGN_OR_RETURN(const search::SearchLimits limits,
+                        LimitsOf(given, *engine.game));
   if (position->state->turn() == Turn::kOver)
     return Refusal(SPAR_WRONG_TURN, "the game is over");
   if (position->state->turn() == Turn::kChance)
     return Refusal(SPAR_WRONG_TURN, "the dice must be thrown first");
-  std::unique_ptr<Searcher> searcher = std::move(engine.searcher);
-  if (searcher == nullptr)
-    searcher = Searcher::For(engine.game, *engine.network, engine.options);
-  engine.reports.resize(1);
-  SPAR_ASSIGN_OR_RETURN(engine.reports.front(),
-                        searcher->Search(*position, bounds));
+  std::unique_ptr<search::Searcher> searcher = std::move(engine.searcher);
+  const History& history = position->history;
+  const bool keeps_tree =
+      searcher != nullptr && Continues(history, engine.root);
+  if (searcher == nullptr) {
+    searcher = std::make_unique<search::Searcher>(engine.game, *engine.network,
+                                                  engine.options);
+  }
+  searcher->Start(limits);
+  if (keeps_tree) {
+    for (const Move move :
+         std::span(history.moves).subspan(engine.root.moves.size()))
+      searcher->Advance(move);
+  } else {
+    searcher->Reset(*position->state);
+  }
+  SPAR_RETURN_IF_ERROR(searcher->Run());
+  engine.reports = {ReportOf(*engine.game, searcher->Moves())};
+  engine.root = history;
   engine.searcher = std::move(searcher);
   return engine.reports.front().Publish(*position->state);
 }
@@ -152,7 +185,8 @@ spar_status spar_engine_new(const spar_model* model,
     SPAR_REFUSE_NULL(model);
     SPAR_ASSIGN_OR_RETURN(const auto full,
                           spar::exports::capi::OptionsOf(options));
-    *engine = new spar_engine{model->game, model->network, full, {}, {}, {}};
+    *engine =
+        new spar_engine{model->game, model->network, full, {}, {}, {}, {}};
     return absl::OkStatus();
   });
 }

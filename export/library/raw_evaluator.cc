@@ -8,6 +8,7 @@
 
 #include "base/status.h"
 #include "export/library/position.h"
+#include "search/limits.h"
 #include "search/tree.h"
 
 namespace spar::exports::capi {
@@ -113,7 +114,7 @@ void RawEvaluator::ReadResult(const State& state, Report& report) const {
 
 // A network with no policy scores the position after each play.
 bool RawEvaluator::ScoresPlays(const State& state) const {
-  return game_->encoding().policy_size() == 0 && state.turn() != Turn::kChance;
+  return search::HasDice(*game_) && state.turn() != Turn::kChance;
 }
 
 }  // namespace spar::exports::capi

@@ -6,6 +6,7 @@
 
 #include "export/library/include/spar.h"
 #include "games/game.h"
+#include "search/root_move.h"
 
 namespace spar::exports::capi {
 
@@ -21,9 +22,7 @@ inline spar_value ValueOf(const Game& game, const Outcome& outcome) {
 // Turns the first player's outcome into the value for the viewer of `state`.
 inline spar_value ViewersValue(const Game& game, const State& state,
                                const Outcome& outcome) {
-  return ValueOf(game, state.viewer() == Turn::kSecond
-                           ? Opposite(outcome, game.encoding())
-                           : outcome);
+  return ValueOf(game, search::OutcomeFor(state.viewer(), outcome, game));
 }
 
 // What a spar_report points into.

@@ -107,11 +107,12 @@ bool TryHub(std::string_view input) {
   if (!game.ok() || (*game)->family() == "go" || (*game)->for_points())
     return false;
   std::ostringstream output;
-  engine::HubServer server(*game, search::FakeNetwork(Whims), {.now = Ticker()},
-                           output);
+  engine::HubServer server(*game, search::FakeNetwork(Whims),
+                           {.search = {.now = Ticker()}}, output);
   while (!input.empty()) {
     Must(server.Obey(TakeLine(input)));
-    for (int i = 0; i < 6 && server.busy(); ++i) Must(server.Step());
+    int batches = 6;
+    Must(server.Think([&] { return batches-- > 0; }));
   }
   Must(server.Obey("quit"));
 

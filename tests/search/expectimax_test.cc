@@ -21,9 +21,9 @@ void CountPips(const net::Inputs& inputs, const net::Outputs& outputs) {
 
 class ExpectimaxTest : public testing::Test {
  protected:
-  std::vector<RankedPlay> Rank(const State& state,
-                               const ExpectimaxLimits& limits) {
-    return Must(search_.Rank(state, limits));
+  std::vector<RootMove> Rank(const State& state, int ply,
+                             int visits = SearchLimits::kEndless) {
+    return Must(search_.Rank(state, {.visits = visits, .ply = ply}));
   }
 
   std::shared_ptr<const Game> game_ = Must(MakeGame("backgammon"));
@@ -39,20 +39,20 @@ TEST_F(ExpectimaxTest, FindsTheExactOddsOfTheLastThrows) {
   backgammon::Position position({}, Must(backgammon::Completed(board)));
   position.Play(Must(position.ParseMove("65")));
   // One man is left, and the opponent bears off with 27 throws of the 36.
-  const RankedPlay play = Rank(position, {.ply = 2}).front();
+  const RootMove play = Rank(position, 2).front();
   EXPECT_EQ(play.ply, 2);
   EXPECT_NEAR(play.utility, (9.0 - 27) / 36, 1e-6);
 }
 
 TEST_F(ExpectimaxTest, TheBareNetworkHitsToGainPips) {
   const auto state = Must(game_->ParsePosition("4HPwCCLgc/ARIA:31"));
-  const std::vector<RankedPlay> plays = Rank(*state, {});
+  const std::vector<RootMove> plays = Rank(*state, 0);
   EXPECT_NE(state->FormatMove(plays.front().move).find('*'), std::string::npos);
   EXPECT_GT(plays.front().prior, plays.back().prior);
 }
 
 TEST_F(ExpectimaxTest, OnlyTheBestFewPlaysGoDeeper) {
-  const std::vector<RankedPlay> plays = Rank(*opening_, {.ply = 1});
+  const std::vector<RootMove> plays = Rank(*opening_, 1);
   ASSERT_EQ(plays.size(), 16);
   EXPECT_EQ(plays[7].ply, 1);
   EXPECT_EQ(plays[8].ply, 0);
@@ -60,16 +60,9 @@ TEST_F(ExpectimaxTest, OnlyTheBestFewPlaysGoDeeper) {
             plays[0].utility);
 }
 
-TEST_F(ExpectimaxTest, VisitsTimeAndAStopLimitTheDepth) {
-  std::stop_source stop;
-  stop.request_stop();
-  EXPECT_EQ(Rank(*opening_, {.ply = 4, .stop = stop.get_token()}).front().ply,
-            0);
-  EXPECT_EQ(Rank(*opening_, {.ply = 4, .visits = 1}).front().ply, 0);
-  EXPECT_EQ(Rank(*opening_, {.ply = 4, .visits = 800}).front().ply, 1);
-  EXPECT_EQ(
-      Rank(*opening_, {.ply = 4, .deadline = absl::InfinitePast()}).front().ply,
-      0);
+TEST_F(ExpectimaxTest, VisitsLimitTheDepth) {
+  EXPECT_EQ(Rank(*opening_, 4, /*visits=*/1).front().ply, 0);
+  EXPECT_EQ(Rank(*opening_, 4, /*visits=*/800).front().ply, 1);
 }
 
 TEST_F(ExpectimaxTest, LuckAveragesToNothingOverTheThrows) {
@@ -98,7 +91,9 @@ TEST_F(ExpectimaxTest,
     EXPECT_EQ(played.policy.size(),
               is_throw && &played != games.front().moves.data());
     const Outcome best =
-        is_throw ? Outcome() : Rank(*state, {}).front().outcome;
+        is_throw ? Outcome()
+                 : OutcomeFor(state->turn(), Rank(*state, 0).front().outcome,
+                              *game_);
     EXPECT_NEAR(game_->Value(played.expected), game_->Value(best), 1e-6);
     state->Play(played.move);
   }
@@ -109,7 +104,7 @@ TEST_F(ExpectimaxTest,
 TEST_F(ExpectimaxTest, CountsNoGammonThatHasBeenSaved) {
   const auto state = Must(game_->ParsePosition("ufUAECIUAAAAAA:21"));
   for (const int ply : {0, 1, 2}) {
-    for (const RankedPlay& play : Rank(*state, {.ply = ply})) {
+    for (const RootMove& play : Rank(*state, ply)) {
       const auto& chances = play.outcome.chances;
       EXPECT_EQ(chances[0] + chances[1] + chances[4] + chances[5], 0);
       EXPECT_NEAR(chances[2] + chances[3], 1, 1e-6);
@@ -124,7 +119,7 @@ TEST_F(ExpectimaxTest, ARaceThatCannotBeLostIsWorthExactlyOne) {
   backgammon::Position position({}, Must(backgammon::Completed(board)));
   position.Play(Must(position.ParseMove("21")));
   for (const int ply : {0, 1, 2})
-    EXPECT_EQ(Rank(position, {.ply = ply}).front().utility, 1);
+    EXPECT_EQ(Rank(position, ply).front().utility, 1);
 }
 
 }  // namespace

@@ -13,14 +13,14 @@ using absl::Seconds;
 TEST(GameClock, WithoutAControlTimeIsUnlimited) {
   GameClock clock;
   clock.Spend(Seconds(100));
-  EXPECT_EQ(clock.Allowance(50), absl::InfiniteDuration());
+  EXPECT_EQ(clock.Budget(50, {}).usual, absl::InfiniteDuration());
 }
 
 TEST(GameClock, SuddenDeathOutlastsAGameLongerThanExpected) {
   GameClock clock({.main = Seconds(10)});
   absl::Duration used;
   for (int move = 0; move < 100; ++move) {
-    const absl::Duration time = clock.Allowance(20);
+    const absl::Duration time = clock.Budget(20, {}).usual;
     clock.Spend(time);
     used += time;
   }
@@ -30,19 +30,26 @@ TEST(GameClock, SuddenDeathOutlastsAGameLongerThanExpected) {
 
 TEST(GameClock, EachPeriodIsSharedAmongItsMovesAndThenRenewed) {
   GameClock clock({.main = {}, .period = Seconds(10), .period_moves = 2});
-  EXPECT_EQ(clock.Allowance(50), Seconds(4));
+  EXPECT_EQ(clock.Budget(50, {}).usual, Seconds(4.5));
   clock.Spend(Seconds(5));
-  EXPECT_EQ(clock.Allowance(50), Seconds(4));
+  EXPECT_EQ(clock.Budget(50, {}).usual, Seconds(4.5));
   clock.Spend(Seconds(1));
-  EXPECT_EQ(clock.Allowance(50), Seconds(4));
+  EXPECT_EQ(clock.Budget(50, {}).usual, Seconds(4.5));
 }
 
 TEST(GameClock, TheRefereesWordStands) {
   GameClock clock({.main = Seconds(600)});
   clock.Set(Seconds(5), 1);
-  EXPECT_EQ(clock.Allowance(50), Seconds(4));
+  EXPECT_EQ(clock.Budget(50, {}).usual, Seconds(4.5));
   clock.Set(Seconds(-1), 0);
-  EXPECT_EQ(clock.Allowance(50), Seconds(0));
+  EXPECT_EQ(clock.Budget(50, {}).usual, Seconds(0));
+}
+
+TEST(GameClock, AnIncrementIsSpentAsItComesUnlessItRepaysADebt) {
+  GameClock clock({.main = {}, .increment = Seconds(10)});
+  EXPECT_EQ(clock.Budget(50, Seconds(1)).most, Seconds(8));
+  clock.Spend(Seconds(15));
+  EXPECT_EQ(clock.Budget(50, Seconds(1)).most, Seconds(3.5));
 }
 
 TEST(GameClock, InByoYomiTheRefereeCountsPeriodsAndNotMoves) {

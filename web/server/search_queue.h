@@ -29,7 +29,7 @@ class SearchQueue {
 
   explicit SearchQueue(Loader load) : load_(std::move(load)) {}
 
-  // Waits its turn, unless kMostCallers are in the room or waiting already.
+  // Waits its turn, unless kMostCallers are searching or waiting already.
   absl::StatusOr<Json> With(int64_t number, Work work);
 
  private:

@@ -31,7 +31,7 @@ struct Subject {
 class Site {
  public:
   Site(Subject subject, SearchQueue::Loader load, StatusQuery ask)
-      : subject_(std::move(subject)), room_(std::move(load)) {
+      : subject_(std::move(subject)), searches_(std::move(load)) {
     if (subject_.run) watch_.emplace(*subject_.run, std::move(ask));
   }
 
@@ -130,7 +130,7 @@ class Site {
     const GameLine& line = sitting.line;
     const uint64_t seed =
         DeriveSeed(~sitting.seed, line.transcript().moves.size());
-    return room_.With(
+    return searches_.With(
         sitting.network,
         [&](const SearchQueue::Ready& network) -> absl::StatusOr<Json> {
           SPAR_ASSIGN_OR_RETURN(
@@ -148,13 +148,13 @@ class Site {
 
   // Whichever network plays, the best gives hints and tells the dead stones.
   absl::StatusOr<Json> WithBest(SearchQueue::Work work) {
-    if (!subject_.run) return room_.With(0, work);
+    if (!subject_.run) return searches_.With(0, work);
     SPAR_ASSIGN_OR_RETURN(const int64_t best, subject_.run->BestNetwork());
-    return room_.With(best, work);
+    return searches_.With(best, work);
   }
 
   const Subject subject_;
-  SearchQueue room_;
+  SearchQueue searches_;
   std::optional<RunWatch> watch_;
 };
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "engine/players/search_limits.h"
+#include "search/limits.h"
 #include "web/boards/game_line.h"
 
 namespace spar::web {
@@ -27,7 +27,7 @@ struct Sitting {
 
   GameLine line;
   int64_t network = 0;
-  engine::SearchLimits limits = {};
+  search::SearchLimits limits = {};
   uint64_t seed = 0;
   std::vector<Step> steps = {};  // Of the move that the person is entering.
 };

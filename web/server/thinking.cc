@@ -1,7 +1,5 @@
 #include "web/server/thinking.h"
 
-#include <limits>
-
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "engine/analysis/analysis.h"
@@ -16,16 +14,14 @@ constexpr absl::Duration kLongestSearch = absl::Seconds(5);
 constexpr absl::Duration kLongestOpinion = absl::Seconds(1);
 constexpr int kMovesShown = 5;
 
-bool HasDice(const Game& game) { return game.encoding().policy_size() == 0; }
-
-engine::SearchLimits Plies(int ply, absl::Duration time) {
-  return {.visits = std::numeric_limits<int>::max(), .time = time, .ply = ply};
+search::SearchLimits Plies(int ply, absl::Duration time) {
+  return {.visits = search::SearchLimits::kEndless, .time = time, .ply = ply};
 }
 
 // As people play it: Spar passes once all is settled, and leaves the dead.
 absl::StatusOr<Move> ChooseInGo(const GameLine& line,
                                 const net::Network& network,
-                                const engine::SearchLimits& limits,
+                                const search::SearchLimits& limits,
                                 uint64_t seed) {
   engine::GoGame game = engine::GoGame::Start(*go::RulesOf(*line.game()));
   game.friendly_pass = true;
@@ -33,21 +29,15 @@ absl::StatusOr<Move> ChooseInGo(const GameLine& line,
     game.Add(static_cast<const go::Position&>(state).mover(), move);
   });
   engine::GoSearch search(line.game(), network, {.seed = seed});
-  const absl::Time deadline = absl::Now() + limits.time;
-  const engine::GoTask task = {
-      .visits = limits.visits,
-      .go_on = [deadline](const search::PuctSearch& /*search*/) {
-        return absl::Now() < deadline;
-      }};
   SPAR_ASSIGN_OR_RETURN(const engine::GoChoice choice,
-                        engine::ChooseGoMove(search, game, task));
+                        engine::ChooseGoMove(search, game, limits));
   return choice.move;
 }
 
 }  // namespace
 
 std::vector<Strength> StrengthsFor(const Game& game) {
-  if (HasDice(game)) {
+  if (search::HasDice(game)) {
     return {{"No search", Plies(0, kLongestSearch)},
             {"1 ply", Plies(1, kLongestSearch)},
             {"2 plies", Plies(2, kLongestSearch)}};
@@ -63,7 +53,7 @@ std::vector<Strength> StrengthsFor(const Game& game) {
 
 absl::StatusOr<Move> ChooseMove(
     const GameLine& line, const std::shared_ptr<const net::Network>& network,
-    const engine::SearchLimits& limits, uint64_t seed) {
+    const search::SearchLimits& limits, uint64_t seed) {
   const go::Rules* go = go::RulesOf(*line.game());
   if (go != nullptr && line.end().IsLegal(go->pass()))
     return ChooseInGo(line, *network, limits, seed);
@@ -78,10 +68,10 @@ absl::StatusOr<Move> ChooseMove(
 absl::StatusOr<Json> OpinionOf(
     const GameLine& line, const State& state, std::optional<Move> played,
     const std::shared_ptr<const net::Network>& network) {
-  const bool dice = HasDice(*line.game());
-  const engine::SearchLimits limits =
+  const bool dice = search::HasDice(*line.game());
+  const search::SearchLimits limits =
       dice ? Plies(1, kLongestOpinion)
-           : engine::SearchLimits{.visits = 400, .time = kLongestOpinion};
+           : search::SearchLimits{.visits = 400, .time = kLongestOpinion};
   SPAR_ASSIGN_OR_RETURN(
       const engine::Ranking ranking,
       engine::RankMoves({line.game(), network, limits, kMovesShown}, state,

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "engine/players/search_limits.h"
 #include "net/backends/backend.h"
+#include "search/limits.h"
 #include "web/boards/game_line.h"
 
 // All that the page can ask of a network.
@@ -18,7 +18,7 @@ namespace spar::web {
 
 struct Strength {
   std::string name;
-  engine::SearchLimits limits;
+  search::SearchLimits limits;
 };
 
 // The weakest first. A request picks one, and can ask for no other search.
@@ -27,7 +27,7 @@ std::vector<Strength> StrengthsFor(const Game& game);
 // The move to play at the end of the line, where a player must be to move.
 absl::StatusOr<Move> ChooseMove(
     const GameLine& line, const std::shared_ptr<const net::Network>& network,
-    const engine::SearchLimits& limits, uint64_t seed);
+    const search::SearchLimits& limits, uint64_t seed);
 
 // A short search at one of the line's positions, as an Opinion of
 // web/page/types.d.ts. It covers the move that was `played`, if one was.

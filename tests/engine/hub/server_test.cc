@@ -3,9 +3,11 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <memory>
 #include <sstream>
 #include <string>
+#include <thread>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -51,7 +53,7 @@ class HubSession : public testing::Test {
   std::string Send(std::string_view lines, int batches = 10'000) {
     for (const std::string_view line : absl::StrSplit(lines, '\n'))
       Must(server_.Obey(line));
-    for (int i = 0; i < batches && server_.busy(); ++i) Must(server_.Step());
+    Must(server_.Think([&] { return batches-- > 0; }));
     std::string written = output_.str();
     output_.str("");
     return written;
@@ -70,7 +72,8 @@ class HubSession : public testing::Test {
       search::FakeNetwork(
           [this](const net::Inputs&, const net::Outputs&) { ++evaluations_; }),
       {.version = "1.2",
-       .now = [this] { return absl::FromUnixMillis(evaluations_); }},
+       .search = {.now =
+                      [this] { return absl::FromUnixMillis(evaluations_); }}},
       output_};
 };
 
@@ -112,8 +115,9 @@ TEST_F(HubSession, ALevelLastsUntilTheNextAndParametersCapIt) {
 
 TEST_F(HubSession, KeepsToItsTime) {
   EXPECT_EQ(EvaluationsFor("level move-time=0.05\ngo think"), 50);
-  EXPECT_NEAR(EvaluationsFor("new-game\nlevel moves=10 time=1\ngo think"), 120,
-              42);
+  // Nine tenths of an even share, less the lag.
+  EXPECT_NEAR(EvaluationsFor("new-game\nlevel moves=10 time=1\ngo think"), 70,
+              5);
   EXPECT_EQ(EvaluationsFor("new-game\nlevel time=0\ngo think"), 1);
 }
 
@@ -188,6 +192,29 @@ TEST_F(HubSession, ReadsAFileToItsEndAndSurvivesAHugeLine) {
   close(input);
   EXPECT_EQ(output_.str(),
             "error message=\"the line is over 64 KiB long\"\nready\npong\n");
+}
+
+TEST(HubServer, SearchesOnSeveralThreadsAndStillAnswersMeanwhile) {
+  const std::thread::id caller = std::this_thread::get_id();
+  std::atomic<int> by_helpers = 0;
+  std::ostringstream output;
+  HubServer server(
+      Must(MakeGame("english")),
+      search::FakeNetwork([&](const net::Inputs&, const net::Outputs&) {
+        if (std::this_thread::get_id() != caller) ++by_helpers;
+      }),
+      {.search = {.threads = 3}}, output);
+  Must(server.Obey("go analyze"));
+  Must(server.Think([&] { return by_helpers == 0; }));
+  EXPECT_GT(by_helpers, 0);
+  Must(server.Obey("ping"));
+  EXPECT_THAT(output.str(), EndsWith("pong\n"));
+
+  for (const char* line : {"new-game", "level nodes=3000", "go think"})
+    Must(server.Obey(line));
+  Must(server.Think([] { return true; }));
+  EXPECT_EQ(Last(output.str(), "nodes"), "3000");
+  EXPECT_THAT(output.str(), ContainsRegex("done move=[^\n]*\n$"));
 }
 
 HubPosition After(std::string_view moves) {

@@ -24,7 +24,7 @@ TEST(MatchClock, AllowancesUseMostOfTheTimeAndKeepAReserve) {
     absl::Duration left = clock.main;
     for (int move = 0; move < 1000; ++move) {
       left += clock.increment;
-      left -= clock.Allowance(*game, left);
+      left -= BudgetInMatch(clock, *game, left).most;
       ASSERT_GE(left, absl::Seconds(1));
       if (move == 60) {
         EXPECT_LT(left, absl::Seconds(2.5) + clock.increment);
