@@ -1,13 +1,17 @@
 #include "cli/reports/analysis_report.h"
 
 #include <algorithm>
+#include <cerrno>
 #include <cmath>
 #include <optional>
 #include <span>
-#include <vector>
+#include <system_error>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "base/output_file.h"
+#include "base/status.h"
 #include "cli/flags/record_argument.h"
 #include "nlohmann/json.hpp"
 
@@ -90,8 +94,7 @@ std::string FormatMoveLine(const engine::ReviewedMove& move) {
   return line + "\n";
 }
 
-}  // namespace
-
+// A line that counts one side's faults.
 std::string FormatFaults(const engine::Review& review, Turn side,
                          const std::string& player) {
   std::string line = player;
@@ -108,6 +111,48 @@ std::string FormatFaults(const engine::Review& review, Turn side,
   }
   return absl::StrCat("  ", line, "\n");
 }
+
+std::string FormatPlayed(const engine::ReviewedMove& move) {
+  const engine::Fault* fault = move.fault();
+  return absl::StrFormat(
+      "%6d  %s %-6s", move.ply, move.mover == Turn::kFirst ? "B" : "W",
+      absl::StrCat(move.played().name, fault != nullptr ? fault->mark : ""));
+}
+
+std::string FormatProspect(const engine::Prospect& prospect) {
+  return absl::StrFormat("%10.1f%%  %-7s", 100 * prospect.win_rate,
+                         engine::FormatLead(prospect.lead));
+}
+
+std::string FormatTurn(const engine::ReviewedMove& move) {
+  return absl::StrCat(
+      FormatPlayed(move),
+      FormatProspect(engine::ProspectOf(move.played(), move.mover)), "  ",
+      engine::FormatBestMoves(move.analysis, move.mover), "\n");
+}
+
+std::string FormatLastPosition(const engine::Analysis& end, Turn mover) {
+  return absl::StrFormat("%6s  %-8s%s  %s\n", "end",
+                         mover == Turn::kFirst ? "B" : "W",
+                         FormatProspect(engine::ProspectOf(
+                             {.value = end.value, .lead = end.lead}, mover)),
+                         engine::FormatBestMoves(end, mover));
+}
+
+std::string NameOrColour(const std::string& name, const char* colour) {
+  return name.empty() ? colour : absl::StrCat(name, " (", colour, ")");
+}
+
+// Never the same for both sides.
+std::string NameOf(const Record& record, Turn side) {
+  const bool first = side == Turn::kFirst;
+  const std::string& name = first ? record.first_player : record.second_player;
+  if (name.empty()) return first ? "first player" : "second player";
+  if (record.first_player != record.second_player) return name;
+  return name + (first ? " (first)" : " (second)");
+}
+
+}  // namespace
 
 std::string FormatAnalysis(const engine::Analysis& analysis) {
   std::string text = absl::StrFormat(
@@ -148,7 +193,7 @@ std::string FormatReview(const Record& record, const engine::Review& review) {
 
 std::string FormatReviewJson(const Record& record,
                              const engine::Review& review) {
-  int ply = 0;  // Throws of the dice do not count.
+  int ply = 0;  // Rolls do not count.
   const auto placed = [&](const engine::Analysis& analysis) {
     Json json = {{"number", record.number}, {"ply", ++ply}};
     json.update(ToJson(analysis));
@@ -175,6 +220,112 @@ std::string FormatReviewJson(const Record& record,
   }
   if (review.end) text += Line(placed(*review.end));
   return text;
+}
+
+std::string FormatGoReview(const Record& record, const engine::Review& review) {
+  std::string text = DescribeRecord(record) +
+                     "\n  move  played   Black wins  lead     best moves\n";
+  for (const engine::ReviewedMove& move : review.moves)
+    text += FormatTurn(move);
+  text += FormatLastPosition(*review.end, record.Final()->viewer());
+  if (review.moves.empty()) return text + "\n";
+
+  const std::vector<const engine::ReviewedMove*> mistakes =
+      engine::LargestMistakes(review);
+  if (!mistakes.empty()) text += "  largest mistakes\n";
+  for (const engine::ReviewedMove* move : mistakes)
+    absl::StrAppend(&text, FormatPlayed(*move), " ",
+                    engine::DescribeMistake(*move), "\n");
+  return absl::StrCat(text,
+                      FormatFaults(review, Turn::kFirst,
+                                   NameOrColour(record.first_player, "Black")),
+                      FormatFaults(review, Turn::kSecond,
+                                   NameOrColour(record.second_player, "White")),
+                      "\n");
+}
+
+void ErrorRates::Add(const Record& record, const engine::Review& review) {
+  if (record.tally) doubles_ += record.tally->doubles;
+  for (const Turn side : {Turn::kFirst, Turn::kSecond}) {
+    Account& account = AccountOf(NameOf(record, side));
+    for (const engine::ReviewedMove& move : review.moves) {
+      if (move.mover != side || move.analysis.moves.size() == 1) continue;
+      ++account.decisions;
+      account.loss += move.loss();
+      if (const engine::Fault* fault = move.fault())
+        ++account.faults[fault - move.faults.data()];
+    }
+  }
+}
+
+ErrorRates::Account& ErrorRates::AccountOf(const std::string& player) {
+  const auto known = std::ranges::find(accounts_, player, &Account::player);
+  if (known != accounts_.end()) return *known;
+  return accounts_.emplace_back(Account{.player = player});
+}
+
+std::string ErrorRates::Format() const {
+  if (accounts_.empty()) return "";
+  std::string text = "error rates, in millipoints for each unforced decision\n";
+  for (const auto& [player, decisions, loss, faults] : accounts_) {
+    absl::StrAppendFormat(&text, "  %s: %.1f over %d", player,
+                          1000 * loss / std::max(decisions, 1), decisions);
+    for (size_t i = 0; i < faults.size(); ++i) {
+      absl::StrAppend(&text, i == 0 ? "; " : ", ",
+                      engine::kEquityFaults[i].name, " ", faults[i]);
+    }
+    text += '\n';
+  }
+  return absl::StrCat(text, "cube decisions are not judged (", doubles_,
+                      doubles_ == 1 ? " double" : " doubles",
+                      " in these games)\n");
+}
+
+std::string FormatMistakes(const Record& record, const engine::Review& review) {
+  std::string text = DescribeRecord(record) + "\n";
+  int number = 0;
+  for (const engine::ReviewedMove& move : review.moves) {
+    ++number;
+    const engine::Fault* fault = move.fault();
+    if (fault == nullptr) continue;
+    absl::StrAppendFormat(
+        &text, "%5d  %s  %s: %s%s  %s, %.3f worse than %s\n", number,
+        move.analysis.position, NameOf(record, move.mover), move.played().name,
+        fault->mark, fault->name, move.loss(), move.best().name);
+  }
+  return text + "\n";
+}
+
+absl::StatusOr<AnnotatedFile> AnnotatedFile::Open(
+    const std::string& path, const std::vector<Path>& inputs) {
+  AnnotatedFile file;
+  file.path_ = path;
+  if (path.empty()) return file;
+  // Standard output has the report, so "-" is a file like any other.
+  SPAR_RETURN_IF_ERROR(
+      CheckOutputFile(path == "-" ? "./-" : path, FileKind::kGames, inputs));
+  file.stream_.open(path, std::ios::app);
+  if (const absl::Status status = file.Check(); !status.ok())
+    return BadInput(status.message());
+  return file;
+}
+
+absl::Status AnnotatedFile::Write(const Record& record,
+                                  const engine::Review& review) {
+  if (path_.empty()) return absl::OkStatus();
+  SPAR_ASSIGN_OR_RETURN(
+      const std::string text,
+      FormatAnnotated(record, engine::Annotate(record, review)));
+  if (!std::exchange(written_, true)) stream_ = std::ofstream(path_);
+  stream_ << text;
+  return Check();
+}
+
+absl::Status AnnotatedFile::Check() {
+  if (stream_.flush()) return absl::OkStatus();
+  return absl::DataLossError(
+      absl::StrCat("cannot write records to ", path_, ": ",
+                   std::generic_category().message(errno)));
 }
 
 }  // namespace spar::cli

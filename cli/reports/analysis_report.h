@@ -1,11 +1,18 @@
 #ifndef SPAR_CLI_REPORTS_ANALYSIS_REPORT_H_
 #define SPAR_CLI_REPORTS_ANALYSIS_REPORT_H_
 
+#include <array>
+#include <fstream>
 #include <string>
+#include <vector>
 
+#include "absl/status/statusor.h"
+#include "base/files.h"
 #include "engine/analysis/analysis.h"
 #include "engine/analysis/review.h"
 #include "games/record.h"
+
+// What `spar analyse` writes.
 
 namespace spar::cli {
 
@@ -14,14 +21,59 @@ std::string FormatAnalysis(const engine::Analysis& analysis);
 // One line, with every move.
 std::string FormatAnalysisJson(const engine::Analysis& analysis);
 
-// A line that counts one side's faults.
-std::string FormatFaults(const engine::Review& review, Turn side,
-                         const std::string& player);
 // A line for each move, and each player's count of faults.
 std::string FormatReview(const Record& record, const engine::Review& review);
 // A line for each position, the last included.
 std::string FormatReviewJson(const Record& record,
                              const engine::Review& review);
+
+// Black's win rate and lead and the best moves for each turn, and then the
+// largest mistakes.
+std::string FormatGoReview(const Record& record, const engine::Review& review);
+
+// What each backgammon player gave away, over all the games of a file.
+class ErrorRates {
+ public:
+  void Add(const Record& record, const engine::Review& review);
+
+  // A line for each player, and one on what was not judged. Empty if no game
+  // was added.
+  std::string Format() const;
+
+ private:
+  struct Account {
+    std::string player;
+    int decisions = 0;  // Those with more than one play.
+    double loss = 0;
+    std::array<int, engine::kEquityFaults.size()> faults = {};
+  };
+
+  Account& AccountOf(const std::string& player);
+
+  std::vector<Account> accounts_;
+  int doubles_ = 0;
+};
+
+// A game of backgammon, with a line for each play that is at fault.
+std::string FormatMistakes(const Record& record, const engine::Review& review);
+
+// The file that `analyse --out` names. What it held stays until a game is
+// written.
+class AnnotatedFile {
+ public:
+  // With an empty path nothing is written. It may be none of `inputs`.
+  static absl::StatusOr<AnnotatedFile> Open(const std::string& path,
+                                            const std::vector<Path>& inputs);
+
+  absl::Status Write(const Record& record, const engine::Review& review);
+
+ private:
+  absl::Status Check();
+
+  std::string path_;
+  std::ofstream stream_;
+  bool written_ = false;
+};
 
 }  // namespace spar::cli
 
