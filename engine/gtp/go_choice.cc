@@ -1,7 +1,6 @@
 #include "engine/gtp/go_choice.h"
 
 #include <algorithm>
-#include <memory>
 #include <numeric>
 #include <optional>
 #include <utility>
@@ -23,12 +22,8 @@ constexpr float kSomeChance = 0.1F;
 constexpr float kSure = 0.7F;
 constexpr float kLikely = 0.4F;
 
-Outcome OutcomeOfBest(const search::Searcher& search) {
-  return search.Moves().front().outcome;
-}
-
 float ChanceOfBestMove(const search::Searcher& search) {
-  return OutcomeOfBest(search).chances[0];
+  return search.Moves().front().outcome.chances[0];
 }
 
 // How a game would end here, as the side to move sees it.
@@ -214,34 +209,6 @@ bool NeedsNoReview(const search::Searcher& search, const GoReferee& referee) {
   return may_capture || go::IsSparse(position);
 }
 
-// Whether a move that looks needless does better than leaving the opponent to
-// move, as it does if it meets a threat that only a search can see.
-absl::StatusOr<bool> BeatsNullMove(const Outcome& expected, GoSearch& search,
-                                   GoGame game) {
-  constexpr float kChanceAtStake = 0.02F;
-  constexpr float kPointsAtStake = 1;
-  game.mover = go::Opponent(game.mover);
-  SPAR_RETURN_IF_ERROR(search.Run(game, {}));
-  const Outcome theirs = OutcomeOfBest(search.searcher());
-  return expected.chances[0] - theirs.chances[1] > kChanceAtStake ||
-         expected.score + theirs.score > kPointsAtStake;
-}
-
-Lifting LiftingOf(const GoGame& game, GoPhase phase) {
-  if (phase == GoPhase::kCleanUp) return Lifting::kDisputed;
-  if (game.friendly_pass || game.rules.scoring == go::Scoring::kTerritory)
-    return Lifting::kAlways;
-  return game.scoring_known ? Lifting::kNever : Lifting::kPerhaps;
-}
-
-// Null if the game is known to be counted by area.
-std::unique_ptr<go::Position> ByTerritory(GoGame game) {
-  if (game.scoring_known && game.rules.scoring == go::Scoring::kArea)
-    return nullptr;
-  game.rules.scoring = go::Scoring::kTerritory;
-  return game.Resumed();
-}
-
 }  // namespace
 
 std::optional<GoReferee> RefereeOfMatch(const State& state, bool adjudicated,
@@ -283,35 +250,6 @@ absl::StatusOr<Shortlist> ReviewGoMove(const search::Searcher& search,
   return Ending(search, referee, std::move(verdict))
       .Review()
       .value_or(unchanged);
-}
-
-absl::StatusOr<GoChoice> ChooseGoMove(GoSearch& search, const GoGame& game,
-                                      const search::SearchLimits& limits,
-                                      GoTask task, GoPhase phase) {
-  search.searcher().Start(limits);
-  SPAR_RETURN_IF_ERROR(search.Run(game, task));
-  const GoChoice first = {search.searcher().BestMove(),
-                          OutcomeOfBest(search.searcher())};
-  if (task.filter) return first;
-  const std::unique_ptr<go::Position> by_territory =
-      phase == GoPhase::kPlay ? ByTerritory(game) : nullptr;
-  SPAR_ASSIGN_OR_RETURN(
-      const Shortlist list,
-      ReviewGoMove(search.searcher(),
-                   {LiftingOf(game, phase), by_territory.get()}, search.judge(),
-                   [&] { return search.searcher().HasTime(); }));
-  if (list.moves == std::vector{first.move}) return first;
-  if (first.move != game.rules.pass() && search.position().passes() == 0) {
-    SPAR_ASSIGN_OR_RETURN(const bool needed,
-                          BeatsNullMove(first.expected, search, game));
-    if (needed) return first;
-  }
-  if (list.moves.size() == 1)
-    return GoChoice{list.moves.front(), first.expected};
-  task.filter = list.Filter();
-  SPAR_RETURN_IF_ERROR(search.Run(game, task));
-  return GoChoice{list.MoveOf(search.searcher()),
-                  OutcomeOfBest(search.searcher())};
 }
 
 }  // namespace spar::engine

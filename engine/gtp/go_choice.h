@@ -7,9 +7,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "engine/gtp/go_game.h"
 #include "engine/gtp/go_judge.h"
-#include "engine/gtp/go_search.h"
 #include "games/game.h"
 #include "games/go/position.h"
 #include "search/searcher.h"
@@ -55,19 +53,6 @@ absl::StatusOr<Shortlist> ReviewGoMove(const search::Searcher& search,
                                        const GoReferee& referee,
                                        StoneJudge& judge,
                                        absl::FunctionRef<bool()> go_on);
-
-enum class GoPhase : uint8_t { kPlay, kCleanUp };
-
-struct GoChoice {
-  Move move;
-  Outcome expected;  // For the side that plays it.
-};
-
-// Searches for the game's mover, and reviews the move, all within the limits.
-absl::StatusOr<GoChoice> ChooseGoMove(GoSearch& search, const GoGame& game,
-                                      const search::SearchLimits& limits,
-                                      GoTask task = {},
-                                      GoPhase phase = GoPhase::kPlay);
 
 }  // namespace spar::engine
 

@@ -90,9 +90,8 @@ absl::StatusOr<std::optional<Move>> GoEngine::Generate(go::Colour colour,
   const absl::Time start = Now();
   const GoGame game = GameFor(colour);
   const search::SearchLimits limits = LimitsFor(colour);
-  SPAR_ASSIGN_OR_RETURN(
-      const GoChoice choice,
-      ChooseGoMove(*search_, game, limits, std::move(task), phase));
+  SPAR_ASSIGN_OR_RETURN(const GoSearch::Choice choice,
+                        search_->Choose(game, limits, std::move(task), phase));
   const Move move = choice.move;
 
   StopPondering();
@@ -112,8 +111,8 @@ absl::StatusOr<Move> GoEngine::Suggest(go::Colour colour) const {
   GoSearch search(go::MakeGo(game_.rules), *network_,
                   {.max_tree_bytes = options_.search.max_tree_bytes,
                    .now = options_.search.now});
-  SPAR_ASSIGN_OR_RETURN(const GoChoice choice,
-                        ChooseGoMove(search, GameFor(colour), options_.limits));
+  SPAR_ASSIGN_OR_RETURN(const GoSearch::Choice choice,
+                        search.Choose(GameFor(colour), options_.limits));
   return choice.move;
 }
 
@@ -128,18 +127,19 @@ absl::StatusOr<std::vector<Move>> GoEngine::ChooseHandicap(int stones) {
       .filter = [pass = fixed.pass()](Turn, int, Move move) {
         return move != pass;
       }};
-  search_->searcher().Start({.visits = 1});
   while (std::ssize(points) <
          std::min(stones, std::max(fixed.points() / 4, 2))) {
-    SPAR_RETURN_IF_ERROR(search_->Run(game, no_pass));
-    points.push_back(search_->searcher().BestMove());
+    SPAR_ASSIGN_OR_RETURN(const GoSearch::Choice choice,
+                          search_->Search(game, {.visits = 1}, no_pass));
+    points.push_back(choice.move);
   }
   return points;
 }
 
 absl::Status GoEngine::Analyse(go::Colour colour, const GoTask& task) {
-  search_->searcher().Start({.visits = search::SearchLimits::kEndless});
-  return search_->Run(GameFor(colour), task);
+  const search::SearchLimits endless = {.visits =
+                                            search::SearchLimits::kEndless};
+  return search_->Search(GameFor(colour), endless, task).status();
 }
 
 absl::StatusOr<go::Verdict> GoEngine::Judge() {
@@ -150,8 +150,9 @@ absl::Status GoEngine::Ponder(absl::FunctionRef<bool()> go_on) {
   if (!pondering_ || !go_on()) return absl::OkStatus();
   const absl::Duration left = pondering_->end - Now();
   if (left <= absl::ZeroDuration()) return absl::OkStatus();
-  search_->searcher().Start({.visits = pondering_->visits, .time = left});
-  return search_->Run(game_, {.hooks = {.go_on = go_on}});
+  const search::SearchLimits limits = {.visits = pondering_->visits,
+                                       .time = left};
+  return search_->Search(game_, limits, {.hooks = {.go_on = go_on}}).status();
 }
 
 void GoEngine::SetTimeControl(const search::TimeControl& control) {

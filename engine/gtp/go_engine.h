@@ -11,7 +11,6 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
-#include "engine/gtp/go_choice.h"
 #include "engine/gtp/go_game.h"
 #include "engine/gtp/go_judge.h"
 #include "engine/gtp/go_search.h"

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "base/status.h"
+#include "engine/gtp/go_choice.h"
 
 namespace spar::engine {
 namespace {
@@ -20,6 +21,22 @@ bool Continues(const GoGame& later, const GoGame& earlier) {
              earlier.plays.end();
 }
 
+GoReferee::Lifting LiftingOf(const GoGame& game, GoPhase phase) {
+  using enum GoReferee::Lifting;
+  if (phase == GoPhase::kCleanUp) return kDisputed;
+  if (game.friendly_pass || game.rules.scoring == go::Scoring::kTerritory)
+    return kAlways;
+  return game.scoring_known ? kNever : kPerhaps;
+}
+
+// Null if the game is known to be counted by area.
+std::unique_ptr<go::Position> ByTerritory(GoGame game) {
+  if (game.scoring_known && game.rules.scoring == go::Scoring::kArea)
+    return nullptr;
+  game.rules.scoring = go::Scoring::kTerritory;
+  return game.Resumed();
+}
+
 }  // namespace
 
 GoSearch::GoSearch(const std::shared_ptr<const Game>& game,
@@ -34,13 +51,57 @@ absl::Status GoSearch::WarmUp() {
   return judge_.WarmUp();
 }
 
-absl::Status GoSearch::Run(const GoGame& game, const GoTask& task) {
+absl::StatusOr<GoSearch::Choice> GoSearch::Search(
+    const GoGame& game, const search::SearchLimits& limits,
+    const GoTask& task) {
+  searcher_.Start(limits);
+  return Run(game, task);
+}
+
+absl::StatusOr<GoSearch::Choice> GoSearch::Choose(
+    const GoGame& game, const search::SearchLimits& limits, GoTask task,
+    GoPhase phase) {
+  SPAR_ASSIGN_OR_RETURN(const Choice first, Search(game, limits, task));
+  if (task.filter) return first;
+  const std::unique_ptr<go::Position> by_territory =
+      phase == GoPhase::kPlay ? ByTerritory(game) : nullptr;
+  SPAR_ASSIGN_OR_RETURN(
+      const Shortlist list,
+      ReviewGoMove(searcher_, {LiftingOf(game, phase), by_territory.get()},
+                   judge_, [this] { return searcher_.HasTime(); }));
+  if (list.moves == std::vector{first.move}) return first;
+  if (first.move != game.rules.pass() && position().passes() == 0) {
+    SPAR_ASSIGN_OR_RETURN(const bool needed,
+                          BeatsNullMove(first.expected, game));
+    if (needed) return first;
+  }
+  if (list.moves.size() == 1) return Choice{list.moves.front(), first.expected};
+  task.filter = list.Filter();
+  SPAR_ASSIGN_OR_RETURN(const Choice second, Run(game, task));
+  return Choice{list.MoveOf(searcher_), second.expected};
+}
+
+// Whether a move that looks needless does better than leaving the opponent to
+// move, as it does if it meets a threat that only a search can see.
+absl::StatusOr<bool> GoSearch::BeatsNullMove(const Outcome& expected,
+                                             GoGame game) {
+  constexpr float kChanceAtStake = 0.02F;
+  constexpr float kPointsAtStake = 1;
+  game.mover = go::Opponent(game.mover);
+  SPAR_ASSIGN_OR_RETURN(const Choice theirs, Run(game, {}));
+  return expected.chances[0] - theirs.expected.chances[1] > kChanceAtStake ||
+         expected.score + theirs.expected.score > kPointsAtStake;
+}
+
+absl::StatusOr<GoSearch::Choice> GoSearch::Run(const GoGame& game,
+                                               const GoTask& task) {
   if (task.filter || !AdvanceTo(game))
     searcher_.Reset(*game.Resumed(), task.filter);
   root_.reset();
   SPAR_RETURN_IF_ERROR(searcher_.Run(task.hooks));
   if (!task.filter) root_ = game;
-  return absl::OkStatus();
+  const search::RootMove best = searcher_.Moves().front();
+  return Choice{best.move, best.outcome};
 }
 
 // The tree knows nothing of moves out of turn, or of play after two passes,

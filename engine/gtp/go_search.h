@@ -1,6 +1,7 @@
 #ifndef SPAR_ENGINE_GTP_GO_SEARCH_H_
 #define SPAR_ENGINE_GTP_GO_SEARCH_H_
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -14,7 +15,9 @@
 
 namespace spar::engine {
 
-// What a search is asked to do, within the limits that it was started with.
+enum class GoPhase : uint8_t { kPlay, kCleanUp };
+
+// What a search is asked to do, besides keeping to its limits.
 struct GoTask {
   search::MoveFilter filter = nullptr;
   search::SearchHooks hooks = {};
@@ -29,12 +32,24 @@ class GoSearch {
   // Has the backends do the set-up that they leave to their first batches.
   absl::Status WarmUp();
 
+  struct Choice {
+    Move move;
+    Outcome expected;  // For the side that plays it.
+  };
+
   // Searches for the game's mover. If the game has only gone on since the last
   // search, and neither has a filter, the visits below its new moves are kept.
-  absl::Status Run(const GoGame& game, const GoTask& task);
+  absl::StatusOr<Choice> Search(const GoGame& game,
+                                const search::SearchLimits& limits,
+                                const GoTask& task = {});
+  // The same, and then ReviewGoMove, all within the limits.
+  absl::StatusOr<Choice> Choose(const GoGame& game,
+                                const search::SearchLimits& limits,
+                                GoTask task = {},
+                                GoPhase phase = GoPhase::kPlay);
 
-  search::Searcher& searcher() { return searcher_; }
   // These speak of the last search.
+  const search::Searcher& searcher() const { return searcher_; }
   const go::Position& position() const {
     return static_cast<const go::Position&>(searcher_.state());
   }
@@ -44,7 +59,9 @@ class GoSearch {
   StoneJudge& judge() { return judge_; }
 
  private:
+  absl::StatusOr<Choice> Run(const GoGame& game, const GoTask& task);
   bool AdvanceTo(const GoGame& game);
+  absl::StatusOr<bool> BeatsNullMove(const Outcome& expected, GoGame game);
 
   search::Searcher searcher_;
   search::LeafBatch owners_;

@@ -1,14 +1,18 @@
 #include "engine/hub/player.h"
 
 #include <optional>
+#include <stop_token>
+#include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "base/clock.h"
 #include "base/status.h"
 #include "engine/hub/level.h"
+#include "engine/hub/message.h"
 #include "engine/hub/notation.h"
 #include "engine/players/outside_player.h"
 #include "engine/process/child_process.h"
@@ -16,74 +20,6 @@
 #include "games/draughts/position.h"
 
 namespace spar::engine {
-
-absl::StatusOr<std::unique_ptr<HubClient>> HubClient::Start(
-    std::span<const std::string> words, std::string_view variant,
-    absl::Duration timeout, std::stop_token stop) {
-  SPAR_ASSIGN_OR_RETURN(auto process, ChildProcess::Start(words));
-  std::unique_ptr<HubClient> client(
-      new HubClient(std::move(process), timeout, std::move(stop)));
-  SPAR_RETURN_IF_ERROR(client->Initialise(variant));
-  return client;
-}
-
-HubClient::~HubClient() { process_->WriteLine("quit").IgnoreError(); }
-
-absl::Status HubClient::Initialise(std::string_view variant) {
-  std::vector<HubMessage> setup;
-  const auto check_variant = [&](const HubMessage& message) {
-    if (message.command == "param" && message.Find("name") == "variant" &&
-        message.Find("value") != variant) {
-      setup = {{"set-param",
-                {{"name", "variant"}, {"value", std::string(variant)}}}};
-    }
-  };
-  const std::vector<HubMessage> greeting = {{"hub"}};
-  SPAR_RETURN_IF_ERROR(Ask(greeting, "wait", check_variant).status());
-  setup.push_back({"init"});
-  return Ask(setup, "ready").status();
-}
-
-absl::StatusOr<HubMessage> HubClient::Ask(
-    std::span<const HubMessage> commands, std::string_view answer,
-    absl::FunctionRef<void(const HubMessage&)> overhear) {
-  return AskWithin(timeout_, commands, answer, overhear);
-}
-
-absl::StatusOr<HubMessage> HubClient::AskWithin(
-    absl::Duration timeout, std::span<const HubMessage> commands,
-    std::string_view answer,
-    absl::FunctionRef<void(const HubMessage&)> overhear) {
-  absl::StatusOr<HubMessage> reply =
-      Exchange(timeout, commands, answer, overhear);
-  if (reply.ok() && reply->command == answer) return reply;
-  // Hub does not say which of them went wrong.
-  const std::string names = absl::StrJoin(
-      commands, ", ",
-      [](std::string* text, const HubMessage& sent) { *text += sent.command; });
-  if (!reply.ok()) return NoAnswer(*process_, names, timeout, reply.status());
-  return Refusal(names, reply->Find("message").value_or(""));
-}
-
-absl::StatusOr<HubMessage> HubClient::Exchange(
-    absl::Duration timeout, std::span<const HubMessage> commands,
-    std::string_view answer,
-    absl::FunctionRef<void(const HubMessage&)> overhear) {
-  for (const HubMessage& command : commands)
-    SPAR_RETURN_IF_ERROR(process_->WriteLine(FormatHubMessage(command)));
-  const absl::Time deadline = SteadyNow() + timeout;
-  while (true) {
-    SPAR_ASSIGN_OR_RETURN(const std::string line,
-                          process_->ReadLine(deadline, stop_));
-    absl::StatusOr<HubMessage> message = ParseHubMessage(line);
-    if (!message.ok()) continue;
-    if (message->command == answer ||
-        (message->command == "error" && message->Has("message")))
-      return message;
-    overhear(*message);
-  }
-}
-
 namespace {
 
 const draughts::Board& BoardOf(const State& state) {
@@ -92,21 +28,40 @@ const draughts::Board& BoardOf(const State& state) {
 
 class HubEngine : public OutsideEngine {
  public:
-  HubEngine(std::unique_ptr<HubClient> client, const draughts::Rules& rules,
+  // The engine gets `timeout` for each reply.
+  HubEngine(std::unique_ptr<ChildProcess> process, absl::Duration timeout,
+            std::stop_token stop, const draughts::Rules& rules,
             const draughts::Board& start, HubMessage level)
-      : client_(std::move(client)),
+      : process_(std::move(process)),
+        timeout_(timeout),
+        stop_(std::move(stop)),
         rules_(rules),
         usual_start_(start),
         level_(std::move(level)) {}
+  ~HubEngine() override { process_->WriteLine("quit").IgnoreError(); }
+
+  // Returns once it is ready, and set to our variant if it has that parameter.
+  absl::Status Initialise() {
+    const std::string variant(HubVariant(rules_));
+    std::vector<HubMessage> setup;
+    const auto check_variant = [&](const HubMessage& message) {
+      if (message.command == "param" && message.Find("name") == "variant" &&
+          message.Find("value") != variant)
+        setup = {{"set-param", {{"name", "variant"}, {"value", variant}}}};
+    };
+    SPAR_RETURN_IF_ERROR(
+        Ask({{"hub"}}, "wait", timeout_, check_variant).status());
+    setup.push_back({"init"});
+    return Ask(setup, "ready", timeout_).status();
+  }
 
   // An engine for another board is found out here, before it can lose a game.
   absl::Status Begin(const GameTerms& terms) override {
     start_ = terms.set_up != nullptr ? BoardOf(*terms.set_up) : usual_start_;
     clock_ = terms.clock;
     moves_.clear();
-    const std::vector<HubMessage> commands = {
-        {"new-game"}, PosCommand(), {"ping"}};
-    return client_->Ask(commands, "pong").status();
+    return Ask({{"new-game"}, PosCommand(), {"ping"}}, "pong", timeout_)
+        .status();
   }
 
   void Observe(const State& /*state*/, Move move) override {
@@ -118,9 +73,7 @@ class HubEngine : public OutsideEngine {
     const std::vector<HubMessage> commands = {
         PosCommand(), LevelCommand(time_left), {"go", {{"think", ""}}}};
     SPAR_ASSIGN_OR_RETURN(const HubMessage done,
-                          time_left
-                              ? client_->AskWithin(*time_left, commands, "done")
-                              : client_->Ask(commands, "done"));
+                          Ask(commands, "done", time_left.value_or(timeout_)));
     return MoveOfReply(done.Find("move").value_or(""),
                        [&](std::string_view text) {
                          return ParseHubMove(rules_, BoardOf(state), text);
@@ -128,6 +81,37 @@ class HubEngine : public OutsideEngine {
   }
 
  private:
+  using Listener = absl::FunctionRef<void(const HubMessage&)>;
+
+  // Sends the commands, of which only the last has an answer, and waits for
+  // the message named `answer`. Those before it go to `overhear`, and lines
+  // that are not Hub are skipped. An `error` from the engine is an error.
+  absl::StatusOr<HubMessage> Ask(
+      const std::vector<HubMessage>& commands, std::string_view answer,
+      absl::Duration timeout, Listener overhear = [](const HubMessage&) {}) {
+    // Hub does not say which of them went wrong.
+    const std::string names = absl::StrJoin(
+        commands, ", ", [](std::string* text, const HubMessage& sent) {
+          *text += sent.command;
+        });
+    for (const HubMessage& command : commands) {
+      const absl::Status sent = process_->WriteLine(FormatHubMessage(command));
+      if (!sent.ok()) return NoAnswer(*process_, names, timeout, sent);
+    }
+    const absl::Time deadline = SteadyNow() + timeout;
+    while (true) {
+      const absl::StatusOr<std::string> line =
+          process_->ReadLine(deadline, stop_);
+      if (!line.ok()) return NoAnswer(*process_, names, timeout, line.status());
+      absl::StatusOr<HubMessage> message = ParseHubMessage(*line);
+      if (!message.ok()) continue;
+      if (message->command == answer) return message;
+      if (message->command == "error" && message->Has("message"))
+        return Refusal(names, *message->Find("message"));
+      overhear(*message);
+    }
+  }
+
   HubMessage PosCommand() const {
     HubMessage pos = {"pos", {{"pos", FormatHubBoard(rules_, start_)}}};
     if (!moves_.empty())
@@ -148,7 +132,9 @@ class HubEngine : public OutsideEngine {
     return level;
   }
 
-  std::unique_ptr<HubClient> client_;
+  std::unique_ptr<ChildProcess> process_;
+  absl::Duration timeout_;
+  std::stop_token stop_;
   const draughts::Rules& rules_;
   draughts::Board usual_start_;
   HubMessage level_;
@@ -199,11 +185,12 @@ absl::StatusOr<std::unique_ptr<Player>> NewHubPlayer(std::string name,
       std::move(name),
       [=](const std::stop_token& stop)
           -> absl::StatusOr<std::unique_ptr<OutsideEngine>> {
-        SPAR_ASSIGN_OR_RETURN(
-            auto client, HubClient::Start(words, HubVariant(*rules),
-                                          timeout + parsed->move_time, stop));
-        return std::make_unique<HubEngine>(std::move(client), *rules, start,
-                                           parsed->command);
+        SPAR_ASSIGN_OR_RETURN(auto process, ChildProcess::Start(words));
+        auto engine = std::make_unique<HubEngine>(
+            std::move(process), timeout + parsed->move_time, stop, *rules,
+            start, parsed->command);
+        SPAR_RETURN_IF_ERROR(engine->Initialise());
+        return engine;
       });
 }
 

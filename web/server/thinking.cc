@@ -3,8 +3,8 @@
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "engine/analysis/analysis.h"
-#include "engine/gtp/go_choice.h"
 #include "engine/gtp/go_judge.h"
+#include "engine/gtp/go_search.h"
 #include "games/go/go.h"
 
 namespace spar::web {
@@ -29,8 +29,8 @@ absl::StatusOr<Move> ChooseInGo(const GameLine& line,
     game.Add(static_cast<const go::Position&>(state).mover(), move);
   });
   engine::GoSearch search(line.game(), network, {.seed = seed});
-  SPAR_ASSIGN_OR_RETURN(const engine::GoChoice choice,
-                        engine::ChooseGoMove(search, game, limits));
+  SPAR_ASSIGN_OR_RETURN(const engine::GoSearch::Choice choice,
+                        search.Choose(game, limits));
   return choice.move;
 }
 
