@@ -14,12 +14,11 @@
 namespace spar::engine {
 namespace {
 
-// Sets the value and the lead from an outcome for `seer`, which may be either
-// side.
-void SetWorth(const Game& game, Turn mover, Turn seer, const Outcome& outcome,
+// Sets the mover's value and lead, from an outcome as `side` sees it.
+void SetWorth(const Game& game, Turn mover, Turn side, const Outcome& outcome,
               RankedMove& move) {
   const Outcome own =
-      seer == mover ? outcome : Opposite(outcome, game.encoding());
+      side == mover ? outcome : Opposite(outcome, game.encoding());
   move.value = game.Value(own);
   if (game.encoding().has_score) move.lead = own.score;
 }
