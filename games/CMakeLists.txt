@@ -1,4 +1,6 @@
-spar_library(games USES spar_base absl::check absl::inlined_vector)
+find_package(nlohmann_json CONFIG REQUIRED)
+
+spar_library(games USES spar_base absl::check absl::inlined_vector nlohmann_json::nlohmann_json)
 
 # The CMake files of conda-forge's uchardet name a static library that it lacks.
 find_path(SPAR_UCHARDET_HEADERS uchardet.h PATH_SUFFIXES uchardet REQUIRED)
