@@ -1,6 +1,10 @@
 #include "learner/learner.h"
 
 #include <algorithm>
+#include <cmath>
+#include <optional>
+#include <random>
+#include <span>
 #include <system_error>
 #include <utility>
 
@@ -8,25 +12,188 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
+#include "base/output_file.h"
 #include "base/status.h"
 #include "configs/run_config.h"
-#include "learner/open_run.h"
+#include "games/registry.h"
+#include "learner/monitoring/run_status.h"
+#include "learner/monitoring/stall.h"
+#include "learner/resolved_config.h"
 #include "learner/service/listen_address.h"
 #include "learner/service/server.h"
 #include "learner/storage/checkpoint.h"
+#include "learner/storage/database/recovery.h"
 #include "learner/storage/file_system.h"
-#include "learner/storage/provenance.h"
 #include "learner/storage/retention.h"
 #include "learner/training/memory_check.h"
 #include "learner/training/schedule.h"
+#include "learner/training/starting_point.h"
 #include "net/model/model_file.h"
 #include "rpc/transport.h"
 
 namespace spar::learner {
 namespace {
 
+// Locks a run that exists, and writes nothing where there is none yet.
+absl::StatusOr<ResolvedConfig> TakeUp(const LearnerOptions& options,
+                                      const std::stop_token& stop,
+                                      OpenRun& run) {
+  if (!run.folder.HoldsRun()) {
+    SPAR_ASSIGN_OR_RETURN(run.database, RunDatabase::Create());
+    return ResolvedConfig::ForNewRun(options);
+  }
+  SPAR_ASSIGN_OR_RETURN(run.lock,
+                        RunLock::Take(run.folder, options.notify, stop));
+  run.opened = std::chrono::steady_clock::now();  // The wait is not the run's.
+  SPAR_ASSIGN_OR_RETURN(run.database,
+                        RecoverDatabase(run.folder, options.notify));
+  SPAR_ASSIGN_OR_RETURN(const auto past, run.database->Settings());
+  return ResolvedConfig::ForResume(options, past);
+}
+
+// It comes before any write, so that a new limit can free a full disk.
+absl::Status ApplyRetention(const OpenRun& run,
+                            std::span<const Candidate> candidates,
+                            const Notify& notify) {
+  SPAR_RETURN_IF_ERROR(PruneGames(run.config, run.folder, notify));
+  SPAR_RETURN_IF_ERROR(
+      ReportGamesOverLimit(run.config.retention(), run.folder, notify));
+  return PruneModels(run.config.retention(), run.folder, candidates);
+}
+
+// Damage at the very end of the log leaves no trace in the log itself.
+absl::Status ReportLostGames(const OpenRun& run, int64_t games,
+                             const Notify& notify) {
+  SPAR_ASSIGN_OR_RETURN(const int64_t seen, run.database->GamesLastSeen());
+  if (games < seen) {
+    notify(absl::StrCat(run.folder.games().string(), ": the log ends at game ",
+                        games, ", but the run had reached ", seen));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status LockNewRun(const Notify& notify, const std::stop_token& stop,
+                        OpenRun& run) {
+  SPAR_ASSIGN_OR_RETURN(run.lock, RunLock::Take(run.folder, notify, stop));
+  if (!run.folder.HoldsRun()) return absl::OkStatus();
+  return absl::FailedPreconditionError(absl::StrCat(
+      "another learner has just made a run in ", run.folder.dir.string()));
+}
+
+v1::TimeBudget BudgetFor(const LearnerOptions& options,
+                         const v1::Checkpoint& start) {
+  v1::TimeBudget budget = start.budget();
+  if (budget.seconds() != options.limits.seconds) {
+    budget.set_seconds(options.limits.seconds);
+    budget.set_start(start.seconds());
+  } else if (std::isfinite(budget.seconds())) {
+    const double spent =
+        std::min(start.seconds() - budget.start(), budget.seconds());
+    options.notify(absl::StrFormat(
+        "%.3g of the %g minutes are left from the last start",
+        (budget.seconds() - spent) / 60, budget.seconds() / 60));
+  }
+  return budget;
+}
+
+ShortageDetector::DataSupply DataSupplyOf(const OpenRun& run) {
+  if (run.trained) return ShortageDetector::DataSupply::kUnneeded;
+  return run.training->MayStep(run.ingester->totals().trainable_positions)
+             ? ShortageDetector::DataSupply::kEnough
+             : ShortageDetector::DataSupply::kShort;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<OpenRun>> OpenRun::Open(
+    const LearnerOptions& options, const std::stop_token& stop) {
+  auto run = std::make_unique<OpenRun>();
+  run->folder = {options.dir};
+  run->seed = options.seed.value_or(std::random_device()());
+  SPAR_RETURN_IF_ERROR(CheckOutputPath(options.dir));
+  SPAR_ASSIGN_OR_RETURN(const ResolvedConfig resolved,
+                        TakeUp(options, stop, *run));
+  run->config = resolved.config();
+  const v1::Config& config = run->config;
+  SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(config.game()));
+  if (options.check_game) SPAR_RETURN_IF_ERROR(options.check_game(game));
+  SPAR_RETURN_IF_ERROR(CheckStagesFit(config, options.resources));
+  SPAR_ASSIGN_OR_RETURN(const auto stored, run->database->Candidates());
+  SPAR_ASSIGN_OR_RETURN(
+      const v1::Checkpoint start,
+      FindStartingPoint(options, config, *game, stored, run->seed));
+  run->age_when_opened = start.seconds();
+  run->budget = BudgetFor(options, start);
+  run->setbacks.assign(start.setbacks().begin(), start.setbacks().end());
+  SPAR_ASSIGN_OR_RETURN(
+      run->training,
+      Training::Resume(config, start, options.resources, run->seed));
+  SPAR_RETURN_IF_ERROR(
+      resolved.CheckEditsFit(run->training->architecture(), *game));
+
+  SPAR_RETURN_IF_ERROR(run->lock == nullptr
+                           ? LockNewRun(options.notify, stop, *run)
+                           : ApplyRetention(*run, stored, options.notify));
+  SPAR_RETURN_IF_ERROR(resolved.Store());
+  SPAR_RETURN_IF_ERROR(run->database->KeepIn(run->folder));
+  SPAR_ASSIGN_OR_RETURN(
+      run->gate,
+      Gate::Open(config.gate(), run->folder, *run->database, run->model_cache,
+                 run->model_cache.Add(start.model(), 0)));
+  SPAR_ASSIGN_OR_RETURN(BoutResults bouts,
+                        run->database->Bouts(config.gate().visits()));
+  run->rating_scheduler = std::make_unique<RatingScheduler>(
+      config, run->folder, *run->database, run->model_cache, *run->gate,
+      std::move(bouts), options.notify);
+  SPAR_ASSIGN_OR_RETURN(
+      auto log,
+      GameLog::Open(FileSystem::Real(), run->folder.games(), options.notify));
+  SPAR_RETURN_IF_ERROR(
+      ReportLostGames(*run, log->totals().games, options.notify));
+  SPAR_RETURN_IF_ERROR(run->database->AddSettings(
+      {.seconds = start.seconds(), .games = log->totals().games},
+      resolved.settings()));
+  run->ingester = std::make_unique<GameIngester>(
+      config, game, std::move(log), start.rejected_games(), options.notify);
+  SPAR_RETURN_IF_ERROR(run->ingester->Refill(run->setbacks, stop));
+  return run;
+}
+
+double OpenRun::SecondsOpen() const {
+  const auto elapsed = std::chrono::steady_clock::now() - opened;
+  return std::chrono::duration<double>(elapsed).count();
+}
+
+v1::RunStatus OpenRun::Describe() {
+  v1::RunStatus status;
+  status.set_game(config.game());
+  status.set_run_id(database->run_id());
+  status.set_live(true);
+  status.set_seconds(Age());
+  status.set_rejected_games(ingester->rejected());
+  status.set_window_positions(ingester->window().positions());
+  DescribeProgress(ingester->totals(), training->progress(), status);
+  rating_scheduler->Describe(status);
+  registry.Describe(Age(), status);
+  // Evaluators that were there before a restart need a moment to come back.
+  std::optional<bool> has_evaluator;
+  if (const bool any = registry.HasAny(v1::ROLE_EVALUATOR, Age());
+      any || SecondsOpen() > WorkerRegistry::kTimeoutSeconds)
+    has_evaluator = any;
+  // The database is in memory, and a status can do without its stall.
+  DescribeStall(config.gate(), gate->candidates(), has_evaluator, *database,
+                status)
+      .IgnoreError();
+  status.set_paused(paused);
+  status.set_trained(trained);
+  holdups.Describe(config, DataSupplyOf(*this), status);
+  return status;
+}
+
+namespace {
+
 // How soon an idle learner notices a stop or a limit.
-constexpr absl::Duration kPatience = absl::Milliseconds(50);
+constexpr absl::Duration kPollInterval = absl::Milliseconds(50);
 constexpr double kMetricsSeconds = 10;
 // Kept back from the time limit for loading the program and for leaving.
 constexpr double kExitSeconds = 0.7;
@@ -91,13 +258,13 @@ absl::Status Learner::TrainUntilDone(CoreBudget& budget,
     const double used = BudgetUsed(options_.limits, kept_back,
                                    run_->SecondsSpent(), totals.games);
     if (used >= 1) break;
-    SPAR_RETURN_IF_ERROR(HeedGate(stop));
+    SPAR_RETURN_IF_ERROR(ActOnVerdicts(stop));
     if (!run_->paused && run_->training->MayStep(totals.trainable_positions) &&
         run_->ingester->window().positions() > 0) {
       SPAR_RETURN_IF_ERROR(
           Recover(Step(budget, totals.trainable_positions, used)));
     } else {
-      run_->ingester->AwaitGames(totals.games, kPatience);
+      run_->ingester->AwaitGames(totals.games, kPollInterval);
     }
     OfferToActors();
     if (run_->gate->WantsCandidate(
@@ -149,9 +316,9 @@ int Learner::CoresForStep(const CoreBudget& budget, int64_t trainable) {
   return std::min(cores * crowding, budget.cores());
 }
 
-absl::Status Learner::HeedGate(const std::stop_token& stop) {
+absl::Status Learner::ActOnVerdicts(const std::stop_token& stop) {
   SPAR_ASSIGN_OR_RETURN(const bool went_back,
-                        rollbacks_.HeedGate(*run_, options_.notify, stop));
+                        rollbacks_.ActOnVerdicts(*run_, options_.notify, stop));
   if (!went_back) return absl::OkStatus();
   stage_ = -1;  // The best may be from before the network grew.
   SPAR_RETURN_IF_ERROR(TakeSnapshot());
@@ -280,7 +447,7 @@ absl::Status Learner::AwaitFinalVerdict(const std::stop_token& stop) {
   const double deadline = run_->SecondsOpen() +
                           std::min<double>(SecondsLeft() - kExitSeconds,
                                            run_->config.gate().final_seconds());
-  while (!run_->gate->AwaitIdle(kPatience) && !stop.stop_requested() &&
+  while (!run_->gate->AwaitIdle(kPollInterval) && !stop.stop_requested() &&
          run_->gate->health().ok()) {
     const double now = run_->SecondsOpen();
     const bool alone = now >= kRedialSeconds &&
@@ -300,7 +467,7 @@ void Learner::AwaitLastGames(int own_actors) const {
   const absl::Time limit = absl::Now() + rpc::kLongestFarewell;
   absl::SleepFor(kLastCall);
   while (server_->HasBacklog() && absl::Now() < limit)
-    absl::SleepFor(kPatience);
+    absl::SleepFor(kPollInterval);
 }
 
 v1::RunStatus Learner::Describe() const {

@@ -14,8 +14,8 @@
 #include "cli/ask_status.h"
 #include "cli/flags/role_flags.h"
 #include "cli/reports/run_report.h"
-#include "cli/reports/status_json.h"
 #include "cli/subcommand.h"
+#include "learner/monitoring/status_report.h"
 
 namespace spar::cli::status_command {
 namespace {

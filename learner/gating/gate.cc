@@ -6,8 +6,8 @@
 #include "absl/memory/memory.h"
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
-#include "learner/gating/pair_results.h"
-#include "learner/gating/standings.h"
+#include "learner/gating/pairs.h"
+#include "learner/monitoring/run_status.h"
 #include "learner/service/model_cache.h"
 #include "net/model/model_file.h"
 #include "rating/sprt.h"
@@ -20,9 +20,9 @@ constexpr int64_t kPairsInFirstRound = 8;
 constexpr double kLuckVisitsPerMove = 10.5;
 
 // best.safetensors stands in for the best network's own file.
-absl::StatusOr<SharedModel> CacheStoredModelBest(const Candidate& best,
-                                                 const RunFolder& folder,
-                                                 ModelCache& model_cache) {
+absl::StatusOr<SharedModel> CacheBestModel(const Candidate& best,
+                                           const RunFolder& folder,
+                                           ModelCache& model_cache) {
   auto model = CacheStoredModel(best, folder, model_cache);
   if (model.ok()) return model;
   const absl::StatusOr<net::Model> copy = net::LoadModel(folder.best());
@@ -60,8 +60,8 @@ absl::StatusOr<std::unique_ptr<Gate>> Gate::Open(v1::GateConfig config,
 absl::Status Gate::Resume(ModelCache& model_cache) {
   // The database is written first, so a crash can leave the file behind it.
   SPAR_ASSIGN_OR_RETURN(
-      best_, CacheStoredModelBest(candidates_[BestNumber(candidates_)], folder_,
-                                  model_cache));
+      best_, CacheBestModel(candidates_[BestNumber(candidates_)], folder_,
+                            model_cache));
   SPAR_RETURN_IF_ERROR(WriteFileAtomically(folder_.best(), best_->bytes));
 
   const Candidate& last = candidates_.back();
@@ -114,7 +114,7 @@ absl::Status Gate::CloseIfBeyondEvaluators() {
        match_->repeats_in_a_row >= rating::kMostRepeatsInARow) &&
       Due() == v1::VERDICT_UNSPECIFIED;
   return played_out || config_.rule() == v1::GateConfig::OFF
-             ? Close(ClosingVerdict(config_, match_->occasion, last))
+             ? Close(ClosingVerdict(config_, match_->kind, last))
              : absl::OkStatus();
 }
 
@@ -131,7 +131,7 @@ bool Gate::WantsCandidate(double now, double evaluations) const {
          age > now / 10;
 }
 
-absl::Status Gate::Nominate(SharedModel model, const Milestone& now,
+absl::Status Gate::Nominate(SharedModel model, const RunCounters& now,
                             uint64_t seed) {
   const absl::MutexLock lock(mutex_);
   if (now.steps == candidates_.back().stored_at.steps) return absl::OkStatus();
@@ -151,7 +151,7 @@ absl::Status Gate::Nominate(SharedModel model, const Milestone& now,
 absl::Status Gate::MarkFinal() {
   const absl::MutexLock lock(mutex_);
   if (!match_) return absl::OkStatus();
-  match_->occasion = Occasion::kFinalWeights;
+  match_->kind = CandidateKind::kFinalWeights;
   return CloseIfBeyondEvaluators();
 }
 
@@ -159,7 +159,7 @@ absl::Status Gate::Adjudicate() {
   const absl::MutexLock lock(mutex_);
   const Candidate& last = candidates_.back();
   if (!match_ || rating::Total(last.pairs) == 0) return absl::OkStatus();
-  return Close(ClosingVerdict(config_, match_->occasion, last));
+  return Close(ClosingVerdict(config_, match_->kind, last));
 }
 
 v1::LeasePairsReply Gate::Lease(const v1::LeasePairsRequest& request,
@@ -234,7 +234,7 @@ bool Gate::IsOpen(int64_t match_id) const {
 }
 
 v1::Verdict Gate::Due() const {
-  return DueVerdict(config_, match_->occasion, candidates_.back());
+  return DueVerdict(config_, match_->kind, candidates_.back());
 }
 
 v1::MatchTotals Gate::TotalsOf(int64_t match_id) const {
@@ -259,17 +259,16 @@ bool Gate::IsVerdictDue() const {
   return match_ && Due() != v1::VERDICT_UNSPECIFIED;
 }
 
-void Gate::AwaitMatchOtherThan(int64_t match_id,
-                               absl::Duration patience) const {
+void Gate::AwaitMatchOtherThan(int64_t match_id, absl::Duration timeout) const {
   const auto is_other = [&] { return match_ && !IsOpen(match_id); };
   const absl::MutexLock lock(mutex_);
-  mutex_.AwaitWithTimeout(absl::Condition(&is_other), patience);
+  mutex_.AwaitWithTimeout(absl::Condition(&is_other), timeout);
 }
 
-bool Gate::AwaitIdle(absl::Duration patience) const {
+bool Gate::AwaitIdle(absl::Duration timeout) const {
   const auto is_idle = [&] { return !match_; };
   const absl::MutexLock lock(mutex_);
-  return mutex_.AwaitWithTimeout(absl::Condition(&is_idle), patience);
+  return mutex_.AwaitWithTimeout(absl::Condition(&is_idle), timeout);
 }
 
 SharedModel Gate::best() const {
@@ -295,7 +294,7 @@ double Gate::round_seconds() const {
 
 void Gate::Describe(v1::RunStatus& status) const {
   const absl::MutexLock lock(mutex_);
-  DescribeStandings(candidates_, folder_, status);
+  DescribeCandidates(candidates_, folder_, status);
 }
 
 absl::Status Gate::health() const {

@@ -11,7 +11,7 @@
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "learner/gating/gate_rule.h"
-#include "learner/gating/pair_leases.h"
+#include "learner/gating/pairs.h"
 #include "learner/service/model_cache.h"
 #include "learner/storage/database/run_database.h"
 #include "learner/storage/run_folder.h"
@@ -38,7 +38,8 @@ class Gate {
 
   // Stores the model and opens its match, skipping one that is open still.
   // Does nothing if it is the last candidate over again.
-  absl::Status Nominate(SharedModel model, const Milestone& now, uint64_t seed);
+  absl::Status Nominate(SharedModel model, const RunCounters& now,
+                        uint64_t seed);
 
   // Says that the open match, if any, is that of the run's final weights.
   absl::Status MarkFinal();
@@ -56,9 +57,9 @@ class Gate {
 
   // Whether the open match's totals call for a verdict.
   bool IsVerdictDue() const;
-  // Wait until another match is open, or until none is, for up to `patience`.
-  void AwaitMatchOtherThan(int64_t match_id, absl::Duration patience) const;
-  bool AwaitIdle(absl::Duration patience) const;
+  // Wait until another match is open, or until none is, for up to `timeout`.
+  void AwaitMatchOtherThan(int64_t match_id, absl::Duration timeout) const;
+  bool AwaitIdle(absl::Duration timeout) const;
 
   SharedModel best() const;
   std::vector<Candidate> candidates() const;
@@ -76,7 +77,7 @@ class Gate {
     SharedModel candidate;
     PairLeases leases;
     std::optional<double> first_lease;
-    Occasion occasion = Occasion::kMidRun;
+    CandidateKind kind = CandidateKind::kMidRun;
     int64_t repeats_in_a_row = 0;
   };
 

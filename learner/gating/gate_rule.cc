@@ -27,9 +27,9 @@ v1::Verdict TestVerdict(const v1::GateConfig& terms, int64_t max_pairs,
 }
 
 // The likelihood of superiority that promotes where the test has not decided.
-double SuperiorityNeeded(const v1::GateConfig& gate, Occasion occasion) {
+double SuperiorityNeeded(const v1::GateConfig& gate, CandidateKind kind) {
   if (gate.rule() == v1::GateConfig::BETTER) return 1 - gate.alpha();
-  return occasion == Occasion::kFinalWeights ? kBenefitOfDoubt : 0.5;
+  return kind == CandidateKind::kFinalWeights ? kBenefitOfDoubt : 0.5;
 }
 
 }  // namespace
@@ -42,23 +42,23 @@ v1::GateConfig TermsOfMatch(v1::GateConfig gate) {
   return gate;
 }
 
-v1::Verdict DueVerdict(const v1::GateConfig& gate, Occasion occasion,
+v1::Verdict DueVerdict(const v1::GateConfig& gate, CandidateKind kind,
                        const Candidate& candidate) {
   const v1::GateConfig terms = TermsOfMatch(gate);
   const v1::Verdict verdict = TestVerdict(terms, gate.max_pairs(), candidate);
-  const double needed = SuperiorityNeeded(gate, occasion);
+  const double needed = SuperiorityNeeded(gate, kind);
   // At the cap, evaluators go by 50%. That can be too little, or too much.
   const bool doubtful =
       verdict == v1::VERDICT_PROMOTED ? needed > 0.5 : needed < 0.5;
   return doubtful ? TestVerdict(terms, /*max_pairs=*/0, candidate) : verdict;
 }
 
-v1::Verdict ClosingVerdict(const v1::GateConfig& gate, Occasion occasion,
+v1::Verdict ClosingVerdict(const v1::GateConfig& gate, CandidateKind kind,
                            const Candidate& candidate) {
   if (gate.rule() == v1::GateConfig::OFF) return v1::VERDICT_PROMOTED;
-  const v1::Verdict due = DueVerdict(gate, occasion, candidate);
+  const v1::Verdict due = DueVerdict(gate, kind, candidate);
   if (due != v1::VERDICT_UNSPECIFIED) return due;
-  return candidate.estimate().superiority >= SuperiorityNeeded(gate, occasion)
+  return candidate.estimate().superiority >= SuperiorityNeeded(gate, kind)
              ? v1::VERDICT_PROMOTED
              : v1::VERDICT_REJECTED;
 }

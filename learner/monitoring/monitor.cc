@@ -1,12 +1,187 @@
 #include "learner/monitoring/monitor.h"
 
+#include <algorithm>
+#include <ctime>
+#include <optional>
+
 #include "absl/memory/memory.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/strip.h"
+#include "absl/time/time.h"
+#include "base/memory.h"
 #include "base/status.h"
-#include "learner/monitoring/metrics_server.h"
-#include "learner/monitoring/role_metrics.h"
-#include "learner/monitoring/run_recorder.h"
+#include "learner/monitoring/run_status.h"
+#include "learner/monitoring/tensorboard.h"
 
 namespace spar::learner {
+
+void AddProcessMetrics(int threads, MetricList& list) {
+  list.Gauge("spar_threads", "Cores that this process works on.", threads);
+  timespec used = {};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+  list.Counter("process_cpu_seconds_total", "User and system CPU time.",
+               absl::ToDoubleSeconds(absl::DurationFromTimespec(used)));
+  if (const std::optional<int64_t> bytes = ResidentBytes())
+    list.Gauge("process_resident_memory_bytes", "Resident memory.", *bytes);
+}
+
+namespace {
+
+std::string RoleLabel(v1::Role role) {
+  return absl::AsciiStrToLower(absl::StripPrefix(v1::Role_Name(role), "ROLE_"));
+}
+
+// What a checkpoint holds falls back after a crash. As a counter it would seem
+// to have been reset, and then to have gained its whole value at once.
+void AddProgressMetrics(const v1::RunStatus& run, MetricList& list) {
+  list.Counter("spar_run_games_total", "Games stored.", run.games());
+  list.Counter("spar_run_positions_total", "Moves in the games stored.",
+               run.positions());
+  list.Gauge("spar_run_rejected_games", "Games rejected.",
+             run.rejected_games());
+  list.Gauge("spar_run_seconds", "Time for which learners have run.",
+             run.seconds());
+  list.Gauge("spar_run_steps", "Training steps.", run.steps());
+  list.Gauge("spar_run_rollbacks",
+             "Returns to earlier weights after training went wrong.",
+             run.rollbacks());
+  list.Gauge("spar_run_samples", "Samples trained on.", run.samples());
+  list.Gauge("spar_run_window_positions", "Positions in the replay window.",
+             run.window_positions());
+  list.Gauge("spar_run_learning_rate", "The learning rate.",
+             run.learning_rate());
+  for (const auto& [head, loss] : NamedLosses(run.losses())) {
+    list.Gauge("spar_run_loss", "Mean loss over the latest steps.", loss,
+               {{"head", head}});
+  }
+}
+
+void AddStrengthMetrics(const v1::RunStatus& run, MetricList& list) {
+  list.Counter("spar_run_candidates_total", "Networks sent to the gate.",
+               run.candidates());
+  list.Counter("spar_run_promotions_total", "Networks that passed the gate.",
+               run.promotions());
+  list.Gauge("spar_run_elo", "The best network's lead over the first one.",
+             run.elo());
+  list.Gauge("spar_run_elo_error95", "Half the width of its 95% interval.",
+             run.standing().to_first().error95());
+  for (const v1::AnchorStatus& anchor : run.anchors()) {
+    if (!anchor.has_standing()) continue;
+    list.Gauge("spar_run_elo_over_anchor",
+               "The best network's lead over an anchor.",
+               -anchor.standing().to_best().elo(), {{"anchor", anchor.name()}});
+  }
+}
+
+// Every cause has a sample, so that an alert on one sees it end.
+void AddStallMetrics(const v1::RunStatus& run, MetricList& list) {
+  for (int cause = 1; cause <= v1::Stall::Cause_MAX; ++cause) {
+    if (!v1::Stall::Cause_IsValid(cause)) continue;
+    const bool holds =
+        run.stall().cause() == cause ||
+        std::ranges::count(run.holdups(), cause, &v1::Stall::cause) > 0;
+    list.Gauge(
+        "spar_run_stalled", "1 while the run is stalled for this cause.",
+        holds ? 1 : 0,
+        {{"cause", absl::AsciiStrToLower(v1::Stall::Cause_Name(cause))}});
+  }
+}
+
+void AddServiceMetrics(const v1::RunStatus& run, MetricList& list) {
+  list.Gauge("spar_learner_paused", "1 while training is paused.",
+             run.paused() ? 1 : 0);
+  list.Gauge("spar_learner_queued_bytes",
+             "Games that wait to be checked and stored.", run.queued_bytes());
+  list.Counter("spar_learner_deferred_calls_total",
+               "Batches of games that were told to come back later.",
+               run.deferred_calls());
+  list.Counter("spar_learner_refused_calls_total",
+               "Calls without the right token.", run.refused_calls());
+}
+
+// Workers come and go in thousands, so only one at fault has its own series.
+void AddWorkerMetrics(const v1::RunStatus& run, MetricList& list) {
+  for (const v1::Role role : {v1::ROLE_ACTOR, v1::ROLE_EVALUATOR}) {
+    list.Gauge("spar_run_workers", "Workers heard from lately.",
+               std::ranges::count(run.workers(), role, &v1::WorkerStatus::role),
+               {{"role", RoleLabel(role)}});
+  }
+  for (const auto* workers : {&run.workers(), &run.absent_workers()}) {
+    for (const v1::WorkerStatus& worker : *workers) {
+      if (worker.rejected_games() == 0) continue;
+      list.Gauge("spar_run_sender_rejected_games",
+                 "Games of one actor that this learner has rejected.",
+                 worker.rejected_games(),
+                 {{"id", absl::StrFormat("%016x", worker.id())},
+                  {"name", worker.name()}});
+    }
+  }
+}
+
+}  // namespace
+
+void AddLearnerMetrics(const v1::RunStatus& run, MetricList& list) {
+  list.Gauge("spar_run_info", "Always 1.", 1,
+             {{"game", run.game()}, {"run_id", run.run_id()}});
+  AddProgressMetrics(run, list);
+  AddStrengthMetrics(run, list);
+  AddStallMetrics(run, list);
+  AddServiceMetrics(run, list);
+  AddWorkerMetrics(run, list);
+}
+
+namespace {
+
+void AddConnectionMetrics(const std::string& role,
+                          const rpc::WorkerCounts& counts, MetricList& list) {
+  const MetricList::Labels labels = {{"role", role}};
+  list.Gauge("spar_worker_connected",
+             "1 if the learner answered the latest call.",
+             counts.connected ? 1 : 0, labels);
+  list.Counter("spar_worker_failed_calls_total",
+               "Calls that had to be repeated.", counts.failed_calls, labels);
+  list.Counter("spar_worker_models_fetched_total",
+               "Networks fetched from the learner.", counts.models_fetched,
+               labels);
+}
+
+}  // namespace
+
+void AddActorMetrics(const rpc::WorkerCounts& counts, MetricList& list) {
+  AddConnectionMetrics("actor", counts, list);
+  // Read in this order, the games that were answered never outnumber the rest.
+  const int64_t stored = counts.games_stored;
+  const int64_t rejected = counts.games_rejected;
+  const int64_t played = counts.games_played;
+  list.Counter("spar_actor_evaluations_total", "Positions sent to the network.",
+               counts.evaluations);
+  list.Counter("spar_actor_games_total", "Games finished.", played);
+  list.Counter("spar_actor_positions_total", "Moves in the games finished.",
+               counts.positions_played);
+  list.Counter("spar_actor_stored_games_total",
+               "Games that the learner has acknowledged as on disk.", stored);
+  list.Counter("spar_actor_rejected_games_total",
+               "Games that the learner has rejected.", rejected);
+  list.Gauge("spar_actor_outbox_games",
+             "Finished games that wait for the learner's answer.",
+             played - stored - rejected);
+  list.Gauge("spar_actor_model_steps",
+             "Training steps behind the network last fetched.",
+             counts.model_steps);
+}
+
+void AddEvaluatorMetrics(const rpc::WorkerCounts& counts, MetricList& list) {
+  AddConnectionMetrics("evaluator", counts, list);
+  const auto add_pairs = [&list](const char* purpose, int64_t pairs) {
+    list.Counter("spar_evaluator_pairs_total", "Pairs of games reported.",
+                 pairs, {{"purpose", purpose}});
+  };
+  add_pairs("gate", counts.gate_pairs);
+  add_pairs("rating", counts.rating_pairs);
+  list.Counter("spar_evaluator_verdicts_total",
+               "Verdicts that the learner has accepted.", counts.verdicts);
+}
 
 Monitor::Monitor() = default;
 Monitor::~Monitor() = default;

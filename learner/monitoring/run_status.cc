@@ -6,13 +6,93 @@
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "configs/run_config.h"
-#include "learner/gating/standings.h"
 #include "learner/monitoring/stall.h"
 #include "learner/storage/checkpoint.h"
 #include "learner/storage/database/run_database.h"
 #include "learner/storage/run_lock.h"
+#include "rating/elo.h"
 
 namespace spar::learner {
+namespace {
+
+constexpr size_t kHistoryLength = 100;
+
+v1::CandidateStatus Describe(const Candidate& candidate) {
+  v1::CandidateStatus status;
+  status.set_number(candidate.number);
+  status.set_seconds(candidate.stored_at.seconds);
+  status.set_games(candidate.stored_at.games);
+  status.set_steps(candidate.stored_at.steps);
+  status.set_verdict(candidate.verdict);
+  status.set_match_games(2 * rating::Total(candidate.pairs));
+  status.set_match_score(rating::EstimateElo(candidate.pairs).score);
+  if (candidate.points.pairs > 0) {
+    status.set_points_per_game(candidate.points.mean());
+    status.set_points_error95(
+        candidate.points.error95(rating::Stopping::kBySequentialTest));
+  }
+  return status;
+}
+
+void AddStanding(const RunRatings& ratings, v1::CandidateStatus& status) {
+  if (const auto& standing = ratings.StandingOf(status.number())) {
+    *status.mutable_standing() = *standing;
+    status.set_elo(standing->to_first().elo());
+  }
+}
+
+void DescribeAnchor(const RunRatings& ratings, const std::string& name,
+                    v1::AnchorStatus& anchor) {
+  const BoutResults::Totals totals = ratings.results().TotalsAgainst(name);
+  anchor.set_name(name);
+  anchor.set_forfeits(totals.forfeits);
+  anchor.set_failure(totals.last_failure);
+  if (const auto standing = ratings.StandingOfAnchor(name))
+    *anchor.mutable_standing() = *standing;
+}
+
+}  // namespace
+
+int64_t BestNumber(std::span<const Candidate> candidates) {
+  const auto best = std::ranges::find_if(candidates.rbegin(), candidates.rend(),
+                                         &Candidate::promoted);
+  return best == candidates.rend() ? 0 : best->number;
+}
+
+void DescribeCandidates(std::span<const Candidate> candidates,
+                        const RunFolder& folder, v1::RunStatus& status) {
+  if (candidates.empty()) return;
+  const auto gated = candidates.subspan(1);
+  status.set_candidates(std::ssize(gated));
+  status.set_promotions(std::ranges::count_if(gated, &Candidate::promoted));
+  status.set_best(folder.best().string());
+  for (const Candidate& candidate :
+       gated.last(std::min(gated.size(), kHistoryLength))) {
+    *status.add_history() = Describe(candidate);
+  }
+}
+
+void DescribeRatings(const RunRatings& ratings, const v1::RatingConfig& config,
+                     v1::RunStatus& status) {
+  const int best = ratings.rated_best();
+  status.set_rated_network(best);
+  *status.mutable_standing() = *ratings.StandingOf(best);
+  status.set_elo(status.standing().to_first().elo());
+  for (v1::CandidateStatus& candidate : *status.mutable_history())
+    AddStanding(ratings, candidate);
+  for (const Candidate& candidate : ratings.candidates()) {
+    if ((IsCurvePoint(candidate.number) || candidate.number == best) &&
+        ratings.StandingOf(candidate.number))
+      AddStanding(ratings, *status.add_curve() = Describe(candidate));
+  }
+  int64_t games = 2 * ratings.results().TotalsAgainst("").pairs;
+  for (const std::string& name : config.anchors()) {
+    DescribeAnchor(ratings, name, *status.add_anchors());
+    games += 2 * ratings.results().TotalsAgainst(name).pairs;
+  }
+  status.set_rating_games(games);
+}
+
 namespace {
 
 v1::Checkpoint SavedProgress(const RunFolder& folder,
@@ -69,7 +149,7 @@ absl::StatusOr<v1::RunStatus> ReadRunStatus(const RunFolder& folder,
                candidates.empty() ? 0 : candidates.back().stored_at.seconds));
   status.set_rejected_games(saved.rejected_games());
   DescribeProgress(totals, saved.progress(), status);
-  DescribeStandings(candidates, folder, status);
+  DescribeCandidates(candidates, folder, status);
   if (candidates.empty()) return status;
 
   SPAR_ASSIGN_OR_RETURN(const BoutResults bouts,

@@ -1,12 +1,46 @@
 #ifndef SPAR_LEARNER_MONITORING_RUN_STATUS_H_
 #define SPAR_LEARNER_MONITORING_RUN_STATUS_H_
 
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+
 #include "absl/status/statusor.h"
+#include "learner/ratings/run_ratings.h"
+#include "learner/storage/database/candidate.h"
 #include "learner/storage/game_log.h"
 #include "learner/storage/run_folder.h"
+#include "proto/service.pb.h"
 #include "proto/storage.pb.h"
 
+// What follows from a run's candidates, which are in order of number from 0.
+
 namespace spar::learner {
+
+// The last one promoted, or 0.
+int64_t BestNumber(std::span<const Candidate> candidates);
+
+// Fills in the status's candidates, promotions, best and history.
+void DescribeCandidates(std::span<const Candidate> candidates,
+                        const RunFolder& folder, v1::RunStatus& status);
+
+// Adds the ratings to that: of the best, the history, the curve and the
+// config's anchors.
+void DescribeRatings(const RunRatings& ratings, const v1::RatingConfig& config,
+                     v1::RunStatus& status);
+
+// The losses by head, without heads that the game lacks or that have not been
+// trained yet.
+inline std::map<std::string, float> NamedLosses(const v1::MeanLosses& losses) {
+  std::map<std::string, float> named = {{"policy", losses.policy()},
+                                        {"reply", losses.reply()},
+                                        {"value", losses.value()},
+                                        {"score", losses.score()},
+                                        {"ownership", losses.ownership()}};
+  std::erase_if(named, [](const auto& head) { return head.second == 0; });
+  return named;
+}
 
 // Fills in the status's counts of games and of training.
 void DescribeProgress(const GameTotals& totals,

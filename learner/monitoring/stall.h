@@ -1,10 +1,13 @@
 #ifndef SPAR_LEARNER_MONITORING_STALL_H_
 #define SPAR_LEARNER_MONITORING_STALL_H_
 
+#include <cstdint>
 #include <optional>
 #include <span>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/status/status.h"
+#include "absl/synchronization/mutex.h"
 #include "learner/storage/database/candidate.h"
 #include "learner/storage/database/run_database.h"
 #include "proto/service.pb.h"
@@ -19,6 +22,38 @@ absl::Status DescribeStall(const v1::GateConfig& gate,
                            std::span<const Candidate> candidates,
                            std::optional<bool> has_evaluator,
                            RunDatabase& database, v1::RunStatus& status);
+
+// Tells what a live run lacks, from its status as time goes by. Thread-safe.
+class ShortageDetector {
+ public:
+  // A learner that is ahead of its actors waits often, but not for this long.
+  static constexpr double kDataTimeoutSeconds = 30;
+
+  enum class DataSupply : uint8_t {
+    kEnough,    // Training has the positions for another step.
+    kShort,     // It has not.
+    kUnneeded,  // Training is over.
+  };
+
+  // Fills in the holdups of a status that has all else. Nothing is held to have
+  // been lacking before the first call.
+  void Describe(const v1::Config& config, DataSupply data_supply,
+                v1::RunStatus& status);
+
+ private:
+  // The run's age when it last had each thing.
+  struct LastHad {
+    double actor;
+    double evaluator;
+    double data;
+    int64_t steps;
+  };
+
+  LastHad Note(DataSupply data_supply, const v1::RunStatus& status);
+
+  absl::Mutex mutex_;
+  std::optional<LastHad> last_ ABSL_GUARDED_BY(mutex_);
+};
 
 }  // namespace spar::learner
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "learner/gating/standings.h"
+#include "learner/monitoring/run_status.h"
 #include "learner/ratings/gap_forecast.h"
 
 namespace spar::learner {
@@ -28,7 +28,7 @@ std::vector<Entrant> EntrantsOf(const RunRatings& ratings, int best) {
   for (int number = 0; number < ratings.networks(); ++number) {
     if (const auto& standing = ratings.StandingOf(number))
       elo = standing->to_first().elo();
-    if (number == best || IsLandmark(number))
+    if (number == best || IsCurvePoint(number))
       entrants.push_back({.number = number, .elo = elo});
   }
   return entrants;
@@ -36,8 +36,8 @@ std::vector<Entrant> EntrantsOf(const RunRatings& ratings, int best) {
 
 // Of a pair against the anchor, where one between networks is 1.
 double CostOf(const BoutResults& results, const std::string& anchor) {
-  const BoutResults::Account own = results.AccountOf(anchor);
-  const BoutResults::Account usual = results.AccountOf("");
+  const BoutResults::Totals own = results.TotalsAgainst(anchor);
+  const BoutResults::Totals usual = results.TotalsAgainst("");
   if (own.played() == 0 || usual.played() == 0 || usual.seconds == 0) return 1;
   return std::max(own.seconds / own.played() / (usual.seconds / usual.played()),
                   0.5);
@@ -54,7 +54,7 @@ class BoutPlanner {
         forecast_(std::ssize(entrants_)),
         // Bouts lengthen with the run, so that it needs fewer fits.
         pairs_(std::clamp<int64_t>(
-            ratings.results().AccountOf("").played() / 64, 4, 32)) {
+            ratings.results().TotalsAgainst("").played() / 64, 4, 32)) {
     for (int i = 0; i < std::ssize(entrants_); ++i)
       places_[entrants_[i].number] = i;
     for (const auto& [matchup, points] : ratings.results().points)
@@ -82,7 +82,7 @@ class BoutPlanner {
   }
 
   void ConsiderAnchor(const std::string& name) {
-    const int64_t played = ratings_.results().AccountOf(name).played();
+    const int64_t played = ratings_.results().TotalsAgainst(name).played();
     if (played >= choices_.max_pairs) return;
     const std::optional<v1::Standing> standing =
         ratings_.StandingOfAnchor(name);

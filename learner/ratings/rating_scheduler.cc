@@ -10,8 +10,8 @@
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "configs/anchor_name.h"
-#include "learner/gating/pair_results.h"
-#include "learner/gating/standings.h"
+#include "learner/gating/pairs.h"
+#include "learner/monitoring/run_status.h"
 #include "learner/service/model_cache.h"
 #include "rpc/transport.h"
 
@@ -154,7 +154,7 @@ absl::Status RatingScheduler::FollowAnchors(const v1::Caller& caller) {
     const bool is_news =
         std::exchange(last->second, player) != player || is_new;
     if (!is_news || player == results_.PlayerOf(name)) continue;
-    if (results_.AccountOf(name).pairs > 0) {
+    if (results_.TotalsAgainst(name).pairs > 0) {
       notify_(absl::StrCat("anchor ", name,
                            " is not known to be the player that it was, so its "
                            "earlier games are set aside"));

@@ -37,7 +37,7 @@ class RatingScheduler {
   v1::LeaseBoutReply Lease(const v1::Caller& caller, double now);
   absl::Status Report(const v1::ReportBoutRequest& request, double now);
 
-  // Fills in all that DescribeStandings and DescribeRatings do.
+  // Fills in all that DescribeCandidates and DescribeRatings do.
   void Describe(v1::RunStatus& status);
   // Brings the database's copy of the ratings up to date.
   absl::Status StoreRatings();

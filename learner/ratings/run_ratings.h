@@ -11,8 +11,19 @@
 #include "learner/storage/database/candidate.h"
 #include "proto/service.pb.h"
 #include "rating/joint_ratings.h"
+#include "rating/points.h"
 
 namespace spar::learner {
+
+// A rated network's games against one anchor.
+struct AnchorGames {
+  v1::Standing network;
+  rating::PointSums points;  // The network's.
+};
+
+// The place on the networks' scale at which the anchor would be expected to
+// score as it did. Nothing if it has no games.
+std::optional<v1::Standing> PlaceAnchor(std::span<const AnchorGames> games);
 
 // One scale for a run's networks, fitted jointly to their rating games.
 //
@@ -56,7 +67,7 @@ class RunRatings {
 // Whether a network is a point of the run's curve, and so goes on being played.
 // The first eight are, and then four more each time that the number doubles.
 // Results have no say in it, so they cannot bias the curve.
-bool IsLandmark(int64_t number);
+bool IsCurvePoint(int64_t number);
 
 }  // namespace spar::learner
 

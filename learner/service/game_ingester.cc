@@ -129,10 +129,10 @@ void GameIngester::Admit(const v1::GameRecord& record, GameSamples samples) {
               WindowPositions(config_.window(), totals_.trainable_positions));
 }
 
-void GameIngester::AwaitGames(int64_t games, absl::Duration patience) const {
+void GameIngester::AwaitGames(int64_t games, absl::Duration timeout) const {
   const auto more = [&] { return totals_.games > games; };
   const absl::MutexLock lock(mutex_);
-  mutex_.AwaitWithTimeout(absl::Condition(&more), patience);
+  mutex_.AwaitWithTimeout(absl::Condition(&more), timeout);
 }
 
 GameTotals GameIngester::totals() const {

@@ -42,8 +42,8 @@ class GameIngester {
   absl::StatusOr<std::vector<Receipt>> Submit(
       std::span<const v1::SubmitGamesRequest* const> requests);
 
-  // Waits until the window has had more games than this, or for `patience`.
-  void AwaitGames(int64_t games, absl::Duration patience) const;
+  // Waits until the window has had more games than this, or for `timeout`.
+  void AwaitGames(int64_t games, absl::Duration timeout) const;
 
   // Of the games that have reached the window.
   GameTotals totals() const;

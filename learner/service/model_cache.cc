@@ -43,10 +43,10 @@ void ModelCache::Offer(SharedModel model) {
 }
 
 SharedModel ModelCache::AwaitOffer(uint64_t known_id,
-                                   absl::Duration patience) const {
+                                   absl::Duration timeout) const {
   const auto is_news = [&] { return offers_.front()->info.id() != known_id; };
   const absl::MutexLock lock(mutex_);
-  mutex_.AwaitWithTimeout(absl::Condition(&is_news), patience);
+  mutex_.AwaitWithTimeout(absl::Condition(&is_news), timeout);
   return offers_.front();
 }
 

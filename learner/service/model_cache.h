@@ -36,9 +36,9 @@ class ModelCache {
   // Makes it the actors' model. The few before it can still be fetched.
   void Offer(SharedModel model);
 
-  // The actors' model, once it is not the known one or after `patience`. One
+  // The actors' model, once it is not the known one or after `timeout`. One
   // must have been offered.
-  SharedModel AwaitOffer(uint64_t known_id, absl::Duration patience) const;
+  SharedModel AwaitOffer(uint64_t known_id, absl::Duration timeout) const;
 
  private:
   mutable absl::Mutex mutex_;

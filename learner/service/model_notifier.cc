@@ -10,7 +10,7 @@ namespace spar::learner {
 namespace {
 
 // How soon the notifier notices a deadline, or that it is closed.
-constexpr absl::Duration kNotifiersRound = absl::Milliseconds(50);
+constexpr absl::Duration kPollInterval = absl::Milliseconds(50);
 
 }  // namespace
 
@@ -18,17 +18,17 @@ ModelNotifier::ModelNotifier(const ModelCache& model_cache)
     : model_cache_(model_cache), thread_([this] {
         v1::ModelInfo offer;
         do {
-          offer = model_cache_.AwaitOffer(offer.id(), kNotifiersRound)->info;
+          offer = model_cache_.AwaitOffer(offer.id(), kPollInterval)->info;
         } while (AnswerThoseDue(offer));
       }) {}
 
-void ModelNotifier::Await(uint64_t known_id, absl::Duration patience,
+void ModelNotifier::Await(uint64_t known_id, absl::Duration timeout,
                           Answer answer) {
   const SharedModel offer = model_cache_.AwaitOffer(0, absl::ZeroDuration());
-  if (offer->info.id() == known_id && patience > absl::ZeroDuration()) {
+  if (offer->info.id() == known_id && timeout > absl::ZeroDuration()) {
     const absl::MutexLock lock(mutex_);
     if (!closed_) {
-      waiters_.push_back({known_id, absl::Now() + patience, std::move(answer)});
+      waiters_.push_back({known_id, absl::Now() + timeout, std::move(answer)});
       return;
     }
   }

@@ -24,8 +24,8 @@ class ModelNotifier {
   ~ModelNotifier() { Close(); }
 
   // Calls `answer` once the offer is not the known model, or a little after
-  // `patience`.
-  void Await(uint64_t known_id, absl::Duration patience, Answer answer);
+  // `timeout`.
+  void Await(uint64_t known_id, absl::Duration timeout, Answer answer);
 
   // From now on nobody waits.
   void Close();

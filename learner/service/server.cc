@@ -2,16 +2,17 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <system_error>
 #include <utility>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "base/status.h"
-#include "learner/open_run.h"
-#include "learner/service/admission.h"
+#include "learner/learner.h"
 #include "learner/service/model_notifier.h"
 #include "learner/service/model_sender.h"
 #include "learner/service/submission_queue.h"
@@ -19,6 +20,44 @@
 #include "rpc/listener.h"
 
 namespace spar::learner {
+namespace {
+
+constexpr size_t kMaxCallerBytes = 16 << 10;
+constexpr int kMaxSubmittedGames = 1 << 16;
+constexpr int kMaxSubmittedMoves = 1 << 18;
+
+}  // namespace
+
+absl::Status CheckCaller(const v1::Caller& caller, std::string_view run_id) {
+  if (caller.protocol_version() != v1::PROTOCOL_VERSION) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "the learner speaks protocol version ", v1::PROTOCOL_VERSION,
+        " and this worker version ", caller.protocol_version(),
+        "; run the same release of Spar on both"));
+  }
+  if (caller.run_id() != run_id) {
+    return absl::FailedPreconditionError(
+        "the learner has another run than the one that this worker joined; "
+        "restart the worker to join it");
+  }
+  if (caller.worker_id() == 0) return BadInput("the caller has no worker_id");
+  if (const size_t bytes = caller.ByteSizeLong(); bytes > kMaxCallerBytes) {
+    return BadInput("the caller takes ", bytes, " bytes, but the limit is ",
+                    kMaxCallerBytes);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckSubmissionSize(const v1::SubmitGamesRequest& request) {
+  int64_t moves = 0;
+  for (const v1::GameRecord& game : request.games()) moves += game.moves_size();
+  if (request.games_size() <= kMaxSubmittedGames && moves <= kMaxSubmittedMoves)
+    return absl::OkStatus();
+  return BadInput("the request has ", request.games_size(), " games and ",
+                  moves, " moves, but the limits are ", kMaxSubmittedGames,
+                  " and ", kMaxSubmittedMoves);
+}
+
 namespace {
 
 constexpr uint32_t kMaxWaitMs = 5000;
@@ -29,7 +68,7 @@ constexpr int kLongestPauseMs = 5000;
 // How soon a waiting call notices that it is cancelled or a lease has expired.
 constexpr absl::Duration kWaitSlice = absl::Milliseconds(200);
 
-// Calls `attempt` with a patience until it succeeds or the wait is over.
+// Calls `attempt` with a timeout until it succeeds or the wait is over.
 void LongPoll(const grpc::ServerContext& context, uint32_t wait_ms,
               absl::FunctionRef<bool(absl::Duration)> attempt) {
   absl::Duration left = absl::Milliseconds(std::min(wait_ms, kMaxWaitMs));
@@ -173,8 +212,8 @@ class LearnerService final : public ActorsByCallback, public Server {
       return !reply->pairs().empty() || gate.IsVerdictDue();
     };
     if (lease()) return grpc::Status::OK;
-    LongPoll(*context, request->wait_ms(), [&](absl::Duration patience) {
-      gate.AwaitMatchOtherThan(reply->match().id(), patience);
+    LongPoll(*context, request->wait_ms(), [&](absl::Duration timeout) {
+      gate.AwaitMatchOtherThan(reply->match().id(), timeout);
       return !context->IsCancelled() && lease();
     });
     return grpc::Status::OK;
@@ -186,8 +225,8 @@ class LearnerService final : public ActorsByCallback, public Server {
     if (auto status = Admit(request->caller()); !status.ok()) return status;
     const auto totals = run_.gate->Report(*request, run_.Age());
     if (!totals.ok()) return ReportRefused(totals.status());
-    run_.registry.Credit(request->caller().worker_id(),
-                         WorkIn(request->results()), run_.Age());
+    run_.registry.RecordWork(request->caller().worker_id(),
+                             WorkIn(request->results()), run_.Age());
     *reply->mutable_totals() = *totals;
     return grpc::Status::OK;
   }
@@ -217,8 +256,8 @@ class LearnerService final : public ActorsByCallback, public Server {
     const absl::Status status =
         run_.rating_scheduler->Report(*request, run_.Age());
     if (!status.ok()) return ReportRefused(status);
-    run_.registry.Credit(request->caller().worker_id(),
-                         WorkIn(request->results()), run_.Age());
+    run_.registry.RecordWork(request->caller().worker_id(),
+                             WorkIn(request->results()), run_.Age());
     return grpc::Status::OK;
   }
 
@@ -243,7 +282,7 @@ class LearnerService final : public ActorsByCallback, public Server {
   grpc::Status Admit(const v1::Caller& caller) {
     run_.lock->Confirm();
     const absl::Status status = CheckCaller(caller, run_.database->run_id());
-    if (status.ok()) run_.registry.Hear(caller, run_.Age());
+    if (status.ok()) run_.registry.RecordCall(caller, run_.Age());
     return Verbatim(status);
   }
 
@@ -257,8 +296,8 @@ class LearnerService final : public ActorsByCallback, public Server {
     for (size_t i = 0; i < requests.size(); ++i) {
       auto& [reply, positions] = receipts[i];
       const uint64_t actor = requests[i]->caller().worker_id();
-      run_.registry.Credit(actor, {reply.stored(), positions}, now);
-      run_.registry.Blame(actor, reply);
+      run_.registry.RecordWork(actor, {reply.stored(), positions}, now);
+      run_.registry.RecordRejections(actor, reply);
       reply.set_pause_ms(std::min(actors * kPauseMsPerActor, kLongestPauseMs));
       replies.push_back(std::move(reply));
     }

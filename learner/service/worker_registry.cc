@@ -17,7 +17,7 @@ constexpr double kRateSeconds = 30;
 }  // namespace
 
 bool WorkerRegistry::Worker::IsPresent(double now) const {
-  return now - last_heard <= kPatienceSeconds;
+  return now - last_heard <= kTimeoutSeconds;
 }
 
 void WorkerRegistry::Worker::Rate(Work work, double now) {
@@ -33,7 +33,7 @@ void WorkerRegistry::Worker::Rate(Work work, double now) {
   status.set_positions_per_second(recent_positions / seconds);
 }
 
-void WorkerRegistry::Hear(const v1::Caller& caller, double now) {
+void WorkerRegistry::RecordCall(const v1::Caller& caller, double now) {
   const absl::MutexLock lock(mutex_);
   const auto [entry, is_new] = workers_.try_emplace(caller.worker_id());
   Worker& worker = entry->second;
@@ -46,7 +46,7 @@ void WorkerRegistry::Hear(const v1::Caller& caller, double now) {
   worker.caller = caller;
 }
 
-void WorkerRegistry::Credit(uint64_t worker, Work work, double now) {
+void WorkerRegistry::RecordWork(uint64_t worker, Work work, double now) {
   const absl::MutexLock lock(mutex_);
   const auto found = workers_.find(worker);
   if (found == workers_.end()) return;
@@ -56,7 +56,8 @@ void WorkerRegistry::Credit(uint64_t worker, Work work, double now) {
   found->second.Rate(work, now);
 }
 
-void WorkerRegistry::Blame(uint64_t worker, const v1::SubmitGamesReply& reply) {
+void WorkerRegistry::RecordRejections(uint64_t worker,
+                                      const v1::SubmitGamesReply& reply) {
   if (reply.rejections().empty()) return;
   const absl::MutexLock lock(mutex_);
   const auto found = workers_.find(worker);

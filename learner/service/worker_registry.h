@@ -15,7 +15,7 @@ namespace spar::learner {
 class WorkerRegistry {
  public:
   // A worker that is silent for longer is absent, and later on forgotten.
-  static constexpr double kPatienceSeconds = 15;
+  static constexpr double kTimeoutSeconds = 15;
   static constexpr double kMemorySeconds = 600;
   static constexpr int kAbsentListed = 100;
 
@@ -24,10 +24,10 @@ class WorkerRegistry {
     int64_t positions = 0;
   };
 
-  void Hear(const v1::Caller& caller, double now);
-  void Credit(uint64_t worker, Work work, double now);
+  void RecordCall(const v1::Caller& caller, double now);
+  void RecordWork(uint64_t worker, Work work, double now);
   // Holds the reply's rejections against the worker.
-  void Blame(uint64_t worker, const v1::SubmitGamesReply& reply);
+  void RecordRejections(uint64_t worker, const v1::SubmitGamesReply& reply);
 
   // Of those that are present.
   int Count(v1::Role role, double now);

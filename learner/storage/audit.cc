@@ -14,7 +14,7 @@
 #include "base/status.h"
 #include "configs/run_config.h"
 #include "games/registry.h"
-#include "learner/gating/standings.h"
+#include "learner/monitoring/run_status.h"
 #include "learner/ratings/run_ratings.h"
 #include "learner/storage/checkpoint.h"
 #include "learner/storage/database/run_database.h"
@@ -114,7 +114,7 @@ class RunAuditor {
         net::LoadModel(folder_.model(number));
     // A live run's best and latest move on.
     const bool needed =
-        live_ ? IsLandmark(number)
+        live_ ? IsCurvePoint(number)
               : IsIndispensable(number, best_, candidates_.back().number);
     // Retention takes the oldest first, but for one that is the best just then.
     const bool may_be_pruned =

@@ -8,7 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
-#include "learner/gating/standings.h"
+#include "learner/monitoring/run_status.h"
 #include "learner/ratings/run_ratings.h"
 #include "learner/storage/game_log.h"
 #include "learner/storage/segment.h"
@@ -115,7 +115,7 @@ absl::Status PruneModels(const v1::RetentionConfig& retention,
 }
 
 bool IsIndispensable(int64_t number, int64_t best, int64_t latest) {
-  return number == best || number == latest || IsLandmark(number);
+  return number == best || number == latest || IsCurvePoint(number);
 }
 
 }  // namespace spar::learner

@@ -178,16 +178,16 @@ absl::Status RunLock::Acquire(const std::stop_token& stop) {
       }
     }
     if (!waiting) return absl::OkStatus();
-    if (taken && SinceBoot() - began > timing_.patience) {
+    if (taken && SinceBoot() - began > timing_.timeout) {
       return absl::UnavailableError(
           absl::StrCat(folder_.lock().string(), " is still locked after ",
-                       absl::FormatDuration(timing_.patience),
+                       absl::FormatDuration(timing_.timeout),
                        "; if no learner is running there, delete that file"));
     }
     if (round == 0) {
       notify_(absl::StrCat(
           "another learner had ", folder_.dir.string(), "; waiting for up to ",
-          absl::FormatDuration(taken ? timing_.patience : timing_.lease),
+          absl::FormatDuration(taken ? timing_.timeout : timing_.lease),
           " to see that it is gone"));
     }
     if (!SleepFor(timing_.lease / kRenewalsPerLease / 4, stop))

@@ -18,7 +18,7 @@ struct LockTiming {
   // A lease that has not been renewed for so long is a dead learner's.
   absl::Duration lease = absl::Seconds(30);
   // The longest wait for a file server to give up a dead node's lock.
-  absl::Duration patience = absl::Minutes(5);
+  absl::Duration timeout = absl::Minutes(5);
 };
 
 // The sole right to write a run folder. It is an fcntl lock and, as those do

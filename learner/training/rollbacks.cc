@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_format.h"
 #include "base/status.h"
-#include "learner/open_run.h"
+#include "learner/learner.h"
 #include "learner/training/starting_point.h"
 #include "net/model/model_file.h"
 
@@ -59,12 +59,13 @@ absl::Status Rollbacks::RollBack(OpenRun& run, std::string_view cause,
   return absl::OkStatus();
 }
 
-absl::StatusOr<bool> Rollbacks::HeedGate(OpenRun& run, const Notify& notify,
-                                         const std::stop_token& stop) {
+absl::StatusOr<bool> Rollbacks::ActOnVerdicts(OpenRun& run,
+                                              const Notify& notify,
+                                              const std::stop_token& stop) {
   Training& training = *run.training;
   Candidate latest;
-  for (const Candidate& candidate : run.gate->DecidedAfter(heeded_)) {
-    heeded_ = candidate.number;
+  for (const Candidate& candidate : run.gate->DecidedAfter(last_verdict_)) {
+    last_verdict_ = candidate.number;
     if (candidate.verdict != v1::VERDICT_SKIPPED) latest = candidate;
     if (!candidate.promoted()) continue;
     set_back_ = false;

@@ -24,8 +24,8 @@ class Rollbacks {
 
   // Acts on the gate's new verdicts. After a much weaker candidate, it goes
   // back to the best network and to the games from before that, and says so.
-  absl::StatusOr<bool> HeedGate(OpenRun& run, const Notify& notify,
-                                const std::stop_token& stop);
+  absl::StatusOr<bool> ActOnVerdicts(OpenRun& run, const Notify& notify,
+                                     const std::stop_token& stop);
 
   // A checkpoint ends the row, if there has been a step since the last
   // rollback.
@@ -36,8 +36,8 @@ class Rollbacks {
  private:
   int in_a_row_ = 0;
   int64_t last_at_step_ = 0;
-  int64_t heeded_ = 0;     // The number of a candidate.
-  bool set_back_ = false;  // Since the last promotion.
+  int64_t last_verdict_ = 0;  // The number of a candidate.
+  bool set_back_ = false;     // Since the last promotion.
 };
 
 }  // namespace spar::learner

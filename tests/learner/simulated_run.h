@@ -7,7 +7,7 @@
 
 #include "base/random.h"
 #include "learner/gating/gate_rule.h"
-#include "learner/gating/standings.h"
+#include "learner/monitoring/run_status.h"
 #include "learner/ratings/bout_plan.h"
 
 namespace spar::learner {
@@ -74,7 +74,7 @@ class SimulatedRun {
       ++candidate.pairs[2 + Game(gap) + Game(gap)];
       if (world_.points_noise > 0) candidate.points.Add(Points(gap));
     }
-    candidate.verdict = DueVerdict({}, Occasion::kMidRun, candidate);
+    candidate.verdict = DueVerdict({}, CandidateKind::kMidRun, candidate);
   }
 
   void PlayBout(const BoutPlan& plan) {

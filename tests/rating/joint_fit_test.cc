@@ -1,5 +1,3 @@
-#include "rating/joint_fit.h"
-
 #include <cmath>
 #include <vector>
 
@@ -7,6 +5,7 @@
 #include "gtest/gtest.h"
 #include "rapidcheck/gtest.h"
 #include "rating/elo.h"
+#include "rating/joint_ratings.h"
 
 namespace spar::rating {
 namespace {

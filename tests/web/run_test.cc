@@ -5,7 +5,6 @@
 #include "learner/storage/database/database_file.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/web/requests.h"
-#include "web/server/run_history.h"
 #include "web/server/run_summary.h"
 
 namespace spar::web {

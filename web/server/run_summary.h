@@ -9,12 +9,20 @@
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
+#include "learner/storage/database/sqlite.h"
 #include "proto/service.pb.h"
 #include "web/boards/board_view.h"
 #include "web/server/run_files.h"
 #include "web/server/site.h"
 
 namespace spar::web {
+
+inline constexpr int kMostHistoryPoints = 400;
+
+// Losses and speeds at evenly spaced times up to `now`, as a list of Reading of
+// web/page/types.d.ts. It reads no more of a long run than of a short one.
+absl::StatusOr<Json> ReadHistory(learner::Sqlite& database,
+                                 const v1::RunStatus& now);
 
 // The files know nothing of workers, nor of training since the checkpoint.
 enum class StatusSource : uint8_t { kLearner, kFiles };

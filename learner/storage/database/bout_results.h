@@ -34,7 +34,7 @@ struct BoutResult {
 // The sums of a run's bouts.
 struct BoutResults {
   // Of the bouts against one anchor, or against any network.
-  struct Account {
+  struct Totals {
     int64_t played() const { return pairs + repeats; }
 
     int64_t pairs = 0;
@@ -49,18 +49,18 @@ struct BoutResults {
     if (bout.anchor_player != PlayerOf(bout.matchup.anchor)) return;
     if (bout.points.pairs > 0) points[bout.matchup] += bout.points;
     if (bout.repeats > 0) repeats[bout.matchup] += bout.repeats;
-    Account& account = accounts[bout.matchup.anchor];
-    account.pairs += bout.points.pairs;
-    account.repeats += bout.repeats;
-    account.forfeits += bout.forfeits;
-    account.seconds += bout.seconds;
-    account.last_failure = bout.failure;
+    Totals& totals = totals_by_anchor[bout.matchup.anchor];
+    totals.pairs += bout.points.pairs;
+    totals.repeats += bout.repeats;
+    totals.forfeits += bout.forfeits;
+    totals.seconds += bout.seconds;
+    totals.last_failure = bout.failure;
   }
 
   // An empty name stands for the networks.
-  Account AccountOf(const std::string& anchor) const {
-    const auto found = accounts.find(anchor);
-    return found == accounts.end() ? Account() : found->second;
+  Totals TotalsAgainst(const std::string& anchor) const {
+    const auto found = totals_by_anchor.find(anchor);
+    return found == totals_by_anchor.end() ? Totals() : found->second;
   }
 
   uint64_t PlayerOf(const std::string& anchor) const {
@@ -71,7 +71,7 @@ struct BoutResults {
   std::map<std::string, uint64_t> anchor_players;
   std::map<Matchup, rating::PointSums> points;
   std::map<Matchup, int64_t> repeats;
-  std::map<std::string, Account> accounts;
+  std::map<std::string, Totals> totals_by_anchor;
 };
 
 }  // namespace spar::learner

@@ -10,7 +10,7 @@
 namespace spar::learner {
 
 // Where a run stands.
-struct Milestone {
+struct RunCounters {
   double seconds = 0;
   int64_t games = 0;
   int64_t steps = 0;
@@ -20,7 +20,7 @@ struct Milestone {
 // began, has no match.
 struct Candidate {
   int64_t number = 0;
-  Milestone stored_at;
+  RunCounters stored_at;
 
   int64_t match_id = 0;
   int64_t opponent = 0;

@@ -10,9 +10,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
-#include "learner/gating/standings.h"
+#include "learner/monitoring/run_status.h"
 #include "learner/storage/checkpoint.h"
-#include "learner/storage/provenance.h"
 #include "net/model/model_file.h"
 
 namespace spar::learner {
@@ -25,52 +24,54 @@ bool IsLost(const absl::Status& status) {
 }
 
 // What models/ says of the networks from one number on.
-struct Strays {
+struct UnlistedModels {
   int64_t last = -1;
   std::map<int64_t, Provenance> made;
   std::optional<int64_t> best;
 };
 
-absl::StatusOr<Strays> FindStrays(const RunFolder& folder, int64_t first) {
+absl::StatusOr<UnlistedModels> FindUnlisted(const RunFolder& folder,
+                                            int64_t first) {
   SPAR_ASSIGN_OR_RETURN(const auto numbers, folder.ListModels());
   const absl::StatusOr<net::Model> best = net::LoadModel(folder.best());
-  Strays strays;
+  UnlistedModels unlisted;
   for (const int64_t number : numbers) {
     if (number < first) continue;
-    strays.last = number;
+    unlisted.last = number;
     const absl::StatusOr<net::Model> model =
         net::LoadModel(folder.model(number));
     if (!model.ok()) continue;
-    if (best.ok() && *model == *best) strays.best = number;
+    if (best.ok() && *model == *best) unlisted.best = number;
     // Number 0 may come from another run.
     if (const auto made = ParseProvenance(model->origin); made && number > 0)
-      strays.made[number] = *made;
+      unlisted.made[number] = *made;
   }
-  if (first > 0 || strays.best || strays.last < 0) return strays;
+  if (first > 0 || unlisted.best || unlisted.last < 0) return unlisted;
   if (best.ok()) {  // Its own file is damaged, so it gets another.
-    strays.best = ++strays.last;
-    SPAR_RETURN_IF_ERROR(WriteFileAtomically(folder.model(strays.last),
+    unlisted.best = ++unlisted.last;
+    SPAR_RETURN_IF_ERROR(WriteFileAtomically(folder.model(unlisted.last),
                                              net::SerializeModel(*best)));
-  } else if (!strays.made.empty()) {  // The latest is the likeliest.
-    strays.best = strays.made.rbegin()->first;
+  } else if (!unlisted.made.empty()) {  // The latest is the likeliest.
+    unlisted.best = unlisted.made.rbegin()->first;
   }
-  return strays;
+  return unlisted;
 }
 
 // Their matches are lost. The time of each is an estimate from its steps.
-absl::Status AddStrays(const RunFolder& folder, const Strays& strays,
-                       const std::vector<Candidate>& known,
-                       RunDatabase& database) {
+absl::Status AddUnlisted(const RunFolder& folder,
+                         const UnlistedModels& unlisted,
+                         const std::vector<Candidate>& known,
+                         RunDatabase& database) {
   const v1::Checkpoint saved = ReadCheckpoint(folder.checkpoint())
                                    .value_or(std::nullopt)
                                    .value_or(v1::Checkpoint());
   const double seconds_per_step =
       saved.seconds() / std::max<double>(saved.progress().steps(), 1);
   int64_t best = BestNumber(known);
-  Milestone at = known.empty() ? Milestone() : known.back().stored_at;
-  for (int64_t number = std::ssize(known); number <= strays.last; ++number) {
-    if (const auto found = strays.made.find(number);
-        found != strays.made.end()) {
+  RunCounters at = known.empty() ? RunCounters() : known.back().stored_at;
+  for (int64_t number = std::ssize(known); number <= unlisted.last; ++number) {
+    if (const auto found = unlisted.made.find(number);
+        found != unlisted.made.end()) {
       const Provenance& made = found->second;
       at = {.seconds = std::max(at.seconds, made.steps * seconds_per_step),
             .games = made.games,
@@ -79,7 +80,7 @@ absl::Status AddStrays(const RunFolder& folder, const Strays& strays,
     Candidate candidate = {.number = number, .stored_at = at, .opponent = best};
     SPAR_RETURN_IF_ERROR(database.AddCandidate(candidate));
     if (number == 0) continue;
-    if (number == strays.best) best = number;
+    if (number == unlisted.best) best = number;
     SPAR_RETURN_IF_ERROR(database.CloseMatch(
         candidate.match_id,
         number == best ? v1::VERDICT_PROMOTED : v1::VERDICT_SKIPPED));
@@ -128,22 +129,23 @@ absl::StatusOr<std::unique_ptr<RunDatabase>> RecoverDatabase(
   if (database != nullptr) {
     SPAR_ASSIGN_OR_RETURN(known, database->Candidates());
   }
-  SPAR_ASSIGN_OR_RETURN(const Strays strays,
-                        FindStrays(folder, std::ssize(known)));
+  SPAR_ASSIGN_OR_RETURN(const UnlistedModels unlisted,
+                        FindUnlisted(folder, std::ssize(known)));
   if (database == nullptr) {
     // With its old ID, the run's workers can stay.
     SPAR_ASSIGN_OR_RETURN(
         database,
-        RunDatabase::Create(
-            strays.made.empty() ? "" : strays.made.rbegin()->second.run_id));
+        RunDatabase::Create(unlisted.made.empty()
+                                ? ""
+                                : unlisted.made.rbegin()->second.run_id));
   }
-  if (strays.last < 0) return database;
+  if (unlisted.last < 0) return database;
   if (known.size() > 1 && known.back().verdict == v1::VERDICT_UNSPECIFIED)
     SPAR_RETURN_IF_ERROR(
         database->CloseMatch(known.back().match_id, v1::VERDICT_SKIPPED));
-  SPAR_RETURN_IF_ERROR(AddStrays(folder, strays, known, *database));
+  SPAR_RETURN_IF_ERROR(AddUnlisted(folder, unlisted, known, *database));
   notify(absl::StrCat(
-      "the ledger lacked networks ", known.size(), " to ", strays.last,
+      "the ledger lacked networks ", known.size(), " to ", unlisted.last,
       "; they are entered from their files, without their matches"));
   return database;
 }

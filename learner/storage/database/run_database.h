@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/base/thread_annotations.h"
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "learner/storage/database/bout_results.h"
@@ -17,7 +18,16 @@
 #include "learner/storage/database/sqlite.h"
 #include "proto/service.pb.h"
 
+// The database's table of each closed match's sums, which spares a resume from
+// reading every pair that the run has played. Repeats are left out.
+
 namespace spar::learner {
+
+// Adds a row for each match that has none. None may be open.
+absl::Status StoreTallies(Sqlite& database);
+
+// Sets the pairs and points of the candidates, which are in order of number.
+absl::Status ReadTallies(Sqlite& database, std::span<Candidate> candidates);
 
 // The run's networks, matches, bouts and metrics. Thread-safe.
 class RunDatabase {
@@ -69,7 +79,7 @@ class RunDatabase {
   // Each candidate's Elo, by number. They are kept for users' own queries.
   absl::Status SetRatings(std::span<const double> ratings);
 
-  absl::Status AddSettings(const Milestone& now,
+  absl::Status AddSettings(const RunCounters& now,
                            std::span<const std::string> settings);
   // In the order in which they were added.
   absl::StatusOr<std::vector<std::string>> Settings();

@@ -7,7 +7,8 @@ namespace spar::learner {
 namespace {
 
 // Of seeded matches without draws, under the default bounds and cap.
-double PromotedShare(v1::GateConfig::Rule rule, Occasion occasion, double elo) {
+double PromotedShare(v1::GateConfig::Rule rule, CandidateKind kind,
+                     double elo) {
   constexpr int kMatches = 400;
   v1::GateConfig gate;
   gate.set_rule(rule);
@@ -19,10 +20,10 @@ double PromotedShare(v1::GateConfig::Rule rule, Occasion occasion, double elo) {
   for (int match = 0; match < kMatches; ++match) {
     Candidate candidate;
     while (rating::Total(candidate.pairs) < gate.max_pairs() &&
-           DueVerdict(gate, occasion, candidate) == v1::VERDICT_UNSPECIFIED) {
+           DueVerdict(gate, kind, candidate) == v1::VERDICT_UNSPECIFIED) {
       for (int i = 0; i < 8; ++i) ++candidate.pairs[points() + points()];
     }
-    if (ClosingVerdict(gate, occasion, candidate) == v1::VERDICT_PROMOTED)
+    if (ClosingVerdict(gate, kind, candidate) == v1::VERDICT_PROMOTED)
       share += 1.0 / kMatches;
   }
   return share;
@@ -32,21 +33,22 @@ double PromotedShare(v1::GateConfig::Rule rule, Occasion occasion, double elo) {
 
 TEST(GateRule, NotWorsePassesHalfOfTheEqualCandidates) {
   constexpr auto kRule = v1::GateConfig::NOT_WORSE;
-  EXPECT_NEAR(PromotedShare(kRule, Occasion::kMidRun, 0), 0.53, 0.07);
-  EXPECT_LT(PromotedShare(kRule, Occasion::kMidRun, -80), 0.03);
+  EXPECT_NEAR(PromotedShare(kRule, CandidateKind::kMidRun, 0), 0.53, 0.07);
+  EXPECT_LT(PromotedShare(kRule, CandidateKind::kMidRun, -80), 0.03);
 }
 
 TEST(GateRule, TheFinalWeightsGetTheBenefitOfTheDoubt) {
   constexpr auto kRule = v1::GateConfig::NOT_WORSE;
-  EXPECT_NEAR(PromotedShare(kRule, Occasion::kFinalWeights, 0), 0.84, 0.06);
-  EXPECT_LT(PromotedShare(kRule, Occasion::kFinalWeights, -100), 0.04);
+  EXPECT_NEAR(PromotedShare(kRule, CandidateKind::kFinalWeights, 0), 0.84,
+              0.06);
+  EXPECT_LT(PromotedShare(kRule, CandidateKind::kFinalWeights, -100), 0.04);
 }
 
 TEST(GateRule, BetterSeldomPassesAnEqualCandidateEvenAtTheEnd) {
   constexpr auto kRule = v1::GateConfig::BETTER;
-  EXPECT_NEAR(PromotedShare(kRule, Occasion::kMidRun, 0), 0.1, 0.05);
-  EXPECT_NEAR(PromotedShare(kRule, Occasion::kFinalWeights, 0), 0.1, 0.05);
-  EXPECT_GT(PromotedShare(kRule, Occasion::kMidRun, 100), 0.94);
+  EXPECT_NEAR(PromotedShare(kRule, CandidateKind::kMidRun, 0), 0.1, 0.05);
+  EXPECT_NEAR(PromotedShare(kRule, CandidateKind::kFinalWeights, 0), 0.1, 0.05);
+  EXPECT_GT(PromotedShare(kRule, CandidateKind::kMidRun, 100), 0.94);
 }
 
 }  // namespace

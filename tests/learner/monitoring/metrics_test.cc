@@ -4,8 +4,8 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "learner/monitoring/metrics_server.h"
-#include "learner/monitoring/role_metrics.h"
-#include "learner/monitoring/run_recorder.h"
+#include "learner/monitoring/monitor.h"
+#include "learner/monitoring/tensorboard.h"
 #include "prometheus/text_serializer.h"
 #include "tests/support/status.h"
 

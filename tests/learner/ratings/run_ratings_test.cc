@@ -126,16 +126,16 @@ TEST_F(RunRating, AnAnchorIsPlayedOnlyWhereItCanBeAndLessIfItIsDear) {
 
 TEST_F(RunRating, ThousandsOfNetworksAreFittedTogether) {
   constexpr int kNetworks = 4000;  // Each is 0.25 Elo above the one before.
-  int landmark = 0;
+  int curve_point = 0;
   int before = 0;
   for (int number = 1; number <= kNetworks; ++number) {
     Promote({});
-    for (const int older : {landmark, before}) {
+    for (const int older : {curve_point, before}) {
       const double lead = (2 * rating::ScoreOfElo((number - older) / 4.0)) - 1;
       results_.Add({.matchup = {.network = number, .older = older},
                     .points = {100, 100 * lead, 50}});
     }
-    if (IsLandmark(number)) before = std::exchange(landmark, number);
+    if (IsCurvePoint(number)) before = std::exchange(curve_point, number);
   }
   EXPECT_NEAR(Of(kNetworks).to_first().elo(), 1000, 10);
   EXPECT_TRUE(Plan().has_value());

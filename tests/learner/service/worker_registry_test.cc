@@ -4,20 +4,20 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "learner/monitoring/holdups.h"
+#include "learner/monitoring/stall.h"
 
 namespace spar::learner {
 namespace {
 
-class Workforce : public testing::Test {
+class WorkerRegistryTest : public testing::Test {
  protected:
   // A worker's ID is its role.
-  void Hear(v1::Role role, double now) {
+  void RecordCall(v1::Role role, double now) {
     v1::Caller caller;
     caller.set_worker_id(role);
     caller.set_role(role);
     caller.set_name("node\x1b[2J");
-    registry_.Hear(caller, now);
+    registry_.RecordCall(caller, now);
   }
 
   v1::RunStatus At(double now) {
@@ -25,7 +25,7 @@ class Workforce : public testing::Test {
     status.set_seconds(now);
     status.set_steps(steps_);
     registry_.Describe(now, status);
-    holdups_.Describe(config_, data_supply_, status);
+    shortages_.Describe(config_, data_supply_, status);
     return status;
   }
 
@@ -38,18 +38,19 @@ class Workforce : public testing::Test {
   }
 
   WorkerRegistry registry_;
-  Holdups holdups_;
+  ShortageDetector shortages_;
   v1::Config config_;
-  Holdups::DataSupply data_supply_ = Holdups::DataSupply::kShort;
+  ShortageDetector::DataSupply data_supply_ =
+      ShortageDetector::DataSupply::kShort;
   int64_t steps_ = 0;
 };
 
-TEST_F(Workforce, ARateIsRightFromTheStartAndFollowsAChange) {
-  Hear(v1::ROLE_ACTOR, 1000);
+TEST_F(WorkerRegistryTest, ARateIsRightFromTheStartAndFollowsAChange) {
+  RecordCall(v1::ROLE_ACTOR, 1000);
   for (int second = 1; second <= 300; ++second) {
     const int games = second <= 100 ? 2 : 10;
-    Hear(v1::ROLE_ACTOR, 1000 + second);
-    registry_.Credit(v1::ROLE_ACTOR, {games, 80 * games}, 1000 + second);
+    RecordCall(v1::ROLE_ACTOR, 1000 + second);
+    registry_.RecordWork(v1::ROLE_ACTOR, {games, 80 * games}, 1000 + second);
     if (second != 5 && second != 100 && second != 300) continue;
     const v1::WorkerStatus worker = At(1000 + second).workers(0);
     EXPECT_NEAR(worker.games_per_second(), games, 0.03 * games);
@@ -58,8 +59,8 @@ TEST_F(Workforce, ARateIsRightFromTheStartAndFollowsAChange) {
   EXPECT_EQ(At(1300).workers(0).games(), 2200);
 }
 
-TEST_F(Workforce, ASilentWorkerIsAbsentAndThenForgotten) {
-  Hear(v1::ROLE_ACTOR, 0);
+TEST_F(WorkerRegistryTest, ASilentWorkerIsAbsentAndThenForgotten) {
+  RecordCall(v1::ROLE_ACTOR, 0);
   EXPECT_EQ(At(15).workers(0).name(), "node?[2J");
   EXPECT_FALSE(registry_.HasAny(v1::ROLE_ACTOR, 16));
   EXPECT_EQ(At(16).workers_size(), 0);
@@ -68,13 +69,13 @@ TEST_F(Workforce, ASilentWorkerIsAbsentAndThenForgotten) {
   EXPECT_EQ(At(700).holdups(0).seconds(), 700 - 15);
 }
 
-TEST_F(Workforce, EachLackIsAHoldupUntilItIsMet) {
+TEST_F(WorkerRegistryTest, EachLackIsAHoldupUntilItIsMet) {
   using testing::ElementsAre;
   EXPECT_THAT(CausesAt(5000), ElementsAre());
   EXPECT_THAT(CausesAt(5016),
               ElementsAre(v1::Stall::NO_ACTORS, v1::Stall::NO_EVALUATOR));
-  Hear(v1::ROLE_ACTOR, 5030);
-  Hear(v1::ROLE_EVALUATOR, 5030);
+  RecordCall(v1::ROLE_ACTOR, 5030);
+  RecordCall(v1::ROLE_EVALUATOR, 5030);
   EXPECT_THAT(CausesAt(5031), ElementsAre(v1::Stall::WAITING_FOR_DATA));
   EXPECT_EQ(At(5031).holdups(0).explanation(),
             "training starts at 2000 positions, and has 0");
@@ -82,9 +83,9 @@ TEST_F(Workforce, EachLackIsAHoldupUntilItIsMet) {
   EXPECT_THAT(CausesAt(5032), ElementsAre());
 }
 
-TEST_F(Workforce, WhatARunHasNoUseForIsNoLack) {
+TEST_F(WorkerRegistryTest, WhatARunHasNoUseForIsNoLack) {
   config_.mutable_gate()->set_rule(v1::GateConfig::OFF);
-  data_supply_ = Holdups::DataSupply::kUnneeded;
+  data_supply_ = ShortageDetector::DataSupply::kUnneeded;
   At(0);
   EXPECT_THAT(CausesAt(100), testing::IsEmpty());
 }

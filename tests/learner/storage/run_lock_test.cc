@@ -17,7 +17,7 @@ namespace spar::learner {
 namespace {
 
 constexpr LockTiming kBrief = {.lease = absl::Milliseconds(150),
-                               .patience = absl::Milliseconds(300)};
+                               .timeout = absl::Milliseconds(300)};
 constexpr LockTiming kLong = {.lease = absl::Seconds(60)};
 
 class RunLockTest : public testing::Test {

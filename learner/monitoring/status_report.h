@@ -1,5 +1,5 @@
-#ifndef SPAR_CLI_REPORTS_STATUS_JSON_H_
-#define SPAR_CLI_REPORTS_STATUS_JSON_H_
+#ifndef SPAR_LEARNER_MONITORING_STATUS_REPORT_H_
+#define SPAR_LEARNER_MONITORING_STATUS_REPORT_H_
 
 #include <string>
 
@@ -12,4 +12,4 @@ std::string StatusAsJson(const v1::RunStatus& status);
 
 }  // namespace spar::cli
 
-#endif  // SPAR_CLI_REPORTS_STATUS_JSON_H_
+#endif  // SPAR_LEARNER_MONITORING_STATUS_REPORT_H_

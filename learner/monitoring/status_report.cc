@@ -1,4 +1,4 @@
-#include "cli/reports/status_json.h"
+#include "learner/monitoring/status_report.h"
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"

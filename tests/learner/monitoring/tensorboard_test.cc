@@ -1,4 +1,4 @@
-#include "learner/monitoring/event_file.h"
+#include "learner/monitoring/tensorboard.h"
 
 #include <cstring>
 #include <set>
@@ -8,7 +8,6 @@
 #include "absl/strings/str_cat.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "learner/monitoring/run_recorder.h"
 #include "proto/event.pb.h"
 #include "tests/support/scratch_folder.h"
 

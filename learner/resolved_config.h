@@ -1,5 +1,5 @@
-#ifndef SPAR_LEARNER_SETTLED_CONFIG_H_
-#define SPAR_LEARNER_SETTLED_CONFIG_H_
+#ifndef SPAR_LEARNER_RESOLVED_CONFIG_H_
+#define SPAR_LEARNER_RESOLVED_CONFIG_H_
 
 #include <optional>
 #include <span>
@@ -7,19 +7,30 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "configs/config_draft.h"
 #include "learner/options.h"
+#include "learner/storage/run_folder.h"
 #include "net/model/architecture.h"
 #include "proto/config.pb.h"
 
 namespace spar::learner {
 
+// What a user has changed in a config file, each as KEY=VALUE. It compares the
+// file with the run's copy of it. A run with no copy compares the fields that
+// the file spells out with its own, but for those that its `past` settings have
+// changed. Edits that the `later` settings undo are left out.
+absl::StatusOr<std::vector<std::string>> FindConfigEdits(
+    const RunFolder& folder, configs::ConfigDraft file,
+    std::span<const std::string> past, std::span<const std::string> later);
+
 // The config that a learner starts with: from its CONFIG and options, and from
 // the run if there is one.
-class SettledConfig {
+class ResolvedConfig {
  public:
-  static absl::StatusOr<SettledConfig> ForNewRun(const LearnerOptions& options);
+  static absl::StatusOr<ResolvedConfig> ForNewRun(
+      const LearnerOptions& options);
   // `past` are the settings that the run has recorded.
-  static absl::StatusOr<SettledConfig> ForResume(
+  static absl::StatusOr<ResolvedConfig> ForResume(
       const LearnerOptions& options, std::span<const std::string> past);
 
   const v1::Config& config() const { return config_; }
@@ -34,7 +45,7 @@ class SettledConfig {
   absl::Status Store() const;
 
  private:
-  explicit SettledConfig(const LearnerOptions& options) : options_(options) {}
+  explicit ResolvedConfig(const LearnerOptions& options) : options_(options) {}
 
   absl::Status ReadSource();
   absl::Status FindEdits(std::span<const std::string> past);
@@ -49,4 +60,4 @@ class SettledConfig {
 
 }  // namespace spar::learner
 
-#endif  // SPAR_LEARNER_SETTLED_CONFIG_H_
+#endif  // SPAR_LEARNER_RESOLVED_CONFIG_H_

@@ -1,10 +1,29 @@
-#ifndef SPAR_LEARNER_GATING_PAIR_LEASES_H_
-#define SPAR_LEARNER_GATING_PAIR_LEASES_H_
+#ifndef SPAR_LEARNER_GATING_PAIRS_H_
+#define SPAR_LEARNER_GATING_PAIRS_H_
 
 #include <cstdint>
 #include <vector>
 
+#include "absl/status/status.h"
+#include "proto/service.pb.h"
+
 namespace spar::learner {
+
+// Refuses results that no pair of games can have.
+absl::Status CheckResults(
+    const google::protobuf::RepeatedPtrField<v1::PairResult>& results);
+
+// Where a pair stands in PairCounts.
+inline int BinOf(const v1::PairResult& result) {
+  return result.as_first() + result.as_second() + 2;
+}
+
+// Its points less luck where it has them, and otherwise 1 for a win and -1 for
+// a loss.
+inline double PointsPerGame(const v1::PairResult& result) {
+  return result.has_points() ? result.points()
+                             : (result.as_first() + result.as_second()) / 2.0;
+}
 
 // Who is playing which pair of one match. Times are in seconds.
 class PairLeases {
@@ -38,4 +57,4 @@ class PairLeases {
 
 }  // namespace spar::learner
 
-#endif  // SPAR_LEARNER_GATING_PAIR_LEASES_H_
+#endif  // SPAR_LEARNER_GATING_PAIRS_H_

@@ -1,0 +1,236 @@
+#include "learner/resolved_config.h"
+
+#include <algorithm>
+#include <system_error>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "base/status.h"
+#include "configs/run_config.h"
+#include "google/protobuf/text_format.h"
+#include "learner/storage/game_log.h"
+#include "learner/training/schedule.h"
+#include "net/backends/torch/devices.h"
+
+namespace spar::learner {
+namespace {
+
+using google::protobuf::FieldDescriptor;
+using google::protobuf::Message;
+
+std::string ValueText(const Message& message, const FieldDescriptor* field,
+                      int index) {
+  google::protobuf::TextFormat::Printer printer;
+  printer.SetSingleLineMode(true);
+  std::string text;
+  printer.PrintFieldValueToString(message, field, index, &text);
+  absl::StripTrailingAsciiWhitespace(&text);
+  return field->message_type() == nullptr ? text : absl::StrCat("{", text, "}");
+}
+
+// As --set takes it.
+std::string FieldText(const Message& message, const FieldDescriptor* field) {
+  if (!field->is_repeated()) return ValueText(message, field, -1);
+  std::vector<std::string> values(
+      message.GetReflection()->FieldSize(message, field));
+  for (int i = 0; i < std::ssize(values); ++i)
+    values[i] = ValueText(message, field, i);
+  return absl::StrCat("[", absl::StrJoin(values, ", "), "]");
+}
+
+// Adds the settings that turn the one message into the other.
+void AddDifferences(const Message& before, const Message& after,
+                    const std::string& prefix,
+                    std::vector<std::string>& settings) {
+  const auto& reflection = *after.GetReflection();
+  for (int i = 0; i < after.GetDescriptor()->field_count(); ++i) {
+    const FieldDescriptor* field = after.GetDescriptor()->field(i);
+    const std::string path = absl::StrCat(prefix, field->name());
+    const std::string text = FieldText(after, field);
+    if (path == "game" || text == FieldText(before, field)) continue;
+    if (field->message_type() == nullptr ||
+        (field->is_repeated() && reflection.FieldSize(before, field) !=
+                                     reflection.FieldSize(after, field))) {
+      settings.push_back(absl::StrCat(path, "=", text));
+    } else if (!field->is_repeated()) {
+      AddDifferences(reflection.GetMessage(before, field),
+                     reflection.GetMessage(after, field), path + ".", settings);
+    } else {
+      for (int j = 0; j < reflection.FieldSize(after, field); ++j) {
+        AddDifferences(reflection.GetRepeatedMessage(before, field, j),
+                       reflection.GetRepeatedMessage(after, field, j),
+                       absl::StrCat(path, "[", j, "]."), settings);
+      }
+    }
+  }
+}
+
+// Empty if the settings do not fit it.
+std::string ConfigAfter(configs::ConfigDraft draft,
+                        std::span<const std::string> settings) {
+  for (const std::string& setting : settings) {
+    if (!draft.Set(setting).ok()) return "";
+  }
+  const auto config = draft.Finish();
+  return config.ok() ? configs::FormatConfig(*config) : "";
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<std::string>> FindConfigEdits(
+    const RunFolder& folder, configs::ConfigDraft file,
+    std::span<const std::string> past, std::span<const std::string> later) {
+  SPAR_ASSIGN_OR_RETURN(const configs::ConfigDraft stored,
+                        configs::ReadDraft(folder.config()));
+  absl::StatusOr<v1::Config> before =
+      configs::StoredConfig(folder.config_source());
+  const bool has_copy = before.ok();
+  if (!has_copy) {
+    before = stored.Finish();
+    // One may no longer fit the file, as it names a stage that is gone.
+    for (const std::string& setting : past) file.Set(setting).IgnoreError();
+  }
+  SPAR_RETURN_IF_ERROR(before.status());
+  SPAR_ASSIGN_OR_RETURN(const v1::Config after, file.Finish());
+  std::vector<std::string> edits;
+  AddDifferences(*before, after, "", edits);
+
+  const std::string unedited = ConfigAfter(stored, later);
+  std::erase_if(edits, [&](const std::string& edit) {
+    if (!has_copy && !file.SpellsOut(edit.substr(0, edit.find('='))))
+      return true;
+    configs::ConfigDraft edited = stored;
+    return !unedited.empty() && edited.Set(edit).ok() &&
+           ConfigAfter(edited, later) == unedited;
+  });
+  return edits;
+}
+
+absl::StatusOr<ResolvedConfig> ResolvedConfig::ForNewRun(
+    const LearnerOptions& options) {
+  ResolvedConfig resolved(options);
+  SPAR_RETURN_IF_ERROR(resolved.ReadSource());
+  SPAR_ASSIGN_OR_RETURN(const std::optional<net::Gpu> gpu,
+                        net::FindGpu(options.resources.device));
+  if (const std::optional<std::string> larger =
+          configs::GpuConfigFor(options.config);
+      gpu && larger) {
+    std::vector<std::string> settings = options.settings;
+    settings.insert(settings.begin(), "game=" + options.config);
+    SPAR_ASSIGN_OR_RETURN(resolved.config_,
+                          configs::NewRunConfig(*larger, settings));
+    options.notify(absl::StrCat(options.config, " takes the sizes of ", *larger,
+                                ", to suit ", gpu->name));
+  } else {
+    SPAR_ASSIGN_OR_RETURN(
+        resolved.config_,
+        configs::NewRunConfig(options.config, options.settings,
+                              resolved.source_));
+  }
+  resolved.AddAnchors();
+  return resolved;
+}
+
+absl::StatusOr<ResolvedConfig> ResolvedConfig::ForResume(
+    const LearnerOptions& options, std::span<const std::string> past) {
+  const Path stored = RunFolder{options.dir}.config();
+  ResolvedConfig resolved(options);
+  SPAR_RETURN_IF_ERROR(resolved.ReadSource());
+  SPAR_RETURN_IF_ERROR(resolved.FindEdits(past));
+  const auto with = [&](std::span<const std::string> settings) {
+    return configs::ResumedConfig(stored, options.config, settings,
+                                  resolved.source_);
+  };
+  absl::StatusOr<v1::Config> config = with(resolved.settings());
+  if (!config.ok() && with(options.settings).ok())
+    return resolved.RefuseEdit(config.status());
+  SPAR_ASSIGN_OR_RETURN(resolved.config_, std::move(config));
+  options.notify(
+      absl::StrCat("resuming with the settings in ", stored.string()));
+  resolved.AddAnchors();
+  return resolved;
+}
+
+// Only once, as it may be a pipe.
+absl::Status ResolvedConfig::ReadSource() {
+  if (std::error_code ignored;
+      !configs::IsConfigFile(options_.config) ||
+      std::filesystem::equivalent(options_.config,
+                                  RunFolder{options_.dir}.config(), ignored))
+    return absl::OkStatus();
+  SPAR_ASSIGN_OR_RETURN(source_, configs::ReadConfigText(options_.config));
+  return absl::OkStatus();
+}
+
+absl::Status ResolvedConfig::FindEdits(std::span<const std::string> past) {
+  namespace fs = std::filesystem;
+  if (!source_) return absl::OkStatus();
+  const RunFolder folder = {options_.dir};
+  SPAR_ASSIGN_OR_RETURN(configs::ConfigDraft file,
+                        configs::ConfigDraft::Parse(*source_, options_.config));
+  SPAR_ASSIGN_OR_RETURN(edits_, FindConfigEdits(folder, std::move(file), past,
+                                                options_.settings));
+  // With no copy to go by, it may be the run's own config that was edited.
+  std::error_code ignored;
+  if (edits_.empty() || fs::exists(folder.config_source(), ignored) ||
+      fs::last_write_time(options_.config, ignored) >=
+          fs::last_write_time(folder.config(), ignored))
+    return absl::OkStatus();
+  options_.notify(absl::StrCat(
+      options_.config, " is older than the run's config, so these need --set: ",
+      absl::StrJoin(std::exchange(edits_, {}), " ")));
+  return absl::OkStatus();
+}
+
+void ResolvedConfig::AddAnchors() {
+  v1::RatingConfig& rating = *config_.mutable_rating();
+  for (const std::string& name : options_.anchors) {
+    if (std::ranges::count(rating.anchors(), name) == 0)
+      rating.add_anchors(name);
+  }
+}
+
+std::vector<std::string> ResolvedConfig::settings() const {
+  std::vector<std::string> all = edits_;
+  all.insert(all.end(), options_.settings.begin(), options_.settings.end());
+  return all;
+}
+
+absl::Status ResolvedConfig::CheckEditsFit(const net::Architecture& present,
+                                           const Game& game) const {
+  if (edits_.empty()) return absl::OkStatus();
+  const RunFolder folder = {options_.dir};
+  SPAR_ASSIGN_OR_RETURN(const v1::Config before,
+                        configs::StoredConfig(folder.config()));
+  SPAR_ASSIGN_OR_RETURN(const GameTotals totals,
+                        GameLog::Count(FileSystem::Real(), folder.games()));
+  const auto size_in = [&totals](const v1::Config& config) {
+    return configs::ArchitectureOf(
+        config.networks(StageAt(config, totals.games)));
+  };
+  if (size_in(config_) == size_in(before)) return absl::OkStatus();
+  const absl::Status growth =
+      configs::CheckGrowth(present, size_in(config_), game);
+  return growth.ok() ? growth : RefuseEdit(growth);
+}
+
+absl::Status ResolvedConfig::RefuseEdit(const absl::Status& cause) const {
+  return absl::InvalidArgumentError(absl::StrCat(
+      options_.config, " has an edit that does not fit the run in ",
+      options_.dir.string(), ": ", cause.message(),
+      "; undo it, or choose another --dir"));
+}
+
+absl::Status ResolvedConfig::Store() const {
+  const RunFolder folder = {options_.dir};
+  SPAR_RETURN_IF_ERROR(
+      WriteFileAtomically(folder.config(), configs::FormatConfig(config_)));
+  for (const std::string& edit : edits_)
+    options_.notify(absl::StrCat(options_.config, " has changed: ", edit));
+  return source_ ? WriteFileAtomically(folder.config_source(), *source_)
+                 : absl::OkStatus();
+}
+
+}  // namespace spar::learner
