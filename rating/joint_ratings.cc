@@ -3,15 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <set>
 #include <utility>
 
-#include "absl/log/check.h"
 #include "rating/elo.h"
-
-// Newton's method on the log-likelihood, whose Hessian is the Laplacian of the
-// graph of encounters. A run's graph is nearly a chain, on which the usual
-// fixed-point iterations crawl.
 
 namespace spar::rating {
 namespace {
@@ -27,33 +21,6 @@ constexpr double kMostSweeps = 3;
 // A few encounters say little about the misfit, so this many are added that
 // stray as much as chance would have it.
 constexpr double kFittingEncounters = 2;
-
-// One encounter for each two players who met.
-std::vector<Encounter> Merge(int players,
-                             std::span<const Encounter> encounters) {
-  std::map<Laplacian::Link, Encounter> by_players;
-  for (const Encounter& met : encounters) {
-    if (met.games <= 0 || met.player == met.opponent) continue;
-    const auto [low, high] = std::minmax(met.player, met.opponent);
-    CHECK(low >= 0 && high < players);
-    const Encounter none = {low, high, 0, 0};
-    Encounter& sum = by_players.try_emplace({low, high}, none).first->second;
-    sum.games += met.games;
-    sum.points += met.player == low ? met.points : met.games - met.points;
-  }
-  std::vector<Encounter> merged;
-  merged.reserve(by_players.size());
-  for (const auto& [link, sum] : by_players) merged.push_back(sum);
-  return merged;
-}
-
-JointFit AllEqual(int players, std::span<const Encounter> encounters) {
-  std::vector<Laplacian::Link> links;
-  for (const Encounter& met : encounters) {
-    links.emplace_back(met.player, met.opponent);
-  }
-  return {std::vector<double>(players), Laplacian(players, links)};
-}
 
 Encounter Limited(const Encounter& met, double expected) {
   const double surprise = met.points - (met.games * expected);
@@ -80,18 +47,17 @@ double MisfitOf(const JointFit& fit, std::span<const Encounter> encounters) {
     deviance +=
         2 * met.games * (term(score, expected) + term(1 - score, 1 - expected));
   }
-  std::set<int> groups;
-  for (int player = 0; player < std::ssize(fit.logits); ++player)
-    groups.insert(fit.information.GroupOf(player));
-  const auto spare = static_cast<double>(encounters.size() + groups.size() -
-                                         fit.logits.size());
+  int spare = std::ssize(encounters);
+  for (int player = 0; player < std::ssize(fit.logits); ++player) {
+    if (fit.information.GroupOf(player) != player) --spare;
+  }
   if (spare == 0) return 1;
   return std::max(
       1.0, (deviance + kFittingEncounters) / (spare + kFittingEncounters));
 }
 
 struct NewtonStep {
-  std::vector<double> weights;  // Of the encounters, before the step.
+  std::vector<Laplacian::Link> links;  // The encounters, before the step.
   double length = 0;
 };
 
@@ -108,9 +74,10 @@ NewtonStep Improve(JointFit& fit, std::span<const Encounter> encounters,
     const double surprise = met.points + (draws[i] / 2) - (games * expected);
     surprises[met.player] += surprise;
     surprises[met.opponent] -= surprise;
-    step.weights.push_back(std::max(games * expected * (1 - expected), 1e-12));
+    step.links.push_back({met.player, met.opponent,
+                          std::max(games * expected * (1 - expected), 1e-12)});
   }
-  fit.information.Factor(step.weights);
+  fit.information = Laplacian(std::ssize(fit.logits), step.links);
   const std::vector<double> change = fit.information.Solve(surprises);
   for (const Encounter& met : encounters) {
     step.length = std::max(step.length,
@@ -120,25 +87,6 @@ NewtonStep Improve(JointFit& fit, std::span<const Encounter> encounters,
   for (size_t i = 0; i < change.size(); ++i) fit.logits[i] += share * change[i];
   return step;
 }
-
-}  // namespace
-
-JointFit FitWithoutBias(int players, std::span<const Encounter> encounters) {
-  const std::vector<Encounter> merged = Merge(players, encounters);
-  std::vector<double> draws(merged.size(), 1.0);
-  JointFit fit = AllEqual(players, merged);
-  for (int steps = 0; steps < kMaxSteps; ++steps) {
-    const NewtonStep step = Improve(fit, merged, draws);
-    if (steps > 0 && step.length < 1e-5) break;
-    // Each encounter's leverage: 1 if nothing else links its two players.
-    draws = fit.information.Invert().resistances;
-    for (size_t i = 0; i < draws.size(); ++i) draws[i] *= step.weights[i];
-  }
-  fit.misfit = MisfitOf(fit, merged);
-  return fit;
-}
-
-namespace {
 
 // The variance of a pair's score, as a share of that of one decisive game with
 // the same mean. It is a ratio of two sums over the pairs.
@@ -200,6 +148,24 @@ Rating RatingOfLogits(const JointFit& fit, double gap, double variance) {
 
 }  // namespace
 
+// Newton's method on the log-likelihood, whose Hessian is the Laplacian of the
+// graph of encounters. A run's graph is nearly a chain, on which the usual
+// fixed-point iterations crawl.
+JointFit FitWithoutBias(int players, std::span<const Encounter> encounters) {
+  std::vector<double> draws(encounters.size(), 1.0);
+  JointFit fit = {std::vector<double>(players), Laplacian(players, {})};
+  if (encounters.empty()) return fit;
+  for (int steps = 0; steps < kMaxSteps; ++steps) {
+    const NewtonStep step = Improve(fit, encounters, draws);
+    if (steps > 0 && step.length < 1e-5) break;
+    // Each encounter's leverage: 1 if nothing else links its two players.
+    draws = fit.information.Invert().resistances;
+    for (size_t i = 0; i < draws.size(); ++i) draws[i] *= step.links[i].weight;
+  }
+  fit.misfit = MisfitOf(fit, encounters);
+  return fit;
+}
+
 JointRatings::JointRatings(int players, std::span<const HeadToHead> pairings)
     : fit_(FitWithoutBias(players, EquivalentGames(pairings))) {}
 
@@ -207,51 +173,19 @@ bool JointRatings::Linked(int player, int other) const {
   return fit_.information.GroupOf(player) == fit_.information.GroupOf(other);
 }
 
-std::optional<Rating> JointRatings::Gap(int player, int other) const {
-  if (!Linked(player, other)) return std::nullopt;
-  std::vector<double> load(fit_.logits.size());
-  ++load[player];
-  --load[other];
-  const std::vector<double> x = fit_.information.Solve(load);
-  return RatingOfLogits(fit_, fit_.logits[player] - fit_.logits[other],
-                        x[player] - x[other]);
-}
-
 std::vector<std::optional<Rating>> JointRatings::RelativeTo(int anchor) const {
-  std::vector<std::optional<Rating>> ratings = GapsTo({&anchor, 1});
-  ratings[anchor] = Rating{};
-  return ratings;
-}
-
-std::vector<std::optional<Rating>> JointRatings::RelativeToMean(
-    int member) const {
-  std::vector<int> linked;
-  for (int i = 0; i < std::ssize(fit_.logits); ++i) {
-    if (Linked(i, member)) linked.push_back(i);
-  }
-  if (linked.empty()) return {};
-  return GapsTo(linked);
-}
-
-std::vector<std::optional<Rating>> JointRatings::GapsTo(
-    std::span<const int> some) const {
-  const double share = 1 / static_cast<double>(some.size());
   std::vector<double> load(fit_.logits.size());
-  for (const int i : some) load[i] = share;
+  load[anchor] = 1;
   const std::vector<double> covariances = fit_.information.Solve(load);
-  double mean = 0;
-  double variance = 0;
-  for (const int i : some) {
-    mean += share * fit_.logits[i];
-    variance += share * covariances[i];
-  }
   const std::vector<double> variances = fit_.information.Invert().diagonal;
   std::vector<std::optional<Rating>> ratings(load.size());
   for (int i = 0; i < std::ssize(ratings); ++i) {
-    if (!Linked(i, some.front())) continue;
-    ratings[i] = RatingOfLogits(fit_, fit_.logits[i] - mean,
-                                variances[i] + variance - (2 * covariances[i]));
+    if (!Linked(i, anchor)) continue;
+    ratings[i] =
+        RatingOfLogits(fit_, fit_.logits[i] - fit_.logits[anchor],
+                       variances[i] + variances[anchor] - (2 * covariances[i]));
   }
+  ratings[anchor] = Rating{};
   return ratings;
 }
 

@@ -11,7 +11,7 @@
 
 namespace spar::rating {
 
-// The games between two players, who are numbered from 0.
+// All the games between two players, who are numbered from 0.
 struct Encounter {
   int player = 0;
   int opponent = 0;
@@ -67,19 +67,10 @@ class JointRatings {
 
   bool Linked(int player, int other) const;
 
-  // How much stronger the player is than the other. Its interval is narrower
-  // than those of their ratings suggest, as their errors are mostly shared.
-  std::optional<Rating> Gap(int player, int other) const;
-
   // Everyone's gap to the anchor, whose own is 0 with no error.
   std::vector<std::optional<Rating>> RelativeTo(int anchor) const;
-  // Everyone's gap to the mean of `member` and the players linked to it.
-  std::vector<std::optional<Rating>> RelativeToMean(int member = 0) const;
 
  private:
-  // To the mean of some players who are linked.
-  std::vector<std::optional<Rating>> GapsTo(std::span<const int> some) const;
-
   JointFit fit_;
 };
 

@@ -53,12 +53,6 @@ void DescribeAnchor(const RunRatings& ratings, const std::string& name,
 
 }  // namespace
 
-int64_t BestNumber(std::span<const Candidate> candidates) {
-  const auto best = std::ranges::find_if(candidates.rbegin(), candidates.rend(),
-                                         &Candidate::promoted);
-  return best == candidates.rend() ? 0 : best->number;
-}
-
 void DescribeCandidates(std::span<const Candidate> candidates,
                         const RunFolder& folder, v1::RunStatus& status) {
   if (candidates.empty()) return;

@@ -18,9 +18,6 @@
 
 namespace spar::learner {
 
-// The last one promoted, or 0.
-int64_t BestNumber(std::span<const Candidate> candidates);
-
 // Fills in the status's candidates, promotions, best and history.
 void DescribeCandidates(std::span<const Candidate> candidates,
                         const RunFolder& folder, v1::RunStatus& status);

@@ -7,7 +7,6 @@
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "learner/gating/gate_rule.h"
-#include "learner/monitoring/run_status.h"
 #include "learner/service/worker_registry.h"
 
 namespace spar::learner {

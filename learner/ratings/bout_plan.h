@@ -25,11 +25,10 @@ struct BoutChoices {
   std::vector<BoutPlan> in_progress = {};
 };
 
-// Of all bouts among the landmarks, the best network and the anchors, the one
-// that narrows their gaps to the best the most for its cost. Nothing if all are
-// known well enough.
+// Picks the bout that does most for the run's weakest links. Each point of the
+// curve may play the one before it, and the best network and the anchors may
+// play any. Nothing if all are known well enough.
 std::optional<BoutPlan> PlanBout(const RunRatings& ratings,
-
                                  const BoutChoices& choices);
 
 }  // namespace spar::learner

@@ -11,6 +11,12 @@
 namespace spar::learner {
 namespace {
 
+// A rated network's games against one anchor.
+struct AnchorGames {
+  v1::Standing network;
+  rating::PointSums points;  // The network's.
+};
+
 // The variance of the score of one pair between equals. Results are taken to
 // hold that much luck beyond what they show, as a sweep shows none.
 constexpr double kUnseenVariance = 0.125;
@@ -84,22 +90,7 @@ v1::EloGap AnchorGap(std::span<const AnchorGames> all, double elo,
   return gap;
 }
 
-}  // namespace
-
-std::optional<v1::Standing> PlaceAnchor(std::span<const AnchorGames> games) {
-  if (games.empty()) return std::nullopt;
-  const double elo = FitAnchor(games);
-  v1::Standing standing;
-  *standing.mutable_to_first() = AnchorGap(games, elo, &v1::Standing::to_first);
-  *standing.mutable_to_best() = AnchorGap(games, elo, &v1::Standing::to_best);
-  for (const auto& [network, points] : games)
-    standing.set_rating_games(standing.rating_games() + (2 * points.pairs));
-  return standing;
-}
-
-namespace {
-
-// How a player hangs from one in the fit, by matches at the gate.
+// The matches at the gate that lead to a network from a `base` in the fit.
 struct GateChain {
   int base = 0;
   double elo = 0;
@@ -201,7 +192,7 @@ std::vector<rating::HeadToHead> PairingsAmong(int networks,
                                               const BoutResults& results) {
   std::vector<rating::HeadToHead> pairings;
   for (const auto& [matchup, points] : results.points) {
-    // `spar status` reads the bouts of a live run after its candidates.
+    // A damaged database may have lost networks and kept their bouts.
     if (!matchup.anchor.empty() || matchup.network >= networks) continue;
     pairings.push_back({static_cast<int>(matchup.network),
                         static_cast<int>(matchup.older), points});
@@ -253,7 +244,14 @@ std::optional<v1::Standing> RunRatings::StandingOfAnchor(
         standings_[matchup.network])
       games.push_back({*standings_[matchup.network], points});
   }
-  return PlaceAnchor(games);
+  if (games.empty()) return std::nullopt;
+  const double elo = FitAnchor(games);
+  v1::Standing standing;
+  *standing.mutable_to_first() = AnchorGap(games, elo, &v1::Standing::to_first);
+  *standing.mutable_to_best() = AnchorGap(games, elo, &v1::Standing::to_best);
+  for (const auto& [network, points] : games)
+    standing.set_rating_games(standing.rating_games() + (2 * points.pairs));
+  return standing;
 }
 
 bool IsCurvePoint(int64_t number) {

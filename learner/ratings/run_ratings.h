@@ -11,19 +11,8 @@
 #include "learner/storage/database/candidate.h"
 #include "proto/service.pb.h"
 #include "rating/joint_ratings.h"
-#include "rating/points.h"
 
 namespace spar::learner {
-
-// A rated network's games against one anchor.
-struct AnchorGames {
-  v1::Standing network;
-  rating::PointSums points;  // The network's.
-};
-
-// The place on the networks' scale at which the anchor would be expected to
-// score as it did. Nothing if it has no games.
-std::optional<v1::Standing> PlaceAnchor(std::span<const AnchorGames> games);
 
 // One scale for a run's networks, fitted jointly to their rating games.
 //
@@ -41,9 +30,7 @@ class RunRatings {
   int networks() const { return std::ssize(candidates_); }
   const BoutResults& results() const { return results_; }
 
-  // Those between networks.
-  std::span<const rating::HeadToHead> pairings() const { return pairings_; }
-  // Whether a chain of them joins the two.
+  // Whether a chain of rating games joins the two.
   bool Linked(int network, int other) const {
     return fit_.Linked(network, other);
   }
@@ -53,6 +40,8 @@ class RunRatings {
   const std::optional<v1::Standing>& StandingOf(int network) const {
     return standings_[network];
   }
+  // The place on the networks' scale at which the anchor would be expected to
+  // score as it did. Nothing if it has no games.
   std::optional<v1::Standing> StandingOfAnchor(const std::string& name) const;
 
  private:

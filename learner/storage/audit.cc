@@ -14,7 +14,6 @@
 #include "base/status.h"
 #include "configs/run_config.h"
 #include "games/registry.h"
-#include "learner/monitoring/run_status.h"
 #include "learner/ratings/run_ratings.h"
 #include "learner/storage/checkpoint.h"
 #include "learner/storage/database/run_database.h"

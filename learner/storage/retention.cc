@@ -8,7 +8,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
-#include "learner/monitoring/run_status.h"
 #include "learner/ratings/run_ratings.h"
 #include "learner/storage/game_log.h"
 #include "learner/storage/segment.h"

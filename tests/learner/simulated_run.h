@@ -7,7 +7,6 @@
 
 #include "base/random.h"
 #include "learner/gating/gate_rule.h"
-#include "learner/monitoring/run_status.h"
 #include "learner/ratings/bout_plan.h"
 
 namespace spar::learner {

@@ -67,12 +67,12 @@ void ExpectJointCoverage(const Field& field, RateRange range, int trials,
 
 TEST(SimulatedJointRatings, HoldTheTruthInARoundRobin) {
   const auto last = [](const JointRatings& ratings) {
-    return ratings.RelativeToMean().back();
+    return ratings.RelativeTo(0).back();
   };
   ExpectJointCoverage({"round robin", 5, 50, {1, 2, 3, 4}, 5}, {0.94, 0.99},
-                      1000, 100, last);
+                      1000, 200, last);
   ExpectJointCoverage({"round robin", 5, 50, {1, 2, 3, 4}, 50}, {0.94, 0.965},
-                      1000, 100, last);
+                      1000, 200, last);
 }
 
 TEST(SimulatedJointRatings, HoldTheTruthFromEndToEndOfARun) {
@@ -88,7 +88,7 @@ TEST(SimulatedJointRatings, HoldTheTruthFromEndToEndOfARun) {
 TEST(SimulatedJointRatings, HoldTheTrueGapBetweenNeighboursInARun) {
   ExpectJointCoverage(
       {"neighbours", 21, 20, {1, 4, 16}, 10}, {0.94, 0.98}, 400, 20,
-      [](const JointRatings& ratings) { return ratings.Gap(15, 14); });
+      [](const JointRatings& ratings) { return ratings.RelativeTo(14)[15]; });
 }
 
 TEST(SimulatedJointRatings, AChainOfThousandsKeepsItsLength) {
@@ -96,7 +96,7 @@ TEST(SimulatedJointRatings, AChainOfThousandsKeepsItsLength) {
   for (const ModelGame& game : {kDecisiveGame, kDrawishGame, kGammonGame}) {
     Random random(1);
     const JointRatings ratings = Rate(field, PairingsAt(game, field), random);
-    const double share = ratings.Gap(5000, 0)->elo / (5000 * field.step);
+    const double share = ratings.RelativeTo(0)[5000]->elo / (5000 * field.step);
     absl::PrintF("%5.1f%% of the true length  %s\n", 100 * share, game.name);
     EXPECT_NEAR(share, 1, 0.03) << game.name;
   }

@@ -13,11 +13,10 @@ TEST(Laplacian, ACubeOfOneOhmResistorsHasItsKnownResistances) {
   std::vector<Laplacian::Link> edges;
   for (int corner = 0; corner < 8; ++corner) {
     for (const int axis : {1, 2, 4}) {
-      if ((corner & axis) == 0) edges.emplace_back(corner, corner | axis);
+      if ((corner & axis) == 0) edges.push_back({corner, corner | axis});
     }
   }
-  Laplacian cube(8, edges);
-  cube.Factor(std::vector<double>(12, 1.0));
+  const Laplacian cube(8, edges);
   for (const double resistance : cube.Invert().resistances) {
     EXPECT_NEAR(resistance, 7.0 / 12, 1e-12);
   }
@@ -28,26 +27,25 @@ TEST(Laplacian, ACubeOfOneOhmResistorsHasItsKnownResistances) {
 RC_GTEST_PROP(Laplacian, CurrentsBalanceAndTheInverseAgrees, ()) {
   constexpr int kNodes = 12;
   std::vector<Laplacian::Link> links;
-  std::vector<double> weights;
+
   for (int i = *rc::gen::inRange(1, 40); i > 0; --i) {
     const int node = *rc::gen::inRange(0, kNodes);
-    links.emplace_back(node, (node + *rc::gen::inRange(1, kNodes)) % kNodes);
-    weights.push_back(*rc::gen::element(0.01, 1.0, 300.0));
+    links.push_back({node, (node + *rc::gen::inRange(1, kNodes)) % kNodes,
+                     *rc::gen::element(0.01, 1.0, 300.0)});
   }
-  Laplacian network(kNodes, links);
-  network.Factor(weights);
+  const Laplacian network(kNodes, links);
 
-  const auto [from, to] = links.front();
+  const int from = links.front().from;
+  const int to = links.front().to;
   std::vector<double> load(kNodes);
   load[from] = 1;
   load[to] = -1;
   const std::vector<double> x = network.Solve(load);
   RC_ASSERT(std::abs(network.Invert().resistances[0] - (x[from] - x[to])) <
             1e-8);
-  for (size_t i = 0; i < links.size(); ++i) {
-    const auto [a, b] = links[i];
-    load[a] -= weights[i] * (x[a] - x[b]);
-    load[b] += weights[i] * (x[a] - x[b]);
+  for (const auto& [a, b, weight] : links) {
+    load[a] -= weight * (x[a] - x[b]);
+    load[b] += weight * (x[a] - x[b]);
   }
   for (const double left : load) RC_ASSERT(std::abs(left) < 1e-8);
 }

@@ -1,7 +1,9 @@
 #ifndef SPAR_LEARNER_STORAGE_DATABASE_CANDIDATE_H_
 #define SPAR_LEARNER_STORAGE_DATABASE_CANDIDATE_H_
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 
 #include "proto/service.pb.h"
 #include "rating/elo.h"
@@ -41,6 +43,13 @@ struct Candidate {
                             : rating::EstimateElo(pairs, kStopping);
   }
 };
+
+// The last one promoted, or 0.
+inline int64_t BestNumber(std::span<const Candidate> candidates) {
+  const auto best = std::ranges::find_if(candidates.rbegin(), candidates.rend(),
+                                         &Candidate::promoted);
+  return best == candidates.rend() ? 0 : best->number;
+}
 
 }  // namespace spar::learner
 

@@ -10,7 +10,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
-#include "learner/monitoring/run_status.h"
 #include "learner/storage/checkpoint.h"
 #include "net/model/model_file.h"
 
