@@ -22,10 +22,7 @@ INSERT INTO models SELECT i, 15 * i, 1, 1, 0 FROM n;
 INSERT INTO matches SELECT i, i, (i - 1) / 2 * 2, i, iif(i % 2, 'rejected', 'promoted') FROM n;
 INSERT INTO pairs SELECT i, pair, 1, -(pair % 2), 50
   FROM n, (SELECT i - 1 AS pair FROM n LIMIT 64);
-CREATE TABLE tallies (match_id INTEGER PRIMARY KEY, candidate, a, b, c, d, e, f, g, h);
 INSERT INTO tallies SELECT i, i, 0, 0, 32, 32, 0, 0, 0, 0 FROM n;
-CREATE TABLE bouts (seconds, network, older, anchor, visits, pairs, points, squared_points,
-  forfeits, core_seconds, failure);
 INSERT INTO bouts SELECT 15 * i, i, (i - 1) / 4096 * 4096, NULL, 16, 32, 8, 16, 0, 1, NULL
   FROM n WHERE i % 8 = 0;
 INSERT INTO metrics (seconds, games) SELECT 15 * i, 1 FROM n;
@@ -39,8 +36,8 @@ def age(run: Path) -> None:
         os.link(segments[0], segment)
     for number in range(1, CANDIDATES + 1):
         os.link(run / "models/000000.safetensors", run / f"models/{number:06d}.safetensors")
-    with closing(sqlite3.connect(run / "run.db")) as ledger:
-        ledger.executescript(HISTORY)
+    with closing(sqlite3.connect(run / "run.db")) as database:
+        database.executescript(HISTORY)
     (run / "checkpoint/ledger").unlink()  # The next learner makes it from run.db.
 
 
@@ -83,8 +80,10 @@ def main() -> None:
         # The history takes the place of the final candidate.
         (run / "models/000001.safetensors").unlink()
         (run / "checkpoint/ledger").unlink()
-        with closing(sqlite3.connect(run / "run.db")) as ledger:
-            ledger.executescript("DELETE FROM models WHERE number > 0; DELETE FROM matches")
+        with closing(sqlite3.connect(run / "run.db")) as database:
+            database.executescript(
+                "DELETE FROM models WHERE number > 0; DELETE FROM matches; DELETE FROM tallies"
+            )
         report("short", spar, run)
         age(run)
         report("a week old", spar, run)

@@ -29,7 +29,7 @@ absl::Status PruneModels(const v1::RetentionConfig& retention,
                          std::span<const Candidate> candidates);
 
 // Whether the run needs that network's file under any limit: it is the best,
-// the latest or a curve_point.
+// the latest or a point of the rating curve.
 bool IsIndispensable(int64_t number, int64_t best, int64_t latest);
 
 }  // namespace spar::learner

@@ -85,8 +85,8 @@ absl::StatusOr<v1::Checkpoint> FindStartingPoint(
         std::filesystem::exists(folder.checkpoint(), error)) {
       return absl::FailedPreconditionError(
           absl::StrCat(folder.dir.string(),
-                       " has lost its ledger and models/; restore either, or "
-                       "start a new run with --from"));
+                       " has lost its database and models/; restore either, "
+                       "or start a new run with --from"));
     }
     SPAR_ASSIGN_OR_RETURN(const net::Model model,
                           FirstModel(options, config, game, seed));

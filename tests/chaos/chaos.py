@@ -69,8 +69,8 @@ class Cluster:
     def steps_of_best(self) -> int:
         query = """SELECT max(steps) FROM models JOIN matches ON candidate = number
                    WHERE verdict = 'promoted'"""
-        with closing(sqlite3.connect(self.run / "run.db", timeout=60)) as ledger:
-            return ledger.execute(query).fetchone()[0] or 0
+        with closing(sqlite3.connect(self.run / "run.db", timeout=60)) as database:
+            return database.execute(query).fetchone()[0] or 0
 
 
 class Saboteur:

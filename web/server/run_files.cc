@@ -7,21 +7,10 @@
 #include "base/status.h"
 #include "configs/run_config.h"
 #include "games/registry.h"
-#include "learner/storage/database/database_file.h"
 #include "net/model/model_file.h"
 
 namespace spar::web {
 namespace {
-
-absl::StatusOr<learner::Sqlite> OpenToRead(const learner::RunFolder& folder,
-                                           std::string& id) {
-  SPAR_ASSIGN_OR_RETURN(learner::Sqlite database,
-                        learner::ReadDatabase(folder));
-  SPAR_RETURN_IF_ERROR(database.Run(
-      "SELECT id FROM run", {},
-      [&id](const learner::Sqlite::Row& row) { id = row.Text(0); }));
-  return database;
-}
 
 bool IsStored(const learner::RunFolder& folder, int64_t network) {
   std::error_code error;
@@ -37,42 +26,42 @@ absl::StatusOr<RunFiles> RunFiles::Open(const learner::RunFolder& folder) {
   SPAR_ASSIGN_OR_RETURN(const v1::Config config,
                         configs::StoredConfig(folder.config()));
   SPAR_ASSIGN_OR_RETURN(run.game, MakeGame(config.game()));
-  SPAR_RETURN_IF_ERROR(OpenToRead(folder, run.id).status());
+  SPAR_ASSIGN_OR_RETURN(const auto database,
+                        learner::RunDatabase::Read(folder));
+  run.id = database->run_id();
   return run;
 }
 
-absl::StatusOr<learner::Sqlite> RunFiles::OpenDatabase() const {
-  std::string found;
-  SPAR_ASSIGN_OR_RETURN(learner::Sqlite database, OpenToRead(folder, found));
-  if (found == id) return database;
+absl::StatusOr<std::unique_ptr<learner::RunDatabase>> RunFiles::OpenDatabase()
+    const {
+  SPAR_ASSIGN_OR_RETURN(auto database, learner::RunDatabase::Read(folder));
+  if (database->run_id() == id) return database;
   return absl::FailedPreconditionError(
       folder.dir.string() + " now holds another run; serve it again");
 }
 
 absl::StatusOr<int64_t> RunFiles::BestNetwork() const {
-  SPAR_ASSIGN_OR_RETURN(learner::Sqlite database, OpenDatabase());
+  SPAR_ASSIGN_OR_RETURN(const auto database, OpenDatabase());
   int64_t best = 0;
-  SPAR_RETURN_IF_ERROR(database.Run(
+  SPAR_RETURN_IF_ERROR(database->Query(
       "SELECT max(candidate) FROM matches WHERE verdict = 'promoted'", {},
       [&best](const learner::Sqlite::Row& row) { best = row.Integer(0); }));
   return best;
 }
 
 absl::StatusOr<Json> RunFiles::ListNetworks() const {
-  SPAR_ASSIGN_OR_RETURN(learner::Sqlite database, OpenDatabase());
+  SPAR_ASSIGN_OR_RETURN(const auto database, OpenDatabase());
   Json networks = Json::array();
-  SPAR_RETURN_IF_ERROR(database.Run(
+  SPAR_RETURN_IF_ERROR(database->Query(
       R"(SELECT number, games, verdict
          FROM models LEFT JOIN matches ON candidate = number
          ORDER BY number DESC)",
       {}, [&](const learner::Sqlite::Row& row) {
+        if (!IsStored(folder, row.Integer(0))) return;
         networks.push_back({{"number", row.Integer(0)},
                             {"games", row.Integer(1)},
                             {"verdict", row.Text(2)}});
       }));
-  std::erase_if(networks.get_ref<Json::array_t&>(), [this](const Json& row) {
-    return !IsStored(folder, row["number"]);
-  });
   return networks;
 }
 

@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "games/game.h"
-#include "learner/storage/database/sqlite.h"
+#include "learner/storage/database/run_database.h"
 #include "learner/storage/run_folder.h"
 #include "net/model/model.h"
 #include "web/boards/board_view.h"
@@ -19,7 +19,7 @@ struct RunFiles {
   static absl::StatusOr<RunFiles> Open(const learner::RunFolder& folder);
 
   // Refuses if another run has taken this one's place.
-  absl::StatusOr<learner::Sqlite> OpenDatabase() const;
+  absl::StatusOr<std::unique_ptr<learner::RunDatabase>> OpenDatabase() const;
 
   absl::StatusOr<int64_t> BestNetwork() const;
   // Those whose files are left, the latest first.

@@ -59,14 +59,11 @@ absl::StatusOr<RunGame> GateGame(const RunFiles& run,
       absl::StrCat("Network ", first, " v ", second), std::move(line)};
 }
 
-absl::Status ForGatePairs(
-    const RunFiles& run, std::string_view which,
-    std::initializer_list<learner::Sqlite::Value> values,
-    const std::function<void(const learner::Sqlite::Row&)>& visit) {
-  SPAR_ASSIGN_OR_RETURN(learner::Sqlite database, run.OpenDatabase());
-  SPAR_ASSIGN_OR_RETURN(const bool kept, database.HasTable("pair_games"));
-  if (!kept) return absl::OkStatus();
-  return database.Run(absl::StrCat(kGatePairs, which), values, visit);
+absl::Status ForGatePairs(const RunFiles& run, std::string_view which,
+                          learner::Sqlite::Values values,
+                          const learner::Sqlite::RowVisitor& visit) {
+  SPAR_ASSIGN_OR_RETURN(const auto database, run.OpenDatabase());
+  return database->Query(absl::StrCat(kGatePairs, which), values, visit);
 }
 
 // The numbers after the kind in an ID, or none if one is no number.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "proto/service.pb.h"
 #include "rating/elo.h"
@@ -43,6 +44,12 @@ struct Candidate {
                             : rating::EstimateElo(pairs, kStopping);
   }
 };
+
+inline std::string_view VerdictName(v1::Verdict verdict) {
+  if (verdict == v1::VERDICT_PROMOTED) return "promoted";
+  if (verdict == v1::VERDICT_REJECTED) return "rejected";
+  return verdict == v1::VERDICT_SKIPPED ? "skipped" : "open";
+}
 
 // The last one promoted, or 0.
 inline int64_t BestNumber(std::span<const Candidate> candidates) {

@@ -5,6 +5,7 @@
 #include <system_error>
 #include <vector>
 
+#include "base/clock.h"
 #include "base/status.h"
 #include "learner/storage/frame.h"
 
@@ -45,7 +46,7 @@ absl::Status DatabaseWriter::Commit(const Sqlite& database,
                                     std::string_view script) {
   appended_bytes_ += std::ssize(script);
   if (log_ == nullptr || appended_bytes_ > kMostScriptBytes ||
-      std::chrono::steady_clock::now() >= next_copy_)
+      SteadyNow() >= next_copy_)
     return Publish(database);
   absl::Status status = log_->Append(EncodeFrame(script));
   if (status.ok()) status = log_->Sync();
@@ -67,9 +68,8 @@ absl::Status DatabaseWriter::Publish(const Sqlite& database) {
   SPAR_ASSIGN_OR_RETURN(log_, FileSystem::Real().OpenToAppend(
                                   folder_.database_log(), std::ssize(frame)));
   appended_bytes_ = 0;
-  next_copy_ =
-      std::chrono::steady_clock::now() +
-      std::chrono::seconds(1 + (std::ssize(image) / kCopiedBytesPerSecond));
+  next_copy_ = SteadyNow() +
+               absl::Seconds(1 + (std::ssize(image) / kCopiedBytesPerSecond));
   return absl::OkStatus();
 }
 

@@ -1,13 +1,13 @@
 #ifndef SPAR_LEARNER_STORAGE_DATABASE_DATABASE_FILE_H_
 #define SPAR_LEARNER_STORAGE_DATABASE_DATABASE_FILE_H_
 
-#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <string_view>
 #include <utility>
 
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 #include "learner/storage/database/sqlite.h"
 #include "learner/storage/file_system.h"
 #include "learner/storage/run_folder.h"
@@ -43,7 +43,7 @@ class DatabaseWriter {
   const RunFolder folder_;
   std::unique_ptr<AppendFile> log_;  // Null at first, and after a failure.
   int64_t appended_bytes_ = 0;
-  std::chrono::steady_clock::time_point next_copy_;
+  absl::Time next_copy_;
 };
 
 }  // namespace spar::learner

@@ -4,11 +4,15 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <system_error>
 #include <utility>
 #include <vector>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_split.h"
 #include "base/status.h"
 #include "learner/storage/checkpoint.h"
 #include "net/model/model_file.h"
@@ -20,6 +24,16 @@ namespace {
 bool IsLost(const absl::Status& status) {
   return absl::IsDataLoss(status) || absl::IsNotFound(status) ||
          absl::IsUnknown(status);
+}
+
+std::optional<Provenance> ParseProvenance(std::string_view origin) {
+  const std::vector<std::string> words = absl::StrSplit(origin, ' ');
+  Provenance made;
+  if (words.size() != 8 || !absl::SimpleAtoi(words[3], &made.games) ||
+      !absl::SimpleAtoi(words[6], &made.steps))
+    return std::nullopt;
+  made.run_id = words[1];
+  return made;
 }
 
 // What models/ says of the networks from one number on.
@@ -87,31 +101,22 @@ absl::Status AddUnlisted(const RunFolder& folder,
   return absl::OkStatus();
 }
 
-// A learner of a release with no log may have had the run in between.
-bool IsAhead(RunDatabase& copied, RunDatabase& logged) {
-  return copied.run_id() == logged.run_id() &&
-         copied.Length().value_or(0) > logged.Length().value_or(0);
-}
-
 // Null if neither file is whole. The log has checksums, and run.db has none.
 absl::StatusOr<std::unique_ptr<RunDatabase>> StoredDatabase(
     const RunFolder& folder, const Notify& notify) {
   auto logged = RunDatabase::Of(ReadDatabaseLog(folder));
   auto copied = RunDatabase::Of(Sqlite::FromFile(folder.database()));
-  bool use_copy = copied.ok() && (!logged.ok() || IsAhead(**copied, **logged));
-  if (use_copy) {
-    if (absl::Status whole = (*copied)->Check(); !whole.ok()) {
+  if (!logged.ok() && copied.ok()) {
+    if (absl::Status whole = (*copied)->Check(); !whole.ok())
       copied = std::move(whole);
-      use_copy = false;
-    }
   }
   for (const absl::Status& status : {logged.status(), copied.status()}) {
     if (!logged.ok() && !status.ok() && !IsLost(status)) return status;
     if (!status.ok() && !absl::IsNotFound(status))
       notify(absl::StrCat(status.message(), "; writing it again"));
   }
-  if (use_copy) return copied;
   if (logged.ok()) return logged;
+  if (copied.ok()) return copied;
   // Somebody may yet get its history out of it.
   std::error_code ignored;
   std::filesystem::rename(folder.database(),
@@ -120,6 +125,11 @@ absl::StatusOr<std::unique_ptr<RunDatabase>> StoredDatabase(
 }
 
 }  // namespace
+
+std::string FormatProvenance(const Provenance& made) {
+  return absl::StrFormat("run %s after %d games and %d steps", made.run_id,
+                         made.games, made.steps);
+}
 
 absl::StatusOr<std::unique_ptr<RunDatabase>> RecoverDatabase(
     const RunFolder& folder, const Notify& notify) {
@@ -144,7 +154,7 @@ absl::StatusOr<std::unique_ptr<RunDatabase>> RecoverDatabase(
         database->CloseMatch(known.back().match_id, v1::VERDICT_SKIPPED));
   SPAR_RETURN_IF_ERROR(AddUnlisted(folder, unlisted, known, *database));
   notify(absl::StrCat(
-      "the ledger lacked networks ", known.size(), " to ", unlisted.last,
+      "the run database lacked networks ", known.size(), " to ", unlisted.last,
       "; they are entered from their files, without their matches"));
   return database;
 }

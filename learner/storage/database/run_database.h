@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/base/thread_annotations.h"
@@ -18,16 +19,7 @@
 #include "learner/storage/database/sqlite.h"
 #include "proto/service.pb.h"
 
-// The database's table of each closed match's sums, which spares a resume from
-// reading every pair that the run has played. Repeats are left out.
-
 namespace spar::learner {
-
-// Adds a row for each match that has none. None may be open.
-absl::Status StoreTallies(Sqlite& database);
-
-// Sets the pairs and points of the candidates, which are in order of number.
-absl::Status ReadTallies(Sqlite& database, std::span<Candidate> candidates);
 
 // The run's networks, matches, bouts and metrics. Thread-safe.
 class RunDatabase {
@@ -36,7 +28,7 @@ class RunDatabase {
   static absl::StatusOr<std::unique_ptr<RunDatabase>> Read(
       const RunFolder& folder);
 
-  // Passes on a failure to read the database. Damage is kDataLoss.
+  // Migrates it, or passes on a failure to read it. Damage is kDataLoss.
   static absl::StatusOr<std::unique_ptr<RunDatabase>> Of(
       absl::StatusOr<Sqlite> read);
   // One with no rows. Without an ID, it draws one.
@@ -54,8 +46,9 @@ class RunDatabase {
 
   // Reads all of it, to find damage.
   absl::Status Check();
-  // It grows as the run goes on.
-  absl::StatusOr<int64_t> Length();
+  // For a reader's own SELECT.
+  absl::Status Query(std::string_view sql, Sqlite::Values values,
+                     const Sqlite::RowVisitor& on_row);
 
   // In order of number, from 0 and without gaps.
   absl::StatusOr<std::vector<Candidate>> Candidates();
@@ -91,8 +84,6 @@ class RunDatabase {
 
  private:
   RunDatabase(Sqlite database, std::string run_id);
-  // Gives the numbers of visits at which there are bouts.
-  absl::StatusOr<std::vector<int>> CheckTables();
 
   const std::string run_id_;
   absl::Mutex mutex_;

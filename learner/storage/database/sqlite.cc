@@ -126,9 +126,8 @@ absl::Status Sqlite::Replay(const std::string& script) {
              : Failure();
 }
 
-absl::Status Sqlite::Run(std::string_view sql,
-                         std::initializer_list<Value> values,
-                         const std::function<void(const Row&)>& on_row) {
+absl::Status Sqlite::Run(std::string_view sql, Values values,
+                         const RowVisitor& on_row) {
   sqlite3_stmt* statement = nullptr;
   if (sqlite3_prepare_v2(connection_.get(), sql.data(), sql.size(), &statement,
                          nullptr) != SQLITE_OK) {
@@ -156,17 +155,22 @@ absl::Status Sqlite::Run(std::string_view sql,
   return hook_(*this, std::exchange(script_, {}));
 }
 
-absl::StatusOr<bool> Sqlite::HasTable(std::string_view name) {
-  bool found = false;
-  SPAR_RETURN_IF_ERROR(Run("SELECT 1 FROM sqlite_schema WHERE name = ?", {name},
-                           [&](const Row&) { found = true; }));
-  return found;
+absl::StatusOr<int64_t> Sqlite::Integer(std::string_view sql, Values values) {
+  int64_t answer = 0;
+  SPAR_RETURN_IF_ERROR(
+      Run(sql, values, [&](const Row& row) { answer = row.Integer(0); }));
+  return answer;
+}
+
+absl::StatusOr<std::string> Sqlite::Text(std::string_view sql) {
+  std::string answer;
+  SPAR_RETURN_IF_ERROR(
+      Run(sql, {}, [&](const Row& row) { answer = row.Text(0); }));
+  return answer;
 }
 
 absl::Status Sqlite::CheckIntegrity() {
-  std::string answer;
-  SPAR_RETURN_IF_ERROR(Run("PRAGMA integrity_check(1)", {},
-                           [&](const Row& row) { answer = row.Text(0); }));
+  SPAR_ASSIGN_OR_RETURN(std::string answer, Text("PRAGMA integrity_check(1)"));
   if (answer == "ok") return absl::OkStatus();
   std::ranges::replace(answer, '\n', ' ');
   return absl::DataLossError(absl::StrCat(source_.string(), ": ", answer));

@@ -25,6 +25,7 @@ class Sqlite {
   static constexpr int64_t kMaxBytes = 2'000'000'000;
 
   using Value = std::variant<int64_t, double, std::string_view>;
+  using Values = std::initializer_list<Value>;
   // Gets the statements of a transaction, as a script for Replay.
   using CommitHook =
       std::function<absl::Status(Sqlite&, std::string_view script)>;
@@ -42,6 +43,8 @@ class Sqlite {
     sqlite3_stmt* statement_;
   };
 
+  using RowVisitor = std::function<void(const Row&)>;
+
   // From the bytes of an SQLite file, or of none. Errors name the `source`.
   static absl::StatusOr<Sqlite> FromImage(std::string_view image,
                                           const Path& source);
@@ -56,11 +59,12 @@ class Sqlite {
   absl::Status Replay(const std::string& script);
 
   // Runs one statement, with the values in place of its question marks.
-  absl::Status Run(std::string_view sql,
-                   std::initializer_list<Value> values = {},
-                   const std::function<void(const Row&)>& on_row = nullptr);
+  absl::Status Run(std::string_view sql, Values values = {},
+                   const RowVisitor& on_row = nullptr);
+  // The same, for an answer of one value. With no row, it is as for NULL.
+  absl::StatusOr<int64_t> Integer(std::string_view sql, Values values = {});
+  absl::StatusOr<std::string> Text(std::string_view sql);
 
-  absl::StatusOr<bool> HasTable(std::string_view name);
   absl::Status CheckIntegrity();
   const Path& source() const { return source_; }
 

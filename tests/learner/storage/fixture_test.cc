@@ -14,6 +14,7 @@
 #include "learner/monitoring/run_status.h"
 #include "learner/storage/audit.h"
 #include "learner/storage/database/database_file.h"
+#include "learner/storage/database/schema.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
 
@@ -102,6 +103,41 @@ TEST(RunFoldersOfVersion1, AreFoundWhole) {
     EXPECT_THAT(audit.problems, testing::IsEmpty());
     EXPECT_EQ(audit.games, Must(ReadRunStatus({fixture.path()})).games());
   }
+}
+
+TEST(RunFoldersOfVersion1, AreMigratedOnDiskByALearnerAndNeverByAReader) {
+  for (const auto& fixture :
+       std::filesystem::directory_iterator("tests/learner/fixtures")) {
+    SCOPED_TRACE(fixture.path());
+    const ScratchFolder scratch;
+    const RunFolder folder = {scratch.path()};
+    std::filesystem::copy(fixture.path(), folder.dir,
+                          std::filesystem::copy_options::recursive);
+    const v1::RunStatus before = Must(ReadRunStatus(folder));
+    Must(Must(RunDatabase::Read(folder))->Check());
+    EXPECT_EQ(Must(Must(ReadDatabase(folder)).Integer("PRAGMA user_version")),
+              1);
+
+    Must(Learner::Start(ToResume(before.game(), folder.dir), {}));
+    for (const bool is_log : {true, false}) {
+      Sqlite stored = Must(is_log ? ReadDatabaseLog(folder)
+                                  : Sqlite::FromFile(folder.database()));
+      EXPECT_EQ(Must(stored.Integer("PRAGMA user_version")), 2);
+      Must(CheckSchema(stored));
+    }
+    const v1::RunStatus after = Must(ReadRunStatus(folder));
+    EXPECT_EQ(after.run_id(), before.run_id());
+    EXPECT_EQ(after.rating_games(), before.rating_games());
+    EXPECT_EQ(after.history(0).SerializeAsString(),
+              before.history(0).SerializeAsString());
+  }
+}
+
+TEST_F(RunFolderVersion1, DoesNotGetATableBackThatItHasLost) {
+  Sqlite database = Must(ReadDatabase({scratch_.path()}));
+  Must(database.Run("DROP TABLE settings"));
+  Must(MigrateSchema(database));
+  EXPECT_TRUE(absl::IsDataLoss(CheckSchema(database)));
 }
 
 // Made in the same way, and then given rating games by a learner and an

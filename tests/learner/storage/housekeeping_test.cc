@@ -213,10 +213,10 @@ TEST_F(HousekeepingTest, ALostCandidateAtTheGateIsSkipped) {
 
 TEST_F(HousekeepingTest, ADatabaseOfALaterFormatIsRefused) {
   Sqlite later = Must(ReadDatabase(folder_));
-  Must(later.Run("PRAGMA user_version = 2"));
+  Must(later.Run("PRAGMA user_version = 3"));
   std::ofstream(folder_.database_log()) << EncodeFrame(later.Image());
   EXPECT_THAT(ErrorOf(Learner::Start(options_, {})),
-              HasSubstr("ledger has format version 2"));
+              HasSubstr("ledger has format version 3"));
 }
 
 TEST_F(HousekeepingTest, NoChangeToRunDbStopsARunThatHasItsLog) {
@@ -229,7 +229,7 @@ TEST_F(HousekeepingTest, NoChangeToRunDbStopsARunThatHasItsLog) {
   }
 }
 
-TEST_F(HousekeepingTest, ARunDbThatIsAheadOfTheLogIsKept) {
+TEST_F(HousekeepingTest, ANetworkThatTheLogLacksIsEnteredFromItsFile) {
   fs::copy(folder_.database_log(), scratch_ / "stale");
   Candidate candidate = {.number = 21, .stored_at = {}, .opponent = 11};
   {
@@ -239,7 +239,8 @@ TEST_F(HousekeepingTest, ARunDbThatIsAheadOfTheLogIsKept) {
     Must(database->CloseMatch(candidate.match_id, v1::VERDICT_REJECTED));
   }
   fs::rename(scratch_ / "stale", folder_.database_log());
-  EXPECT_EQ(Resume().history(20).verdict(), v1::VERDICT_REJECTED);
+  EXPECT_EQ(Resume().history(20).verdict(), v1::VERDICT_SKIPPED);
+  EXPECT_THAT(notices_, Contains(HasSubstr("lacked networks 21 to 21")));
 }
 
 TEST_F(HousekeepingTest, EitherFileOfTheDatabaseRestoresTheOther) {
