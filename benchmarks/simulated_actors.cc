@@ -17,7 +17,6 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
-#include "absl/time/clock.h"
 #include "base/clock.h"
 #include "base/random.h"
 #include "base/status.h"
@@ -48,7 +47,7 @@ struct Plan {
 };
 
 double SecondsSince(absl::Time start) {
-  return absl::ToDoubleSeconds(absl::Now() - start);
+  return absl::ToDoubleSeconds(SteadyNow() - start);
 }
 
 class Crowd {
@@ -110,7 +109,7 @@ class Crowd {
       SPAR_ASSIGN_OR_RETURN(const auto news, learner.AwaitModel(known, stop));
       if (news.model().id() == known) continue;
       if (models == 1 && heard_++ == 0) {
-        published_ = absl::Now();
+        published_ = SteadyNow();
         SPAR_RETURN_IF_ERROR(Pause(true));
       }
       SPAR_RETURN_IF_ERROR(learner.SkimModel(news.model(), stop));
@@ -129,7 +128,7 @@ class Crowd {
     const auto draw = [&] {
       return &plan_.games[random.Below(plan_.games.size())];
     };
-    const absl::Time start = absl::Now();
+    const absl::Time start = SteadyNow();
     const v1::GameRecord* game = draw();
     // The positions that this actor will have played when the game ends.
     double finished_at = game->moves_size() * random.Uniform();
@@ -186,13 +185,13 @@ class Crowd {
 
   absl::Status Measure(const std::stop_token& stop) {
     constexpr absl::Duration kPoll = absl::Milliseconds(10);
-    const absl::Time launch = absl::Now();
+    const absl::Time launch = SteadyNow();
     SPAR_RETURN_IF_ERROR(Await(with_first_, plan_.actors, stop, kPoll));
     absl::PrintF("%d actors joined and had a model in %.1f s\n", plan_.actors,
                  SecondsSince(launch));
 
     SleepFor(kWarmUp, stop);
-    const absl::Time start = absl::Now();
+    const absl::Time start = SteadyNow();
     const int64_t before = positions_;
     const double cpu_before = LearnerCpuSeconds();
     if (!SleepFor(absl::Seconds(plan_.seconds), stop)) return absl::OkStatus();

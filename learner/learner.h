@@ -2,21 +2,23 @@
 #define SPAR_LEARNER_LEARNER_H_
 
 #include <atomic>
-#include <chrono>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
-#include <vector>
 
 #include "absl/status/statusor.h"
+#include "base/clock.h"
 #include "base/core_budget.h"
 #include "learner/gating/gate.h"
 #include "learner/monitoring/stall.h"
 #include "learner/options.h"
 #include "learner/ratings/rating_scheduler.h"
+#include "learner/resolved_config.h"
 #include "learner/service/game_ingester.h"
 #include "learner/service/model_cache.h"
+#include "learner/service/server.h"
 #include "learner/service/worker_registry.h"
 #include "learner/storage/database/run_database.h"
 #include "learner/storage/run_folder.h"
@@ -24,57 +26,16 @@
 #include "learner/training/contention.h"
 #include "learner/training/rollbacks.h"
 #include "learner/training/training.h"
-#include "proto/service.pb.h"
 
 namespace spar::learner {
-
-// A run that this process has locked and read: the parts that the training loop
-// and the service share.
-struct OpenRun {
-  // Creates the run or resumes it. Bad options are refused before anything is
-  // written. A stop cuts short the refilling of the window.
-  static absl::StatusOr<std::unique_ptr<OpenRun>> Open(
-      const LearnerOptions& options, const std::stop_token& stop);
-
-  double SecondsOpen() const;
-  // The seconds for which any learner has run it.
-  double Age() const { return age_when_opened + SecondsOpen(); }
-  // Those that have gone since the time limit began.
-  double SecondsSpent() const { return Age() - budget.start(); }
-
-  v1::RunStatus Describe();
-
-  std::chrono::steady_clock::time_point opened =
-      std::chrono::steady_clock::now();
-  double age_when_opened = 0;
-  uint64_t seed = 0;
-  RunFolder folder;
-  v1::Config config;
-  std::vector<v1::Setback> setbacks;  // For the thread that trains.
-  v1::TimeBudget budget;              // Infinite if there is no limit.
-
-  std::unique_ptr<RunLock> lock;
-  std::unique_ptr<RunDatabase> database;
-  std::unique_ptr<GameIngester> ingester;
-  std::unique_ptr<Training> training;
-  ModelCache model_cache;
-  std::unique_ptr<Gate> gate;
-  std::unique_ptr<RatingScheduler> rating_scheduler;
-  WorkerRegistry registry;
-  ShortageDetector holdups;
-  std::atomic<bool> paused = false;
-  std::atomic<bool> trained = false;  // Only the final match is left.
-};
-
-struct ModelFile;
-struct OpenRun;
-class Server;
 
 // Owns a run folder, serves its workers for as long as it exists, and trains on
 // their games. Any thread may call the const functions.
 class Learner {
  public:
-  // Creates the run or resumes it, and starts to listen.
+  // Creates the run or resumes it, and starts to listen. Bad options are
+  // refused before anything is written. A stop cuts short the refilling of the
+  // window.
   static absl::StatusOr<std::unique_ptr<Learner>> Start(
       LearnerOptions options, const std::stop_token& stop);
   ~Learner();
@@ -99,7 +60,12 @@ class Learner {
   double SecondsLeft() const;
 
  private:
-  Learner(LearnerOptions options, std::unique_ptr<OpenRun> run);
+  explicit Learner(LearnerOptions options);
+
+  absl::StatusOr<ResolvedConfig> LockAndResolve(const std::stop_token& stop);
+  absl::Status Open(const std::stop_token& stop);
+  absl::Status OpenGate(const v1::Checkpoint& start);
+  absl::Status Listen();
 
   absl::Status TrainUntilDone(CoreBudget& budget, const std::stop_token& stop);
   absl::Status Step(CoreBudget& budget, int64_t trainable, double budget_used);
@@ -114,15 +80,44 @@ class Learner {
   absl::Status KeepRecords();
   absl::Status SaveCheckpoint();
   absl::Status AwaitFinalVerdict(const std::stop_token& stop);
+
+  // All of the status but the server's load.
+  v1::RunStatus DescribeRun() const;
   double EvaluationsSoFar() const;
+  double SecondsOpen() const {
+    return absl::ToDoubleSeconds(SteadyNow() - opened_);
+  }
+  // The seconds for which any learner has run it.
+  double Age() const { return age_when_opened_ + SecondsOpen(); }
 
   const LearnerOptions options_;
-  const std::unique_ptr<OpenRun> run_;
-  std::unique_ptr<Server> server_;
+  const RunFolder folder_;
+  const uint64_t seed_;
+
+  // Set while it starts.
+  v1::Config config_;
+  absl::Time opened_ = SteadyNow();
+  double age_when_opened_ = 0;
+  v1::TimeBudget time_limit_;  // Infinite if there is none.
   std::string address_;
 
-  std::shared_ptr<const ModelFile> newest_;
-  Rollbacks rollbacks_;
+  // Each may refer to those above it.
+  std::unique_ptr<RunLock> lock_;
+  std::unique_ptr<RunDatabase> database_;
+  std::unique_ptr<GameIngester> ingester_;
+  std::unique_ptr<Training> training_;
+  ModelCache model_cache_;
+  std::unique_ptr<Gate> gate_;
+  std::unique_ptr<RatingScheduler> rating_scheduler_;
+  std::optional<Rollbacks> rollbacks_;
+  mutable WorkerRegistry workers_;
+  mutable ShortageDetector shortages_;
+  std::atomic<bool> paused_ = false;
+  std::atomic<bool> trained_ = false;  // Only the final match is left.
+  std::unique_ptr<Server> server_;
+
+  // For the thread that trains.
+  SharedModel newest_;
   Contention contention_;
   bool told_of_crowding_ = false;
   bool finished_ = false;  // The time limit is used up.

@@ -8,9 +8,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "base/status.h"
+#include "configs/config_draft.h"
 #include "configs/run_config.h"
 #include "google/protobuf/text_format.h"
 #include "learner/storage/game_log.h"
+#include "learner/storage/run_folder.h"
 #include "learner/training/schedule.h"
 #include "net/backends/torch/devices.h"
 
@@ -77,8 +79,10 @@ std::string ConfigAfter(configs::ConfigDraft draft,
   return config.ok() ? configs::FormatConfig(*config) : "";
 }
 
-}  // namespace
-
+// What a user has changed in a config file, each as KEY=VALUE. It compares the
+// file with the run's copy of it. A run with no copy compares the fields that
+// the file spells out with its own, but for those that its `past` settings have
+// changed. Edits that the `later` settings undo are left out.
 absl::StatusOr<std::vector<std::string>> FindConfigEdits(
     const RunFolder& folder, configs::ConfigDraft file,
     std::span<const std::string> past, std::span<const std::string> later) {
@@ -107,6 +111,8 @@ absl::StatusOr<std::vector<std::string>> FindConfigEdits(
   });
   return edits;
 }
+
+}  // namespace
 
 absl::StatusOr<ResolvedConfig> ResolvedConfig::ForNewRun(
     const LearnerOptions& options) {

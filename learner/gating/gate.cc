@@ -16,7 +16,7 @@ namespace spar::learner {
 namespace {
 
 constexpr int64_t kPairsInFirstRound = 8;
-// Measuring luck scores the plays of all 21 throws, at every second move.
+// Measuring luck scores the plays of all 21 rolls, at every second move.
 constexpr double kLuckVisitsPerMove = 10.5;
 
 // best.safetensors stands in for the best network's own file.

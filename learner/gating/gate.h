@@ -19,7 +19,7 @@
 
 namespace spar::learner {
 
-// The learner's side of the gate: stores candidates, runs the books of one
+// The learner's side of the gate: stores candidates, keeps the score of one
 // match at a time, and keeps best.safetensors. `now` is the run's age in
 // seconds. Thread-safe.
 class Gate {

@@ -7,30 +7,16 @@
 #include "absl/memory/memory.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/strip.h"
 #include "absl/time/time.h"
 #include "base/memory.h"
 #include "base/status.h"
-#include "learner/monitoring/run_status.h"
+#include "learner/monitoring/metrics_server.h"
+#include "learner/monitoring/status_report.h"
 #include "learner/monitoring/tensorboard.h"
 
 namespace spar::learner {
 
-void AddProcessMetrics(int threads, MetricList& list) {
-  list.Gauge("spar_threads", "Cores that this process works on.", threads);
-  timespec used = {};
-  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
-  list.Counter("process_cpu_seconds_total", "User and system CPU time.",
-               absl::ToDoubleSeconds(absl::DurationFromTimespec(used)));
-  if (const std::optional<int64_t> bytes = ResidentBytes())
-    list.Gauge("process_resident_memory_bytes", "Resident memory.", *bytes);
-}
-
 namespace {
-
-std::string RoleLabel(v1::Role role) {
-  return absl::AsciiStrToLower(absl::StripPrefix(v1::Role_Name(role), "ROLE_"));
-}
 
 // What a checkpoint holds falls back after a crash. As a counter it would seem
 // to have been reset, and then to have gained its whole value at once.
@@ -104,8 +90,7 @@ void AddServiceMetrics(const v1::RunStatus& run, MetricList& list) {
 void AddWorkerMetrics(const v1::RunStatus& run, MetricList& list) {
   for (const v1::Role role : {v1::ROLE_ACTOR, v1::ROLE_EVALUATOR}) {
     list.Gauge("spar_run_workers", "Workers heard from lately.",
-               std::ranges::count(run.workers(), role, &v1::WorkerStatus::role),
-               {{"role", RoleLabel(role)}});
+               CountWorkers(run, role), {{"role", RoleName(role)}});
   }
   for (const auto* workers : {&run.workers(), &run.absent_workers()}) {
     for (const v1::WorkerStatus& worker : *workers) {
@@ -118,20 +103,6 @@ void AddWorkerMetrics(const v1::RunStatus& run, MetricList& list) {
     }
   }
 }
-
-}  // namespace
-
-void AddLearnerMetrics(const v1::RunStatus& run, MetricList& list) {
-  list.Gauge("spar_run_info", "Always 1.", 1,
-             {{"game", run.game()}, {"run_id", run.run_id()}});
-  AddProgressMetrics(run, list);
-  AddStrengthMetrics(run, list);
-  AddStallMetrics(run, list);
-  AddServiceMetrics(run, list);
-  AddWorkerMetrics(run, list);
-}
-
-namespace {
 
 void AddConnectionMetrics(const std::string& role,
                           const rpc::WorkerCounts& counts, MetricList& list) {
@@ -146,7 +117,15 @@ void AddConnectionMetrics(const std::string& role,
                labels);
 }
 
-}  // namespace
+void AddProcessMetrics(int threads, MetricList& list) {
+  list.Gauge("spar_threads", "Cores that this process works on.", threads);
+  timespec used = {};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+  list.Counter("process_cpu_seconds_total", "User and system CPU time.",
+               absl::ToDoubleSeconds(absl::DurationFromTimespec(used)));
+  if (const std::optional<int64_t> bytes = ResidentBytes())
+    list.Gauge("process_resident_memory_bytes", "Resident memory.", *bytes);
+}
 
 void AddActorMetrics(const rpc::WorkerCounts& counts, MetricList& list) {
   AddConnectionMetrics("actor", counts, list);
@@ -181,6 +160,18 @@ void AddEvaluatorMetrics(const rpc::WorkerCounts& counts, MetricList& list) {
   add_pairs("rating", counts.rating_pairs);
   list.Counter("spar_evaluator_verdicts_total",
                "Verdicts that the learner has accepted.", counts.verdicts);
+}
+
+}  // namespace
+
+void AddLearnerMetrics(const v1::RunStatus& run, MetricList& list) {
+  list.Gauge("spar_run_info", "Always 1.", 1,
+             {{"game", run.game()}, {"run_id", run.run_id()}});
+  AddProgressMetrics(run, list);
+  AddStrengthMetrics(run, list);
+  AddStallMetrics(run, list);
+  AddServiceMetrics(run, list);
+  AddWorkerMetrics(run, list);
 }
 
 Monitor::Monitor() = default;

@@ -8,22 +8,17 @@
 
 #include "absl/status/statusor.h"
 #include "base/files.h"
-#include "learner/monitoring/metrics_server.h"
 #include "proto/service.pb.h"
 #include "rpc/worker_counts.h"
 
-// The metrics that docs/monitoring.md lists.
-
 namespace spar::learner {
 
-// `threads` is as in --threads.
-void AddProcessMetrics(int threads, MetricList& list);
-void AddLearnerMetrics(const v1::RunStatus& run, MetricList& list);
-void AddActorMetrics(const rpc::WorkerCounts& counts, MetricList& list);
-void AddEvaluatorMetrics(const rpc::WorkerCounts& counts, MetricList& list);
-
+class MetricList;
 class MetricsServer;
 class RunRecorder;
+
+// The learner's share of the metrics that docs/monitoring.md lists.
+void AddLearnerMetrics(const v1::RunStatus& run, MetricList& list);
 
 struct MonitorOptions {
   std::string metrics;  // HOST:PORT, or empty for no metrics.

@@ -51,6 +51,19 @@ void DescribeAnchor(const RunRatings& ratings, const std::string& name,
     *anchor.mutable_standing() = *standing;
 }
 
+v1::Checkpoint SavedProgress(const RunFolder& folder,
+                             std::span<const Candidate> candidates,
+                             const Notify& notify) {
+  auto saved = ReadCheckpoint(folder.checkpoint());
+  if (!saved.ok()) notify(saved.status().message());
+  if (auto found = std::move(saved).value_or(std::nullopt))
+    return *std::move(found);
+  v1::Checkpoint stand_in;
+  if (!candidates.empty())
+    stand_in.mutable_progress()->set_steps(candidates.back().stored_at.steps);
+  return stand_in;
+}
+
 }  // namespace
 
 void DescribeCandidates(std::span<const Candidate> candidates,
@@ -86,23 +99,6 @@ void DescribeRatings(const RunRatings& ratings, const v1::RatingConfig& config,
   }
   status.set_rating_games(games);
 }
-
-namespace {
-
-v1::Checkpoint SavedProgress(const RunFolder& folder,
-                             std::span<const Candidate> candidates,
-                             const Notify& notify) {
-  auto saved = ReadCheckpoint(folder.checkpoint());
-  if (!saved.ok()) notify(saved.status().message());
-  if (auto found = std::move(saved).value_or(std::nullopt))
-    return *std::move(found);
-  v1::Checkpoint stand_in;
-  if (!candidates.empty())
-    stand_in.mutable_progress()->set_steps(candidates.back().stored_at.steps);
-  return stand_in;
-}
-
-}  // namespace
 
 void DescribeProgress(const GameTotals& totals,
                       const v1::TrainingProgress& progress,

@@ -1,10 +1,7 @@
 #ifndef SPAR_LEARNER_MONITORING_RUN_STATUS_H_
 #define SPAR_LEARNER_MONITORING_RUN_STATUS_H_
 
-#include <cstdint>
-#include <map>
 #include <span>
-#include <string>
 
 #include "absl/status/statusor.h"
 #include "learner/ratings/run_ratings.h"
@@ -14,7 +11,7 @@
 #include "proto/service.pb.h"
 #include "proto/storage.pb.h"
 
-// What follows from a run's candidates, which are in order of number from 0.
+// Fills in a RunStatus. Candidates are in order of number from 0.
 
 namespace spar::learner {
 
@@ -26,18 +23,6 @@ void DescribeCandidates(std::span<const Candidate> candidates,
 // config's anchors.
 void DescribeRatings(const RunRatings& ratings, const v1::RatingConfig& config,
                      v1::RunStatus& status);
-
-// The losses by head, without heads that the game lacks or that have not been
-// trained yet.
-inline std::map<std::string, float> NamedLosses(const v1::MeanLosses& losses) {
-  std::map<std::string, float> named = {{"policy", losses.policy()},
-                                        {"reply", losses.reply()},
-                                        {"value", losses.value()},
-                                        {"score", losses.score()},
-                                        {"ownership", losses.ownership()}};
-  std::erase_if(named, [](const auto& head) { return head.second == 0; });
-  return named;
-}
 
 // Fills in the status's counts of games and of training.
 void DescribeProgress(const GameTotals& totals,

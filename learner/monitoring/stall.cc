@@ -16,6 +16,8 @@ namespace {
 constexpr double kDivergence = 1.5;
 // In fewer seconds, a healthy run may finish no game or take no step.
 constexpr double kLeastLookBack = 10;
+// A learner that is ahead of its actors waits often, but not for this long.
+constexpr double kDataTimeoutSeconds = 30;
 
 v1::Stall StallOf(v1::Stall::Cause cause, std::string explanation) {
   v1::Stall stall;
@@ -97,6 +99,22 @@ v1::Stall CauseInMatches(const v1::GateConfig& gate,
                                  evidence));
 }
 
+std::string LackOfData(const v1::Config& config, const v1::RunStatus& status) {
+  const int64_t least = config.window().min_positions();
+  std::string text =
+      status.trainable_positions() < least
+          ? absl::StrFormat("training starts at %d positions, and has %d",
+                            least, status.trainable_positions())
+          : "training has used its positions as often as training.reuse "
+            "allows; more actors would speed it up";
+  for (const v1::WorkerStatus& worker : status.workers()) {
+    if (worker.rejected_games() <= worker.games()) continue;
+    return absl::StrFormat("%s; most games of %s are rejected (%s)", text,
+                           worker.name(), worker.last_rejection());
+  }
+  return text;
+}
+
 }  // namespace
 
 absl::Status DescribeStall(const v1::GateConfig& gate,
@@ -134,27 +152,7 @@ absl::Status DescribeStall(const v1::GateConfig& gate,
   return absl::OkStatus();
 }
 
-namespace {
-
-std::string LackOfData(const v1::Config& config, const v1::RunStatus& status) {
-  const int64_t least = config.window().min_positions();
-  std::string text =
-      status.trainable_positions() < least
-          ? absl::StrFormat("training starts at %d positions, and has %d",
-                            least, status.trainable_positions())
-          : "training has used its positions as often as training.reuse "
-            "allows; more actors would speed it up";
-  for (const v1::WorkerStatus& worker : status.workers()) {
-    if (worker.rejected_games() <= worker.games()) continue;
-    return absl::StrFormat("%s; most games of %s are rejected (%s)", text,
-                           worker.name(), worker.last_rejection());
-  }
-  return text;
-}
-
-}  // namespace
-
-ShortageDetector::LastHad ShortageDetector::Note(DataSupply data_supply,
+ShortageDetector::LastHad ShortageDetector::Note(bool may_step,
                                                  const v1::RunStatus& status) {
   const absl::MutexLock lock(mutex_);
   const double now = status.seconds();
@@ -166,7 +164,7 @@ ShortageDetector::LastHad ShortageDetector::Note(DataSupply data_supply,
       last = std::max(last, now - worker.silent_seconds());
     }
   }
-  if (data_supply != DataSupply::kShort || status.paused() ||
+  if (may_step || status.trained() || status.paused() ||
       status.steps() != last_->steps) {
     last_->data = now;
     last_->steps = status.steps();
@@ -174,19 +172,17 @@ ShortageDetector::LastHad ShortageDetector::Note(DataSupply data_supply,
   return *last_;
 }
 
-void ShortageDetector::Describe(const v1::Config& config,
-                                DataSupply data_supply, v1::RunStatus& status) {
-  const LastHad last = Note(data_supply, status);
+void ShortageDetector::Describe(const v1::Config& config, bool may_step,
+                                v1::RunStatus& status) {
+  const LastHad last = Note(may_step, status);
   const double now = status.seconds();
   const auto add = [&](v1::Stall::Cause cause, double since,
-                       const std::string& explanation) {
-    v1::Stall& holdup = *status.add_holdups();
-    holdup.set_cause(cause);
-    holdup.set_seconds(now - since);
-    holdup.set_explanation(explanation);
+                       std::string explanation) {
+    v1::Stall& shortage = *status.add_holdups();
+    shortage = StallOf(cause, std::move(explanation));
+    shortage.set_seconds(now - since);
   };
-  if (now - last.actor > WorkerRegistry::kTimeoutSeconds &&
-      data_supply != DataSupply::kUnneeded) {
+  if (now - last.actor > WorkerRegistry::kTimeoutSeconds && !status.trained()) {
     add(v1::Stall::NO_ACTORS, last.actor,
         "no games are played; start one with `spar actor`");
   } else if (now - last.data > kDataTimeoutSeconds) {

@@ -26,19 +26,10 @@ absl::Status DescribeStall(const v1::GateConfig& gate,
 // Tells what a live run lacks, from its status as time goes by. Thread-safe.
 class ShortageDetector {
  public:
-  // A learner that is ahead of its actors waits often, but not for this long.
-  static constexpr double kDataTimeoutSeconds = 30;
-
-  enum class DataSupply : uint8_t {
-    kEnough,    // Training has the positions for another step.
-    kShort,     // It has not.
-    kUnneeded,  // Training is over.
-  };
-
   // Fills in the holdups of a status that has all else. Nothing is held to have
-  // been lacking before the first call.
-  void Describe(const v1::Config& config, DataSupply data_supply,
-                v1::RunStatus& status);
+  // been lacking before the first call. `may_step` says that training has the
+  // positions for another step.
+  void Describe(const v1::Config& config, bool may_step, v1::RunStatus& status);
 
  private:
   // The run's age when it last had each thing.
@@ -49,7 +40,7 @@ class ShortageDetector {
     int64_t steps;
   };
 
-  LastHad Note(DataSupply data_supply, const v1::RunStatus& status);
+  LastHad Note(bool may_step, const v1::RunStatus& status);
 
   absl::Mutex mutex_;
   std::optional<LastHad> last_ ABSL_GUARDED_BY(mutex_);

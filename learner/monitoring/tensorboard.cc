@@ -14,7 +14,7 @@
 #include "absl/time/clock.h"
 #include "base/clock.h"
 #include "base/status.h"
-#include "learner/monitoring/run_status.h"
+#include "learner/monitoring/status_report.h"
 #include "proto/event.pb.h"
 
 namespace spar::learner {
@@ -55,6 +55,42 @@ tensorboard::Event EventAt(absl::Time time, int64_t step) {
   event.set_wall_time(absl::ToDoubleSeconds(time - absl::UnixEpoch()));
   event.set_step(step);
   return event;
+}
+
+// A speed over less than this is mostly noise.
+constexpr double kShortestSpanSeconds = 1;
+
+void AddSpeeds(const v1::RunStatus& before, const v1::RunStatus& now,
+               std::vector<Scalar>& scalars) {
+  const double seconds = now.seconds() - before.seconds();
+  if (seconds < kShortestSpanSeconds) return;
+  const auto add = [&](const char* tag, int64_t gain) {
+    if (gain >= 0) scalars.emplace_back(tag, gain / seconds);
+  };
+  add("speed/games_per_second", now.games() - before.games());
+  add("speed/positions_per_second", now.positions() - before.positions());
+  add("speed/samples_per_second", now.samples() - before.samples());
+}
+
+void AddStrength(const v1::RunStatus& now, std::vector<Scalar>& scalars) {
+  scalars.emplace_back("strength/elo", now.elo());
+  scalars.emplace_back("strength/elo_error95",
+                       now.standing().to_first().error95());
+  for (const v1::AnchorStatus& anchor : now.anchors()) {
+    if (!anchor.has_standing()) continue;
+    scalars.emplace_back("strength/elo_over/" + anchor.name(),
+                         -anchor.standing().to_best().elo());
+  }
+  scalars.emplace_back("gate/candidates", now.candidates());
+  scalars.emplace_back("gate/promotions", now.promotions());
+  for (const v1::CandidateStatus& last : std::views::reverse(now.history())) {
+    if (last.verdict() != v1::VERDICT_PROMOTED &&
+        last.verdict() != v1::VERDICT_REJECTED)
+      continue;
+    if (last.match_games() > 0)
+      scalars.emplace_back("gate/last_score", last.match_score());
+    break;
+  }
 }
 
 }  // namespace
@@ -108,69 +144,23 @@ absl::Status EventFile::Write(absl::Time time, int64_t step,
   return absl::ErrnoToStatus(error, "cannot write " + path_.string());
 }
 
-namespace {
-
-// A speed over less than this is mostly noise.
-constexpr double kShortestSpanSeconds = 1;
-
-void AddScalar(std::vector<Scalar>& scalars, std::string tag, double value) {
-  scalars.push_back({std::move(tag), value});
-}
-
-void AddSpeeds(const v1::RunStatus& before, const v1::RunStatus& now,
-               std::vector<Scalar>& scalars) {
-  const double seconds = now.seconds() - before.seconds();
-  if (seconds < kShortestSpanSeconds) return;
-  const auto add = [&](const char* tag, int64_t gain) {
-    if (gain >= 0) AddScalar(scalars, tag, gain / seconds);
-  };
-  add("speed/games_per_second", now.games() - before.games());
-  add("speed/positions_per_second", now.positions() - before.positions());
-  add("speed/samples_per_second", now.samples() - before.samples());
-}
-
-void AddStrength(const v1::RunStatus& now, std::vector<Scalar>& scalars) {
-  AddScalar(scalars, "strength/elo", now.elo());
-  AddScalar(scalars, "strength/elo_error95",
-            now.standing().to_first().error95());
-  for (const v1::AnchorStatus& anchor : now.anchors()) {
-    if (!anchor.has_standing()) continue;
-    AddScalar(scalars, "strength/elo_over/" + anchor.name(),
-              -anchor.standing().to_best().elo());
-  }
-  AddScalar(scalars, "gate/candidates", now.candidates());
-  AddScalar(scalars, "gate/promotions", now.promotions());
-  for (const v1::CandidateStatus& last : std::views::reverse(now.history())) {
-    if (last.verdict() != v1::VERDICT_PROMOTED &&
-        last.verdict() != v1::VERDICT_REJECTED)
-      continue;
-    if (last.match_games() > 0)
-      AddScalar(scalars, "gate/last_score", last.match_score());
-    break;
-  }
-}
-
-}  // namespace
-
 std::vector<Scalar> RunScalars(const v1::RunStatus& before,
                                const v1::RunStatus& now) {
   std::vector<Scalar> scalars;
   for (const auto& [head, loss] : NamedLosses(now.losses()))
-    AddScalar(scalars, "loss/" + head, loss);
+    scalars.emplace_back("loss/" + head, loss);
   if (now.steps() > 0)
-    AddScalar(scalars, "training/learning_rate", now.learning_rate());
-  AddScalar(scalars, "training/window_positions", now.window_positions());
-  AddScalar(scalars, "games/stored", now.games());
-  AddScalar(scalars, "games/rejected", now.rejected_games());
+    scalars.emplace_back("training/learning_rate", now.learning_rate());
+  scalars.emplace_back("training/window_positions", now.window_positions());
+  scalars.emplace_back("games/stored", now.games());
+  scalars.emplace_back("games/rejected", now.rejected_games());
   if (const int64_t games = now.games() - before.games(); games > 0) {
-    AddScalar(scalars, "games/mean_length",
-              1.0 * (now.positions() - before.positions()) / games);
+    scalars.emplace_back("games/mean_length",
+                         1.0 * (now.positions() - before.positions()) / games);
   }
-  const auto count = [&now](v1::Role role) {
-    return std::ranges::count(now.workers(), role, &v1::WorkerStatus::role);
-  };
-  AddScalar(scalars, "workers/actors", count(v1::ROLE_ACTOR));
-  AddScalar(scalars, "workers/evaluators", count(v1::ROLE_EVALUATOR));
+  scalars.emplace_back("workers/actors", CountWorkers(now, v1::ROLE_ACTOR));
+  scalars.emplace_back("workers/evaluators",
+                       CountWorkers(now, v1::ROLE_EVALUATOR));
   AddSpeeds(before, now, scalars);
   AddStrength(now, scalars);
   return scalars;

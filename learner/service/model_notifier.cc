@@ -4,7 +4,7 @@
 #include <iterator>
 #include <utility>
 
-#include "absl/time/clock.h"
+#include "base/clock.h"
 
 namespace spar::learner {
 namespace {
@@ -28,7 +28,7 @@ void ModelNotifier::Await(uint64_t known_id, absl::Duration timeout,
   if (offer->info.id() == known_id && timeout > absl::ZeroDuration()) {
     const absl::MutexLock lock(mutex_);
     if (!closed_) {
-      waiters_.push_back({known_id, absl::Now() + timeout, std::move(answer)});
+      waiters_.push_back({known_id, SteadyNow() + timeout, std::move(answer)});
       return;
     }
   }
@@ -49,7 +49,7 @@ bool ModelNotifier::AnswerThoseDue(const v1::ModelInfo& offer) {
   {
     const absl::MutexLock lock(mutex_);
     open = !closed_;
-    const absl::Time now = absl::Now();
+    const absl::Time now = SteadyNow();
     const auto rest = std::ranges::partition(waiters_, [&](const Waiter& each) {
       return open && each.known_id == offer.id() && each.deadline > now;
     });

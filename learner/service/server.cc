@@ -10,9 +10,8 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/time/clock.h"
+#include "base/clock.h"
 #include "base/status.h"
-#include "learner/learner.h"
 #include "learner/service/model_notifier.h"
 #include "learner/service/model_sender.h"
 #include "learner/service/submission_queue.h"
@@ -26,7 +25,13 @@ constexpr size_t kMaxCallerBytes = 16 << 10;
 constexpr int kMaxSubmittedGames = 1 << 16;
 constexpr int kMaxSubmittedMoves = 1 << 18;
 
-}  // namespace
+constexpr uint32_t kMaxWaitMs = 5000;
+// A call costs as much as checking a game, so the more actors there are, the
+// longer each is asked to gather its games.
+constexpr int kPauseMsPerActor = 3;
+constexpr int kLongestPauseMs = 5000;
+// How soon a waiting call notices that it is cancelled or a lease has expired.
+constexpr absl::Duration kWaitSlice = absl::Milliseconds(200);
 
 absl::Status CheckCaller(const v1::Caller& caller, std::string_view run_id) {
   if (caller.protocol_version() != v1::PROTOCOL_VERSION) {
@@ -48,6 +53,7 @@ absl::Status CheckCaller(const v1::Caller& caller, std::string_view run_id) {
   return absl::OkStatus();
 }
 
+// Bounds the memory that one request's games can take as samples.
 absl::Status CheckSubmissionSize(const v1::SubmitGamesRequest& request) {
   int64_t moves = 0;
   for (const v1::GameRecord& game : request.games()) moves += game.moves_size();
@@ -57,16 +63,6 @@ absl::Status CheckSubmissionSize(const v1::SubmitGamesRequest& request) {
                   moves, " moves, but the limits are ", kMaxSubmittedGames,
                   " and ", kMaxSubmittedMoves);
 }
-
-namespace {
-
-constexpr uint32_t kMaxWaitMs = 5000;
-// A call costs as much as checking a game, so the more actors there are, the
-// longer each is asked to gather its games.
-constexpr int kPauseMsPerActor = 3;
-constexpr int kLongestPauseMs = 5000;
-// How soon a waiting call notices that it is cancelled or a lease has expired.
-constexpr absl::Duration kWaitSlice = absl::Milliseconds(200);
 
 // Calls `attempt` with a timeout until it succeeds or the wait is over.
 void LongPoll(const grpc::ServerContext& context, uint32_t wait_ms,
@@ -106,7 +102,7 @@ using ActorsByCallback = v1::Learner::WithCallbackMethod_AwaitModel<
 class LearnerService final : public ActorsByCallback, public Server {
  public:
   // With two threads, one checks games while the other waits for the disk.
-  LearnerService(OpenRun& run, int threads)
+  LearnerService(const Parts& run, int threads)
       : run_(run),
         notifier_(run.model_cache),
         submissions_(std::bind_front(&LearnerService::Store, this),
@@ -137,16 +133,16 @@ class LearnerService final : public ActorsByCallback, public Server {
   }
 
   bool HasBacklog() const override {
-    return submissions_.HasBacklog(absl::Now());
+    return submissions_.HasBacklog(SteadyNow());
   }
 
   grpc::Status Join(grpc::ServerContext* /*context*/,
                     const v1::JoinRequest* request,
                     v1::JoinReply* reply) override {
     v1::Caller caller = request->caller();
-    if (caller.run_id().empty()) caller.set_run_id(run_.database->run_id());
+    if (caller.run_id().empty()) caller.set_run_id(run_.run_id);
     if (auto status = Admit(caller); !status.ok()) return status;
-    reply->set_run_id(run_.database->run_id());
+    reply->set_run_id(run_.run_id);
     *reply->mutable_config() = run_.config;
     return grpc::Status::OK;
   }
@@ -206,9 +202,9 @@ class LearnerService final : public ActorsByCallback, public Server {
                           const v1::LeasePairsRequest* request,
                           v1::LeasePairsReply* reply) override {
     if (auto status = Admit(request->caller()); !status.ok()) return status;
-    Gate& gate = *run_.gate;
+    Gate& gate = run_.gate;
     const auto lease = [&] {
-      *reply = gate.Lease(*request, run_.Age());
+      *reply = gate.Lease(*request, run_.age());
       return !reply->pairs().empty() || gate.IsVerdictDue();
     };
     if (lease()) return grpc::Status::OK;
@@ -223,10 +219,10 @@ class LearnerService final : public ActorsByCallback, public Server {
                            const v1::ReportPairsRequest* request,
                            v1::ReportPairsReply* reply) override {
     if (auto status = Admit(request->caller()); !status.ok()) return status;
-    const auto totals = run_.gate->Report(*request, run_.Age());
+    const auto totals = run_.gate.Report(*request, run_.age());
     if (!totals.ok()) return ReportRefused(totals.status());
-    run_.registry.RecordWork(request->caller().worker_id(),
-                             WorkIn(request->results()), run_.Age());
+    run_.workers.RecordWork(request->caller().worker_id(),
+                            WorkIn(request->results()), run_.age());
     *reply->mutable_totals() = *totals;
     return grpc::Status::OK;
   }
@@ -235,7 +231,7 @@ class LearnerService final : public ActorsByCallback, public Server {
                            const v1::SendVerdictRequest* request,
                            v1::SendVerdictReply* reply) override {
     if (auto status = Admit(request->caller()); !status.ok()) return status;
-    const auto decision = run_.gate->Decide(*request);
+    const auto decision = run_.gate.Decide(*request);
     if (!decision.ok()) return Unavailable(decision.status());
     *reply = *decision;
     return grpc::Status::OK;
@@ -245,7 +241,7 @@ class LearnerService final : public ActorsByCallback, public Server {
                          const v1::LeaseBoutRequest* request,
                          v1::LeaseBoutReply* reply) override {
     if (auto status = Admit(request->caller()); !status.ok()) return status;
-    *reply = run_.rating_scheduler->Lease(request->caller(), run_.Age());
+    *reply = run_.rating_scheduler.Lease(request->caller(), run_.age());
     return grpc::Status::OK;
   }
 
@@ -254,17 +250,17 @@ class LearnerService final : public ActorsByCallback, public Server {
                           v1::ReportBoutReply* /*reply*/) override {
     if (auto status = Admit(request->caller()); !status.ok()) return status;
     const absl::Status status =
-        run_.rating_scheduler->Report(*request, run_.Age());
+        run_.rating_scheduler.Report(*request, run_.age());
     if (!status.ok()) return ReportRefused(status);
-    run_.registry.RecordWork(request->caller().worker_id(),
-                             WorkIn(request->results()), run_.Age());
+    run_.workers.RecordWork(request->caller().worker_id(),
+                            WorkIn(request->results()), run_.age());
     return grpc::Status::OK;
   }
 
   grpc::Status GetStatus(grpc::ServerContext* /*context*/,
                          const v1::GetStatusRequest* /*request*/,
                          v1::RunStatus* reply) override {
-    *reply = run_.Describe();
+    *reply = run_.describe();
     DescribeLoad(*reply);
     std::error_code ignored;
     reply->set_best(std::filesystem::absolute(reply->best(), ignored).string());
@@ -280,31 +276,31 @@ class LearnerService final : public ActorsByCallback, public Server {
 
  private:
   grpc::Status Admit(const v1::Caller& caller) {
-    run_.lock->Confirm();
-    const absl::Status status = CheckCaller(caller, run_.database->run_id());
-    if (status.ok()) run_.registry.RecordCall(caller, run_.Age());
+    run_.lock.Confirm();
+    const absl::Status status = CheckCaller(caller, run_.run_id);
+    if (status.ok()) run_.workers.RecordCall(caller, run_.age());
     return Verbatim(status);
   }
 
   absl::StatusOr<SubmissionQueue::Replies> Store(
       SubmissionQueue::Requests requests) {
-    run_.lock->Confirm();
-    SPAR_ASSIGN_OR_RETURN(auto receipts, run_.ingester->Submit(requests));
-    const double now = run_.Age();
-    const int actors = run_.registry.Count(v1::ROLE_ACTOR, now);
+    run_.lock.Confirm();
+    SPAR_ASSIGN_OR_RETURN(auto receipts, run_.ingester.Submit(requests));
+    const double now = run_.age();
+    const int actors = run_.workers.Count(v1::ROLE_ACTOR, now);
     SubmissionQueue::Replies replies;
     for (size_t i = 0; i < requests.size(); ++i) {
       auto& [reply, positions] = receipts[i];
       const uint64_t actor = requests[i]->caller().worker_id();
-      run_.registry.RecordWork(actor, {reply.stored(), positions}, now);
-      run_.registry.RecordRejections(actor, reply);
+      run_.workers.RecordWork(actor, {reply.stored(), positions}, now);
+      run_.workers.RecordRejections(actor, reply);
       reply.set_pause_ms(std::min(actors * kPauseMsPerActor, kLongestPauseMs));
       replies.push_back(std::move(reply));
     }
     return replies;
   }
 
-  OpenRun& run_;
+  const Parts run_;
   ModelNotifier notifier_;
   ModelSender sender_;
   SubmissionQueue submissions_;
@@ -315,7 +311,7 @@ class LearnerService final : public ActorsByCallback, public Server {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(
-    const LearnerOptions& options, OpenRun& run) {
+    const LearnerOptions& options, const Parts& run) {
   auto service =
       std::make_unique<LearnerService>(run, options.resources.threads);
   SPAR_RETURN_IF_ERROR(service->Listen(options));

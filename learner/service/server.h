@@ -1,32 +1,42 @@
 #ifndef SPAR_LEARNER_SERVICE_SERVER_H_
 #define SPAR_LEARNER_SERVICE_SERVER_H_
 
+#include <atomic>
+#include <functional>
 #include <memory>
-#include <string_view>
+#include <string>
 
-#include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "learner/gating/gate.h"
 #include "learner/options.h"
+#include "learner/ratings/rating_scheduler.h"
+#include "learner/service/game_ingester.h"
+#include "learner/service/worker_registry.h"
+#include "learner/storage/run_lock.h"
 #include "proto/service.pb.h"
 
-// What the learner asks of a request before it acts on it. The errors are those
-// of service.proto.
-
 namespace spar::learner {
-
-absl::Status CheckCaller(const v1::Caller& caller, std::string_view run_id);
-
-// Bounds the memory that one request's games can take as samples.
-absl::Status CheckSubmissionSize(const v1::SubmitGamesRequest& request);
-
-struct OpenRun;
 
 // Serves service.proto for a run, until it is destroyed. Thread-safe.
 class Server {
  public:
-  // The run's cache must have a model on offer.
+  // Of the run. They must outlast the server.
+  struct Parts {
+    const v1::Config& config;
+    const std::string& run_id;
+    RunLock& lock;
+    GameIngester& ingester;
+    const ModelCache& model_cache;  // It must have a model on offer.
+    Gate& gate;
+    RatingScheduler& rating_scheduler;
+    WorkerRegistry& workers;
+    std::atomic<bool>& paused;
+    std::function<double()> age;  // In seconds.
+    std::function<v1::RunStatus()> describe;
+  };
+
   static absl::StatusOr<std::unique_ptr<Server>> Start(
-      const LearnerOptions& options, OpenRun& run);
+      const LearnerOptions& options, const Parts& run);
 
   virtual ~Server() = default;
 

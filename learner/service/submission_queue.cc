@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "absl/time/clock.h"
+#include "base/clock.h"
 #include "rpc/retrying_client.h"
 
 namespace spar::learner {
@@ -30,7 +30,7 @@ void SubmissionQueue::Push(const v1::SubmitGamesRequest& request,
   Call call = {.request = &request,
                .answer = std::move(answer),
                .bytes = static_cast<int64_t>(request.ByteSizeLong()),
-               .arrival = absl::Now()};
+               .arrival = SteadyNow()};
   absl::Status room;
   {
     const absl::MutexLock lock(mutex_);
@@ -87,7 +87,7 @@ std::vector<SubmissionQueue::Call> SubmissionQueue::TakeOldest() {
   while (!calls_.empty() && before - bytes_ < kBytesStoredTogether) {
     if (calls_.front().bytes >= kLargeCallBytes) {
       more_due_by_ =
-          std::max(more_due_by_, absl::Now() + kReturnAfterLargeCall);
+          std::max(more_due_by_, SteadyNow() + kReturnAfterLargeCall);
     }
     bytes_ -= calls_.front().bytes;
     taken.push_back(std::move(calls_.front()));

@@ -43,6 +43,7 @@ class SubmissionQueue {
   void Close();
 
   // Whether calls wait, or one of the latest shows that its sender has more.
+  // `now` is by SteadyNow.
   bool HasBacklog(absl::Time now) const;
 
   // Fills in the status's queued_bytes and deferred_calls.

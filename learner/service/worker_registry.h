@@ -26,7 +26,7 @@ class WorkerRegistry {
 
   void RecordCall(const v1::Caller& caller, double now);
   void RecordWork(uint64_t worker, Work work, double now);
-  // Holds the reply's rejections against the worker.
+
   void RecordRejections(uint64_t worker, const v1::SubmitGamesReply& reply);
 
   // Of those that are present.

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "games/game.h"
 #include "learner/notify.h"
 #include "learner/storage/run_folder.h"
 
@@ -39,18 +38,6 @@ struct AuditOptions {
 // if that is no run folder, or when it is stopped.
 absl::StatusOr<Audit> AuditRun(const RunFolder& folder,
                                const AuditOptions& options);
-
-// What the rest of the run folder says of the game log.
-struct LogExpectations {
-  const Game* game = nullptr;  // Null if the games are not to be replayed.
-  int64_t least_games = 0;
-  bool may_be_pruned = false;
-  bool live = false;
-};
-
-// Adds what it finds in the game log to `audit`.
-void AuditLog(const Path& dir, const LogExpectations& expected,
-              const AuditOptions& options, Audit& audit);
 
 }  // namespace spar::learner
 

@@ -9,6 +9,7 @@
 #include <system_error>
 #include <utility>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 
@@ -83,6 +84,8 @@ class PosixFileSystem : public FileSystem {
   }
 };
 
+constexpr std::array kNoRoomErrors = {ENOSPC, EDQUOT, EFBIG};
+
 }  // namespace
 
 FileSystem& FileSystem::Real() {
@@ -90,11 +93,20 @@ FileSystem& FileSystem::Real() {
   return files;
 }
 
-namespace {
-
-constexpr std::array kNoRoomErrors = {ENOSPC, EDQUOT, EFBIG};
-
-}  // namespace
+absl::StatusOr<std::vector<int64_t>> ListNumbered(
+    FileSystem& files, const Path& dir,
+    absl::FunctionRef<Path(int64_t)> path_of) {
+  SPAR_ASSIGN_OR_RETURN(const auto names, files.List(dir));
+  std::vector<int64_t> numbers;
+  for (const std::string& name : names) {
+    int64_t number = 0;
+    if (absl::SimpleAtoi(name.substr(0, name.find('.')), &number) &&
+        path_of(number).filename() == name)
+      numbers.push_back(number);
+  }
+  std::ranges::sort(numbers);
+  return numbers;
+}
 
 absl::Status ExplainFullDisk(absl::Status status) {
   // A status keeps its errno only as words.

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "base/files.h"
@@ -38,6 +39,12 @@ class FileSystem {
   virtual absl::StatusOr<std::unique_ptr<AppendFile>> OpenToAppend(
       const Path& path, int64_t size) = 0;
 };
+
+// The numbers, in order, of the files in `dir` that are named as `path_of`
+// would name them.
+absl::StatusOr<std::vector<int64_t>> ListNumbered(
+    FileSystem& files, const Path& dir,
+    absl::FunctionRef<Path(int64_t)> path_of);
 
 // Adds the way out to a write's failure for want of room, and leaves any other
 // status as it is.

@@ -7,6 +7,7 @@
 #include "absl/memory/memory.h"
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
+#include "learner/storage/segment.h"
 
 namespace spar::learner {
 namespace {
@@ -46,35 +47,16 @@ void FillGap(const v1::GameRecord& game, v1::LogSummary& summary) {
   AddGap(gap.actor(), game.sequence() + 1, gap.last(), summary);
 }
 
-}  // namespace
-
-GameTotals TotalsOf(const v1::LogSummary& summary) {
-  return {.games = summary.games(),
-          .positions = summary.positions(),
-          .trainable_positions = summary.trainable_positions()};
-}
-
+// Whether the log lacks the game: its sequence number is above its actor's
+// highest, or in a gap.
 bool IsNewGame(const v1::GameRecord& game, const v1::LogSummary& summary) {
   return game.sequence() > HighWaterMark(summary, game.actor()) ||
          GapAround(game, summary) < summary.gaps_size();
 }
 
-void AddToSummary(const v1::GameRecord& game, v1::LogSummary& summary) {
-  summary.set_games(summary.games() + 1);
-  summary.set_positions(summary.positions() + game.moves_size());
-  summary.set_trainable_positions(
-      summary.trainable_positions() +
-      std::ranges::count_if(game.policy_sizes(),
-                            [](uint32_t size) { return size > 0; }));
-  uint64_t& mark = (*summary.mutable_high_water_marks())[game.actor()];
-  if (game.sequence() > mark) {
-    mark = game.sequence();
-  } else {
-    FillGap(game, summary);
-  }
-}
-
-absl::Status AddToSummary(const Segment& segment, v1::LogSummary& summary) {
+// Adds all its games. A power cut can lose a record and keep the next, so the
+// numbers that an actor skips after damage become a gap, for a resend to fill.
+absl::Status AddSegment(const Segment& segment, v1::LogSummary& summary) {
   bool after_damage = false;
   for (int i = 0; i < segment.games(); ++i) {
     SPAR_ASSIGN_OR_RETURN(const v1::GameRecord game, segment.Game(i));
@@ -86,8 +68,6 @@ absl::Status AddToSummary(const Segment& segment, v1::LogSummary& summary) {
   }
   return absl::OkStatus();
 }
-
-namespace {
 
 struct LogEnd {
   v1::LogSummary summary;
@@ -112,11 +92,32 @@ absl::StatusOr<LogEnd> FindEnd(FileSystem& files, const Path& dir) {
       .good_size = latest_first.front().good_size(),
       .size = latest_first.front().size()};
   for (const Segment& segment : std::views::reverse(latest_first))
-    SPAR_RETURN_IF_ERROR(AddToSummary(segment, end.summary));
+    SPAR_RETURN_IF_ERROR(AddSegment(segment, end.summary));
   return end;
 }
 
 }  // namespace
+
+GameTotals TotalsOf(const v1::LogSummary& summary) {
+  return {.games = summary.games(),
+          .positions = summary.positions(),
+          .trainable_positions = summary.trainable_positions()};
+}
+
+void AddToSummary(const v1::GameRecord& game, v1::LogSummary& summary) {
+  summary.set_games(summary.games() + 1);
+  summary.set_positions(summary.positions() + game.moves_size());
+  summary.set_trainable_positions(
+      summary.trainable_positions() +
+      std::ranges::count_if(game.policy_sizes(),
+                            [](uint32_t size) { return size > 0; }));
+  uint64_t& mark = (*summary.mutable_high_water_marks())[game.actor()];
+  if (game.sequence() > mark) {
+    mark = game.sequence();
+  } else {
+    FillGap(game, summary);
+  }
+}
 
 GameLog::GameLog(FileSystem& files, Path dir, Notify notify,
                  int64_t segment_bytes)

@@ -14,11 +14,8 @@
 #include "absl/synchronization/mutex.h"
 #include "learner/notify.h"
 #include "learner/storage/file_system.h"
-#include "learner/storage/segment.h"
 #include "learner/storage/stored_games.h"
 #include "proto/storage.pb.h"
-
-// Keeps a summary of the game log up to date, game by game.
 
 namespace spar::learner {
 
@@ -32,15 +29,8 @@ struct GameTotals {
 
 GameTotals TotalsOf(const v1::LogSummary& summary);
 
-// Whether the log lacks the game: its sequence number is above its actor's
-// highest, or in a gap.
-bool IsNewGame(const v1::GameRecord& game, const v1::LogSummary& summary);
-
+// Keeps a summary of the log up to date, game by game.
 void AddToSummary(const v1::GameRecord& game, v1::LogSummary& summary);
-
-// Adds all its games. A power cut can lose a record and keep the next, so the
-// numbers that an actor skips after damage become a gap, for a resend to fill.
-absl::Status AddToSummary(const Segment& segment, v1::LogSummary& summary);
 
 // Append-only store of finished games, in a folder of segments. Thread-safe.
 class GameLog {

@@ -79,10 +79,12 @@ absl::Status PruneGames(const v1::Config& config, const RunFolder& folder,
   return absl::OkStatus();
 }
 
-absl::Status ReportGamesOverLimit(const v1::RetentionConfig& retention,
-                                  const RunFolder& folder,
-                                  const Notify& notify) {
-  const int64_t megabytes = retention.max_game_megabytes();
+absl::Status ApplyRetention(const v1::Config& config, const RunFolder& folder,
+                            std::span<const Candidate> candidates,
+                            const Notify& notify) {
+  SPAR_RETURN_IF_ERROR(PruneGames(config, folder, notify));
+  SPAR_RETURN_IF_ERROR(PruneModels(config.retention(), folder, candidates));
+  const int64_t megabytes = config.retention().max_game_megabytes();
   if (megabytes == 0) return absl::OkStatus();
   const Path dir = folder.games();
   SPAR_ASSIGN_OR_RETURN(const auto numbers,

@@ -19,14 +19,14 @@ namespace spar::learner {
 absl::Status PruneGames(const v1::Config& config, const RunFolder& folder,
                         const Notify& notify);
 
-// Says so if what PruneGames has had to keep is above the limit in megabytes.
-absl::Status ReportGamesOverLimit(const v1::RetentionConfig& retention,
-                                  const RunFolder& folder,
-                                  const Notify& notify);
-
 absl::Status PruneModels(const v1::RetentionConfig& retention,
                          const RunFolder& folder,
                          std::span<const Candidate> candidates);
+
+// Does both, and says so if the games have had to stay above their limit.
+absl::Status ApplyRetention(const v1::Config& config, const RunFolder& folder,
+                            std::span<const Candidate> candidates,
+                            const Notify& notify);
 
 // Whether the run needs that network's file under any limit: it is the best,
 // the latest or a point of the rating curve.

@@ -5,7 +5,6 @@
 #include <string_view>
 #include <system_error>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "base/files.h"
 #include "base/status.h"
@@ -87,17 +86,8 @@ bool RunFolder::HoldsRun() const {
 }
 
 absl::StatusOr<std::vector<int64_t>> RunFolder::ListModels() const {
-  SPAR_ASSIGN_OR_RETURN(const auto names,
-                        FileSystem::Real().List(dir / "models"));
-  std::vector<int64_t> numbers;
-  for (const std::string& name : names) {
-    int64_t number = 0;
-    if (absl::SimpleAtoi(name.substr(0, name.find('.')), &number) &&
-        model(number).filename() == name)
-      numbers.push_back(number);
-  }
-  std::ranges::sort(numbers);
-  return numbers;
+  return ListNumbered(FileSystem::Real(), dir / "models",
+                      [this](int64_t number) { return model(number); });
 }
 
 absl::Status RunFolder::Make() const {

@@ -1,9 +1,7 @@
 #include "learner/storage/segment.h"
 
-#include <algorithm>
 #include <utility>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "base/status.h"
@@ -21,16 +19,11 @@ Path SegmentPath(const Path& dir, int64_t number) {
 
 absl::StatusOr<std::vector<int64_t>> ListSegments(FileSystem& files,
                                                   const Path& dir) {
-  SPAR_ASSIGN_OR_RETURN(const auto names, files.List(dir));
-  std::vector<int64_t> numbers;
-  for (const std::string& name : names) {
-    int64_t number = 0;
-    if (absl::SimpleAtoi(name.substr(0, name.find('.')), &number) &&
-        number > 0 && SegmentPath("", number).native() == name) {
-      numbers.push_back(number);
-    }
-  }
-  std::ranges::sort(numbers);
+  SPAR_ASSIGN_OR_RETURN(auto numbers,
+                        ListNumbered(files, dir, [&](int64_t number) {
+                          return SegmentPath(dir, number);
+                        }));
+  std::erase_if(numbers, [](int64_t number) { return number <= 0; });
   return numbers;
 }
 

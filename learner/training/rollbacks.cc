@@ -6,7 +6,6 @@
 
 #include "absl/strings/str_format.h"
 #include "base/status.h"
-#include "learner/learner.h"
 #include "learner/training/starting_point.h"
 #include "net/model/model_file.h"
 
@@ -33,17 +32,16 @@ bool IsMuchWeaker(const Candidate& candidate) {
 
 }  // namespace
 
-absl::Status Rollbacks::RollBack(OpenRun& run, std::string_view cause,
-                                 const Notify& notify) {
-  SPAR_ASSIGN_OR_RETURN(
-      v1::Checkpoint saved,
-      LastSavedPoint(run.folder, run.config, run.gate->candidates(), notify));
-  const int limit = run.config.training().max_rollbacks();
+absl::Status Rollbacks::RollBack(std::string_view cause) {
+  SPAR_ASSIGN_OR_RETURN(v1::Checkpoint saved,
+                        LastSavedPoint(run_.folder, run_.config,
+                                       run_.gate.candidates(), run_.notify));
+  const int limit = run_.config.training().max_rollbacks();
   const bool giving_up = ++in_a_row_ > limit;
   // The trouble may lie in the saved optimiser, or in the weights beside it.
   if (in_a_row_ > 1 && !giving_up) saved.clear_trainer();
-  SPAR_RETURN_IF_ERROR(run.training->RollBack(saved));
-  last_at_step_ = run.training->progress().steps();
+  SPAR_RETURN_IF_ERROR(run_.training.RollBack(saved));
+  last_at_step_ = run_.training.progress().steps();
   if (giving_up) {
     return absl::AbortedError(absl::StrFormat(
         "training diverged after %d rollbacks in a row: %s. The run keeps its "
@@ -51,20 +49,18 @@ absl::Status Rollbacks::RollBack(OpenRun& run, std::string_view cause,
         "training.learning_rate",
         limit, cause, saved.progress().steps()));
   }
-  notify(
+  run_.notify(
       absl::StrFormat("%s; rolled back to the weights of step %d%s%s", cause,
                       saved.progress().steps(),
                       saved.trainer().empty() ? ", with a new optimiser" : "",
-                      in_a_row_ > 1 ? LowerRate(*run.training) : ""));
+                      in_a_row_ > 1 ? LowerRate(run_.training) : ""));
   return absl::OkStatus();
 }
 
-absl::StatusOr<bool> Rollbacks::ActOnVerdicts(OpenRun& run,
-                                              const Notify& notify,
-                                              const std::stop_token& stop) {
-  Training& training = *run.training;
+absl::StatusOr<bool> Rollbacks::ActOnVerdicts(const std::stop_token& stop) {
+  Training& training = run_.training;
   Candidate latest;
-  for (const Candidate& candidate : run.gate->DecidedAfter(last_verdict_)) {
+  for (const Candidate& candidate : run_.gate.DecidedAfter(last_verdict_)) {
     last_verdict_ = candidate.number;
     if (candidate.verdict != v1::VERDICT_SKIPPED) latest = candidate;
     if (!candidate.promoted()) continue;
@@ -72,32 +68,32 @@ absl::StatusOr<bool> Rollbacks::ActOnVerdicts(OpenRun& run,
     training.set_rate_share(std::min(2 * training.rate_share(), 1.F));
   }
   if (!IsMuchWeaker(latest) ||
-      (!run.setbacks.empty() &&
-       latest.stored_at.steps <= run.setbacks.back().steps()))
+      (!setbacks_.empty() &&
+       latest.stored_at.steps <= setbacks_.back().steps()))
     return false;
   v1::Checkpoint best;
-  best.set_model(run.gate->best()->bytes);
+  best.set_model(run_.gate.best()->bytes);
   SPAR_ASSIGN_OR_RETURN(const net::Model model, net::ParseModel(best.model()));
   // The first lessons may make a network play worse than at random.
   if (model.origin == net::Model::kUntrained) return false;
 
-  const GameTotals totals = run.ingester->totals();
-  v1::Setback& setback = run.setbacks.emplace_back();
+  const GameTotals totals = run_.ingester.totals();
+  v1::Setback& setback = setbacks_.emplace_back();
   setback.set_games_of_best(
-      run.gate->candidates()[latest.opponent].stored_at.games);
+      run_.gate.candidates()[latest.opponent].stored_at.games);
   setback.set_games(totals.games);
   setback.set_steps(
       std::max(training.progress().steps(), latest.stored_at.steps));
   SPAR_RETURN_IF_ERROR(training.RollBack(best));
-  notify(absl::StrFormat(
+  run_.notify(absl::StrFormat(
       "candidate %d is %.0f Elo weaker than the best; going "
       "back to network %d%s, and not training on the %d games since",
       latest.number, -latest.estimate().elo, latest.opponent,
       std::exchange(set_back_, true) ? LowerRate(training) : "",
       setback.games() - setback.games_of_best()));
-  SPAR_RETURN_IF_ERROR(run.ingester->Refill(run.setbacks, stop));
+  SPAR_RETURN_IF_ERROR(run_.ingester.Refill(setbacks_, stop));
   const int64_t lacking =
-      run.config.window().min_positions() - run.ingester->window().positions();
+      run_.config.window().min_positions() - run_.ingester.window().positions();
   training.WaitFor(totals.trainable_positions + std::max<int64_t>(lacking, 0));
   return true;
 }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/synchronization/notification.h"
-#include "absl/time/clock.h"
+#include "base/clock.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/status.h"
@@ -65,7 +65,7 @@ TEST_F(SlowDisk, CallsThatFitAreStoredTogetherAndTheRestPushedBack) {
 }
 
 TEST_F(SlowDisk, ABacklogLastsUntilASenderThatWasPushedBackCanReturn) {
-  const absl::Time start = absl::Now();
+  const absl::Time start = SteadyNow();
   Jam({.bytes = 150, .wait = absl::InfiniteDuration()});
   EXPECT_FALSE(queue_->HasBacklog(start));
   auto waiting = Push();
@@ -74,11 +74,11 @@ TEST_F(SlowDisk, ABacklogLastsUntilASenderThatWasPushedBackCanReturn) {
   released_.Notify();
   Must(waiting.get());
   EXPECT_TRUE(queue_->HasBacklog(start + absl::Seconds(14)));
-  EXPECT_FALSE(queue_->HasBacklog(absl::Now() + absl::Seconds(15)));
+  EXPECT_FALSE(queue_->HasBacklog(SteadyNow() + absl::Seconds(15)));
 }
 
 TEST_F(SlowDisk, AFullBatchIsASignOfABacklog) {
-  const absl::Time start = absl::Now();
+  const absl::Time start = SteadyNow();
   Jam({});
   released_.Notify();
   Must(Push().get());
@@ -86,7 +86,7 @@ TEST_F(SlowDisk, AFullBatchIsASignOfABacklog) {
   request_.mutable_caller()->set_name(std::string(1 << 20, 'x'));
   Must(Push().get());
   EXPECT_TRUE(queue_->HasBacklog(start + absl::Seconds(1)));
-  EXPECT_FALSE(queue_->HasBacklog(absl::Now() + absl::Seconds(2)));
+  EXPECT_FALSE(queue_->HasBacklog(SteadyNow() + absl::Seconds(2)));
 }
 
 TEST_F(SlowDisk, ALongWaitPushesBackAndAStopAnswersThoseWhoWait) {

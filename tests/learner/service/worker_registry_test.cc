@@ -24,8 +24,9 @@ class WorkerRegistryTest : public testing::Test {
     v1::RunStatus status;
     status.set_seconds(now);
     status.set_steps(steps_);
+    status.set_trained(trained_);
     registry_.Describe(now, status);
-    shortages_.Describe(config_, data_supply_, status);
+    shortages_.Describe(config_, /*may_step=*/false, status);
     return status;
   }
 
@@ -40,8 +41,7 @@ class WorkerRegistryTest : public testing::Test {
   WorkerRegistry registry_;
   ShortageDetector shortages_;
   v1::Config config_;
-  ShortageDetector::DataSupply data_supply_ =
-      ShortageDetector::DataSupply::kShort;
+  bool trained_ = false;
   int64_t steps_ = 0;
 };
 
@@ -69,7 +69,7 @@ TEST_F(WorkerRegistryTest, ASilentWorkerIsAbsentAndThenForgotten) {
   EXPECT_EQ(At(700).holdups(0).seconds(), 700 - 15);
 }
 
-TEST_F(WorkerRegistryTest, EachLackIsAHoldupUntilItIsMet) {
+TEST_F(WorkerRegistryTest, EachLackIsReportedUntilItIsMet) {
   using testing::ElementsAre;
   EXPECT_THAT(CausesAt(5000), ElementsAre());
   EXPECT_THAT(CausesAt(5016),
@@ -85,7 +85,7 @@ TEST_F(WorkerRegistryTest, EachLackIsAHoldupUntilItIsMet) {
 
 TEST_F(WorkerRegistryTest, WhatARunHasNoUseForIsNoLack) {
   config_.mutable_gate()->set_rule(v1::GateConfig::OFF);
-  data_supply_ = ShortageDetector::DataSupply::kUnneeded;
+  trained_ = true;
   At(0);
   EXPECT_THAT(CausesAt(100), testing::IsEmpty());
 }
