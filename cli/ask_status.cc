@@ -4,7 +4,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
-#include "learner/monitoring/run_status.h"
 #include "rpc/address.h"
 #include "rpc/retrying_client.h"
 
@@ -25,23 +24,6 @@ absl::StatusOr<v1::RunStatus> AskLearner(
   if (!absl::IsUnavailable(call)) return call;
   return absl::UnavailableError(
       absl::StrCat("no learner answers at ", target, ": ", call.message()));
-}
-
-absl::StatusOr<v1::RunStatus> InspectRun(
-    const learner::RunFolder& folder,
-    const std::optional<rpc::Credentials>& credentials,
-    const learner::Notify& notify) {
-  SPAR_ASSIGN_OR_RETURN(v1::RunStatus stored,
-                        learner::ReadRunStatus(folder, notify));
-  if (!stored.live()) return stored;
-  auto live = AskLearner("@" + folder.address().string(), credentials);
-  if (!live.ok()) {
-    notify(absl::StrCat("going by the run's files alone, as ",
-                        live.status().message()));
-  }
-  if (!live.ok() || live->run_id() != stored.run_id()) return stored;
-  live->set_best(stored.best());
-  return live;
 }
 
 }  // namespace spar::cli

@@ -19,16 +19,16 @@ namespace spar::cli::learner_command {
 namespace {
 
 absl::Status Run(const LearnerFlags& flags, const std::stop_token& stop) {
-  RunDisplay display;
+  LivePanel panel;
   SPAR_ASSIGN_OR_RETURN(learner::LearnerOptions options,
                         LearnerOptionsOf(flags));
-  options.notify = [&display](std::string_view line) { display.Log(line); };
+  options.notify = [&panel](std::string_view line) { panel.Log(line); };
   SPAR_ASSIGN_OR_RETURN(const auto health, AnswerProbes(flags.health));
   const auto start = [&] { return learner::Learner::Start(options, stop); };
   SPAR_ASSIGN_OR_RETURN(const auto learner,
                         AbandonOnStop(stop, EXIT_SUCCESS, start));
   if (health != nullptr) health->SetReady();
-  display.Log(absl::StrCat("listening on ", learner->address()));
+  panel.Log(absl::StrCat("listening on ", learner->address()));
   SPAR_ASSIGN_OR_RETURN(
       const auto monitor,
       learner::Monitor::Start(
@@ -47,7 +47,7 @@ absl::Status Run(const LearnerFlags& flags, const std::stop_token& stop) {
     return absl::OkStatus();
   };
   const Task show = [&](const std::stop_token& halt) {
-    return display.Follow(*learner, halt);
+    return FollowRun(*learner, panel, halt);
   };
   SPAR_RETURN_IF_ERROR(
       ExplainGpuFailure(RunTogether({learn, show}, done.get_token())));

@@ -40,7 +40,7 @@ struct Flags : LearnerFlags {
 // and then the evaluator has every core for the final match.
 absl::Status RunRoles(learner::Learner& learner, const LearnerFlags& flags,
                       const learner::LearnerOptions& options,
-                      const evaluator::OwnAnchors& anchors, RunDisplay& display,
+                      const evaluator::OwnAnchors& anchors, LivePanel& panel,
                       const std::stop_token& stop) {
   CoreBudget budget(flags.network.threads);
   net::BackendOptions backend = flags.network.backend;
@@ -84,7 +84,7 @@ absl::Status RunRoles(learner::Learner& learner, const LearnerFlags& flags,
     return evaluator::RunEvaluator(evaluator, budget, halt);
   };
   const Task show = [&](const std::stop_token& halt) {
-    return display.Follow(learner, halt);
+    return FollowRun(learner, panel, halt);
   };
   SPAR_RETURN_IF_ERROR(
       RunTogether({learn, act, evaluate, show}, done.get_token()));
@@ -131,10 +131,10 @@ absl::StatusOr<PageServer> ShowRun(PageServer server,
 }
 
 absl::Status Run(const Flags& flags, const std::stop_token& stop) {
-  RunDisplay display;
+  LivePanel panel;
   SPAR_ASSIGN_OR_RETURN(learner::LearnerOptions options,
                         LearnerOptionsOf(flags));
-  options.notify = [&display](std::string_view line) { display.Log(line); };
+  options.notify = [&panel](std::string_view line) { panel.Log(line); };
   options.resources.threads = std::max(1, flags.network.threads / 2);
   options.resources.play_threads = flags.network.threads;
   SPAR_ASSIGN_OR_RETURN(const evaluator::OwnAnchors anchors,
@@ -151,7 +151,7 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   if (health != nullptr) health->SetReady();
   SPAR_ASSIGN_OR_RETURN(const std::optional<net::Gpu> gpu,
                         net::FindGpu(options.resources.device));
-  display.Log(absl::StrFormat(
+  panel.Log(absl::StrFormat(
       "training %s in %s on %d %s%s, listening on %s",
       learner->Describe().game(), options.dir.string(), flags.network.threads,
       flags.network.threads == 1 ? "core" : "cores",
@@ -160,7 +160,7 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
       const PageServer page,
       ShowRun(std::move(port), *learner, options, flags.network.backend));
   SPAR_RETURN_IF_ERROR(ExplainGpuFailure(
-      RunRoles(*learner, flags, options, anchors, display, stop)));
+      RunRoles(*learner, flags, options, anchors, panel, stop)));
   const v1::RunStatus status = learner->Describe();
   std::cout << FormatResult(status)
             << NextSteps(options, status.game(), flags.anchors);

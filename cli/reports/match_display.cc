@@ -1,12 +1,6 @@
 #include "cli/reports/match_display.h"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
-
-#include <algorithm>
-#include <cstdlib>
-#include <iostream>
-#include <utility>
+#include <string>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -17,23 +11,6 @@
 
 namespace spar::cli {
 namespace {
-
-bool CanRedraw() {
-  const char* kind = std::getenv("TERM");
-  return isatty(STDERR_FILENO) == 1 &&
-         (kind == nullptr || std::string_view(kind) != "dumb");
-}
-
-// What scrolls off the top cannot be redrawn.
-std::string CutToScreen(std::string text) {
-  winsize size = {};
-  const bool known = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0;
-  int room = known && size.ws_row > 1 ? size.ws_row - 1 : 23;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\n' && --room == 0) text.resize(i + 1);
-  }
-  return text;
-}
 
 std::string WhoMeets(const evaluator::Standing& standing) {
   return absl::StrCat(standing.player + 1, " v ", standing.opponent + 1);
@@ -74,15 +51,13 @@ std::string LiveTable(const Scoreboard& board) {
 
 }  // namespace
 
-MatchDisplay::MatchDisplay() : terminal_(CanRedraw()) {}
-
 absl::Duration MatchDisplay::interval() const {
-  return terminal_ ? absl::Milliseconds(250) : absl::Seconds(10);
+  return LivePanel::IsPossible() ? absl::Milliseconds(250) : absl::Seconds(10);
 }
 
 void MatchDisplay::Show(const Scoreboard& board, std::string_view footing) {
-  if (terminal_) {
-    Draw("", CutToScreen(absl::StrCat(LiveTable(board), footing, "\n")));
+  if (LivePanel::IsPossible()) {
+    panel_.Show(absl::StrCat(LiveTable(board), footing, "\n"));
     return;
   }
   for (const evaluator::Standing& standing : board.standings) {
@@ -90,22 +65,6 @@ void MatchDisplay::Show(const Scoreboard& board, std::string_view footing) {
                      FormatProgress(board, standing)));
   }
   Log(footing);
-}
-
-void MatchDisplay::Log(std::string_view line) {
-  Draw(absl::StrCat(line, "\n"), table_);
-}
-
-void MatchDisplay::Draw(std::string_view above, std::string table) {
-  std::string text;
-  // Up to the table's first line, and erase from there down.
-  if (!table_.empty())
-    text = absl::StrCat("\r\033[", std::ranges::count(table_, '\n'), "A\033[J");
-  absl::StrAppend(&text, above);
-  // Lines that wrapped would throw that count off, so wrapping is turned off.
-  if (!table.empty()) absl::StrAppend(&text, "\033[?7l", table, "\033[?7h");
-  table_ = std::move(table);
-  std::cerr << text << std::flush;
 }
 
 }  // namespace spar::cli

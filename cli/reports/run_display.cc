@@ -1,20 +1,17 @@
 #include "cli/reports/run_display.h"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include <array>
-#include <cstdlib>
 #include <deque>
-#include <iostream>
 #include <map>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "base/clock.h"
 #include "cli/reports/run_report.h"
-#include "learner/learner.h"
+#include "learner/monitoring/status_report.h"
 
 namespace spar::cli {
 namespace {
@@ -23,23 +20,13 @@ constexpr absl::Duration kRefresh = absl::Milliseconds(500);
 // Rates are means over this long, and plain lines come this often.
 constexpr double kPeriodSeconds = 10;
 
-bool IsTerminal() {
-  const char* kind = std::getenv("TERM");
-  return isatty(STDERR_FILENO) == 1 &&
-         (kind == nullptr || std::string_view(kind) != "dumb");
-}
-
-size_t TerminalWidth() {
-  winsize size = {};
-  const bool known = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0;
-  return known && size.ws_col > 0 ? size.ws_col : 80;
-}
-
-std::vector<std::string> Labelled(std::vector<std::string> lines) {
+std::string Labelled(const std::vector<std::string>& lines) {
   constexpr std::array kLabels = {"time     ", "play     ", "training ",
                                   "losses   ", "gate     "};
-  for (size_t i = 0; i < kLabels.size(); ++i) lines.at(i).insert(0, kLabels[i]);
-  return lines;
+  std::string text;
+  for (size_t i = 0; i < kLabels.size(); ++i)
+    absl::StrAppend(&text, kLabels[i], lines.at(i), "\n");
+  return text;
 }
 
 // The verdicts on candidates after `last`, which moves on to the latest.
@@ -56,7 +43,7 @@ std::vector<std::string> NewVerdicts(const v1::RunStatus& status,
   return lines;
 }
 
-// A spell is told of again when its cause changes or its length doubles.
+// A stall is told of again when its cause changes or its length doubles.
 bool IsNewStall(const v1::RunStatus& status, v1::Stall& last) {
   const v1::Stall& stall = status.stall();
   if (stall.cause() == last.cause() && stall.seconds() <= 2 * last.seconds())
@@ -65,24 +52,24 @@ bool IsNewStall(const v1::RunStatus& status, v1::Stall& last) {
   return status.has_stall();
 }
 
-// A hold-up is told of when it begins, when its length doubles and when it
+// A shortage is told of when it begins, when its length doubles and when it
 // ends. `told` has the length of each as it was last told.
-std::vector<std::string> NewsOfHoldups(
+std::vector<std::string> NewsOfShortages(
     const v1::RunStatus& status, std::map<v1::Stall::Cause, double>& told) {
   std::vector<std::string> lines;
   std::map<v1::Stall::Cause, double> going_on;
-  for (const v1::Stall& holdup : status.holdups()) {
-    double& seconds = going_on[holdup.cause()] = told[holdup.cause()];
-    if (holdup.seconds() <= 2 * seconds) continue;
-    seconds = holdup.seconds();
-    lines.push_back("warning: " + FormatHoldup(holdup));
+  for (const v1::Stall& shortage : status.holdups()) {
+    double& seconds = going_on[shortage.cause()] = told[shortage.cause()];
+    if (shortage.seconds() <= 2 * seconds) continue;
+    seconds = shortage.seconds();
+    lines.push_back("warning: " + learner::FormatShortage(shortage));
   }
   // Having no actors takes the place of waiting for their data.
   if (going_on.contains(v1::Stall::NO_ACTORS))
     told.erase(v1::Stall::WAITING_FOR_DATA);
   for (const auto& [cause, seconds] : told) {
     if (!going_on.contains(cause))
-      lines.push_back(absl::StrCat("resolved: ", HoldupName(cause)));
+      lines.push_back(absl::StrCat("resolved: ", learner::ShortageName(cause)));
   }
   told = std::move(going_on);
   return lines;
@@ -90,59 +77,39 @@ std::vector<std::string> NewsOfHoldups(
 
 }  // namespace
 
-RunDisplay::RunDisplay() : terminal_(IsTerminal()) {}
-
-void RunDisplay::Log(std::string_view line) {
-  const absl::MutexLock lock(mutex_);
-  Redraw(absl::StrCat(line, "\n"), panel_);
-}
-
-void RunDisplay::Redraw(std::string_view above,
-                        std::vector<std::string> panel) {
-  std::string text;
-  // Up to the panel's first line, and erase from there down.
-  if (!panel_.empty()) text = absl::StrCat("\r\033[", panel_.size(), "A\033[J");
-  absl::StrAppend(&text, above);
-  // A line that wrapped would throw that count off.
-  for (const std::string& line : panel) {
-    absl::StrAppend(&text, line.substr(0, TerminalWidth() - 1), "\n");
-  }
-  panel_ = std::move(panel);
-  std::cerr << text << std::flush;
-}
-
-absl::Status RunDisplay::Follow(const learner::Learner& learner,
-                                const std::stop_token& stop) {
+absl::Status FollowRun(const learner::Learner& learner, LivePanel& panel,
+                       const std::stop_token& stop) {
   std::deque<v1::RunStatus> recent = {learner.Describe()};
   int64_t announced = 0;
   NewVerdicts(recent.back(), announced);
   v1::Stall stall;
-  std::map<v1::Stall::Cause, double> holdups;
+  std::map<v1::Stall::Cause, double> shortages;
   double last_line = recent.back().seconds();
   for (bool running = true; running;) {
     running = SleepFor(kRefresh, stop);
     const v1::RunStatus& now = recent.emplace_back(learner.Describe());
-    for (const std::string& line : NewVerdicts(now, announced)) Log(line);
+    for (const std::string& line : NewVerdicts(now, announced)) panel.Log(line);
     if (running) {
-      for (const std::string& line : NewsOfHoldups(now, holdups)) Log(line);
+      for (const std::string& line : NewsOfShortages(now, shortages))
+        panel.Log(line);
     }
     if (now.paused() != recent.end()[-2].paused())
-      Log(now.paused() ? "training is paused" : "training goes on");
-    if (IsNewStall(now, stall)) Log("warning: " + FormatStall(stall));
+      panel.Log(now.paused() ? "training is paused" : "training goes on");
+    if (IsNewStall(now, stall))
+      panel.Log("warning: " + learner::FormatStall(stall));
     while (now.seconds() - recent[1].seconds() >= kPeriodSeconds) {
       recent.pop_front();
     }
-    auto lines = ProgressLines(recent.front(), now, learner.SecondsLeft());
-    if (terminal_) {
-      const absl::MutexLock lock(mutex_);
-      Redraw("", Labelled(std::move(lines)));
+    const auto lines =
+        ProgressLines(recent.front(), now, learner.SecondsLeft());
+    if (LivePanel::IsPossible()) {
+      panel.Show(Labelled(lines));
     } else if (now.seconds() - last_line >= kPeriodSeconds) {
       last_line = now.seconds();
-      Log(absl::StrJoin(lines, " | "));
+      panel.Log(absl::StrJoin(lines, " | "));
     }
   }
-  const absl::MutexLock lock(mutex_);
-  panel_.clear();
+  panel.Release();
   return absl::OkStatus();
 }
 

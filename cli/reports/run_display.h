@@ -1,43 +1,18 @@
 #ifndef SPAR_CLI_REPORTS_RUN_DISPLAY_H_
 #define SPAR_CLI_REPORTS_RUN_DISPLAY_H_
 
-#include <cstdint>
 #include <stop_token>
-#include <string>
-#include <string_view>
-#include <vector>
 
-#include "absl/base/thread_annotations.h"
 #include "absl/status/status.h"
-#include "absl/synchronization/mutex.h"
-
-namespace spar::learner {
-class Learner;
-}  // namespace spar::learner
+#include "cli/reports/live_panel.h"
+#include "learner/learner.h"
 
 namespace spar::cli {
 
-// Shows a run's progress on standard error: as a panel that is redrawn in place
-// on a terminal, and otherwise as a line every ten seconds. Thread-safe.
-class RunDisplay {
- public:
-  RunDisplay();
-
-  // Writes a line that stays, above the panel.
-  void Log(std::string_view line);
-
-  // Shows the learner's progress and verdicts until `stop`.
-  absl::Status Follow(const learner::Learner& learner,
-                      const std::stop_token& stop);
-
- private:
-  void Redraw(std::string_view above, std::vector<std::string> panel)
-      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-
-  const bool terminal_;
-  absl::Mutex mutex_;
-  std::vector<std::string> panel_ ABSL_GUARDED_BY(mutex_);
-};
+// Shows the learner's verdicts, warnings and progress until `stop`: the last in
+// the panel on a terminal, and otherwise as a line every ten seconds.
+absl::Status FollowRun(const learner::Learner& learner, LivePanel& panel,
+                       const std::stop_token& stop);
 
 }  // namespace spar::cli
 

@@ -2,14 +2,21 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "learner/monitoring/status_report.h"
+#include "learner/storage/database/candidate.h"
 
 namespace spar::cli {
 namespace {
 
+using learner::FormatClock;
+using learner::RoleName;
+
+constexpr int kCandidatesShown = 10;
 constexpr int kCurveRows = 16;
 constexpr int kLongestBar = 20;
 
@@ -45,8 +52,9 @@ std::string GapCell(const v1::EloGap& gap) {
       absl::StrFormat("%.0f%s", gap.error95(), gap.swept() ? "!" : ""));
 }
 
-}  // namespace
+double Ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
 
+// As "+412 ± 80", with "or more" after a sweep.
 std::string FormatGap(const v1::EloGap& gap) {
   std::string text = absl::StrFormat("%+.0f", gap.elo());
   if (gap.error95() > 0) absl::StrAppendFormat(&text, " ± %.0f", gap.error95());
@@ -54,6 +62,8 @@ std::string FormatGap(const v1::EloGap& gap) {
   return text;
 }
 
+// A table of the run's rated networks and its anchors, with a bar for each and
+// the notes that it needs.
 std::vector<std::string> CurveLines(const v1::RunStatus& status) {
   const std::vector<CurveRow> rows = CurveRows(status);
   if (rows.size() < 2) return {};
@@ -86,6 +96,7 @@ std::vector<std::string> CurveLines(const v1::RunStatus& status) {
   return lines;
 }
 
+// One line for each anchor that is not being played as it should be.
 std::vector<std::string> AnchorTroubles(const v1::RunStatus& status) {
   std::vector<std::string> lines;
   for (const v1::AnchorStatus& anchor : status.anchors()) {
@@ -105,29 +116,6 @@ std::vector<std::string> AnchorTroubles(const v1::RunStatus& status) {
   return lines;
 }
 
-namespace {
-
-double Ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
-
-std::string_view VerdictWord(v1::Verdict verdict) {
-  if (verdict == v1::VERDICT_PROMOTED) return "promoted";
-  if (verdict == v1::VERDICT_REJECTED) return "rejected";
-  return verdict == v1::VERDICT_SKIPPED ? "skipped" : "at the gate";
-}
-
-}  // namespace
-
-std::string FormatClock(double seconds) {
-  const int64_t whole = std::llround(std::min(seconds, 1e15));
-  if (whole < 3600) return absl::StrFormat("%d:%02d", whole / 60, whole % 60);
-  return absl::StrFormat("%d:%02d:%02d", whole / 3600, whole / 60 % 60,
-                         whole % 60);
-}
-
-int CountWorkers(const v1::RunStatus& status, v1::Role role) {
-  return std::ranges::count(status.workers(), role, &v1::WorkerStatus::role);
-}
-
 std::string FormatLosses(const v1::MeanLosses& losses) {
   return absl::StrFormat(
       "policy %.3f, reply %.3f, value %.3f, score %.3f, ownership %.3f",
@@ -135,11 +123,52 @@ std::string FormatLosses(const v1::MeanLosses& losses) {
       losses.ownership());
 }
 
+std::string FormatGate(const v1::RunStatus& status) {
+  std::string text = absl::StrFormat("%d of %d candidates promoted, Elo %s",
+                                     status.promotions(), status.candidates(),
+                                     FormatGap(status.standing().to_first()));
+  const auto is_newer_best = [&](const v1::CandidateStatus& candidate) {
+    return candidate.verdict() == v1::VERDICT_PROMOTED &&
+           candidate.number() > status.rated_network();
+  };
+  if (std::ranges::any_of(status.history(), is_newer_best))
+    absl::StrAppend(&text, " as of network ", status.rated_network());
+  if (status.standing().provisional()) text += " (provisional)";
+  return text;
+}
+
+std::string FormatWorker(const v1::WorkerStatus& worker) {
+  std::string text = absl::StrFormat(
+      "%s %s, %d games, %.2f games/s, %.0f positions/s, heard %.0f s ago",
+      worker.name(),
+      worker.backend().empty() ? "(no network yet)" : worker.backend(),
+      worker.games(), worker.games_per_second(), worker.positions_per_second(),
+      worker.silent_seconds());
+  if (worker.rejected_games() > 0) {
+    absl::StrAppendFormat(&text, "; %d games rejected, the last as %s",
+                          worker.rejected_games(), worker.last_rejection());
+  }
+  return text;
+}
+
+// By role, and then by name.
+std::vector<v1::WorkerStatus> WorkersInOrder(const v1::RunStatus& status) {
+  std::vector workers(status.workers().begin(), status.workers().end());
+  std::ranges::sort(workers, {}, [](const v1::WorkerStatus& worker) {
+    return std::pair<int, std::string_view>(worker.role(), worker.name());
+  });
+  return workers;
+}
+
+}  // namespace
+
 std::string FormatCandidate(const v1::CandidateStatus& candidate) {
   std::string text =
       absl::StrFormat("candidate %d (%s, %d games) %s", candidate.number(),
                       FormatClock(candidate.seconds()), candidate.games(),
-                      VerdictWord(candidate.verdict()));
+                      candidate.verdict() == v1::VERDICT_UNSPECIFIED
+                          ? "at the gate"
+                          : learner::VerdictName(candidate.verdict()));
   if (candidate.match_games() == 0) return text;
   absl::StrAppendFormat(&text, ": %.1f%% of %d games",
                         100 * candidate.match_score(), candidate.match_games());
@@ -154,54 +183,52 @@ std::string FormatCandidate(const v1::CandidateStatus& candidate) {
   return text;
 }
 
-std::string FormatGate(const v1::RunStatus& status) {
-  v1::EloGap gap = status.standing().to_first();
-  gap.set_elo(status.elo());  // An older learner sends no more than this.
-  std::string text = absl::StrFormat("%d of %d candidates promoted",
-                                     status.promotions(), status.candidates());
-  absl::StrAppend(&text, ", Elo ", FormatGap(gap));
-  const auto is_newer_best = [&](const v1::CandidateStatus& candidate) {
-    return candidate.verdict() == v1::VERDICT_PROMOTED &&
-           candidate.number() > status.rated_network();
+std::string FormatStatus(const v1::RunStatus& status) {
+  std::string text;
+  const auto add = [&text](std::string_view label, std::string_view line) {
+    absl::StrAppendFormat(&text, "%-10s %s\n", label, line);
   };
-  if (status.has_standing() &&
-      std::ranges::any_of(status.history(), is_newer_best))
-    absl::StrAppend(&text, " as of network ", status.rated_network());
-  if (status.standing().provisional()) text += " (provisional)";
-  return text;
-}
-
-std::string FormatStall(const v1::Stall& stall) {
-  return absl::StrCat("no promotion for ", FormatClock(stall.seconds()), ": ",
-                      stall.explanation());
-}
-
-std::string_view HoldupName(v1::Stall::Cause cause) {
-  if (cause == v1::Stall::NO_ACTORS) return "no actors";
-  return cause == v1::Stall::NO_EVALUATOR ? "no evaluator" : "waiting for data";
-}
-
-std::string FormatHoldup(const v1::Stall& holdup) {
-  return absl::StrCat(HoldupName(holdup.cause()), " for ",
-                      FormatClock(holdup.seconds()), ": ",
-                      holdup.explanation());
-}
-
-std::string_view RoleName(v1::Role role) {
-  return role == v1::ROLE_ACTOR ? "actor" : "evaluator";
-}
-
-std::string FormatWorker(const v1::WorkerStatus& worker) {
-  std::string text = absl::StrFormat(
-      "%s %s, %d games, %.2f games/s, %.0f positions/s, heard %.0f s ago",
-      worker.name(),
-      worker.backend().empty() ? "(no network yet)" : worker.backend(),
-      worker.games(), worker.games_per_second(), worker.positions_per_second(),
-      worker.silent_seconds());
-  if (worker.rejected_games() > 0) {
-    absl::StrAppendFormat(&text, "; %d games rejected, the last as %s",
-                          worker.rejected_games(), worker.last_rejection());
+  add("run", absl::StrCat(status.game(),
+                          status.live() ? ", running for " : ", stopped after ",
+                          FormatClock(status.seconds())));
+  add("play", absl::StrFormat("%d games, %d positions, %d games rejected",
+                              status.games(), status.positions(),
+                              status.rejected_games()));
+  if (status.steps() > 0) {
+    add("training",
+        absl::StrFormat("%dx%d, %d steps, %d samples", status.blocks(),
+                        status.channels(), status.steps(), status.samples()));
+    add("losses", FormatLosses(status.losses()));
   }
+  if (status.rollbacks() > 0)
+    add("rollbacks",
+        absl::StrCat(status.rollbacks(), ", after training went wrong"));
+  if (status.paused()) add("training", "paused");
+  add("gate", FormatGate(status));
+  const int count = status.history_size();
+  for (int i = std::max(0, count - kCandidatesShown); i < count; ++i) {
+    add("", FormatCandidate(status.history(i)));
+  }
+  for (const std::string& line : learner::StallWarnings(status))
+    add("warning", line);
+  if (const auto curve = CurveLines(status); !curve.empty()) {
+    add("rating", absl::StrFormat("Elo with 95%% intervals, from %d games",
+                                  status.rating_games()));
+    for (const std::string& line : curve) add("", line);
+  }
+  for (const std::string& line : AnchorTroubles(status)) add("anchor", line);
+  add("best", status.best());
+  if (status.deferred_calls() + status.refused_calls() > 0) {
+    add("calls",
+        absl::StrFormat("%d put off while the learner was behind, %d refused "
+                        "to strangers",
+                        status.deferred_calls(), status.refused_calls()));
+  }
+  for (const v1::WorkerStatus& worker : WorkersInOrder(status))
+    add(RoleName(worker.role()), FormatWorker(worker));
+  for (const v1::WorkerStatus& worker : status.absent_workers())
+    add("absent",
+        absl::StrCat(RoleName(worker.role()), " ", FormatWorker(worker)));
   return text;
 }
 
@@ -248,7 +275,8 @@ std::string FormatResult(const v1::RunStatus& status) {
         status.history().rbegin()->number());
   }
   if (status.has_stall())
-    absl::StrAppend(&text, "Warning: ", FormatStall(status.stall()), "\n");
+    absl::StrAppend(&text, "Warning: ", learner::FormatStall(status.stall()),
+                    "\n");
   return text;
 }
 

@@ -1,12 +1,14 @@
 #include "learner/monitoring/status_report.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "cli/reports/run_report.h"
 #include "nlohmann/json.hpp"
 
-namespace spar::cli {
-namespace status_json {
+namespace spar::learner {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -22,42 +24,26 @@ void AddStanding(const v1::Standing& standing, Json& json) {
   json["rating_games"] = standing.rating_games();
 }
 
-Json CurveOf(const v1::RunStatus& status) {
-  Json curve = Json::array();
-  for (const v1::CandidateStatus& network : status.curve()) {
-    curve.push_back({{"network", network.number()},
-                     {"seconds", network.seconds()},
-                     {"games", network.games()},
-                     {"steps", network.steps()}});
-    AddStanding(network.standing(), curve.back());
-  }
-  return curve;
+Json AnchorJson(const v1::AnchorStatus& anchor) {
+  Json json = {{"name", anchor.name()},
+               {"playable", nullptr},
+               {"forfeits", anchor.forfeits()},
+               {"failure", nullptr},
+               {"elo", nullptr}};
+  if (anchor.has_playable()) json["playable"] = anchor.playable();
+  if (!anchor.failure().empty()) json["failure"] = anchor.failure();
+  if (anchor.has_standing()) AddStanding(anchor.standing(), json);
+  return json;
 }
 
-Json AnchorsOf(const v1::RunStatus& status) {
-  Json anchors = Json::array();
-  for (const v1::AnchorStatus& anchor : status.anchors()) {
-    Json json = {{"name", anchor.name()},
-                 {"playable", nullptr},
-                 {"forfeits", anchor.forfeits()},
-                 {"failure", nullptr},
-                 {"elo", nullptr}};
-    if (anchor.has_playable()) json["playable"] = anchor.playable();
-    if (!anchor.failure().empty()) json["failure"] = anchor.failure();
-    if (anchor.has_standing()) AddStanding(anchor.standing(), json);
-    anchors.push_back(json);
-  }
-  return anchors;
-}
-
-Json Of(const v1::Stall& stall) {
+Json StallJson(const v1::Stall& stall) {
   return {
       {"seconds", stall.seconds()},
       {"cause", absl::AsciiStrToLower(v1::Stall::Cause_Name(stall.cause()))},
       {"explanation", stall.explanation()}};
 }
 
-Json Of(const v1::WorkerStatus& worker) {
+Json WorkerJson(const v1::WorkerStatus& worker) {
   return {
       {"id", absl::StrFormat("%016x", worker.id())},
       {"role", RoleName(worker.role())},
@@ -73,13 +59,24 @@ Json Of(const v1::WorkerStatus& worker) {
        worker.rejected_games() > 0 ? Json(worker.last_rejection()) : Json()}};
 }
 
-Json ListOf(const auto& messages) {
+Json ListOf(const auto& messages, const auto& to_json) {
   Json list = Json::array();
-  for (const auto& message : messages) list.push_back(Of(message));
+  for (const auto& message : messages) list.push_back(to_json(message));
   return list;
 }
 
-Json Of(const v1::RunStatus& status) {
+}  // namespace
+
+Json NetworkJson(const v1::CandidateStatus& network) {
+  Json json = {{"network", network.number()},
+               {"seconds", network.seconds()},
+               {"games", network.games()},
+               {"steps", network.steps()}};
+  if (network.has_standing()) AddStanding(network.standing(), json);
+  return json;
+}
+
+Json StatusJson(const v1::RunStatus& status) {
   const v1::MeanLosses& losses = status.losses();
   return {{"game", status.game()},
           {"games", status.games()},
@@ -107,26 +104,66 @@ Json Of(const v1::RunStatus& status) {
           {"elo_swept", status.standing().to_first().swept()},
           {"provisional", status.standing().provisional()},
           {"rating_games", status.rating_games()},
-          {"curve", CurveOf(status)},
-          {"anchors", AnchorsOf(status)},
-          {"stall", status.has_stall() ? Of(status.stall()) : Json()},
-          {"holdups", ListOf(status.holdups())},
+          {"curve", ListOf(status.curve(), NetworkJson)},
+          {"anchors", ListOf(status.anchors(), AnchorJson)},
+          {"stall", status.has_stall() ? StallJson(status.stall()) : Json()},
+          {"holdups", ListOf(status.holdups(), StallJson)},
           {"rollbacks", status.rollbacks()},
           {"paused", status.paused()},
-          {"workers", ListOf(status.workers())},
-          {"absent_workers", ListOf(status.absent_workers())},
+          {"workers", ListOf(status.workers(), WorkerJson)},
+          {"absent_workers", ListOf(status.absent_workers(), WorkerJson)},
           {"queued_bytes", status.queued_bytes()},
           {"deferred_calls", status.deferred_calls()},
           {"refused_calls", status.refused_calls()}};
 }
 
-}  // namespace
-}  // namespace status_json
-
-std::string StatusAsJson(const v1::RunStatus& status) {
-  return status_json::Of(status).dump(
-             -1, ' ', false, nlohmann::json::error_handler_t::replace) +
-         "\n";
+std::string FormatStall(const v1::Stall& stall) {
+  return absl::StrCat("no promotion for ", FormatClock(stall.seconds()), ": ",
+                      stall.explanation());
 }
 
-}  // namespace spar::cli
+std::string FormatShortage(const v1::Stall& shortage) {
+  return absl::StrCat(ShortageName(shortage.cause()), " for ",
+                      FormatClock(shortage.seconds()), ": ",
+                      shortage.explanation());
+}
+
+std::vector<std::string> StallWarnings(const v1::RunStatus& status) {
+  std::vector<std::string> lines;
+  for (const v1::Stall& shortage : status.holdups())
+    lines.push_back(FormatShortage(shortage));
+  if (status.has_stall()) lines.push_back(FormatStall(status.stall()));
+  return lines;
+}
+
+std::string ShortageName(v1::Stall::Cause cause) {
+  if (cause == v1::Stall::NO_ACTORS) return "no actors";
+  return cause == v1::Stall::NO_EVALUATOR ? "no evaluator" : "waiting for data";
+}
+
+std::string FormatClock(double seconds) {
+  const int64_t whole = std::llround(std::min(seconds, 1e15));
+  if (whole < 3600) return absl::StrFormat("%d:%02d", whole / 60, whole % 60);
+  return absl::StrFormat("%d:%02d:%02d", whole / 3600, whole / 60 % 60,
+                         whole % 60);
+}
+
+std::string RoleName(v1::Role role) {
+  return role == v1::ROLE_ACTOR ? "actor" : "evaluator";
+}
+
+int CountWorkers(const v1::RunStatus& status, v1::Role role) {
+  return std::ranges::count(status.workers(), role, &v1::WorkerStatus::role);
+}
+
+std::map<std::string, float> NamedLosses(const v1::MeanLosses& losses) {
+  std::map<std::string, float> named = {{"policy", losses.policy()},
+                                        {"reply", losses.reply()},
+                                        {"value", losses.value()},
+                                        {"score", losses.score()},
+                                        {"ownership", losses.ownership()}};
+  std::erase_if(named, [](const auto& head) { return head.second == 0; });
+  return named;
+}
+
+}  // namespace spar::learner

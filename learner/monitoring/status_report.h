@@ -1,15 +1,40 @@
 #ifndef SPAR_LEARNER_MONITORING_STATUS_REPORT_H_
 #define SPAR_LEARNER_MONITORING_STATUS_REPORT_H_
 
+#include <map>
 #include <string>
+#include <vector>
 
+#include "nlohmann/json_fwd.hpp"
 #include "proto/service.pb.h"
 
-namespace spar::cli {
+// A RunStatus in the forms that the terminal, the page and the metrics share.
 
-// One line, as docs/commands.md describes it.
-std::string StatusAsJson(const v1::RunStatus& status);
+namespace spar::learner {
 
-}  // namespace spar::cli
+// As docs/commands.md describes `spar status --json`.
+nlohmann::ordered_json StatusJson(const v1::RunStatus& status);
+// As a point of its curve. The standing is left out if there is none.
+nlohmann::ordered_json NetworkJson(const v1::CandidateStatus& network);
+
+// What keeps a run from advancing, since when, and the way out.
+std::string FormatStall(const v1::Stall& stall);
+std::string FormatShortage(const v1::Stall& shortage);
+// Those lines for all that the status has.
+std::vector<std::string> StallWarnings(const v1::RunStatus& status);
+// As "no actors".
+std::string ShortageName(v1::Stall::Cause cause);
+
+// As "4:05" or "26:04:05".
+std::string FormatClock(double seconds);
+
+std::string RoleName(v1::Role role);
+int CountWorkers(const v1::RunStatus& status, v1::Role role);
+
+// The losses by head, without heads that the game lacks or that have not been
+// trained yet.
+std::map<std::string, float> NamedLosses(const v1::MeanLosses& losses);
+
+}  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_MONITORING_STATUS_REPORT_H_

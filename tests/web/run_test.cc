@@ -2,6 +2,8 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "learner/monitoring/run_status.h"
+#include "learner/monitoring/status_report.h"
 #include "learner/storage/database/database_file.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/web/requests.h"
@@ -47,6 +49,16 @@ TEST_F(WebRun, RunsInTheFirstFormatAreShownWhole) {
   }
 }
 
+TEST_F(WebRun, ThePageGetsAllOfTheStatusThatTheTerminalDoes) {
+  const Json page = Get(Serve("rated-v1"), "/api/run");
+  const Json status =
+      learner::StatusJson(Must(learner::ReadRunStatus(folder())));
+  for (const auto& [name, value] : status.items())
+    EXPECT_EQ(page[name], value) << name;
+  EXPECT_EQ(page["gate"][0]["network"], 1);
+  EXPECT_EQ(page["gate"][0]["verdict"], "promoted");
+}
+
 TEST_F(WebRun, WhatTheRunLacksIsNotFound) {
   const Handler site = Serve("run-v1");
   for (const std::string id : {"self-0", "self-99999", "gate-1-0-0", "lock"}) {
@@ -82,7 +94,8 @@ TEST_F(WebRun, ALongHistoryIsThinnedAndItsClockNeverRunsBack) {
   v1::RunStatus now;
   now.set_seconds(190'001);
   now.set_games(570'003);
-  const Json history = Must(ReadHistory(database, now));
+  const Json history = Must(
+      ReadHistory(*Must(learner::RunDatabase::Of(std::move(database))), now));
   EXPECT_GT(history.size(), kMostHistoryPoints / 2);
   EXPECT_LE(history.size(), kMostHistoryPoints);
   EXPECT_EQ(history.back()["seconds"], 190'001);

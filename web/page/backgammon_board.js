@@ -11,7 +11,7 @@ const HALF = 6 * POINT;
 const TRAY_LEFT = LEFT + 2 * HALF + BAR + 0.25;
 const WIDTH = TRAY_LEFT + TRAY + 0.25;
 const HEIGHT = DEPTH + 2 * FRAME;
-const STACK = 5; // Men beyond so many are a number.
+const STACK = 5; // Checkers beyond so many are a number.
 const COLOURS = ["white", "black"];
 const BARS = [25, 26];
 const TRAYS = [0, 27];
@@ -44,7 +44,7 @@ class Geometry {
 
   /**
    * @param {number} place
-   * @param {number} below The men that are under this one.
+   * @param {number} below The checkers that are under this one.
    */
   slot(place, below) {
     if (TRAYS.includes(place)) return this.inward(place, 0.22 + 0.33 * below);

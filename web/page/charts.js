@@ -114,7 +114,7 @@ function plotRating(run, axis) {
   /** @type {(sign: number) => Trace} */
   const bound = (sign) => ({
     x,
-    y: curve.map(({ rating }) => rating.elo + sign * rating.error),
+    y: curve.map((point) => point.elo + sign * point.elo_error95),
     mode: "lines",
     line: { width: 0 },
     hoverinfo: "skip",
@@ -122,33 +122,34 @@ function plotRating(run, axis) {
   /** @type {Trace} */
   const middle = {
     x,
-    y: curve.map(({ rating }) => rating.elo),
+    y: curve.map((point) => point.elo),
     mode: "lines+markers",
     line: { color: colour("accent"), width: 2.5 },
     marker: {
       size: 7,
-      color: curve.map(({ rating }) => colour(rating.provisional ? "card" : "accent")),
+      color: curve.map((point) => colour(point.provisional ? "card" : "accent")),
       line: { color: colour("accent"), width: 1.5 },
     },
     text: curve.map(
-      ({ number, rating, seconds, games }) =>
-        `Network ${number}: ${elo(rating)} Elo${rating.provisional ? ", provisional" : ""}<br>` +
-        `${clock(seconds)}, ${counted(games, "game")}` +
-        (rating.swept ? "<br>Joined only by clean sweeps, so the gap may be wider" : ""),
+      (point) =>
+        `Network ${point.network}: ${elo(point)} Elo${point.provisional ? ", provisional" : ""}<br>` +
+        `${clock(point.seconds)}, ${counted(point.games, "game")}` +
+        (point.elo_swept ? "<br>Joined only by clean sweeps, so the gap may be wider" : ""),
     ),
     hoverinfo: "text",
   };
+  const anchors = run.anchors.filter((anchor) => anchor.elo !== null);
   const band = { ...bound(1), fill: /** @type {const} */ ("tonexty"), fillcolor: colour("band") };
   return plot("rating-chart", axis, [bound(-1), band, middle], {
     hovermode: "x",
     yaxis: { tickformat: ",d" },
-    shapes: run.anchors.map(({ rating }) => level(rating.elo)),
-    annotations: run.anchors.map(({ name, rating }) => ({
-      text: plain(name),
+    shapes: anchors.map((anchor) => level(anchor.elo)),
+    annotations: anchors.map((anchor) => ({
+      text: plain(anchor.name),
       xref: "paper",
       x: 1,
       xanchor: "right",
-      y: rating.elo,
+      y: anchor.elo,
       yanchor: "bottom",
       showarrow: false,
     })),
@@ -210,7 +211,7 @@ function plotGate(run, axis) {
       name: verdict === "open" ? "playing" : verdict,
       x: matches.map(axis.of),
       y: matches.map((match) => match.match_score),
-      text: matches.map((match) => `Network ${match.number}, in ${count(match.match_games)} games`),
+      text: matches.map((match) => `Network ${match.network}, in ${count(match.match_games)} games`),
       hovertemplate: "%{text}: %{y}<extra></extra>",
       mode: "markers",
       marker: { color: colour(name), size: 9, symbol: verdict === "rejected" ? "x" : "circle" },

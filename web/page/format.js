@@ -41,7 +41,7 @@ export function playName({ dice, name }) {
 
 /** @param {Rating} rating */
 export function elo(rating) {
-  return rating.error > 0 ? `${signed(rating.elo)} ± ${Math.round(rating.error)}` : signed(rating.elo);
+  return rating.elo_error95 > 0 ? `${signed(rating.elo)} ± ${Math.round(rating.elo_error95)}` : signed(rating.elo);
 }
 
 /**

@@ -8,11 +8,10 @@ const VERDICTS_LISTED = 7;
 
 /** @param {Run} run */
 function showFigures(run) {
-  const { rating } = run;
   const speed = run.live ? (run.history.at(-1)?.games_per_second ?? 0) : run.games / Math.max(run.seconds, 1);
-  const interval = rating.error > 0 ? `± ${Math.round(rating.error)}, ` : "";
+  const interval = run.elo_error95 > 0 ? `± ${Math.round(run.elo_error95)}, ` : "";
   const figures = {
-    elo: [signed(rating.elo), `${interval}network ${run.rated_network}${rating.provisional ? ", provisional" : ""}`],
+    elo: [signed(run.elo), `${interval}network ${run.rated_network}${run.provisional ? ", provisional" : ""}`],
     games: [count(run.games), `${speed.toFixed(1)} a second`],
     steps: [count(run.steps), run.channels > 0 ? `of a ${run.blocks} × ${run.channels} network` : "none yet"],
     promotions: [count(run.promotions), `of ${counted(run.candidates, "candidate")}`],
@@ -29,19 +28,22 @@ function verdictRow(match) {
   const points = match.points_per_game;
   const score = points === undefined ? percent(match.match_score) : `${signed(points, 2)} points`;
   return row(
-    `Network ${match.number}`,
+    `Network ${match.network}`,
     html("span", { class: `chip ${match.verdict}` }, match.verdict === "open" ? "at the gate" : match.verdict),
     match.match_games > 0 ? score : "",
     count(match.match_games),
-    match.rating ? elo(match.rating) : "",
+    match.elo === undefined ? "" : elo(match),
   );
 }
 
-/** @param {RunWorker} worker */
-function workerRow(worker) {
+/**
+ * @param {RunWorker} worker
+ * @param {boolean} present
+ */
+function workerRow(worker, present) {
   return row(
     worker.name,
-    html("span", { class: `chip ${worker.present ? "" : "rejected"}` }, worker.role + (worker.present ? "" : ", gone")),
+    html("span", { class: `chip ${present ? "" : "rejected"}` }, worker.role + (present ? "" : ", gone")),
     worker.backend,
     count(worker.games),
     worker.games_per_second.toFixed(1),
@@ -55,10 +57,13 @@ function showText(run) {
   setText("headline", run.headline);
   byId("headline").classList.toggle("live", run.live);
   byId("warnings").replaceChildren(...run.warnings.map((warning) => html("li", {}, warning)));
-  byId("swept").hidden = !run.rating.swept;
+  byId("swept").hidden = !run.elo_swept;
   showFigures(run);
   byId("verdicts").replaceChildren(...run.gate.slice(-VERDICTS_LISTED).reverse().map(verdictRow));
-  byId("workers").replaceChildren(...run.workers.map(workerRow));
+  byId("workers").replaceChildren(
+    ...run.workers.map((worker) => workerRow(worker, true)),
+    ...run.absent_workers.map((worker) => workerRow(worker, false)),
+  );
 }
 
 /** @returns {Tab} */

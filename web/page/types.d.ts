@@ -26,7 +26,7 @@ interface DraughtsBoard {
 /** Places are player 0's, from 0 (off) to 25 (the bar), then player 1's bar and off. */
 interface BackgammonBoard {
   kind: "backgammon";
-  /** Each player's men, by that player's own numbers. */
+  /** Each player's checkers, by that player's own numbers. */
   men: [number[], number[]];
   pips: [number, number];
   roller: number;
@@ -91,8 +91,8 @@ interface Site {
 
 interface Rating {
   elo: number;
-  error: number;
-  swept: boolean;
+  elo_error95: number;
+  elo_swept: boolean;
   provisional: boolean;
 }
 
@@ -101,14 +101,16 @@ interface Moment {
   games: number;
 }
 
-interface Candidate extends Moment {
-  number: number;
+interface Network extends Moment {
+  network: number;
+}
+
+type Candidate = Network & (Rating | { elo?: undefined }) & {
   verdict: "promoted" | "rejected" | "skipped" | "open";
   match_games: number;
   match_score: number;
   points_per_game?: number;
-  rating?: Rating;
-}
+};
 
 interface Reading extends Moment {
   games_per_second: number;
@@ -121,14 +123,14 @@ interface RunWorker {
   role: string;
   name: string;
   backend: string;
-  present: boolean;
   silent_seconds: number;
   games: number;
   games_per_second: number;
   rejected_games: number;
 }
 
-interface Run extends Moment {
+/** What `spar status --json` gives, and the page's own additions. */
+interface Run extends Moment, Rating {
   live: boolean;
   headline: string;
   warnings: string[];
@@ -139,11 +141,11 @@ interface Run extends Moment {
   candidates: number;
   promotions: number;
   rated_network: number;
-  rating: Rating;
-  curve: (Candidate & { rating: Rating })[];
+  curve: (Network & Rating)[];
   gate: Candidate[];
-  anchors: { name: string; rating: Rating }[];
+  anchors: ({ name: string } & (Rating | { elo: null }))[];
   workers: RunWorker[];
+  absent_workers: RunWorker[];
   history: Reading[];
 }
 
@@ -182,7 +184,7 @@ interface Sitting {
   strength: number;
   handicap: number;
   seed: number;
-  /** Both players' moves by name, without the throws. */
+  /** Both players' moves by name, without the rolls. */
   moves: string[];
   /** Of the move that is being entered. */
   steps: Step[];

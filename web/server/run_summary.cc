@@ -6,12 +6,11 @@
 #include <system_error>
 #include <vector>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
-#include "absl/time/clock.h"
+#include "base/clock.h"
 #include "base/status.h"
 #include "learner/monitoring/run_status.h"
+#include "learner/monitoring/status_report.h"
 #include "learner/storage/run_lock.h"
 
 namespace spar::web {
@@ -41,14 +40,15 @@ void Append(const Reading& reading, std::vector<Reading>& readings) {
 }
 
 // The first is all zeros.
-absl::StatusOr<std::vector<Reading>> SampleMetrics(learner::Sqlite& database) {
+absl::StatusOr<std::vector<Reading>> SampleMetrics(
+    learner::RunDatabase& database) {
   int64_t rows = 0;
-  SPAR_RETURN_IF_ERROR(database.Run(
+  SPAR_RETURN_IF_ERROR(database.Query(
       "SELECT max(rowid) FROM metrics", {},
       [&rows](const learner::Sqlite::Row& row) { rows = row.Integer(0); }));
   const int64_t stride = (rows / kMostHistoryPoints) + 1;
   std::vector<Reading> readings(1);
-  SPAR_RETURN_IF_ERROR(database.Run(
+  SPAR_RETURN_IF_ERROR(database.Query(
       R"(WITH RECURSIVE wanted(id) AS
            (SELECT ?1 UNION ALL SELECT id + ?1 FROM wanted WHERE id < ?2)
          SELECT seconds, games, positions, samples, policy_loss, reply_loss,
@@ -76,9 +76,73 @@ Reading ReadingOf(const v1::RunStatus& status) {
            losses.ownership()}};
 }
 
+std::string Doing(const v1::RunStatus& status) {
+  const int actors = learner::CountWorkers(status, v1::ROLE_ACTOR);
+  if (status.trained()) return "Training is over.";
+  if (status.paused()) return "Training is paused.";
+  if (actors == 0) return "Waiting for an actor to connect and play games.";
+  const std::string players = Counted(actors, "actor", "actors");
+  if (status.steps() == 0)
+    return absl::StrCat("Waiting for enough games from ", players,
+                        " to start training.");
+  if (std::ranges::count(status.holdups(), v1::Stall::WAITING_FOR_DATA,
+                         &v1::Stall::cause) > 0)
+    return absl::StrCat("Training is waiting for more games from ", players,
+                        ".");
+  return absl::StrCat("Training on the games of ", players, ".");
+}
+
+std::string AtTheGate(const v1::RunStatus& status) {
+  if (status.history().empty()) return "";
+  const v1::CandidateStatus& last = *status.history().rbegin();
+  if (last.verdict() != v1::VERDICT_UNSPECIFIED) return "";
+  return absl::StrCat(" Network ", last.number(),
+                      learner::CountWorkers(status, v1::ROLE_EVALUATOR) > 0
+                          ? " is playing the best one at the gate."
+                          : " is waiting at the gate for an evaluator.");
+}
+
+Json Warnings(const v1::RunStatus& status) {
+  Json warnings = learner::StallWarnings(status);
+  for (const v1::AnchorStatus& anchor : status.anchors()) {
+    if (!anchor.failure().empty())
+      warnings.push_back(
+          absl::StrCat("Anchor ", anchor.name(), ": ", anchor.failure()));
+  }
+  return warnings;
+}
+
+Json GateMatches(const v1::RunStatus& status) {
+  Json matches = Json::array();
+  for (const v1::CandidateStatus& candidate : status.history()) {
+    Json& match = matches.emplace_back(learner::NetworkJson(candidate));
+    match["verdict"] = learner::VerdictName(candidate.verdict());
+    match["match_games"] = candidate.match_games();
+    match["match_score"] = candidate.match_score();
+    if (candidate.has_points_per_game())
+      match["points_per_game"] = candidate.points_per_game();
+  }
+  return matches;
+}
+
+constexpr int kRestPerLook = 9;
+constexpr absl::Duration kLongestRest = absl::Seconds(5);
+
+// It changes when a learner starts or ends, and with its metrics in between.
+std::string StampOf(const learner::RunFolder& folder) {
+  std::string stamp = learner::RunLock::IsHeld(folder) ? "live" : "stopped";
+  for (const Path& file : {folder.database(), folder.database_log(),
+                           folder.checkpoint(), folder.games()}) {
+    std::error_code missing;
+    const auto written = std::filesystem::last_write_time(file, missing);
+    absl::StrAppend(&stamp, " ", written.time_since_epoch().count());
+  }
+  return stamp;
+}
+
 }  // namespace
 
-absl::StatusOr<Json> ReadHistory(learner::Sqlite& database,
+absl::StatusOr<Json> ReadHistory(learner::RunDatabase& database,
                                  const v1::RunStatus& now) {
   SPAR_ASSIGN_OR_RETURN(std::vector<Reading> readings, SampleMetrics(database));
   if (now.seconds() >= readings.back().seconds)
@@ -106,113 +170,6 @@ absl::StatusOr<Json> ReadHistory(learner::Sqlite& database,
   return history;
 }
 
-namespace {
-
-int CountOf(const v1::RunStatus& status, v1::Role role) {
-  return std::ranges::count(status.workers(), role, &v1::WorkerStatus::role);
-}
-
-std::string Doing(const v1::RunStatus& status) {
-  const int actors = CountOf(status, v1::ROLE_ACTOR);
-  if (status.trained()) return "Training is over.";
-  if (status.paused()) return "Training is paused.";
-  if (actors == 0) return "Waiting for an actor to connect and play games.";
-  const std::string players = Counted(actors, "actor", "actors");
-  if (status.steps() == 0)
-    return absl::StrCat("Waiting for enough games from ", players,
-                        " to start training.");
-  if (std::ranges::count(status.holdups(), v1::Stall::WAITING_FOR_DATA,
-                         &v1::Stall::cause) > 0)
-    return absl::StrCat("Training is waiting for more games from ", players,
-                        ".");
-  return absl::StrCat("Training on the games of ", players, ".");
-}
-
-std::string AtTheGate(const v1::RunStatus& status) {
-  if (status.history().empty()) return "";
-  const v1::CandidateStatus& last = *status.history().rbegin();
-  if (last.verdict() != v1::VERDICT_UNSPECIFIED) return "";
-  return absl::StrCat(" Network ", last.number(),
-                      CountOf(status, v1::ROLE_EVALUATOR) > 0
-                          ? " is playing the best one at the gate."
-                          : " is waiting at the gate for an evaluator.");
-}
-
-Json Warnings(const v1::RunStatus& status) {
-  Json warnings = Json::array();
-  if (status.has_stall())
-    warnings.push_back("No promotion for a long time: " +
-                       status.stall().explanation());
-  for (const v1::Stall& holdup : status.holdups())
-    warnings.push_back("Held up: " + holdup.explanation());
-  for (const v1::AnchorStatus& anchor : status.anchors()) {
-    if (!anchor.failure().empty())
-      warnings.push_back(
-          absl::StrCat("Anchor ", anchor.name(), ": ", anchor.failure()));
-  }
-  return warnings;
-}
-
-Json RatingOf(const v1::Standing& standing) {
-  return {{"elo", standing.to_first().elo()},
-          {"error", standing.to_first().error95()},
-          {"swept", standing.to_first().swept()},
-          {"provisional", standing.provisional()}};
-}
-
-std::string VerdictOf(const v1::CandidateStatus& candidate) {
-  if (candidate.verdict() == v1::VERDICT_UNSPECIFIED) return "open";
-  return absl::AsciiStrToLower(
-      absl::StripPrefix(v1::Verdict_Name(candidate.verdict()), "VERDICT_"));
-}
-
-Json CandidatesOf(const auto& candidates) {
-  Json list = Json::array();
-  for (const v1::CandidateStatus& candidate : candidates) {
-    list.push_back({{"number", candidate.number()},
-                    {"seconds", candidate.seconds()},
-                    {"games", candidate.games()},
-                    {"verdict", VerdictOf(candidate)},
-                    {"match_games", candidate.match_games()},
-                    {"match_score", candidate.match_score()}});
-    if (candidate.has_points_per_game())
-      list.back()["points_per_game"] = candidate.points_per_game();
-    if (candidate.has_standing())
-      list.back()["rating"] = RatingOf(candidate.standing());
-  }
-  return list;
-}
-
-Json AnchorsOf(const v1::RunStatus& status) {
-  Json anchors = Json::array();
-  for (const v1::AnchorStatus& anchor : status.anchors()) {
-    if (anchor.has_standing())
-      anchors.push_back(
-          {{"name", anchor.name()}, {"rating", RatingOf(anchor.standing())}});
-  }
-  return anchors;
-}
-
-Json WorkersOf(const v1::RunStatus& status) {
-  Json workers = Json::array();
-  const auto add = [&workers](const v1::WorkerStatus& worker, bool present) {
-    workers.push_back(
-        {{"role", worker.role() == v1::ROLE_ACTOR ? "actor" : "evaluator"},
-         {"name", worker.name()},
-         {"backend", worker.backend()},
-         {"present", present},
-         {"silent_seconds", worker.silent_seconds()},
-         {"games", worker.games()},
-         {"games_per_second", worker.games_per_second()},
-         {"rejected_games", worker.rejected_games()}});
-  };
-  for (const auto& worker : status.workers()) add(worker, true);
-  for (const auto& worker : status.absent_workers()) add(worker, false);
-  return workers;
-}
-
-}  // namespace
-
 std::string Headline(const v1::RunStatus& status, StatusSource source) {
   if (!status.live())
     return "Stopped. The command that started this run resumes it.";
@@ -222,57 +179,18 @@ std::string Headline(const v1::RunStatus& status, StatusSource source) {
   return Doing(status) + AtTheGate(status);
 }
 
-Json Summarise(const v1::RunStatus& status, StatusSource source) {
-  return {{"live", status.live()},
-          {"headline", Headline(status, source)},
-          {"warnings", Warnings(status)},
-          {"seconds", status.seconds()},
-          {"games", status.games()},
-          {"positions", status.positions()},
-          {"steps", status.steps()},
-          {"blocks", status.blocks()},
-          {"channels", status.channels()},
-          {"candidates", status.candidates()},
-          {"promotions", status.promotions()},
-          {"rated_network", status.rated_network()},
-          {"rating", RatingOf(status.standing())},
-          {"curve", CandidatesOf(status.curve())},
-          {"gate", CandidatesOf(status.history())},
-          {"anchors", AnchorsOf(status)},
-          {"workers", WorkersOf(status)}};
-}
-
-namespace {
-
-constexpr int kRestPerLook = 9;
-constexpr absl::Duration kLongestRest = absl::Seconds(5);
-
-// It changes when a learner starts or ends, and with its metrics in between.
-std::string StampOf(const learner::RunFolder& folder) {
-  std::string stamp = learner::RunLock::IsHeld(folder) ? "live" : "stopped";
-  for (const Path& file : {folder.database(), folder.database_log(),
-                           folder.checkpoint(), folder.games()}) {
-    std::error_code missing;
-    const auto written = std::filesystem::last_write_time(file, missing);
-    absl::StrAppend(&stamp, " ", written.time_since_epoch().count());
-  }
-  return stamp;
-}
-
-}  // namespace
-
 absl::StatusOr<Json> RunWatch::Report() {
   const absl::MutexLock lock(mutex_);
-  const absl::Time start = absl::Now();
+  const absl::Time start = SteadyNow();
   if (start < good_until_) return report_;
   SPAR_ASSIGN_OR_RETURN(report_, Look());
-  const absl::Time end = absl::Now();
+  const absl::Time end = SteadyNow();
   good_until_ = end + std::min(kRestPerLook * (end - start), kLongestRest);
   return report_;
 }
 
 absl::StatusOr<Json> RunWatch::Look() {
-  SPAR_ASSIGN_OR_RETURN(learner::Sqlite database, run_.OpenDatabase());
+  SPAR_ASSIGN_OR_RETURN(const auto database, run_.OpenDatabase());
   const absl::StatusOr<v1::RunStatus> live =
       learner::RunLock::IsHeld(run_.folder)
           ? ask_()
@@ -283,9 +201,14 @@ absl::StatusOr<Json> RunWatch::Look() {
     stamp_ = std::move(stamp);
   }
   const v1::RunStatus& status = heard ? *live : stored_;
-  Json report =
-      Summarise(status, heard ? StatusSource::kLearner : StatusSource::kFiles);
-  SPAR_ASSIGN_OR_RETURN(report["history"], ReadHistory(database, status));
+  Json report = learner::StatusJson(status);
+  report["headline"] =
+      Headline(status, heard ? StatusSource::kLearner : StatusSource::kFiles);
+  report["warnings"] = Warnings(status);
+  report["blocks"] = status.blocks();
+  report["channels"] = status.channels();
+  report["gate"] = GateMatches(status);
+  SPAR_ASSIGN_OR_RETURN(report["history"], ReadHistory(*database, status));
   return report;
 }
 

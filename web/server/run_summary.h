@@ -9,7 +9,6 @@
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
-#include "learner/storage/database/sqlite.h"
 #include "proto/service.pb.h"
 #include "web/boards/board_view.h"
 #include "web/server/run_files.h"
@@ -21,7 +20,7 @@ inline constexpr int kMostHistoryPoints = 400;
 
 // Losses and speeds at evenly spaced times up to `now`, as a list of Reading of
 // web/page/types.d.ts. It reads no more of a long run than of a short one.
-absl::StatusOr<Json> ReadHistory(learner::Sqlite& database,
+absl::StatusOr<Json> ReadHistory(learner::RunDatabase& database,
                                  const v1::RunStatus& now);
 
 // The files know nothing of workers, nor of training since the checkpoint.
@@ -29,9 +28,6 @@ enum class StatusSource : uint8_t { kLearner, kFiles };
 
 // What the run is doing or waiting for, in a sentence or two.
 std::string Headline(const v1::RunStatus& status, StatusSource source);
-
-// As a Run of web/page/types.d.ts, less its history.
-Json Summarise(const v1::RunStatus& status, StatusSource source);
 
 // Tells where a run stands. However many pages ask, it rests between one look
 // and the next. Thread-safe.

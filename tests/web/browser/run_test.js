@@ -68,10 +68,9 @@ test("a finished run", async (t) => {
 
   await t.test("shows the names of anchors and workers as text", async () => {
     const name = '<b>x</b><a href="y">';
-    const rating = { elo: 1, error: 1, swept: false, provisional: false };
-    const worker = { role: "actor", name, backend: name, present: true, silent_seconds: 0, games: 0, games_per_second: 0, rejected_games: 0 };
+    const worker = { role: "actor", name, backend: name, silent_seconds: 0, games: 0, games_per_second: 0, rejected_games: 0 };
     const run = await (await fetch(`${url}api/run`)).json();
-    await page.route("**/api/run", (route) => route.fulfill({ json: { ...run, anchors: [{ name, rating }], workers: [worker] } }));
+    await page.route("**/api/run", (route) => route.fulfill({ json: { ...run, anchors: [{ name, elo: 1 }], workers: [worker] } }));
     await shows(page, "#rating-chart .annotation-text", name);
     await shows(page, "#workers", name);
     await page.unroute("**/api/run");
