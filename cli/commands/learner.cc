@@ -10,7 +10,6 @@
 #include "cli/busy_work.h"
 #include "cli/flags/learner_flags.h"
 #include "cli/flags/role_flags.h"
-#include "cli/reports/run_display.h"
 #include "cli/reports/run_report.h"
 #include "cli/subcommand.h"
 #include "learner/monitoring/monitor.h"

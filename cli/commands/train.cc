@@ -19,7 +19,6 @@
 #include "cli/flags/page.h"
 #include "cli/flags/role_flags.h"
 #include "cli/flags/worker_flags.h"
-#include "cli/reports/run_display.h"
 #include "cli/reports/run_report.h"
 #include "cli/subcommand.h"
 #include "evaluator/evaluator.h"

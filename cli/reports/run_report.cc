@@ -1,12 +1,17 @@
 #include "cli/reports/run_report.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <deque>
+#include <map>
 #include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "base/clock.h"
 #include "learner/monitoring/status_report.h"
 #include "learner/storage/database/candidate.h"
 
@@ -19,6 +24,9 @@ using learner::RoleName;
 constexpr int kCandidatesShown = 10;
 constexpr int kCurveRows = 16;
 constexpr int kLongestBar = 20;
+constexpr absl::Duration kRefresh = absl::Milliseconds(500);
+// Rates are means over this long, and plain lines come this often.
+constexpr double kPeriodSeconds = 10;
 
 struct CurveRow {
   std::string name;
@@ -151,17 +159,6 @@ std::string FormatWorker(const v1::WorkerStatus& worker) {
   return text;
 }
 
-// By role, and then by name.
-std::vector<v1::WorkerStatus> WorkersInOrder(const v1::RunStatus& status) {
-  std::vector workers(status.workers().begin(), status.workers().end());
-  std::ranges::sort(workers, {}, [](const v1::WorkerStatus& worker) {
-    return std::pair<int, std::string_view>(worker.role(), worker.name());
-  });
-  return workers;
-}
-
-}  // namespace
-
 std::string FormatCandidate(const v1::CandidateStatus& candidate) {
   std::string text =
       absl::StrFormat("candidate %d (%s, %d games) %s", candidate.number(),
@@ -182,6 +179,100 @@ std::string FormatCandidate(const v1::CandidateStatus& candidate) {
                     FormatGap(candidate.standing().to_first()));
   return text;
 }
+
+// By role, and then by name.
+std::vector<v1::WorkerStatus> WorkersInOrder(const v1::RunStatus& status) {
+  std::vector workers(status.workers().begin(), status.workers().end());
+  std::ranges::sort(workers, {}, [](const v1::WorkerStatus& worker) {
+    return std::pair<int, std::string_view>(worker.role(), worker.name());
+  });
+  return workers;
+}
+
+// A few short lines on a live run, with its rates since `before`.
+std::vector<std::string> ProgressLines(const v1::RunStatus& before,
+                                       const v1::RunStatus& now,
+                                       double seconds_left) {
+  const double seconds = now.seconds() - before.seconds();
+  const double positions = now.positions() - before.positions();
+  const double samples = now.samples() - before.samples();
+  std::string clock = FormatClock(now.seconds());
+  if (std::isfinite(seconds_left)) {
+    absl::StrAppend(&clock, " (", FormatClock(seconds_left), " left)");
+  }
+  return {
+      clock,
+      absl::StrFormat("%d games, %.0f moves each, %.0f positions/s, window %d",
+                      now.games(),
+                      Ratio(positions, now.games() - before.games()),
+                      Ratio(positions, seconds), now.window_positions()),
+      absl::StrFormat("%dx%d, %d steps, %.0f samples/s, reuse %.1f, rate %.2g",
+                      now.blocks(), now.channels(), now.steps(),
+                      Ratio(samples, seconds),
+                      Ratio(samples, now.trainable_positions() -
+                                         before.trainable_positions()),
+                      now.learning_rate()),
+      now.steps() > 0 ? FormatLosses(now.losses())
+                      : "waiting for enough games to train on",
+      FormatGate(now)};
+}
+
+std::string Labelled(const std::vector<std::string>& lines) {
+  constexpr std::array kLabels = {"time     ", "play     ", "training ",
+                                  "losses   ", "gate     "};
+  std::string text;
+  for (size_t i = 0; i < kLabels.size(); ++i)
+    absl::StrAppend(&text, kLabels[i], lines.at(i), "\n");
+  return text;
+}
+
+// The verdicts on candidates after `last`, which moves on to the latest.
+std::vector<std::string> NewVerdicts(const v1::RunStatus& status,
+                                     int64_t& last) {
+  std::vector<std::string> lines;
+  for (const v1::CandidateStatus& candidate : status.history()) {
+    if (candidate.number() > last &&
+        candidate.verdict() != v1::VERDICT_UNSPECIFIED) {
+      last = candidate.number();
+      lines.push_back(FormatCandidate(candidate));
+    }
+  }
+  return lines;
+}
+
+// A stall is told of again when its cause changes or its length doubles.
+bool IsNewStall(const v1::RunStatus& status, v1::Stall& last) {
+  const v1::Stall& stall = status.stall();
+  if (stall.cause() == last.cause() && stall.seconds() <= 2 * last.seconds())
+    return false;
+  last = stall;
+  return status.has_stall();
+}
+
+// A shortage is told of when it begins, when its length doubles and when it
+// ends. `told` has the length of each as it was last told.
+std::vector<std::string> NewsOfShortages(
+    const v1::RunStatus& status, std::map<v1::Stall::Cause, double>& told) {
+  std::vector<std::string> lines;
+  std::map<v1::Stall::Cause, double> going_on;
+  for (const v1::Stall& shortage : status.holdups()) {
+    double& seconds = going_on[shortage.cause()] = told[shortage.cause()];
+    if (shortage.seconds() <= 2 * seconds) continue;
+    seconds = shortage.seconds();
+    lines.push_back("warning: " + learner::FormatShortage(shortage));
+  }
+  // Having no actors takes the place of waiting for their data.
+  if (going_on.contains(v1::Stall::NO_ACTORS))
+    told.erase(v1::Stall::WAITING_FOR_DATA);
+  for (const auto& [cause, seconds] : told) {
+    if (!going_on.contains(cause))
+      lines.push_back(absl::StrCat("resolved: ", learner::ShortageName(cause)));
+  }
+  told = std::move(going_on);
+  return lines;
+}
+
+}  // namespace
 
 std::string FormatStatus(const v1::RunStatus& status) {
   std::string text;
@@ -232,33 +323,6 @@ std::string FormatStatus(const v1::RunStatus& status) {
   return text;
 }
 
-std::vector<std::string> ProgressLines(const v1::RunStatus& before,
-                                       const v1::RunStatus& now,
-                                       double seconds_left) {
-  const double seconds = now.seconds() - before.seconds();
-  const double positions = now.positions() - before.positions();
-  const double samples = now.samples() - before.samples();
-  std::string clock = FormatClock(now.seconds());
-  if (std::isfinite(seconds_left)) {
-    absl::StrAppend(&clock, " (", FormatClock(seconds_left), " left)");
-  }
-  return {
-      clock,
-      absl::StrFormat("%d games, %.0f moves each, %.0f positions/s, window %d",
-                      now.games(),
-                      Ratio(positions, now.games() - before.games()),
-                      Ratio(positions, seconds), now.window_positions()),
-      absl::StrFormat("%dx%d, %d steps, %.0f samples/s, reuse %.1f, rate %.2g",
-                      now.blocks(), now.channels(), now.steps(),
-                      Ratio(samples, seconds),
-                      Ratio(samples, now.trainable_positions() -
-                                         before.trainable_positions()),
-                      now.learning_rate()),
-      now.steps() > 0 ? FormatLosses(now.losses())
-                      : "waiting for enough games to train on",
-      FormatGate(now)};
-}
-
 std::string FormatResult(const v1::RunStatus& status) {
   std::string text = absl::StrFormat(
       "%s: %d games and %d training steps in %s; %s.\n"
@@ -278,6 +342,42 @@ std::string FormatResult(const v1::RunStatus& status) {
     absl::StrAppend(&text, "Warning: ", learner::FormatStall(status.stall()),
                     "\n");
   return text;
+}
+
+absl::Status FollowRun(const learner::Learner& learner, LivePanel& panel,
+                       const std::stop_token& stop) {
+  std::deque<v1::RunStatus> recent = {learner.Describe()};
+  int64_t announced = 0;
+  NewVerdicts(recent.back(), announced);
+  v1::Stall stall;
+  std::map<v1::Stall::Cause, double> shortages;
+  double last_line = recent.back().seconds();
+  for (bool running = true; running;) {
+    running = SleepFor(kRefresh, stop);
+    const v1::RunStatus& now = recent.emplace_back(learner.Describe());
+    for (const std::string& line : NewVerdicts(now, announced)) panel.Log(line);
+    if (running) {
+      for (const std::string& line : NewsOfShortages(now, shortages))
+        panel.Log(line);
+    }
+    if (now.paused() != recent.end()[-2].paused())
+      panel.Log(now.paused() ? "training is paused" : "training goes on");
+    if (IsNewStall(now, stall))
+      panel.Log("warning: " + learner::FormatStall(stall));
+    while (now.seconds() - recent[1].seconds() >= kPeriodSeconds) {
+      recent.pop_front();
+    }
+    const auto lines =
+        ProgressLines(recent.front(), now, learner.SecondsLeft());
+    if (LivePanel::IsPossible()) {
+      panel.Show(Labelled(lines));
+    } else if (now.seconds() - last_line >= kPeriodSeconds) {
+      last_line = now.seconds();
+      panel.Log(absl::StrJoin(lines, " | "));
+    }
+  }
+  panel.Release();
+  return absl::OkStatus();
 }
 
 }  // namespace spar::cli

@@ -4,16 +4,17 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 #include <system_error>
 #include <utility>
 #include <vector>
 
+#include "absl/crc/crc32c.h"
 #include "absl/strings/str_cat.h"
 #include "base/clock.h"
 #include "base/status.h"
 #include "learner/service/model_notifier.h"
-#include "learner/service/model_sender.h"
 #include "learner/service/submission_queue.h"
 #include "proto/service.grpc.pb.h"
 #include "rpc/listener.h"
@@ -94,6 +95,83 @@ WorkerRegistry::Work WorkIn(const auto& results) {
   return work;
 }
 
+// Each call holds an encrypted copy of the chunk that it is sending.
+constexpr size_t kModelChunkBytes = 128 << 10;
+
+using Chunks = std::vector<grpc::ByteBuffer>;
+using ChunkWriter = grpc::ServerWriteReactor<grpc::ByteBuffer>;
+
+Chunks CutIntoChunks(std::string_view file) {
+  Chunks chunks;
+  for (size_t start = 0; start < file.size(); start += kModelChunkBytes) {
+    const std::string_view data = file.substr(start, kModelChunkBytes);
+    v1::ModelChunk chunk;
+    chunk.set_data(data);
+    chunk.set_crc32c(static_cast<uint32_t>(absl::ComputeCrc32c(data)));
+    const grpc::Slice message(chunk.SerializeAsString());
+    chunks.emplace_back(&message, 1);
+  }
+  return chunks;
+}
+
+// Answers a FetchModel call, and deletes itself when that is over.
+class ChunkStream final : public ChunkWriter {
+ public:
+  explicit ChunkStream(std::shared_ptr<const Chunks> chunks)
+      : chunks_(std::move(chunks)) {
+    SendNext();
+  }
+  explicit ChunkStream(const grpc::Status& refusal) { Finish(refusal); }
+
+  void OnWriteDone(bool ok) override {
+    if (ok) {
+      SendNext();
+    } else {
+      Finish(grpc::Status::CANCELLED);
+    }
+  }
+
+  void OnDone() override { delete this; }
+
+ private:
+  void SendNext() {
+    const grpc::ByteBuffer* chunk = &chunks_->at(sent_++);
+    if (sent_ < chunks_->size()) {
+      StartWrite(chunk);
+    } else {
+      StartWriteAndFinish(chunk, {}, grpc::Status::OK);
+    }
+  }
+
+  const std::shared_ptr<const Chunks> chunks_;
+  size_t sent_ = 0;
+};
+
+// Every actor asks for a new model at once, so the calls for one model share
+// its ModelChunk messages, checksummed and serialised once. Thread-safe.
+class ChunkCache {
+ public:
+  std::shared_ptr<const Chunks> ChunksOf(const ModelFile& model) {
+    const absl::MutexLock lock(mutex_);
+    std::erase_if(in_use_,
+                  [](const auto& held) { return held.second.expired(); });
+    std::weak_ptr<const Chunks>& held = in_use_[model.info.id()];
+    last_sent_ = held.lock();
+    if (last_sent_ == nullptr) {
+      last_sent_ = std::make_shared<const Chunks>(CutIntoChunks(model.bytes));
+      held = last_sent_;
+    }
+    return last_sent_;
+  }
+
+ private:
+  absl::Mutex mutex_;
+  // By the model's ID.
+  std::map<uint64_t, std::weak_ptr<const Chunks>> in_use_
+      ABSL_GUARDED_BY(mutex_);
+  std::shared_ptr<const Chunks> last_sent_ ABSL_GUARDED_BY(mutex_);
+};
+
 // Actors come by the thousand, so their calls hold no thread while they wait.
 using ActorsByCallback = v1::Learner::WithCallbackMethod_AwaitModel<
     v1::Learner::WithRawCallbackMethod_FetchModel<
@@ -166,18 +244,18 @@ class LearnerService final : public ActorsByCallback, public Server {
     return call;
   }
 
-  ModelSender::Call* FetchModel(grpc::CallbackServerContext* /*context*/,
-                                const grpc::ByteBuffer* message) override {
+  ChunkWriter* FetchModel(grpc::CallbackServerContext* /*context*/,
+                          const grpc::ByteBuffer* message) override {
     grpc::ByteBuffer bytes = *message;
     v1::FetchModelRequest request;
     grpc::Status status =
         grpc::SerializationTraits<v1::FetchModelRequest>::Deserialize(&bytes,
                                                                       &request);
     if (status.ok()) status = Admit(request.caller());
-    if (!status.ok()) return ModelSender::Refuse(status);
+    if (!status.ok()) return new ChunkStream(status);
     if (const SharedModel model = run_.model_cache.Find(request.id()))
-      return sender_.Send(*model);
-    return ModelSender::Refuse({grpc::NOT_FOUND, "that model is gone"});
+      return new ChunkStream(chunks_.ChunksOf(*model));
+    return new ChunkStream(grpc::Status(grpc::NOT_FOUND, "that model is gone"));
   }
 
   grpc::ServerUnaryReactor* SubmitGames(grpc::CallbackServerContext* context,
@@ -302,7 +380,7 @@ class LearnerService final : public ActorsByCallback, public Server {
 
   const Parts run_;
   ModelNotifier notifier_;
-  ModelSender sender_;
+  ChunkCache chunks_;
   SubmissionQueue submissions_;
   std::atomic<int64_t> refused_calls_ = 0;
   std::unique_ptr<rpc::Listener> listener_;
