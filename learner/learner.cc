@@ -36,9 +36,9 @@ constexpr double kMetricsSeconds = 10;
 // Kept back from the time limit for loading the program and for leaving.
 constexpr double kExitSeconds = 0.7;
 // Workers that were waiting for the learner have found it by then.
-constexpr double kRedialSeconds = 4;
+constexpr double kReconnectSeconds = 4;
 constexpr absl::Duration kCrowdedTurn = absl::Milliseconds(250);
-constexpr absl::Duration kLastCall = absl::Seconds(2);
+constexpr absl::Duration kLastGamesWait = absl::Seconds(2);
 
 v1::TimeBudget BudgetFor(const LearnerOptions& options,
                          const v1::Checkpoint& start) {
@@ -387,7 +387,7 @@ absl::Status Learner::AwaitFinalVerdict(const std::stop_token& stop) {
          gate_->health().ok()) {
     const double now = SecondsOpen();
     const bool alone =
-        now >= kRedialSeconds && !workers_.HasAny(v1::ROLE_EVALUATOR, Age());
+        now >= kReconnectSeconds && !workers_.HasAny(v1::ROLE_EVALUATOR, Age());
     if (now >= deadline || alone) {
       SPAR_RETURN_IF_ERROR(gate_->Adjudicate());
       break;
@@ -401,7 +401,7 @@ absl::Status Learner::AwaitFinalVerdict(const std::stop_token& stop) {
 void Learner::AwaitLastGames(int own_actors) const {
   if (workers_.Count(v1::ROLE_ACTOR, Age()) <= own_actors) return;
   const absl::Time limit = SteadyNow() + rpc::kLongestFarewell;
-  absl::SleepFor(kLastCall);
+  absl::SleepFor(kLastGamesWait);
   while (server_->HasBacklog() && SteadyNow() < limit)
     absl::SleepFor(kPollInterval);
 }

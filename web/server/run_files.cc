@@ -42,11 +42,8 @@ absl::StatusOr<std::unique_ptr<learner::RunDatabase>> RunFiles::OpenDatabase()
 
 absl::StatusOr<int64_t> RunFiles::BestNetwork() const {
   SPAR_ASSIGN_OR_RETURN(const auto database, OpenDatabase());
-  int64_t best = 0;
-  SPAR_RETURN_IF_ERROR(database->Query(
-      "SELECT max(candidate) FROM matches WHERE verdict = 'promoted'", {},
-      [&best](const learner::Sqlite::Row& row) { best = row.Integer(0); }));
-  return best;
+  SPAR_ASSIGN_OR_RETURN(const auto candidates, database->Candidates());
+  return learner::BestNumber(candidates);
 }
 
 absl::StatusOr<Json> RunFiles::ListNetworks() const {

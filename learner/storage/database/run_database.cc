@@ -121,6 +121,22 @@ absl::Status InsertBout(Sqlite& database, const BoutResult& bout, int visits,
       {static_cast<int64_t>(bout.anchor_player), bout.repeats});
 }
 
+v1::RunStatus MetricsIn(const Row& row) {
+  v1::RunStatus status;
+  status.set_seconds(row.Real(0));
+  status.set_games(row.Integer(1));
+  status.set_positions(row.Integer(2));
+  status.set_steps(row.Integer(5));
+  status.set_samples(row.Integer(6));
+  v1::MeanLosses& losses = *status.mutable_losses();
+  losses.set_policy(row.Real(8));
+  losses.set_reply(row.Real(9));
+  losses.set_value(row.Real(10));
+  losses.set_score(row.Real(11));
+  losses.set_ownership(row.Real(12));
+  return status;
+}
+
 }  // namespace
 
 RunDatabase::RunDatabase(Sqlite database, std::string run_id)
@@ -368,15 +384,24 @@ absl::Status RunDatabase::AddMetrics(const v1::RunStatus& status) {
 absl::StatusOr<v1::RunStatus> RunDatabase::MetricsAt(double seconds) {
   v1::RunStatus status;
   SPAR_RETURN_IF_ERROR(Query(
-      R"(SELECT games, steps, policy_loss, value_loss FROM metrics
-         WHERE seconds <= ? ORDER BY rowid DESC LIMIT 1)",
-      {seconds}, [&](const Row& row) {
-        status.set_games(row.Integer(0));
-        status.set_steps(row.Integer(1));
-        status.mutable_losses()->set_policy(row.Real(2));
-        status.mutable_losses()->set_value(row.Real(3));
-      }));
+      "SELECT * FROM metrics WHERE seconds <= ? ORDER BY rowid DESC LIMIT 1",
+      {seconds}, [&](const Row& row) { status = MetricsIn(row); }));
   return status;
+}
+
+absl::StatusOr<std::vector<v1::RunStatus>> RunDatabase::SampleMetrics(
+    int count) {
+  const absl::MutexLock lock(mutex_);
+  SPAR_ASSIGN_OR_RETURN(const int64_t rows,
+                        sqlite_.Integer("SELECT max(rowid) FROM metrics"));
+  std::vector<v1::RunStatus> sample;
+  SPAR_RETURN_IF_ERROR(sqlite_.Run(
+      R"(WITH RECURSIVE wanted(id) AS
+           (SELECT ?1 UNION ALL SELECT id + ?1 FROM wanted WHERE id < ?2)
+         SELECT * FROM metrics WHERE rowid IN wanted ORDER BY rowid)",
+      {(rows / count) + 1, rows},
+      [&](const Row& row) { sample.push_back(MetricsIn(row)); }));
+  return sample;
 }
 
 absl::StatusOr<int64_t> RunDatabase::GamesLastSeen() {

@@ -77,8 +77,10 @@ class RunDatabase {
   // In the order in which they were added.
   absl::StatusOr<std::vector<std::string>> Settings();
   absl::Status AddMetrics(const v1::RunStatus& status);
-  // The games, steps and main losses of the last metrics up to then, or zeros.
+  // The last metrics up to then, or zeros.
   absl::StatusOr<v1::RunStatus> MetricsAt(double seconds);
+  // Up to `count` of them, evenly spaced and in the order they were added.
+  absl::StatusOr<std::vector<v1::RunStatus>> SampleMetrics(int count);
   // The games that the run had at its last metrics or its last candidate.
   absl::StatusOr<int64_t> GamesLastSeen();
 
