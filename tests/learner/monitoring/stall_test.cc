@@ -5,6 +5,7 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "learner/monitoring/status_report.h"
 #include "tests/support/status.h"
 
 namespace spar::learner {
@@ -62,6 +63,19 @@ TEST_F(LongSpell, IsBlamedOnTheEarliestStageThatHasFailed) {
   EXPECT_EQ(Stall(false).cause(), v1::Stall::TRAINING_STALLED);
   status_.set_games(700);
   EXPECT_EQ(Stall(false).cause(), v1::Stall::NO_GAMES);
+}
+
+TEST_F(LongSpell, IsWordedAfterWhatTheRunLacks) {
+  status_.set_learning_rate(0);
+  *status_.mutable_stall() = Stall();
+  v1::Stall& shortage = *status_.add_holdups();
+  shortage.set_cause(v1::Stall::NO_ACTORS);
+  shortage.set_seconds(65);
+  shortage.set_explanation("start one");
+  EXPECT_THAT(
+      StallWarnings(status_),
+      testing::ElementsAre("no actors for 1:05: start one",
+                           "no promotion for 15:00: the learning rate is 0"));
 }
 
 TEST_F(LongSpell, TheFilesAloneShowThatNoEvaluatorPlayed) {

@@ -239,7 +239,7 @@ TEST_F(HousekeepingTest, ANetworkThatTheLogLacksIsEnteredFromItsFile) {
     Must(database->CloseMatch(candidate.match_id, v1::VERDICT_REJECTED));
   }
   fs::rename(scratch_ / "stale", folder_.database_log());
-  EXPECT_EQ(Resume().history(20).verdict(), v1::VERDICT_SKIPPED);
+  EXPECT_EQ(Resume().candidates(), 21);
   EXPECT_THAT(notices_, Contains(HasSubstr("lacked networks 21 to 21")));
 }
 
