@@ -101,12 +101,20 @@ absl::Status AddUnlisted(const RunFolder& folder,
   return absl::OkStatus();
 }
 
+// As when checkpoint/ is restored from a backup.
+bool IsAhead(RunDatabase& copied, RunDatabase& logged) {
+  return copied.run_id() == logged.run_id() &&
+         copied.Length().value_or(0) > logged.Length().value_or(0);
+}
+
 // Null if neither file is whole. The log has checksums, and run.db has none.
 absl::StatusOr<std::unique_ptr<RunDatabase>> StoredDatabase(
     const RunFolder& folder, const Notify& notify) {
   auto logged = RunDatabase::Of(ReadDatabaseLog(folder));
   auto copied = RunDatabase::Of(Sqlite::FromFile(folder.database()));
-  if (!logged.ok() && copied.ok()) {
+  const bool prefer_copy =
+      copied.ok() && (!logged.ok() || IsAhead(**copied, **logged));
+  if (prefer_copy) {
     if (absl::Status whole = (*copied)->Check(); !whole.ok())
       copied = std::move(whole);
   }
@@ -115,8 +123,8 @@ absl::StatusOr<std::unique_ptr<RunDatabase>> StoredDatabase(
     if (!status.ok() && !absl::IsNotFound(status))
       notify(absl::StrCat(status.message(), "; writing it again"));
   }
+  if (prefer_copy && copied.ok()) return copied;
   if (logged.ok()) return logged;
-  if (copied.ok()) return copied;
   // Somebody may yet get its history out of it.
   std::error_code ignored;
   std::filesystem::rename(folder.database(),

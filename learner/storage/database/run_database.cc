@@ -180,6 +180,12 @@ absl::Status RunDatabase::KeepIn(const RunFolder& folder) {
   return writer.Publish(sqlite_);
 }
 
+absl::StatusOr<int64_t> RunDatabase::Length() {
+  const absl::MutexLock lock(mutex_);
+  return sqlite_.Integer(
+      "SELECT (SELECT count(*) FROM models) + (SELECT count(*) FROM metrics)");
+}
+
 absl::Status RunDatabase::Check() {
   std::vector<int> visits;
   {

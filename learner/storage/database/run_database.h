@@ -46,6 +46,8 @@ class RunDatabase {
 
   // Reads all of it, to find damage.
   absl::Status Check();
+  // It grows as the run goes on.
+  absl::StatusOr<int64_t> Length();
   // For a reader's own SELECT.
   absl::Status Query(std::string_view sql, Sqlite::Values values,
                      const Sqlite::RowVisitor& on_row);

@@ -229,7 +229,7 @@ TEST_F(HousekeepingTest, NoChangeToRunDbStopsARunThatHasItsLog) {
   }
 }
 
-TEST_F(HousekeepingTest, ANetworkThatTheLogLacksIsEnteredFromItsFile) {
+TEST_F(HousekeepingTest, ARunDbThatIsAheadOfTheLogIsKept) {
   fs::copy(folder_.database_log(), scratch_ / "stale");
   Candidate candidate = {.number = 21, .stored_at = {}, .opponent = 11};
   {
@@ -239,8 +239,7 @@ TEST_F(HousekeepingTest, ANetworkThatTheLogLacksIsEnteredFromItsFile) {
     Must(database->CloseMatch(candidate.match_id, v1::VERDICT_REJECTED));
   }
   fs::rename(scratch_ / "stale", folder_.database_log());
-  EXPECT_EQ(Resume().candidates(), 21);
-  EXPECT_THAT(notices_, Contains(HasSubstr("lacked networks 21 to 21")));
+  EXPECT_EQ(Resume().history(20).verdict(), v1::VERDICT_REJECTED);
 }
 
 TEST_F(HousekeepingTest, EitherFileOfTheDatabaseRestoresTheOther) {
