@@ -4,7 +4,7 @@ project(spar VERSION 0.1.0 LANGUAGES C CXX)
 # Another project that takes Spar in gets libspar and nothing else, unless it asks.
 string(COMPARE NOTEQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" taken_in)
 option(SPAR_LIBRARY_ONLY "Build no trainer, and so need neither LibTorch nor gRPC" ${taken_in})
-option(SPAR_LIBRARY_ONEDNN "Give libspar and spar-engine the oneDNN back end too" OFF)
+option(SPAR_LIBRARY_ONEDNN "Give libspar and spar-engine the oneDNN backend too" OFF)
 option(SPAR_ENGINE "With SPAR_LIBRARY_ONLY, build spar-engine too" ${PROJECT_IS_TOP_LEVEL})
 option(SPAR_TESTS "Without SPAR_LIBRARY_ONLY, build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SPAR_WERROR "Treat compiler warnings as errors" ${PROJECT_IS_TOP_LEVEL})

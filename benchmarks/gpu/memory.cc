@@ -108,7 +108,7 @@ class NetworkChanges {
       in_use_ = model_.Get();
       SPAR_ASSIGN_OR_RETURN(auto network, RecordedNetwork(setup_, *in_use_));
       if (!backend_->TakeWeights(*network))
-        return absl::InternalError("the back end did not take new weights");
+        return absl::InternalError("the backend did not take new weights");
       network_.Set(std::move(network));
       SPAR_RETURN_IF_ERROR(backend_->Evaluate(
           {positions_.count, positions_.points, positions_.globals},

@@ -39,7 +39,7 @@ std::string BenchHeading(const net::Model& model, int threads) {
       "%s, %dx%d network, %d thread%s, %s\n\n"
       "                        evaluations/s   times  us outside     largest "
       "error\n"
-      "  back end           network self-play   base     network   policy    "
+      "  backend            network self-play   base     network   policy    "
       "value",
       model.game, model.architecture.blocks, model.architecture.channels,
       threads, threads == 1 ? "" : "s", net::ProcessorName());

@@ -1,4 +1,4 @@
-# The program adds the back ends: see net/backends/select/.
+# The program adds the backends: see net/backends/select/.
 spar_library(loader USES spar_games spar_net_choice ${CMAKE_DL_LIBS})
 
 # A binary finds the shipped networks from its own place, here as when installed.

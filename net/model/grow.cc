@@ -61,9 +61,8 @@ absl::StatusOr<Model> GrowModel(const Model& model, const Architecture& larger,
   SPAR_RETURN_IF_ERROR(CheckGrowth(model.architecture, larger));
   if (!model.encoding.has_board() &&
       larger.blocks != model.architecture.blocks) {
-    return BadInput(
-        "a perceptron grows only wider, and cannot change blocks from ",
-        model.architecture.blocks, " to ", larger.blocks);
+    return BadInput("an MLP grows only wider, and cannot change blocks from ",
+                    model.architecture.blocks, " to ", larger.blocks);
   }
   Model grown = NewModel(model.game, model.encoding, larger, random);
   grown.origin = model.origin;

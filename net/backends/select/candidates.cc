@@ -127,7 +127,7 @@ absl::StatusOr<std::vector<Candidate>> Candidates(const BackendOptions& options,
       kind == NetworkKind::kMlp ? "for a game without a board, " : "",
       options.device == "auto" ? here : "device " + options.device);
   SPAR_RETURN_IF_ERROR(Keep(all, &Candidate::backend, options.backend,
-                            absl::StrCat(place, " has no back end")));
+                            absl::StrCat(place, " has no backend")));
   const std::string subject =
       options.backend == "auto" ? place
                                 : absl::StrCat(options.backend, " on ", place);

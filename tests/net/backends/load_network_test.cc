@@ -43,7 +43,7 @@ TEST(LoadNetwork, SaysWhatThereIsInsteadOfABadOption) {
   EXPECT_THAT(error({.device = "tpu"}),
               HasSubstr("use auto, cpu, cuda or cuda:N"));
   EXPECT_EQ(error({.device = "cpu", .backend = "eigen"}),
-            "device cpu has no back end \"eigen\"; use one of auto, libtorch, "
+            "device cpu has no backend \"eigen\"; use one of auto, libtorch, "
             "onednn, winograd");
   EXPECT_EQ(
       error({.device = "cpu", .backend = "winograd", .precision = "int8"}),
