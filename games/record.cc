@@ -41,7 +41,8 @@ absl::StatusOr<Record> ReadSgfGame(const RecordFile& file,
 }
 
 absl::Status ReadSgfGames(const RecordFile& file, RecordSink sink) {
-  const std::string text = DecodeSgf(file.text);
+  const std::string text =
+      file.decoded ? std::string(file.text) : DecodeSgf(file.text);
   for (SgfParser parser(file.name, text); !parser.done();) {
     const absl::StatusOr<SgfGame> game = parser.Next();
     SPAR_RETURN_IF_ERROR(game.ok() ? sink(ReadSgfGame(file, *game))
@@ -129,9 +130,9 @@ absl::Status ParseRecords(const Path& name, std::string_view contents,
     return Refuse(name,
                   "this is not text, or is UTF-16 with no byte-order mark");
   const std::string text = PlainText(contents);
-  const RecordFile file = {name.string(),
-                           absl::AsciiStrToLower(name.extension().string()),
-                           text, options};
+  const RecordFile file = {
+      name.string(), absl::AsciiStrToLower(name.extension().string()), text,
+      options, narrowed || contents.starts_with(kByteOrderMark)};
   bool empty = true;
   SPAR_RETURN_IF_ERROR(ReadByFormat(file, [&](absl::StatusOr<Record> record) {
     empty = false;

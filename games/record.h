@@ -109,6 +109,8 @@ struct RecordFile {
   std::string extension;  // In lower case, as in ".sgf".
   std::string_view text;  // With "\n" for each line end.
   RecordOptions options;
+  // A byte-order mark has settled the encoding, and `text` is in UTF-8.
+  bool decoded = false;
 };
 
 // How sure a reader is that a file is in its format. The surest reads it, and

@@ -9,6 +9,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "base/plain_text.h"
 #include "games/excerpt.h"
 #include "games/formats/text.h"
 #include "games/record.h"
@@ -153,7 +154,7 @@ std::string_view PdnLexer::Take(size_t length) {
 void PdnLexer::SkipBlanks() {
   do {
     Take(Past(kSpaces, rest_));
-  } while (absl::ConsumePrefix(&rest_, "\xEF\xBB\xBF") ||
+  } while (absl::ConsumePrefix(&rest_, kByteOrderMark) ||
            absl::ConsumePrefix(&rest_, "\xC2\xA0") ||
            absl::ConsumePrefix(&rest_, "\xA0"));
 }

@@ -158,11 +158,12 @@ std::vector<Passage> SplitIntoPassages(std::string_view source) {
   return passages;
 }
 
-// In UTF-8. A comment's last byte must not join with the brace after it.
+// In UTF-8, read as the tags are.
 std::string TextOf(const PdnToken& token) {
-  std::string_view text = token.written;
-  const bool braced = absl::ConsumeSuffix(&text, "}");
-  return ToUtf8(text, "") + (braced ? "}" : "");
+  return absl::StrJoin(absl::StrSplit(token.written, '\n'), "\n",
+                       [](std::string* out, std::string_view line) {
+                         out->append(ToUtf8Line(line));
+                       });
 }
 
 bool IsStrength(std::string_view remark) {

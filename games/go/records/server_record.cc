@@ -542,7 +542,9 @@ absl::Status ReadServerRecord(const RecordFile& file, RecordSink sink) {
   const ServerFormat& format = *ServerFormatOf(file).second;
   const bool chinese = GibValue(file.text, "GIBOKIND") == "China";
   const std::string text =
-      ToUtf8(file.text, chinese ? "GB2312" : UgfValue(file.text, "Lang"));
+      file.decoded
+          ? std::string(file.text)
+          : ToUtf8(file.text, chinese ? "GB2312" : UgfValue(file.text, "Lang"));
   Transcriber out(text);
   if (const absl::Status status = format.read(out); !status.ok()) {
     return sink(RecordError(

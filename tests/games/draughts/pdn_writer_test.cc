@@ -128,6 +128,12 @@ std::string Criticised(const Record& record) {
   return Must(FormatAnnotatedPdn(record, notes));
 }
 
+TEST(PdnWriter, CommentsInUtf8AreKept) {
+  EXPECT_THAT(Must(FormatAnnotatedPdn(ReadFirst("{Müller} 11-15"),
+                                      std::vector<Annotation>(1))),
+              testing::HasSubstr("{Müller}"));
+}
+
 TEST(PdnWriter, AnnotationsAreAddedToAllThatTheFileHeld) {
   const Record record = ReadFirst(
       "% Club night\n[Annotator \"Ren\xE9\"][Result \"1-0\"][Variant "

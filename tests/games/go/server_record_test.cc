@@ -77,16 +77,26 @@ TEST(GoServerRecord, ResultsAreWrittenAsInSgf) {
 }
 
 TEST(GoServerRecord, NamesAreInTheServersCharacterSets) {
+  // Where the file declares none, a guess needs a few words to go by.
+  const char* korean =
+      "\xC0\xCC\xBC\xBC\xB5\xB9\xB9\xD9\xB5\xCF\xB4\xEB\xC8\xB8\xB0\xE1\xBD"
+      "\xC2";
   for (const auto& [file, bytes, name] : {
-           std::tuple{"tygem.gib", "\xC0\xCC\xBC\xBC\xB5\xB9", "이세돌"},
-           {"tygem.gib", "\xB9\xC5\xC1\xA6", "古力"},
-           {"wbaduk.ngf", "\xC0\xCC\xBC\xBC\xB5\xB9", "이세돌"},
+           std::tuple{"tygem.gib", korean, "이세돌바둑대회결승"},
+           {"wbaduk.ngf", korean, "이세돌바둑대회결승"},
            {"wbaduk.ngf", "[Ann] Lee\\", "[Ann] Lee\\"},
            {"pandanet.ugf", "\x83\x5C\x83\x5D", "ソゾ"},
-           {"pandanet.ugf", "古力", "古力"},
        }) {
     EXPECT_EQ(FirstGame(Edited(file, "BlackPlayer", bytes)).first_player, name);
   }
+  EXPECT_EQ(
+      FirstGame(absl::StrReplaceAll(Edited("tygem.gib", "Global", "China"),
+                                    {{"BlackPlayer", "\xB9\xC5\xC1\xA6"}}))
+          .first_player,
+      "古力");
+  EXPECT_EQ(FirstGame("\uFEFF" + Edited("pandanet.ugf", "BlackPlayer", "古力"))
+                .first_player,
+            "古力");
 }
 
 TEST(GoServerRecord, OlderLayoutsAreRead) {

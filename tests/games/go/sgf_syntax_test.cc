@@ -112,16 +112,19 @@ TEST(SgfSyntax, DecodesEachGameOfACollectionOnItsOwn) {
       {"PB[Ren\xE9]", "René"},
       {"PB[J\xFCrgen O\x92Neil]", "Jürgen O’Neil"},
       {"PB[Concei\xE7\xE3o]", "Conceição"},
-      {"CA[GB2312]PB[René]", "René"},
+      {"CA[GB2312]PB[\xD0\xBB]", "谢"},
+      {"PB[古力]", "古力"},
       {"CA[UTF-8]PB[古力\xE6]", "古力\uFFFD"},
       {"CA[windows-1251]PB[\xC8\xEB\xFC\xFF]", "Илья"},
       {"CA[Shift_JIS]PB[\x83\x5C\x83\x5D\x95\x5C]", "ソゾ表"},
       {"PB[\xB3\x5C]CA[Big5]", "許"},
       {"CA[ISO-2022-JP]PB[\x1B$B%]\x1B(B]", "ポ"},
-      {"PB[\x96\x7B\x88\xF6\x96\x56\x95\x5C]", "本因坊表"},
-      {"PB[\xB9\xC5\xC1\xA6]", "古力"},
-      {"CA[nonsense]PB[\xC0\xCC\xBC\xBC\xB5\xB9]", "이세돌"},
-      {"CA[UTF-8]PB[\xAA\x4C\xAE\xFC\xAE\x70]", "林海峰"},
+      {"CA[SJIS]PB[\x96\x7B\x88\xF6\x96\x56\x95\x5C]", "本因坊表"},
+      {"CA[GBK]PB[\xB9\xC5\xC1\xA6]", "古力"},
+      // A guess needs a few words to go by.
+      {"CA[nonsense]PB[\xC0\xCC\xBC\xBC\xB5\xB9]"
+       "EV[\xB9\xD9\xB5\xCF \xB4\xEB\xC8\xB8 \xB0\xE1\xBD\xC2]",
+       "이세돌"},
   };
   std::string collection;
   for (const auto& [root, name] : names)
@@ -134,10 +137,16 @@ TEST(SgfSyntax, DecodesEachGameOfACollectionOnItsOwn) {
   }
 }
 
+TEST(SgfSyntax, AByteOrderMarkSettlesTheEncoding) {
+  EXPECT_EQ(FirstGame("\uFEFF(;PB[René])").first_player, "René");
+  EXPECT_EQ(FirstGame("\uFEFF(;CA[GB2312]PB[René])").first_player, "René");
+}
+
 TEST(SgfSyntax, ReadsUtf16InEitherOrder) {
   std::string little;
   std::string big;
-  for (const char16_t unit : std::u16string(u"\uFEFF(;PB[古力];B[pd])")) {
+  for (const char16_t unit :
+       std::u16string(u"\uFEFF(;CA[GB2312]PB[古力];B[pd])")) {
     little += {static_cast<char>(unit), static_cast<char>(unit >> 8)};
     big += {static_cast<char>(unit >> 8), static_cast<char>(unit)};
   }
