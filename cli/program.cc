@@ -126,6 +126,19 @@ absl::Status ParseAndAct(CLI::App& app, const Actions& actions, int argc,
   return actions.at(chosen)(StopOnSignals());
 }
 
+// `topic` is a subcommand, or empty for the whole program.
+absl::Status ShowHelp(CLI::App& app, const std::string& topic) {
+  app.clear();  // Or it would show the help of `help`.
+  if (topic.empty()) {
+    std::cout << app.help();
+  } else if (const CLI::App* command = app.get_subcommand_no_throw(topic)) {
+    std::cout << command->help(app.get_name());
+  } else {
+    return UsageError(app, absl::StrCat("there is no command '", topic, "'"));
+  }
+  return absl::OkStatus();
+}
+
 int Report(const absl::Status& status) {
   if (status.ok()) return EXIT_SUCCESS;
   LogLine(absl::StrCat("error: ", status.message()));
@@ -163,6 +176,12 @@ int RunSubcommands(const std::string& summary,
           app.add_subcommand(subcommand.name, subcommand.summary);
       actions[command] = subcommand.define(*command);
     }
+    std::string topic;
+    CLI::App* help = app.add_subcommand("help", "Show a command's options");
+    help->add_option("COMMAND", topic);
+    actions[help] = [&](const std::stop_token&) {
+      return ShowHelp(app, topic);
+    };
     return ParseAndAct(app, actions, argc, argv);
   });
 }

@@ -30,6 +30,14 @@ std::map<Path, std::string> FilesIn(const Path& dir) {
   return files;
 }
 
+TEST(SystemHelp, IsTheSameAsTheOption) {
+  const ScratchFolder folder;
+  EXPECT_EQ(OutputOf(folder, {"help"}), OutputOf(folder, {"--help"}));
+  EXPECT_EQ(OutputOf(folder, {"help", "train"}),
+            OutputOf(folder, {"train", "--help"}));
+  ExpectRefusal(folder, {"help", "trian"}, "there is no command 'trian'");
+}
+
 TEST(SystemRefusals, BadUsageIsOneLineThatNamesTheCause) {
   const ScratchFolder folder;
   ExpectRefusal(folder, {}, "spar --help");
