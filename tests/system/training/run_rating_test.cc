@@ -30,7 +30,7 @@ int64_t BoutsIn(const Path& database) {
   Must(learner::Sqlite::FromFile(database))
       .Run("SELECT count(*) FROM bouts", {},
            [&](const learner::Sqlite::Row& row) { bouts = row.Integer(0); })
-      .IgnoreError();  // The table comes with the first.
+      .IgnoreError();
   return bouts;
 }
 
