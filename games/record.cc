@@ -25,7 +25,7 @@ absl::StatusOr<Record> ReadSgfGame(const RecordFile& file,
                                    const SgfGame& game) {
   std::string number = game.Value("GM");
   if (number.empty()) number = "1";  // The format's own default.
-  if (number == kGenericSgfNumber)
+  if (number == kGenericSgfNumber && !game.Value("GAME").empty())
     return ReadGenericSgf(file.name, game, file.options);
   std::vector<std::string> known;
   for (const GameModule& module : GameModules()) {
