@@ -6,7 +6,8 @@
 //     --set self_play.simulations=500 --set self_play.parallel_games=1
 //     --set gate.max_pairs=4
 //
-// Every later version must read it as it is.
+// Every later version must read it as it is. fixtures/run-v2 has version 2 of
+// the database, and also had --set rating.compute_share=0.5.
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -96,7 +97,7 @@ TEST(RunFoldersOfVersion1, KeepTheirBestNetworkWhateverElseIsDamaged) {
   }
 }
 
-TEST(RunFoldersOfVersion1, AreFoundWhole) {
+TEST(StoredRunFolders, AreFoundWhole) {
   for (const auto& fixture :
        std::filesystem::directory_iterator("tests/learner/fixtures")) {
     const Audit audit = Must(AuditRun({fixture.path()}, {}));
@@ -108,6 +109,7 @@ TEST(RunFoldersOfVersion1, AreFoundWhole) {
 TEST(RunFoldersOfVersion1, AreMigratedOnDiskByALearnerAndNeverByAReader) {
   for (const auto& fixture :
        std::filesystem::directory_iterator("tests/learner/fixtures")) {
+    if (!fixture.path().string().ends_with("-v1")) continue;
     SCOPED_TRACE(fixture.path());
     const ScratchFolder scratch;
     const RunFolder folder = {scratch.path()};
@@ -142,6 +144,18 @@ TEST_F(RunFolderVersion1, DoesNotGetATableBackThatItHasLost) {
 
 // Made in the same way, and then given rating games by a learner and an
 // evaluator with --anchor broken=gtp:false.
+TEST(RunFolderVersion2, Resumes) {
+  const ScratchFolder scratch;
+  std::filesystem::copy("tests/learner/fixtures/run-v2", scratch.path(),
+                        std::filesystem::copy_options::recursive);
+  const v1::RunStatus status =
+      Must(Learner::Start(ToResume("go3", scratch.path()), {}))->Describe();
+  EXPECT_EQ(status.games(), 42);
+  EXPECT_EQ(status.steps(), 62);
+  EXPECT_EQ(status.promotions(), 1);
+  EXPECT_EQ(status.rating_games(), 4);
+}
+
 TEST(RunFolderWithBouts, KeepsItsRatingGames) {
   const ScratchFolder scratch;
   std::filesystem::copy("tests/learner/fixtures/rated-v1", scratch.path(),
