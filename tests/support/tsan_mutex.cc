@@ -47,6 +47,11 @@ class Announcement {
 
 }  // namespace
 
+#ifdef ABSL_HAVE_THREAD_SANITIZER
+// Only an instrumented Abseil has this.
+void Mutex::Dtor() { __tsan_mutex_destroy(this, 0); }
+#endif
+
 void Mutex::lock() {
   static auto* const original = Original<void(Mutex*)>();
   const Announcement announcement(nullptr, this);
