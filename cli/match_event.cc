@@ -126,7 +126,7 @@ absl::StatusOr<MatchEvent> PrepareMatch(const MatchFlags& flags,
   for (const std::string& argument : flags.players) {
     SPAR_ASSIGN_OR_RETURN(auto player,
                           MakePlayer(argument, event.game, options));
-    SPAR_RETURN_IF_ERROR(player->NewTeam(stop)->NewSeat()->NewGame(0));
+    SPAR_RETURN_IF_ERROR(player->NewBotGroup(stop)->NewBot()->NewGame(0));
     event.players.push_back(std::move(player));
   }
   SPAR_ASSIGN_OR_RETURN(event.judge, JudgeOf(flags, event));

@@ -121,7 +121,7 @@ absl::StatusOr<Socket> CallWhenReady(ChildProcess& process,
 
 absl::StatusOr<std::unique_ptr<OutsideEngine>> StartGnubg(
     int ply, absl::Duration timeout, const std::stop_token& stop) {
-  // Held until gnubg has it, so that no other seat is given the same port.
+  // Held until gnubg has it, so that no other bot is given the same port.
   SPAR_ASSIGN_OR_RETURN(const Socket port, Socket::Bind("127.0.0.1:0"));
   SPAR_ASSIGN_OR_RETURN(std::unique_ptr<ChildProcess> process, RunGnubg());
   const absl::Status told =

@@ -12,7 +12,7 @@
 namespace spar::engine {
 
 // Plays backgammon, by today's rules and without the cube, through GNU
-// Backgammon. Each seat runs a `gnubg` of its own, from PATH or /usr/games, and
+// Backgammon. Each bot runs a `gnubg` of its own, from PATH or /usr/games, and
 // calls it on a loopback port.
 //
 // One that exits, takes longer than `timeout` over a play or makes an illegal

@@ -55,7 +55,7 @@ class GtpClient {
   bool has_replied_ = false;
 };
 
-// Plays Go through an outside engine. Each seat runs `command` once, and keeps
+// Plays Go through an outside engine. Each bot runs `command` once, and keeps
 // the process from game to game.
 //
 // An engine that exits, takes longer than `timeout` over a reply (or than its

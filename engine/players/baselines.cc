@@ -8,9 +8,9 @@
 namespace spar::engine {
 namespace {
 
-class InstantSeat : public Seat {
+class InstantBot : public Bot {
  public:
-  InstantSeat(MoveRule rule, std::stop_token stop)
+  InstantBot(MoveRule rule, std::stop_token stop)
       : rule_(std::move(rule)), stop_(std::move(stop)) {}
 
   absl::Status Begin(const GameTerms& terms) override {
@@ -36,9 +36,9 @@ class InstantPlayer : public Player {
       : name_(std::move(name)), rule_(std::move(rule)) {}
 
   std::string name() const override { return name_; }
-  std::unique_ptr<Team> NewTeam(std::stop_token stop) const override {
-    return std::make_unique<UnbatchedTeam>([rule = rule_, stop] {
-      return std::make_unique<InstantSeat>(rule, stop);
+  std::unique_ptr<BotGroup> NewBotGroup(std::stop_token stop) const override {
+    return std::make_unique<UnbatchedGroup>([rule = rule_, stop] {
+      return std::make_unique<InstantBot>(rule, stop);
     });
   }
 

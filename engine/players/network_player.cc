@@ -11,41 +11,41 @@
 namespace spar::engine {
 namespace {
 
-class NetworkTeam : public Team {
+class NetworkBotGroup : public BotGroup {
  public:
-  NetworkTeam(std::shared_ptr<const Game> game, const net::Network& network,
-              search::SearchLimits limits)
+  NetworkBotGroup(std::shared_ptr<const Game> game, const net::Network& network,
+                  search::SearchLimits limits)
       : game_(std::move(game)),
         network_(network),
         limits_(std::move(limits)),
         searcher_(game_, network) {}
 
-  std::unique_ptr<Seat> NewSeat() override {
-    return std::make_unique<NetworkSeat>(*this);
+  std::unique_ptr<Bot> NewBot() override {
+    return std::make_unique<NetworkBot>(*this);
   }
   absl::Status Submit() override { return searcher_.Submit(); }
   absl::Status Collect() override { return searcher_.Collect(); }
 
  private:
-  class NetworkSeat : public Seat {
+  class NetworkBot : public Bot {
    public:
-    explicit NetworkSeat(NetworkTeam& team)
-        : team_(team), searcher_(team.searcher_.Sibling(/*seed=*/0)) {}
+    explicit NetworkBot(NetworkBotGroup& group)
+        : group_(group), searcher_(group.searcher_.Sibling(/*seed=*/0)) {}
 
     absl::Status Begin(const GameTerms& terms) override {
-      searcher_ = team_.searcher_.Sibling(terms.seed);
+      searcher_ = group_.searcher_.Sibling(terms.seed);
       if (terms.set_up != nullptr) searcher_.Reset(*terms.set_up);
       clock_ = terms.clock;
-      limits_ = team_.limits_;
+      limits_ = group_.limits_;
       adjudicated_ = terms.adjudicated;
       disputed_ = thinking_ = false;
       shortlist_.reset();
-      // A game with a clock has the team to itself, so nothing is queued.
+      // A game with a clock has the group to itself, so nothing is queued.
       return clock_ ? searcher_.WarmUp() : absl::OkStatus();
     }
 
     void SetTimeLeft(absl::Duration left) override {
-      limits_.clock = BudgetInMatch(*clock_, *team_.game_, left);
+      limits_.clock = BudgetInMatch(*clock_, *group_.game_, left);
     }
 
     void Observe(const State& state, Move move) override {
@@ -70,7 +70,7 @@ class NetworkTeam : public Team {
       // Between our own players the clean-up mends what a glance gets wrong.
       SPAR_ASSIGN_OR_RETURN(
           Shortlist list,
-          ReviewGoMove(searcher_, *referee, team_.stone_judge(),
+          ReviewGoMove(searcher_, *referee, group_.stone_judge(),
                        [this] { return adjudicated_ && searcher_.HasTime(); }));
       if (list.moves.size() == 1) return Decide(list.moves.front());
       searcher_.Reset(state, list.Filter());
@@ -84,7 +84,7 @@ class NetworkTeam : public Team {
       return {.move = move};
     }
 
-    NetworkTeam& team_;
+    NetworkBotGroup& group_;
     search::Searcher searcher_;
     std::optional<MatchClock> clock_;
     search::SearchLimits limits_;
@@ -102,7 +102,7 @@ class NetworkTeam : public Team {
   std::shared_ptr<const Game> game_;
   const net::Network& network_;
   search::SearchLimits limits_;
-  search::Searcher searcher_;  // Each seat has a sibling of it.
+  search::Searcher searcher_;  // Each bot has a sibling of it.
   std::optional<StoneJudge> stone_judge_;
 };
 
@@ -126,11 +126,12 @@ class NetworkPlayer : public Player {
     return search::HasDice(*game_) ? network_.get() : nullptr;
   }
 
-  std::unique_ptr<Team> NewTeam(std::stop_token stop) const override {
+  std::unique_ptr<BotGroup> NewBotGroup(std::stop_token stop) const override {
     search::SearchLimits limits = limits_;
     limits.stop = std::move(stop);
     limits.value_matters = false;
-    return std::make_unique<NetworkTeam>(game_, *network_, std::move(limits));
+    return std::make_unique<NetworkBotGroup>(game_, *network_,
+                                             std::move(limits));
   }
 
  private:

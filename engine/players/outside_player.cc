@@ -20,9 +20,9 @@ struct Program {
   EngineStarter start;
 };
 
-class OutsideSeat : public Seat {
+class OutsideBot : public Bot {
  public:
-  OutsideSeat(Program program, std::stop_token stop)
+  OutsideBot(Program program, std::stop_token stop)
       : program_(std::move(program)), stop_(std::move(stop)) {}
 
   absl::Status Begin(const GameTerms& terms) override {
@@ -94,9 +94,9 @@ class OutsidePlayer : public Player {
   bool needs_own_core() const override { return true; }
   bool needs_adjudicator() const override { return true; }
 
-  std::unique_ptr<Team> NewTeam(std::stop_token stop) const override {
-    return std::make_unique<UnbatchedTeam>([program = program_, stop] {
-      return std::make_unique<OutsideSeat>(program, stop);
+  std::unique_ptr<BotGroup> NewBotGroup(std::stop_token stop) const override {
+    return std::make_unique<UnbatchedGroup>([program = program_, stop] {
+      return std::make_unique<OutsideBot>(program, stop);
     });
   }
 

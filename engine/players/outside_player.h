@@ -30,7 +30,7 @@ class OutsideEngine {
   virtual absl::StatusOr<Decision> Decide(
       const State& state, std::optional<absl::Duration> time_left) = 0;
 
-  // As in Seat. An error counts against the program only if the game goes on.
+  // As in Bot. An error counts against the program only if the game goes on.
   virtual absl::StatusOr<std::optional<std::vector<Move>>> DeadStones(
       const State& /*state*/) {
     return std::nullopt;
@@ -43,7 +43,7 @@ using EngineStarter =
     std::function<absl::StatusOr<std::unique_ptr<OutsideEngine>>(
         const std::stop_token& stop)>;
 
-// Each seat starts one engine, and keeps it from game to game. An engine that
+// Each bot starts one engine, and keeps it from game to game. An engine that
 // fails to decide forfeits the game, and is started afresh for the next. One
 // that cannot begin a game is an error.
 std::unique_ptr<Player> NewOutsidePlayer(std::string name, EngineStarter start);

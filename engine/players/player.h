@@ -58,10 +58,10 @@ struct GameTerms {
   bool adjudicated = false;  // Once it stops, with the dead stones lifted.
 };
 
-// A player's place at one board, for one game after another.
-class Seat {
+// A player at work on one board, for one game after another.
+class Bot {
  public:
-  virtual ~Seat() = default;
+  virtual ~Bot() = default;
 
   virtual absl::Status Begin(const GameTerms& terms) = 0;
   // Begins a game from the game's own start, with no clock.
@@ -74,7 +74,7 @@ class Seat {
   // Hears of every move, its own included, before it is played on `state`.
   virtual void Observe(const State& state, Move move) = 0;
 
-  // Works on the move to play. If it has no decision yet, have its team submit
+  // Works on the move to play. If it has no decision yet, have its group submit
   // and collect, and ask again.
   virtual absl::StatusOr<std::optional<Decision>> Think(const State& state) = 0;
 
@@ -87,29 +87,29 @@ class Seat {
   virtual void Dispute(const State& /*state*/) {}
 };
 
-// A player's seats on one thread, which share their batches of evaluations.
-class Team {
+// A player's bots on one thread, which share their batches of evaluations.
+class BotGroup {
  public:
-  virtual ~Team() = default;
+  virtual ~BotGroup() = default;
 
-  // The seat must not outlive the team.
-  virtual std::unique_ptr<Seat> NewSeat() = 0;
+  // The bot must not outlive the group.
+  virtual std::unique_ptr<Bot> NewBot() = 0;
 
-  // Starts to evaluate what the seats have queued, and waits for that.
+  // Starts to evaluate what the bots have queued, and waits for that.
   virtual absl::Status Submit() { return absl::OkStatus(); }
   virtual absl::Status Collect() { return absl::OkStatus(); }
 };
 
-// A team whose seats share nothing.
-class UnbatchedTeam final : public Team {
+// A group whose bots share nothing.
+class UnbatchedGroup final : public BotGroup {
  public:
-  explicit UnbatchedTeam(std::function<std::unique_ptr<Seat>()> new_seat)
-      : new_seat_(std::move(new_seat)) {}
+  explicit UnbatchedGroup(std::function<std::unique_ptr<Bot>()> new_bot)
+      : new_bot_(std::move(new_bot)) {}
 
-  std::unique_ptr<Seat> NewSeat() override { return new_seat_(); }
+  std::unique_ptr<Bot> NewBot() override { return new_bot_(); }
 
  private:
-  std::function<std::unique_ptr<Seat>()> new_seat_;
+  std::function<std::unique_ptr<Bot>()> new_bot_;
 };
 
 // A way of playing one game. Immutable, and so thread-safe.
@@ -134,8 +134,8 @@ class Player {
   // A network that can tell how lucky a roll is, if it has one.
   virtual const net::Network* luck_judge() const { return nullptr; }
 
-  // After a stop request, a seat that is waiting gives up with kCancelled.
-  virtual std::unique_ptr<Team> NewTeam(std::stop_token stop) const = 0;
+  // After a stop request, a bot that is waiting gives up with kCancelled.
+  virtual std::unique_ptr<BotGroup> NewBotGroup(std::stop_token stop) const = 0;
 };
 
 }  // namespace spar::engine

@@ -11,9 +11,9 @@
 namespace spar::evaluator {
 namespace {
 
-// The streams of random numbers within a pair's seed. Each seat in each game
-// has one of its own, from kSeats on.
-enum Stream : uint8_t { kOpening, kDice, kSeats, kStreams = kSeats + 4 };
+// The streams of random numbers within a pair's seed. Each bot in each game
+// has one of its own, from kBots on.
+enum Stream : uint8_t { kOpening, kDice, kBots, kStreams = kBots + 4 };
 
 // Games given up within so many moves of the opening are alike even if the
 // players vary. To take them for repeats would favour whoever gives up.
@@ -48,8 +48,8 @@ absl::Status GameRunner::Start() {
   }
   report_.transcript.start = opening.start;
   for (int i = 0; i < 2; ++i) {
-    terms.seed = SeedOf(kSeats + (2 * pairing_.side) + i);
-    SPAR_RETURN_IF_ERROR(participants_[i].seat->Begin(terms));
+    terms.seed = SeedOf(kBots + (2 * pairing_.side) + i);
+    SPAR_RETURN_IF_ERROR(participants_[i].bot->Begin(terms));
   }
   for (const Move move : opening.moves) Play(move);
   opening_moves_ = std::ssize(opening.moves);
@@ -103,16 +103,16 @@ Opening GameRunner::ChooseOpening() const {
 
 // A game with a clock has its thread to itself, so all the time is the mover's.
 absl::StatusOr<std::optional<engine::Decision>> GameRunner::Ask(int index) {
-  engine::Seat& seat = *participants_[index].seat;
-  if (!options_.clock) return seat.Think(*state_);
+  engine::Bot& bot = *participants_[index].bot;
+  if (!options_.clock) return bot.Think(*state_);
   absl::Duration& left = time_left_[index];
   if (!turn_began_) {
     left += options_.clock->increment;
-    seat.SetTimeLeft(left);
+    bot.SetTimeLeft(left);
     turn_began_ = SteadyNow();
   }
   SPAR_ASSIGN_OR_RETURN(std::optional<engine::Decision> decision,
-                        seat.Think(*state_));
+                        bot.Think(*state_));
   if (!decision) return decision;
   left -= SteadyNow() - *std::exchange(turn_began_, std::nullopt);
   if (left >= absl::ZeroDuration() ||
@@ -153,7 +153,7 @@ void GameRunner::StartFingerprint() {
 
 void GameRunner::Play(Move move) {
   for (const Participant& each : participants_)
-    each.seat->Observe(*state_, move);
+    each.bot->Observe(*state_, move);
   state_->Play(move);
   report_.transcript.moves.push_back(move);
   AddToFingerprint(move);
@@ -192,7 +192,7 @@ absl::Status GameRunner::Adjudicate() {
     SPAR_ASSIGN_OR_RETURN(const engine::Adjudication count,
                           judges_.count->Count(*state_));
     const auto agrees = [&](const Participant& each) {
-      return each.seat->DeadStones(*state_).value_or(count.dead) == count.dead;
+      return each.bot->DeadStones(*state_).value_or(count.dead) == count.dead;
     };
     if (disputed_at_ || std::ranges::all_of(participants_, agrees)) {
       report_.transcript.judged_score = count.lead;
@@ -201,7 +201,7 @@ absl::Status GameRunner::Adjudicate() {
     disputed_at_ = moves;
   }
   state_->PlayOn();
-  for (const Participant& each : participants_) each.seat->Dispute(*state_);
+  for (const Participant& each : participants_) each.bot->Dispute(*state_);
   return absl::OkStatus();
 }
 

@@ -22,7 +22,7 @@ namespace spar::evaluator {
 // One of the two who play a game.
 struct Participant {
   std::string name;
-  std::unique_ptr<engine::Seat> seat;
+  std::unique_ptr<engine::Bot> bot;
 };
 
 struct Judges {
@@ -43,7 +43,7 @@ class GameRunner {
   // Sets up the board, and plays the pair's opening.
   absl::Status Start();
 
-  // Plays on until the game ends or a seat waits for its team's batch.
+  // Plays on until the game ends or a bot waits for its group's batch.
   absl::Status Advance();
 
   bool finished() const;
@@ -51,8 +51,8 @@ class GameRunner {
 
   // These two are for a finished game.
   const GameReport& report() const { return report_; }
-  std::unique_ptr<engine::Seat> ReleaseSeat(int index) {
-    return std::move(participants_[index].seat);
+  std::unique_ptr<engine::Bot> ReleaseBot(int index) {
+    return std::move(participants_[index].bot);
   }
 
  private:

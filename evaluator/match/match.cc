@@ -72,12 +72,12 @@ class MatchThread {
   // What a player has on this thread.
   struct PlayerState {
     const engine::Player* player = nullptr;
-    std::unique_ptr<engine::Team> team;
-    std::vector<std::unique_ptr<engine::Seat>> free_seats;
+    std::unique_ptr<engine::BotGroup> group;
+    std::vector<std::unique_ptr<engine::Bot>> free_bots;
     std::unique_ptr<engine::Adjudicator> adjudicator;
     std::unique_ptr<search::Expectimax> luck_judge;
 
-    Participant TakeSeat();
+    Participant TakeBot();
   };
 
   bool NeedsOwnCore(const Pairing& pairing) const;
@@ -104,7 +104,7 @@ MatchThread::MatchThread(const Game& game,
   for (const engine::Player* player : players) {
     PlayerState& state = players_.emplace_back();
     state.player = player;
-    state.team = player->NewTeam(stop_);
+    state.group = player->NewBotGroup(stop_);
     if (options.players_judge) state.adjudicator = player->NewAdjudicator();
     if (const net::Network* judge = player->luck_judge();
         judge != nullptr && options.measure_luck)
@@ -123,10 +123,10 @@ absl::Status MatchThread::Run(PairingQueue& pairings) {
   return absl::OkStatus();
 }
 
-Participant MatchThread::PlayerState::TakeSeat() {
-  if (free_seats.empty()) free_seats.push_back(team->NewSeat());
-  Participant participant = {player->name(), std::move(free_seats.back())};
-  free_seats.pop_back();
+Participant MatchThread::PlayerState::TakeBot() {
+  if (free_bots.empty()) free_bots.push_back(group->NewBot());
+  Participant participant = {player->name(), std::move(free_bots.back())};
+  free_bots.pop_back();
   return participant;
 }
 
@@ -160,8 +160,8 @@ absl::Status MatchThread::StartGame(PairingQueue& pairings) {
   const Pairing pairing = *std::exchange(next_, std::nullopt);
   runners_.push_back(std::make_unique<GameRunner>(
       game_, options_, pairing,
-      std::array{players_[pairing.pair.player].TakeSeat(),
-                 players_[pairing.pair.opponent].TakeSeat()},
+      std::array{players_[pairing.pair.player].TakeBot(),
+                 players_[pairing.pair.opponent].TakeBot()},
       JudgesOf(pairing.pair)));
   return runners_.back()->Start();
 }
@@ -172,9 +172,9 @@ absl::Status MatchThread::PlayRound() {
     lease.emplace(*options_.budget, options_.priority);
   for (const auto& runner : runners_) SPAR_RETURN_IF_ERROR(runner->Advance());
   for (const PlayerState& state : players_)
-    SPAR_RETURN_IF_ERROR(state.team->Submit());
+    SPAR_RETURN_IF_ERROR(state.group->Submit());
   for (const PlayerState& state : players_)
-    SPAR_RETURN_IF_ERROR(state.team->Collect());
+    SPAR_RETURN_IF_ERROR(state.group->Collect());
   return absl::OkStatus();
 }
 
@@ -183,9 +183,8 @@ void MatchThread::ReportFinished(PairingQueue& pairings) {
     if (!runner->finished()) continue;
     const Pairing& pairing = runner->pairing();
     pairings.Finish(pairing, runner->report());
-    players_[pairing.pair.player].free_seats.push_back(runner->ReleaseSeat(0));
-    players_[pairing.pair.opponent].free_seats.push_back(
-        runner->ReleaseSeat(1));
+    players_[pairing.pair.player].free_bots.push_back(runner->ReleaseBot(0));
+    players_[pairing.pair.opponent].free_bots.push_back(runner->ReleaseBot(1));
     runner.reset();
   }
   std::erase(runners_, nullptr);

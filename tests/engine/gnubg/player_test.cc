@@ -31,9 +31,9 @@ class GnubgPlayerTest : public testing::Test {
   absl::Status Start(const std::string& script, absl::Duration timeout) {
     std::filesystem::permissions(folder_.Write("gnubg", "#!/bin/sh\n" + script),
                                  std::filesystem::perms::owner_all);
-    team_ = Must(NewGnubgPlayer("gnubg", *game_, 0, timeout))->NewTeam({});
-    seat_ = team_->NewSeat();
-    return seat_->NewGame(0);
+    group_ = Must(NewGnubgPlayer("gnubg", *game_, 0, timeout))->NewBotGroup({});
+    bot_ = group_->NewBot();
+    return bot_->NewGame(0);
   }
 
   void Connect(const std::string& once_listening = "") {
@@ -56,14 +56,14 @@ class GnubgPlayerTest : public testing::Test {
   Decision Think() {
     backgammon::Position position({.match_length = 5}, backgammon::Score{1, 2});
     position.Play(Must(position.ParseMove("13")));
-    return Must(seat_->Think(position)).value();
+    return Must(bot_->Think(position)).value();
   }
 
   const std::string path_ = std::getenv("PATH");
   ScratchFolder folder_;
   std::shared_ptr<const Game> game_ = Must(MakeGame("backgammon,match=5"));
-  std::unique_ptr<Team> team_;
-  std::unique_ptr<Seat> seat_;
+  std::unique_ptr<BotGroup> group_;
+  std::unique_ptr<Bot> bot_;
   std::optional<LineSocket> gnubg_;
 };
 
@@ -96,7 +96,7 @@ TEST_F(GnubgPlayerTest, HangingUpForfeits) {
 
 TEST_F(GnubgPlayerTest, SilenceForfeits) {
   Connect();
-  seat_->SetTimeLeft(absl::Milliseconds(10));
+  bot_->SetTimeLeft(absl::Milliseconds(10));
   EXPECT_THAT(Think().cause, HasSubstr("did not answer in time (10ms)"));
 }
 

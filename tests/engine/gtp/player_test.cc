@@ -42,27 +42,27 @@ done
 
 class ScriptedEngine : public testing::Test {
  protected:
-  void SeatCommand(const std::string& command, absl::Duration timeout) {
-    seat_.reset();
-    team_ = Must(NewGtpPlayer("peer", *game_, command, timeout))
-                ->NewTeam(stop_.get_token());
-    seat_ = team_->NewSeat();
+  void StartCommand(const std::string& command, absl::Duration timeout) {
+    bot_.reset();
+    group_ = Must(NewGtpPlayer("peer", *game_, command, timeout))
+                 ->NewBotGroup(stop_.get_token());
+    bot_ = group_->NewBot();
   }
 
   void Begin(std::string_view on_genmove,
              absl::Duration timeout = absl::Minutes(1)) {
-    SeatCommand(
+    StartCommand(
         absl::StrCat("sh '", folder_.Write("an engine", kScript).string(),
                      "' \"", on_genmove, "\" ", unknown_),
         timeout);
-    Must(seat_->Begin(terms_));
+    Must(bot_->Begin(terms_));
   }
 
-  Decision Think() { return Must(seat_->Think(*state_)).value_or(Decision{}); }
+  Decision Think() { return Must(bot_->Think(*state_)).value_or(Decision{}); }
 
   void Play(std::string_view vertex) {
     const Move move = Must(state_->ParseMove(vertex));
-    seat_->Observe(*state_, move);
+    bot_->Observe(*state_, move);
     state_->Play(move);
   }
 
@@ -80,8 +80,8 @@ class ScriptedEngine : public testing::Test {
   std::string unknown_ = "kata-";
   GameTerms terms_;
   std::stop_source stop_;
-  std::unique_ptr<Team> team_;
-  std::unique_ptr<Seat> seat_;
+  std::unique_ptr<BotGroup> group_;
+  std::unique_ptr<Bot> bot_;
 };
 
 TEST_F(ScriptedEngine, HearsOnlyOthersMovesAndMayPrintNoise) {
@@ -134,10 +134,10 @@ TEST_F(ScriptedEngine, NamesAWholeDeadChainByOneStoneAndCleansUpInADispute) {
   unknown_ = "kgs-";
   Begin(R"(printf '= pass\n\n')");
   for (const char* vertex : {"B2", "pass", "C2", "pass", "pass"}) Play(vertex);
-  EXPECT_THAT(seat_->DeadStones(*state_),
+  EXPECT_THAT(bot_->DeadStones(*state_),
               testing::Optional(testing::ElementsAre(16, 17)));
   state_->PlayOn();
-  seat_->Dispute(*state_);
+  bot_->Dispute(*state_);
   EXPECT_EQ(Think().kind, Decision::Kind::kMove);
   EXPECT_THAT(Log(), EndsWith("play B pass\nfinal_status_list dead\n"
                               "kgs-genmove_cleanup W\ngenmove W\n"));
@@ -162,7 +162,7 @@ TEST_F(ScriptedEngine, IsGivenASetUpAsMoves) {
 TEST_F(ScriptedEngine, IsToldItsClockInWholeSeconds) {
   terms_.clock = {absl::Seconds(99.5), absl::Seconds(0.1)};
   Begin(R"(printf '= pass\n\n')");
-  seat_->SetTimeLeft(absl::Seconds(70.9));
+  bot_->SetTimeLeft(absl::Seconds(70.9));
   Think();
   EXPECT_THAT(Log(),
               EndsWith("time_settings 100 0 0\ntime_left B 70 0\ngenmove B\n"));
@@ -172,7 +172,7 @@ TEST_F(ScriptedEngine, IsToldItsIncrementIfItKnowsKataGosCommand) {
   terms_.clock = {absl::Seconds(99.5), absl::Seconds(0.1)};
   unknown_ = "time_left";
   Begin(R"(printf '= pass\n\n')");
-  seat_->SetTimeLeft(absl::Seconds(70.9));
+  bot_->SetTimeLeft(absl::Seconds(70.9));
   EXPECT_EQ(Think().kind, Decision::Kind::kMove);
   EXPECT_THAT(Log(), EndsWith("kata-time_settings fischer 99.5 0.1\n"
                               "time_left B 70.9 0\ngenmove B\n"));
@@ -181,7 +181,7 @@ TEST_F(ScriptedEngine, IsToldItsIncrementIfItKnowsKataGosCommand) {
 TEST_F(ScriptedEngine, LosesOnTimeByItsClockAndNotByTheTimeout) {
   terms_.clock = {absl::Seconds(1)};
   Begin("sleep 3600", absl::Hours(1));
-  seat_->SetTimeLeft(absl::Milliseconds(10));
+  bot_->SetTimeLeft(absl::Milliseconds(10));
   const Decision decision = Think();
   EXPECT_EQ(decision.kind, Decision::Kind::kForfeit);
   EXPECT_EQ(decision.forfeit_reason, ForfeitReason::kTime);
@@ -190,7 +190,7 @@ TEST_F(ScriptedEngine, LosesOnTimeByItsClockAndNotByTheTimeout) {
 TEST_F(ScriptedEngine, IsStartedOnceForManyGames) {
   Begin(R"(printf '= Resign\n\n')");
   EXPECT_EQ(Think().kind, Decision::Kind::kResign);
-  Must(seat_->NewGame(0));
+  Must(bot_->NewGame(0));
   EXPECT_EQ(Log().rfind("start"), 0);
 }
 
@@ -199,7 +199,7 @@ TEST_F(ScriptedEngine, ForfeitsByCrashingAndIsStartedAgain) {
   EXPECT_THAT(ForfeitCause(),
               AllOf(HasSubstr("`genmove B` it exited with status 3"),
                     HasSubstr("out of memory")));
-  Must(seat_->NewGame(0));
+  Must(bot_->NewGame(0));
   EXPECT_THAT(Log(), HasSubstr("genmove B\nstart\n"));
 }
 
@@ -238,24 +238,24 @@ TEST_F(ScriptedEngine, MayFloodItsStandardError) {
 TEST_F(ScriptedEngine, AStopIsNoForfeit) {
   Begin("sleep 3600");
   stop_.request_stop();
-  EXPECT_TRUE(absl::IsCancelled(seat_->Think(*state_).status()));
+  EXPECT_TRUE(absl::IsCancelled(bot_->Think(*state_).status()));
 }
 
 TEST_F(ScriptedEngine, OneThatWillNotStartIsAnError) {
-  SeatCommand("no-such-engine --mode gtp", absl::Minutes(1));
-  EXPECT_EQ(ErrorOf(seat_->NewGame(0)),
+  StartCommand("no-such-engine --mode gtp", absl::Minutes(1));
+  EXPECT_EQ(ErrorOf(bot_->NewGame(0)),
             "'peer' will not start: cannot run no-such-engine: No such file or "
             "directory");
-  SeatCommand("sh -c 'echo bad flag >&2; exit 2'", absl::Minutes(1));
-  EXPECT_THAT(ErrorOf(seat_->NewGame(0)),
+  StartCommand("sh -c 'echo bad flag >&2; exit 2'", absl::Minutes(1));
+  EXPECT_THAT(ErrorOf(bot_->NewGame(0)),
               AllOf(HasSubstr("status 2"), HasSubstr("bad flag")));
 }
 
 TEST_F(ScriptedEngine, MayPrintABannerThatLooksLikeARefusal) {
-  SeatCommand(
+  StartCommand(
       R"(sh -c 'echo "? for help"; while read -r line; do printf "= pass\n\n"; done')",
       absl::Minutes(1));
-  Must(seat_->NewGame(0));
+  Must(bot_->NewGame(0));
   EXPECT_EQ(state_->FormatMove(Think().move), "pass");
 }
 

@@ -39,17 +39,17 @@ class ScriptedHubEngine : public testing::Test {
     const std::string command =
         absl::StrCat("sh '", folder_.Write("engine", kHubScript).string(),
                      "' \"", on_go, "\" \"", on_pos, "\"");
-    team_ = Must(NewHubPlayer("peer", *game_, command, "depth=3", timeout))
-                ->NewTeam({});
-    seat_ = team_->NewSeat();
-    return seat_->NewGame(0);
+    group_ = Must(NewHubPlayer("peer", *game_, command, "depth=3", timeout))
+                 ->NewBotGroup({});
+    bot_ = group_->NewBot();
+    return bot_->NewGame(0);
   }
 
-  Decision Think() { return Must(seat_->Think(*state_)).value_or(Decision{}); }
+  Decision Think() { return Must(bot_->Think(*state_)).value_or(Decision{}); }
 
   void Play(std::string_view text) {
     const Move move = Must(state_->ParseMove(text));
-    seat_->Observe(*state_, move);
+    bot_->Observe(*state_, move);
     state_->Play(move);
   }
 
@@ -64,8 +64,8 @@ class ScriptedHubEngine : public testing::Test {
   ScratchFolder folder_;
   std::shared_ptr<const Game> game_ = Must(MakeGame("english,fen=W:W22:B10"));
   std::unique_ptr<State> state_ = game_->Start();
-  std::unique_ptr<Team> team_;
-  std::unique_ptr<Seat> seat_;
+  std::unique_ptr<BotGroup> group_;
+  std::unique_ptr<Bot> bot_;
 };
 
 TEST_F(ScriptedHubEngine, HearsTheWholeGameAndMayPrintNoise) {
@@ -83,10 +83,9 @@ TEST_F(ScriptedHubEngine, HearsTheWholeGameAndMayPrintNoise) {
 TEST_F(ScriptedHubEngine, HearsOfASetUpAndOfItsClock) {
   Must(Begin("echo done move=1-5"));
   state_ = Must(game_->ParsePosition("B:W32:B1"));
-  Must(
-      seat_->Begin({.set_up = state_.get(),
+  Must(bot_->Begin({.set_up = state_.get(),
                     .clock = MatchClock{absl::Seconds(99), absl::Seconds(2)}}));
-  seat_->SetTimeLeft(absl::Seconds(70.5));
+  bot_->SetTimeLeft(absl::Seconds(70.5));
   EXPECT_EQ(state_->FormatMove(Think().move), "1-5");
   EXPECT_THAT(Log(), HasSubstr("pos pos=Bbeeeeeeeeeeeeeeeeeeeeeeeeeeeeeew\n"
                                "level depth=3 time=68.500 inc=2.000\ngo"));
@@ -96,7 +95,7 @@ TEST_F(ScriptedHubEngine, ForfeitsByCrashingAndIsStartedAgain) {
   Must(Begin("echo out of memory >&2; exit 3"));
   EXPECT_THAT(ForfeitCause(), AllOf(HasSubstr("it exited with status 3"),
                                     HasSubstr("out of memory")));
-  Must(seat_->NewGame(0));
+  Must(bot_->NewGame(0));
   EXPECT_THAT(Log(), HasSubstr("go think\nhub\n"));
 }
 
