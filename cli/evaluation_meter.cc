@@ -14,8 +14,12 @@ class MeteredBackend final : public net::Backend {
 
   absl::Status Submit(const net::Inputs& inputs,
                       const net::Outputs& outputs) override {
-    meter_.AddBatch(inputs.count);
-    return backend_->Submit(inputs, outputs);
+    const double start = meter_.clock();
+    absl::Status status = backend_->Submit(inputs, outputs);
+    meter_.seconds += meter_.clock() - start;
+    meter_.evaluations += inputs.count;
+    ++meter_.batches;
+    return status;
   }
   absl::Status Collect() override { return backend_->Collect(); }
 
@@ -51,11 +55,11 @@ std::shared_ptr<const net::Network> EvaluationMeter::Watch(
 }
 
 std::string EvaluationMeter::Describe(absl::Duration elapsed) const {
-  if (batches_ == 0) return "";
-  const auto evaluations = static_cast<double>(evaluations_);
+  if (batches == 0) return "";
+  const auto count = static_cast<double>(evaluations);
   return absl::StrFormat("%.0f evaluations a second, in batches of %.1f",
-                         evaluations / absl::ToDoubleSeconds(elapsed),
-                         evaluations / static_cast<double>(batches_));
+                         count / absl::ToDoubleSeconds(elapsed),
+                         count / static_cast<double>(batches));
 }
 
 }  // namespace spar::cli

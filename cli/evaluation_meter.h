@@ -12,24 +12,20 @@
 namespace spar::cli {
 
 // Counts what some networks evaluate. Thread-safe.
-class EvaluationMeter {
- public:
+struct EvaluationMeter {
   // The same network, on this meter. The meter must outlive its backends.
   std::shared_ptr<const net::Network> Watch(
       std::shared_ptr<const net::Network> network);
-
-  void AddBatch(int size) {
-    evaluations_ += size;
-    ++batches_;
-  }
 
   // "21500 evaluations a second, in batches of 15.8", or nothing if there have
   // been none.
   std::string Describe(absl::Duration elapsed) const;
 
- private:
-  std::atomic<int64_t> evaluations_ = 0;
-  std::atomic<int64_t> batches_ = 0;
+  // Such as net::ThreadSeconds. By default nothing is timed, which is cheaper.
+  double (*clock)() = [] { return 0.0; };
+  std::atomic<int64_t> evaluations = 0;
+  std::atomic<int64_t> batches = 0;
+  std::atomic<double> seconds = 0;  // That submitting them took, by `clock`.
 };
 
 }  // namespace spar::cli

@@ -2,13 +2,12 @@
 
 #include <cstdint>
 #include <functional>
-#include <string>
-#include <utility>
 #include <vector>
 
 #include "base/clock.h"
 #include "base/status.h"
 #include "base/task_group.h"
+#include "cli/evaluation_meter.h"
 #include "net/backends/select/probing.h"
 #include "search/self_play.h"
 
@@ -23,60 +22,26 @@ struct Tally {
   double wall_seconds = 0;
 };
 
-class TalliedBackend final : public net::Backend {
- public:
-  TalliedBackend(std::unique_ptr<net::Backend> backend, Tally& tally)
-      : backend_(std::move(backend)), tally_(tally) {}
-
-  absl::Status Submit(const net::Inputs& inputs,
-                      const net::Outputs& outputs) override {
-    const double start = net::ThreadSeconds();
-    absl::Status status = backend_->Submit(inputs, outputs);
-    tally_.network_seconds += net::ThreadSeconds() - start;
-    tally_.evaluations += inputs.count;
-    return status;
-  }
-  absl::Status Collect() override { return backend_->Collect(); }
-
- private:
-  std::unique_ptr<net::Backend> backend_;
-  Tally& tally_;
-};
-
-class TalliedNetwork final : public net::Network {
- public:
-  TalliedNetwork(const net::Network& network, Tally& tally)
-      : network_(network), tally_(tally) {}
-
-  std::unique_ptr<net::Backend> NewBackend() const override {
-    return std::make_unique<TalliedBackend>(network_.NewBackend(), tally_);
-  }
-  std::string backend_name() const override { return network_.backend_name(); }
-  std::string precision() const override { return network_.precision(); }
-  std::string device() const override { return network_.device(); }
-  bool asynchronous() const override { return network_.asynchronous(); }
-
- private:
-  const net::Network& network_;
-  Tally& tally_;
-};
-
 using Step = std::function<absl::Status()>;
 // Readies the numbered thread's work.
 using StepMaker = std::function<Step(const net::Network& network, int thread)>;
 
 absl::Status Repeat(const Step& step, double seconds,
-                    const std::stop_token& stop, Tally& tally) {
+                    const std::stop_token& stop, EvaluationMeter& meter,
+                    Tally& tally) {
   SPAR_RETURN_IF_ERROR(step());  // The first one also fills the caches.
-  tally = {};
+  meter.evaluations = 0;
+  meter.seconds = 0;
   const absl::Time start = SteadyNow();
   const double cpu_start = net::ThreadSeconds();
   while (!stop.stop_requested() &&
-         (tally.wall_seconds < seconds || tally.evaluations == 0)) {
+         (tally.wall_seconds < seconds || meter.evaluations == 0)) {
     SPAR_RETURN_IF_ERROR(step());
     tally.wall_seconds = absl::ToDoubleSeconds(SteadyNow() - start);
   }
   tally.cpu_seconds = net::ThreadSeconds() - cpu_start;
+  tally.evaluations = meter.evaluations;
+  tally.network_seconds = meter.seconds;
   return absl::OkStatus();
 }
 
@@ -105,8 +70,10 @@ absl::StatusOr<Speed> Measure(const SpeedTrial& trial,
   tasks.reserve(trial.threads);
   for (int thread = 0; thread < trial.threads; ++thread) {
     tasks.emplace_back([&, thread](const std::stop_token& stop) {
-      const TalliedNetwork tallied(network, tallies[thread]);
-      return Repeat(make_step(tallied, thread), trial.seconds, stop,
+      EvaluationMeter meter = {.clock = net::ThreadSeconds};
+      // The network outlives the trial, so the pointer need not own it.
+      const auto metered = meter.Watch({std::shared_ptr<void>(), &network});
+      return Repeat(make_step(*metered, thread), trial.seconds, stop, meter,
                     tallies[thread]);
     });
   }
@@ -120,8 +87,8 @@ absl::StatusOr<Speed> Measure(const SpeedTrial& trial,
 absl::StatusOr<Speed> SpeedTrial::Bare(const net::Network& network,
                                        const net::Probes& probes) const {
   return Measure(
-      *this, network, [&](const net::Network& tallied, int /*thread*/) -> Step {
-        const std::shared_ptr<net::Backend> backend = tallied.NewBackend();
+      *this, network, [&](const net::Network& metered, int /*thread*/) -> Step {
+        const std::shared_ptr<net::Backend> backend = metered.NewBackend();
         net::Answers answers(game->encoding(), probes.count);
         answers.ownership.clear();  // Search does not ask for it.
         return [&probes, backend, answers]() mutable {
@@ -133,9 +100,9 @@ absl::StatusOr<Speed> SpeedTrial::Bare(const net::Network& network,
 absl::StatusOr<Speed> SpeedTrial::InSelfPlay(
     const net::Network& network) const {
   return Measure(
-      *this, network, [&](const net::Network& tallied, int thread) -> Step {
+      *this, network, [&](const net::Network& metered, int thread) -> Step {
         const auto play = std::make_shared<search::SelfPlay>(
-            game, search::SelfPlayOptions{}, tallied, /*seed=*/thread);
+            game, search::SelfPlayOptions{}, metered, /*seed=*/thread);
         return [play] { return play->Step().status(); };
       });
 }

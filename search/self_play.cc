@@ -146,20 +146,10 @@ class SelfPlay::GameSlot {
         !record_.moves.empty() && game_->encoding().policy_size() == 0;
     while (search_.state().turn() == Turn::kChance) {
       PlayedMove& roll = record_.moves.emplace_back();
-      roll.move = DrawRoll();
+      roll.move = RollDice(search_.state(), rolls_, random_);
       if (std::exchange(trained, false)) roll.policy = {{0, 1}};
       search_.Advance(roll.move);
     }
-  }
-
-  Move DrawRoll() {
-    const std::span<const Move> rolls = search_.state().LegalMoves(rolls_);
-    float left = random_.Uniform();
-    for (const Move move : rolls) {
-      left -= search_.state().Chance(move);
-      if (left < 0) return move;
-    }
-    return rolls.back();
   }
 
   std::shared_ptr<const Game> game_;

@@ -78,7 +78,7 @@ bool IsPort(std::string_view text) {
 }
 
 // Nobody can call until it listens.
-absl::StatusOr<engine::Socket> BindPort(const Flags& flags) {
+absl::StatusOr<Socket> BindPort(const Flags& flags) {
   if (flags.listen.empty()) {
     return BadInput(
         "GNU Backgammon calls its external player on a port; add one, as in "
@@ -91,7 +91,7 @@ absl::StatusOr<engine::Socket> BindPort(const Flags& flags) {
     return BadInput("--listen ", address,
                     ": write PORT or HOST:PORT, such as 127.0.0.1:4321");
   }
-  SPAR_ASSIGN_OR_RETURN(engine::Socket socket, engine::Socket::Bind(address));
+  SPAR_ASSIGN_OR_RETURN(Socket socket, Socket::Bind(address));
   if (flags.insecure || socket.address().starts_with("127.")) return socket;
   return BadInput("--listen ", address,
                   " is open to other machines, and this protocol neither "
@@ -102,7 +102,7 @@ absl::StatusOr<engine::Socket> BindPort(const Flags& flags) {
 absl::Status ServeGnubg(const Flags& flags, const search::SearchLimits& limits,
                         const engine::ModelAndGame& opened,
                         const std::stop_token& stop) {
-  SPAR_ASSIGN_OR_RETURN(const engine::Socket listener, BindPort(flags));
+  SPAR_ASSIGN_OR_RETURN(const Socket listener, BindPort(flags));
   SPAR_RETURN_IF_ERROR(listener.Listen());
   SPAR_ASSIGN_OR_RETURN(const auto network,
                         net::LoadNetwork(opened.model, opened.game->encoding(),

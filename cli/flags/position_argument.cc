@@ -3,19 +3,17 @@
 #include <iostream>
 #include <string>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/plain_text.h"
 #include "base/status.h"
-#include "games/formats/text.h"
 
 namespace spar::cli {
 namespace {
 
 absl::Status UseOne(const Game& game, std::string_view text, PositionUser use) {
-  text = absl::StripAsciiWhitespace(absl::StripPrefix(text, kByteOrderMark));
+  text = TrimPlainText(text);
   if (text.empty()) return use(*game.Start(), text);
   SPAR_ASSIGN_OR_RETURN(const auto state, game.ParsePosition(text));
   return use(*state, text);

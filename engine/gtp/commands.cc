@@ -20,7 +20,6 @@
 #include "engine/gtp/analysis.h"
 #include "engine/gtp/go_game.h"
 #include "engine/gtp/go_rule_sets.h"
-#include "games/go/handicap.h"
 #include "games/go/notation.h"
 #include "games/go/scoring/count.h"
 #include "search/game_clock.h"

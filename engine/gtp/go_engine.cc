@@ -5,7 +5,6 @@
 
 #include "base/status.h"
 #include "games/go/go.h"
-#include "games/go/handicap.h"
 
 namespace spar::engine {
 namespace {

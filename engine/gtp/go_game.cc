@@ -11,7 +11,7 @@
 #include "games/go/go.h"
 #include "games/go/notation.h"
 #include "games/go/records/sgf.h"
-#include "games/go/records/sgf_handicap.h"
+#include "games/go/records/sgf_reader.h"
 #include "games/go/scoring/count.h"
 #include "games/record.h"
 

@@ -9,7 +9,6 @@
 #include "absl/status/statusor.h"
 #include "base/files.h"
 #include "games/game.h"
-#include "games/go/handicap.h"
 #include "games/go/position.h"
 #include "games/go/rules.h"
 

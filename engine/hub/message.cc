@@ -5,18 +5,14 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "base/plain_text.h"
 #include "base/status.h"
-#include "games/formats/text.h"
 
 namespace spar::engine {
 namespace {
 
 bool EndsWord(char letter) {
   return absl::ascii_isspace(letter) || letter == '=' || letter == '"';
-}
-
-std::string_view TrimHubLine(std::string_view line) {
-  return absl::StripAsciiWhitespace(absl::StripPrefix(line, kByteOrderMark));
 }
 
 // These take from the front of `rest`, with the white space that follows.
@@ -66,12 +62,12 @@ std::optional<std::string_view> HubMessage::Find(std::string_view name) const {
 }
 
 std::string_view HubCommandOf(std::string_view line) {
-  std::string_view rest = TrimHubLine(line);
+  std::string_view rest = TrimPlainText(line);
   return TakeWord(rest);
 }
 
 absl::StatusOr<HubMessage> ParseHubMessage(std::string_view line) {
-  std::string_view rest = TrimHubLine(line);
+  std::string_view rest = TrimPlainText(line);
   HubMessage message;
   if (rest.empty()) return message;
   SPAR_ASSIGN_OR_RETURN(message.command, TakeName(rest));

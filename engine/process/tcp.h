@@ -12,8 +12,6 @@
 
 namespace spar::engine {
 
-using ::spar::Socket;
-
 // A connection that carries short lines.
 class LineSocket {
  public:

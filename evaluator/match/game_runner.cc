@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <span>
 
 #include "absl/strings/str_format.h"
 #include "base/clock.h"
@@ -61,7 +60,7 @@ absl::Status GameRunner::Advance() {
   while (!finished()) {
     const Turn turn = state_->turn();
     if (turn == Turn::kChance) {
-      SPAR_RETURN_IF_ERROR(RollDice());
+      SPAR_RETURN_IF_ERROR(PlayRoll());
       continue;
     }
     SPAR_ASSIGN_OR_RETURN(const std::optional<engine::Decision> decision,
@@ -125,24 +124,14 @@ absl::StatusOr<std::optional<engine::Decision>> GameRunner::Ask(int index) {
       .forfeit_reason = engine::ForfeitReason::kTime};
 }
 
-absl::Status GameRunner::RollDice() {
-  const Move roll = DrawChance();
+absl::Status GameRunner::PlayRoll() {
+  const Move roll = RollDice(*state_, room_for_moves_, dice_);
   if (judges_.luck != nullptr) {
     SPAR_ASSIGN_OR_RETURN(const float luck, judges_.luck->Luck(*state_, roll));
     report_.luck += sign() * luck;
   }
   Play(roll);
   return absl::OkStatus();
-}
-
-Move GameRunner::DrawChance() {
-  const std::span<const Move> moves = state_->LegalMoves(room_for_moves_);
-  float left = dice_.Uniform();
-  for (const Move move : moves) {
-    left -= state_->Chance(move);
-    if (left < 0) return move;
-  }
-  return moves.back();
 }
 
 // Openings that transpose begin the same game.

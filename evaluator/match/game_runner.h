@@ -62,8 +62,7 @@ class GameRunner {
   uint64_t SeedOf(int stream) const;
   Opening ChooseOpening() const;
   absl::StatusOr<std::optional<engine::Decision>> Ask(int index);
-  absl::Status RollDice();
-  Move DrawChance();
+  absl::Status PlayRoll();
   void EndRound(const Outcome& result);
   void AddToFingerprint(uint64_t bits) {
     report_.fingerprint = DeriveSeed(report_.fingerprint, bits);

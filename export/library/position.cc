@@ -6,9 +6,8 @@
 #include <string_view>
 #include <utility>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
+#include "base/plain_text.h"
 #include "base/status.h"
 #include "export/library/boundary.h"
 #include "export/library/model.h"
@@ -21,11 +20,6 @@ static_assert(static_cast<int>(Turn::kFirst) == SPAR_FIRST &&
               static_cast<int>(Turn::kSecond) == SPAR_SECOND &&
               static_cast<int>(Turn::kChance) == SPAR_DICE &&
               static_cast<int>(Turn::kOver) == SPAR_OVER);
-
-// As it would be without the marks that an editor leaves in a file.
-std::string_view Trimmed(std::string_view text) {
-  return absl::StripAsciiWhitespace(absl::StripPrefix(text, "\xEF\xBB\xBF"));
-}
 
 absl::Status Set(spar_position& position, std::string_view text) {
   History history = {.start = std::string(text), .moves = {}};
@@ -131,8 +125,7 @@ spar_status spar_position_set(spar_position* position, const char* text) {
   return Guarded([&] {
     SPAR_REFUSE_NULL(position);
     SPAR_REFUSE_NULL(text);
-    return spar::exports::capi::Set(*position,
-                                    spar::exports::capi::Trimmed(text));
+    return spar::exports::capi::Set(*position, spar::TrimPlainText(text));
   });
 }
 
@@ -196,8 +189,7 @@ spar_status spar_move_parse(const spar_position* position, const char* text,
     SPAR_REFUSE_NULL(text);
     SPAR_REFUSE_NULL(move);
     SPAR_RETURN_IF_ERROR(spar::exports::capi::CheckPlayable(position));
-    const auto parsed =
-        position->state->ParseMove(spar::exports::capi::Trimmed(text));
+    const auto parsed = position->state->ParseMove(spar::TrimPlainText(text));
     if (parsed.ok()) *move = *parsed;
     return spar::exports::capi::Coded(SPAR_ILLEGAL_MOVE, parsed.status());
   });

@@ -43,7 +43,7 @@ class SystemStrangers : public testing::Test {
 
   // The first line of the answer, or the error.
   static std::string Send(const std::string& address, const std::string& text) {
-    engine::LineSocket socket(Must(engine::Socket::Connect(address)));
+    engine::LineSocket socket(Must(Socket::Connect(address)));
     socket.WriteLine(text).IgnoreError();
     const absl::StatusOr<std::string> answer = socket.ReadLine();
     return answer.ok() ? *answer : ErrorOf(answer);
