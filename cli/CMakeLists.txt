@@ -1,8 +1,7 @@
 find_package(CLI11 CONFIG REQUIRED)
 
 # The `engine` subcommand and what it stands on, compiled once for both programs.
-set(shared commands/engine.cc flags/gtp_flags.cc flags/network_flags.cc
-  program.cc subcommand.cc)
+set(shared commands/engine.cc flags/network_flags.cc program.cc subcommand.cc)
 list(TRANSFORM shared PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 file(GLOB sources CONFIGURE_DEPENDS *.cc commands/*.cc flags/*.cc play/*.cc reports/*.cc)
 list(REMOVE_ITEM sources ${shared} ${CMAKE_CURRENT_SOURCE_DIR}/cli11.cc)

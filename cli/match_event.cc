@@ -14,9 +14,8 @@
 #include "cli/flags/player_argument.h"
 #include "cli/flags/record_argument.h"
 #include "cli/subcommand.h"
-#include "engine/gtp/go_judge.h"
 #include "engine/players/player_spec.h"
-#include "games/backgammon/rules.h"
+#include "engine/registry.h"
 #include "games/registry.h"
 
 namespace spar::cli {
@@ -65,7 +64,8 @@ absl::StatusOr<evaluator::TournamentPlan> PlanOf(const MatchFlags& flags,
 absl::StatusOr<std::unique_ptr<engine::Adjudicator>> JudgeOf(
     const MatchFlags& flags, const MatchEvent& event) {
   const bool named = !flags.judge.empty();
-  if (event.game->family() != "go") {
+  const auto new_judge = engine::EngineModuleOf(*event.game).new_adjudicator;
+  if (new_judge == nullptr) {
     if (named) return BadInput("--judge is for Go, not ", flags.game);
     return nullptr;
   }
@@ -79,12 +79,12 @@ absl::StatusOr<std::unique_ptr<engine::Adjudicator>> JudgeOf(
     return nullptr;
   }
   if (!opened.ok()) return BadInput("--judge: ", opened.status().message());
-  if (opened->game->family() != "go")
+  if (opened->game->family() != event.game->family())
     return BadInput("--judge ", flags.judge, " plays ", opened->model.game);
   SPAR_ASSIGN_OR_RETURN(auto network,
                         engine::LoadNetworkFor(opened->model, *event.game,
                                                flags.network.backend));
-  return engine::NewGoAdjudicator(event.game, std::move(network));
+  return new_judge(event.game, std::move(network));
 }
 
 }  // namespace
@@ -95,9 +95,7 @@ absl::StatusOr<MatchEvent> PrepareMatch(const MatchFlags& flags,
   MatchEvent event;
   SPAR_ASSIGN_OR_RETURN(event.game, MakeGame(flags.game));
   event.single_games_for_points =
-      event.game->for_points() && backgammon::ParseRules(flags.game)
-                                          .value_or(backgammon::Rules())
-                                          .match_length == 0;
+      event.game->for_points() && !event.game->Start()->in_match();
   if (std::isnan(flags.engine_timeout))
     return BadInput("--engine-timeout must be a number");
   if (flags.clock) {

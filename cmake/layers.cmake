@@ -1,6 +1,7 @@
 # cmake -P cmake/layers.cmake
 #
-# Run from the top of the tree. Fails if a file includes a header that its layer may not use.
+# Run from the top of the tree. Fails if a file includes a header that its layer may not use,
+# or one that belongs to a particular game.
 cmake_minimum_required(VERSION 3.25)
 
 # layer(FOLDER folder...): FOLDER may use those folders, and all that they may.
@@ -29,6 +30,37 @@ layer(learner rating configs rpc)
 layer(web engine learner)
 layer(cli ${layers})
 
+# Any folder of games/ but formats/ is a game's. A game needs a line here only if it has a protocol
+# or an export of its own, which may then see its headers.
+macro(game name)
+  cmake_parse_arguments(${name} "" "PROTOCOL;EXPORT" "" ${ARGN})
+  list(APPEND protocols ${${name}_PROTOCOL})
+endmacro()
+
+game(go PROTOCOL engine/gtp/ EXPORT export/katago/)
+game(draughts PROTOCOL engine/hub/)
+game(backgammon PROTOCOL engine/gnubg/ EXPORT export/onnx/backgammon.)
+
+# All other code reaches a game or its protocol through a registry.
+function(check_game_header file header)
+  if(header MATCHES "^games/([^/]+)/" AND NOT CMAKE_MATCH_1 STREQUAL "formats")
+    set(game ${CMAKE_MATCH_1})
+    set(users games/${game}/ games/registry.cc ${${game}_PROTOCOL} ${${game}_EXPORT})
+  elseif(header MATCHES "^engine/[^/]+/" AND CMAKE_MATCH_0 IN_LIST protocols)
+    set(users ${CMAKE_MATCH_0} engine/registry.cc)
+  else()
+    return()
+  endif()
+  foreach(user IN LISTS users)
+    string(FIND ${file} ${user} place)
+    if(place EQUAL 0)
+      return()
+    endif()
+  endforeach()
+  list(JOIN users ", " users)
+  message(SEND_ERROR "${file} includes ${header}, which is only for ${users}")
+endfunction()
+
 foreach(layer IN LISTS layers)
   file(GLOB_RECURSE files RELATIVE ${CMAKE_SOURCE_DIR} ${layer}/*.h ${layer}/*.cc)
   foreach(file IN LISTS files)
@@ -40,6 +72,7 @@ foreach(layer IN LISTS layers)
         list(JOIN uses_${layer} ", " uses)
         message(SEND_ERROR "${file} includes ${header}, but ${layer}/ uses only ${uses}")
       endif()
+      check_game_header(${file} ${header})
     endforeach()
   endforeach()
 endforeach()

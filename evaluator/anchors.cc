@@ -9,8 +9,6 @@
 #include "base/random.h"
 #include "base/status.h"
 #include "configs/anchor_name.h"
-#include "engine/players/alpha_beta_player.h"
-#include "engine/players/baselines.h"
 #include "engine/players/player_spec.h"
 
 namespace spar::evaluator {
@@ -51,11 +49,9 @@ absl::StatusOr<Anchor> Anchors::Find(const std::string& name) const {
     return absl::PermissionDeniedError(
         "this evaluator's command line has no --anchor of that name");
   }
-  if (name == "random") return Anchor{engine::NewRandomPlayer(*game_)};
   SPAR_ASSIGN_OR_RETURN(const engine::PlayerSpec spec,
                         engine::ParsePlayerSpec(name));
-  SPAR_ASSIGN_OR_RETURN(auto player,
-                        engine::NewAlphaBetaPlayer(name, *game_, spec.depth));
+  SPAR_ASSIGN_OR_RETURN(auto player, spec.kind->make({name, *game_, spec}));
   return Anchor{std::move(player)};
 }
 

@@ -146,7 +146,7 @@ class SelfPlay::GameSlot {
         !record_.moves.empty() && game_->encoding().policy_size() == 0;
     while (search_.state().turn() == Turn::kChance) {
       PlayedMove& roll = record_.moves.emplace_back();
-      roll.move = RollDice(search_.state(), rolls_, random_);
+      roll.move = spar::RollDice(search_.state(), rolls_, random_);
       if (std::exchange(trained, false)) roll.policy = {{0, 1}};
       search_.Advance(roll.move);
     }

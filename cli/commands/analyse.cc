@@ -24,7 +24,7 @@ namespace spar::cli::analyse_command {
 namespace {
 
 // Each move that is listed comes with the whole game so far.
-constexpr int kTopMovesInGo = 10;
+constexpr int kTopMovesWithScore = 10;
 
 struct Flags {
   std::string model;
@@ -114,7 +114,7 @@ engine::ReviewProgress LogProgress(const Record& record) {
 
 absl::Status ReviewFile(const Flags& flags, Analysts& analysts) {
   const bool for_points = analysts.game()->for_points();
-  const bool is_go = analysts.game()->family() == "go";
+  const bool has_score = analysts.game()->encoding().has_score;
   if (for_points && !flags.out.empty())
     return BadInput(
         "--out is for Go and draughts: a .mat file has no place for marks");
@@ -127,14 +127,14 @@ absl::Status ReviewFile(const Flags& flags, Analysts& analysts) {
       .likely = analysts.game(),
       .notation = flags.notation};
   auto format = for_points ? FormatMistakes : FormatReview;
-  if (is_go) format = FormatGoReview;
+  if (has_score) format = FormatScoredReview;
   if (flags.json) format = FormatReviewJson;
   ErrorRates rates;
   absl::Status status = ForEachRecord(
       flags.file, options, [&](const Record& record) -> absl::Status {
         SPAR_ASSIGN_OR_RETURN(engine::Analyst analyst,
                               analysts.For(record.game));
-        if (is_go && !analyst.top) analyst.top = kTopMovesInGo;
+        if (has_score && !analyst.top) analyst.top = kTopMovesWithScore;
         SPAR_ASSIGN_OR_RETURN(
             const engine::Review review,
             engine::ReviewGame(analyst, record, flags.network.threads,

@@ -8,17 +8,14 @@
 #include <string>
 
 #include "absl/strings/match.h"
-#include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "cli/flags/model_argument.h"
 #include "cli/flags/network_flags.h"
-#include "cli/flags/player_argument.h"
-#include "cli/play/board.h"
 #include "cli/play/dialogue.h"
 #include "cli/subcommand.h"
 #include "engine/players/player_spec.h"
+#include "engine/registry.h"
 #include "games/registry.h"
-#include "web/boards/board_view.h"
 
 namespace spar::cli::play_command {
 namespace {
@@ -40,10 +37,10 @@ struct Flags {
 absl::StatusOr<std::shared_ptr<const Game>> GameOf(const Flags& flags,
                                                    const Game& trained_on) {
   std::string name = flags.game.empty() ? trained_on.name() : flags.game;
-  if (flags.handicap != 0 && trained_on.family() == "go") {
-    absl::StrAppend(&name, ",handicap=", flags.handicap,
-                    absl::StrContains(name, "komi=") ? "" : ",komi=0.5");
-  }
+  const auto with_handicap =
+      engine::EngineModuleOf(trained_on).name_with_handicap;
+  if (flags.handicap != 0 && with_handicap != nullptr)
+    name = with_handicap(name, flags.handicap);
   SPAR_ASSIGN_OR_RETURN(std::shared_ptr<const Game> game, MakeGame(name));
   if (game->family() != trained_on.family())
     return BadInput("the network plays ", trained_on.name(), ", not ", name);
@@ -57,24 +54,23 @@ absl::StatusOr<Turn> SideOf(const std::string& name, const Game& game) {
     return BadInput("--side is '", name, "'; give first or second");
   const std::unique_ptr<State> start = game.Start();
   for (const Turn side : {Turn::kFirst, Turn::kSecond}) {
-    if (absl::EqualsIgnoreCase(name, NameOfSide(*start, side, side)))
+    if (absl::EqualsIgnoreCase(name,
+                               start->view().NameSide(*start, side, side)))
       return side;
   }
   return BadInput("--side is '", name, "'; give black, white, first or second");
 }
 
-// Go has its handicap in its rules. The other games take that of the web page.
-absl::StatusOr<std::string> StartOf(const std::shared_ptr<const Game>& game,
-                                    int handicap, Turn person) {
-  if (handicap == 0 || game->family() == "go") return "";
-  const web::BoardView& view = web::BoardView::Of(*game);
-  const int most = std::ssize(view.Handicaps(*game));
+absl::StatusOr<GameStart> StartOf(const std::shared_ptr<const Game>& game,
+                                  int handicap, Turn person) {
+  if (engine::EngineModuleOf(*game).name_with_handicap != nullptr)
+    return GameStart{game};
+  const int most = std::ssize(game->Start()->view().Handicaps(*game));
   if (handicap < 0 || handicap > most) {
     return BadInput("--handicap is ", handicap, ", but in ", game->name(),
                     " it must be from 0 to ", most);
   }
-  const Turn giver = person == Turn::kFirst ? Turn::kSecond : Turn::kFirst;
-  return view.WithHandicap(game, handicap, giver).position;
+  return engine::GameSession::AtHandicap(game, handicap, person);
 }
 
 bool TerminalTakesColour() {
@@ -97,21 +93,20 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   SPAR_ASSIGN_OR_RETURN(analyst.game, GameOf(flags, *opened.game));
   SPAR_RETURN_IF_ERROR(search::CheckLimitsFit(analyst.limits, *analyst.game));
   SPAR_ASSIGN_OR_RETURN(const Turn person, SideOf(flags.side, *analyst.game));
-  SPAR_ASSIGN_OR_RETURN(const std::string start,
+  SPAR_ASSIGN_OR_RETURN(const GameStart start,
                         StartOf(analyst.game, flags.handicap, person));
+  analyst.game = start.game;
   SPAR_ASSIGN_OR_RETURN(
       analyst.network,
       engine::LoadFittestNetwork(opened, *analyst.game, flags.network.backend));
-  SPAR_ASSIGN_OR_RETURN(
-      const auto opponent,
-      HouseOpponent::Create(analyst, flags.network.threads, flags.seed));
 
   engine::LineReader in(STDIN_FILENO, kMaxLineBytes);
-  return PlayWithPerson(analyst, *opponent,
-                        {.person = person,
+  return PlayWithPerson({.analyst = analyst,
+                         .start = start,
+                         .person = person,
+                         .threads = flags.network.threads,
                          .seed = flags.seed,
-                         .colour = TerminalTakesColour(),
-                         .start = start},
+                         .colour = TerminalTakesColour()},
                         in, std::cout);
 }
 

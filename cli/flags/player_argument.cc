@@ -14,11 +14,7 @@
 #include "absl/strings/str_split.h"
 #include "base/files.h"
 #include "base/status.h"
-#include "engine/gnubg/player.h"
-#include "engine/gtp/player.h"
 #include "engine/loader/find_model.h"
-#include "engine/players/alpha_beta_player.h"
-#include "engine/players/baselines.h"
 #include "engine/players/network_player.h"
 #include "engine/process/child_process.h"
 
@@ -50,21 +46,9 @@ absl::StatusOr<std::unique_ptr<engine::Player>> FromArgument(
     const PlayerOptions& options) {
   SPAR_ASSIGN_OR_RETURN(const engine::PlayerSpec spec,
                         engine::ParsePlayerSpec(argument));
-  if (spec.kind == engine::PlayerSpec::Kind::kRandom)
-    return engine::NewRandomPlayer(*game);
-  if (spec.kind == engine::PlayerSpec::Kind::kGtp)
-    return engine::NewGtpPlayer(argument, *game, spec.source,
-                                options.engine_timeout);
-  if (spec.kind == engine::PlayerSpec::Kind::kHub) {
-    return engine::NewHubPlayer(argument, *game, spec.source, options.hub_level,
-                                options.engine_timeout);
-  }
-  if (spec.kind == engine::PlayerSpec::Kind::kGnubg)
-    return engine::NewGnubgPlayer(argument, *game, spec.depth,
-                                  options.engine_timeout);
-  if (spec.kind == engine::PlayerSpec::Kind::kAlphaBeta)
-    return engine::NewAlphaBetaPlayer(argument, *game, spec.depth);
-  return FromModel(argument, spec, game, options);
+  if (spec.kind == nullptr) return FromModel(argument, spec, game, options);
+  return spec.kind->make(
+      {argument, *game, spec, options.engine_timeout, options.hub_level});
 }
 
 }  // namespace
@@ -115,15 +99,13 @@ bool IsEngineOutput(std::string_view option, const Path& file) {
 }  // namespace
 
 absl::StatusOr<std::string> ChecksumOfNetwork(const engine::PlayerSpec& spec) {
-  if (spec.kind != engine::PlayerSpec::Kind::kNetwork) return std::string();
+  if (spec.kind != nullptr) return std::string();
   SPAR_ASSIGN_OR_RETURN(const Path file, engine::FindModel(spec.source));
   return ChecksumOfFile(file);
 }
 
 absl::StatusOr<std::string> IdentityOfEngine(const engine::PlayerSpec& spec) {
-  if (spec.kind != engine::PlayerSpec::Kind::kGtp &&
-      spec.kind != engine::PlayerSpec::Kind::kHub)
-    return std::string();
+  if (spec.kind == nullptr || !spec.kind->takes_command) return std::string();
   SPAR_ASSIGN_OR_RETURN(const auto words, engine::SplitCommand(spec.source));
   std::string identity = ChecksumOrWord(ProgramOnPath(words[0]));
   for (size_t i = 1; i < words.size(); ++i) {
@@ -145,9 +127,10 @@ absl::StatusOr<std::string> IdentityOfPlayer(const engine::PlayerSpec& spec) {
   SPAR_ASSIGN_OR_RETURN(const std::string network, ChecksumOfNetwork(spec));
   SPAR_ASSIGN_OR_RETURN(const std::string engine, IdentityOfEngine(spec));
   const search::SearchLimits& limits = spec.limits;
-  return absl::StrCat(static_cast<int>(spec.kind), " ", spec.depth, " ",
-                      limits.visits, " ", absl::ToDoubleSeconds(limits.time),
-                      " ", limits.ply.value_or(-1), " ", network, engine);
+  return absl::StrCat(spec.kind != nullptr ? spec.kind->id : 0, " ", spec.depth,
+                      " ", limits.visits, " ",
+                      absl::ToDoubleSeconds(limits.time), " ",
+                      limits.ply.value_or(-1), " ", network, engine);
 }
 
 }  // namespace spar::cli

@@ -8,7 +8,6 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "cli/evaluation_meter.h"
-#include "engine/hub/player.h"
 #include "engine/loader/open_model.h"
 #include "engine/players/player.h"
 #include "engine/players/player_spec.h"

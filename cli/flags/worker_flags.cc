@@ -8,8 +8,8 @@
 #include "cli/flags/player_argument.h"
 #include "cli/flags/role_flags.h"
 #include "configs/anchor_name.h"
-#include "engine/gtp/go_judge.h"
 #include "engine/players/player_spec.h"
+#include "engine/registry.h"
 
 namespace spar::cli {
 namespace {
@@ -26,18 +26,18 @@ absl::StatusOr<evaluator::Anchor> MakeAnchor(
   SPAR_ASSIGN_OR_RETURN(const std::string loaded, IdentityOfPlayer(spec));
   // A network is read once, but an engine is started again and again.
   anchor.identity = [spec, loaded] {
-    return spec.kind == engine::PlayerSpec::Kind::kNetwork
-               ? loaded
-               : IdentityOfPlayer(spec).value_or(loaded);
+    return spec.kind == nullptr ? loaded
+                                : IdentityOfPlayer(spec).value_or(loaded);
   };
-  if (!anchor.player->needs_adjudicator() || game->family() != "go")
+  const auto new_judge = engine::EngineModuleOf(*game).new_adjudicator;
+  if (!anchor.player->needs_adjudicator() || new_judge == nullptr)
     return anchor;
   const auto shipped = engine::LoadShippedModel(*game);
   if (absl::IsNotFound(shipped.status())) return anchor;
   SPAR_RETURN_IF_ERROR(shipped.status());
   SPAR_ASSIGN_OR_RETURN(
       auto network, engine::LoadNetworkFor(*shipped, *game, options.backend));
-  anchor.judge = engine::NewGoAdjudicator(game, std::move(network));
+  anchor.judge = new_judge(game, std::move(network));
   return anchor;
 }
 

@@ -1,24 +1,23 @@
 #include "cli/play/dialogue.h"
 
+#include <cmath>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <system_error>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "base/files.h"
 #include "base/output_file.h"
 #include "base/status.h"
-#include "cli/play/board.h"
-#include "cli/play/entry.h"
-#include "cli/play/game.h"
 #include "engine/analysis/analysis.h"
-#include "games/go/go.h"
 
 namespace spar::cli {
 namespace {
@@ -35,12 +34,70 @@ constexpr std::string_view kDialogueHelp =
     "  save FILE  write the game down\n"
     "  resign, new, quit\n";
 
+std::string NameMoves(const State& state, const std::vector<Move>& moves,
+                      std::string_view separator) {
+  return absl::StrJoin(moves, separator, [&](std::string* names, Move move) {
+    names->append(state.FormatMove(move));
+  });
+}
+
+// Words that were typed for one move, in the notation of `example`.
+std::string JoinTypedWords(const Game& game, std::string_view example,
+                           const std::vector<std::string>& words) {
+  if (!game.for_points()) {
+    const bool has_steps = example.find_first_of("-x") != std::string::npos;
+    return absl::StrJoin(words, has_steps ? "-" : "");
+  }
+  std::string pairs;
+  for (size_t i = 0; i < words.size(); ++i)
+    absl::StrAppend(&pairs, i % 2 == 0 ? " " : "/", words[i]);
+  return pairs;
+}
+
+// Reads a move, in lower case, as people type it: with spaces for its dashes or
+// slashes, by its first square alone where that leaves no doubt, or as nothing
+// at all where there is just one move.
+absl::StatusOr<Move> ReadTypedMove(const engine::GameSession& session,
+                                   std::string_view text) {
+  const Game& game = *session.game();
+  const State& state = session.state();
+  std::vector<Move> moves = session.LegalMoves();
+  const std::string example = state.FormatMove(moves[moves.size() / 2]);
+  if (text.empty()) {
+    if (moves.size() == 1) return moves.front();
+    return BadInput("type a move, such as ", example, ", or help");
+  }
+
+  absl::StatusOr<Move> as_written =
+      state.ParseMove(text == "p" ? "pass" : text);
+  if (as_written.ok()) return as_written;
+
+  std::erase_if(moves, [&](Move move) {
+    const std::string name = state.FormatMove(move);
+    return name.substr(0, name.find_first_of("-x")) != text;
+  });
+  if (moves.size() == 1) return moves.front();
+  if (!moves.empty())
+    return BadInput(text, " could be ", NameMoves(state, moves, " or "));
+
+  std::vector<std::string> words =
+      absl::StrSplit(text, absl::ByAnyChar(" \t,"), absl::SkipEmpty());
+  const bool in_notation =
+      game.for_points() && text.find_first_of("/-") != std::string::npos;
+  std::erase_if(words, [](const std::string& word) {
+    return word == "-" || word == "x" || word == "to";
+  });
+  if (words.size() < 2 || in_notation) return as_written;
+  return state.ParseMove(JoinTypedWords(game, example, words));
+}
+
 class Dialogue {
  public:
-  Dialogue(engine::Analyst analyst, HouseOpponent& opponent,
-           const DialogueOptions& options, std::ostream& out)
-      : analyst_(std::move(analyst)),
-        opponent_(opponent),
+  Dialogue(const DialogueOptions& options, std::ostream& out)
+      : analyst_(options.analyst),
+        opponent_(engine::NewOpponent(analyst_, {.threads = options.threads,
+                                                 .seed = options.seed,
+                                                 .may_resign = true})),
         options_(options),
         out_(out) {
     analyst_.top = kHintedMoves;
@@ -85,38 +142,91 @@ class Dialogue {
       return BadInput("the game is over; type new, undo, save FILE or quit");
     if (text == "hint" || text == "h") return Hint();
     if (text == "owners" || text == "o") return ShowOwners();
-    if (text == "moves" || text == "m") return ListMoves();
+    if (text == "moves" || text == "m") {
+      out_ << NameMoves(game_->state(), game_->LegalMoves(), ", ") << '\n';
+      return absl::OkStatus();
+    }
     if (text == "resign") {
       game_->Resign();
       return Show();
     }
-    SPAR_ASSIGN_OR_RETURN(const Move move,
-                          ReadTypedMove(*analyst_.game, game_->state(), text));
-    game_->Play(move);
+    SPAR_ASSIGN_OR_RETURN(const Move move, ReadTypedMove(*game_, text));
+    SPAR_RETURN_IF_ERROR(game_->Play(move));
+    TellPointsInMatch();
     return Show();
   }
 
   absl::Status NewGame() {
-    ++games_;
-    game_ = std::make_unique<HouseGame>(
-        analyst_.game, options_.start, opponent_, options_.person,
-        DeriveSeed(options_.seed, games_), out_);
+    const Turn person = options_.person;
+    SPAR_ASSIGN_OR_RETURN(
+        engine::GameSession game,
+        engine::GameSession::Begin(
+            options_.start, {person, DeriveSeed(options_.seed, ++games_)}));
+    game_ = std::make_unique<engine::GameSession>(std::move(game));
     saved_as_.clear();
     out_ << "A game of " << analyst_.game->name() << ". You are "
-         << NameOfSide(game_->state(), options_.person, options_.person)
+         << game_->view().NameSide(game_->state(), person, person)
          << ". Type help for the commands.\n";
     return Show();
   }
 
-  // Lets the network move first, if it is to.
+  // Plays on first, until the person has a move to make or the game is over.
   absl::Status Show() {
-    SPAR_RETURN_IF_ERROR(game_->Advance());
-    out_ << '\n'
-         << DrawForPerson(game_->state(), {.person = options_.person,
-                                           .last_move = game_->last_move(),
-                                           .colour = options_.colour});
-    if (game_->over()) out_ << game_->DescribeResult() << '\n';
+    for (;;) {
+      out_.flush();
+      const std::unique_ptr<State> before = game_->state().Clone();
+      SPAR_ASSIGN_OR_RETURN(const bool moved, game_->Step(opponent_));
+      if (!moved) break;
+      TellLastMove(*before);
+      TellPointsInMatch();
+    }
+    SPAR_ASSIGN_OR_RETURN(const engine::Adjudication count,
+                          game_->Count(analyst_.network));
+    TerminalStyle style = {.person = options_.person,
+                           .colour = options_.colour};
+    if (!moves().empty()) style.last_move = moves().back();
+    out_ << '\n' << game_->view().DrawText(game_->state(), style);
+    if (!count.dead.empty()) {
+      out_ << "Counted as dead: " << NameMoves(game_->state(), count.dead, " ")
+           << ".\n";
+    }
+    if (const auto result = game_->result())
+      out_ << SayWhoWins(*result) << ".\n";
     return absl::OkStatus();
+  }
+
+  void TellLastMove(const State& before) {
+    const Turn person = options_.person;
+    if (before.turn() == Turn::kChance) {
+      out_ << (game_->state().turn() == person ? "You throw " : "Spar throws ")
+           << before.FormatMove(moves().back()) << ".\n";
+    } else if (before.turn() == person) {
+      out_ << "You cannot move.\n";
+    } else {
+      const std::string name =
+          before.view().NameMove(before, moves().back(), person);
+      out_ << (name == "pass" ? "Spar passes" : "Spar plays " + name) << ".\n";
+    }
+  }
+
+  void TellPointsInMatch() {
+    const auto points = game_->PointsInMatch(moves().size() - 1);
+    if (!points) return;
+    out_ << SayWhoWins(
+                {*points > 0 ? Turn::kFirst : Turn::kSecond, std::abs(*points)})
+         << ", and the match goes on.\n";
+  }
+
+  std::string SayWhoWins(const engine::GameSession::Result& result) const {
+    const auto& [winner, margin, resigned] = result;
+    if (!winner) return "The game is drawn";
+    const bool won = winner == options_.person;
+    if (resigned)
+      return won ? "Spar resigns. You win" : "You resign. Spar wins";
+    std::string text = won ? "You win" : "Spar wins";
+    if (margin == 0) return text;
+    return absl::StrCat(text, " by ", margin,
+                        margin == 1 ? " point" : " points");
   }
 
   absl::Status Hint() {
@@ -133,22 +243,14 @@ class Dialogue {
   }
 
   absl::Status ShowOwners() {
-    const go::Rules* rules = go::RulesOf(*analyst_.game);
-    if (rules == nullptr) return BadInput("only Go has owners");
+    if (!analyst_.game->encoding().has_ownership)
+      return BadInput("only Go has owners");
     SPAR_ASSIGN_OR_RETURN(
         const std::vector<float> owners,
         engine::OwnershipOf(analyst_.game, game_->state(), *analyst_.network));
-    out_ << DrawOwners(*rules, owners);
-    return absl::OkStatus();
-  }
-
-  absl::Status ListMoves() {
-    const State& state = game_->state();
-    out_ << absl::StrJoin(LegalMovesIn(*analyst_.game, state), ", ",
-                          [&](std::string* list, Move move) {
-                            list->append(state.FormatMove(move));
-                          })
-         << '\n';
+    SPAR_ASSIGN_OR_RETURN(const std::string picture,
+                          game_->view().DrawOwners(game_->state(), owners));
+    out_ << picture;
     return absl::OkStatus();
   }
 
@@ -167,22 +269,22 @@ class Dialogue {
     return absl::OkStatus();
   }
 
+  const std::vector<Move>& moves() const { return game_->transcript().moves; }
+
   engine::Analyst analyst_;
-  HouseOpponent& opponent_;
+  engine::Opponent opponent_;
   DialogueOptions options_;
   std::ostream& out_;
-  std::unique_ptr<HouseGame> game_;
+  std::unique_ptr<engine::GameSession> game_;
   uint64_t games_ = 0;
   Path saved_as_;
 };
 
 }  // namespace
 
-absl::Status PlayWithPerson(const engine::Analyst& analyst,
-                            HouseOpponent& opponent,
-                            const DialogueOptions& options,
+absl::Status PlayWithPerson(const DialogueOptions& options,
                             engine::LineReader& in, std::ostream& out) {
-  return Dialogue(analyst, opponent, options, out).Run(in);
+  return Dialogue(options, out).Run(in);
 }
 
 }  // namespace spar::cli

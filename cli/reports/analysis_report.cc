@@ -222,12 +222,14 @@ std::string FormatReviewJson(const Record& record,
   return text;
 }
 
-std::string FormatGoReview(const Record& record, const engine::Review& review) {
+std::string FormatScoredReview(const Record& record,
+                               const engine::Review& review) {
   std::string text = DescribeRecord(record) +
                      "\n  move  played   Black wins  lead     best moves\n";
   for (const engine::ReviewedMove& move : review.moves)
     text += FormatTurn(move);
-  text += FormatLastPosition(*review.end, record.Final()->viewer());
+  if (review.end)
+    text += FormatLastPosition(*review.end, record.Final()->viewer());
   if (review.moves.empty()) return text + "\n";
 
   const std::vector<const engine::ReviewedMove*> mistakes =

@@ -27,9 +27,10 @@ std::string FormatReview(const Record& record, const engine::Review& review);
 std::string FormatReviewJson(const Record& record,
                              const engine::Review& review);
 
-// Black's win rate and lead and the best moves for each turn, and then the
-// largest mistakes.
-std::string FormatGoReview(const Record& record, const engine::Review& review);
+// For a game with a score: Black's win rate and lead and the best moves for
+// each turn, and then the largest mistakes.
+std::string FormatScoredReview(const Record& record,
+                               const engine::Review& review);
 
 // What each backgammon player gave away, over all the games of a file.
 class ErrorRates {

@@ -6,8 +6,6 @@
 #include "absl/strings/str_cat.h"
 #include "base/random.h"
 #include "base/status.h"
-#include "games/backgammon/position.h"
-#include "games/go/position.h"
 #include "search/leaf_batch.h"
 #include "search/searcher.h"
 
@@ -30,9 +28,7 @@ RankedMove Describe(const Game& game, const State& state,
                      .prior = found.prior,
                      .ply = found.ply};
   SetWorth(game, state.turn(), state.turn(), found.outcome, move);
-  const auto* position = dynamic_cast<const backgammon::Position*>(&state);
-  if (position != nullptr && position->rules().match_length > 0)
-    move.match_value = found.utility;
+  if (state.in_match()) move.match_value = found.utility;
   return move;
 }
 
@@ -108,7 +104,7 @@ absl::StatusOr<Ranking> RankMoves(const Analyst& analyst, const State& state,
     if (!at_issue && move.visits > 0) continue;
     after->CopyFrom(state);
     if (move.move == played) {
-      PlayAsRecorded(move.move, *after);
+      after->PlayAsRecorded(move.move);
     } else {
       after->Play(move.move);
     }
@@ -123,12 +119,17 @@ absl::StatusOr<Ranking> RankMoves(const Analyst& analyst, const State& state,
   return ranking;
 }
 
-Move ChooseVaried(const Game& game, const Ranking& ranking, size_t moves_played,
-                  uint64_t seed) {
+absl::StatusOr<Move> ChooseVaried(Analyst analyst, const State& state,
+                                  size_t moves_played, uint64_t seed) {
+  constexpr int kCandidates = 5;
   constexpr size_t kVariedMoves = 4;
   constexpr float kAsGood = 0.05F;
+  const bool varies =
+      !search::HasDice(*analyst.game) && moves_played < kVariedMoves;
+  analyst.top = varies ? kCandidates : 1;
+  SPAR_ASSIGN_OR_RETURN(const Ranking ranking, RankMoves(analyst, state));
   const RankedMove& best = ranking.moves.front();
-  if (search::HasDice(game) || moves_played >= kVariedMoves) return best.move;
+  if (!varies) return best.move;
   std::vector<RankedMove> moves = ranking.moves;
   // A network may search only its favourite first move, but there the others
   // hide no trap.
@@ -137,16 +138,6 @@ Move ChooseVaried(const Game& game, const Ranking& ranking, size_t moves_played,
     return move.visits < least_visits || move.value < best.value - kAsGood;
   });
   return moves[Random(seed).Below(std::ssize(moves))].move;
-}
-
-void PlayAsRecorded(Move move, State& state) {
-  auto* position = dynamic_cast<go::Position*>(&state);
-  if (position != nullptr && move == position->rules().pass() &&
-      position->rules().scoring == go::Scoring::kArea) {
-    position->Resume(go::Opponent(position->mover()));
-  } else {
-    state.Play(move);
-  }
 }
 
 absl::StatusOr<Analysis> Analyse(const Analyst& analyst, const State& state,

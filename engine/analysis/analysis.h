@@ -60,13 +60,8 @@ absl::StatusOr<Ranking> RankMoves(const Analyst& analyst, const State& state,
 
 // A move to play against a person. With neither dice nor symmetries every game
 // would open alike, so early on it is any that is as good as the first choice.
-Move ChooseVaried(const Game& game, const Ranking& ranking, size_t moves_played,
-                  uint64_t seed);
-
-// Plays a move of a recorded game. People end a game of Go with dead stones on
-// the board, which a count of the area would take for living, so under area
-// scoring their pass only gives the move away.
-void PlayAsRecorded(Move move, State& state);
+absl::StatusOr<Move> ChooseVaried(Analyst analyst, const State& state,
+                                  size_t moves_played, uint64_t seed);
 
 struct AnalysedMove : RankedMove {
   std::string name;

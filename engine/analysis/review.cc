@@ -61,6 +61,15 @@ absl::StatusOr<std::vector<ReviewedMove>> AnswerAll(
   return answers;
 }
 
+// A few lines: the prospects after the move, any mistake, and the best moves.
+std::string CommentOnProspects(const ReviewedMove& move) {
+  const Prospect prospect = ProspectOf(move.played(), move.mover);
+  return absl::StrFormat("Spar: Black wins %.1f%%, %s\n%sbest: %s",
+                         100 * prospect.win_rate, FormatLead(prospect.lead),
+                         move.IsMistake() ? DescribeMistake(move) + "\n" : "",
+                         FormatBestMoves(move.analysis, move.mover));
+}
+
 }  // namespace
 
 float ReviewedMove::loss() const {
@@ -99,7 +108,7 @@ absl::StatusOr<Review> ReviewGame(const Analyst& analyst, const Record& record,
       if (held && state->turn() != Turn::kChance)
         questions.push_back({ply, state->Clone(), text, move});
       text = PositionAfter(*state, text, move);
-      PlayAsRecorded(move, *state);
+      state->PlayAsRecorded(move);
     }
   }
 
@@ -128,7 +137,7 @@ std::vector<Annotation> Annotate(const Record& record, const Review& review) {
           .better = move.best().move};
     }
     if (move.played().lead) {
-      annotation.comment = CommentOnGoMove(move);
+      annotation.comment = CommentOnProspects(move);
       annotation.win_rate = ProspectOf(move.played(), move.mover).win_rate;
       if (move.IsMistake()) annotation.better = move.best().move;
     }
@@ -165,14 +174,6 @@ std::string DescribeMistake(const ReviewedMove& move) {
                          fault != nullptr ? fault->name : "slack",
                          100 * move.loss() / 2, move.points_lost(),
                          move.best().name);
-}
-
-std::string CommentOnGoMove(const ReviewedMove& move) {
-  const Prospect prospect = ProspectOf(move.played(), move.mover);
-  return absl::StrFormat("Spar: Black wins %.1f%%, %s\n%sbest: %s",
-                         100 * prospect.win_rate, FormatLead(prospect.lead),
-                         move.IsMistake() ? DescribeMistake(move) + "\n" : "",
-                         FormatBestMoves(move.analysis, move.mover));
 }
 
 std::string FormatBestMoves(const Analysis& analysis, Turn mover) {

@@ -70,13 +70,13 @@ absl::StatusOr<Review> ReviewGame(const Analyst& analyst, const Record& record,
                                   const ReviewProgress& progress = {});
 
 // For each of the record's moves: if it is at fault, its mark, the values, and
-// the better move. Every move of Go gets its prospects too.
+// the better move. In a game with a score, every move gets its prospects too.
 std::vector<Annotation> Annotate(const Record& record, const Review& review);
 
 // Up to ten, the worst first.
 std::vector<const ReviewedMove*> LargestMistakes(const Review& review);
 
-// A review of Go in its players' terms, which are Black's.
+// A review of a game with a score, as the first player, Black, sees it.
 
 struct Prospect {
   float win_rate;
@@ -91,9 +91,6 @@ std::string FormatLead(float black_lead);
 
 // Such as "blunder: gives away 31.0% and 4.5 points against D4".
 std::string DescribeMistake(const ReviewedMove& move);
-
-// A few lines: the prospects after the move, any mistake, and the best moves.
-std::string CommentOnGoMove(const ReviewedMove& move);
 
 // Up to three, as in "D4 48% W+0.5, C3 47% W+0.9".
 std::string FormatBestMoves(const Analysis& analysis, Turn mover);

@@ -55,8 +55,9 @@ class Ending {
       return std::nullopt;
 
     Shortlist unfinished = {
-        .moves = StonesWhere([&](Move point) { return IsUnfinished(point); }),
-        .pass_wins = !wide_open_ && WinsWithTheDeadLifted() && !MustCapture()};
+        .moves = StonesWhere([&](Move point) { return IsUnfinished(point); })};
+    if (!wide_open_ && WinsWithTheDeadLifted() && !MustCapture())
+      unfinished.winning_pass = pass;
     if (!unfinished.moves.empty() || !MustCapture())
       return OrPass(std::move(unfinished));
     if (territory_lead_.value_or(0) <= 0 && best != pass) return std::nullopt;
@@ -209,28 +210,16 @@ bool NeedsNoReview(const search::Searcher& search, const GoReferee& referee) {
   return may_capture || go::IsSparse(position);
 }
 
-}  // namespace
-
-std::optional<GoReferee> RefereeOfMatch(const State& state, bool adjudicated,
-                                        bool disputed) {
-  const auto* position = dynamic_cast<const go::Position*>(&state);
-  if (position == nullptr) return std::nullopt;
+// Nothing if the game is counted as the search expects.
+std::optional<GoReferee> RefereeOfMatch(const go::Position& position,
+                                        bool adjudicated, bool disputed) {
   if (disputed) return GoReferee{Lifting::kDisputed};
-  if (position->stones_cost()) return GoReferee{Lifting::kAlways, position};
+  if (position.stones_cost()) return GoReferee{Lifting::kAlways, &position};
   if (adjudicated) return GoReferee{Lifting::kPerhaps};
   return std::nullopt;
 }
 
-search::MoveFilter Shortlist::Filter() const {
-  return [moves = moves](Turn, int ply, Move move) {
-    return ply > 0 || std::ranges::count(moves, move) > 0;
-  };
-}
-
-Move Shortlist::MoveOf(const search::Searcher& search) const {
-  if (!pass_wins || ChanceOfBestMove(search) >= 0.5F) return search.BestMove();
-  return static_cast<const go::Position&>(search.state()).rules().pass();
-}
+}  // namespace
 
 absl::StatusOr<Shortlist> ReviewGoMove(const search::Searcher& search,
                                        const GoReferee& referee,
@@ -244,12 +233,28 @@ absl::StatusOr<Shortlist> ReviewGoMove(const search::Searcher& search,
       Ending(search, referee, std::move(verdict)).Review().value_or(unchanged);
   // A pass may end the game, so it must hold up under the final count's judge.
   const bool may_pass =
-      list.pass_wins || list.moves.front() == position.rules().pass();
+      list.winning_pass || list.moves.front() == position.rules().pass();
   if (!may_pass || !go_on()) return list;
   SPAR_ASSIGN_OR_RETURN(verdict, judge.Examine(position, go_on));
   return Ending(search, referee, std::move(verdict))
       .Review()
       .value_or(unchanged);
+}
+
+MoveReviewer NewGoReviewer(const std::shared_ptr<const Game>& game,
+                           const net::Network& network) {
+  return [game, &network, judge = std::shared_ptr<StoneJudge>()](
+             const search::Searcher& search, bool adjudicated,
+             bool disputed) mutable -> absl::StatusOr<Shortlist> {
+    const std::optional<GoReferee> referee =
+        RefereeOfMatch(static_cast<const go::Position&>(search.state()),
+                       adjudicated, disputed);
+    if (!referee) return Shortlist{.moves = {search.BestMove()}};
+    if (judge == nullptr) judge = std::make_shared<StoneJudge>(game, network);
+    // Between our own players the clean-up mends what a glance gets wrong.
+    return ReviewGoMove(search, *referee, *judge,
+                        [&] { return adjudicated && search.HasTime(); });
+  };
 }
 
 }  // namespace spar::engine

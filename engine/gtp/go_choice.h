@@ -2,12 +2,12 @@
 #define SPAR_ENGINE_GTP_GO_CHOICE_H_
 
 #include <cstdint>
-#include <optional>
-#include <vector>
+#include <memory>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "engine/gtp/go_judge.h"
+#include "engine/players/network_player.h"
 #include "games/game.h"
 #include "games/go/position.h"
 #include "search/searcher.h"
@@ -31,21 +31,6 @@ struct GoReferee {
   const go::Position* by_territory = nullptr;
 };
 
-// Nothing unless the game is Go, and is counted otherwise than the search
-// expects. It points into `state`.
-std::optional<GoReferee> RefereeOfMatch(const State& state, bool adjudicated,
-                                        bool disputed);
-
-// The moves to search in place of the one that a search has chosen.
-struct Shortlist {
-  search::MoveFilter Filter() const;
-  // Once a search has run with that filter.
-  Move MoveOf(const search::Searcher& search) const;
-
-  std::vector<Move> moves = {};  // With just one there is no need to search.
-  bool pass_wins = false;
-};
-
 // Has just the search's move if that will do. Otherwise it keeps a game going
 // until it is settled, and then passes, unless a referee who lifts nothing
 // needs captures that a count by territory can afford. `go_on` limits `judge`.
@@ -53,6 +38,10 @@ absl::StatusOr<Shortlist> ReviewGoMove(const search::Searcher& search,
                                        const GoReferee& referee,
                                        StoneJudge& judge,
                                        absl::FunctionRef<bool()> go_on);
+
+// The same for a match, if it is counted otherwise than the search expects.
+MoveReviewer NewGoReviewer(const std::shared_ptr<const Game>& game,
+                           const net::Network& network);
 
 }  // namespace spar::engine
 

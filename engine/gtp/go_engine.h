@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstddef>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -14,6 +13,7 @@
 #include "engine/gtp/go_game.h"
 #include "engine/gtp/go_judge.h"
 #include "engine/gtp/go_search.h"
+#include "engine/module.h"
 #include "games/game.h"
 #include "net/backends/backend.h"
 #include "search/game_clock.h"
@@ -37,11 +37,6 @@ class GoResignation {
   int hopeless_moves_ = 0;
   size_t plays_ = 0;  // Of the game, at the last call.
 };
-
-// Readies one model for a board of any size.
-using NetworkLoader =
-    std::function<absl::StatusOr<std::shared_ptr<const net::Network>>(
-        const Game& game)>;
 
 struct GoEngineOptions {
   search::SearchLimits limits = {};

@@ -24,7 +24,8 @@ class GoAdjudicator final : public Adjudicator {
         const go::Verdict verdict,
         StoneJudge(game_, *network_)
             .Examine(static_cast<const go::Position&>(state)));
-    return Adjudication{verdict.count.score, verdict.dead};
+    return Adjudication{verdict.count.score, verdict.dead,
+                        verdict.count.owners};
   }
 
  private:

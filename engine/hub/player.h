@@ -12,8 +12,6 @@
 
 namespace spar::engine {
 
-inline constexpr const char* kDefaultHubLevel = "move-time=0.1";
-
 // Plays draughts through an outside engine, as NewOutsidePlayer describes. For
 // each move the engine gets the whole game so far, and `level`: any of depth=N,
 // nodes=N and move-time=SECONDS. In a game with a clock it also gets that, and

@@ -67,8 +67,17 @@ std::optional<Path> ShippedModel(std::string_view name) {
   if (std::optional<Path> file = ShippedFile(name)) return file;
   const auto game = MakeGame(name);
   if (!game.ok()) return std::nullopt;
-  if ((*game)->family() != "go") return ShippedFile((*game)->trained_as());
-  return ShippedFile((*game)->encoding().width <= 9 ? "go9" : "go13");
+  if (!(*game)->any_board_size()) return ShippedFile((*game)->trained_as());
+  // The smallest board that is no smaller, or else the largest.
+  constexpr int kLargestShippedBoard = 19;
+  std::optional<Path> nearest;
+  for (int size = 1; size <= kLargestShippedBoard; ++size) {
+    if (auto file = ShippedFile(absl::StrCat((*game)->family(), size))) {
+      nearest = file;
+      if (size >= (*game)->encoding().width) break;
+    }
+  }
+  return nearest;
 }
 
 // The end of an error about a name that may have been meant as a game.

@@ -1,12 +1,11 @@
 #include "engine/players/network_player.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
 #include "base/status.h"
-#include "engine/gtp/go_choice.h"
-#include "engine/gtp/go_judge.h"
-#include "search/searcher.h"
+#include "engine/registry.h"
 
 namespace spar::engine {
 namespace {
@@ -16,9 +15,11 @@ class NetworkBotGroup : public BotGroup {
   NetworkBotGroup(std::shared_ptr<const Game> game, const net::Network& network,
                   search::SearchLimits limits)
       : game_(std::move(game)),
-        network_(network),
         limits_(std::move(limits)),
-        searcher_(game_, network) {}
+        searcher_(game_, network) {
+    if (const auto new_reviewer = EngineModuleOf(*game_).new_reviewer)
+      review_ = new_reviewer(game_, network);
+  }
 
   std::unique_ptr<Bot> NewBot() override {
     return std::make_unique<NetworkBot>(*this);
@@ -64,14 +65,9 @@ class NetworkBotGroup : public BotGroup {
       if (queued) return std::nullopt;
       if (limits_.stop.stop_requested()) return absl::CancelledError("stopped");
       if (shortlist_) return Decide(shortlist_->MoveOf(searcher_));
-      const std::optional<GoReferee> referee =
-          RefereeOfMatch(state, adjudicated_, disputed_);
-      if (!referee) return Decide(searcher_.BestMove());
-      // Between our own players the clean-up mends what a glance gets wrong.
-      SPAR_ASSIGN_OR_RETURN(
-          Shortlist list,
-          ReviewGoMove(searcher_, *referee, group_.stone_judge(),
-                       [this] { return adjudicated_ && searcher_.HasTime(); }));
+      if (!group_.review_) return Decide(searcher_.BestMove());
+      SPAR_ASSIGN_OR_RETURN(Shortlist list,
+                            group_.review_(searcher_, adjudicated_, disputed_));
       if (list.moves.size() == 1) return Decide(list.moves.front());
       searcher_.Reset(state, list.Filter());
       shortlist_ = std::move(list);
@@ -94,16 +90,10 @@ class NetworkBotGroup : public BotGroup {
     std::optional<Shortlist> shortlist_;  // To which the search keeps.
   };
 
-  StoneJudge& stone_judge() {
-    if (!stone_judge_) stone_judge_.emplace(game_, network_);
-    return *stone_judge_;
-  }
-
   std::shared_ptr<const Game> game_;
-  const net::Network& network_;
   search::SearchLimits limits_;
   search::Searcher searcher_;  // Each bot has a sibling of it.
-  std::optional<StoneJudge> stone_judge_;
+  MoveReviewer review_;        // Null in most games.
 };
 
 class NetworkPlayer : public Player {
@@ -119,8 +109,8 @@ class NetworkPlayer : public Player {
   std::string name() const override { return name_; }
   bool needs_own_core() const override { return limits_.timed(); }
   std::unique_ptr<Adjudicator> NewAdjudicator() const override {
-    return game_->family() == "go" ? NewGoAdjudicator(game_, network_)
-                                   : nullptr;
+    const auto make = EngineModuleOf(*game_).new_adjudicator;
+    return make != nullptr ? make(game_, network_) : nullptr;
   }
   const net::Network* luck_judge() const override {
     return search::HasDice(*game_) ? network_.get() : nullptr;
@@ -142,6 +132,18 @@ class NetworkPlayer : public Player {
 };
 
 }  // namespace
+
+search::MoveFilter Shortlist::Filter() const {
+  return [moves = moves](Turn, int ply, Move move) {
+    return ply > 0 || std::ranges::count(moves, move) > 0;
+  };
+}
+
+Move Shortlist::MoveOf(const search::Searcher& search) const {
+  if (winning_pass && search.Moves().front().outcome.chances[0] < 0.5F)
+    return *winning_pass;
+  return search.BestMove();
+}
 
 std::unique_ptr<Player> NewNetworkPlayer(
     std::string name, std::shared_ptr<const Game> game,

@@ -1,12 +1,13 @@
 #include "engine/players/player_spec.h"
 
-#include <array>
 #include <utility>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "base/status.h"
+#include "engine/players/baselines.h"
+#include "engine/registry.h"
 
 namespace spar::engine {
 namespace {
@@ -14,8 +15,14 @@ namespace {
 constexpr int kMaxVisits = PlayerSpec::kMaxVisits;
 constexpr int kMaxSeconds = 86'400;
 constexpr int kMaxPly = search::SearchLimits::kMaxPly;
-constexpr int kDefaultDepth = 6;
-constexpr int kMaxDepth = 20;
+
+constexpr PlayerKind kRandomKind = {
+    .name = "random",
+    .id = 1,
+    .make = [](const PlayerSetup& setup)
+        -> absl::StatusOr<std::unique_ptr<Player>> {
+      return NewRandomPlayer(setup.game);
+    }};
 
 absl::Status BadSeconds(std::string_view given) {
   return absl::InvalidArgumentError(
@@ -65,31 +72,21 @@ absl::StatusOr<PlayerSpec> ParseNetworkSpec(std::string_view text) {
                     .limits_given = visits || seconds || ply};
 }
 
-// A baseline, "NAME" or "NAME,OPTION=N", with one number that sets its depth.
-struct Baseline {
-  PlayerSpec::Kind kind;
-  std::string_view name;
-  std::string_view option;
-  int least;
-  int usual;
-  int most;
-};
+bool IsOfKind(std::string_view text, const PlayerKind& kind) {
+  if (kind.takes_command) return text.starts_with(absl::StrCat(kind.name, ":"));
+  return text.substr(0, text.find(',')) == kind.name;
+}
 
-constexpr std::array kBaselines = {
-    Baseline{PlayerSpec::Kind::kAlphaBeta, "alphabeta", "depth", 1,
-             kDefaultDepth, kMaxDepth},
-    Baseline{PlayerSpec::Kind::kGnubg, "gnubg", "ply", 0, 0, kMaxPly},
-};
-
-absl::StatusOr<PlayerSpec> ParseBaseline(const Baseline& baseline,
-                                         std::string_view text) {
-  const auto& [kind, name, option, least, usual, most] = baseline;
-  PlayerSpec spec = {.kind = kind, .depth = usual};
-  if (text == name) return spec;
-  if (!absl::ConsumePrefix(&text, absl::StrCat(name, ",", option, "="))) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the only option of ", name, " is ", option, "=N"));
-  }
+absl::StatusOr<PlayerSpec> ParseKind(std::string_view text,
+                                     const PlayerKind& kind) {
+  const auto& [option, least, usual, most] = kind.depth;
+  PlayerSpec spec = {.kind = &kind, .depth = usual};
+  if (text == kind.name) return spec;
+  text.remove_prefix(kind.name.size() + 1);
+  if (kind.takes_command) return PlayerSpec{&kind, std::string(text)};
+  if (option.empty()) return BadInput(kind.name, " takes no options");
+  if (!absl::ConsumePrefix(&text, absl::StrCat(option, "=")))
+    return BadInput("the only option of ", kind.name, " is ", option, "=N");
   if (!absl::SimpleAtoi(text, &spec.depth) || spec.depth < least ||
       spec.depth > most)
     return OutOfRange(option, text, least, most);
@@ -99,20 +96,11 @@ absl::StatusOr<PlayerSpec> ParseBaseline(const Baseline& baseline,
 }  // namespace
 
 absl::StatusOr<PlayerSpec> ParsePlayerSpec(std::string_view text) {
-  if (text == "random") return PlayerSpec{.kind = PlayerSpec::Kind::kRandom};
-  if (text.starts_with("random,"))
-    return absl::InvalidArgumentError("random takes no options");
-  if (absl::ConsumePrefix(&text, "gtp:")) {
-    return PlayerSpec{.kind = PlayerSpec::Kind::kGtp,
-                      .source = std::string(text)};
-  }
-  if (absl::ConsumePrefix(&text, "hub:")) {
-    return PlayerSpec{.kind = PlayerSpec::Kind::kHub,
-                      .source = std::string(text)};
-  }
-  for (const Baseline& baseline : kBaselines) {
-    if (text.substr(0, text.find(',')) == baseline.name)
-      return ParseBaseline(baseline, text);
+  if (IsOfKind(text, kRandomKind)) return ParseKind(text, kRandomKind);
+  for (const EngineModule& module : EngineModules()) {
+    for (const PlayerKind& kind : module.players) {
+      if (IsOfKind(text, kind)) return ParseKind(text, kind);
+    }
   }
   return ParseNetworkSpec(text);
 }

@@ -1,36 +1,56 @@
 #ifndef SPAR_ENGINE_PLAYERS_PLAYER_SPEC_H_
 #define SPAR_ENGINE_PLAYERS_PLAYER_SPEC_H_
 
-#include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "engine/players/player.h"
 #include "search/limits.h"
 
 namespace spar::engine {
 
-// A player as users name it: "MODEL[,visits=N][,seconds=S][,ply=N]",
-// "random", "alphabeta[,depth=N]", "gnubg[,ply=N]", "gtp:COMMAND" or
-// "hub:COMMAND".
+inline constexpr const char* kDefaultHubLevel = "move-time=0.1";
+
+struct PlayerKind;
+
+// A player as users name it: "MODEL[,visits=N][,seconds=S][,ply=N]", or one of
+// the kinds that the games' modules have.
 struct PlayerSpec {
   static constexpr int kMaxVisits = 1'000'000;  // Bounds a tree's memory.
 
-  enum class Kind : uint8_t {
-    kNetwork,
-    kRandom,
-    kGtp,
-    kHub,
-    kAlphaBeta,
-    kGnubg
-  };
-
-  Kind kind = Kind::kNetwork;
-  std::string source = {};  // The model or the command.
+  const PlayerKind* kind = nullptr;  // Null for a network.
+  std::string source = {};           // The model or the command.
   search::SearchLimits limits = {};
   bool limits_given = false;  // Rather than all left at their defaults.
-  int depth = 0;              // In plies, for alphabeta and gnubg.
+  int depth = 0;              // In plies, for a kind that takes one.
+};
+
+struct PlayerSetup {
+  std::string name;
+  const Game& game;
+  const PlayerSpec& spec;
+  // These two are for each reply of an outside engine.
+  absl::Duration timeout = absl::InfiniteDuration();
+  std::string level = {};
+};
+
+// A player that is none of our networks: "NAME", "NAME,OPTION=N" with a depth,
+// or "NAME:COMMAND".
+struct PlayerKind {
+  std::string_view name;
+  int id;  // Runs store it as part of who an anchor is, so it never changes.
+  // Refuses a game that it cannot play.
+  absl::StatusOr<std::unique_ptr<Player>> (*make)(const PlayerSetup&);
+  bool takes_command = false;
+  struct {
+    std::string_view option = {};  // Empty if it takes no depth.
+    int least = 0;
+    int usual = 0;
+    int most = 0;
+  } depth = {};
 };
 
 // Commas that begin no option are part of the model's name.

@@ -27,11 +27,11 @@ TEST(WebPlay, ThePlayThatEndsAGameOfAMatchSaysWhatItWins) {
       Must(net::LoadModel("models/backgammon.safetensors"));
   const Handler site =
       Must(ModelSite("match", model, Must(MakeGame("backgammon,match=5")), {}));
-  Json sitting = {{"seed", 7}, {"moves", Json::array()}};
+  Json request = {{"seed", 7}, {"moves", Json::array()}};
   Json last;
   do {
-    sitting["moves"].push_back(Ask(site, "move", sitting)["name"]);
-    last = Ask(site, "table", sitting)["plays"].back();
+    request["moves"].push_back(Ask(site, "move", request)["name"]);
+    last = Ask(site, "table", request)["plays"].back();
   } while (!last.contains("points"));
   EXPECT_THAT(last["name"].get<std::string>(), HasSubstr("off"));
   EXPECT_THAT(last["points"].get<float>() * (last["side"] == 0 ? 1 : -1),
@@ -40,15 +40,15 @@ TEST(WebPlay, ThePlayThatEndsAGameOfAMatchSaysWhatItWins) {
 
 TEST(WebPlay, ResigningBackgammonWithAManOffCostsOnePoint) {
   const Handler site = ShippedSite("backgammon");
-  Json sitting = {{"seed", 7}, {"moves", Json::array()}};
+  Json request = {{"seed", 7}, {"moves", Json::array()}};
   Json men;
   do {
-    sitting["moves"].push_back(Ask(site, "move", sitting)["name"]);
-    men = Ask(site, "table", sitting)["board"]["men"];
+    request["moves"].push_back(Ask(site, "move", request)["name"]);
+    men = Ask(site, "table", request)["board"]["men"];
   } while (men[0][0] == 0 && men[1][0] == 0);
-  sitting["side"] = men[0][0] == 0 ? 1 : 0;
-  sitting["resigned"] = true;
-  EXPECT_THAT(Must(Post(site, "record", sitting.dump())).body,
+  request["side"] = men[0][0] == 0 ? 1 : 0;
+  request["resigned"] = true;
+  EXPECT_THAT(Must(Post(site, "record", request.dump())).body,
               HasSubstr("Wins 1 point\n"));
 }
 
@@ -56,11 +56,11 @@ TEST(WebPlay, AGameAtAHandicapEndsAndItsRecordReadsBack) {
   for (const char* game : {"go9", "english", "international", "backgammon"}) {
     SCOPED_TRACE(game);
     const Handler site = ShippedSite(game);
-    Json sitting = {{"handicap", 2}, {"seed", 7}, {"moves", Json::array()}};
-    while (Ask(site, "table", sitting)["result"].is_null())
-      sitting["moves"].push_back(Ask(site, "move", sitting)["name"]);
+    Json request = {{"handicap", 2}, {"seed", 7}, {"moves", Json::array()}};
+    while (Ask(site, "table", request)["result"].is_null())
+      request["moves"].push_back(Ask(site, "move", request)["name"]);
 
-    const Response file = Must(Post(site, "record", sitting.dump()));
+    const Response file = Must(Post(site, "record", request.dump()));
     std::vector<int> lengths;
     Must(ParseRecords(file.file_name, file.body, {},
                       [&](absl::StatusOr<Record> read) {
@@ -69,8 +69,8 @@ TEST(WebPlay, AGameAtAHandicapEndsAndItsRecordReadsBack) {
                                                        : record.moves.size());
                         return absl::OkStatus();
                       }));
-    EXPECT_THAT(lengths, testing::ElementsAre(sitting["moves"].size()));
-    EXPECT_EQ(ErrorOf(Post(site, "move", sitting.dump())), "the game is over");
+    EXPECT_THAT(lengths, testing::ElementsAre(request["moves"].size()));
+    EXPECT_EQ(ErrorOf(Post(site, "move", request.dump())), "the game is over");
   }
 }
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "tests/support/status.h"
-#include "web/boards/board_view.h"
+#include "web/server/json.h"
 #include "web/server/site.h"
 
 namespace spar::web {
@@ -19,13 +19,13 @@ inline Json Get(const Handler& site, std::string path,
 
 inline absl::StatusOr<Response> Post(const Handler& site,
                                      const std::string& what,
-                                     std::string sitting) {
-  return site({"POST", "/api/play/" + what, {}, std::move(sitting)});
+                                     std::string request) {
+  return site({"POST", "/api/play/" + what, {}, std::move(request)});
 }
 
 inline Json Ask(const Handler& site, const std::string& what,
-                const Json& sitting) {
-  return Json::parse(Must(Post(site, what, sitting.dump())).body);
+                const Json& request) {
+  return Json::parse(Must(Post(site, what, request.dump())).body);
 }
 
 }  // namespace spar::web

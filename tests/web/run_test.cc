@@ -36,15 +36,15 @@ TEST_F(WebRun, RunsInTheFirstFormatAreShownWhole) {
     EXPECT_EQ(latest["id"], "self-" + Get(site, "/api/run")["games"].dump());
     EXPECT_EQ(Get(site, "/api/games/gate"), Json::array());
 
-    const Json film = Get(site, "/api/game/film", {{"id", latest["id"]}});
-    EXPECT_EQ(film["frames"].size(), latest["plays"].get<size_t>() + 1);
-    EXPECT_TRUE(film["frames"][0]["opinion"]["value"].is_number());
+    const Json replay = Get(site, "/api/game/film", {{"id", latest["id"]}});
+    EXPECT_EQ(replay["frames"].size(), latest["plays"].get<size_t>() + 1);
+    EXPECT_TRUE(replay["frames"][0]["opinion"]["value"].is_number());
     const Json opinion =
         Get(site, "/api/game/opinion", {{"id", latest["id"]}, {"frame", "0"}});
-    EXPECT_EQ(
-        std::ranges::count(opinion["moves"], film["frames"][0]["play"]["name"],
-                           [](const Json& choice) { return choice["name"]; }),
-        1);
+    EXPECT_EQ(std::ranges::count(
+                  opinion["moves"], replay["frames"][0]["play"]["name"],
+                  [](const Json& choice) { return choice["name"]; }),
+              1);
     std::filesystem::remove_all(folder().dir);
   }
 }

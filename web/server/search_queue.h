@@ -13,7 +13,7 @@
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "net/backends/backend.h"
-#include "web/boards/board_view.h"
+#include "web/server/json.h"
 
 namespace spar::web {
 

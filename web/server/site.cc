@@ -1,20 +1,57 @@
 #include "web/server/site.h"
 
+#include <algorithm>
+#include <functional>
 #include <optional>
 #include <utility>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
-#include "web/server/film.h"
-#include "web/server/replies.h"
+#include "games/record.h"
+#include "web/server/assets.h"
+#include "web/server/game_json.h"
+#include "web/server/play_request.h"
+#include "web/server/run_games.h"
 #include "web/server/run_summary.h"
 #include "web/server/search_queue.h"
-#include "web/server/sitting.h"
-#include "web/server/thinking.h"
 
 namespace spar::web {
 namespace {
+
+std::string MediaTypeOf(std::string_view name) {
+  if (name.ends_with(".js")) return "text/javascript; charset=utf-8";
+  if (name.ends_with(".css")) return "text/css; charset=utf-8";
+  return name.ends_with(".svg") ? "image/svg+xml" : "text/html; charset=utf-8";
+}
+
+absl::StatusOr<Response> JsonReply(const absl::StatusOr<Json>& json) {
+  if (!json.ok()) return json.status();
+  return Response{"application/json",
+                  json->dump(-1, ' ', false, Json::error_handler_t::replace)};
+}
+
+// The game in its own format, as a download. `name` is ours, not a user's.
+Response RecordReply(const engine::GameSession& session,
+                     std::string_view name) {
+  return {.type = "text/plain; charset=utf-8",
+          .body = session.FormatRecord(),
+          .file_name = absl::StrCat(
+              name, ".", session.game()->record_format().extension())};
+}
+
+// One of the files that are built into the binary. No other can be named.
+absl::StatusOr<Response> AssetReply(std::string_view path) {
+  if (path.starts_with('/')) path.remove_prefix(1);
+  const auto asset = std::ranges::find(
+      Assets(), path.empty() ? "index.html" : path, &Asset::name);
+  if (asset == Assets().end())
+    return absl::NotFoundError("there is no such page");
+  return Response{
+      .type = MediaTypeOf(asset->name),
+      .body = std::string(asset->contents),
+      .version = absl::StrCat(std::hash<std::string_view>()(asset->contents))};
+}
 
 std::string Parameter(const Request& request, const std::string& name) {
   const auto found = request.query.find(name);
@@ -37,16 +74,16 @@ class Site {
 
   absl::StatusOr<Response> Answer(const Request& request) {
     if (request.method == "POST") return AnswerPlayer(request);
-    if (request.path == "/api/site") return JsonReply(Introduce());
+    if (request.path == "/api/site") return JsonReply(SiteJson());
     if (subject_.run && request.path.starts_with("/api/"))
-      return AnswerWatcher(*subject_.run, request);
+      return AnswerAboutRun(*subject_.run, request);
     return AssetReply(request.path);
   }
 
  private:
-  Json Introduce() const {
+  Json SiteJson() const {
     const Game& game = *subject_.game;
-    const BoardView& view = BoardView::Of(game);
+    const std::unique_ptr<State> start = game.Start();
     Json strengths = Json::array();
     for (const Strength& strength : StrengthsFor(game))
       strengths.push_back(strength.name);
@@ -56,14 +93,14 @@ class Site {
             {"has_run", subject_.run.has_value()},
             {"for_points", game.for_points()},
             {"has_ownership", game.encoding().has_ownership},
-            {"sides", view.Sides(game)},
-            {"extension", view.extension()},
-            {"handicaps", view.Handicaps(game)},
+            {"sides", start->view().Sides(*start)},
+            {"extension", game.record_format().extension()},
+            {"handicaps", start->view().Handicaps(game)},
             {"strengths", strengths}};
   }
 
-  absl::StatusOr<Response> AnswerWatcher(const RunFiles& run,
-                                         const Request& request) {
+  absl::StatusOr<Response> AnswerAboutRun(const RunFiles& run,
+                                          const Request& request) {
     const std::string& path = request.path;
     if (path == "/api/run") return JsonReply(watch_->Report());
     if (path == "/api/networks") return JsonReply(run.ListNetworks());
@@ -73,20 +110,24 @@ class Site {
 
     SPAR_ASSIGN_OR_RETURN(const RunGame game,
                           FindGame(run, Parameter(request, "id")));
-    if (path == "/api/game/film") return JsonReply(FilmOf(game));
+    if (path == "/api/game/film") {
+      Json replay = EntryOf(game);
+      replay.update(ReplayJson(game.line, game.record));
+      return JsonReply(replay);
+    }
     if (path == "/api/game/record") return RecordReply(game.line, game.id);
     if (path == "/api/game/opinion")
-      return JsonReply(Reconsider(game.line, Parameter(request, "frame")));
+      return JsonReply(AnalyseFrame(game.line, Parameter(request, "frame")));
     return AssetReply(path);
   }
 
-  absl::StatusOr<Json> Reconsider(const GameLine& line,
-                                  std::string_view frame) {
+  absl::StatusOr<Json> AnalyseFrame(const engine::GameSession& session,
+                                    std::string_view frame) {
     int64_t left = 0;
     std::unique_ptr<State> before;
     Move played = 0;
     if (absl::SimpleAtoi(frame, &left) && left >= 0) {
-      line.ForEachPlay([&](size_t /*index*/, const State& state, Move move) {
+      session.ForEachPlay([&](size_t /*index*/, const State& state, Move move) {
         if (left-- != 0) return;
         before = state.Clone();
         played = move;
@@ -94,55 +135,56 @@ class Site {
     }
     if (before == nullptr) return BadInput("no move follows frame ", frame);
     return WithBest([&](const SearchQueue::Ready& network) {
-      return OpinionOf(line, *before, played, network);
+      return OpinionJson(session.game(), *before, played, network);
     });
   }
 
   absl::StatusOr<Response> AnswerPlayer(const Request& request) {
-    SPAR_ASSIGN_OR_RETURN(Sitting sitting,
-                          Sitting::Parse(subject_.game, request.body));
+    SPAR_ASSIGN_OR_RETURN(PlayRequest play,
+                          PlayRequest::Parse(subject_.game, request.body));
     const std::string& path = request.path;
-    if (path == "/api/play/table") return JsonReply(TableOf(sitting));
-    if (path == "/api/play/move") return JsonReply(Reply(sitting));
-    if (path == "/api/play/opinion") return JsonReply(Advise(sitting));
-    if (path != "/api/play/record")
+    if (path == "/api/play/move") return JsonReply(Reply(play));
+    if (path == "/api/play/opinion") return JsonReply(Hint(play));
+    if (path != "/api/play/table" && path != "/api/play/record")
       return absl::NotFoundError("there is no such request");
-    SPAR_RETURN_IF_ERROR(CountIfStopped(sitting.line).status());
-    return RecordReply(sitting.line, "game");
+
+    SPAR_ASSIGN_OR_RETURN(Json owners, CountIfStopped(play.session));
+    if (path == "/api/play/record") return RecordReply(play.session, "game");
+    SPAR_ASSIGN_OR_RETURN(Json state, PlayStateJson(play.session, play.steps));
+    state["owners"] = std::move(owners);
+    return JsonReply(state);
   }
 
-  absl::StatusOr<Json> TableOf(Sitting& sitting) {
-    SPAR_ASSIGN_OR_RETURN(Json owners, CountIfStopped(sitting.line));
-    SPAR_ASSIGN_OR_RETURN(Json table, sitting.Table());
-    table["owners"] = std::move(owners);
-    return table;
-  }
-
-  absl::StatusOr<Json> CountIfStopped(GameLine& line) {
-    if (!line.end().stopped()) return Json();
-    return WithBest([&line](const SearchQueue::Ready& network) {
-      return CountStopped(line, network);
-    });
-  }
-
-  absl::StatusOr<Json> Reply(const Sitting& sitting) {
-    SPAR_RETURN_IF_ERROR(sitting.CheckOpen());
-    const GameLine& line = sitting.line;
-    const uint64_t seed =
-        DeriveSeed(~sitting.seed, line.transcript().moves.size());
-    return searches_.With(
-        sitting.network,
+  // Who holds each point, or null if there is nothing to count.
+  absl::StatusOr<Json> CountIfStopped(engine::GameSession& session) {
+    if (!session.needs_count()) return Json();
+    return WithBest(
         [&](const SearchQueue::Ready& network) -> absl::StatusOr<Json> {
-          SPAR_ASSIGN_OR_RETURN(
-              const Move move, ChooseMove(line, network, sitting.limits, seed));
-          return line.Describe(line.end(), move);
+          SPAR_ASSIGN_OR_RETURN(const auto count, session.Count(network));
+          return Json(count.owners);
         });
   }
 
-  absl::StatusOr<Json> Advise(const Sitting& sitting) {
-    SPAR_RETURN_IF_ERROR(sitting.CheckOpen());
+  absl::StatusOr<Json> Reply(const PlayRequest& play) {
+    SPAR_RETURN_IF_ERROR(play.CheckOpen());
+    const State& state = play.session.state();
+    const std::vector<Move>& moves = play.session.transcript().moves;
+    return searches_.With(
+        play.network,
+        [&](const SearchQueue::Ready& network) -> absl::StatusOr<Json> {
+          const engine::Opponent opponent = engine::NewOpponent(
+              {play.session.game(), network, play.limits},
+              {.seed = DeriveSeed(~play.seed, moves.size())});
+          SPAR_ASSIGN_OR_RETURN(const auto move, opponent(state, moves));
+          return PlayJson(state, move.value());
+        });
+  }
+
+  absl::StatusOr<Json> Hint(const PlayRequest& play) {
+    SPAR_RETURN_IF_ERROR(play.CheckOpen());
     return WithBest([&](const SearchQueue::Ready& network) {
-      return OpinionOf(sitting.line, sitting.line.end(), std::nullopt, network);
+      return OpinionJson(play.session.game(), play.session.state(),
+                         std::nullopt, network);
     });
   }
 

@@ -12,7 +12,7 @@ using ::testing::HasSubstr;
 TEST(PlayerSpec, OptionsFollowAModelWhoseNameMayHoldCommas) {
   const PlayerSpec spec =
       Must(ParsePlayerSpec("runs/go9,komi=0,seconds=0.5,visits=64"));
-  EXPECT_EQ(spec.kind, PlayerSpec::Kind::kNetwork);
+  EXPECT_EQ(spec.kind, nullptr);
   EXPECT_EQ(spec.source, "runs/go9,komi=0");
   EXPECT_EQ(spec.limits.visits, 64);
   EXPECT_EQ(spec.limits.time, absl::Milliseconds(500));
@@ -29,7 +29,7 @@ TEST(PlayerSpec, PlyZeroIsTheBareNetwork) {
 
 TEST(PlayerSpec, ACommandTakesAllTheRest) {
   const PlayerSpec spec = Must(ParsePlayerSpec("gtp:engine -o a=1,visits=2"));
-  EXPECT_EQ(spec.kind, PlayerSpec::Kind::kGtp);
+  EXPECT_EQ(spec.kind->name, "gtp");
   EXPECT_EQ(spec.source, "engine -o a=1,visits=2");
 }
 

@@ -1,0 +1,43 @@
+#ifndef SPAR_WEB_SERVER_PLAY_REQUEST_H_
+#define SPAR_WEB_SERVER_PLAY_REQUEST_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/session/game_session.h"
+#include "search/limits.h"
+
+namespace spar::web {
+
+struct Strength {
+  std::string name;
+  search::SearchLimits limits;
+};
+
+// The weakest first. A request picks one, and can ask for no other search.
+std::vector<Strength> StrengthsFor(const Game& game);
+
+// The server keeps no game against a person: each request brings the whole of
+// it, as a PlayRequest of web/page/types.d.ts.
+struct PlayRequest {
+  // Checks every move, and rolls the dice up to the next decision.
+  static absl::StatusOr<PlayRequest> Parse(
+      const std::shared_ptr<const Game>& game, std::string_view json);
+
+  // Refuses a game in which nobody is to move.
+  absl::Status CheckOpen() const;
+
+  engine::GameSession session;
+  uint64_t seed = 0;
+  int64_t network = 0;
+  search::SearchLimits limits = {};
+  std::vector<BoardStep> steps = {};  // Of the move that is being entered.
+};
+
+}  // namespace spar::web
+
+#endif  // SPAR_WEB_SERVER_PLAY_REQUEST_H_
