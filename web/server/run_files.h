@@ -10,7 +10,7 @@
 #include "learner/storage/database/run_database.h"
 #include "learner/storage/run_folder.h"
 #include "net/model/model.h"
-#include "web/boards/board_view.h"
+#include "web/server/json.h"
 
 namespace spar::web {
 

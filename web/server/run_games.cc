@@ -8,8 +8,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "base/status.h"
-#include "games/count_version.h"
 #include "learner/storage/stored_games.h"
+#include "web/server/game_json.h"
 
 namespace spar::web {
 namespace {
@@ -28,11 +28,12 @@ absl::StatusOr<RunGame> SelfPlayGame(const RunFiles& run, int64_t number,
   SPAR_ASSIGN_OR_RETURN(
       const auto start,
       run.game->StartWith({record.odds_points(), record.odds_moves()}));
+  const std::shared_ptr<const Game> at_odds = run.game->GameAtOdds(*start);
   SPAR_ASSIGN_OR_RETURN(
-      GameLine line,
-      GameLine::Begin({BoardView::Of(*run.game).GameFrom(run.game, *start)}));
+      engine::GameSession line,
+      engine::GameSession::Begin({at_odds ? at_odds : run.game}));
   for (const Move move : record.moves()) SPAR_RETURN_IF_ERROR(line.Add(move));
-  if (record.count_version() < CountVersion(*run.game))
+  if (record.count_version() < run.game->count_version())
     line.transcript().judged_score = record.result_score();
   line.transcript().first_player = line.transcript().second_player = "Spar";
   return RunGame{absl::StrCat("self-", number), absl::StrCat("Game ", number),
@@ -42,7 +43,8 @@ absl::StatusOr<RunGame> SelfPlayGame(const RunFiles& run, int64_t number,
 // The candidate plays `side`.
 absl::StatusOr<RunGame> GateGame(const RunFiles& run,
                                  const learner::Sqlite::Row& pair, int side) {
-  SPAR_ASSIGN_OR_RETURN(GameLine line, GameLine::Begin({run.game}));
+  SPAR_ASSIGN_OR_RETURN(engine::GameSession line,
+                        engine::GameSession::Begin({run.game}));
   const std::string moves = pair.Text(3 + side);
   for (const auto word : absl::StrSplit(moves, ' ', absl::SkipEmpty())) {
     Move move = 0;
@@ -133,7 +135,7 @@ Json EntryOf(const RunGame& game) {
   return {{"id", game.id},
           {"title", game.title},
           {"plays", plays},
-          {"result", game.line.Result()}};
+          {"result", ResultJson(game.line)}};
 }
 
 }  // namespace spar::web

@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "engine/session/game_session.h"
 #include "proto/record.pb.h"
-#include "web/boards/game_line.h"
 #include "web/server/run_files.h"
 
 namespace spar::web {
@@ -16,7 +16,7 @@ struct RunGame {
   // game of pair 3 in network 7's match.
   std::string id;
   std::string title;
-  GameLine line;
+  engine::GameSession line;
   v1::GameRecord record = {};  // Empty for a game at the gate.
 };
 

@@ -10,7 +10,7 @@
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "proto/service.pb.h"
-#include "web/boards/board_view.h"
+#include "web/server/json.h"
 #include "web/server/run_files.h"
 #include "web/server/site.h"
 
