@@ -7,7 +7,6 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "engine/players/adjudicator.h"
 #include "engine/players/player.h"
 #include "games/game.h"
 #include "rpc/connection.h"

@@ -17,7 +17,6 @@
 #include "cli/evaluation_meter.h"
 #include "cli/flags/match_flags.h"
 #include "cli/flags/record_argument.h"
-#include "cli/match_event.h"
 #include "cli/reports/match_display.h"
 #include "cli/reports/match_report.h"
 #include "cli/subcommand.h"

@@ -2,13 +2,19 @@
 #define SPAR_CLI_FLAGS_MATCH_FLAGS_H_
 
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
 #include "CLI/CLI.hpp"
+#include "absl/status/statusor.h"
+#include "cli/evaluation_meter.h"
 #include "cli/flags/network_flags.h"
 #include "evaluator/match/match.h"
+#include "evaluator/match/record_file.h"
+#include "evaluator/match/tournament.h"
 #include "rating/sprt.h"
 
 namespace spar::cli {
@@ -43,6 +49,28 @@ struct MatchFlags {
 };
 
 void AddMatchFlags(CLI::App& command, MatchFlags& flags);
+
+// What the command line of `spar match` stands for, checked and loaded.
+struct MatchEvent {
+  std::shared_ptr<const Game> game;
+  bool single_games_for_points = false;
+  std::vector<std::unique_ptr<engine::Player>> players;
+  std::unique_ptr<engine::Adjudicator> judge;
+  std::vector<evaluator::Opening> openings;
+  std::optional<engine::MatchClock> clock;
+  evaluator::TournamentPlan plan;
+};
+
+// The players' networks go on `meter`. Outside engines are tried once, so that
+// one that will not start is found out before any game.
+absl::StatusOr<MatchEvent> PrepareMatch(const MatchFlags& flags,
+                                        EvaluationMeter& meter,
+                                        const std::stop_token& stop);
+
+// What must be the same for a match to resume. The number of games, the test
+// and the threads may change.
+absl::StatusOr<std::vector<evaluator::MatchTrait>> TraitsOf(
+    const MatchFlags& flags, const MatchEvent& event);
 
 }  // namespace spar::cli
 

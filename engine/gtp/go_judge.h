@@ -6,7 +6,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "engine/players/adjudicator.h"
+#include "engine/players/player.h"
 #include "games/go/position.h"
 #include "games/go/scoring/dead_stones.h"
 #include "net/backends/backend.h"

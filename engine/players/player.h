@@ -14,12 +14,26 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
-#include "engine/players/adjudicator.h"
 #include "engine/players/match_clock.h"
 #include "games/game.h"
 #include "net/backends/backend.h"
 
 namespace spar::engine {
+
+struct Adjudication {
+  float lead = 0;               // The first player's.
+  std::vector<Move> dead = {};  // The points of the stones lifted, in order.
+  std::vector<int8_t> owners = {};  // As in State::Ownership.
+};
+
+// Counts a game that has stopped, for players who do not prove the result by
+// playing on. Thread-safe.
+class Adjudicator {
+ public:
+  virtual ~Adjudicator() = default;
+
+  virtual absl::StatusOr<Adjudication> Count(const State& state) const = 0;
+};
 
 // Why a player forfeits a game.
 enum class ForfeitReason : uint8_t {
