@@ -137,7 +137,7 @@ absl::StatusOr<std::unique_ptr<OutsideEngine>> StartGnubg(
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Player>> NewGnubgPlayer(std::string name,
+absl::StatusOr<std::unique_ptr<Player>> NewGnubgPlayer(const std::string& name,
                                                        const Game& game,
                                                        int ply,
                                                        absl::Duration timeout) {
@@ -151,7 +151,7 @@ absl::StatusOr<std::unique_ptr<Player>> NewGnubgPlayer(std::string name,
     return absl::InvalidArgumentError(
         "GNU Backgammon does not know the book's rules; leave out rules=book");
   }
-  return NewOutsidePlayer(std::move(name), [=](const std::stop_token& stop) {
+  return NewOutsidePlayer(name, [=](const std::stop_token& stop) {
     return StartGnubg(ply, timeout, stop);
   });
 }

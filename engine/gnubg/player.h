@@ -17,7 +17,7 @@ namespace spar::engine {
 //
 // One that exits, takes longer than `timeout` over a play or makes an illegal
 // one forfeits, as for NewOutsidePlayer.
-absl::StatusOr<std::unique_ptr<Player>> NewGnubgPlayer(std::string name,
+absl::StatusOr<std::unique_ptr<Player>> NewGnubgPlayer(const std::string& name,
                                                        const Game& game,
                                                        int ply,
                                                        absl::Duration timeout);

@@ -269,7 +269,7 @@ class GtpEngine : public OutsideEngine {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Player>> NewGtpPlayer(std::string name,
+absl::StatusOr<std::unique_ptr<Player>> NewGtpPlayer(const std::string& name,
                                                      const Game& game,
                                                      std::string_view command,
                                                      absl::Duration timeout) {
@@ -280,7 +280,7 @@ absl::StatusOr<std::unique_ptr<Player>> NewGtpPlayer(std::string name,
   SPAR_ASSIGN_OR_RETURN(const go::Rules rules, go::ParseRules(game.name()));
   SPAR_ASSIGN_OR_RETURN(const auto words, SplitCommand(command));
   return NewOutsidePlayer(
-      std::move(name),
+      name,
       [=](const std::stop_token& stop)
           -> absl::StatusOr<std::unique_ptr<OutsideEngine>> {
         SPAR_ASSIGN_OR_RETURN(auto client,

@@ -62,7 +62,7 @@ class GtpClient {
 // clock allows over a move), refuses a move that all usual rules allow or plays
 // one that none do forfeits the game, and is started afresh for the next. One
 // that cannot begin a game is an error.
-absl::StatusOr<std::unique_ptr<Player>> NewGtpPlayer(std::string name,
+absl::StatusOr<std::unique_ptr<Player>> NewGtpPlayer(const std::string& name,
                                                      const Game& game,
                                                      std::string_view command,
                                                      absl::Duration timeout);

@@ -164,7 +164,7 @@ absl::StatusOr<MatchLevel> ParseMatchLevel(std::string_view text) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Player>> NewHubPlayer(std::string name,
+absl::StatusOr<std::unique_ptr<Player>> NewHubPlayer(const std::string& name,
                                                      const Game& game,
                                                      std::string_view command,
                                                      std::string_view level,
@@ -182,7 +182,7 @@ absl::StatusOr<std::unique_ptr<Player>> NewHubPlayer(std::string name,
   SPAR_ASSIGN_OR_RETURN(const auto words, SplitCommand(command));
   const draughts::Board start = BoardOf(*game.Start());
   return NewOutsidePlayer(
-      std::move(name),
+      name,
       [=](const std::stop_token& stop)
           -> absl::StatusOr<std::unique_ptr<OutsideEngine>> {
         SPAR_ASSIGN_OR_RETURN(auto process, ChildProcess::Start(words));

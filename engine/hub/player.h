@@ -19,7 +19,7 @@ namespace spar::engine {
 //
 // It forfeits if it exits, takes `timeout` longer than its move time over a
 // reply, reports an error or plays an illegal move.
-absl::StatusOr<std::unique_ptr<Player>> NewHubPlayer(std::string name,
+absl::StatusOr<std::unique_ptr<Player>> NewHubPlayer(const std::string& name,
                                                      const Game& game,
                                                      std::string_view command,
                                                      std::string_view level,

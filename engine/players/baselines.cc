@@ -30,27 +30,13 @@ class InstantBot : public Bot {
   Random random_{0};
 };
 
-class InstantPlayer : public Player {
- public:
-  InstantPlayer(std::string name, MoveRule rule)
-      : name_(std::move(name)), rule_(std::move(rule)) {}
-
-  std::string name() const override { return name_; }
-  std::unique_ptr<BotGroup> NewBotGroup(std::stop_token stop) const override {
-    return std::make_unique<UnbatchedGroup>([rule = rule_, stop] {
-      return std::make_unique<InstantBot>(rule, stop);
-    });
-  }
-
- private:
-  std::string name_;
-  MoveRule rule_;
-};
-
 }  // namespace
 
 std::unique_ptr<Player> NewInstantPlayer(std::string name, MoveRule rule) {
-  return std::make_unique<InstantPlayer>(std::move(name), std::move(rule));
+  return std::make_unique<UnbatchedPlayer>(
+      std::move(name), [rule = std::move(rule)](const std::stop_token& stop) {
+        return std::make_unique<InstantBot>(rule, stop);
+      });
 }
 
 std::unique_ptr<Player> NewRandomPlayer(const Game& game) {

@@ -15,15 +15,12 @@ namespace {
 constexpr size_t kQuotedBytes = 200;
 constexpr size_t kLongestMove = 80;
 
-struct Program {
-  std::string name;
-  EngineStarter start;
-};
-
 class OutsideBot : public Bot {
  public:
-  OutsideBot(Program program, std::stop_token stop)
-      : program_(std::move(program)), stop_(std::move(stop)) {}
+  OutsideBot(std::string name, EngineStarter start, std::stop_token stop)
+      : name_(std::move(name)),
+        start_(std::move(start)),
+        stop_(std::move(stop)) {}
 
   absl::Status Begin(const GameTerms& terms) override {
     time_left_.reset();
@@ -31,8 +28,8 @@ class OutsideBot : public Bot {
       return absl::OkStatus();
     absl::Status status = Restart(terms);
     if (status.ok() || absl::IsCancelled(status)) return status;
-    return absl::FailedPreconditionError(absl::StrCat(
-        "'", program_.name, "' will not start: ", status.message()));
+    return absl::FailedPreconditionError(
+        absl::StrCat("'", name_, "' will not start: ", status.message()));
   }
 
   void SetTimeLeft(absl::Duration left) override { time_left_ = left; }
@@ -75,41 +72,34 @@ class OutsideBot : public Bot {
 
   absl::Status Restart(const GameTerms& terms) {
     engine_.reset();
-    SPAR_ASSIGN_OR_RETURN(engine_, program_.start(stop_));
+    SPAR_ASSIGN_OR_RETURN(engine_, start_(stop_));
     return engine_->Begin(terms);
   }
 
-  Program program_;
+  std::string name_;
+  EngineStarter start_;
   std::stop_token stop_;
   std::unique_ptr<OutsideEngine> engine_;
   absl::Status failure_;  // That ended the engine out of its turn.
   std::optional<absl::Duration> time_left_;
 };
 
-class OutsidePlayer : public Player {
+class OutsidePlayer final : public UnbatchedPlayer {
  public:
-  explicit OutsidePlayer(Program program) : program_(std::move(program)) {}
+  using UnbatchedPlayer::UnbatchedPlayer;
 
-  std::string name() const override { return program_.name; }
   bool needs_own_core() const override { return true; }
   bool needs_adjudicator() const override { return true; }
-
-  std::unique_ptr<BotGroup> NewBotGroup(std::stop_token stop) const override {
-    return std::make_unique<UnbatchedGroup>([program = program_, stop] {
-      return std::make_unique<OutsideBot>(program, stop);
-    });
-  }
-
- private:
-  Program program_;
 };
 
 }  // namespace
 
-std::unique_ptr<Player> NewOutsidePlayer(std::string name,
+std::unique_ptr<Player> NewOutsidePlayer(const std::string& name,
                                          EngineStarter start) {
   return std::make_unique<OutsidePlayer>(
-      Program{std::move(name), std::move(start)});
+      name, [name, start = std::move(start)](const std::stop_token& stop) {
+        return std::make_unique<OutsideBot>(name, start, stop);
+      });
 }
 
 absl::Status NoAnswer(ChildProcess& process, std::string_view command,

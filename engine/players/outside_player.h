@@ -46,7 +46,8 @@ using EngineStarter =
 // Each bot starts one engine, and keeps it from game to game. An engine that
 // fails to decide forfeits the game, and is started afresh for the next. One
 // that cannot begin a game is an error.
-std::unique_ptr<Player> NewOutsidePlayer(std::string name, EngineStarter start);
+std::unique_ptr<Player> NewOutsidePlayer(const std::string& name,
+                                         EngineStarter start);
 
 // What engines do wrong, in the same words for every protocol.
 

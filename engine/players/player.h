@@ -114,18 +114,6 @@ class BotGroup {
   virtual absl::Status Collect() { return absl::OkStatus(); }
 };
 
-// A group whose bots share nothing.
-class UnbatchedGroup final : public BotGroup {
- public:
-  explicit UnbatchedGroup(std::function<std::unique_ptr<Bot>()> new_bot)
-      : new_bot_(std::move(new_bot)) {}
-
-  std::unique_ptr<Bot> NewBot() override { return new_bot_(); }
-
- private:
-  std::function<std::unique_ptr<Bot>()> new_bot_;
-};
-
 // A way of playing one game. Immutable, and so thread-safe.
 class Player {
  public:
@@ -150,6 +138,32 @@ class Player {
 
   // After a stop request, a bot that is waiting gives up with kCancelled.
   virtual std::unique_ptr<BotGroup> NewBotGroup(std::stop_token stop) const = 0;
+};
+
+// A player whose bots share nothing.
+class UnbatchedPlayer : public Player {
+ public:
+  using BotMaker = std::function<std::unique_ptr<Bot>(const std::stop_token&)>;
+
+  UnbatchedPlayer(std::string name, BotMaker new_bot)
+      : name_(std::move(name)), new_bot_(std::move(new_bot)) {}
+
+  std::string name() const final { return name_; }
+  std::unique_ptr<BotGroup> NewBotGroup(std::stop_token stop) const final {
+    auto group = std::make_unique<Group>();
+    group->new_bot = std::bind_front(new_bot_, std::move(stop));
+    return group;
+  }
+
+ private:
+  struct Group final : BotGroup {
+    std::unique_ptr<Bot> NewBot() override { return new_bot(); }
+
+    std::function<std::unique_ptr<Bot>()> new_bot;
+  };
+
+  std::string name_;
+  BotMaker new_bot_;
 };
 
 }  // namespace spar::engine
