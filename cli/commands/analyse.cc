@@ -181,7 +181,7 @@ Action Define(CLI::App& command) {
                      "For each search (default: 800); 1 is the bare network");
   command.add_option(
       "--ply", flags->ply,
-      "For backgammon, the throws to look ahead; 0 is the bare network");
+      "For backgammon, the rolls to look ahead; 0 is the bare network");
   command
       .add_option("--top", flags->top,
                   "The moves to rank in each position (default: all, or 10 for "

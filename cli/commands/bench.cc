@@ -96,14 +96,12 @@ absl::StatusOr<net::Model> UntrainedModel(const Flags& flags) {
   const std::vector<std::string> sizes = absl::StrSplit(flags.size, 'x');
   if (sizes.size() != 2 || !absl::SimpleAtoi(sizes[0], &architecture.blocks) ||
       !absl::SimpleAtoi(sizes[1], &architecture.channels)) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("--network is '", flags.size,
-                     "', but must be BLOCKSxCHANNELS, such as 6x96"));
+    return BadInput("--network is '", flags.size,
+                    "', but must be BLOCKSxCHANNELS, such as 6x96");
   }
   if (const absl::Status valid = net::CheckArchitecture(architecture);
       !valid.ok())
-    return absl::InvalidArgumentError(
-        absl::StrCat("--network: ", valid.message()));
+    return BadInput("--network: ", valid.message());
 
   SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(flags.model));
   SPAR_RETURN_IF_ERROR(CheckSize(architecture, *game));

@@ -105,7 +105,7 @@ Action Define(CLI::App& command) {
   command.add_option("--seconds", flags->seconds, "The most for a move");
   command.add_option(
       "--ply", flags->ply,
-      "For backgammon, the throws to look ahead; 0 is the bare network");
+      "For backgammon, the rolls to look ahead; 0 is the bare network");
   command
       .add_option("--seed", flags->seed,
                   "Fixes the moves (default: a new one each time)")

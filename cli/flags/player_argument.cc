@@ -27,8 +27,8 @@ absl::StatusOr<std::unique_ptr<engine::Player>> FromModel(
   SPAR_ASSIGN_OR_RETURN(const engine::ModelAndGame opened,
                         engine::OpenModel(spec.source));
   if (opened.game->family() != game->family()) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "its network plays ", opened.model.game, ", not ", game->name()));
+    return BadInput("its network plays ", opened.model.game, ", not ",
+                    game->name());
   }
   SPAR_RETURN_IF_ERROR(search::CheckLimitsFit(spec.limits, *game));
   SPAR_ASSIGN_OR_RETURN(

@@ -141,10 +141,8 @@ absl::StatusOr<std::unique_ptr<Player>> NewGnubgPlayer(const std::string& name,
                                                        const Game& game,
                                                        int ply,
                                                        absl::Duration timeout) {
-  if (game.family() != "backgammon") {
-    return absl::InvalidArgumentError(
-        absl::StrCat("GNU Backgammon plays backgammon, not ", game.name()));
-  }
+  if (game.family() != "backgammon")
+    return BadInput("GNU Backgammon plays backgammon, not ", game.name());
   SPAR_ASSIGN_OR_RETURN(const backgammon::Rules rules,
                         backgammon::ParseRules(game.name()));
   if (rules.book) {

@@ -273,10 +273,8 @@ absl::StatusOr<std::unique_ptr<Player>> NewGtpPlayer(const std::string& name,
                                                      const Game& game,
                                                      std::string_view command,
                                                      absl::Duration timeout) {
-  if (game.family() != "go") {
-    return absl::InvalidArgumentError(
-        absl::StrCat("a GTP engine plays Go, not ", game.name()));
-  }
+  if (game.family() != "go")
+    return BadInput("a GTP engine plays Go, not ", game.name());
   SPAR_ASSIGN_OR_RETURN(const go::Rules rules, go::ParseRules(game.name()));
   SPAR_ASSIGN_OR_RETURN(const auto words, SplitCommand(command));
   return NewOutsidePlayer(

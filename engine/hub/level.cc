@@ -7,7 +7,6 @@
 #include <string_view>
 
 #include "absl/strings/numbers.h"
-#include "absl/strings/str_cat.h"
 #include "base/status.h"
 
 namespace spar::engine {
@@ -22,8 +21,7 @@ constexpr int kEndgameMoves = 16;
 
 absl::Status BadSetting(std::string_view name, std::string_view text,
                         std::string_view wanted) {
-  return absl::InvalidArgumentError(
-      absl::StrCat(name, " is '", text, "', but must be ", wanted));
+  return BadInput(name, " is '", text, "', but must be ", wanted);
 }
 
 absl::StatusOr<int> ParseCount(std::string_view name, std::string_view text) {

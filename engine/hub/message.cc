@@ -29,8 +29,7 @@ std::string_view TakeWord(std::string_view& rest) {
 
 absl::StatusOr<std::string_view> TakeName(std::string_view& rest) {
   if (!EndsWord(rest.front())) return TakeWord(rest);
-  return absl::InvalidArgumentError(
-      absl::StrCat("a name is missing before ", rest));
+  return BadInput("a name is missing before ", rest);
 }
 
 absl::StatusOr<std::string_view> TakeValue(std::string_view& rest) {
@@ -38,8 +37,7 @@ absl::StatusOr<std::string_view> TakeValue(std::string_view& rest) {
   const size_t close = rest.find('"', 1);
   if (close != std::string_view::npos)
     return Take(rest, close + 1).substr(1, close - 1);
-  return absl::InvalidArgumentError(
-      absl::StrCat("the closing quote is missing from ", rest));
+  return BadInput("the closing quote is missing from ", rest);
 }
 
 std::string FormatValue(std::string value) {

@@ -133,10 +133,8 @@ absl::StatusOr<HubPosition> HubPosition::Parse(const draughts::Rules& rules,
     ++number;
     const absl::StatusOr<Move> move =
         ParseHubMove(rules, result.position_.board(), text);
-    if (!move.ok()) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("move ", number, ": ", move.status().message()));
-    }
+    if (!move.ok())
+      return BadInput("move ", number, ": ", move.status().message());
     result.Play(*move);
     result.position_.PlayOn();
     if (result.position_.clock().king_plies() == 0) result.repeatable_.clear();

@@ -154,8 +154,8 @@ absl::StatusOr<MatchLevel> ParseMatchLevel(std::string_view text) {
                         ParseHubMessage(absl::StrCat("level ", text)));
   for (const auto& [name, value] : command.arguments) {
     if (name != "depth" && name != "nodes" && name != "move-time") {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "a match takes depth=N, nodes=N and move-time=SECONDS, not ", name));
+      return BadInput(
+          "a match takes depth=N, nodes=N and move-time=SECONDS, not ", name);
     }
   }
   SPAR_ASSIGN_OR_RETURN(const HubLevel level, ParseHubLevel(command));
@@ -170,15 +170,11 @@ absl::StatusOr<std::unique_ptr<Player>> NewHubPlayer(const std::string& name,
                                                      std::string_view level,
                                                      absl::Duration timeout) {
   const draughts::Rules* rules = draughts::RulesOf(game);
-  if (rules == nullptr) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("a Hub engine plays draughts, not ", game.name()));
-  }
+  if (rules == nullptr)
+    return BadInput("a Hub engine plays draughts, not ", game.name());
   const absl::StatusOr<MatchLevel> parsed = ParseMatchLevel(level);
-  if (!parsed.ok()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("level '", level, "': ", parsed.status().message()));
-  }
+  if (!parsed.ok())
+    return BadInput("level '", level, "': ", parsed.status().message());
   SPAR_ASSIGN_OR_RETURN(const auto words, SplitCommand(command));
   const draughts::Board start = BoardOf(*game.Start());
   return NewOutsidePlayer(

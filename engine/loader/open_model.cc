@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "engine/loader/find_model.h"
 #include "games/registry.h"
@@ -13,14 +12,11 @@ namespace spar::engine {
 absl::StatusOr<ModelAndGame> PairWithGame(net::Model model,
                                           std::string_view name) {
   const auto game = MakeGame(model.game);
-  if (!game.ok()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(name, ": ", game.status().message()));
-  }
+  if (!game.ok()) return BadInput(name, ": ", game.status().message());
   if ((*game)->encoding() != model.encoding) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        name, ": its inputs (feature version ", model.encoding.version,
-        ") are not those that this release has for ", model.game));
+    return BadInput(name, ": its inputs (feature version ",
+                    model.encoding.version,
+                    ") are not those that this release has for ", model.game);
   }
   return ModelAndGame{std::move(model), *game};
 }

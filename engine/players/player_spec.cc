@@ -25,20 +25,18 @@ constexpr PlayerKind kRandomKind = {
     }};
 
 absl::Status BadSeconds(std::string_view given) {
-  return absl::InvalidArgumentError(
-      absl::StrCat("seconds is '", given,
-                   "', but must be a number above 0 and up to ", kMaxSeconds));
+  return BadInput("seconds is '", given,
+                  "', but must be a number above 0 and up to ", kMaxSeconds);
 }
 
 absl::Status OutOfRange(std::string_view option, std::string_view given,
                         int least, int most) {
-  return absl::InvalidArgumentError(
-      absl::StrCat(option, " is '", given,
-                   "', but must be a whole number from ", least, " to ", most));
+  return BadInput(option, " is '", given, "', but must be a whole number from ",
+                  least, " to ", most);
 }
 
 absl::Status GivenTwice(std::string_view option) {
-  return absl::InvalidArgumentError(absl::StrCat(option, " is given twice"));
+  return BadInput(option, " is given twice");
 }
 
 absl::StatusOr<PlayerSpec> ParseNetworkSpec(std::string_view text) {
