@@ -22,8 +22,6 @@ dependencies:
   - libiconv=1.18
   - uchardet=0.0.8
   - eigen=5.0.1
-  - libzip=1.12.1
-  - reproc-cpp=14.2.8.post0
   - openssl=3.6.5
   - onnx=1.21.0
   - cpp-httplib=0.43.2
