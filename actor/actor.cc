@@ -14,7 +14,6 @@
 #include "base/clock.h"
 #include "base/status.h"
 #include "base/task_group.h"
-#include "games/count_version.h"
 #include "games/registry.h"
 #include "net/model/model_file.h"
 #include "rpc/connection.h"
@@ -88,7 +87,7 @@ v1::GameRecord RecordOf(const Game& game, const search::PlayedGame& played) {
   const Outcome result = state->Result();
   add_chances(result, record.mutable_result_chances());
   record.set_result_score(result.score);
-  record.set_count_version(CountVersion(game));
+  record.set_count_version(game.count_version());
   return record;
 }
 

@@ -2,7 +2,7 @@
 #define SPAR_BASE_LOCAL_PEER_H_
 
 #include "absl/status/status.h"
-#include "base/host_port.h"
+#include "base/host.h"
 
 // Every user of a machine can reach its loopback ports. These tell who called.
 

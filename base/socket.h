@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "base/host_port.h"
+#include "base/host.h"
 
 struct addrinfo;
 

@@ -3,7 +3,7 @@ find_package(CLI11 CONFIG REQUIRED)
 # The `engine` subcommand and what it stands on, compiled once for both programs.
 set(shared commands/engine.cc flags/network_flags.cc program.cc subcommand.cc)
 list(TRANSFORM shared PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
-file(GLOB sources CONFIGURE_DEPENDS *.cc commands/*.cc flags/*.cc play/*.cc reports/*.cc)
+file(GLOB sources CONFIGURE_DEPENDS *.cc commands/*.cc flags/*.cc reports/*.cc)
 list(REMOVE_ITEM sources ${shared} ${CMAKE_CURRENT_SOURCE_DIR}/cli11.cc)
 
 spar_group_sources(shared engine_command)

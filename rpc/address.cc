@@ -4,7 +4,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "base/files.h"
-#include "base/host_port.h"
+#include "base/host.h"
 #include "base/plain_text.h"
 #include "base/status.h"
 

@@ -7,7 +7,7 @@
 
 #include "absl/crc/crc32c.h"
 #include "absl/strings/str_cat.h"
-#include "base/host_name.h"
+#include "base/host.h"
 #include "base/status.h"
 #include "rpc/retrying_client.h"
 

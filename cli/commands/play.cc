@@ -11,7 +11,7 @@
 #include "base/status.h"
 #include "cli/flags/model_argument.h"
 #include "cli/flags/network_flags.h"
-#include "cli/play/dialogue.h"
+#include "cli/play_dialogue.h"
 #include "cli/subcommand.h"
 #include "engine/players/player_spec.h"
 #include "engine/registry.h"

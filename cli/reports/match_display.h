@@ -5,7 +5,7 @@
 
 #include "absl/time/time.h"
 #include "cli/reports/live_panel.h"
-#include "cli/reports/scoreboard.h"
+#include "cli/reports/match_report.h"
 
 namespace spar::cli {
 

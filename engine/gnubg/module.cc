@@ -1,7 +1,7 @@
 #include "engine/gnubg/module.h"
 
 #include "absl/strings/str_cat.h"
-#include "base/host_port.h"
+#include "base/host.h"
 #include "base/status.h"
 #include "engine/gnubg/player.h"
 #include "engine/gnubg/server.h"

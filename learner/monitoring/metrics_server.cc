@@ -7,7 +7,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/memory/memory.h"
 #include "absl/strings/str_cat.h"
-#include "base/host_port.h"
+#include "base/host.h"
 #include "prometheus/exposer.h"
 
 namespace spar::learner {

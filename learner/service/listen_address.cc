@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "base/host_port.h"
+#include "base/host.h"
 #include "base/socket.h"
 #include "base/status.h"
 

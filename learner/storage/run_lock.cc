@@ -23,7 +23,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
 #include "base/clock.h"
-#include "base/host_name.h"
+#include "base/host.h"
 #include "base/status.h"
 #include "learner/storage/file_system.h"
 

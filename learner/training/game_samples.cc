@@ -8,7 +8,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
-#include "games/count_version.h"
 
 namespace spar::learner {
 namespace {
@@ -203,7 +202,7 @@ bool HasResult(const v1::GameRecord& record, const Outcome& result) {
 Outcome ResultOf(const v1::GameRecord& record, const Game& game,
                  const State& end) {
   const float lead = record.result_score();
-  if (record.count_version() >= CountVersion(game) ||
+  if (record.count_version() >= game.count_version() ||
       !(std::abs(lead) <= kMaxScore))
     return end.Result();
   const float win = lead == 0 ? 0.5F : static_cast<float>(lead > 0);

@@ -1,6 +1,4 @@
-#include "base/host_port.h"
-
-#include "base/host_name.h"
+#include "base/host.h"
 #include "gtest/gtest.h"
 
 namespace spar {

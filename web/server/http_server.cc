@@ -17,7 +17,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "absl/synchronization/notification.h"
-#include "base/host_name.h"
+#include "base/host.h"
 #include "base/local_peer.h"
 #include "base/status.h"
 #include "rpc/certificates.h"

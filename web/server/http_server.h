@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "base/host_port.h"
+#include "base/host.h"
 
 namespace spar::web {
 

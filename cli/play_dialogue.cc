@@ -1,4 +1,4 @@
-#include "cli/play/dialogue.h"
+#include "cli/play_dialogue.h"
 
 #include <cmath>
 #include <filesystem>

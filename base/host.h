@@ -1,11 +1,21 @@
-#ifndef SPAR_BASE_HOST_PORT_H_
-#define SPAR_BASE_HOST_PORT_H_
+#ifndef SPAR_BASE_HOST_H_
+#define SPAR_BASE_HOST_H_
 
+#include <unistd.h>
+
+#include <array>
+#include <climits>
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace spar {
+
+inline std::string HostName() {
+  std::array<char, HOST_NAME_MAX + 1> name = {};
+  return gethostname(name.data(), name.size() - 1) == 0 ? name.data()
+                                                        : "localhost";
+}
 
 // A TCP address.
 struct HostPort {
@@ -27,4 +37,4 @@ struct HostPort {
 
 }  // namespace spar
 
-#endif  // SPAR_BASE_HOST_PORT_H_
+#endif  // SPAR_BASE_HOST_H_

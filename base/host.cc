@@ -1,4 +1,4 @@
-#include "base/host_port.h"
+#include "base/host.h"
 
 #include <arpa/inet.h>
 #include <netinet/in.h>
@@ -9,7 +9,6 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "base/host_name.h"
 
 namespace spar {
 namespace {
