@@ -27,7 +27,7 @@ struct ActorOptions {
   // Self-play pauses once this much waits for the learner.
   int64_t outbox_bytes = 128 << 20;
   // After a stop, how long it tries to hand in its last games.
-  absl::Duration grace = rpc::kLongestFarewell;
+  absl::Duration grace = rpc::kLongestShutdown;
   bool log_acknowledgements = false;
   // Is told of connections made and lost. Several threads call it.
   std::function<void(std::string_view)> log = [](std::string_view) {};

@@ -400,7 +400,7 @@ absl::Status Learner::AwaitFinalVerdict(const std::stop_token& stop) {
 
 void Learner::AwaitLastGames(int own_actors) const {
   if (workers_.Count(v1::ROLE_ACTOR, Age()) <= own_actors) return;
-  const absl::Time limit = SteadyNow() + rpc::kLongestFarewell;
+  const absl::Time limit = SteadyNow() + rpc::kLongestShutdown;
   absl::SleepFor(kLastGamesWait);
   while (server_->HasBacklog() && SteadyNow() < limit)
     absl::SleepFor(kPollInterval);

@@ -22,7 +22,7 @@ inline constexpr const char* kPingTimeoutArgument =
     "grpc.http2.ping_timeout_ms";
 // After a stop, the longest that an actor sends its last games, and that a
 // learner takes them. Slurm and Kubernetes allow 30 seconds.
-inline constexpr absl::Duration kLongestFarewell = absl::Seconds(25);
+inline constexpr absl::Duration kLongestShutdown = absl::Seconds(25);
 
 // Lifts the usual limit of 1024 open files as far as the system allows, as each
 // connection takes one.

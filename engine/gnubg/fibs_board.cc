@@ -20,7 +20,7 @@ namespace {
 using backgammon::Across;
 using backgammon::Board;
 using backgammon::kBar;
-using backgammon::kMen;
+using backgammon::kCheckers;
 using backgammon::kOff;
 
 // The line shows the board from the side whose men count as positive. Fields 0
@@ -39,9 +39,9 @@ enum Field : uint8_t {
   kDirection,
   kHome,
   kBarPlace,
-  kMenOff,
-  kMenOnBar = kMenOff + 2,
-  kFieldCount = kMenOnBar + 6,
+  kCheckersOff,
+  kCheckersOnBar = kCheckersOff + 2,
+  kFieldCount = kCheckersOnBar + 6,
 };
 
 using Fields = std::array<int, kFieldCount>;
@@ -67,12 +67,13 @@ absl::StatusOr<Board> ParseMen(const Fields& fields) {
   Board board = {.own = {}, .enemy = {}};
   for (int place = 0; place <= kBar; ++place) {
     const int men = fields[kPlaces + place];
-    if (men < (place == kBar ? 0 : -kMen) || men > (place == 0 ? 0 : kMen))
+    if (men < (place == kBar ? 0 : -kCheckers) ||
+        men > (place == 0 ? 0 : kCheckers))
       return BadInput("field ", kPlaces + place, " cannot be ", men);
     (men > 0 ? board.own[place] : board.enemy[Across(place)]) = std::abs(men);
   }
   SPAR_ASSIGN_OR_RETURN(board, backgammon::Completed(board));
-  if (board.own[kOff] == kMen || board.enemy[kOff] == kMen)
+  if (board.own[kOff] == kCheckers || board.enemy[kOff] == kCheckers)
     return BadInput("the game is over");
   return board;
 }
@@ -98,10 +99,10 @@ std::string FormatFibsBoard(const backgammon::Situation& fibs) {
   fields[kDoubled] = fibs.doubled ? 1 : 0;
   fields[kDirection] = -1;
   fields[kBarPlace] = kBar;
-  fields[kMenOff] = own[kOff];
-  fields[kMenOff + 1] = enemy[kOff];
-  fields[kMenOnBar] = own[kBar];
-  fields[kMenOnBar + 1] = enemy[kBar];
+  fields[kCheckersOff] = own[kOff];
+  fields[kCheckersOff + 1] = enemy[kOff];
+  fields[kCheckersOnBar] = own[kBar];
+  fields[kCheckersOnBar + 1] = enemy[kBar];
   return "board:spar:gnubg:" +
          absl::StrJoin(std::span(fields).subspan(kLength), ":");
 }

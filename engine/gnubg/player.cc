@@ -18,7 +18,7 @@
 namespace spar::engine {
 namespace {
 
-constexpr absl::Duration kRedialInterval = absl::Milliseconds(20);
+constexpr absl::Duration kReconnectInterval = absl::Milliseconds(20);
 constexpr absl::Duration kDrainInterval = absl::Milliseconds(20);
 
 backgammon::Situation QuestionOf(const State& state) {
@@ -112,7 +112,7 @@ absl::StatusOr<Socket> CallWhenReady(ChildProcess& process,
     if (socket.ok()) return socket;
     // Its words depend on the locale, but reading them shows if it has exited.
     absl::Status heard =
-        process.ReadLine(SteadyNow() + kRedialInterval, stop).status();
+        process.ReadLine(SteadyNow() + kReconnectInterval, stop).status();
     if (!heard.ok() && !absl::IsDeadlineExceeded(heard)) return heard;
     if (SteadyNow() > deadline)
       return absl::DeadlineExceededError("it did not listen in time");

@@ -29,7 +29,7 @@ uint64_t CountPlays(const Position& position, int depth) {
   std::array<Move, kMaxPlays> room;
   uint64_t count = 0;
   for (const Move move : position.LegalMoves(room)) {
-    if (move == kNoPlay || move == kThrowAgain) continue;
+    if (move == kNoPlay || move == kRollAgain) continue;
     Position after = position;
     after.Play(move);
     count += CountPlays(after, playing ? depth - 1 : depth);

@@ -10,7 +10,7 @@
 
 namespace spar::backgammon {
 
-inline constexpr int kMen = 15;
+inline constexpr int kCheckers = 15;
 inline constexpr int kOff = 0;
 inline constexpr int kHomePoints = 6;
 inline constexpr int kPoints = 24;
@@ -72,7 +72,7 @@ constexpr Dice HigherFirst(Dice dice) {
   return {std::max(dice.first, dice.second), std::min(dice.first, dice.second)};
 }
 
-constexpr Move MakeThrow(Dice dice) { return (dice.first << 3) | dice.second; }
+constexpr Move MakeRoll(Dice dice) { return (dice.first << 3) | dice.second; }
 constexpr Dice DiceOf(Move move) {
   return {static_cast<int>(move >> 3) & 7, static_cast<int>(move) & 7};
 }
@@ -88,7 +88,7 @@ struct Step {
 
 inline constexpr Move kNoPlay = 0;
 // What the book lets the winner of the opening roll do in place of playing it.
-inline constexpr Move kThrowAgain = Move{1} << 32;
+inline constexpr Move kRollAgain = Move{1} << 32;
 
 constexpr Move WithStep(Move play, int steps_so_far, Step step) {
   return play |

@@ -14,8 +14,8 @@ constexpr float kRolls = 36;
 constexpr int kLongestRoll = 12;  // Counting a doublet as two dice.
 
 constexpr auto kPointInputs = [] {
-  std::array<std::array<float, kInputsPerPoint>, kMen + 1> inputs = {};
-  for (int checkers = 1; checkers <= kMen; ++checkers) {
+  std::array<std::array<float, kInputsPerPoint>, kCheckers + 1> inputs = {};
+  for (int checkers = 1; checkers <= kCheckers; ++checkers) {
     inputs[checkers] = {1, checkers >= 2 ? 1.0F : 0, checkers >= 3 ? 1.0F : 0,
                         static_cast<float>(std::max(checkers - 3, 0)) / 2};
   }
@@ -136,7 +136,7 @@ void EncodeSide(const Rules& rules, const Side& own, const Side& enemy,
   std::ranges::fill(inputs.subspan(kOnBar), 0);
   inputs[kOnBar] = own[kBar] > 0;
   inputs[kMoreOnBar] = std::max(own[kBar] - 1, 0) / 2.0F;
-  inputs[kBorneOff] = own[kOff] / float{kMen};
+  inputs[kBorneOff] = own[kOff] / float{kCheckers};
   inputs[kGammonSaved] = rules.SavesGammon(own);
   inputs[kPipCount] = Pips(own) / 100.0F;
   inputs[kPipsToHome] = to_home / 50.0F;

@@ -73,9 +73,9 @@ absl::StatusOr<Board> ParseXgidCheckers(std::string_view letters) {
   Board board = {.own = {}, .enemy = {}};
   for (int place = 0; place <= kBar; ++place) {
     const char letter = letters[place];
-    if (letter >= 'A' && letter < 'A' + kMen && place != 0) {
+    if (letter >= 'A' && letter < 'A' + kCheckers && place != 0) {
       board.own[place] = letter - 'A' + 1;
-    } else if (letter >= 'a' && letter < 'a' + kMen && place != kBar) {
+    } else if (letter >= 'a' && letter < 'a' + kCheckers && place != kBar) {
       board.enemy[Across(place)] = letter - 'a' + 1;
     } else if (letter != '-') {
       return BadInput("character ", place + 1, " of its board cannot be '",
@@ -170,18 +170,18 @@ absl::StatusOr<Board> ParsePositionId(std::string_view id) {
 absl::StatusOr<Board> Completed(Board board) {
   for (Side* side : {&board.own, &board.enemy}) {
     const int checkers = std::reduce(side->begin() + 1, side->end(), 0);
-    if (checkers > kMen) {
+    if (checkers > kCheckers) {
       return BadInput("a side has ", checkers, " men, which is more than ",
-                      kMen);
+                      kCheckers);
     }
-    (*side)[kOff] = kMen - checkers;
+    (*side)[kOff] = kCheckers - checkers;
   }
   for (int point = 1; point <= kPoints; ++point) {
     if (board.own[point] > 0 && board.enemy[Across(point)] > 0) {
       return BadInput("both sides have men on point ", point);
     }
   }
-  if (board.own[kOff] == kMen && board.enemy[kOff] == kMen)
+  if (board.own[kOff] == kCheckers && board.enemy[kOff] == kCheckers)
     return BadInput("there are no men on the board");
   return board;
 }

@@ -59,8 +59,8 @@ class PlayList {
     return room_.first(count_);
   }
 
-  absl::InlinedVector<Step, kMen> OfOneDie(int die) const {
-    absl::InlinedVector<Step, kMen> steps;
+  absl::InlinedVector<Step, kCheckers> OfOneDie(int die) const {
+    absl::InlinedVector<Step, kCheckers> steps;
     ForEachStep(start_, die, kBar, [&](Step step) { steps.push_back(step); });
     return steps;
   }
@@ -124,7 +124,7 @@ class PlayList {
   std::span<Move> room_;
   size_t count_ = 0;
   int most_steps_ = 0;
-  std::array<uint64_t, 2 * kMen*(kMen + 1)> keys_;
+  std::array<uint64_t, 2 * kCheckers*(kCheckers + 1)> keys_;
 };
 
 }  // namespace
@@ -135,7 +135,7 @@ std::span<Move> ListPlays(const Board& board, Dice dice, std::span<Move> room) {
   return low == high ? list.OfDoublet(low) : list.OfTwoDice(high, low);
 }
 
-absl::InlinedVector<Step, kMen> ListSteps(const Board& board, int die) {
+absl::InlinedVector<Step, kCheckers> ListSteps(const Board& board, int die) {
   return PlayList(board, {}).OfOneDie(die);
 }
 

@@ -16,7 +16,7 @@ inline constexpr int kMaxPlays = 3060;
 std::span<Move> ListPlays(const Board& board, Dice dice, std::span<Move> room);
 
 // The steps that one die allows, whether or not they begin a legal play.
-absl::InlinedVector<Step, kMen> ListSteps(const Board& board, int die);
+absl::InlinedVector<Step, kCheckers> ListSteps(const Board& board, int die);
 
 // The board after a legal play, still as the side that made it sees it.
 Board After(Board board, Move play);

@@ -34,7 +34,7 @@ Position::Position(const Rules& rules, const Board& board, Turn roller,
       roller_(roller),
       phase_(Phase::kRoll),
       score_(score) {
-  if (board_.own[kOff] == kMen) PassTheDice();
+  if (board_.own[kOff] == kCheckers) PassTheDice();
   EndGameIfOver();
   if (just_won_ != 0) phase_ = Phase::kOver;
 }
@@ -56,12 +56,12 @@ std::span<Move> Position::LegalMoves(std::span<Move> moves) const {
   size_t count = 0;
   if (phase_ == Phase::kPlay) {
     count = ListPlays(board_, dice_, moves).size();
-    if (may_roll_again_) moves[count++] = kThrowAgain;
+    if (may_roll_again_) moves[count++] = kRollAgain;
   } else if (phase_ != Phase::kOver) {
     for (int a = 1; a <= 6; ++a) {
       for (int b = 1; b <= 6; ++b) {
         if (phase_ == Phase::kOpeningRoll ? a != b : a >= b)
-          moves[count++] = MakeThrow({a, b});
+          moves[count++] = MakeRoll({a, b});
       }
     }
   }
@@ -86,7 +86,7 @@ void Position::Play(Move move) {
     return;
   }
   phase_ = Phase::kRoll;
-  if (move == kThrowAgain) return;
+  if (move == kRollAgain) return;
   board_ = After(board_, move);
   ++plays_;
   PassTheDice();
@@ -111,7 +111,7 @@ void Position::PassTheDice() {
 }
 
 void Position::EndGameIfOver() {
-  const bool borne_off = board_.enemy[kOff] == kMen;
+  const bool borne_off = board_.enemy[kOff] == kCheckers;
   if (!borne_off && plays_ < kMaxPlaysInGame) return;
   if (!borne_off && Pips(board_.own) <= Pips(board_.enemy)) PassTheDice();
   const int points = borne_off ? rules_.PointsLostBy(board_.own) : 1;
@@ -166,8 +166,8 @@ void Position::Encode(std::span<PointBits> /*points*/,
 
 std::string Position::FormatMove(Move move) const {
   if (phase_ != Phase::kPlay) return FormatDice(DiceOf(move));
-  return move == kThrowAgain ? std::string(kRollAgainName)
-                             : FormatPlay(board_, move);
+  return move == kRollAgain ? std::string(kRollAgainName)
+                            : FormatPlay(board_, move);
 }
 
 absl::StatusOr<Move> Position::ParseMove(std::string_view text) const {
@@ -175,12 +175,12 @@ absl::StatusOr<Move> Position::ParseMove(std::string_view text) const {
     return BadInput(Excerpt(text), " comes after the end of the game");
   }
   if (phase_ == Phase::kPlay) {
-    if (may_roll_again_ && text == kRollAgainName) return kThrowAgain;
+    if (may_roll_again_ && text == kRollAgainName) return kRollAgain;
     return ParsePlay(board_, dice_, text);
   }
   SPAR_ASSIGN_OR_RETURN(const Dice dice, ParseDice(text));
-  if (phase_ == Phase::kRoll) return MakeThrow(HigherFirst(dice));
-  if (dice.first != dice.second) return MakeThrow(dice);
+  if (phase_ == Phase::kRoll) return MakeRoll(HigherFirst(dice));
+  if (dice.first != dice.second) return MakeRoll(dice);
   return BadInput("the opening throw cannot be the doublet ", text);
 }
 

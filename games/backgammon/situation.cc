@@ -35,7 +35,7 @@ Position PositionIn(const Situation& situation, Rules rules) {
   Position position(rules, situation.board, Turn::kFirst,
                     {rules.match_length - own, rules.match_length - enemy});
   if (situation.dice != Dice() && position.turn() != Turn::kOver)
-    position.Play(MakeThrow(HigherFirst(situation.dice)));
+    position.Play(MakeRoll(HigherFirst(situation.dice)));
   return position;
 }
 

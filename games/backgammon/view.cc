@@ -110,7 +110,7 @@ class LegalPlays {
   explicit LegalPlays(const Position& position) {
     std::vector<Move> room(kMaxPlays);
     for (const Move play : position.LegalMoves(room)) {
-      if (play == kThrowAgain) continue;
+      if (play == kRollAgain) continue;
       plays_.emplace_back(After(position.board(), play), play);
     }
   }

@@ -32,7 +32,7 @@ class ExpectimaxTest : public testing::Test {
   Expectimax search_{game_, FakeNetwork(CountPips)};
 };
 
-TEST_F(ExpectimaxTest, FindsTheExactOddsOfTheLastThrows) {
+TEST_F(ExpectimaxTest, FindsTheExactOddsOfTheLastRolls) {
   backgammon::Board board = {.own = {}, .enemy = {}};
   board.own[1] = 3;
   board.enemy[6] = 1;
@@ -65,7 +65,7 @@ TEST_F(ExpectimaxTest, VisitsLimitTheDepth) {
   EXPECT_EQ(Rank(*opening_, 4, /*visits=*/800).front().ply, 1);
 }
 
-TEST_F(ExpectimaxTest, LuckAveragesToNothingOverTheThrows) {
+TEST_F(ExpectimaxTest, LuckAveragesToNothingOverTheRolls) {
   const auto state = Must(game_->ParsePosition("4HPwCCLgc/ARIA"));
   std::vector<Move> room(game_->max_legal_moves());
   double mean = 0;

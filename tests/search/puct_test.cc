@@ -57,7 +57,7 @@ TEST(Puct, NeedsNoPolicyHead) {
   EXPECT_EQ(Searched(TakeAway(7, 0), FakeNetwork(), 1000).BestMove(), 2);
 }
 
-TEST(Puct, AChanceNodeIsWorthTheWeightedMeanOfItsThrows) {
+TEST(Puct, AChanceNodeIsWorthTheWeightedMeanOfItsRolls) {
   const PuctSearch good = Searched(Gamble(0.75F), FakeNetwork(), 100);
   EXPECT_EQ(good.BestMove(), 1);
   EXPECT_FLOAT_EQ(good.tree().root().utility, 0.5F);

@@ -31,7 +31,7 @@ TEST(WebPlay, ThePlayThatEndsAGameOfAMatchSaysWhatItWins) {
   Json last;
   do {
     request["moves"].push_back(Ask(site, "move", request)["name"]);
-    last = Ask(site, "table", request)["plays"].back();
+    last = Ask(site, "state", request)["plays"].back();
   } while (!last.contains("points"));
   EXPECT_THAT(last["name"].get<std::string>(), HasSubstr("off"));
   EXPECT_THAT(last["points"].get<float>() * (last["side"] == 0 ? 1 : -1),
@@ -44,7 +44,7 @@ TEST(WebPlay, ResigningBackgammonWithAManOffCostsOnePoint) {
   Json men;
   do {
     request["moves"].push_back(Ask(site, "move", request)["name"]);
-    men = Ask(site, "table", request)["board"]["men"];
+    men = Ask(site, "state", request)["board"]["men"];
   } while (men[0][0] == 0 && men[1][0] == 0);
   request["side"] = men[0][0] == 0 ? 1 : 0;
   request["resigned"] = true;
@@ -57,7 +57,7 @@ TEST(WebPlay, AGameAtAHandicapEndsAndItsRecordReadsBack) {
     SCOPED_TRACE(game);
     const Handler site = ShippedSite(game);
     Json request = {{"handicap", 2}, {"seed", 7}, {"moves", Json::array()}};
-    while (Ask(site, "table", request)["result"].is_null())
+    while (Ask(site, "state", request)["result"].is_null())
       request["moves"].push_back(Ask(site, "move", request)["name"]);
 
     const Response file = Must(Post(site, "record", request.dump()));
@@ -83,17 +83,17 @@ TEST(WebPlay, TwoPassesEndAGameOfGoWithTheDeadStonesLifted) {
   for (const char* move : {"C7", "H7", "C3", "H3", "B2", "A1", "pass", "pass"})
     moves.push_back(move);
   // 45 points against 36 and 7 of komi, once A1 is off.
-  const Json table = Ask(ShippedSite("go9"), "table", {{"moves", moves}});
-  EXPECT_EQ(table["result"]["text"], "Black wins by 2 points");
-  EXPECT_EQ(table["owners"][72], 1);
+  const Json state = Ask(ShippedSite("go9"), "state", {{"moves", moves}});
+  EXPECT_EQ(state["result"]["text"], "Black wins by 2 points");
+  EXPECT_EQ(state["owners"][72], 1);
 }
 
 TEST(WebPlay, TheDiceFollowFromTheSeed) {
   const Handler site = ShippedSite("backgammon");
   std::set<std::string> throws;
   for (int seed = 0; seed < 200; ++seed) {
-    const Json dice = Ask(site, "table", {{"seed", seed}})["board"]["dice"];
-    EXPECT_EQ(Ask(site, "table", {{"seed", seed}})["board"]["dice"], dice);
+    const Json dice = Ask(site, "state", {{"seed", seed}})["board"]["dice"];
+    EXPECT_EQ(Ask(site, "state", {{"seed", seed}})["board"]["dice"], dice);
     throws.insert(dice.dump());
   }
   EXPECT_EQ(throws.size(), 15);  // An opening throw is no doublet.
@@ -115,7 +115,7 @@ TEST(WebPlay, ABadRequestIsRefusedWithItsCause) {
       {R"({"steps": [[1]]})", "a pair of places"},
       {R"({"steps": [[81, 81]]})", "no legal move"}};
   for (const auto& [body, cause] : causes)
-    EXPECT_THAT(ErrorOf(Post(site, "table", body)), HasSubstr(cause));
+    EXPECT_THAT(ErrorOf(Post(site, "state", body)), HasSubstr(cause));
 }
 
 TEST(SearchQueue, TurnsAwayACallerWhenItsQueueIsFull) {

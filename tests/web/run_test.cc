@@ -36,7 +36,7 @@ TEST_F(WebRun, RunsInTheFirstFormatAreShownWhole) {
     EXPECT_EQ(latest["id"], "self-" + Get(site, "/api/run")["games"].dump());
     EXPECT_EQ(Get(site, "/api/games/gate"), Json::array());
 
-    const Json replay = Get(site, "/api/game/film", {{"id", latest["id"]}});
+    const Json replay = Get(site, "/api/game/replay", {{"id", latest["id"]}});
     EXPECT_EQ(replay["frames"].size(), latest["plays"].get<size_t>() + 1);
     EXPECT_TRUE(replay["frames"][0]["opinion"]["value"].is_number());
     const Json opinion =
@@ -62,7 +62,7 @@ TEST_F(WebRun, ThePageGetsAllOfTheStatusThatTheTerminalDoes) {
 TEST_F(WebRun, WhatTheRunLacksIsNotFound) {
   const Handler site = Serve("run-v1");
   for (const std::string id : {"self-0", "self-99999", "gate-1-0-0", "lock"}) {
-    EXPECT_EQ(ErrorOf(site({"GET", "/api/game/film", {{"id", id}}})),
+    EXPECT_EQ(ErrorOf(site({"GET", "/api/game/replay", {{"id", id}}})),
               "the run has no game " + id);
   }
   std::filesystem::remove(folder().model(1));

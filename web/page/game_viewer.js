@@ -32,8 +32,8 @@ export class GameViewer {
   #site;
   #board = new BoardPanel(byId("games-board"));
   #slider = byIdAs("frame", HTMLInputElement);
-  /** @type {Film | undefined} */
-  #film;
+  /** @type {Replay | undefined} */
+  #replay;
   #frame = 0;
   /** @type {Opinion[]} The best network's, by frame. */
   #fresh = [];
@@ -58,23 +58,23 @@ export class GameViewer {
         this.#draw();
       },
       "download-game": () => {
-        const id = this.#film?.id;
+        const id = this.#replay?.id;
         if (id) attempt(() => download(`game/record?id=${id}`, `${id}.${site.extension}`));
       },
     });
   }
 
   /**
-   * @param {Film} film
+   * @param {Replay} replay
    * @param {number} frame
    */
-  open(film, frame) {
-    this.#film = film;
+  open(replay, frame) {
+    this.#replay = replay;
     this.#fresh = [];
     this.#frame = NaN;
-    this.#slider.max = String(film.frames.length - 1);
-    setText("game-title", film.title);
-    setText("game-result", film.result?.text ?? "Unfinished");
+    this.#slider.max = String(replay.frames.length - 1);
+    setText("game-title", replay.title);
+    setText("game-result", replay.result?.text ?? "Unfinished");
     this.#go(frame);
   }
 
@@ -87,8 +87,8 @@ export class GameViewer {
 
   /** @param {number} wanted */
   #go(wanted) {
-    if (!this.#film) return;
-    const last = this.#film.frames.length - 1;
+    if (!this.#replay) return;
+    const last = this.#replay.frames.length - 1;
     const frame = Math.max(0, Math.min(wanted, last));
     const forward = frame === this.#frame + 1;
     this.#frame = frame;
@@ -97,21 +97,21 @@ export class GameViewer {
   }
 
   #draw(animated = false) {
-    const [site, film, frame] = [this.#site, this.#film, this.#frame];
-    if (!film) return;
-    const { board, play, opinion: stored } = film.frames[frame];
-    const unstored = film.frames.every(({ opinion }) => !opinion?.moves.length);
+    const [site, replay, frame] = [this.#site, this.#replay, this.#frame];
+    if (!replay) return;
+    const { board, play, opinion: stored } = replay.frames[frame];
+    const unstored = replay.frames.every(({ opinion }) => !opinion?.moves.length);
     const searching = this.#searchAgain || !stored?.moves.length;
     const opinion = (searching && this.#fresh[frame]) || stored;
-    const last = film.frames[frame - 1]?.play ?? undefined;
+    const last = replay.frames[frame - 1]?.play ?? undefined;
 
-    const ownership = play ? (this.#searchAgain ? opinion?.ownership : undefined) : film.owners;
+    const ownership = play ? (this.#searchAgain ? opinion?.ownership : undefined) : replay.owners;
     this.#board.show({ board, near: "white", last, choices: opinion?.moves, ownership }, animated ? last : undefined);
-    byId("games-players").replaceChildren(...playerRows(site, film.players, board, play?.side));
+    byId("games-players").replaceChildren(...playerRows(site, replay.players, board, play?.side));
     byId("games-opinion").replaceChildren(...(opinion ? opinionParts(site, opinion, play?.name) : []));
-    byId("swing").replaceChildren(swingGraph(site, film.frames.map((one, index) => one.opinion ?? this.#fresh[index])));
+    byId("swing").replaceChildren(swingGraph(site, replay.frames.map((one, index) => one.opinion ?? this.#fresh[index])));
     this.#slider.value = String(frame);
-    setText("frame-count", `${frame} / ${film.plays}`);
+    setText("frame-count", `${frame} / ${replay.plays}`);
     setText("frame-move", play ? `${site.sides[play.side]} plays ${playName(play)}` : "The end of the game");
     const source = this.#fresh[frame] ? "A new search, by the best network" : "Searching…";
     setText("opinion-source", !play ? "" : searching ? source : "The search during the game");
@@ -120,20 +120,20 @@ export class GameViewer {
 
     clearTimeout(this.#settling);
     if (play && searching && !this.#fresh[frame]) {
-      this.#settling = setTimeout(() => attempt(() => this.#search(film, frame)), SETTLE_MILLISECONDS);
+      this.#settling = setTimeout(() => attempt(() => this.#search(replay, frame)), SETTLE_MILLISECONDS);
     }
   }
 
   /**
    * One at a time. Drawing again then asks for the position that has come on show meanwhile.
-   * @param {Film} film
+   * @param {Replay} replay
    * @param {number} frame
    */
-  async #search(film, frame) {
+  async #search(replay, frame) {
     if (this.#awaiting) return;
     this.#awaiting = true;
-    const opinion = await ask(`game/opinion?id=${film.id}&frame=${frame}`).finally(() => (this.#awaiting = false));
-    if (film === this.#film) this.#fresh[frame] = opinion;
+    const opinion = await ask(`game/opinion?id=${replay.id}&frame=${frame}`).finally(() => (this.#awaiting = false));
+    if (replay === this.#replay) this.#fresh[frame] = opinion;
     this.#draw();
   }
 }

@@ -49,14 +49,14 @@ export function gamesTab(site) {
     if (newKind !== kind || id === newKind) await loadList(newKind);
     const links = [...list.querySelectorAll("a")];
     const chosen = id === newKind ? links[0]?.dataset.id : id;
-    const film = chosen && (await ask(`game/film?id=${encodeURIComponent(chosen)}`));
+    const replay = chosen && (await ask(`game/replay?id=${encodeURIComponent(chosen)}`));
     if (wanted !== id) return;
-    byId("games-tab").classList.toggle("no-game", !film);
-    if (!film) return;
-    history.replaceState(null, "", `#games/${film.id}`);
-    for (const link of links) link.ariaCurrent = link.dataset.id === film.id ? "true" : null;
+    byId("games-tab").classList.toggle("no-game", !replay);
+    if (!replay) return;
+    history.replaceState(null, "", `#games/${replay.id}`);
+    for (const link of links) link.ariaCurrent = link.dataset.id === replay.id ? "true" : null;
     list.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
-    viewer.open(film, frame);
+    viewer.open(replay, frame);
   }
 
   /** @param {number} offset */

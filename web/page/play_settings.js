@@ -33,9 +33,9 @@ export async function refreshNetworks() {
 
 /**
  * @param {Site} site
- * @returns {Promise<Sitting>}
+ * @returns {Promise<PlayRequest>}
  */
-export async function newSitting(site) {
+export async function newRequest(site) {
   const best = site.has_run ? await refreshNetworks() : 0;
   const network = select("network").value;
   return {
@@ -51,7 +51,7 @@ export async function newSitting(site) {
   };
 }
 
-/** @param {Sitting} sitting */
+/** @param {PlayRequest} request */
 export function showSettings({ network, as_best, side, strength, handicap }) {
   const settings = { network: as_best ? "best" : network, side, strength, handicap };
   for (const [id, value] of Object.entries(settings)) select(id).value = String(value);

@@ -2,7 +2,7 @@ import { ask, attempt, download, pause } from "./api.js";
 import { BoardPanel } from "./board.js";
 import { byId, byIdAs, html, setPressed, setText, wireButtons } from "./dom.js";
 import { colourOf, counted, playName } from "./format.js";
-import { fillSettings, newSitting, refreshNetworks, showSettings } from "./play_settings.js";
+import { fillSettings, newRequest, refreshNetworks, showSettings } from "./play_settings.js";
 import { opinionParts, playerRows } from "./side_panel.js";
 
 // An instant reply would hide what the person's own move did, and what Spar threw.
@@ -38,8 +38,8 @@ function lastGame(plays, side) {
 /**
  * A title, and a line under it.
  * @param {Site} site
- * @param {Sitting} sitting
- * @param {Table} table
+ * @param {PlayRequest} request
+ * @param {PlayState} state
  */
 function statusOf(site, { side, steps }, { result, turn, next, plays, board, owners }) {
   if (result) {
@@ -58,8 +58,8 @@ function statusOf(site, { side, steps }, { result, turn, next, plays, board, own
 /** The game lives here and in the tab's storage. The server checks all of it with each request. */
 class HumanGame {
   #site;
-  #board = new BoardPanel(byId("play-board"), (step) => this.#change({ steps: [...(this.#now?.sitting.steps ?? []), step] }));
-  /** @type {{ sitting: Sitting, table: Table, opinion?: Opinion } | undefined} What is on show. */
+  #board = new BoardPanel(byId("play-board"), (step) => this.#change({ steps: [...(this.#now?.request.steps ?? []), step] }));
+  /** @type {{ request: PlayRequest, state: PlayState, opinion?: Opinion } | undefined} What is on show. */
   #now;
   /** Counts the changes, so that the answer to an earlier one can be dropped. */
   #changes = 0;
@@ -79,7 +79,7 @@ class HumanGame {
         ownership: () => this.#advise(this.#hint, !this.#ownership),
         pass: () => this.#play("pass"),
         resign: () => this.#change({ resigned: true, steps: [] }),
-        "download-play": () => attempt(() => download("play/record", `game.${site.extension}`, this.#now?.sitting)),
+        "download-play": () => attempt(() => download("play/record", `game.${site.extension}`, this.#now?.request)),
       }),
       ArrowLeft: () => picker.moveCursor(-1, 0),
       ArrowRight: () => picker.moveCursor(1, 0),
@@ -100,61 +100,61 @@ class HumanGame {
     const saved = sessionStorage.getItem(this.#storageKey);
     if (saved === null) return this.begin();
     return attempt(async () => {
-      /** @type {Sitting} */
-      const sitting = JSON.parse(saved);
+      /** @type {PlayRequest} */
+      const request = JSON.parse(saved);
       const best = this.#site.has_run ? await refreshNetworks() : 0;
-      showSettings(sitting);
-      if (sitting.as_best && sitting.network !== best) {
-        /** @type {Table} */
-        const { plays } = await ask("play/table", sitting);
-        if (lastPlayOf(plays, sitting.side) < 0) sitting.network = best;
+      showSettings(request);
+      if (request.as_best && request.network !== best) {
+        /** @type {PlayState} */
+        const { plays } = await ask("play/state", request);
+        if (lastPlayOf(plays, request.side) < 0) request.network = best;
       }
-      await this.#advance(sitting);
+      await this.#advance(request);
     });
   }
 
   begin() {
-    return attempt(async () => this.#advance(await newSitting(this.#site)));
+    return attempt(async () => this.#advance(await newRequest(this.#site)));
   }
 
   /** A game in which the person has not moved takes any new terms, and any other a new strength. */
   applySettings() {
     const now = this.#now;
-    if (now && lastPlayOf(now.table.plays, now.sitting.side) >= 0) {
+    if (now && lastPlayOf(now.state.plays, now.request.side) >= 0) {
       this.#change({ strength: Number(byIdAs("strength", HTMLSelectElement).value) });
     } else {
       this.begin();
     }
   }
 
-  /** @param {Partial<Sitting>} change */
+  /** @param {Partial<PlayRequest>} change */
   #change(change) {
-    const sitting = this.#now?.sitting;
-    if (sitting) attempt(() => this.#advance({ ...sitting, ...change }));
+    const request = this.#now?.request;
+    if (request) attempt(() => this.#advance({ ...request, ...change }));
   }
 
   /** @param {string} name */
   #play(name) {
-    if (this.#now) this.#change({ moves: [...this.#now.sitting.moves, name], steps: [] });
+    if (this.#now) this.#change({ moves: [...this.#now.request.moves, name], steps: [] });
   }
 
   #undo() {
     if (!this.#now) return;
-    const { sitting, table } = this.#now;
-    const own = lastPlayOf(table.plays, sitting.side);
-    if (sitting.resigned) this.#change({ resigned: false });
-    else if (sitting.steps.length > 0) this.#change({ steps: sitting.steps.slice(0, -1) });
-    else if (own >= 0) this.#change({ moves: sitting.moves.slice(0, own) });
+    const { request, state } = this.#now;
+    const own = lastPlayOf(state.plays, request.side);
+    if (request.resigned) this.#change({ resigned: false });
+    else if (request.steps.length > 0) this.#change({ steps: request.steps.slice(0, -1) });
+    else if (own >= 0) this.#change({ moves: request.moves.slice(0, own) });
   }
 
   /**
    * After a failure, what is on show stays, and is tried again.
-   * @param {Sitting} sitting
+   * @param {PlayRequest} request
    */
-  async #advance(sitting) {
+  async #advance(request) {
     const change = ++this.#changes;
     try {
-      await this.#playOn(sitting, change);
+      await this.#playOn(request, change);
     } catch (error) {
       setTimeout(() => change === this.#changes && this.#change({}), RETRY_MILLISECONDS);
       throw error;
@@ -162,31 +162,31 @@ class HumanGame {
   }
 
   /**
-   * Shows the sitting, and plays on until the person is to move.
-   * @param {Sitting} sitting
+   * Shows the request, and plays on until the person is to move.
+   * @param {PlayRequest} request
    * @param {number} change
    */
-  async #playOn(sitting, change) {
+  async #playOn(request, change) {
     /** @type {Play | undefined} */
     let reply;
     while (change === this.#changes) {
-      /** @type {Table} */
-      const table = await ask("play/table", sitting);
-      if (table.made !== null) {
-        sitting = { ...sitting, moves: [...sitting.moves, table.made], steps: [] };
+      /** @type {PlayState} */
+      const state = await ask("play/state", request);
+      if (state.made !== null) {
+        request = { ...request, moves: [...request.moves, state.made], steps: [] };
         continue;
       }
       if (change !== this.#changes) return;
-      this.#now = { sitting, table };
+      this.#now = { request, state };
       this.#hint = false;
-      sessionStorage.setItem(this.#storageKey, JSON.stringify(sitting));
+      sessionStorage.setItem(this.#storageKey, JSON.stringify(request));
       this.#draw(reply);
-      if (table.turn === null) return;
-      if (table.turn === sitting.side) return this.#ownership ? this.#fetchOpinion() : undefined;
+      if (state.turn === null) return;
+      if (state.turn === request.side) return this.#ownership ? this.#fetchOpinion() : undefined;
       [reply] = /** @type {[Play, unknown]} */ (
-        await Promise.all([ask("play/move", sitting), pause(LEAST_THOUGHT_MILLISECONDS)])
+        await Promise.all([ask("play/move", request), pause(LEAST_THOUGHT_MILLISECONDS)])
       );
-      sitting = { ...sitting, moves: [...sitting.moves, reply.name] };
+      request = { ...request, moves: [...request.moves, reply.name] };
     }
   }
 
@@ -202,8 +202,8 @@ class HumanGame {
 
   async #fetchOpinion() {
     const now = this.#now;
-    if (!now || now.opinion || now.table.turn !== now.sitting.side) return;
-    now.opinion = await ask("play/opinion", now.sitting);
+    if (!now || now.opinion || now.state.turn !== now.request.side) return;
+    now.opinion = await ask("play/opinion", now.request);
     if (now === this.#now) this.#draw();
   }
 
@@ -211,37 +211,37 @@ class HumanGame {
   #draw(moved) {
     if (!this.#now) return;
     const site = this.#site;
-    const { sitting, table, opinion } = this.#now;
-    const mine = table.turn === sitting.side;
-    const entering = sitting.steps.length > 0;
+    const { request, state, opinion } = this.#now;
+    const mine = state.turn === request.side;
+    const entering = request.steps.length > 0;
     const advice = this.#hint ? opinion : undefined;
-    const last = table.plays.at(-1);
+    const last = state.plays.at(-1);
     const scene = {
-      board: table.board,
-      near: colourOf(site, sitting.side),
-      last: entering || last?.points || (advice && table.board.kind === "backgammon") ? undefined : last,
+      board: state.board,
+      near: colourOf(site, request.side),
+      last: entering || last?.points || (advice && state.board.kind === "backgammon") ? undefined : last,
       choices: advice?.moves,
-      ownership: table.owners ?? (this.#ownership ? opinion?.ownership : undefined),
-      next: mine ? table.next : [],
+      ownership: state.owners ?? (this.#ownership ? opinion?.ownership : undefined),
+      next: mine ? state.next : [],
     };
     this.#board.show(scene, last?.points ? undefined : moved);
 
-    const [title, detail] = statusOf(site, sitting, table);
+    const [title, detail] = statusOf(site, request, state);
     setText("status-title", title);
     setText("status-detail", detail);
-    byId("status").className = table.result ? "over" : mine ? "" : "thinking";
-    const spar = `${site.has_run ? `Network ${sitting.network}` : "Spar"}, ${site.strengths[sitting.strength].toLowerCase()}`;
-    const names = sitting.side === 0 ? ["You", spar] : [spar, "You"];
-    byId("play-players").replaceChildren(...playerRows(site, names, table.board, table.turn));
+    byId("status").className = state.result ? "over" : mine ? "" : "thinking";
+    const spar = `${site.has_run ? `Network ${request.network}` : "Spar"}, ${site.strengths[request.strength].toLowerCase()}`;
+    const names = request.side === 0 ? ["You", spar] : [spar, "You"];
+    byId("play-players").replaceChildren(...playerRows(site, names, state.board, state.turn));
     byId("play-opinion").replaceChildren(...(advice ? opinionParts(site, advice) : []));
-    byId("move-list").replaceChildren(...table.plays.map((play) => html("li", {}, playName(play))));
+    byId("move-list").replaceChildren(...state.plays.map((play) => html("li", {}, playName(play))));
     byId("move-list").scrollTop = byId("move-list").scrollHeight;
-    this.#drawButtons(sitting, table);
+    this.#drawButtons(request, state);
   }
 
   /**
-   * @param {Sitting} sitting
-   * @param {Table} table
+   * @param {PlayRequest} request
+   * @param {PlayState} state
    */
   #drawButtons({ side, steps, resigned }, { turn, others, plays, board }) {
     const open = turn === side ? others : [];

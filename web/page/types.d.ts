@@ -169,13 +169,13 @@ interface Frame {
   opinion: Opinion | null;
 }
 
-interface Film extends GameEntry {
+interface Replay extends GameEntry {
   players: [string, string];
   frames: Frame[];
   owners?: number[];
 }
 
-interface Sitting {
+interface PlayRequest {
   network: number;
   /** Whether it was chosen as the best of its time. Only the page reads this. */
   as_best: boolean;
@@ -191,7 +191,7 @@ interface Sitting {
   resigned: boolean;
 }
 
-interface Table {
+interface PlayState {
   board: Board;
   plays: Play[];
   turn: number | null;

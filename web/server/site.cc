@@ -110,7 +110,7 @@ class Site {
 
     SPAR_ASSIGN_OR_RETURN(const RunGame game,
                           FindGame(run, Parameter(request, "id")));
-    if (path == "/api/game/film") {
+    if (path == "/api/game/replay") {
       Json replay = EntryOf(game);
       replay.update(ReplayJson(game.line, game.record));
       return JsonReply(replay);
@@ -145,7 +145,7 @@ class Site {
     const std::string& path = request.path;
     if (path == "/api/play/move") return JsonReply(Reply(play));
     if (path == "/api/play/opinion") return JsonReply(Hint(play));
-    if (path != "/api/play/table" && path != "/api/play/record")
+    if (path != "/api/play/state" && path != "/api/play/record")
       return absl::NotFoundError("there is no such request");
 
     SPAR_ASSIGN_OR_RETURN(Json owners, CountIfStopped(play.session));

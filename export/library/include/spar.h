@@ -88,7 +88,7 @@ const spar_info* spar_model_info(const spar_model* model);
 // A game in progress, with as much of its past as the rules need.
 typedef struct spar_position spar_position;
 
-// A whole turn, or a throw of the dice. Its bits are opaque.
+// A whole turn, or a roll of the dice. Its bits are opaque.
 typedef uint64_t spar_move;
 
 // Room for the text of any move.
@@ -97,7 +97,7 @@ typedef uint64_t spar_move;
 typedef enum spar_turn {
   SPAR_FIRST = 0,  // The player who moves first at the usual start.
   SPAR_SECOND = 1,
-  SPAR_DICE = 2,  // The legal moves are the throws.
+  SPAR_DICE = 2,  // The legal moves are the rolls.
   SPAR_OVER = 3
 } spar_turn;
 
@@ -146,7 +146,7 @@ spar_status spar_move_parse(const spar_position* position, const char* text,
                             spar_move* move);
 spar_status spar_move_text(const spar_position* position, spar_move move,
                            char* text, size_t room);
-// The probability of a throw, at SPAR_DICE.
+// The probability of a roll, at SPAR_DICE.
 spar_status spar_move_chance(const spar_position* position, spar_move move,
                              float* chance);
 
@@ -172,7 +172,7 @@ typedef struct spar_stop spar_stop;
 typedef struct spar_limits {
   size_t size;     // sizeof(spar_limits)
   int32_t visits;  // 1 is the bare network, unless visits were kept.
-  int32_t plies;   // In backgammon, the throws to look ahead, up to 4.
+  int32_t plies;   // In backgammon, the rolls to look ahead, up to 4.
   double seconds;
   const spar_stop* stop;
 } spar_limits;
@@ -186,7 +186,7 @@ typedef struct spar_choice {
 
 // It belongs to its engine, until that evaluates or searches again or is freed.
 typedef struct spar_report {
-  // SPAR_FIRST or SPAR_SECOND: whose move or throw it is, or would be.
+  // SPAR_FIRST or SPAR_SECOND: whose move or roll it is, or would be.
   spar_turn side;
   spar_value value;  // For that side.
   // Every legal move, the one to play first. None at SPAR_DICE and SPAR_OVER.

@@ -417,7 +417,7 @@ std::string FormatMat(const Rules& rules, const Transcript& transcript) {
   int number = 1;
   Columns game(number, transcript, position);
   for (const Move move : transcript.moves) {
-    if (position.turn() != Turn::kChance && move != kThrowAgain)
+    if (position.turn() != Turn::kChance && move != kRollAgain)
       game.AddPlay(position, move);
     position.Play(move);
     const std::optional<Outcome> result = position.RoundResult();

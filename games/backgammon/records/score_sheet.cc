@@ -164,7 +164,7 @@ absl::StatusOr<Position> StartOf(const ScoreSheet& sheet,
     return BadInput("the cube cannot stand at ", sheet.cube);
   SPAR_ASSIGN_OR_RETURN(const Board board,
                         Completed(sheet.set_up.value_or(Board())));
-  if (board.own[kOff] == kMen || board.enemy[kOff] == kMen)
+  if (board.own[kOff] == kCheckers || board.enemy[kOff] == kCheckers)
     return BadInput("the set-up leaves a side no men");
   if (sheet.entries.empty() || sheet.entries.front().side == 0)
     return Position(rules, board, Turn::kFirst, sheet.score);

@@ -72,7 +72,7 @@ bool ReadSetUp(std::string_view name, std::string_view text, Board& board) {
     uint8_t& black = board.enemy[*PlaceOf(letter, 1)];
     if (name == "AE") {
       white = black = 0;
-    } else if (++(name == "AW" ? white : black) > kMen) {
+    } else if (++(name == "AW" ? white : black) > kCheckers) {
       return false;
     }
   }

@@ -56,7 +56,7 @@ TEST(PlayRanking, ThePlayMadeIsSearchedAsDeepAsTheBest) {
 
 // A last man on the 6-point comes off with 27 throws of 36, and the other
 // side's with any.
-TEST(PlayRanking, APositionWithNoDiceHasTheMeanOverTheThrows) {
+TEST(PlayRanking, APositionWithNoDiceHasTheMeanOverTheRolls) {
   const Analysis analysis =
       RankedPlays(AnalystFor("backgammon", 1), "AQAAgAAAAAAAAA");
   EXPECT_NEAR(analysis.value, (27.0 - 9) / 36, 1e-5);

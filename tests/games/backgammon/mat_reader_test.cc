@@ -82,7 +82,7 @@ TEST(MatReader, ABeaverMayBeTakenByPlayingOn) {
             4);
 }
 
-TEST(MatReader, APlayerMayResignAfterTheThrow) {
+TEST(MatReader, APlayerMayResignAfterTheRoll) {
   const Tally tally =
       TallyOf("1) 31: 8/5 6/5       21: ???\n      Wins 2 points\n");
   EXPECT_EQ(tally.plays, 1);

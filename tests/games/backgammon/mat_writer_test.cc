@@ -71,7 +71,7 @@ TEST(MatWriter, PlayersKeepTheirColumnsAndTheirPointsFromGameToGame) {
             "                                  Wins 3 points\n\n");
 }
 
-TEST(MatWriter, OnlyTheBooksSecondOpeningThrowIsWritten) {
+TEST(MatWriter, OnlyTheBooksSecondOpeningRollIsWritten) {
   const auto game = Must(MakeGame("backgammon,rules=book"));
   const std::string text = game->FormatRecord(
       TranscriptOf(*game, {"21", "again", "66", "24/18(2) 13/7(2)"}));
@@ -128,7 +128,7 @@ Transcript PlayAtRandom(const Game& game, Random& random,
   for (const auto state = game.Start(); state->turn() != Turn::kOver;) {
     const std::span<Move> legal = state->LegalMoves(room);
     const Move move = legal[random.Below(std::ssize(legal))];
-    if (state->turn() != Turn::kChance && move != kThrowAgain)
+    if (state->turn() != Turn::kChance && move != kRollAgain)
       played.positions.push_back(*state->FormatPosition());
     state->Play(transcript.moves.emplace_back(move));
     if (const std::optional<Outcome> result = state->RoundResult()) {

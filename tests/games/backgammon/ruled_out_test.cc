@@ -47,7 +47,7 @@ TEST(BackgammonRuledOut, NoBackgammonRemainsOnceTheSidesHavePassed) {
               ElementsAre(2, 1, -1, -2));
 }
 
-TEST(BackgammonRuledOut, ASureLastThrowLeavesOneOutcome) {
+TEST(BackgammonRuledOut, ASureLastRollLeavesOneOutcome) {
   EXPECT_THAT(PointsLeft({}, {{1, 2}}, {{1, 1}}), ElementsAre(1));
   EXPECT_THAT(PointsLeft({}, {{1, 2}}, {{1, 15}}), ElementsAre(2));
   EXPECT_THAT(PointsLeft({}, {{1, 2}}, {{19, 1}, {1, 14}}), ElementsAre(3));
@@ -61,7 +61,7 @@ class EveryLine {
 
   OutcomeSet Endings(const Board& board) {
     OutcomeSet endings;
-    if (board.enemy[kOff] == kMen)
+    if (board.enemy[kOff] == kCheckers)
       return endings.set(OutcomeOf(-rules_.PointsLostBy(board.own)));
     const std::pair key = {board.own, board.enemy};
     if (const auto found = known_.find(key); found != known_.end())
@@ -132,7 +132,7 @@ TEST(BackgammonRuledOut, NoRandomGameEndsInAWayThatWasRuledOut) {
 // What the side on roll pays for giving up, once it has thrown.
 float CostOfConceding(const Men& own, const Men& enemy, Dice dice) {
   Position position({}, BoardOf(own, enemy));
-  position.Play(MakeThrow(dice));
+  position.Play(MakeRoll(dice));
   const auto game = MakeBackgammon({});
   return -game->Value(game->Conceded(position, Turn::kFirst));
 }

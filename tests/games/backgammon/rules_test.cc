@@ -116,26 +116,26 @@ TEST(BackgammonResult, TheBookSavesTheGammonByComingHome) {
   EXPECT_EQ(PointsAgainst({.book = true}, {{6, 14}, {7, 1}}), 2);
 }
 
-TEST(BackgammonOpening, OnlyTheBookLetsTheWinnerThrowAgain) {
+TEST(BackgammonOpening, OnlyTheBookLetsTheWinnerRollAgain) {
   Position modern(Rules{});
   EXPECT_THAT(ErrorOf(modern.ParseMove("44")),
               HasSubstr("cannot be the doublet"));
   Play(modern, {"13"});
   EXPECT_EQ(modern.turn(), Turn::kSecond);
-  EXPECT_FALSE(modern.IsLegal(kThrowAgain));
+  EXPECT_FALSE(modern.IsLegal(kRollAgain));
 
   Position book(Rules{.book = true});
   Play(book, {"13", "again", "44"});
   EXPECT_EQ(book.turn(), Turn::kSecond);
-  EXPECT_FALSE(book.IsLegal(kThrowAgain));
+  EXPECT_FALSE(book.IsLegal(kRollAgain));
 }
 
-TEST(BackgammonMatch, AGameThatDoesNotDecideItLeadsToAnOpeningThrow) {
+TEST(BackgammonMatch, AGameThatDoesNotDecideItLeadsToAnOpeningRoll) {
   Position match({.match_length = 3}, BoardOf({{1, 1}}, {{6, 15}}));
   Play(match, {"21", "1/off"});
   EXPECT_EQ(match.RoundResult()->score, 2);
   EXPECT_EQ(match.score(), (Score{2, 0}));
-  EXPECT_EQ(match.board().enemy[kOff], kMen);
+  EXPECT_EQ(match.board().enemy[kOff], kCheckers);
   Play(match, {"31"});
   EXPECT_EQ(match.board(), Board());
   EXPECT_EQ(Position({.match_length = 3}, BoardOf({}, {{1, 1}})).turn(),
@@ -176,7 +176,7 @@ TEST(BackgammonFeatures, ShotsAreThoseOfTheOddsTables) {
   }
 }
 
-TEST(BackgammonFeatures, NoThrowEscapesAFullPrime) {
+TEST(BackgammonFeatures, NoRollEscapesAFullPrime) {
   const auto inputs = InputsOf(
       BoardOf({{24, 1}}, {{2, 2}, {3, 2}, {4, 2}, {5, 2}, {6, 2}, {7, 2}}));
   EXPECT_EQ(inputs[kEscapes], 0);
