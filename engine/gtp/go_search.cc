@@ -68,7 +68,8 @@ absl::StatusOr<GoSearch::Choice> GoSearch::Choose(
   SPAR_ASSIGN_OR_RETURN(
       const Shortlist list,
       ReviewGoMove(searcher_, {LiftingOf(game, phase), by_territory.get()},
-                   judge_, [this] { return searcher_.HasTime(); }));
+                   judge_,
+                   [&] { return !task.judge_in_time || searcher_.HasTime(); }));
   if (list.moves == std::vector{first.move}) return first;
   if (first.move != game.rules.pass() && position().passes() == 0) {
     SPAR_ASSIGN_OR_RETURN(const bool needed,

@@ -21,6 +21,8 @@ enum class GoPhase : uint8_t { kPlay, kCleanUp };
 struct GoTask {
   search::MoveFilter filter = nullptr;
   search::SearchHooks hooks = {};
+  // If not, dead stones are judged in full even once the time has run out.
+  bool judge_in_time = true;
 };
 
 // A network at work on one size of board under one scoring.

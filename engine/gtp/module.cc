@@ -119,8 +119,10 @@ Opponent NewGoOpponent(const Analyst& analyst, const OpponentOptions& options) {
     if (!state.IsLegal(rules.pass()))
       return ChooseVaried(analyst, state, moves.size(), options.seed);
     const GoGame game = FriendlyGame(rules, moves);
-    SPAR_ASSIGN_OR_RETURN(const GoSearch::Choice choice,
-                          search->Choose(game, engine.limits));
+    // The final count is made in full, so the choice to pass must be too.
+    SPAR_ASSIGN_OR_RETURN(
+        const GoSearch::Choice choice,
+        search->Choose(game, engine.limits, {.judge_in_time = false}));
     if (resignation.GivesUp(game, choice.expected) &&
         choice.move != rules.pass())
       return std::nullopt;
