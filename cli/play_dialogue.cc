@@ -198,7 +198,7 @@ class Dialogue {
   void TellLastMove(const State& before) {
     const Turn person = options_.person;
     if (before.turn() == Turn::kChance) {
-      out_ << (game_->state().turn() == person ? "You throw " : "Spar throws ")
+      out_ << (game_->state().turn() == person ? "You roll " : "Spar rolls ")
            << before.FormatMove(moves().back()) << ".\n";
     } else if (before.turn() == person) {
       out_ << "You cannot move.\n";

@@ -42,7 +42,7 @@ inline bool HasDice(const Game& game) {
 inline absl::Status CheckLimitsFit(const SearchLimits& limits,
                                    const Game& game) {
   if (limits.ply.value_or(0) == 0 || HasDice(game)) return absl::OkStatus();
-  return BadInput("ply counts throws of the dice; for ", game.name(),
+  return BadInput("ply counts rolls of the dice; for ", game.name(),
                   " give visits or seconds");
 }
 

@@ -191,7 +191,7 @@ absl::StatusOr<search::SearchLimits> LimitsOf(const spar_limits* given,
   }
   if (limits.plies > 0 && !search::HasDice(game)) {
     return Refusal(SPAR_BAD_ARGUMENT,
-                   absl::StrCat("plies counts throws of the dice; for ",
+                   absl::StrCat("plies counts rolls of the dice; for ",
                                 game.name(), " give visits or seconds"));
   }
   search::SearchLimits result;
@@ -263,7 +263,7 @@ absl::StatusOr<const spar_report*> Search(spar_engine& engine,
   if (position->state->turn() == Turn::kOver)
     return Refusal(SPAR_WRONG_TURN, "the game is over");
   if (position->state->turn() == Turn::kChance)
-    return Refusal(SPAR_WRONG_TURN, "the dice must be thrown first");
+    return Refusal(SPAR_WRONG_TURN, "the dice must be rolled first");
   std::unique_ptr<search::Searcher> searcher = std::move(engine.searcher);
   const History& history = position->history;
   const bool keeps_tree =

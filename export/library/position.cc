@@ -210,7 +210,7 @@ spar_status spar_move_chance(const spar_position* position, spar_move move,
     SPAR_REFUSE_NULL(chance);
     SPAR_RETURN_IF_ERROR(spar::exports::capi::CheckLegal(position, move));
     if (position->state->turn() != spar::Turn::kChance)
-      return Refusal(SPAR_WRONG_TURN, "no dice are to be thrown");
+      return Refusal(SPAR_WRONG_TURN, "no dice are to be rolled");
     *chance = position->state->Chance(move);
     return absl::OkStatus();
   });

@@ -171,18 +171,18 @@ absl::StatusOr<Board> Completed(Board board) {
   for (Side* side : {&board.own, &board.enemy}) {
     const int checkers = std::reduce(side->begin() + 1, side->end(), 0);
     if (checkers > kCheckers) {
-      return BadInput("a side has ", checkers, " men, which is more than ",
+      return BadInput("a side has ", checkers, " checkers, which is more than ",
                       kCheckers);
     }
     (*side)[kOff] = kCheckers - checkers;
   }
   for (int point = 1; point <= kPoints; ++point) {
     if (board.own[point] > 0 && board.enemy[Across(point)] > 0) {
-      return BadInput("both sides have men on point ", point);
+      return BadInput("both sides have checkers on point ", point);
     }
   }
   if (board.own[kOff] == kCheckers && board.enemy[kOff] == kCheckers)
-    return BadInput("there are no men on the board");
+    return BadInput("there are no checkers on the board");
   return board;
 }
 

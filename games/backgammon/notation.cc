@@ -91,7 +91,7 @@ absl::StatusOr<Board> Follow(Board board, std::vector<Path> paths) {
   std::ranges::sort(paths, std::greater());
   for (const Path& path : paths) {
     if (board.own[path.front()]-- == 0)
-      return BadInput("there is no man on ", NameOf(path.front()));
+      return BadInput("there is no checker on ", NameOf(path.front()));
     ++board.own[path.back()];
     for (const int place : std::span(path).subspan(1)) {
       if (place == kOff) continue;
@@ -111,14 +111,14 @@ std::string ListOf(const Board& board, std::span<const Move> plays) {
 
 std::string WhyIllegal(const Board& board, const Board& written,
                        std::span<const Move> legal) {
-  if (legal.front() == kNoPlay) return "no man can move";
+  if (legal.front() == kNoPlay) return "no checker can move";
   if (legal.size() <= kMostPlaysListed)
     return absl::StrCat("the play must be ", ListOf(board, legal));
   if (written.own[kBar] > After(board, legal.front()).own[kBar])
-    return "the men on the bar must enter first";
+    return "the checkers on the bar must enter first";
   if (written.own[kOff] > board.own[kOff] &&
       Rearmost(written.own) > kHomePoints)
-    return "no man may bear off until all are home";
+    return "no checker may bear off until all are home";
   return "it does not use the dice as they can be played";
 }
 
@@ -131,7 +131,7 @@ std::string FormatDice(Dice dice) {
 absl::StatusOr<Dice> ParseDice(std::string_view text) {
   if (text.size() != 2 || text.find_first_not_of("123456") != text.npos)
     return BadInput("'", Excerpt(text),
-                    "' is not a throw; write two dice, as in 31");
+                    "' is not a roll; write two dice, as in 31");
   return Dice{text[0] - '0', text[1] - '0'};
 }
 

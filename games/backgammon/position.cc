@@ -181,7 +181,7 @@ absl::StatusOr<Move> Position::ParseMove(std::string_view text) const {
   SPAR_ASSIGN_OR_RETURN(const Dice dice, ParseDice(text));
   if (phase_ == Phase::kRoll) return MakeRoll(HigherFirst(dice));
   if (dice.first != dice.second) return MakeRoll(dice);
-  return BadInput("the opening throw cannot be the doublet ", text);
+  return BadInput("the opening roll cannot be the doublet ", text);
 }
 
 std::optional<std::string> Position::FormatPosition() const {

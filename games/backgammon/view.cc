@@ -247,8 +247,9 @@ class BackgammonView final : public BoardView {
   std::vector<std::string> Handicaps(const Game& /*game*/) const override {
     std::vector<std::string> levels;
     for (int checkers = 1; checkers <= kMostCheckersOnTheBar; ++checkers) {
-      levels.push_back(absl::StrCat(
-          "Spar has ", Counted(checkers, "man", "men"), " on the bar"));
+      levels.push_back(absl::StrCat("Spar has ",
+                                    Counted(checkers, "checker", "checkers"),
+                                    " on the bar"));
     }
     return levels;
   }

@@ -69,7 +69,7 @@ class Referee {
     const absl::StatusOr<Move> play = position_.ParseMove(entry.play);
     if (!play.ok() && entry.play.empty()) {
       unplayed_ = BadInput(NameOf(entry.side), " did not play ", entry.dice,
-                           ", though a man could move");
+                           ", though a checker could move");
       return absl::OkStatus();
     }
     SPAR_RETURN_IF_ERROR(play.status());
@@ -165,7 +165,7 @@ absl::StatusOr<Position> StartOf(const ScoreSheet& sheet,
   SPAR_ASSIGN_OR_RETURN(const Board board,
                         Completed(sheet.set_up.value_or(Board())));
   if (board.own[kOff] == kCheckers || board.enemy[kOff] == kCheckers)
-    return BadInput("the set-up leaves a side no men");
+    return BadInput("the set-up leaves a side no checkers");
   if (sheet.entries.empty() || sheet.entries.front().side == 0)
     return Position(rules, board, Turn::kFirst, sheet.score);
   return Position(rules, board.Turned(), Turn::kSecond, sheet.score);

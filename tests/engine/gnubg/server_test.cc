@@ -53,7 +53,7 @@ TEST(FibsBoard, RefusesAnImpossibleLine) {
            {":root", "", "53 fields, not 52"},
            {":7:", ":x:", "field 3 is not a number"},
            {":7:", ":3:", "not played at 3-1"},
-           {":4:", ":5:", "16 men"},
+           {":4:", ":5:", "16 checkers"},
            {":4:", ":260:", "field 12 cannot be 260"},
            {":-1:0:0:", ":-1:7:1:", "dice cannot be 1 and 7"},
            {":1:1:1:", ":0:1:1:", "cube cannot be 0"},

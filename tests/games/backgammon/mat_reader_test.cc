@@ -102,14 +102,15 @@ TEST(MatReader, AWrongPlayIsPlacedAndTheNextGameIsRead) {
 }
 
 TEST(MatReader, ALostTurnIsBlamedWhereItWasLost) {
-  EXPECT_EQ(ErrorIn("1) 31: 8/5 6/5   42:\n2) 21: 13/10\n"),
-            "4: game 1, move 1: Bob did not play 42, though a man could move");
+  EXPECT_EQ(
+      ErrorIn("1) 31: 8/5 6/5   42:\n2) 21: 13/10\n"),
+      "4: game 1, move 1: Bob did not play 42, though a checker could move");
 }
 
 TEST(MatReader, RefusesWhatCannotHaveHappened) {
   for (const auto& [rows, cause] : {
            std::pair{"1) 31: 8/5 6/5\n2) 21: 13/10", "Ann is not on roll"},
-           {"1) 71: 13/5", "'71' is not a throw"},
+           {"1) 71: 13/5", "'71' is not a roll"},
            {"1) 33: 8/5(2) 6/3(2)", "only the book's rules"},
            {"1) 31: 8/5 6/5   Takes", "Bob has not been doubled"},
            {"1) 31: 8/5 6/5   Doubles\n2) 21: 13/10", "has no answer"},

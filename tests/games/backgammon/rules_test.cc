@@ -91,7 +91,7 @@ TEST(BackgammonNotation, AWrongPlayIsRefusedWithItsCause) {
     return ErrorOf(At("4HPwATDgc/ABMA:51")->ParseMove(text));
   };
   EXPECT_THAT(error("24/19 6/5"), HasSubstr("the opponent holds point 19"));
-  EXPECT_THAT(error("7/2 6/5"), HasSubstr("no man on 7"));
+  EXPECT_THAT(error("7/2 6/5"), HasSubstr("no checker on 7"));
   EXPECT_THAT(error("13/8"), HasSubstr("does not use the dice"));
   EXPECT_THAT(error("6/off"), HasSubstr("until all are home"));
   EXPECT_THAT(error("13/8(9)"), HasSubstr("is not a play"));
@@ -103,7 +103,8 @@ TEST(BackgammonPositionId, ABadOneIsRefused) {
               HasSubstr("is not a position ID"));
   EXPECT_THAT(ErrorOf(ParsePositionId("/////////////w")),
               HasSubstr("more than 15"));
-  EXPECT_THAT(ErrorOf(ParsePositionId("AAAAAAAAAAAAAA")), HasSubstr("no men"));
+  EXPECT_THAT(ErrorOf(ParsePositionId("AAAAAAAAAAAAAA")),
+              HasSubstr("no checkers"));
 }
 
 TEST(BackgammonResult, TheBookSavesTheGammonByComingHome) {

@@ -47,7 +47,7 @@ TEST(BackgammonSgf, RefusesWhatItCannotFollow) {
            {"(;GM[6]MI[length:x])", "cannot read MI"},
            {"(;GM[6]RU[Crawford:Nackgammon])", "variants"},
            {"(;GM[6];W[21mj];AE[a:y])", "in the middle"},
-           {"(;GM[6];AW[a])", "16 men"},
+           {"(;GM[6];AW[a])", "16 checkers"},
            {"(;GM[6];W[21mj]", "( is never closed"},
            {"(;GM[6];W[21mj", "[ is never closed"},
            {"(;GM[6];W)", "no [value]"},

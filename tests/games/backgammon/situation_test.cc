@@ -97,14 +97,15 @@ TEST(BackgammonIds, ABadOneIsRefusedWithItsCause) {
            {"XGID=-b--:0:0:1:62:0:0:0:0:10", "has 4 characters, not 26"},
            {"XGID=Ab---BD-B---dE--ac-e----A-:0:0:1:62:0:0:0:0:10",
             "character 1 of its board cannot be 'A'"},
-           {"XGID=-b---BD-B---dE--ac-e----C-:0:0:1:62:0:0:0:0:10", "16 men"},
+           {"XGID=-b---BD-B---dE--ac-e----C-:0:0:1:62:0:0:0:0:10",
+            "16 checkers"},
            {XgidWith("0:0:0:62:0:0:0:0:10"), "nobody is on roll"},
-           {XgidWith("0:0:1:70:0:0:0:0:10"), "'70' is not a throw"},
+           {XgidWith("0:0:1:70:0:0:0:0:10"), "'70' is not a roll"},
            {XgidWith("99:0:1:62:0:0:0:0:10"), "its cube cannot be '99'"},
            {XgidWith("0:0:1:62:x:0:0:0:10"), "first score cannot be 'x'"},
            {XgidWith("0:0:1:62:7:0:0:7:10"), "to 7 is not played at 7-0"},
            {"4HPhATCwZ/ABMA:cAkLAAAAAAA", "is not a match ID"},
-           {"4HPhATCwZ/ABMA:6-2", "is not a throw"},
+           {"4HPhATCwZ/ABMA:6-2", "is not a roll"},
            {"4HPhAVCwZ/ABUA:cASgACAAEAAE", "its game is over"},
        }) {
     EXPECT_THAT(ErrorOf(Pasted(text)), HasSubstr(cause)) << text;

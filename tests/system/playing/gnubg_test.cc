@@ -62,7 +62,7 @@ TEST_F(SystemBackgammon, OptionsForOtherGamesAreRefused) {
            {{"engine", "net.safetensors", "--listen", "99999"}, "HOST:PORT"},
            {{"engine", "go.safetensors", "--listen", "0"}, "is for backgammon"},
            {{"analyse", "go.safetensors", "--position", "", "--ply", "1"},
-            "ply counts throws"},
+            "ply counts rolls"},
            {{"analyse", "net.safetensors", "a.mat", "--out", "b.mat"},
             "--out is for Go and draughts"},
        }) {

@@ -119,7 +119,7 @@ TEST_F(SparPlay, TakingAPlayBackBringsNoNewDice) {
   const Words replies = absl::StrSplit(
       Say("backgammon --ply 0", play + "\nundo\n" + play + "\nsave game.mat\n"),
       "your move> ");
-  EXPECT_THAT(replies.at(1), HasSubstr("Spar throws"));
+  EXPECT_THAT(replies.at(1), HasSubstr("Spar rolls"));
   EXPECT_EQ(replies.at(3), replies.at(1));
   EXPECT_GE(Field(Replayed("game.mat"), "moves"), 2);
 }
