@@ -16,7 +16,6 @@
 
 #include <atomic>
 #include <cerrno>
-#include <chrono>
 #include <functional>
 #include <string_view>
 #include <thread>
@@ -40,7 +39,7 @@ constexpr int kLeastPingIntervalMs = 1000;
 constexpr int kHandshakeMs = 30'000;
 constexpr int kMaxCallsPerConnection = 256;
 constexpr int kMaxHealthRequestBytes = 1024;
-constexpr std::chrono::milliseconds kShutdownGrace(100);
+constexpr absl::Duration kShutdownGrace = absl::Milliseconds(100);
 
 namespace health = grpc::health::v1;
 
@@ -150,8 +149,7 @@ void LimitToHealth(grpc::ServerBuilder& builder) {
 class GrpcListener final : public Listener {
  public:
   ~GrpcListener() override {
-    if (server_ != nullptr)
-      server_->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);
+    if (server_ != nullptr) server_->Shutdown(DeadlineAfter(kShutdownGrace));
   }
 
   absl::Status Listen(

@@ -130,7 +130,7 @@ absl::Status RetryingClient::Try(Attempt attempt, absl::Duration timeout,
                                  const std::stop_token& stop) {
   SPAR_ASSIGN_OR_RETURN(const std::shared_ptr<Stub> stub, CurrentStub());
   grpc::ClientContext context;
-  context.set_deadline(absl::ToChronoTime(absl::Now() + timeout));
+  context.set_deadline(DeadlineAfter(timeout));
   const std::stop_callback cancel(stop, [&context] { context.TryCancel(); });
   return InterpretCall(attempt(*stub, context), address_, credentials_);
 }

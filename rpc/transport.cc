@@ -6,6 +6,12 @@
 
 namespace spar::rpc {
 
+gpr_timespec DeadlineAfter(absl::Duration timeout) {
+  return gpr_time_add(
+      gpr_now(GPR_CLOCK_MONOTONIC),
+      gpr_time_from_micros(absl::ToInt64Microseconds(timeout), GPR_TIMESPAN));
+}
+
 void AllowManyConnections() {
   // Some containers allow a billion, which programs that we start would try to
   // close one by one.

@@ -7,6 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/time/time.h"
+#include "grpc/support/time.h"
 
 // What both ends of a connection go by.
 
@@ -23,6 +24,9 @@ inline constexpr const char* kPingTimeoutArgument =
 // After a stop, the longest that an actor sends its last games, and that a
 // learner takes them. Slurm and Kubernetes allow 30 seconds.
 inline constexpr absl::Duration kLongestShutdown = absl::Seconds(25);
+
+// For gRPC, on the monotonic clock.
+gpr_timespec DeadlineAfter(absl::Duration timeout);
 
 // Lifts the usual limit of 1024 open files as far as the system allows, as each
 // connection takes one.
