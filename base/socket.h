@@ -1,6 +1,8 @@
 #ifndef SPAR_BASE_SOCKET_H_
 #define SPAR_BASE_SOCKET_H_
 
+#include <netdb.h>
+
 #include <string>
 #include <string_view>
 #include <utility>
@@ -8,8 +10,6 @@
 
 #include "absl/status/statusor.h"
 #include "base/host.h"
-
-struct addrinfo;
 
 namespace spar {
 

@@ -128,8 +128,8 @@ TEST_P(SystemBadEngine, ForfeitsAndLeavesNoProcess) {
   // The time that a hang needs may be too short for a busy machine to bring the
   // engine to its move. Then the match is played again with more.
   Finished finished;
-  for (double timeout = misdeed.forfeit_reason == "hang" ? 0.5 : 600;
-       timeout <= 600; timeout *= 4) {
+  for (int timeout = misdeed.forfeit_reason == "hang" ? 1 : 600; timeout <= 600;
+       timeout *= 4) {
     finished = match.Start(protocol, std::to_string(timeout)).Wait();
     if (match.TakeTimesAsked() == 2) break;
   }
