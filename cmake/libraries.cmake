@@ -5,9 +5,10 @@
 # absolute paths, with which clones could not share the compiler cache. With a NAME they all make
 # one group.
 function(spar_group_sources list)
+  cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH root)
   foreach(source IN LISTS ${list})
     cmake_path(NORMAL_PATH source)
-    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${root})
     set(group ${ARGN})
     if(NOT group)
       cmake_path(GET source PARENT_PATH folder)

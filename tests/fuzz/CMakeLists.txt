@@ -14,21 +14,21 @@ find_path(SPAR_UCHARDET_HEADERS uchardet.h PATH_SUFFIXES uchardet REQUIRED)
 find_library(SPAR_UCHARDET uchardet REQUIRED)
 find_library(SPAR_ICONV iconv REQUIRED)
 
-set(folders base games games/* games/*/* net/model search engine/* tests/fuzz)
+set(folders base games games/* games/*/* net/model search engine engine/* tests/fuzz)
 list(TRANSFORM folders REPLACE "(.+)" "${root}/\\1/*.cc")
 file(GLOB sources CONFIGURE_DEPENDS ${folders})
 list(FILTER sources EXCLUDE REGEX "_test\\.cc$|/engine/loader/")
 spar_group_sources(sources)
 
 add_executable(fuzzer ${sources})
-target_include_directories(fuzzer PRIVATE ${root} ${PROJECT_SOURCE_DIR} ${SPAR_UCHARDET_HEADERS})
+target_include_directories(fuzzer PRIVATE ${root} ${SPAR_UCHARDET_HEADERS})
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(fuzzer PRIVATE ${sanitizers} -O1 -gline-tables-only
                        -march=x86-64 -msse4.1 -mpopcnt)
 # The packaged Abseil is not instrumented, so its containers keep their layout.
-target_compile_definitions(fuzzer PRIVATE _GLIBCXX_ASSERTIONS NDEBUG_SANITIZER)
+target_compile_definitions(fuzzer PRIVATE _GLIBCXX_ASSERTIONS NDEBUG_SANITIZER SPAR_VERSION="fuzz")
 # Its assertions stay on, except where there is a mutex: those are not packaged.
-list(FILTER sources INCLUDE REGEX "_(base|search)\\.cc$")
+list(FILTER sources INCLUDE REGEX "/(base|search)\\.cc$")
 set_source_files_properties(${sources} PROPERTIES COMPILE_DEFINITIONS NDEBUG)
 target_link_options(fuzzer PRIVATE ${sanitizers})
 target_link_libraries(fuzzer PRIVATE
