@@ -42,7 +42,7 @@ absl::StatusOr<Record> ReadSgfGame(const RecordFile& file,
 
 absl::Status ReadSgfGames(const RecordFile& file, RecordSink sink) {
   const std::string text =
-      file.decoded ? std::string(file.text) : DecodeSgf(file.text);
+      file.decoded ? ToUtf8(file.text, "UTF-8") : DecodeSgf(file.text);
   for (SgfParser parser(file.name, text); !parser.done();) {
     const absl::StatusOr<SgfGame> game = parser.Next();
     SPAR_RETURN_IF_ERROR(game.ok() ? sink(ReadSgfGame(file, *game))

@@ -119,9 +119,9 @@ std::optional<std::string> FromUtf16(std::string_view text) {
 }
 
 std::string ToUtf8(std::string_view text, std::string_view declared) {
-  return Convert(text, KeepsAscii(declared) ? std::string(declared)
-                                            : GuessCharset(text))
-      .value_or(std::string(text));
+  std::optional<std::string> converted = Convert(
+      text, KeepsAscii(declared) ? std::string(declared) : GuessCharset(text));
+  return converted ? *std::move(converted) : Convert(text, "UTF-8").value();
 }
 
 }  // namespace spar

@@ -21,7 +21,7 @@ std::optional<std::string> FromUtf16(std::string_view text);
 
 // Text as UTF-8, from the encoding that it declares. uchardet guesses if
 // `declared` names none that keeps ASCII. Bytes that mean nothing become
-// U+FFFD, and text of which there is no guess stays as it is.
+// U+FFFD, also in text of which there is no guess.
 std::string ToUtf8(std::string_view text, std::string_view declared);
 
 }  // namespace spar

@@ -543,7 +543,7 @@ absl::Status ReadServerRecord(const RecordFile& file, RecordSink sink) {
   const bool chinese = GibValue(file.text, "GIBOKIND") == "China";
   const std::string text =
       file.decoded
-          ? std::string(file.text)
+          ? ToUtf8(file.text, "UTF-8")
           : ToUtf8(file.text, chinese ? "GB2312" : UgfValue(file.text, "Lang"));
   Transcriber out(text);
   if (const absl::Status status = format.read(out); !status.ok()) {

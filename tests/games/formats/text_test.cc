@@ -38,6 +38,10 @@ TEST(ToUtf8, WithNoUsableDeclarationTheEncodingIsGuessed) {
   }
 }
 
+TEST(ToUtf8, TextOfWhichThereIsNoGuessIsStillUtf8) {
+  EXPECT_TRUE(IsUtf8(ToUtf8("\xC0\xCC\xBC\xBC\xB5\xB9", "")));
+}
+
 TEST(ToUtf8, LongTextIsConvertedWhole) {
   EXPECT_EQ(ToUtf8(std::string(10'000, '\xE9'), "latin1").size(), 20'000);
 }

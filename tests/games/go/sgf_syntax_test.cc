@@ -140,6 +140,7 @@ TEST(SgfSyntax, DecodesEachGameOfACollectionOnItsOwn) {
 TEST(SgfSyntax, AByteOrderMarkSettlesTheEncoding) {
   EXPECT_EQ(FirstGame("\uFEFF(;PB[René])").first_player, "René");
   EXPECT_EQ(FirstGame("\uFEFF(;CA[GB2312]PB[René])").first_player, "René");
+  EXPECT_EQ(TagOf(FirstGame("\uFEFF(;GC[Ren\xE9])"), "GC"), "Ren\uFFFD");
 }
 
 TEST(SgfSyntax, ReadsUtf16InEitherOrder) {
