@@ -11,7 +11,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/status.h"
 #include "games/excerpt.h"
@@ -24,12 +23,7 @@ namespace {
 constexpr size_t kSgfLineWidth = 72;
 
 std::string EscapeSgfText(std::string_view text) {
-  const std::string lines =
-      absl::StrJoin(absl::StrSplit(text, '\n'), "\n",
-                    [](std::string* out, std::string_view line) {
-                      out->append(ToUtf8Line(line));
-                    });
-  return absl::StrReplaceAll(lines, {{"\\", "\\\\"}, {"]", "\\]"}});
+  return absl::StrReplaceAll(ToUtf8Lines(text), {{"\\", "\\\\"}, {"]", "\\]"}});
 }
 
 void AppendSgfNode(const SgfNode& node, std::string& sgf) {
@@ -374,8 +368,7 @@ std::string DecodeSgf(std::string_view bytes) {
     text += ToUtf8(game, DeclaredCharset(game));
     bytes.remove_prefix(game.size());
   }
-  return absl::StrReplaceAll(text,
-                             {{"\r\n", "\n"}, {"\n\r", "\n"}, {"\r", "\n"}});
+  return text;
 }
 
 SgfParser::SgfParser(std::string_view file, std::string_view text)

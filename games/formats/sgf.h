@@ -67,9 +67,9 @@ bool BeginsSgfGame(std::string_view text);
 // Whether a game tree with a property follows whatever text comes first.
 bool HoldsSgf(std::string_view text);
 
-// A collection in UTF-8, with "\n" for each line end. Each game is decoded as
-// its CA says, or else by a guess. This must come before parsing, as the second
-// byte of a character may be that of "]" or "\".
+// A collection in UTF-8, from one with "\n" for each line end. Each game is
+// decoded as its CA says, or else by a guess. This must come before parsing, as
+// the second byte of a character may be that of "]" or "\".
 std::string DecodeSgf(std::string_view bytes);
 
 // A game's nodes, variations and values together.

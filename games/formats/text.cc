@@ -13,6 +13,8 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 
 namespace spar {
 namespace {
@@ -110,6 +112,13 @@ std::string ToUtf8Line(std::string_view text) {
     }
   }
   return line;
+}
+
+std::string ToUtf8Lines(std::string_view text) {
+  return absl::StrJoin(absl::StrSplit(text, '\n'), "\n",
+                       [](std::string* out, std::string_view line) {
+                         out->append(ToUtf8Line(line));
+                       });
 }
 
 std::optional<std::string> FromUtf16(std::string_view text) {

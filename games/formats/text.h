@@ -14,6 +14,8 @@ bool IsUtf8(std::string_view text);
 // Text from a record file as one line of UTF-8. What is not UTF-8 already is
 // taken for Latin-1, and control characters become spaces.
 std::string ToUtf8Line(std::string_view text);
+// The same for each of its lines.
+std::string ToUtf8Lines(std::string_view text);
 
 // Text that begins with UTF-16's byte-order mark, as UTF-8 without it. Nothing
 // for any other text.

@@ -159,12 +159,7 @@ std::vector<Passage> SplitIntoPassages(std::string_view source) {
 }
 
 // In UTF-8, read as the tags are.
-std::string TextOf(const PdnToken& token) {
-  return absl::StrJoin(absl::StrSplit(token.written, '\n'), "\n",
-                       [](std::string* out, std::string_view line) {
-                         out->append(ToUtf8Line(line));
-                       });
-}
+std::string TextOf(const PdnToken& token) { return ToUtf8Lines(token.written); }
 
 bool IsStrength(std::string_view remark) {
   return remark.find_first_not_of("(!?)") == std::string_view::npos &&
