@@ -190,8 +190,10 @@ class Dialogue {
       out_ << "Counted as dead: " << NameMoves(game_->state(), count.dead, " ")
            << ".\n";
     }
-    if (const auto result = game_->result())
+    if (const auto result = game_->result()) {
+      if (!result->reason.empty()) out_ << result->reason << ".\n";
       out_ << SayWhoWins(*result) << ".\n";
+    }
     return absl::OkStatus();
   }
 
@@ -218,15 +220,14 @@ class Dialogue {
   }
 
   std::string SayWhoWins(const engine::GameSession::Result& result) const {
-    const auto& [winner, margin, resigned] = result;
-    if (!winner) return "The game is drawn";
-    const bool won = winner == options_.person;
-    if (resigned)
-      return won ? "Spar resigns. You win" : "You resign. Spar wins";
+    if (!result.winner) return "The game is drawn";
+    const bool won = result.winner == options_.person;
     std::string text = won ? "You win" : "Spar wins";
-    if (margin == 0) return text;
-    return absl::StrCat(text, " by ", margin,
-                        margin == 1 ? " point" : " points");
+    if (result.resigned)
+      text.insert(0, won ? "Spar resigns. " : "You resign. ");
+    if (result.margin == 0) return text;
+    return absl::StrCat(text, " by ",
+                        Counted(result.margin, "point", "points"));
   }
 
   absl::Status Hint() {
@@ -235,9 +236,11 @@ class Dialogue {
     for (const engine::RankedMove& move : ranking.moves) {
       out_ << absl::StrFormat("  %-24s ", game_->state().FormatMove(move.move))
            << (analyst_.game->for_points()
-                   ? absl::StrFormat("%+.3f points\n", move.value)
-                   : absl::StrFormat("%3.0f%% to win\n",
-                                     100 * engine::WinRate(move.value)));
+                   ? absl::StrFormat("%+.3f points", move.merit())
+                   : absl::StrFormat("%3.0f%% to win",
+                                     100 * engine::WinRate(move.value)))
+           << (move.ply ? " at " + Counted(*move.ply, "ply", "plies") : "")
+           << '\n';
     }
     return absl::OkStatus();
   }

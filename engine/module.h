@@ -84,6 +84,10 @@ struct EngineModule {
   std::unique_ptr<Adjudicator> (*new_adjudicator)(
       std::shared_ptr<const Game>,
       std::shared_ptr<const net::Network>) = nullptr;
+  // With it, the count once the groups on these points are lifted, whatever
+  // the judge thinks.
+  absl::StatusOr<Adjudication> (*count_without)(
+      const State&, std::span<const Move> dead) = nullptr;
   // Without it a network in a match plays its search's move.
   MoveReviewer (*new_reviewer)(const std::shared_ptr<const Game>&,
                                const net::Network&) = nullptr;

@@ -27,7 +27,8 @@ struct TerminalStyle {
 
 // What one gesture on the page does: a stone is put down (both ends are its
 // point), a piece makes one jump, or a checker moves by one die. Each game
-// numbers its own places.
+// numbers its own places. Where pieces move, a step that stays in its place is
+// a click there, with no piece in hand.
 struct BoardStep {
   int from = 0;
   int to = 0;
@@ -64,6 +65,9 @@ class BoardView {
   virtual std::string Margin(const State& /*end*/, float /*lead*/) const {
     return "";
   }
+  // The rule that has ended or stopped a game, such as "White is blocked", or
+  // nothing if the result speaks for itself.
+  virtual std::string WhyOver(const State& /*end*/) const { return ""; }
   // In words, from level 1 up.
   virtual std::vector<std::string> Handicaps(const Game& /*game*/) const {
     return {};
@@ -107,11 +111,13 @@ class BoardView {
   }
   // The roll that the side to move has to play, if there is one.
   virtual std::string DiceAt(const State& /*state*/) const { return ""; }
-  // A player must be to move. Refuses steps that begin no legal move.
+  // A player must be to move. A step may span several, if that leaves no doubt.
+  // Steps that begin no legal move are refused, with a reason for the person.
   virtual absl::StatusOr<PartialMove> Enter(
       const State& state, std::span<const BoardStep> steps) const;
 
  protected:
+  // For steps that no gesture makes.
   static absl::Status NoSuchSteps();
 };
 

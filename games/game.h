@@ -147,6 +147,8 @@ struct Transcript {
   std::string round = {};   // Its place in a match.
   std::string remark = {};  // Any text about the whole game.
   RunningScore running_score = {};
+  // The points of the stones that were lifted for `judged_score`, if known.
+  std::optional<std::vector<Move>> dead = std::nullopt;
 };
 
 // How a game of self-play departs from the usual start, so that the network

@@ -185,12 +185,11 @@ Reply LoadSgf(const Call& call) {
 }
 
 Reply PrintSgf(const Call& call) {
-  std::optional<float> score;
+  std::optional<go::Verdict> verdict;
   if (call.engine.game().Replay()->stopped()) {
-    SPAR_ASSIGN_OR_RETURN(const go::Verdict verdict, call.engine.Judge());
-    score = verdict.count.score;
+    SPAR_ASSIGN_OR_RETURN(verdict, call.engine.Judge());
   }
-  std::string sgf = FormatGoGame(call.engine.game(), score);
+  std::string sgf = FormatGoGame(call.engine.game(), verdict);
   if (call.arguments.empty() || call.arguments[0] == "-") return sgf;
   return Done(WriteOutputFile(call.arguments[0], FileKind::kGames, sgf));
 }

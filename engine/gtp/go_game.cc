@@ -200,11 +200,14 @@ absl::StatusOr<GoGame> ReadGoGame(const Path& path, int move_number,
 }
 
 std::string FormatGoGame(const GoGame& played,
-                         std::optional<float> judged_score) {
+                         const std::optional<go::Verdict>& verdict) {
   const GoGame game = WithHandicapSetUp(played);
   go::Colour mover = game.plays.empty() ? game.mover : game.plays[0].colour;
   Transcript transcript;
-  transcript.judged_score = judged_score;
+  if (verdict) {
+    transcript.judged_score = verdict->count.score;
+    transcript.dead = verdict->dead;
+  }
   transcript.start = SetUpText(game, mover);
   for (const auto& [colour, move] : game.plays) {
     if (colour != mover) transcript.moves.push_back(game.rules.pass());

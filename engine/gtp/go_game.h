@@ -11,6 +11,7 @@
 #include "games/game.h"
 #include "games/go/position.h"
 #include "games/go/rules.h"
+#include "games/go/scoring/dead_stones.h"
 
 namespace spar::engine {
 
@@ -64,7 +65,7 @@ absl::StatusOr<GoGame> ReadGoGame(const Path& path, int move_number,
 
 // As SGF. Where one colour moved twice, the other passes in between.
 std::string FormatGoGame(const GoGame& played,
-                         std::optional<float> judged_score);
+                         const std::optional<go::Verdict>& verdict);
 
 }  // namespace spar::engine
 

@@ -89,4 +89,13 @@ std::unique_ptr<Adjudicator> NewGoAdjudicator(
   return std::make_unique<GoAdjudicator>(std::move(game), std::move(network));
 }
 
+absl::StatusOr<Adjudication> CountGoWithout(const State& state,
+                                            std::span<const Move> dead) {
+  const auto& position = static_cast<const go::Position&>(state);
+  SPAR_ASSIGN_OR_RETURN(const std::vector<Move> chains,
+                        go::DeadChains(position, dead));
+  const go::Count count = go::CountWithout(position, chains);
+  return Adjudication{count.score, chains, count.owners};
+}
+
 }  // namespace spar::engine

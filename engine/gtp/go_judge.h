@@ -2,6 +2,7 @@
 #define SPAR_ENGINE_GTP_GO_JUDGE_H_
 
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -43,6 +44,10 @@ class StoneJudge {
 std::unique_ptr<Adjudicator> NewGoAdjudicator(
     std::shared_ptr<const Game> game,
     std::shared_ptr<const net::Network> network);
+
+// As EngineModule::count_without.
+absl::StatusOr<Adjudication> CountGoWithout(const State& state,
+                                            std::span<const Move> dead);
 
 }  // namespace spar::engine
 

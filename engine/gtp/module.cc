@@ -151,6 +151,7 @@ EngineModule GoEngineModule() {
                        .make = new_gtp_player,
                        .takes_command = true}},
           .new_adjudicator = NewGoAdjudicator,
+          .count_without = CountGoWithout,
           .new_reviewer = NewGoReviewer,
           .new_opponent = NewGoOpponent,
           .name_with_handicap = GoWithHandicap};

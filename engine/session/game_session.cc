@@ -1,6 +1,8 @@
 #include "engine/session/game_session.h"
 
+#include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
 #include "base/random.h"
@@ -110,6 +112,7 @@ bool GameSession::Undo() {
   }
   transcript_.conceded_by = Turn::kOver;
   transcript_.judged_score.reset();
+  transcript_.dead.reset();
   points_in_match_.erase(points_in_match_.lower_bound(moves.size()),
                          points_in_match_.end());
   state_->CopyFrom(*start_);
@@ -126,20 +129,52 @@ absl::StatusOr<Adjudication> GameSession::Count(
   if (!needs_count()) return Adjudication{};
   const std::unique_ptr<Adjudicator> judge =
       EngineModuleOf(*game_).new_adjudicator(game_, std::move(network));
-  SPAR_ASSIGN_OR_RETURN(Adjudication count, judge->Count(*state_));
-  transcript_.judged_score = count.lead;
+  return Settle(judge->Count(*state_));
+}
+
+absl::StatusOr<Adjudication> GameSession::CountWithout(
+    std::span<const Move> dead) {
+  if (!needs_count()) return BadInput("there is nothing to count");
+  return Settle(EngineModuleOf(*game_).count_without(*state_, dead));
+}
+
+absl::StatusOr<Adjudication> GameSession::Dispute(Move point) {
+  const std::vector<Move> before =
+      transcript_.dead.value_or(std::vector<Move>());
+  SPAR_ASSIGN_OR_RETURN(const Adjudication group, CountWithout({&point, 1}));
+  std::vector<Move> dead;
+  std::ranges::set_symmetric_difference(before, group.dead,
+                                        std::back_inserter(dead));
+  return CountWithout(dead);
+}
+
+absl::StatusOr<Adjudication> GameSession::Settle(
+    absl::StatusOr<Adjudication> count) {
+  if (count.ok()) {
+    transcript_.judged_score = count->lead;
+    transcript_.dead = count->dead;
+  }
   return count;
 }
 
 std::optional<GameSession::Result> GameSession::result() const {
-  if (transcript_.conceded_by != Turn::kOver)
-    return Result{OtherPlayer(transcript_.conceded_by), 0, /*resigned=*/true};
+  if (const Turn loser = transcript_.conceded_by; loser != Turn::kOver) {
+    Result result = {.winner = OtherPlayer(loser), .resigned = true};
+    if (game_->for_points()) {
+      result.margin = std::abs(game_->Conceded(*state_, loser).score);
+      result.reason =
+          "Resigning costs the most that could still have been lost";
+    }
+    return result;
+  }
   const std::optional<float> judged = transcript_.judged_score;
   if (!judged && state_->turn() != Turn::kOver) return std::nullopt;
+  Result result = {.reason = view().WhyOver(*state_)};
   const float value = judged ? *judged : game_->Value(state_->Result());
-  if (value == 0) return Result{};
-  return Result{value > 0 ? Turn::kFirst : Turn::kSecond,
-                std::abs(judged ? *judged : state_->Result().score)};
+  if (value == 0) return result;
+  result.winner = value > 0 ? Turn::kFirst : Turn::kSecond;
+  result.margin = std::abs(judged ? *judged : state_->Result().score);
+  return result;
 }
 
 std::optional<float> GameSession::PointsInMatch(size_t index) const {

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -32,9 +33,12 @@ struct SessionOptions {
 class GameSession {
  public:
   struct Result {
-    std::optional<Turn> winner;  // None in a draw.
-    float margin = 0;            // In points, if the game has a score.
+    std::optional<Turn> winner = std::nullopt;  // None in a draw.
+    // In points, if the game has a score. After a resignation, only if it is
+    // played for points.
+    float margin = 0;
     bool resigned = false;
+    std::string reason = {};  // As BoardView::WhyOver gives it.
   };
 
   static absl::StatusOr<GameSession> Begin(GameStart start,
@@ -71,6 +75,11 @@ class GameSession {
   // If so, has that judge settle the result with a network's help.
   absl::StatusOr<Adjudication> Count(
       std::shared_ptr<const net::Network> network);
+  // Counts such a game with the groups on these points lifted, and no others.
+  absl::StatusOr<Adjudication> CountWithout(std::span<const Move> dead);
+  // Counts it again, with the group on a point alive if it was dead, and dead
+  // if it was alive.
+  absl::StatusOr<Adjudication> Dispute(Move point);
   // None while the game goes on, or is yet to be counted.
   std::optional<Result> result() const;
   // The first player's, if that move ends a game of a match that then goes on.
@@ -95,6 +104,7 @@ class GameSession {
   GameSession() = default;
 
   Move NextRoll() const;
+  absl::StatusOr<Adjudication> Settle(absl::StatusOr<Adjudication> count);
 
   std::shared_ptr<const Game> game_;
   SessionOptions options_;

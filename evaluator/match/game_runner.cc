@@ -185,6 +185,7 @@ absl::Status GameRunner::Adjudicate() {
     };
     if (disputed_at_ || std::ranges::all_of(participants_, agrees)) {
       report_.transcript.judged_score = count.lead;
+      report_.transcript.dead = count.dead;
       return absl::OkStatus();
     }
     disputed_at_ = moves;

@@ -26,6 +26,10 @@ using Path = std::vector<int>;
 constexpr size_t kMaxPlayLength = 100;
 constexpr size_t kMostPlaysListed = 4;
 
+constexpr const char* kEnterFirst = "the checkers on the bar must enter first";
+constexpr const char* kNotAllHome =
+    "no checker may bear off until all are home";
+
 std::string NameOf(int place) {
   if (place == kBar) return "bar";
   return place == kOff ? "off" : absl::StrCat(place);
@@ -115,10 +119,10 @@ std::string WhyIllegal(const Board& board, const Board& written,
   if (legal.size() <= kMostPlaysListed)
     return absl::StrCat("the play must be ", ListOf(board, legal));
   if (written.own[kBar] > After(board, legal.front()).own[kBar])
-    return "the checkers on the bar must enter first";
+    return kEnterFirst;
   if (written.own[kOff] > board.own[kOff] &&
       Rearmost(written.own) > kHomePoints)
-    return "no checker may bear off until all are home";
+    return kNotAllHome;
   return "it does not use the dice as they can be played";
 }
 
@@ -190,6 +194,20 @@ absl::StatusOr<Move> ParsePlay(const Board& board, Dice dice,
   if (fitting.empty()) return illegal(WhyIllegal(board, *written, legal));
   return BadInput(Excerpt(text), " could be ", ListOf(board, fitting),
                   "; write where it hits");
+}
+
+std::string WhyCannotGo(const Board& board, int from, int to) {
+  if (from == kOff) return "a checker that is off stays off";
+  if (board.own[from] > 0 && from != kBar && board.own[kBar] > 0)
+    return kEnterFirst;
+  if (to > from) return "a checker moves only towards its home";
+  const auto after = Follow(board, {from == to ? Path{from} : Path{from, to}});
+  if (!after.ok()) return std::string(after.status().message());
+  if (to == kOff && Rearmost(after->own) > kHomePoints) return kNotAllHome;
+  if (from == to)
+    return absl::StrCat("the dice give the checker on ", NameOf(from),
+                        " no move");
+  return absl::StrCat("the dice do not allow ", NameOf(from), "/", NameOf(to));
 }
 
 std::string FormatSteps(const Board& board, Move play) {

@@ -22,6 +22,10 @@ std::string FormatPlay(const Board& board, Move play);
 absl::StatusOr<Move> ParsePlay(const Board& board, Dice dice,
                                std::string_view text);
 
+// Why no dice take a checker between two places, or if they are the same, why
+// the one there cannot move.
+std::string WhyCannotGo(const Board& board, int from, int to);
+
 // A legal play as programs exchange it: a step for each die, with 25 for the
 // bar and 0 for off, as in "25/20* 20/14". No play is no text. ParsePlay reads
 // it.

@@ -5,6 +5,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "base/status.h"
 #include "games/backgammon/ids.h"
 #include "games/backgammon/notation.h"
 #include "games/backgammon/plays.h"
@@ -75,6 +76,15 @@ BoardStep OnThePage(Turn mover, Step step) {
           step.to() == kOff ? kSecondsOff : Across(step.to())};
 }
 
+// The mover's own number for a place.
+int FromThePage(Turn mover, int place) {
+  if (place == kSecondsBar) return kBar;
+  if (place == kSecondsOff) return kOff;
+  return mover == Turn::kFirst || place == kOff || place == kBar
+             ? place
+             : Across(place);
+}
+
 // A play under way.
 struct HalfPlay {
   Board board;
@@ -101,6 +111,22 @@ struct HalfPlay {
     }
     return steps;
   }
+
+  // Each way to take one checker there, whether or not the play can then be
+  // finished. The lower die is tried first.
+  std::vector<HalfPlay> Ways(int from, int to) const {
+    std::vector<HalfPlay> ways;
+    for (const Step step : Steps()) {
+      if (step.from != from) continue;
+      if (step.to() == to) {
+        ways.push_back(With(step));
+      } else {
+        std::ranges::copy(With(step).Ways(step.to(), to),
+                          std::back_inserter(ways));
+      }
+    }
+    return ways;
+  }
 };
 
 // The game lists one play for each position that can be reached, and a person
@@ -126,6 +152,27 @@ class LegalPlays {
     std::vector<Step> steps = half.Steps();
     std::erase_if(steps, [&](auto step) { return !Finishes(half.With(step)); });
     return steps;
+  }
+
+  // Moves one checker, by as few dice as will do.
+  absl::StatusOr<HalfPlay> Go(const HalfPlay& half, int from, int to) const {
+    std::vector<HalfPlay> ways = half.Ways(from, to);
+    const bool dice_allow =
+        from == to ? std::ranges::count(half.Steps(), from, &Step::from) > 0
+                   : !ways.empty();
+    if (!dice_allow) return BadInput(WhyCannotGo(half.board, from, to));
+    std::erase_if(ways, [&](const HalfPlay& way) { return !Finishes(way); });
+    if (ways.empty()) {
+      return BadInput(
+          "both dice must be played if they can be, and otherwise the higher");
+    }
+    const HalfPlay shortest = std::ranges::max(
+        ways, {}, [](const HalfPlay& way) { return way.dice.size(); });
+    for (const HalfPlay& way : ways) {
+      if (way.dice == shortest.dice && way.board != shortest.board)
+        return BadInput("the checker could hit on the way; play die by die");
+    }
+    return shortest;
   }
 
  private:
@@ -229,11 +276,11 @@ class BackgammonView final : public BoardView {
     const LegalPlays plays(PositionOf(state));
     const auto shown = std::bind_front(OnThePage, state.turn());
     HalfPlay half = HalfPlay::At(PositionOf(state));
-    for (const BoardStep step : steps) {
-      const std::vector<Step> allowed = plays.StepsFrom(half);
-      const auto found = std::ranges::find(allowed, step, shown);
-      if (found == allowed.end()) return NoSuchSteps();
-      half = half.With(*found);
+    for (const auto [from, to] : steps) {
+      if (std::max(from, to) > kSecondsOff) return NoSuchSteps();
+      SPAR_ASSIGN_OR_RETURN(half,
+                            plays.Go(half, FromThePage(state.turn(), from),
+                                     FromThePage(state.turn(), to)));
     }
     PartialMove entry = {.board = Picture(PositionOf(state), half)};
     for (const Step step : plays.StepsFrom(half)) {

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <span>
+#include <string_view>
 
+#include "absl/strings/str_cat.h"
 #include "base/random.h"
 
 namespace spar::draughts {
@@ -14,6 +16,7 @@ enum class Restart : uint8_t { kNever, kOnManOrCapture, kOnCrownOrCapture };
 struct Countdown {
   int moves;
   bool (*applies)(const Rules&, const Board&);
+  std::string_view words;  // They follow "Each side has made 5 moves".
   Restart restart = Restart::kNever;
 };
 
@@ -58,23 +61,37 @@ bool BothHaveKingsAmong(const Rules& /*rules*/, const Board& board) {
          pieces <= kMost;
 }
 
+constexpr Countdown KingMoves(int moves) {
+  return {moves, Always, "with kings alone, and no capture",
+          Restart::kOnManOrCapture};
+}
+constexpr Countdown kLongDiagonal = {
+    5, LoneKingHoldsLongDiagonal,
+    "while a lone king held the long diagonal against three pieces"};
+constexpr Countdown kAgainstTwo = {5, LoneKingFacesUpTo<2>,
+                                   "while a lone king faced one or two pieces"};
+
 // Each list begins with the count of king moves.
-constexpr std::array kEnglishCounts = {
-    Countdown{DrawClock::kMaxKingPlies / 2, Always, Restart::kOnManOrCapture},
-};
+constexpr std::array kEnglishCounts = {KingMoves(DrawClock::kMaxKingPlies / 2)};
 constexpr std::array kBrazilianCounts = {
-    Countdown{15, Always, Restart::kOnManOrCapture},
-    Countdown{15, LoneKingFacesThreeKings},
-    Countdown{30, BothHaveKingsAmong<4, 5>, Restart::kOnCrownOrCapture},
-    Countdown{60, BothHaveKingsAmong<6, 7>, Restart::kOnCrownOrCapture},
-    Countdown{5, LoneKingHoldsLongDiagonal},
-    Countdown{5, LoneKingFacesUpTo<2>},
+    KingMoves(15),
+    Countdown{15, LoneKingFacesThreeKings,
+              "while a lone king faced three kings or more"},
+    Countdown{30, BothHaveKingsAmong<4, 5>,
+              "with 4 or 5 pieces left, and no capture or crowning",
+              Restart::kOnCrownOrCapture},
+    Countdown{60, BothHaveKingsAmong<6, 7>,
+              "with 6 or 7 pieces left, and no capture or crowning",
+              Restart::kOnCrownOrCapture},
+    kLongDiagonal,
+    kAgainstTwo,
 };
 constexpr std::array kInternationalCounts = {
-    Countdown{25, Always, Restart::kOnManOrCapture},
-    Countdown{16, LoneKingFacesUpTo<3>},
-    Countdown{5, LoneKingHoldsLongDiagonal},
-    Countdown{5, LoneKingFacesUpTo<2>},
+    KingMoves(25),
+    Countdown{16, LoneKingFacesUpTo<3>,
+              "while a lone king faced up to three pieces"},
+    kLongDiagonal,
+    kAgainstTwo,
 };
 
 std::span<const Countdown> CountsOf(const Rules& rules) {
@@ -104,7 +121,7 @@ void DrawClock::Tick(const Board& before, Move move, const Board& after) {
   const bool crown = man && Has(after.kings, To(move));
   const std::span<const Countdown> counts = CountsOf(*rules_);
   for (size_t i = 0; i < counts.size(); ++i) {
-    const auto [moves, applies, restart] = counts[i];
+    const auto& [moves, applies, words, restart] = counts[i];
     if (!applies(*rules_, after)) {
       plies_[i] = -1;
     } else if (restart != Restart::kNever &&
@@ -118,6 +135,17 @@ void DrawClock::Tick(const Board& before, Move move, const Board& after) {
   const uint64_t hash = seen_[king_plies()] = Hash(after);
   repetitions_ = std::count(seen_.begin(), seen_.begin() + king_plies(), hash);
   drawn_ |= repetitions_ == 2;
+}
+
+std::string DrawClock::WhyDrawn() const {
+  const std::span<const Countdown> counts = CountsOf(*rules_);
+  for (size_t i = 0; i < counts.size(); ++i) {
+    if (plies_[i] == 2 * counts[i].moves) {
+      return absl::StrCat("Each side has made ", counts[i].moves, " moves ",
+                          counts[i].words);
+    }
+  }
+  return "The same position has come up for the third time";
 }
 
 float DrawClock::king_share() const {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 
 #include "games/draughts/board.h"
 #include "games/draughts/rules.h"
@@ -21,6 +22,8 @@ class DrawClock {
   void Tick(const Board& before, Move move, const Board& after);
 
   bool drawn() const { return drawn_; }
+  // The rule by which it is, in words.
+  std::string WhyDrawn() const;
   // How often the position has occurred before.
   int repetitions() const { return repetitions_; }
   // Plies since a man moved or a piece was taken.

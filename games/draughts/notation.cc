@@ -82,22 +82,6 @@ std::string ListOf(const Rules& rules, const Board& board,
   return absl::StrJoin(names, " or ");
 }
 
-std::string WhyIllegal(const Rules& rules, const Board& board,
-                       const Route& written, std::span<const Move> legal) {
-  const int from = rules.NumberOf(written.front());
-  if (!Has(board.own(), written.front()))
-    return absl::StrCat(NameOf(board.to_move), " has no piece on ", from);
-  if (!legal.empty() && Captured(legal.front()) != 0) {
-    return absl::StrCat(NameOf(board.to_move), " must capture with ",
-                        ListOf(rules, board, legal));
-  }
-  const int to = rules.NumberOf(written.back());
-  if (Has(board.occupied(), written.back()))
-    return absl::StrCat(to, " is occupied");
-  return absl::StrCat("the ", Has(board.kings, written[0]) ? "king" : "man",
-                      " on ", from, " cannot go that way to ", to);
-}
-
 }  // namespace
 
 absl::StatusOr<Square> ParseSquare(const Rules& rules, std::string_view text) {
@@ -148,6 +132,32 @@ std::string FormatMove(const Rules& rules, const Board& board, Move move) {
                        });
 }
 
+std::string WhyIllegal(const Rules& rules, const Board& board, Square from,
+                       Square to) {
+  const std::string_view side = NameOf(board.to_move);
+  if (!Has(board.own(), from))
+    return absl::StrCat(side, " has no piece on ", rules.NumberOf(from));
+  MoveBuffer room;
+  const std::span<const Move> legal = ListMoves(rules, board, room);
+  if (const int victims = legal.empty() ? 0 : Count(Captured(legal.front()));
+      victims > 0) {
+    return absl::StrCat(side, " must capture with ",
+                        ListOf(rules, board, legal),
+                        rules.flying && victims > 1
+                            ? absl::StrCat(", as the longest capture takes ",
+                                           victims, " pieces")
+                            : "");
+  }
+  const std::string piece =
+      absl::StrCat(Has(board.kings, from) ? "the king on " : "the man on ",
+                   rules.NumberOf(from));
+  if (from == to && std::ranges::count(legal, from, From) == 0)
+    return piece + " is blocked";
+  if (Has(board.occupied(), to))
+    return absl::StrCat(rules.NumberOf(to), " is occupied");
+  return absl::StrCat(piece, " cannot go that way to ", rules.NumberOf(to));
+}
+
 absl::StatusOr<Move> ParseMove(const Rules& rules, const Board& board,
                                std::string_view text) {
   text = absl::StripAsciiWhitespace(text);
@@ -168,8 +178,8 @@ absl::StatusOr<Move> ParseMove(const Rules& rules, const Board& board,
   }
   if (fitting.size() == 1) return fitting.front();
   if (fitting.empty()) {
-    return BadInput(Excerpt(text),
-                    " is illegal: ", WhyIllegal(rules, board, written, legal));
+    return BadInput(Excerpt(text), " is illegal: ",
+                    WhyIllegal(rules, board, written.front(), written.back()));
   }
   return BadInput(Excerpt(text), " could be ", ListOf(rules, board, fitting),
                   "; write the squares in between");

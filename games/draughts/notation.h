@@ -27,6 +27,11 @@ std::vector<Route> RoutesOf(const Rules& rules, const Board& board, Move move);
 // "11-15" or "15x24", and "4x27x38x15" where the ends alone fit two captures.
 std::string FormatMove(const Rules& rules, const Board& board, Move move);
 
+// Why a move with these ends is not legal, or if they are the same, why the
+// piece there cannot move.
+std::string WhyIllegal(const Rules& rules, const Board& board, Square from,
+                       Square to);
+
 // Reads a move by its ends, with any of the squares where it lands on the way.
 // Each of '-', 'x' and ':' may part them, and algebraic squares need nothing.
 // An error says why the move is not legal, or which moves it could be.

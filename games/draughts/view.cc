@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "base/status.h"
 #include "games/board_view.h"
 #include "games/draughts/draughts.h"
 #include "games/draughts/fen.h"
@@ -93,6 +94,56 @@ nlohmann::json PictureAfter(const Rules& rules, Board board,
   return Picture(rules, board, taken);
 }
 
+// The legal moves that begin with some steps.
+struct Continuations {
+  std::optional<Move> made;  // By those steps alone.
+  // The other moves, once for each route, with the steps that they still need.
+  std::vector<std::pair<Move, std::vector<BoardStep>>> open;
+
+  static Continuations Of(const Position& position,
+                          std::span<const BoardStep> steps) {
+    const Rules& rules = position.rules();
+    Continuations found;
+    MoveBuffer room;
+    for (const Move move : position.LegalMoves(room)) {
+      for (const Route& route : RoutesOf(rules, position.board(), move)) {
+        const std::vector<BoardStep> whole = StepsAlong(rules, route);
+        const auto [given, rest] = std::ranges::mismatch(steps, whole);
+        if (given != steps.end()) continue;
+        if (rest == whole.end()) {
+          found.made = move;
+        } else {
+          found.open.emplace_back(move, std::vector(rest, whole.cend()));
+        }
+      }
+    }
+    return found;
+  }
+};
+
+// The capture whose last square the last of `steps` goes straight to, or else
+// why that step is refused.
+absl::StatusOr<Move> CaptureByLastSquare(const Position& position,
+                                         std::span<const BoardStep> steps) {
+  const auto [from, to] = steps.back();
+  std::set<Move> captures;
+  for (const auto& [move, rest] :
+       Continuations::Of(position, steps.first(steps.size() - 1)).open) {
+    if (Captured(move) != 0 && rest.back().to == to &&
+        (from == to || from == rest.front().from))
+      captures.insert(move);
+  }
+  if (captures.size() == 1) return *captures.begin();
+  if (!captures.empty()) {
+    return BadInput("more than one capture ends on ", to,
+                    "; pick the piece, and then each square where it lands");
+  }
+  const Rules& rules = position.rules();
+  return BadInput(WhyIllegal(rules, position.board(),
+                             rules.Numbered(steps.front().from),
+                             rules.Numbered(to)));
+}
+
 // Places are the squares' numbers.
 class DraughtsView final : public BoardView {
  public:
@@ -134,26 +185,32 @@ class DraughtsView final : public BoardView {
 
   absl::StatusOr<PartialMove> Enter(
       const State& state, std::span<const BoardStep> steps) const override {
-    const Rules& rules = PositionOf(state).rules();
-    const Board& board = PositionOf(state).board();
-    std::set<BoardStep> next;
-    std::optional<Move> made;
-    MoveBuffer room;
-    for (const Move move : state.LegalMoves(room)) {
-      for (const Route& route : RoutesOf(rules, board, move)) {
-        const std::vector<BoardStep> whole = StepsAlong(rules, route);
-        const auto [given, rest] = std::ranges::mismatch(steps, whole);
-        if (given != steps.end()) continue;
-        if (rest == whole.end()) {
-          made = move;
-        } else {
-          next.insert(*rest);
-        }
-      }
+    const Position& position = PositionOf(state);
+    const Rules& rules = position.rules();
+    for (const auto [from, to] : steps) {
+      if (std::min(from, to) < 1 || std::max(from, to) > rules.square_count())
+        return NoSuchSteps();
     }
-    if (next.empty() && !made) return NoSuchSteps();
-    return PartialMove{
-        PictureAfter(rules, board, steps), {next.begin(), next.end()}, made};
+    const auto [made, open] = Continuations::Of(position, steps);
+    std::set<BoardStep> next;
+    for (const auto& [move, rest] : open) next.insert(rest.front());
+    if (made || !next.empty()) {
+      return PartialMove{PictureAfter(rules, position.board(), steps),
+                         {next.begin(), next.end()},
+                         made};
+    }
+    SPAR_ASSIGN_OR_RETURN(const Move capture,
+                          CaptureByLastSquare(position, steps));
+    return Enter(state, StepsOf(state, capture));
+  }
+
+  std::string WhyOver(const State& end) const override {
+    const Position& position = PositionOf(end);
+    const Board& board = position.board();
+    if (CanMove(position.rules(), board)) return position.clock().WhyDrawn();
+    return absl::StrCat(NameOf(board.to_move), board.own() == 0
+                                                   ? " has no piece left"
+                                                   : " is blocked");
   }
 
   // A game from a set position has its odds already.

@@ -83,7 +83,7 @@ class BitboardPosition final : public Position {
     const auto bans =
         history_.BansAmong(Cells::Of(CellOf(move)), board_, mover_);
     if (bans.suicides.any()) return "it is suicide";
-    if (bans.repeats.any()) return "it repeats an earlier position";
+    if (bans.repeats.any()) return "it repeats an earlier position (ko)";
     return {};
   }
 

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "base/status.h"
 #include "games/board_view.h"
 #include "games/go/go.h"
 #include "games/go/notation.h"
@@ -124,10 +125,10 @@ class GoView final : public BoardView {
       if (state.IsLegal(point)) entry.next.push_back({point, point});
     }
     if (steps.empty()) return entry;
-    if (steps.size() > 1 || !std::ranges::binary_search(entry.next, steps[0]))
-      return NoSuchSteps();
+    const auto [from, to] = steps[0];
+    if (steps.size() > 1 || from != to || to >= points) return NoSuchSteps();
     entry.next.clear();
-    entry.move = steps[0].to;
+    SPAR_ASSIGN_OR_RETURN(entry.move, state.ParseMove(state.FormatMove(to)));
     return entry;
   }
 
@@ -150,6 +151,12 @@ class GoView final : public BoardView {
 
   std::string Margin(const State& /*end*/, float lead) const override {
     return " by " + Counted(lead, "point", "points");
+  }
+
+  std::string WhyOver(const State& end) const override {
+    if (end.stopped()) return "Both sides have passed";
+    return absl::StrCat("No game may have more than ",
+                        PositionOf(end).rules().max_length(), " moves");
   }
 };
 

@@ -39,6 +39,7 @@ TEST_F(Match, AJudgeCountsAGameAtItsFirstTwoPasses) {
         Must(Play(*go_, *passer, *passer, 1, {.adjudicator = &judge})).at(0);
     EXPECT_EQ(pair.games[0].transcript.moves.size(), 4);
     EXPECT_EQ(pair.games[0].transcript.judged_score, 2.5);
+    EXPECT_TRUE(pair.games[0].transcript.dead.has_value());
     EXPECT_EQ(pair.games[0].half_points, 2);
     EXPECT_EQ(pair.games[1].half_points, 0);
   }

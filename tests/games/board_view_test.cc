@@ -1,9 +1,11 @@
 #include "games/board_view.h"
 
 #include <set>
+#include <string>
 #include <vector>
 
 #include "games/registry.h"
+#include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/status.h"
 
@@ -21,6 +23,20 @@ void EnterAll(const BoardView& view, const State& state,
     EnterAll(view, state, steps, made);
     steps.pop_back();
   }
+}
+
+// The move that the steps make, or why they are refused.
+std::string Entered(const std::string& game, const std::string& position,
+                    const std::vector<BoardStep>& steps) {
+  const auto state = Must(Must(MakeGame(game))->ParsePosition(position));
+  const absl::StatusOr<PartialMove> entry = state->view().Enter(*state, steps);
+  if (!entry.ok()) return ErrorOf(entry);
+  return entry->move ? state->FormatMove(*entry->move) : "unfinished";
+}
+
+std::string WhyOver(const std::string& game, const std::string& position) {
+  const auto end = Must(Must(MakeGame(game))->ParsePosition(position));
+  return end->view().WhyOver(*end);
 }
 
 TEST(BoardView, TheStepsOnOfferMakeExactlyTheLegalMoves) {
@@ -49,6 +65,82 @@ TEST(BoardView, TheStepsOnOfferMakeExactlyTheLegalMoves) {
       state->Play(legal[random.Below(legal.size())]);
     }
   }
+}
+
+TEST(BoardView, AnyGestureLeadsOnToALegalMoveOrIsRefused) {
+  for (const auto& [name, places] : {std::pair{"go5", 27},
+                                     {"english", 34},
+                                     {"international", 52},
+                                     {"backgammon", 29}}) {
+    const auto game = Must(MakeGame(name));
+    std::vector<Move> room(game->max_legal_moves());
+    Random random(2);
+    int taken = 0;
+    for (const auto state = game->Start(); state->turn() != Turn::kOver;) {
+      std::vector<BoardStep> steps;
+      for (int i = 0; i < 200 && state->turn() != Turn::kChance; ++i) {
+        steps.push_back({random.Below(places), random.Below(places)});
+        const auto entry = state->view().Enter(*state, steps);
+        if (!entry.ok()) {
+          ASSERT_TRUE(absl::IsInvalidArgument(entry.status()));
+          steps.pop_back();
+        } else if (entry->move) {
+          ASSERT_TRUE(state->IsLegal(*entry->move)) << state->Diagram();
+          ++taken;
+          steps.clear();
+        } else {
+          ASSERT_FALSE(entry->next.empty()) << state->Diagram();
+        }
+      }
+      const std::span<const Move> legal = state->LegalMoves(room);
+      state->Play(legal[random.Below(legal.size())]);
+    }
+    EXPECT_GT(taken, 0) << name;
+  }
+}
+
+TEST(BoardView, DraughtsSaysWhyAStepIsRefused) {
+  EXPECT_EQ(Entered("english", "B:W18:B9,15", {{9, 13}}),
+            "Black must capture with 15x22");
+  EXPECT_EQ(Entered("polish", "W:W29,32:B17,25,27", {{32, 23}}),
+            "White must capture with 29x13, as the longest capture takes 2 "
+            "pieces");
+  EXPECT_EQ(Entered("english", "", {{1, 1}}), "the man on 1 is blocked");
+  EXPECT_EQ(Entered("english", "", {{22, 22}}), "Black has no piece on 22");
+  EXPECT_EQ(Entered("english", "", {{15, 15}}), "Black has no piece on 15");
+}
+
+TEST(BoardView, ACaptureIsMadeByItsLastSquareIfNoOtherEndsThere) {
+  const std::string two_men = "W:W29,32:B17,25,27";
+  EXPECT_EQ(Entered("english", two_men, {{29, 13}}), "29x13");
+  EXPECT_EQ(Entered("english", two_men, {{13, 13}}), "29x13");
+  EXPECT_THAT(Entered("english", two_men, {{32, 13}}),
+              testing::HasSubstr("must capture"));
+  const std::string two_ways = "W:WK4:B13,20,32,37";
+  EXPECT_THAT(Entered("international", two_ways, {{4, 15}}),
+              testing::StartsWith("more than one capture ends on 15"));
+  EXPECT_EQ(Entered("international", two_ways, {{4, 27}, {27, 15}}),
+            "4x27x38x15");
+}
+
+TEST(BoardView, BackgammonSaysWhyAStepIsRefused) {
+  const auto opening = [](const std::string& dice, BoardStep step) {
+    return Entered("backgammon", "4HPwATDgc/ABMA:" + dice, {step});
+  };
+  EXPECT_EQ(opening("65", {24, 13}), "24/13");
+  EXPECT_EQ(opening("65", {24, 19}), "the opponent holds point 19");
+  EXPECT_EQ(opening("65", {24, 22}), "the dice do not allow 24/22");
+  EXPECT_EQ(opening("65", {6, 0}),
+            "no checker may bear off until all are home");
+  EXPECT_EQ(opening("65", {6, 6}), "the dice give the checker on 6 no move");
+  EXPECT_EQ(opening("65", {8, 9}), "a checker moves only towards its home");
+  EXPECT_EQ(opening("65", {7, 7}), "there is no checker on 7");
+}
+
+TEST(BoardView, AnEndingSaysWhichRuleMadeIt) {
+  EXPECT_EQ(WhyOver("english", "B:W30:B"), "Black has no piece left");
+  EXPECT_EQ(WhyOver("english", "B:W8,11:B4"), "Black is blocked");
+  EXPECT_EQ(WhyOver("go5", "pass pass"), "Both sides have passed");
 }
 
 TEST(BoardView, TheFirstJumpTellsTwoCapturesWithTheSameEndsApart) {

@@ -12,16 +12,6 @@
 namespace spar::go {
 namespace {
 
-absl::StatusOr<std::vector<Move>> WholeChains(const Position& position,
-                                              std::span<const Move> dead) {
-  for (const Move point : dead) {
-    if (point >= position.rules().pass() || !position.StoneAt(point))
-      return BadInput("no stone on ", position.FormatMove(point),
-                      " can be dead");
-  }
-  return ChainsAt(position, dead);
-}
-
 int PrisonerLead(const Position& position) {
   return position.Prisoners(Colour::kBlack) -
          position.Prisoners(Colour::kWhite);
@@ -62,7 +52,7 @@ absl::StatusOr<RecordCount> CountRecord(const Record& record,
       count.captures[0] - count.captures[1] - PrisonerLead(end));
   count.score =
       end.Score() + (end.rules().scoring == Scoring::kTerritory ? earlier : 0);
-  SPAR_ASSIGN_OR_RETURN(count.dead, WholeChains(end, dead));
+  SPAR_ASSIGN_OR_RETURN(count.dead, DeadChains(end, dead));
   count.handicap_points = AwardOf(record).points;
   count.area = CountBy(Scoring::kArea, end, count.dead, count.handicap_points);
   count.territory =

@@ -24,10 +24,10 @@ const char* SgfColour(Colour colour) {
   return colour == Colour::kBlack ? "B" : "W";
 }
 
-void WriteStones(const Rules& rules, const char* name,
-                 std::span<const Move> points, SgfNode& root) {
+void WritePoints(const Rules& rules, const char* name,
+                 std::span<const Move> points, SgfNode& node) {
   if (points.empty()) return;
-  SgfProperty& property = root.properties.emplace_back();
+  SgfProperty& property = node.properties.emplace_back();
   property.name = name;
   for (const Move point : points)
     property.values.push_back(FormatSgfPoint(rules, point));
@@ -53,8 +53,8 @@ void WriteStart(const Rules& rules, HandicapBonus bonus, const Position& start,
                            set_up.mover == Colour::kWhite;
   if (rules.handicap > 0 && (is_handicap || IsPlacingHandicap(start)))
     root.Set("HA", absl::StrCat(rules.handicap));
-  WriteStones(rules, "AB", set_up.black, root);
-  WriteStones(rules, "AW", set_up.white, root);
+  WritePoints(rules, "AB", set_up.black, root);
+  WritePoints(rules, "AW", set_up.white, root);
   if (!text.empty()) root.Set("PL", SgfColour(set_up.mover));
 }
 
@@ -95,6 +95,13 @@ std::string FormatSgf(const Rules& rules, const Transcript& transcript,
       looser.ko = Ko::kSimple;
     }
     if (looser != rules) return FormatSgf(looser, transcript, bonus);
+  }
+  if (const auto& dead = transcript.dead) {
+    SgfNode& last = game.nodes.back();
+    WritePoints(rules, "TB", TerritoryOf(Colour::kBlack, position, *dead),
+                last);
+    WritePoints(rules, "TW", TerritoryOf(Colour::kWhite, position, *dead),
+                last);
   }
   WriteSgfGameInfo(
       transcript,

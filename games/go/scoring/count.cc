@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "base/status.h"
 #include "games/go/board.h"
 #include "games/go/scoring/area.h"
 #include "games/go/scoring/territory.h"
@@ -40,6 +41,18 @@ Count CountWithout(const Position& position, std::span<const Move> dead) {
   return count;
 }
 
+std::vector<Move> TerritoryOf(Colour colour, const Position& position,
+                              std::span<const Move> dead) {
+  const AnyBoard board = BoardOf(position);
+  const AnyCells lifted = board.CellsOf(dead);
+  AnyCells enclosed = Area(board.Without(lifted), colour) & board.empty();
+  if (position.rules().scoring == Scoring::kTerritory) {
+    const auto [seki_eyes, false_eyes] = UnscoredPoints(board, lifted);
+    enclosed -= seki_eyes | false_eyes;
+  }
+  return board.PointsOf(enclosed | (lifted - board.stones(colour)));
+}
+
 std::vector<Move> ChainsAt(const Position& position,
                            std::span<const Move> points) {
   const AnyBoard board = BoardOf(position);
@@ -49,6 +62,18 @@ std::vector<Move> ChainsAt(const Position& position,
       chains |= board.Chain(*stone, board.CellOf(static_cast<int>(point)));
   }
   return board.PointsOf(chains);
+}
+
+absl::StatusOr<std::vector<Move>> DeadChains(const Position& position,
+                                             std::span<const Move> points) {
+  for (const Move point : points) {
+    if (point > position.rules().pass())
+      return BadInput("a dead stone must be on the board");
+    if (point == position.rules().pass() || !position.StoneAt(point))
+      return BadInput("no stone on ", position.FormatMove(point),
+                      " can be dead");
+  }
+  return ChainsAt(position, points);
 }
 
 SetUp SetUpOf(const Position& position) {

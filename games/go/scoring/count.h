@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "games/game.h"
 #include "games/go/board.h"
 #include "games/go/position.h"
@@ -23,9 +24,18 @@ struct Count {
 
 Count CountWithout(const Position& position, std::span<const Move> dead);
 
+// What a record marks as a side's: the empty points that count for it, and the
+// opponent's dead stones.
+std::vector<Move> TerritoryOf(Colour colour, const Position& position,
+                              std::span<const Move> dead);
+
 // The stones of the chains on these points, in order.
 std::vector<Move> ChainsAt(const Position& position,
                            std::span<const Move> points);
+
+// The same for points that a person names. Refuses one with no stone.
+absl::StatusOr<std::vector<Move>> DeadChains(const Position& position,
+                                             std::span<const Move> points);
 
 // A board of any size fits in six words.
 Board<6> BoardOf(const Position& position);

@@ -2,7 +2,9 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "games/board_view.h"
 #include "games/draughts/alpha_beta.h"
 #include "games/draughts/features.h"
 #include "games/draughts/moves.h"
@@ -59,7 +61,11 @@ int PliesToDraw(const Position& position, auto allowed) {
           !CanMove(next.rules(), next.board())) {
         continue;
       }
-      if (next.turn() == Turn::kOver) return plies;
+      if (next.turn() == Turn::kOver) {
+        EXPECT_THAT(next.view().WhyOver(next),
+                    HasSubstr(absl::StrCat("made ", plies / 2, " moves")));
+        return plies;
+      }
       now = next;
       ++plies;
     }
@@ -165,6 +171,7 @@ TEST(DraughtsDraws, TheThirdOccurrenceDrawsUnlessThePlayersPlayOn) {
   Position drawn = At("english", "B:WK32:BK1", round + round);
   EXPECT_EQ(drawn.turn(), Turn::kOver);
   EXPECT_EQ(drawn.Result().chances[kDraw], 1);
+  EXPECT_THAT(drawn.view().WhyOver(drawn), HasSubstr("for the third time"));
   drawn.PlayOn();
   EXPECT_EQ(drawn.turn(), Turn::kFirst);
 }

@@ -9,6 +9,8 @@
 #include "games/formats/text.h"
 #include "games/go/go.h"
 #include "games/go/notation.h"
+#include "games/go/records/record_count.h"
+#include "games/go/scoring/count.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/games/go/go_records.h"
@@ -91,6 +93,47 @@ TEST(GoSgfWriter, AnyGameReadsBackWithItsRulesAndItsText) {
     RC_ASSERT(record.second_player == transcript.second_player);
     RC_ASSERT(TagOf(record, "RO") == transcript.round);
     RC_ASSERT(TagOf(record, "GC") == transcript.remark);
+  }));
+}
+
+TEST(GoSgfWriter, MarksTheTerritoryOfAGameThatWasCounted) {
+  // Black walls off the top row, with a dead stone in it, and White the bottom.
+  const Transcript transcript = {
+      .first_player = "",
+      .second_player = "",
+      .moves = {16, 16},
+      .judged_score = -2,
+      .start = "black=A3,B3,C3,D3 white=A2,B2,C2,D2,A4",
+      .dead = std::vector<Move>{0}};
+  EXPECT_THAT(SgfOf("go4,komi=2", transcript),
+              HasSubstr(";W[]TB[aa][ba][ca][da]TW[ad][bd][cd][dd])"));
+}
+
+TEST(GoSgfWriter, AnyCountReadsBack) {
+  EXPECT_TRUE(rc::check([](uint64_t seed) {
+    Random random(seed);
+    const Rules rules = RandomRules(random);
+    const auto end = Position::Start(rules);
+    Transcript transcript;
+    std::vector<Move> room(rules.points() + 1);
+    for (int left = 10 + random.Below(80); left > 0 && !end->stopped();
+         --left) {
+      const std::span<Move> moves = end->PlausibleMoves(room);
+      end->Play(
+          transcript.moves.emplace_back(moves[random.Below(moves.size())]));
+    }
+    while (!end->stopped())
+      end->Play(transcript.moves.emplace_back(rules.pass()));
+    std::vector<Move> points(random.Below(8));
+    for (Move& point : points) point = random.Below(rules.points());
+    transcript.dead = ChainsAt(*end, points);
+
+    const Record record = FirstGame(MakeGo(rules)->FormatRecord(transcript));
+    RC_ASSERT(record.dead == *transcript.dead);
+    const RecordCount count = Must(CountRecord(record, record.dead));
+    RC_ASSERT(
+        (rules.scoring == Scoring::kArea ? count.area : count.territory) ==
+        end->ScoreWithout(*transcript.dead));
   }));
 }
 
