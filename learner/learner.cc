@@ -362,6 +362,7 @@ absl::Status Learner::SaveCheckpoint() {
                         training_->SaveTrainer());
   for (const v1::Setback& setback : rollbacks_->setbacks())
     *checkpoint.add_setbacks() = setback;
+  checkpoint.set_finished(finished_);
   if (!finished_) *checkpoint.mutable_budget() = time_limit_;
   lock_->Confirm();
   SPAR_RETURN_IF_ERROR(
@@ -416,6 +417,7 @@ v1::RunStatus Learner::DescribeRun() const {
   status.set_window_positions(ingester_->window().positions());
   status.set_paused(paused_);
   status.set_trained(trained_);
+  status.set_finished(finished_);
   DescribeProgress(ingester_->totals(), training_->progress(), status);
   rating_scheduler_->Describe(status);
   workers_.Describe(Age(), status);

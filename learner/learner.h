@@ -113,14 +113,14 @@ class Learner {
   mutable WorkerRegistry workers_;
   mutable ShortageDetector shortages_;
   std::atomic<bool> paused_ = false;
-  std::atomic<bool> trained_ = false;  // Only the final match is left.
+  std::atomic<bool> trained_ = false;   // Only the final match is left.
+  std::atomic<bool> finished_ = false;  // The limit is used up.
   std::unique_ptr<Server> server_;
 
   // For the thread that trains.
   SharedModel newest_;
   Contention contention_;
   bool told_of_crowding_ = false;
-  bool finished_ = false;  // The time limit is used up.
   int stage_ = -1;  // The last one that the network was asked to grow to.
   int64_t nominated_steps_ = -1;
   double evaluations_at_start_ = 0;

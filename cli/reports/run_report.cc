@@ -135,11 +135,7 @@ std::string FormatGate(const v1::RunStatus& status) {
   std::string text = absl::StrFormat("%d of %d candidates promoted, Elo %s",
                                      status.promotions(), status.candidates(),
                                      FormatGap(status.standing().to_first()));
-  const auto is_newer_best = [&](const v1::CandidateStatus& candidate) {
-    return candidate.verdict() == v1::VERDICT_PROMOTED &&
-           candidate.number() > status.rated_network();
-  };
-  if (std::ranges::any_of(status.history(), is_newer_best))
+  if (status.best_network() > status.rated_network())
     absl::StrAppend(&text, " as of network ", status.rated_network());
   if (status.standing().provisional()) text += " (provisional)";
   return text;
@@ -279,9 +275,11 @@ std::string FormatStatus(const v1::RunStatus& status) {
   const auto add = [&text](std::string_view label, std::string_view line) {
     absl::StrAppendFormat(&text, "%-10s %s\n", label, line);
   };
-  add("run", absl::StrCat(status.game(),
-                          status.live() ? ", running for " : ", stopped after ",
-                          FormatClock(status.seconds())));
+  const char* ended =
+      status.finished() ? ", finished after " : ", stopped after ";
+  add("run",
+      absl::StrCat(status.game(), status.live() ? ", running for " : ended,
+                   FormatClock(status.seconds())));
   add("play", absl::StrFormat("%d games, %d positions, %d games rejected",
                               status.games(), status.positions(),
                               status.rejected_games()));

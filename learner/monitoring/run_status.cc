@@ -72,6 +72,7 @@ void DescribeCandidates(std::span<const Candidate> candidates,
   const auto gated = candidates.subspan(1);
   status.set_candidates(std::ssize(gated));
   status.set_promotions(std::ranges::count_if(gated, &Candidate::promoted));
+  status.set_best_network(BestNumber(candidates));
   status.set_best(folder.best().string());
   for (const Candidate& candidate :
        gated.last(std::min(gated.size(), kHistoryLength))) {
@@ -137,6 +138,7 @@ absl::StatusOr<v1::RunStatus> ReadRunStatus(const RunFolder& folder,
   status.set_seconds(
       std::max(saved.seconds(),
                candidates.empty() ? 0 : candidates.back().stored_at.seconds));
+  status.set_finished(saved.finished());
   status.set_rejected_games(saved.rejected_games());
   DescribeProgress(totals, saved.progress(), status);
   DescribeCandidates(candidates, folder, status);
