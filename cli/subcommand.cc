@@ -6,7 +6,10 @@
 #include <vector>
 
 #include "absl/base/no_destructor.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 
 namespace spar::cli {
 namespace {
@@ -32,6 +35,14 @@ std::span<const Subcommand> Subcommand::All() { return Registry(); }
 std::string CommandName() {
   const char* name = std::getenv("SPAR_COMMAND");
   return name != nullptr && *name != '\0' ? name : "spar";
+}
+
+std::string ShellWord(const std::string& text) {
+  const bool plain = std::ranges::all_of(text, [](char letter) {
+    return absl::ascii_isalnum(letter) || absl::StrContains("-_./,=", letter);
+  });
+  if (plain) return text;
+  return absl::StrCat("'", absl::StrReplaceAll(text, {{"'", "'\\''"}}), "'");
 }
 
 void LogLine(std::string_view line) { std::cerr << absl::StrCat(line, "\n"); }

@@ -42,6 +42,9 @@ struct Subcommand {
 // What the user types to start this program, such as "./run", for hints.
 std::string CommandName();
 
+// The text as one word for a shell.
+std::string ShellWord(const std::string& text);
+
 // Writes one line to standard error, whole even among threads.
 void LogLine(std::string_view line);
 

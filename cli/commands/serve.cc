@@ -23,7 +23,7 @@ struct Flags {
   NetworkFlags network;
 };
 
-absl::StatusOr<web::Handler> SiteFor(const Flags& flags) {
+absl::StatusOr<std::shared_ptr<web::Site>> SiteFor(const Flags& flags) {
   if (const learner::RunFolder folder = {flags.subject}; folder.HoldsRun()) {
     SPAR_ASSIGN_OR_RETURN(
         const auto credentials,
@@ -47,11 +47,12 @@ absl::StatusOr<PageServer> Listen(const std::string& address) {
 
 absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   SPAR_ASSIGN_OR_RETURN(const PageServer server, Listen(flags.http));
-  SPAR_ASSIGN_OR_RETURN(
-      web::Handler site,
-      AbandonOnStop(stop, EXIT_SUCCESS, [&] { return SiteFor(flags); }));
-  OpenPage(*server, std::move(site), LogLine);
+  SPAR_ASSIGN_OR_RETURN(const auto site, AbandonOnStop(stop, EXIT_SUCCESS, [&] {
+                          return SiteFor(flags);
+                        }));
+  OpenPage(*server, site, LogLine);
   SleepFor(absl::InfiniteDuration(), stop);
+  site->Close({ServeCommand(flags.subject)});
   return absl::OkStatus();
 }
 

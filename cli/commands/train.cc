@@ -6,11 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_replace.h"
 #include "actor/actor.h"
 #include "base/status.h"
 #include "base/task_group.h"
@@ -91,42 +88,32 @@ absl::Status RunRoles(learner::Learner& learner, const LearnerFlags& flags,
   return absl::OkStatus();
 }
 
-// As one word for a shell.
-std::string Quoted(const std::string& text) {
-  const bool plain = std::ranges::all_of(text, [](char letter) {
-    return absl::ascii_isalnum(letter) || absl::StrContains("-_./,=", letter);
-  });
-  if (plain) return text;
-  return absl::StrCat("'", absl::StrReplaceAll(text, {{"'", "'\\''"}}), "'");
-}
-
 std::string NextSteps(const learner::LearnerOptions& options,
                       const std::string& game,
                       const std::vector<std::string>& anchors) {
   const std::string spar = CommandName();
-  const std::string dir = Quoted(options.dir);
+  const std::string dir = ShellWord(options.dir);
   std::string anchor_flags;
   for (const std::string& anchor : anchors)
-    absl::StrAppend(&anchor_flags, " --anchor ", Quoted(anchor));
+    absl::StrAppend(&anchor_flags, " --anchor ", ShellWord(anchor));
   return absl::StrFormat(
       "\nTo test it:           %1$s match %2$s %3$s random\n"
       "To play against it:   %1$s serve %3$s\n"
       "To use it as engine:  %1$s engine %3$s\n"
       "To train it further:  %1$s train %2$s --dir %3$s --minutes 30%4$s\n",
-      spar, Quoted(game), dir, anchor_flags);
+      spar, ShellWord(game), dir, anchor_flags);
 }
 
-// The server that it returns must end before the learner does.
-absl::StatusOr<PageServer> ShowRun(PageServer server,
-                                   const learner::Learner& learner,
-                                   const learner::LearnerOptions& options,
-                                   const net::BackendOptions& backend) {
-  if (server == nullptr) return server;
+// Null if there is no server.
+absl::StatusOr<std::shared_ptr<web::Site>> ShowRun(
+    web::HttpServer* server, const learner::Learner& learner,
+    const learner::LearnerOptions& options,
+    const net::BackendOptions& backend) {
+  if (server == nullptr) return nullptr;
   const auto ask = [&learner] { return learner.Describe(); };
-  SPAR_ASSIGN_OR_RETURN(web::Handler site,
-                        web::RunSite({options.dir}, ask, backend));
-  OpenPage(*server, std::move(site), options.notify);
-  return server;
+  SPAR_ASSIGN_OR_RETURN(auto site, web::RunSite({options.dir}, ask, backend));
+  OpenPage(*server, site, options.notify);
+  return site;
 }
 
 absl::Status Run(const Flags& flags, const std::stop_token& stop) {
@@ -155,15 +142,20 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
       learner->Describe().game(), options.dir.string(), flags.network.threads,
       flags.network.threads == 1 ? "core" : "cores",
       gpu ? " and " + gpu->name : "", learner->address()));
+  const PageServer server = std::move(port);  // It must end before the learner.
   SPAR_ASSIGN_OR_RETURN(
-      const PageServer page,
-      ShowRun(std::move(port), *learner, options, flags.network.backend));
-  SPAR_RETURN_IF_ERROR(ExplainGpuFailure(
-      RunRoles(*learner, flags, options, anchors, panel, stop)));
+      const auto site,
+      ShowRun(server.get(), *learner, options, flags.network.backend));
+  absl::Status outcome = ExplainGpuFailure(
+      RunRoles(*learner, flags, options, anchors, panel, stop));
   const v1::RunStatus status = learner->Describe();
-  std::cout << FormatResult(status)
-            << NextSteps(options, status.game(), flags.anchors);
-  return absl::OkStatus();
+  if (outcome.ok()) {
+    std::cout << FormatResult(status)
+              << NextSteps(options, status.game(), flags.anchors) << std::flush;
+  }
+  if (site != nullptr)
+    site->Close({ServeCommand(options.dir), status, outcome});
+  return outcome;
 }
 
 Action Define(CLI::App& command) {

@@ -1,8 +1,10 @@
 #include "cli/flags/page.h"
 
+#include <functional>
 #include <utility>
 
 #include "base/status.h"
+#include "cli/subcommand.h"
 
 namespace spar::cli {
 
@@ -20,10 +22,14 @@ absl::StatusOr<PageServer> ListenForPage(const std::string& address) {
   return web::HttpServer::Listen(parsed);
 }
 
-void OpenPage(web::HttpServer& server, web::Handler site,
+void OpenPage(web::HttpServer& server, std::shared_ptr<web::Site> site,
               const learner::Notify& notify) {
-  server.Serve(std::move(site));
+  server.Serve(std::bind_front(&web::Site::Answer, std::move(site)));
   notify("the page is at " + server.Url());
+}
+
+std::string ServeCommand(const std::string& subject) {
+  return CommandName() + " serve " + ShellWord(subject);
 }
 
 }  // namespace spar::cli

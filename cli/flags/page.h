@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "learner/notify.h"
 #include "web/server/http_server.h"
+#include "web/server/site.h"
 
 namespace spar::cli {
 
@@ -20,8 +21,11 @@ void AddHttpFlag(CLI::App& command, std::string& address);
 absl::StatusOr<PageServer> ListenForPage(const std::string& address);
 
 // Starts to serve, and tells `notify` where.
-void OpenPage(web::HttpServer& server, web::Handler site,
+void OpenPage(web::HttpServer& server, std::shared_ptr<web::Site> site,
               const learner::Notify& notify);
+
+// The command that serves a run or a model, as the user would type it.
+std::string ServeCommand(const std::string& subject);
 
 }  // namespace spar::cli
 

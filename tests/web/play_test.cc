@@ -9,6 +9,7 @@
 #include "gtest/gtest.h"
 #include "net/model/model_file.h"
 #include "tests/web/requests.h"
+#include "web/server/heartbeat.h"
 #include "web/server/search_queue.h"
 
 namespace spar::web {
@@ -19,14 +20,14 @@ using testing::HasSubstr;
 Handler ShippedSite(const std::string& game) {
   const net::Model model =
       Must(net::LoadModel("models/" + game + ".safetensors"));
-  return Must(ModelSite(game, model, Must(MakeGame(game)), {}));
+  return HandlerOf(ModelSite(game, model, Must(MakeGame(game)), {}));
 }
 
 TEST(WebPlay, ThePlayThatEndsAGameOfAMatchSaysWhatItWins) {
   const net::Model model =
       Must(net::LoadModel("models/backgammon.safetensors"));
-  const Handler site =
-      Must(ModelSite("match", model, Must(MakeGame("backgammon,match=5")), {}));
+  const Handler site = HandlerOf(
+      ModelSite("match", model, Must(MakeGame("backgammon,match=5")), {}));
   Json request = {{"seed", 7}, {"moves", Json::array()}};
   Json last;
   do {
@@ -50,6 +51,8 @@ TEST(WebPlay, ResigningBackgammonWithAManOffCostsOnePoint) {
   request["resigned"] = true;
   EXPECT_THAT(Must(Post(site, "record", request.dump())).body,
               HasSubstr("Wins 1 point\n"));
+  EXPECT_THAT(Ask(site, "state", request)["result"]["text"].get<std::string>(),
+              HasSubstr("wins 1 point by resignation"));
 }
 
 TEST(WebPlay, AGameAtAHandicapEndsAndItsRecordReadsBack) {
@@ -85,7 +88,16 @@ TEST(WebPlay, TwoPassesEndAGameOfGoWithTheDeadStonesLifted) {
   // 45 points against 36 and 7 of komi, once A1 is off.
   const Json state = Ask(ShippedSite("go9"), "state", {{"moves", moves}});
   EXPECT_EQ(state["result"]["text"], "Black wins by 2 points");
-  EXPECT_EQ(state["owners"][72], 1);
+  EXPECT_EQ(state["count"]["owners"][72], 1);
+  EXPECT_EQ(state["count"]["dead"], Json::array({72}));
+
+  // A click on White's wall takes all of it off, and one on A1 brings that
+  // back.
+  const Json disputed =
+      Ask(ShippedSite("go9"), "state",
+          {{"moves", moves}, {"dead", {72}}, {"steps", {{5, 5}, {72, 72}}}});
+  EXPECT_EQ(disputed["count"]["dead"],
+            Json::array({5, 14, 23, 32, 41, 50, 59, 68, 77}));
 }
 
 TEST(WebPlay, TheDiceFollowFromTheSeed) {
@@ -113,9 +125,32 @@ TEST(WebPlay, ABadRequestIsRefusedWithItsCause) {
       {R"({"moves": ["E5", "E5"]})", "the point is taken"},
       {R"({"moves": ["pass", "pass", "E5"]})", "the game is over"},
       {R"({"steps": [[1]]})", "a pair of places"},
-      {R"({"steps": [[81, 81]]})", "no legal move"}};
+      {R"({"steps": [[81, 81], [0, 0]]})", "no legal move"},
+      {R"({"moves": ["pass", "pass"], "dead": [0]})", "no stone on A9"},
+      {R"({"moves": ["pass", "pass"], "dead": [99]})", "on the board"}};
   for (const auto& [body, cause] : causes)
     EXPECT_THAT(ErrorOf(Post(site, "state", body)), HasSubstr(cause));
+}
+
+TEST(WebPlay, ARequestThatWasMeantForAnotherSiteIsRefused) {
+  const std::string id = Get(ShippedSite("go9"), "/api/site")["id"];
+  const Request request = {"POST", "/api/play/record", {{"site", id}}, "{}"};
+  EXPECT_TRUE(ShippedSite("go9")(request).ok());
+  EXPECT_TRUE(absl::IsAborted(ShippedSite("english")(request).status()));
+}
+
+TEST(Heartbeat, APageThatIsBetweenTwoRequestsStillHearsOfTheEnd) {
+  Heartbeat heartbeat;
+  EXPECT_EQ(heartbeat.Await("page"), nullptr);
+  std::atomic<bool> closed = false;
+  const std::jthread closer([&] {
+    heartbeat.Close("over");
+    closed = true;
+  });
+  while (heartbeat.Await("another") == nullptr) {
+  }
+  EXPECT_FALSE(closed);
+  EXPECT_EQ(heartbeat.Await("page"), "over");
 }
 
 TEST(SearchQueue, TurnsAwayACallerWhenItsQueueIsFull) {

@@ -1,7 +1,9 @@
 #ifndef SPAR_TESTS_WEB_REQUESTS_H_
 #define SPAR_TESTS_WEB_REQUESTS_H_
 
+#include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <utility>
 
@@ -10,6 +12,10 @@
 #include "web/server/site.h"
 
 namespace spar::web {
+
+inline Handler HandlerOf(absl::StatusOr<std::shared_ptr<Site>> site) {
+  return std::bind_front(&Site::Answer, Must(std::move(site)));
+}
 
 inline Json Get(const Handler& site, std::string path,
                 std::map<std::string, std::string> query = {}) {

@@ -17,7 +17,7 @@ class WebRun : public testing::Test {
   Handler Serve(const std::string& fixture) {
     std::filesystem::copy("tests/learner/fixtures/" + fixture, folder().dir,
                           std::filesystem::copy_options::recursive);
-    return Must(RunSite(folder(), nullptr, {}));
+    return HandlerOf(RunSite(folder(), nullptr, {}));
   }
   learner::RunFolder folder() const { return {scratch_ / "run"}; }
   learner::Sqlite OpenDatabase() const {
@@ -57,6 +57,23 @@ TEST_F(WebRun, ThePageGetsAllOfTheStatusThatTheTerminalDoes) {
     EXPECT_EQ(page[name], value) << name;
   EXPECT_EQ(page["gate"][0]["network"], 1);
   EXPECT_EQ(page["gate"][0]["verdict"], "promoted");
+}
+
+TEST_F(WebRun, TheLastWordIsOfARunThatIsOver) {
+  Serve("rated-v1");
+  const auto site = Must(RunSite(folder(), nullptr, {}));
+  v1::RunStatus last = Must(learner::ReadRunStatus(folder()));
+  last.set_live(true);
+  last.set_games(12345);
+  last.add_workers();
+  site->Close(
+      {"spar serve run", last, absl::DataLossError("the disk is full")});
+  const Json closing = Get(HandlerOf(site), "/api/heartbeat");
+  EXPECT_EQ(closing["error"], "the disk is full");
+  EXPECT_EQ(closing["run"]["games"], 12345);
+  EXPECT_EQ(closing["run"]["live"], false);
+  EXPECT_EQ(closing["run"]["workers"], Json::array());
+  EXPECT_EQ(Get(HandlerOf(site), "/api/run"), closing["run"]);
 }
 
 TEST_F(WebRun, WhatTheRunLacksIsNotFound) {
@@ -123,6 +140,10 @@ TEST(Headline, SaysWhatTheRunIsDoingOrWaitingFor) {
   EXPECT_THAT(line(), testing::StartsWith("Training is over. Network 4"));
   EXPECT_THAT(Headline(status, StatusSource::kFiles),
               testing::HasSubstr("does not answer"));
+  status.set_live(false);
+  EXPECT_THAT(line(), testing::StartsWith("Stopped"));
+  status.set_finished(true);
+  EXPECT_THAT(line(), testing::StartsWith("Finished"));
 }
 
 }  // namespace

@@ -99,6 +99,14 @@ function drawDice({ dice, unplayed, roller }, near) {
 }
 
 /**
+ * Those where a player's checkers can be.
+ * @param {number} side
+ */
+function placesOf(side) {
+  return [TRAYS[side], BARS[side], ...Array.from({ length: 24 }, (_, index) => index + 1)];
+}
+
+/**
  * A player's own number for a place.
  * @param {number} side
  * @param {number} place
@@ -115,13 +123,14 @@ function ownNumber(side, place) {
  * @returns {Drawing}
  */
 export function drawBackgammon(board, scene) {
-  const geometry = new Geometry(COLOURS.indexOf(scene.near));
-  const parts = [...drawTable(geometry), ...drawDice(board, geometry.near)];
+  const near = COLOURS.indexOf(scene.near);
+  const geometry = new Geometry(near);
+  const parts = [...drawTable(geometry), ...drawDice(board, near)];
 
   /** @type {SVGElement[][]} */
   const stacks = Array.from({ length: 28 }, () => []);
   COLOURS.forEach((colour, side) => {
-    for (const place of [TRAYS[side], BARS[side], ...Array.from({ length: 24 }, (_, index) => index + 1)]) {
+    for (const place of placesOf(side)) {
       for (let below = 0; below < board.men[side][ownNumber(side, place)]; below++) {
         const { x, y } = geometry.slot(place, below);
         const edge = { class: `borne-off ${colour}`, x: x - 0.47, y: y - 0.14, width: 0.94, height: 0.28, rx: 0.08 };
@@ -149,6 +158,8 @@ export function drawBackgammon(board, scene) {
     height: HEIGHT,
     parts: [...parts, ...stacks.flat()],
     trace,
+    places: placesOf(near),
+    hasNearPiece: (place) => place !== TRAYS[near] && board.men[near][ownNumber(near, place)] > 0,
     place(place, end) {
       const men = board.men[board.roller][ownNumber(board.roller, place)];
       return { ...geometry.slot(place, end === "from" ? men - 1 : men), area: geometry.area(place) };

@@ -36,7 +36,7 @@ export class BoardPanel {
     this.element.replaceChildren(
       svg(
         "svg",
-        { class: `${board.kind} near-${scene.near}`, viewBox: `0 0 ${drawing.width} ${drawing.height}` },
+        { class: `${board.kind} near-${scene.near}${scene.dead ? " counting" : ""}`, viewBox: `0 0 ${drawing.width} ${drawing.height}` },
         svg("g", {}, ...drawing.parts),
         ...(scene.last ? [markLast(drawing, scene.last)] : []),
         ...markChoices(drawing, scene.choices ?? []),

@@ -1,5 +1,5 @@
 import { byId, html } from "./dom.js";
-import { clock, count, counted, elo } from "./format.js";
+import { clock, count, counted, elo, eloToBest, ratedBest } from "./format.js";
 import { colour } from "./theme.js";
 
 /** @typedef {{ title: string, end: number, of: (moment: Moment) => number }} Axis */
@@ -71,6 +71,8 @@ function plot(id, axis, traces, own) {
     traces,
     {
       font,
+      width: byId(id).clientWidth,
+      height: byId(id).clientHeight,
       margin: { l: 44, r: 12, t: 8, b: 40 },
       paper_bgcolor: "transparent",
       plot_bgcolor: "transparent",
@@ -91,7 +93,7 @@ function plot(id, axis, traces, own) {
       },
       yaxis: { ...grid, ...own.yaxis },
     },
-    { displayModeBar: false, responsive: true },
+    { displayModeBar: false },
   );
 }
 
@@ -105,12 +107,40 @@ function level(y) {
 }
 
 /**
+ * @param {{ name: string, elo: number }} anchor
+ * @returns {Partial<Plotly.Annotations>}
+ */
+function anchorLabel({ name, elo: y }) {
+  return { text: plain(name), xref: "paper", x: 1, xanchor: "right", y, yanchor: "bottom", showarrow: false };
+}
+
+/**
+ * @param {Network & Rating} best
+ * @param {Axis} axis
+ * @returns {Partial<Plotly.Annotations>}
+ */
+function bestLabel(best, axis) {
+  const x = axis.of(best);
+  return {
+    text: `Best: network ${best.network}`,
+    font: { color: colour("text") },
+    x,
+    xanchor: 2 * x > axis.end ? "right" : "left",
+    y: best.elo,
+    yanchor: "bottom",
+    yshift: 8,
+    showarrow: false,
+  };
+}
+
+/**
  * @param {Run} run
  * @param {Axis} axis
  */
 function plotRating(run, axis) {
   const curve = run.curve.length > 1 ? run.curve : [];
   const x = curve.map(axis.of);
+  const best = curve.find((point) => point.network === run.best_network);
   /** @type {(sign: number) => Trace} */
   const bound = (sign) => ({
     x,
@@ -126,15 +156,17 @@ function plotRating(run, axis) {
     mode: "lines+markers",
     line: { color: colour("accent"), width: 2.5 },
     marker: {
-      size: 7,
+      size: curve.map((point) => (point === best ? 17 : 7)),
+      symbol: curve.map((point) => (point === best ? "star" : "circle")),
+      opacity: 1,
       color: curve.map((point) => colour(point.provisional ? "card" : "accent")),
       line: { color: colour("accent"), width: 1.5 },
     },
     text: curve.map(
       (point) =>
         `Network ${point.network}: ${elo(point)} Elo${point.provisional ? ", provisional" : ""}<br>` +
-        `${clock(point.seconds)}, ${counted(point.games, "game")}` +
-        (point.elo_swept ? "<br>Joined only by clean sweeps, so the gap may be wider" : ""),
+        (point.network === run.rated_network ? "" : `${eloToBest(point)} to ${ratedBest(run)}<br>`) +
+        `${clock(point.seconds)}, ${counted(point.games, "game")}`,
     ),
     hoverinfo: "text",
   };
@@ -144,15 +176,7 @@ function plotRating(run, axis) {
     hovermode: "x",
     yaxis: { tickformat: ",d" },
     shapes: anchors.map((anchor) => level(anchor.elo)),
-    annotations: anchors.map((anchor) => ({
-      text: plain(anchor.name),
-      xref: "paper",
-      x: 1,
-      xanchor: "right",
-      y: anchor.elo,
-      yanchor: "bottom",
-      showarrow: false,
-    })),
+    annotations: [...anchors.map(anchorLabel), ...(best ? [bestLabel(best, axis)] : [])],
   });
 }
 

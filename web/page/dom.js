@@ -75,6 +75,29 @@ export function row(...cells) {
 }
 
 /**
+ * Each cell is told its column's heading, which it shows where the screen is too narrow for columns.
+ * @param {string} id Of the table's body.
+ * @param {HTMLTableRowElement[]} rows
+ */
+export function setRows(id, rows) {
+  const headings = byId(id).previousElementSibling?.querySelectorAll("th");
+  for (const cell of rows.flatMap(({ cells }) => [...cells])) cell.dataset.heading = headings?.[cell.cellIndex].textContent;
+  byId(id).replaceChildren(...rows);
+}
+
+/**
+ * Whether the person presses the dialog's button that has the value "yes".
+ * @param {string} id
+ * @returns {Promise<boolean>}
+ */
+export function agrees(id) {
+  const dialog = byIdAs(id, HTMLDialogElement);
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
+}
+
+/**
  * Gives each button its action, and returns the actions by the keys that the buttons name.
  * @param {Record<string, () => void>} actions By the buttons' IDs.
  */

@@ -55,7 +55,9 @@ export function drawDraughts({ size, pieces, taken }, { near, last }) {
     parts: [...parts, ...men.values()],
     // The lit squares show a move that has been made.
     trace: ({ steps }, made) => (made ? [] : steps.map(([from, to]) => [at(from), at(to)])),
+    places: [...pieces].map((_, index) => index + 1),
     place,
+    hasNearPiece: (number) => pieces[number - 1].toLowerCase() === near[0],
     animate({ steps }) {
       const route = [steps[0][0], ...steps.map(([, to]) => to)];
       slide(men.get(route[route.length - 1]), route.map(at));

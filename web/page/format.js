@@ -34,14 +34,43 @@ export function clock(seconds) {
   return `${hours > 0 ? `${hours}:${two(minutes)}` : minutes}:${two(whole % 60)}`;
 }
 
+/** @param {Result} result */
+export function resultText({ text, reason }) {
+  return reason ? `${text}. ${reason}.` : `${text}.`;
+}
+
 /** @param {Play} play */
 export function playName({ dice, name }) {
   return dice ? `${dice}: ${name}` : name;
 }
 
+/**
+ * A gap in Elo. A line never breaks inside its figures.
+ * @param {number} size
+ * @param {number} error
+ * @param {boolean} swept
+ */
+function gap(size, error, swept) {
+  const bound = size < 0 ? " or\u00a0less" : " or\u00a0more";
+  return signed(size) + (error > 0 ? `\u00a0±\u00a0${Math.round(error)}` : "") + (swept ? bound : "");
+}
+
 /** @param {Rating} rating */
 export function elo(rating) {
-  return rating.elo_error95 > 0 ? `${signed(rating.elo)} ± ${Math.round(rating.elo_error95)}` : signed(rating.elo);
+  return gap(rating.elo, rating.elo_error95, rating.elo_swept);
+}
+
+/** @param {Standing} standing */
+export function eloToBest(standing) {
+  return gap(standing.to_best, standing.to_best_error95, standing.to_best_swept);
+}
+
+/**
+ * The network to which those gaps are measured.
+ * @param {Run} run
+ */
+export function ratedBest(run) {
+  return run.rated_network === run.best_network ? "the best" : `network ${run.rated_network}`;
 }
 
 /**

@@ -1,7 +1,8 @@
-import { ask, attempt, download } from "./api.js";
+import { ask, download } from "./api.js";
 import { BoardPanel } from "./board.js";
+import { attempt } from "./connection.js";
 import { byId, byIdAs, setPressed, setText, svg, wireButtons } from "./dom.js";
-import { colourOf, playName } from "./format.js";
+import { colourOf, playName, resultText } from "./format.js";
 import { balance, opinionParts, playerRows } from "./side_panel.js";
 
 const AUTOPLAY_MILLISECONDS = 800;
@@ -9,20 +10,28 @@ const AUTOPLAY_MILLISECONDS = 800;
 const SETTLE_MILLISECONDS = 200;
 
 /**
- * How the game swung, with player 0's share from the bottom.
+ * How the game swung: a column for each position that has a value, with player 0's share from the bottom.
  * @param {Site} site
- * @param {(Opinion | null | undefined)[]} opinions
+ * @param {Replay} replay
+ * @param {Opinion[]} fresh
  */
-function swingGraph(site, opinions) {
-  const last = Math.max(opinions.length - 1, 1);
-  const heights = opinions.map((opinion) => opinion && 1 - balance(site, opinion.value));
-  let height = 0.5;
-  const outline = heights.map((known, index) => `L${index} ${(height = known ?? height)}`).join("");
+function swingGraph(site, { frames, result }, fresh) {
+  const last = Math.max(frames.length - 1, 1);
+  const shares = frames.map((frame, index) => {
+    if (!frame.play) return result ? 1 - (result.winner ?? 0.5) : undefined;
+    const opinion = frame.opinion ?? fresh[index];
+    return opinion && balance(site, opinion.value);
+  });
+  /** @type {(side: number, edge: number) => SVGElement} */
+  const columns = (side, edge) => {
+    const outlines = shares.map((share, index) => (share === undefined ? "" : `M${index - 0.5} ${edge}h1V${1 - share}h-1Z`));
+    return svg("path", { class: colourOf(site, side), d: outlines.join("") });
+  };
   return svg(
     "svg",
     { viewBox: `0 0 ${last} 1`, preserveAspectRatio: "none" },
-    svg("rect", { class: colourOf(site, 1), width: last, height: 1 }),
-    svg("path", { class: colourOf(site, 0), d: `M0 1${outline}V1Z` }),
+    columns(0, 1),
+    columns(1, 0),
     svg("path", { class: "even", d: `M0 .5H${last}` }),
   );
 }
@@ -46,22 +55,29 @@ export class GameViewer {
   constructor(site) {
     this.#site = site;
     this.#slider.addEventListener("input", () => this.#go(this.#slider.valueAsNumber));
-    this.#slider.addEventListener("pointerup", () => this.#slider.blur());
     this.keys = wireButtons({
       "first-frame": () => this.#go(0),
       "previous-frame": () => this.#go(this.#frame - 1),
       "next-frame": () => this.#go(this.#frame + 1),
       "last-frame": () => this.#go(Infinity),
-      autoplay: () => this.setAutoplay(this.#autoplay === 0),
+      autoplay: () => {
+        if (this.#frame === this.#replay?.plays) this.#go(0);
+        this.setAutoplay(this.#autoplay === 0);
+      },
       "search-again": () => {
         this.#searchAgain = !this.#searchAgain;
-        this.#draw();
+        this.redraw();
       },
       "download-game": () => {
-        const id = this.#replay?.id;
-        if (id) attempt(() => download(`game/record?id=${id}`, `${id}.${site.extension}`));
+        const { id } = this;
+        if (id) attempt("download", () => download(`game/record?id=${id}`, `${id}.${site.extension}`));
       },
     });
+  }
+
+  /** Of the open game, or empty. */
+  get id() {
+    return this.#replay?.id ?? "";
   }
 
   /**
@@ -74,7 +90,7 @@ export class GameViewer {
     this.#frame = NaN;
     this.#slider.max = String(replay.frames.length - 1);
     setText("game-title", replay.title);
-    setText("game-result", replay.result?.text ?? "Unfinished");
+    setText("game-result", replay.result ? resultText(replay.result) : "Unfinished");
     this.#go(frame);
   }
 
@@ -93,14 +109,13 @@ export class GameViewer {
     const forward = frame === this.#frame + 1;
     this.#frame = frame;
     if (frame === last) this.setAutoplay(false);
-    this.#draw(forward);
+    this.redraw(forward);
   }
 
-  #draw(animated = false) {
+  redraw(animated = false) {
     const [site, replay, frame] = [this.#site, this.#replay, this.#frame];
     if (!replay) return;
     const { board, play, opinion: stored } = replay.frames[frame];
-    const unstored = replay.frames.every(({ opinion }) => !opinion?.moves.length);
     const searching = this.#searchAgain || !stored?.moves.length;
     const opinion = (searching && this.#fresh[frame]) || stored;
     const last = replay.frames[frame - 1]?.play ?? undefined;
@@ -109,23 +124,24 @@ export class GameViewer {
     this.#board.show({ board, near: "white", last, choices: opinion?.moves, ownership }, animated ? last : undefined);
     byId("games-players").replaceChildren(...playerRows(site, replay.players, board, play?.side));
     byId("games-opinion").replaceChildren(...(opinion ? opinionParts(site, opinion, play?.name) : []));
-    byId("swing").replaceChildren(swingGraph(site, replay.frames.map((one, index) => one.opinion ?? this.#fresh[index])));
+    byId("swing").replaceChildren(swingGraph(site, replay, this.#fresh));
     this.#slider.value = String(frame);
     setText("frame-count", `${frame} / ${replay.plays}`);
     setText("frame-move", play ? `${site.sides[play.side]} plays ${playName(play)}` : "The end of the game");
     const source = this.#fresh[frame] ? "A new search, by the best network" : "Searching…";
     setText("opinion-source", !play ? "" : searching ? source : "The search during the game");
     setPressed("search-again", this.#searchAgain);
-    byId("search-again").hidden = unstored && !site.has_ownership;
 
     clearTimeout(this.#settling);
-    if (play && searching && !this.#fresh[frame]) {
-      this.#settling = setTimeout(() => attempt(() => this.#search(replay, frame)), SETTLE_MILLISECONDS);
+    const unsearched = replay.frames.findIndex((one, index) => one.play && !this.#fresh[index]);
+    const next = play && searching && !this.#fresh[frame] ? frame : this.#searchAgain ? unsearched : -1;
+    if (next >= 0 && !byId("games-tab").hidden) {
+      this.#settling = setTimeout(() => attempt("search", () => this.#search(replay, next)), SETTLE_MILLISECONDS);
     }
   }
 
   /**
-   * One at a time. Drawing again then asks for the position that has come on show meanwhile.
+   * One at a time. Drawing again then asks for the next, which is the position on show if that needs it.
    * @param {Replay} replay
    * @param {number} frame
    */
@@ -134,6 +150,6 @@ export class GameViewer {
     this.#awaiting = true;
     const opinion = await ask(`game/opinion?id=${replay.id}&frame=${frame}`).finally(() => (this.#awaiting = false));
     if (replay === this.#replay) this.#fresh[frame] = opinion;
-    this.#draw();
+    this.redraw();
   }
 }

@@ -1,7 +1,13 @@
-import { ask, attempt } from "./api.js";
+import { ask } from "./api.js";
+import { attempt, poll } from "./connection.js";
 import { byId, byIdAs, html, setPressed, wireButtons } from "./dom.js";
 import { colourOf, counted } from "./format.js";
 import { GameViewer } from "./game_viewer.js";
+
+// So many on each side of the open game stay listed, however many newer ones come.
+const NEIGHBOURS_KEPT = 10;
+// The list stands still for so long after the pointer has moved over it.
+const STILL_MILLISECONDS = 3000;
 
 /**
  * @param {Site} site
@@ -19,50 +25,117 @@ function listItem(site, { id, title, plays, result }) {
   );
 }
 
+/** The latest games of one kind, and those around the one that is open. */
+class GameList {
+  #site;
+  #element = byId("game-list");
+  #kind = "";
+  #lastUsed = -Infinity;
+
+  /** @param {Site} site */
+  constructor(site) {
+    this.#site = site;
+    for (const type of ["pointermove", "pointerdown", "wheel", "touchmove"]) {
+      this.#element.addEventListener(type, () => (this.#lastUsed = performance.now()), { passive: true });
+    }
+  }
+
+  get kind() {
+    return this.#kind;
+  }
+
+  get inUse() {
+    return performance.now() < this.#lastUsed + STILL_MILLISECONDS;
+  }
+
+  get #links() {
+    return [...this.#element.querySelectorAll("a")];
+  }
+
+  /**
+   * Returns the ID of the latest game, if there is one.
+   * @param {string} kind
+   */
+  async load(kind) {
+    if (kind !== this.#kind) this.#element.replaceChildren();
+    this.#kind = kind;
+    setPressed("self-games", kind === "self");
+    setPressed("gate-games", kind === "gate");
+    /** @type {GameEntry[]} */
+    const games = await ask(`games/${kind}`);
+    if (kind === this.#kind) this.#merge(games);
+    return games[0]?.id;
+  }
+
+  /**
+   * A game that is listed already keeps its element, and so any focus.
+   * @param {GameEntry[]} games
+   */
+  #merge(games) {
+    const links = this.#links;
+    const open = links.findIndex((link) => link.ariaCurrent);
+    links.forEach((link, index) => {
+      const near = open >= 0 && Math.abs(index - open) <= NEIGHBOURS_KEPT;
+      if (!near && link !== document.activeElement && !games.some(({ id }) => id === link.dataset.id)) link.remove();
+    });
+    /** @type {Element | undefined} */
+    let above;
+    for (const game of games) {
+      const link = links.find(({ dataset }) => dataset.id === game.id) ?? listItem(this.#site, game);
+      if (!link.isConnected) this.#element.insertBefore(link, above ? above.nextSibling : this.#element.firstChild);
+      above = link;
+    }
+  }
+
+  /**
+   * Marks the open game, and scrolls the list to it, but not the page.
+   * @param {string} id
+   */
+  select(id) {
+    const list = this.#element;
+    for (const link of this.#links) {
+      link.ariaCurrent = link.dataset.id === id ? "true" : null;
+      if (!link.ariaCurrent) continue;
+      const lowest = link.offsetTop + link.offsetHeight - list.clientHeight;
+      list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), link.offsetTop);
+    }
+  }
+
+  /** @param {number} offset */
+  openNeighbour(offset) {
+    const links = this.#links;
+    links[links.findIndex((link) => link.ariaCurrent) + offset]?.click();
+  }
+}
+
 /**
  * @param {Site} site
  * @returns {Tab}
  */
 export function gamesTab(site) {
   const viewer = new GameViewer(site);
-  const list = byId("game-list");
-  let kind = "";
+  const list = new GameList(site);
   let wanted = "";
-
-  /** @param {string} newKind */
-  async function loadList(newKind) {
-    kind = newKind;
-    setPressed("self-games", kind === "self");
-    setPressed("gate-games", kind === "gate");
-    /** @type {GameEntry[]} */
-    const games = await ask(`games/${kind}`);
-    if (kind === newKind) list.replaceChildren(...games.map((game) => listItem(site, game)));
-  }
 
   /**
    * @param {string} id Or a kind alone, for its latest game.
-   * @param {number} frame
+   * @param {number} [frame] Without it, a game that is open already stays where it is.
    */
   async function open(id, frame) {
     wanted = id;
-    const newKind = id.startsWith("gate") ? "gate" : "self";
-    if (newKind !== kind || id === newKind) await loadList(newKind);
-    const links = [...list.querySelectorAll("a")];
-    const chosen = id === newKind ? links[0]?.dataset.id : id;
-    const replay = chosen && (await ask(`game/replay?id=${encodeURIComponent(chosen)}`));
+    const kind = id.startsWith("gate") ? "gate" : "self";
+    const latest = kind !== list.kind || id === kind ? await list.load(kind) : undefined;
+    const chosen = id === kind ? latest : id;
+    const stays = chosen === viewer.id && frame === undefined;
+    const replay = chosen && !stays && (await ask(`game/replay?id=${encodeURIComponent(chosen)}`));
     if (wanted !== id) return;
-    byId("games-tab").classList.toggle("no-game", !replay);
-    if (!replay) return;
-    history.replaceState(null, "", `#games/${replay.id}`);
-    for (const link of links) link.ariaCurrent = link.dataset.id === replay.id ? "true" : null;
-    list.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
-    viewer.open(replay, frame);
-  }
-
-  /** @param {number} offset */
-  function openNeighbour(offset) {
-    const links = [...list.querySelectorAll("a")];
-    links[links.findIndex((link) => link.ariaCurrent) + offset]?.click();
+    byId("games-tab").classList.toggle("no-game", !chosen);
+    if (!chosen) return;
+    if (replay) viewer.open(replay, frame ?? 0);
+    else viewer.redraw();
+    wanted = viewer.id;
+    history.replaceState(null, "", `#games/${wanted}`);
+    list.select(wanted);
   }
 
   const number = byIdAs("game-number", HTMLInputElement);
@@ -71,9 +144,15 @@ export function gamesTab(site) {
     number.blur();
   });
   /** @type {(id: string) => () => void} */
-  const opener = (id) => () => attempt(() => open(id, 0));
+  const opener = (id) => () => attempt("game", () => open(id, 0));
   return {
-    show: ([id, frame]) => attempt(() => open(id || "self", Math.floor(Number(frame)) || 0)),
+    show([id, frame]) {
+      attempt("game", () => open(id || viewer.id || "self", frame ? Math.floor(Number(frame)) || 0 : undefined));
+    },
+    refresh() {
+      if (wanted === list.kind) poll("game", () => open(list.kind)); // There was none to open.
+      else if (!list.inUse) poll("list", () => list.load(list.kind));
+    },
     hide() {
       wanted = "";
       viewer.setAutoplay(false);
@@ -81,8 +160,8 @@ export function gamesTab(site) {
     keys: {
       ...viewer.keys,
       ...wireButtons({ "self-games": opener("self"), "gate-games": opener("gate") }),
-      ArrowUp: () => openNeighbour(-1),
-      ArrowDown: () => openNeighbour(1),
+      ArrowUp: () => list.openNeighbour(-1),
+      ArrowDown: () => list.openNeighbour(1),
       " ": () => byId("autoplay").click(),
     },
   };

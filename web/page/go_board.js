@@ -22,7 +22,7 @@ function starPoints(size) {
  * @param {Scene} scene
  * @returns {Drawing}
  */
-export function drawGo({ size, stones }, { ownership }) {
+export function drawGo({ size, stones }, { ownership, dead }) {
   const lettering = Math.max(0.4, size / 24);
   const margin = 0.62 + lettering;
   const width = size - 1 + 2 * margin;
@@ -46,7 +46,8 @@ export function drawGo({ size, stones }, { ownership }) {
     const owner = ownership?.[point] ?? 0;
     const own = { b: owner, w: -owner }[letter];
     if (own !== undefined) {
-      parts.push(stone(at(point), `${letter === "b" ? "black" : "white"}${own < -0.5 ? " taken" : ""}`));
+      const taken = dead ? dead.includes(point) : own < -0.5;
+      parts.push(stone(at(point), `${letter === "b" ? "black" : "white"}${taken ? " taken" : ""}`));
     }
     if (Math.abs(owner) < LEAST_OWNERSHIP || (own ?? 0) > 0) return;
     const side = 0.1 + 0.3 * Math.abs(owner);
@@ -59,6 +60,7 @@ export function drawGo({ size, stones }, { ownership }) {
     width,
     height: width,
     parts,
+    places: [...stones].map((_, point) => point),
     trace: ({ steps }) => steps.map(([from, to]) => [at(from), at(to)]),
     place(point) {
       const { x, y } = at(point);

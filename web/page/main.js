@@ -1,4 +1,5 @@
-import { ask, attempt } from "./api.js";
+import { ask, keepTo } from "./api.js";
+import { attempt, forgetFailures, watchServer } from "./connection.js";
 import { byId, byIdAs, setText, wireButtons } from "./dom.js";
 import { gamesTab } from "./games_tab.js";
 import { playTab } from "./play_tab.js";
@@ -15,32 +16,37 @@ function isTaken(event) {
   return ["Enter", " "].includes(event.key) && event.target.closest("button, a") !== null;
 }
 
+/** @type {Map<string, Tab>} */
+const tabs = new Map();
+/** @type {Tab | undefined} */
+let current;
+
+function route() {
+  const [wanted, ...rest] = location.hash.slice(1).split("/");
+  const name = tabs.has(wanted) ? wanted : [...tabs.keys()][0];
+  for (const other of tabs.keys()) {
+    byId(`${other}-tab`).hidden = other !== name;
+    byId(`to-${other}`).ariaCurrent = other === name ? "page" : null;
+  }
+  scrollTo(0, 0); // On a narrow screen the list of games is below the board.
+  forgetFailures();
+  current?.hide?.();
+  current = tabs.get(name);
+  current?.show(rest);
+}
+
 /** @param {Site} site */
 function start(site) {
+  keepTo(site);
   document.title = `${site.name} · Spar`;
   setText("subject", site.name);
   setText("game-name", site.game);
   byId("game-name").hidden = site.game === site.name;
 
-  /** @type {Map<string, Tab>} */
-  const tabs = new Map();
   if (site.has_run) tabs.set("run", runTab()).set("games", gamesTab(site));
   tabs.set("play", playTab(site));
   byId("tabs").hidden = tabs.size === 1;
-
-  /** @type {Tab | undefined} */
-  let current;
-  function route() {
-    const [wanted, ...rest] = location.hash.slice(1).split("/");
-    const name = tabs.has(wanted) ? wanted : [...tabs.keys()][0];
-    for (const other of tabs.keys()) {
-      byId(`${other}-tab`).hidden = other !== name;
-      byId(`to-${other}`).ariaCurrent = other === name ? "page" : null;
-    }
-    current?.hide?.();
-    current = tabs.get(name);
-    current?.show(rest);
-  }
+  history.scrollRestoration = "manual";
   addEventListener("hashchange", route);
   route();
 
@@ -53,7 +59,16 @@ function start(site) {
     event.preventDefault();
     action();
   });
+  // What a pointer has used must not keep the focus, or it would take the next Space or arrow.
+  addEventListener("click", ({ detail, target }) => {
+    const control = target instanceof Element && target.closest("button, a, input[type=range]");
+    if (detail > 0 && control instanceof HTMLElement) control.blur();
+  });
 }
 
 startTheme();
-attempt(async () => start(await ask("site")));
+attempt("site", async () => start(await ask("site")));
+watchServer(
+  () => current?.refresh?.(),
+  (last) => tabs.get("run")?.freeze?.(last),
+);

@@ -1,4 +1,4 @@
-// The form from which a new game takes its terms.
+// The form that holds a game's terms.
 
 import { ask } from "./api.js";
 import { byId, byIdAs, html } from "./dom.js";
@@ -6,6 +6,8 @@ import { counted } from "./format.js";
 
 const select = (/** @type {string} */ id) => byIdAs(id, HTMLSelectElement);
 const options = (/** @type {string[]} */ names) => names.map((name, value) => html("option", { value }, name));
+
+let best = 0;
 
 /** @param {Site} site */
 export function fillSettings(site) {
@@ -17,26 +19,27 @@ export function fillSettings(site) {
   byId("network-field").hidden = !site.has_run;
 }
 
-/** Lists the run's networks afresh, and returns the number of the best. */
-export async function refreshNetworks() {
+/**
+ * Lists the run's networks afresh, and returns the number of the best.
+ * @param {Site} site
+ */
+export async function refreshNetworks(site) {
+  if (!site.has_run) return best;
   /** @type {NetworkEntry[]} */
   const networks = await ask("networks");
-  const best = networks.find(({ verdict }) => verdict === "promoted")?.number ?? 0;
+  best = networks.find(({ verdict }) => verdict === "promoted")?.number ?? 0;
   const chosen = select("network").value;
-  select("network").replaceChildren(html("option", { value: "best" }, `The best (network ${best})`));
+  select("network").replaceChildren(html("option", { value: "best" }, "The best"));
   for (const { number, games, verdict } of networks) {
-    const text = `${number}: after ${counted(games, "game")}${verdict ? `, ${verdict}` : ""}`;
+    const note = number === best ? "the best" : verdict;
+    const text = `${number}: after ${counted(games, "game")}${note ? `, ${note}` : ""}`;
     select("network").append(html("option", { value: number, selected: chosen === String(number) || undefined }, text));
   }
   return best;
 }
 
-/**
- * @param {Site} site
- * @returns {Promise<PlayRequest>}
- */
-export async function newRequest(site) {
-  const best = site.has_run ? await refreshNetworks() : 0;
+/** @returns {PlayRequest} */
+export function newRequest() {
   const network = select("network").value;
   return {
     network: network === "best" ? best : Number(network),

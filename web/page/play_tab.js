@@ -1,58 +1,22 @@
-import { ask, attempt, download, pause } from "./api.js";
+import { ask, download, pause } from "./api.js";
 import { BoardPanel } from "./board.js";
-import { byId, byIdAs, html, setPressed, setText, wireButtons } from "./dom.js";
-import { colourOf, counted, playName } from "./format.js";
+import { attempt } from "./connection.js";
+import { agrees, byId, byIdAs, html, setPressed, setText, wireButtons } from "./dom.js";
+import { colourOf, playName } from "./format.js";
 import { fillSettings, newRequest, refreshNetworks, showSettings } from "./play_settings.js";
+import { lastPlayOf, statusOf } from "./play_status.js";
 import { opinionParts, playerRows } from "./side_panel.js";
 
 // An instant reply would hide what the person's own move did, and what Spar threw.
 const LEAST_THOUGHT_MILLISECONDS = 600;
-const RETRY_MILLISECONDS = 3000;
-
-/** @param {Play} play */
-function deed(play) {
-  if (play.name !== "pass") return `played ${playName(play)}`;
-  return play.dice ? `threw ${play.dice} and could not move` : "passed";
-}
 
 /**
- * The index of a side's last play, or -1.
- * @param {Play[]} plays
- * @param {number} side
+ * In a count, a click on any stone disputes its group.
+ * @param {Board} board
+ * @returns {Step[]}
  */
-function lastPlayOf(plays, side) {
-  return plays.findLastIndex((play) => play.side === side);
-}
-
-/**
- * How a game of a match ended, until the person has moved in the next.
- * @param {Play[]} plays
- * @param {number} side
- */
-function lastGame(plays, side) {
-  const points = plays.slice(Math.max(lastPlayOf(plays, side), 0)).find((play) => play.points)?.points;
-  if (!points) return "";
-  return `${points > 0 === (side === 0) ? "You" : "Spar"} won that game, for ${counted(Math.abs(points), "point")}. `;
-}
-
-/**
- * A title, and a line under it.
- * @param {Site} site
- * @param {PlayRequest} request
- * @param {PlayState} state
- */
-function statusOf(site, { side, steps }, { result, turn, next, plays, board, owners }) {
-  if (result) {
-    const title = result.winner === null ? "A draw" : result.winner === side ? "You win" : "Spar wins";
-    const dispute = owners ? " To dispute which stones are dead, undo and play on." : "";
-    return [title, (result.winner === null ? "" : `${result.text}.`) + dispute];
-  }
-  if (turn !== side) return ["Spar is thinking", lastGame(plays, side)];
-  if (steps.length > 0) return ["Your move", board.kind === "draughts" ? "Jump again." : "Play the next die."];
-  const last = plays.at(-1);
-  const reply = lastGame(plays, side) + (last?.side === 1 - side && !last.points ? `Spar ${deed(last)}.` : "");
-  if (next.length === 0 && board.kind !== "text") return ["You cannot move", reply];
-  return ["Your move", reply || `You are ${site.sides[side]}.`];
+function disputes(board) {
+  return board.kind === "go" ? [...board.stones].flatMap((stone, point) => (stone === "." ? [] : [[point, point]])) : [];
 }
 
 /** The game lives here and in the tab's storage. The server checks all of it with each request. */
@@ -63,6 +27,8 @@ class HumanGame {
   #now;
   /** Counts the changes, so that the answer to an earlier one can be dropped. */
   #changes = 0;
+  /** Why the last step was not allowed, if it was not. */
+  #refusal = "";
   #hint = false;
   #ownership = false;
 
@@ -73,13 +39,17 @@ class HumanGame {
     byId("ownership").hidden = !site.has_ownership;
     this.keys = {
       ...wireButtons({
-        "new-game": () => this.begin(),
+        "new-game": () => this.#newGame(),
         undo: () => this.#undo(),
+        "play-on": () => this.#undo(), // The person's pass.
         hint: () => this.#advise(!this.#hint, this.#ownership),
         ownership: () => this.#advise(this.#hint, !this.#ownership),
         pass: () => this.#play("pass"),
         resign: () => this.#change({ resigned: true, steps: [] }),
-        "download-play": () => attempt(() => download("play/record", `game.${site.extension}`, this.#now?.request)),
+        "download-play": () => {
+          const request = this.#now?.request;
+          if (request) attempt("download", () => download("play/record", `game.${site.extension}`, request));
+        },
       }),
       ArrowLeft: () => picker.moveCursor(-1, 0),
       ArrowRight: () => picker.moveCursor(1, 0),
@@ -91,18 +61,19 @@ class HumanGame {
     };
   }
 
-  get #storageKey() {
-    return `${this.#site.name} ${this.#site.game}`;
+  /** Whether the person has moved, or begun to. */
+  get #begun() {
+    const now = this.#now;
+    return now !== undefined && (now.request.steps.length > 0 || lastPlayOf(now.state.plays, now.request.side) >= 0);
   }
 
   /** Goes on with the game that a reload or an error broke off. One not yet begun takes the latest best network. */
   resume() {
-    const saved = sessionStorage.getItem(this.#storageKey);
-    if (saved === null) return this.begin();
-    return attempt(async () => {
+    attempt("play", async () => {
+      const best = await refreshNetworks(this.#site);
+      const saved = sessionStorage.getItem(this.#site.id);
       /** @type {PlayRequest} */
-      const request = JSON.parse(saved);
-      const best = this.#site.has_run ? await refreshNetworks() : 0;
+      const request = saved === null ? newRequest() : JSON.parse(saved);
       showSettings(request);
       if (request.as_best && request.network !== best) {
         /** @type {PlayState} */
@@ -113,24 +84,33 @@ class HumanGame {
     });
   }
 
-  begin() {
-    return attempt(async () => this.#advance(await newRequest(this.#site)));
+  async #newGame() {
+    if (this.#begun && !this.#now?.state.result && !(await agrees("abandon"))) return;
+    attempt("play", async () => {
+      await refreshNetworks(this.#site);
+      await this.#advance(newRequest());
+    });
   }
 
-  /** A game in which the person has not moved takes any new terms, and any other a new strength. */
-  applySettings() {
-    const now = this.#now;
-    if (now && lastPlayOf(now.state.plays, now.request.side) >= 0) {
-      this.#change({ strength: Number(byIdAs("strength", HTMLSelectElement).value) });
-    } else {
-      this.begin();
-    }
+  /**
+   * The form always shows the game on the board. So a setting takes effect at once, or else is put back.
+   * @param {string} id Of the one that has changed.
+   */
+  async applySetting(id) {
+    const request = this.#now?.request;
+    const fresh = newRequest();
+    if (!request) this.resume();
+    else if (id === "strength") this.#change({ strength: fresh.strength });
+    else if (id === "network") this.#change({ network: fresh.network, as_best: fresh.as_best });
+    else if (!this.#begun) this.#change({ ...fresh, seed: request.seed });
+    else if (await agrees("abandon")) this.#change(fresh);
+    else showSettings(request);
   }
 
   /** @param {Partial<PlayRequest>} change */
   #change(change) {
     const request = this.#now?.request;
-    if (request) attempt(() => this.#advance({ ...request, ...change }));
+    if (request) attempt("play", () => this.#advance({ ...request, ...change }));
   }
 
   /** @param {string} name */
@@ -148,25 +128,11 @@ class HumanGame {
   }
 
   /**
-   * After a failure, what is on show stays, and is tried again.
+   * Shows the request, and plays on until the person is to move.
    * @param {PlayRequest} request
    */
   async #advance(request) {
     const change = ++this.#changes;
-    try {
-      await this.#playOn(request, change);
-    } catch (error) {
-      setTimeout(() => change === this.#changes && this.#change({}), RETRY_MILLISECONDS);
-      throw error;
-    }
-  }
-
-  /**
-   * Shows the request, and plays on until the person is to move.
-   * @param {PlayRequest} request
-   * @param {number} change
-   */
-  async #playOn(request, change) {
     /** @type {Play | undefined} */
     let reply;
     while (change === this.#changes) {
@@ -177,9 +143,13 @@ class HumanGame {
         continue;
       }
       if (change !== this.#changes) return;
+      this.#refusal = state.refusal ?? "";
+      if (state.refusal !== null) return this.#draw();
+      request = { ...request, dead: state.count?.dead, steps: state.result ? [] : request.steps };
       this.#now = { request, state };
       this.#hint = false;
-      sessionStorage.setItem(this.#storageKey, JSON.stringify(request));
+      sessionStorage.setItem(this.#site.id, JSON.stringify(request));
+      showSettings(request);
       this.#draw(reply);
       if (state.turn === null) return;
       if (state.turn === request.side) return this.#ownership ? this.#fetchOpinion() : undefined;
@@ -197,7 +167,7 @@ class HumanGame {
   #advise(hint, ownership) {
     [this.#hint, this.#ownership] = [hint, ownership];
     this.#draw();
-    if (hint || ownership) attempt(() => this.#fetchOpinion());
+    if (hint || ownership) attempt("search", () => this.#fetchOpinion());
   }
 
   async #fetchOpinion() {
@@ -221,15 +191,16 @@ class HumanGame {
       near: colourOf(site, request.side),
       last: entering || last?.points || (advice && state.board.kind === "backgammon") ? undefined : last,
       choices: advice?.moves,
-      ownership: state.owners ?? (this.#ownership ? opinion?.ownership : undefined),
-      next: mine ? state.next : [],
+      dead: state.count?.dead,
+      ownership: state.count?.owners ?? (this.#ownership ? opinion?.ownership : undefined),
+      next: state.count ? disputes(state.board) : mine ? state.next : [],
     };
     this.#board.show(scene, last?.points ? undefined : moved);
 
     const [title, detail] = statusOf(site, request, state);
     setText("status-title", title);
-    setText("status-detail", detail);
-    byId("status").className = state.result ? "over" : mine ? "" : "thinking";
+    setText("status-detail", this.#refusal ? `${this.#refusal[0].toUpperCase()}${this.#refusal.slice(1)}.` : detail);
+    byId("status").className = state.result ? "over" : !mine ? "thinking" : this.#refusal ? "refused" : "";
     const spar = `${site.has_run ? `Network ${request.network}` : "Spar"}, ${site.strengths[request.strength].toLowerCase()}`;
     const names = request.side === 0 ? ["You", spar] : [spar, "You"];
     byId("play-players").replaceChildren(...playerRows(site, names, state.board, state.turn));
@@ -243,16 +214,17 @@ class HumanGame {
    * @param {PlayRequest} request
    * @param {PlayState} state
    */
-  #drawButtons({ side, steps, resigned }, { turn, others, plays, board }) {
+  #drawButtons({ side, steps, resigned }, { turn, others, board, count }) {
     const open = turn === side ? others : [];
     const enabled = {
-      undo: resigned || steps.length > 0 || lastPlayOf(plays, side) >= 0,
+      undo: resigned || this.#begun,
       hint: turn === side && steps.length === 0,
       pass: open.includes("pass"),
       resign: turn !== null,
     };
     for (const [id, on] of Object.entries(enabled)) byIdAs(id, HTMLButtonElement).disabled = !on;
-    byId("pass").hidden = board.kind !== "go" && !enabled.pass;
+    byId("play-on").hidden = !count;
+    byId("pass").hidden = board.kind === "go" ? count !== null : !enabled.pass;
     byId("pass").classList.toggle("primary", board.kind !== "go");
     setPressed("hint", this.#hint);
     setPressed("ownership", this.#ownership);
@@ -270,6 +242,6 @@ export function playTab(site) {
   fillSettings(site);
   setText("origin", site.origin && `Origin: ${site.origin}`);
   const game = new HumanGame(site);
-  byId("settings").addEventListener("change", () => game.applySettings());
+  byId("settings").addEventListener("change", ({ target }) => target instanceof Element && game.applySetting(target.id));
   return { show: () => game.resume(), keys: game.keys };
 }

@@ -1,9 +1,9 @@
-import { ask, attempt } from "./api.js";
+import { ask } from "./api.js";
 import { loadPlotly, plotRun } from "./charts.js";
-import { byId, html, row, setPressed, setText, wireButtons } from "./dom.js";
-import { clock, count, counted, elo, percent, signed } from "./format.js";
+import { attempt, poll } from "./connection.js";
+import { byId, html, row, setPressed, setRows, setText, wireButtons } from "./dom.js";
+import { clock, count, counted, elo, eloToBest, percent, ratedBest, signed } from "./format.js";
 
-const POLL_MILLISECONDS = 2000;
 const VERDICTS_LISTED = 7;
 
 /** @param {Run} run */
@@ -11,11 +11,12 @@ function showFigures(run) {
   const speed = run.live ? (run.history.at(-1)?.games_per_second ?? 0) : run.games / Math.max(run.seconds, 1);
   const interval = run.elo_error95 > 0 ? `± ${Math.round(run.elo_error95)}, ` : "";
   const figures = {
+    best: [String(run.best_network), run.best_network > 0 ? "the last to pass the gate" : "the one it began with"],
     elo: [signed(run.elo), `${interval}network ${run.rated_network}${run.provisional ? ", provisional" : ""}`],
     games: [count(run.games), `${speed.toFixed(1)} a second`],
     steps: [count(run.steps), run.channels > 0 ? `of a ${run.blocks} × ${run.channels} network` : "none yet"],
     promotions: [count(run.promotions), `of ${counted(run.candidates, "candidate")}`],
-    time: [clock(run.seconds), run.live ? "running" : "stopped"],
+    time: [clock(run.seconds), run.live ? "running" : run.finished ? "finished" : "stopped"],
   };
   for (const [name, [figure, note]] of Object.entries(figures)) {
     setText(`${name}-figure`, figure);
@@ -23,16 +24,21 @@ function showFigures(run) {
   }
 }
 
-/** @param {Candidate} match */
-function verdictRow(match) {
+/**
+ * @param {Run} run
+ * @param {Candidate} match
+ */
+function verdictRow(run, match) {
   const points = match.points_per_game;
   const score = points === undefined ? percent(match.match_score) : `${signed(points, 2)} points`;
+  const verdict = match.network === run.best_network ? "best" : match.verdict;
   return row(
-    `Network ${match.network}`,
-    html("span", { class: `chip ${match.verdict}` }, match.verdict === "open" ? "at the gate" : match.verdict),
+    String(match.network),
+    html("span", { class: `chip ${verdict}` }, verdict === "open" ? "at the gate" : verdict),
     match.match_games > 0 ? score : "",
     count(match.match_games),
     match.elo === undefined ? "" : elo(match),
+    match.elo === undefined ? "" : eloToBest(match),
   );
 }
 
@@ -59,41 +65,57 @@ function showText(run) {
   byId("warnings").replaceChildren(...run.warnings.map((warning) => html("li", {}, warning)));
   byId("swept").hidden = !run.elo_swept;
   showFigures(run);
-  byId("verdicts").replaceChildren(...run.gate.slice(-VERDICTS_LISTED).reverse().map(verdictRow));
-  byId("workers").replaceChildren(
+  setText("gap-heading", `To ${ratedBest(run)}`);
+  const listed = run.gate.toReversed().filter(({ network }, age) => age < VERDICTS_LISTED || network === run.best_network);
+  setRows("verdicts", listed.map((match) => verdictRow(run, match)));
+  setRows("workers", [
     ...run.workers.map((worker) => workerRow(worker, true)),
     ...run.absent_workers.map((worker) => workerRow(worker, false)),
-  );
+  ]);
 }
 
 /** @returns {Tab} */
 export function runTab() {
   /** @type {Run | undefined} */
   let run;
+  let stale = false;
   let byGames = false;
-  let polling = false;
 
-  async function draw() {
-    await loadPlotly();
-    if (run && !byId("run-tab").hidden) await plotRun(run, byGames);
-  }
-
-  async function refresh() {
-    /** @type {Run} */
-    const fresh = await ask("run").catch((error) => {
-      byId("headline").classList.remove("live");
-      throw error;
+  function draw() {
+    attempt("charts", async () => {
+      await loadPlotly(); // Even while another tab is open, as the server may be gone by the time that this one is.
+      if (run && !byId("run-tab").hidden) await plotRun(run, byGames);
     });
-    if (JSON.stringify(fresh) === JSON.stringify(run)) return;
-    showText((run = fresh));
-    await draw();
   }
 
-  async function poll() {
-    if (polling || document.hidden || byId("run-tab").hidden) return;
-    polling = true;
-    await attempt(refresh);
-    polling = false;
+  /** @param {Run} fresh */
+  function take(fresh) {
+    if (!stale && JSON.stringify(fresh) === JSON.stringify(run)) return;
+    stale = false;
+    showText((run = fresh));
+    draw();
+  }
+
+  /** @param {Run} [last] */
+  function freeze(last) {
+    if (last) take(last);
+    if (!run?.live) return;
+    stale = true;
+    setText("headline", "Out of touch with the run. These are the last figures that came.");
+    setText("time-note", "when last heard");
+    byId("headline").classList.remove("live");
+  }
+
+  function refresh() {
+    poll("run", async () => {
+      const before = run;
+      /** @type {Run} */
+      const fresh = await ask("run").catch((error) => {
+        freeze();
+        throw error;
+      });
+      if (run === before) take(fresh); // Or the last figures have overtaken these.
+    });
   }
 
   /** @param {boolean} games */
@@ -101,17 +123,13 @@ export function runTab() {
     byGames = games;
     setPressed("by-time", !games);
     setPressed("by-games", games);
-    attempt(draw);
+    draw();
   }
 
   wireButtons({ "by-time": () => setAxis(false), "by-games": () => setAxis(true) });
-  setInterval(poll, POLL_MILLISECONDS);
-  addEventListener("themechange", () => run && draw());
-  return {
-    show() {
-      run = undefined; // The theme or the window may have changed meanwhile.
-      poll();
-    },
-    keys: { x: () => setAxis(!byGames) },
-  };
+  addEventListener("themechange", draw);
+  const sizes = new ResizeObserver(draw); // Coming into sight is a change of size too.
+  for (const chart of document.querySelectorAll(".chart")) sizes.observe(chart);
+  draw();
+  return { show: refresh, refresh, freeze, keys: { x: () => setAxis(!byGames) } };
 }

@@ -51,6 +51,15 @@ function verdict(site, { value, lead }) {
 }
 
 /**
+ * How much of the search a move had.
+ * @param {Choice} choice
+ */
+function effort({ share, ply }) {
+  if (share !== undefined) return html("span", { class: "meter", style: `--share: ${share}` }, percent(share));
+  return ply === undefined ? "" : `${ply}-ply`;
+}
+
+/**
  * @param {Site} site
  * @param {Opinion} opinion
  * @param {string} [played] The name of the move that was.
@@ -64,14 +73,18 @@ export function opinionParts(site, opinion, played) {
   const [best] = opinion.moves;
   if (!best) return parts;
 
-  const headings = ["Move", best.share === undefined ? "" : "Share", best.value === undefined ? "" : "Value"];
-  const rows = opinion.moves.map(({ name, share, value }) =>
-    row(
+  const searched = best.share !== undefined ? "Share" : best.ply !== undefined ? "Depth" : "";
+  const headings = ["Move", searched, best.value === undefined ? "" : "Value"];
+  const rows = opinion.moves.map((choice) => {
+    const { name, value, ply } = choice;
+    const line = row(
       html("span", {}, name, ...(name === played ? [html("span", { class: "chip" }, "played")] : [])),
-      share === undefined ? "" : html("span", { class: "meter", style: `--share: ${share}` }, percent(share)),
+      effort(choice),
       value === undefined ? "" : worth(site, value),
-    ),
-  );
+    );
+    line.classList.toggle("muted", ply !== best.ply);
+    return line;
+  });
   const head = html("thead", {}, html("tr", {}, ...headings.map((heading) => html("th", {}, heading))));
   return [...parts, html("table", { class: "choices" }, head, html("tbody", {}, ...rows))];
 }

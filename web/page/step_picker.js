@@ -1,14 +1,26 @@
 import { svg } from "./dom.js";
 
-/** Lets a person pick one of the steps that the server allows: by clicks, a drag or the keys. */
+// A finger that moves no further than this has tapped.
+const TAP_PIXELS = 8;
+
+/**
+ * Lets a person make a step, by clicks, a drag or the keys. It marks the steps that the server allows, and passes on any
+ * other too, for the server to complete or to say what is wrong with it.
+ */
 export class StepPicker {
-  #layer = svg("g", { class: "picker" });
+  // The places stay the same elements while a piece is picked up, since a touch ends if its element is taken away.
+  /** @type {Map<number, SVGElement>} */
+  #spots = new Map();
   /** @type {Drawing | undefined} */
   #drawing;
   /** @type {Step[]} */
   #steps = [];
+  /** A step has been made, and the board is yet to be drawn again. */
+  #waiting = false;
   /** @type {number | undefined} The place whose piece is picked up. */
   #held;
+  /** @type {Point & { place: number, lifted: boolean } | undefined} Where the pointer went down. */
+  #press;
   /** @type {number | undefined} The keyboard's place. */
   #cursor;
   /** @type {Point | undefined} Where that last was. */
@@ -23,18 +35,11 @@ export class StepPicker {
   constructor(element, onStep) {
     this.#element = element;
     this.#onStep = onStep;
-    /** @type {(event: PointerEvent) => number} NaN if there is none. */
-    const placeUnder = ({ x, y }) => Number(document.elementFromPoint(x, y)?.getAttribute("data-place") ?? NaN);
-    let pressed = NaN;
-    element.addEventListener("pointerdown", (event) => {
-      if (event.button !== 0) return;
-      this.#cursor = this.#lastSeen = undefined;
-      this.#pick((pressed = placeUnder(event)));
-    });
-    element.addEventListener("pointerup", (event) => {
-      const place = placeUnder(event);
-      if (pressed === this.#held && place !== pressed && this.#stepTo(place)) this.#pick(place);
-      pressed = NaN;
+    element.addEventListener("pointerdown", (event) => this.#pointerDown(event));
+    element.addEventListener("pointerup", (event) => this.#pointerUp(event));
+    // Browsers ignore touch-action on the parts of a picture, and from any other place a swipe should scroll.
+    element.addEventListener("touchstart", (event) => this.#isOwn(this.#press?.place) && event.preventDefault(), {
+      passive: false,
     });
   }
 
@@ -47,9 +52,11 @@ export class StepPicker {
     const changed = String(steps) !== String(this.#steps);
     this.#drawing = drawing;
     this.#steps = steps;
+    this.#waiting = false;
+    this.#spots = new Map((steps.length > 0 ? drawing.places : []).map((place) => [place, spot(drawing, place)]));
     if (changed) this.drop();
     else this.#draw();
-    return this.#layer;
+    return svg("g", { class: "picker" }, ...this.#spots.values());
   }
 
   /** Puts the piece down again, unless no other can move. */
@@ -80,27 +87,78 @@ export class StepPicker {
   }
 
   pickAtCursor() {
-    if (this.#cursor !== undefined) this.#pick(this.#cursor);
+    if (this.#cursor !== undefined) this.#click(this.#cursor);
+  }
+
+  /** @param {PointerEvent} event */
+  #pointerDown(event) {
+    const place = placeUnder(event);
+    this.#press = undefined;
+    if (event.button !== 0 || !event.isPrimary || place === undefined) return;
+    this.#cursor = this.#lastSeen = undefined;
+    const lifted = this.#canLift(place);
+    if (lifted) this.#held = place;
+    this.#press = { x: event.x, y: event.y, place, lifted };
+    this.#draw();
+  }
+
+  /**
+   * A touch that the browser takes for a scroll never comes here.
+   * @param {PointerEvent} event
+   */
+  #pointerUp(event) {
+    const [press, place] = [this.#press, placeUnder(event)];
+    this.#press = undefined;
+    if (!press) return;
+    if (place === press.place || Math.hypot(event.x - press.x, event.y - press.y) <= TAP_PIXELS) {
+      if (!press.lifted) this.#click(press.place);
+    } else if (place !== undefined && this.#isOwn(press.place)) {
+      this.#make([press.place, place]);
+    }
   }
 
   /** @param {number} place */
-  #stepTo(place) {
-    return this.#steps.find(([from, to]) => to === place && (from === this.#held || from === to));
-  }
-
-  /** @param {number} place */
-  #pick(place) {
-    const step = this.#stepTo(place);
-    if (step) {
-      this.#steps = [];
+  #click(place) {
+    if (place === this.#held) {
       this.drop();
-      this.#onStep(step);
-    } else if (place !== this.#held && this.#steps.some(([from]) => from === place)) {
+    } else if (this.#canLift(place)) {
       this.#held = place;
       this.#draw();
+    } else if (this.#held === undefined || (this.#isOwn(place) && !this.#allows([this.#held, place]))) {
+      this.#make([place, place]);
     } else {
+      this.#make([this.#held, place]);
+    }
+  }
+
+  /** @param {Step} step */
+  #make(step) {
+    if (this.#waiting) return;
+    this.#waiting = true;
+    if (this.#allows(step)) {
+      this.#steps = [];
       this.drop();
     }
+    this.#onStep(step);
+  }
+
+  /** @param {(number | undefined)[]} step */
+  #allows([from, to]) {
+    return this.#steps.some((step) => step[0] === from && step[1] === to);
+  }
+
+  /** @param {number | undefined} place */
+  #isOwn(place) {
+    return place !== undefined && this.#drawing?.hasNearPiece?.(place) === true;
+  }
+
+  /**
+   * Whether its piece can move, and the piece in hand is neither that one nor able to go there.
+   * @param {number} place
+   */
+  #canLift(place) {
+    const movable = this.#steps.some(([from, to]) => from === place && to !== place);
+    return movable && place !== this.#held && !this.#allows([this.#held, place]);
   }
 
   /** Those that can be picked now, in reading order. */
@@ -109,7 +167,7 @@ export class StepPicker {
     if (!drawing) return [];
     /** @type {Map<number, string>} */
     const roles = new Map();
-    for (const [from, to] of this.#steps) roles.set(from, from === to ? "vacant" : "movable");
+    for (const [from, to] of this.#steps) roles.set(from, from === to ? "open" : "movable");
     for (const [from, to] of this.#steps) {
       if (from === this.#held) roles.set(from, "held").set(to, "target");
     }
@@ -124,18 +182,31 @@ export class StepPicker {
       this.#cursor = nearest(places, this.#lastSeen);
     }
     this.#lastSeen = places.find(({ place }) => place === this.#cursor) ?? this.#lastSeen;
-    this.#layer.replaceChildren(
-      ...places.map(({ place, role, x, y, area }) =>
-        svg(
-          "g",
-          { class: place === this.#cursor ? `${role} cursor` : role },
-          svg("circle", { class: "sign", cx: x, cy: y, r: role === "target" ? 0.24 : 0.48 }),
-          svg("circle", { class: "focus", cx: x, cy: y, r: 0.56 }),
-          svg("rect", { "data-place": place, ...area }),
-        ),
-      ),
-    );
+    for (const element of this.#spots.values()) element.removeAttribute("class");
+    for (const { place, role, x, y } of places) {
+      const element = this.#spots.get(place);
+      element?.setAttribute("class", place === this.#cursor ? `${role} cursor` : role);
+      element?.firstElementChild?.replaceChildren(
+        svg("circle", { class: "sign", cx: x, cy: y, r: role === "target" ? 0.24 : 0.48 }),
+        svg("circle", { class: "focus", cx: x, cy: y, r: 0.56 }),
+      );
+    }
   }
+}
+
+/**
+ * Room for a place's marks, and what a pointer hits there.
+ * @param {Drawing} drawing
+ * @param {number} place
+ */
+function spot(drawing, place) {
+  return svg("g", {}, svg("g"), svg("rect", { "data-place": place, ...drawing.place(place, "to").area }));
+}
+
+/** @param {Point} pointer */
+function placeUnder({ x, y }) {
+  const place = document.elementFromPoint(x, y)?.getAttribute("data-place");
+  return place ? Number(place) : undefined;
 }
 
 /**

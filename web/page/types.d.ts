@@ -59,6 +59,8 @@ interface Choice extends Play {
   share?: number;
   /** For the side that plays it. */
   value?: number;
+  /** How many rolls ahead that value looks, in a game of dice. */
+  ply?: number;
 }
 
 /** The value, the lead and the ownership are player 0's. */
@@ -72,9 +74,13 @@ interface Opinion {
 interface Result {
   winner: number | null;
   text: string;
+  /** The rule that ended the game. It may be empty. */
+  reason: string;
 }
 
 interface Site {
+  /** The same for as long as the same run or model is served. */
+  id: string;
   name: string;
   origin: string;
   game: string;
@@ -96,6 +102,13 @@ interface Rating {
   provisional: boolean;
 }
 
+/** With the gap to the run's rated_network. */
+interface Standing extends Rating {
+  to_best: number;
+  to_best_error95: number;
+  to_best_swept: boolean;
+}
+
 interface Moment {
   seconds: number;
   games: number;
@@ -105,7 +118,7 @@ interface Network extends Moment {
   network: number;
 }
 
-type Candidate = Network & (Rating | { elo?: undefined }) & {
+type Candidate = Network & (Standing | { elo?: undefined }) & {
   verdict: "promoted" | "rejected" | "skipped" | "open";
   match_games: number;
   match_score: number;
@@ -132,6 +145,7 @@ interface RunWorker {
 /** What `spar status --json` gives, and the page's own additions. */
 interface Run extends Moment, Rating {
   live: boolean;
+  finished: boolean;
   headline: string;
   warnings: string[];
   positions: number;
@@ -140,13 +154,23 @@ interface Run extends Moment, Rating {
   channels: number;
   candidates: number;
   promotions: number;
+  best_network: number;
   rated_network: number;
-  curve: (Network & Rating)[];
+  curve: (Network & Standing)[];
   gate: Candidate[];
   anchors: ({ name: string } & (Rating | { elo: null }))[];
   workers: RunWorker[];
   absent_workers: RunWorker[];
   history: Reading[];
+}
+
+/** The answer to a heartbeat, once the server is about to end. */
+interface Closing {
+  /** The command that serves the same again. */
+  reopen: string;
+  /** If the run ends too: its last figures, and the error that ended it or nothing. */
+  run: Run | null;
+  error: string;
 }
 
 interface NetworkEntry {
@@ -186,9 +210,17 @@ interface PlayRequest {
   seed: number;
   /** Both players' moves by name, without the rolls. */
   moves: string[];
-  /** Of the move that is being entered. */
+  /** Of the move that is being entered. In a count, each disputes a group. */
   steps: Step[];
   resigned: boolean;
+  /** The stones to lift in a count. Without them Spar judges. */
+  dead?: number[];
+}
+
+/** Of a game of Go in which both sides have passed. */
+interface Count {
+  dead: number[];
+  owners: number[];
 }
 
 interface PlayState {
@@ -200,8 +232,10 @@ interface PlayState {
   others: string[];
   /** The move that the steps make, once they make one. */
   made: string | null;
+  /** Why the last step is not allowed. All else is then as before it. */
+  refusal: string | null;
   result: Result | null;
-  owners: number[] | null;
+  count: Count | null;
 }
 
 // What the page's modules hand each other.
@@ -219,6 +253,7 @@ interface Scene {
   last?: Play;
   choices?: Choice[];
   ownership?: number[];
+  dead?: number[];
   next?: Step[];
 }
 
@@ -229,6 +264,10 @@ interface Drawing {
   parts: SVGElement[];
   /** Where a step of a play, made or yet to make, starts and ends. */
   trace(play: Play, made: boolean): [Point, Point][];
+  /** All that a click may mean. */
+  places: number[];
+  /** Whether the side at the bottom has a piece there, of a kind that is moved. */
+  hasNearPiece?(place: number): boolean;
   /** Where a piece would leave a place or arrive at it, and what a click there may hit. */
   place(place: number, end: "from" | "to"): Point & { area: Record<string, number> };
   /** Moves the pieces of the play that has just been made. */
@@ -238,6 +277,10 @@ interface Drawing {
 interface Tab {
   /** With what follows the tab's name in the address. */
   show(rest: string[]): void;
+  /** Every few seconds while it is on show. */
+  refresh?(): void;
+  /** While the server is gone, with the run's last figures if it sent them. */
+  freeze?(last?: Run): void;
   hide?(): void;
   /** By KeyboardEvent.key. */
   keys: Record<string, () => void>;

@@ -118,14 +118,20 @@ Json PlayJson(const State& state, Move move) {
 Json ResultJson(const engine::GameSession& session) {
   const auto result = session.result();
   if (!result) return nullptr;
-  if (!result->winner) return {{"winner", nullptr}, {"text", "A draw"}};
+  Json json = {
+      {"winner", nullptr}, {"text", "A draw"}, {"reason", result->reason}};
+  if (!result->winner) return json;
   const State& end = session.state();
   const int side = SideOf(*result->winner);
-  const std::string how = result->resigned
-                              ? " by resignation"
-                              : end.view().Margin(end, result->margin);
-  return {{"winner", side},
-          {"text", absl::StrCat(end.view().Sides(end)[side], " wins", how)}};
+  std::string how = " by resignation";
+  if (!result->resigned) {
+    how = end.view().Margin(end, result->margin);
+  } else if (result->margin > 0) {
+    how.insert(0, " " + Counted(result->margin, "point", "points"));
+  }
+  json["winner"] = side;
+  json["text"] = absl::StrCat(end.view().Sides(end)[side], " wins", how);
+  return json;
 }
 
 absl::StatusOr<Json> PlayStateJson(const engine::GameSession& session,
@@ -143,15 +149,22 @@ absl::StatusOr<Json> PlayStateJson(const engine::GameSession& session,
                {"turn", nullptr},
                {"next", Json::array()},
                {"others", Json::array()},
-               {"made", nullptr}};
+               {"made", nullptr},
+               {"refusal", nullptr}};
   if (session.over()) return json;
 
-  SPAR_ASSIGN_OR_RETURN(PartialMove entry, state.view().Enter(state, steps));
-  json["board"] = std::move(entry.board);
+  absl::StatusOr<PartialMove> entry = state.view().Enter(state, steps);
+  if (!entry.ok() && !steps.empty()) {
+    json["refusal"] = entry.status().message();
+    steps = steps.first(steps.size() - 1);
+    entry = state.view().Enter(state, steps);
+  }
+  SPAR_RETURN_IF_ERROR(entry.status());
+  json["board"] = std::move(entry->board);
   json["turn"] = SideOf(state.turn());
-  json["next"] = StepsJson(entry.next);
+  json["next"] = StepsJson(entry->next);
   if (steps.empty()) json["others"] = MovesWithoutSteps(session);
-  if (entry.move) json["made"] = state.FormatMove(*entry.move);
+  if (entry->move) json["made"] = state.FormatMove(*entry->move);
   return json;
 }
 
@@ -175,7 +188,8 @@ absl::StatusOr<Json> OpinionJson(
   if (ranking.lead) opinion["lead"] = sign * *ranking.lead;
   for (const engine::RankedMove& move : ranking.moves) {
     Json choice = PlayJson(state, move.move);
-    choice["value"] = move.value;
+    choice["value"] = move.merit();
+    if (move.ply) choice["ply"] = *move.ply;
     if (!dice && visits > 0) choice["share"] = 1.0 * move.visits / visits;
     opinion["moves"].push_back(std::move(choice));
   }

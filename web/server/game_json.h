@@ -20,8 +20,8 @@ Json PlayJson(const State& state, Move move);
 // A Result, or null while the game goes on.
 Json ResultJson(const engine::GameSession& session);
 
-// A PlayState but for its owners, with the steps of a move that is being
-// entered.
+// A PlayState but for its count, with the steps of a move that is being
+// entered. Only the last step may be one that the rules refuse.
 absl::StatusOr<Json> PlayStateJson(const engine::GameSession& session,
                                    std::span<const BoardStep> steps);
 

@@ -43,6 +43,8 @@ int HttpStatusOf(const absl::Status& status) {
       return httplib::Forbidden_403;
     case absl::StatusCode::kNotFound:
       return httplib::NotFound_404;
+    case absl::StatusCode::kAborted:
+      return httplib::Conflict_409;
     case absl::StatusCode::kUnavailable:
       return httplib::ServiceUnavailable_503;
     default:

@@ -13,6 +13,7 @@ namespace {
 constexpr absl::Duration kLongestSearch = absl::Seconds(5);
 constexpr int64_t kLargestWhole = std::numeric_limits<uint32_t>::max();
 constexpr int kLastPlace = 1000;
+constexpr size_t kMostSteps = 100;
 constexpr size_t kLongestMoveName = 100;
 
 absl::StatusOr<int64_t> Whole(const Json& value, std::string_view name,
@@ -53,6 +54,8 @@ absl::Status PlayMoves(const Json& request, PlayRequest& play) {
 
 absl::StatusOr<std::vector<BoardStep>> StepsIn(const Json& request) {
   SPAR_ASSIGN_OR_RETURN(const Json* pairs, ListIn(request, "steps"));
+  if (pairs->size() > kMostSteps)
+    return BadInput("a move has at most ", kMostSteps, " steps");
   std::vector<BoardStep> steps;
   for (const Json& pair : *pairs) {
     if (!pair.is_array() || pair.size() != 2)
@@ -62,6 +65,16 @@ absl::StatusOr<std::vector<BoardStep>> StepsIn(const Json& request) {
     SPAR_ASSIGN_OR_RETURN(step.to, Whole(pair[1], "a place", kLastPlace));
   }
   return steps;
+}
+
+absl::StatusOr<std::vector<Move>> DeadIn(const Json& request) {
+  SPAR_ASSIGN_OR_RETURN(const Json* places, ListIn(request, "dead"));
+  std::vector<Move> dead;
+  for (const Json& place : *places) {
+    SPAR_ASSIGN_OR_RETURN(dead.emplace_back(),
+                          Whole(place, "a place", kLastPlace));
+  }
+  return dead;
 }
 
 }  // namespace
@@ -107,6 +120,9 @@ absl::StatusOr<PlayRequest> PlayRequest::Parse(
   SPAR_ASSIGN_OR_RETURN(play.network,
                         WholeIn(request, "network", kLargestWhole));
   SPAR_ASSIGN_OR_RETURN(play.steps, StepsIn(request));
+  if (request.contains("dead")) {
+    SPAR_ASSIGN_OR_RETURN(play.dead, DeadIn(request));
+  }
   SPAR_RETURN_IF_ERROR(PlayMoves(request, play));
   if (request.contains("resigned") && request["resigned"] == true)
     play.session.Resign();

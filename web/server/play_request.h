@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,7 +36,9 @@ struct PlayRequest {
   uint64_t seed = 0;
   int64_t network = 0;
   search::SearchLimits limits = {};
-  std::vector<BoardStep> steps = {};  // Of the move that is being entered.
+  // Of the move that is being entered. In a count, each disputes a group.
+  std::vector<BoardStep> steps = {};
+  std::optional<std::vector<Move>> dead = std::nullopt;  // Once it is counted.
 };
 
 }  // namespace spar::web

@@ -67,9 +67,16 @@ Json Warnings(const v1::RunStatus& status) {
   return warnings;
 }
 
+// The latest, and before them the best's if that is older.
 Json GateMatches(const v1::RunStatus& status) {
+  std::vector candidates(status.history().begin(), status.history().end());
+  for (const v1::CandidateStatus& network : status.curve()) {
+    if (network.number() == status.best_network() && !candidates.empty() &&
+        network.number() < candidates.front().number())
+      candidates.insert(candidates.begin(), network);
+  }
   Json matches = Json::array();
-  for (const v1::CandidateStatus& candidate : status.history()) {
+  for (const v1::CandidateStatus& candidate : candidates) {
     Json& match = matches.emplace_back(learner::NetworkJson(candidate));
     match["verdict"] = learner::VerdictName(candidate.verdict());
     match["match_games"] = candidate.match_games();
@@ -90,6 +97,18 @@ std::string StampOf(const learner::RunFolder& folder) {
     absl::StrAppend(&stamp, " ", written.time_since_epoch().count());
   }
   return stamp;
+}
+
+absl::StatusOr<Json> ReportOf(const v1::RunStatus& status, StatusSource source,
+                              learner::RunDatabase& database) {
+  Json report = learner::StatusJson(status);
+  report["headline"] = Headline(status, source);
+  report["warnings"] = Warnings(status);
+  report["blocks"] = status.blocks();
+  report["channels"] = status.channels();
+  report["gate"] = GateMatches(status);
+  SPAR_ASSIGN_OR_RETURN(report["history"], ReadHistory(database, status));
+  return report;
 }
 
 }  // namespace
@@ -123,8 +142,11 @@ absl::StatusOr<Json> ReadHistory(learner::RunDatabase& database,
 }
 
 std::string Headline(const v1::RunStatus& status, StatusSource source) {
-  if (!status.live())
-    return "Stopped. The command that started this run resumes it.";
+  if (!status.live()) {
+    return status.finished()
+               ? "Finished. The run has reached its limit."
+               : "Stopped. The command that started this run resumes it.";
+  }
   if (source == StatusSource::kFiles)
     return "A learner is running but does not answer, so this is what it has "
            "stored.";
@@ -141,6 +163,19 @@ absl::StatusOr<Json> RunWatch::Report() {
   return report_;
 }
 
+absl::StatusOr<Json> RunWatch::ReportEnd(v1::RunStatus last) {
+  last.set_live(false);
+  last.clear_workers();
+  last.clear_absent_workers();
+  last.clear_holdups();
+  SPAR_ASSIGN_OR_RETURN(const auto database, run_.OpenDatabase());
+  const absl::MutexLock lock(mutex_);
+  SPAR_ASSIGN_OR_RETURN(report_,
+                        ReportOf(last, StatusSource::kLearner, *database));
+  good_until_ = absl::InfiniteFuture();
+  return report_;
+}
+
 absl::StatusOr<Json> RunWatch::Look() {
   SPAR_ASSIGN_OR_RETURN(const auto database, run_.OpenDatabase());
   const absl::StatusOr<v1::RunStatus> live =
@@ -152,16 +187,8 @@ absl::StatusOr<Json> RunWatch::Look() {
     SPAR_ASSIGN_OR_RETURN(stored_, learner::ReadRunStatus(run_.folder));
     stamp_ = std::move(stamp);
   }
-  const v1::RunStatus& status = heard ? *live : stored_;
-  Json report = learner::StatusJson(status);
-  report["headline"] =
-      Headline(status, heard ? StatusSource::kLearner : StatusSource::kFiles);
-  report["warnings"] = Warnings(status);
-  report["blocks"] = status.blocks();
-  report["channels"] = status.channels();
-  report["gate"] = GateMatches(status);
-  SPAR_ASSIGN_OR_RETURN(report["history"], ReadHistory(*database, status));
-  return report;
+  return heard ? ReportOf(*live, StatusSource::kLearner, *database)
+               : ReportOf(stored_, StatusSource::kFiles, *database);
 }
 
 }  // namespace spar::web

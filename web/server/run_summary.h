@@ -2,6 +2,7 @@
 #define SPAR_WEB_SERVER_RUN_SUMMARY_H_
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <utility>
 
@@ -12,9 +13,11 @@
 #include "proto/service.pb.h"
 #include "web/server/json.h"
 #include "web/server/run_files.h"
-#include "web/server/site.h"
 
 namespace spar::web {
+
+// Called only while a learner has the run locked.
+using StatusQuery = std::function<absl::StatusOr<v1::RunStatus>()>;
 
 inline constexpr int kMostHistoryPoints = 400;
 
@@ -38,6 +41,9 @@ class RunWatch {
 
   // As a Run of web/page/types.d.ts.
   absl::StatusOr<Json> Report();
+  // The same from the status of a learner that is about to leave the run. That
+  // report is then the last.
+  absl::StatusOr<Json> ReportEnd(v1::RunStatus last);
 
  private:
   absl::StatusOr<Json> Look() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);

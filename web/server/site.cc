@@ -11,9 +11,9 @@
 #include "games/record.h"
 #include "web/server/assets.h"
 #include "web/server/game_json.h"
+#include "web/server/heartbeat.h"
 #include "web/server/play_request.h"
 #include "web/server/run_games.h"
-#include "web/server/run_summary.h"
 #include "web/server/search_queue.h"
 
 namespace spar::web {
@@ -53,6 +53,12 @@ absl::StatusOr<Response> AssetReply(std::string_view path) {
       .version = absl::StrCat(std::hash<std::string_view>()(asset->contents))};
 }
 
+absl::StatusOr<Json> CountJson(
+    const absl::StatusOr<engine::Adjudication>& count) {
+  if (!count.ok()) return count.status();
+  return Json{{"dead", count->dead}, {"owners", count->owners}};
+}
+
 std::string Parameter(const Request& request, const std::string& name) {
   const auto found = request.query.find(name);
   return found == request.query.end() ? "" : found->second;
@@ -63,21 +69,40 @@ struct Subject {
   std::string origin;  // Of a model.
   std::shared_ptr<const Game> game;
   std::optional<RunFiles> run;
+
+  // It is the same whenever the same is served again.
+  std::string Id() const {
+    return absl::StrCat(absl::Hex(std::hash<std::string>()(absl::StrCat(
+        name, "\n", origin, "\n", game->name(), "\n", run ? run->id : ""))));
+  }
 };
 
-class Site {
+class SubjectSite final : public Site {
  public:
-  Site(Subject subject, SearchQueue::Loader load, StatusQuery ask)
+  SubjectSite(Subject subject, SearchQueue::Loader load, StatusQuery ask)
       : subject_(std::move(subject)), searches_(std::move(load)) {
     if (subject_.run) watch_.emplace(*subject_.run, std::move(ask));
   }
 
-  absl::StatusOr<Response> Answer(const Request& request) {
+  absl::StatusOr<Response> Answer(const Request& request) override {
+    if (const std::string id = Parameter(request, "site");
+        !id.empty() && id != subject_.Id())
+      return absl::AbortedError("this address now serves " + subject_.name);
     if (request.method == "POST") return AnswerPlayer(request);
     if (request.path == "/api/site") return JsonReply(SiteJson());
+    if (request.path == "/api/heartbeat")
+      return JsonReply(heartbeat_.Await(Parameter(request, "page")));
     if (subject_.run && request.path.starts_with("/api/"))
       return AnswerAboutRun(*subject_.run, request);
     return AssetReply(request.path);
+  }
+
+  void Close(const Closing& closing) override {
+    heartbeat_.Close(
+        {{"reopen", closing.reopen},
+         {"error", closing.outcome.message()},
+         {"run", closing.run ? watch_->ReportEnd(*closing.run).value_or(nullptr)
+                             : nullptr}});
   }
 
  private:
@@ -87,7 +112,8 @@ class Site {
     Json strengths = Json::array();
     for (const Strength& strength : StrengthsFor(game))
       strengths.push_back(strength.name);
-    return {{"name", subject_.name},
+    return {{"id", subject_.Id()},
+            {"name", subject_.name},
             {"origin", subject_.origin},
             {"game", game.name()},
             {"has_run", subject_.run.has_value()},
@@ -148,21 +174,28 @@ class Site {
     if (path != "/api/play/state" && path != "/api/play/record")
       return absl::NotFoundError("there is no such request");
 
-    SPAR_ASSIGN_OR_RETURN(Json owners, CountIfStopped(play.session));
+    SPAR_ASSIGN_OR_RETURN(Json count, CountIfStopped(play));
     if (path == "/api/play/record") return RecordReply(play.session, "game");
     SPAR_ASSIGN_OR_RETURN(Json state, PlayStateJson(play.session, play.steps));
-    state["owners"] = std::move(owners);
+    state["count"] = std::move(count);
     return JsonReply(state);
   }
 
-  // Who holds each point, or null if there is nothing to count.
-  absl::StatusOr<Json> CountIfStopped(engine::GameSession& session) {
+  // A Count, or null if there is nothing to count.
+  absl::StatusOr<Json> CountIfStopped(PlayRequest& play) {
+    engine::GameSession& session = play.session;
     if (!session.needs_count()) return Json();
-    return WithBest(
-        [&](const SearchQueue::Ready& network) -> absl::StatusOr<Json> {
-          SPAR_ASSIGN_OR_RETURN(const auto count, session.Count(network));
-          return Json(count.owners);
-        });
+    if (!play.dead) {
+      return WithBest([&](const SearchQueue::Ready& network) {
+        return CountJson(session.Count(network));
+      });
+    }
+    absl::StatusOr<engine::Adjudication> count =
+        session.CountWithout(*play.dead);
+    for (const BoardStep step : play.steps) {
+      if (count.ok()) count = session.Dispute(step.to);
+    }
+    return CountJson(count);
   }
 
   absl::StatusOr<Json> Reply(const PlayRequest& play) {
@@ -198,36 +231,31 @@ class Site {
   const Subject subject_;
   SearchQueue searches_;
   std::optional<RunWatch> watch_;
+  Heartbeat heartbeat_;
 };
-
-Handler HandlerOf(Subject subject, SearchQueue::Loader load, StatusQuery ask) {
-  return std::bind_front(
-      &Site::Answer, std::make_shared<Site>(std::move(subject), std::move(load),
-                                            std::move(ask)));
-}
 
 }  // namespace
 
-absl::StatusOr<Handler> RunSite(const learner::RunFolder& folder,
-                                StatusQuery ask,
-                                const net::BackendOptions& backend) {
+absl::StatusOr<std::shared_ptr<Site>> RunSite(
+    const learner::RunFolder& folder, StatusQuery ask,
+    const net::BackendOptions& backend) {
   SPAR_ASSIGN_OR_RETURN(const RunFiles run, RunFiles::Open(folder));
   const auto load =
       [run, backend](int64_t number) -> absl::StatusOr<SearchQueue::Ready> {
     SPAR_ASSIGN_OR_RETURN(const net::Model model, run.LoadNetwork(number));
     return net::LoadNetwork(model, model.encoding, backend);
   };
-  return HandlerOf({folder.dir.string(), "", run.game, run}, load,
-                   std::move(ask));
+  return std::make_shared<SubjectSite>(
+      Subject{folder.dir.string(), "", run.game, run}, load, std::move(ask));
 }
 
-absl::StatusOr<Handler> ModelSite(std::string name, const net::Model& model,
-                                  std::shared_ptr<const Game> game,
-                                  const net::BackendOptions& backend) {
+absl::StatusOr<std::shared_ptr<Site>> ModelSite(
+    std::string name, const net::Model& model, std::shared_ptr<const Game> game,
+    const net::BackendOptions& backend) {
   SPAR_ASSIGN_OR_RETURN(SearchQueue::Ready network,
                         net::LoadNetwork(model, game->encoding(), backend));
-  return HandlerOf(
-      {std::move(name), model.origin, std::move(game), std::nullopt},
+  return std::make_shared<SubjectSite>(
+      Subject{std::move(name), model.origin, std::move(game), std::nullopt},
       [network](int64_t /*number*/) { return network; }, nullptr);
 }
 

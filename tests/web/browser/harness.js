@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
@@ -25,11 +25,11 @@ after(async () => {
 });
 
 /**
- * Starts spar with --http, and waits for it to print its address.
+ * Starts spar, with --http on any free port unless the words give one, and waits for it to print its address.
  * @param {string[]} words
  */
 export async function start(...words) {
-  const child = spawn(SPAR, [...words, "--http", "0"], { stdio: ["ignore", "ignore", "pipe"] });
+  const child = spawn(SPAR, words.includes("--http") ? words : [...words, "--http", "0"], { stdio: ["ignore", "ignore", "pipe"] });
   children.push(child);
   const exit = once(child, "exit");
   let log = "";
@@ -41,11 +41,28 @@ export async function start(...words) {
     });
     exit.then(() => reject(new Error(`spar ended: ${log}`)));
   });
-  async function stop() {
-    child.kill("SIGINT");
+  async function ended() {
     assert.deepEqual(await exit, [0, null], log);
   }
-  return { url, stop };
+  function stop() {
+    child.kill("SIGINT");
+    return ended();
+  }
+  async function crash() {
+    child.kill("SIGKILL");
+    await exit;
+  }
+  return { url, port: new URL(url).port, child, ended, stop, crash };
+}
+
+/**
+ * A copy of one of the small runs that the learner's tests keep.
+ * @param {string} name
+ */
+export function fixture(name) {
+  const folder = join(mkdtempSync(join(scratch, "run-")), name);
+  cpSync(join("tests/learner/fixtures", name), folder, { recursive: true });
+  return folder;
 }
 
 /**
@@ -60,10 +77,11 @@ export function spar(...words) {
  * Opens the page for one test, which fails if a script does or if anything is fetched from elsewhere.
  * @param {import("node:test").TestContext} test
  * @param {string} url
+ * @param {import("playwright-core").BrowserContextOptions} options
  */
-export async function open(test, url) {
+export async function open(test, url, options = {}) {
   browser ??= await chromium.launch({ executablePath: process.env.SPAR_CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, reducedMotion: "reduce" });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, reducedMotion: "reduce", ...options });
   page.setDefaultTimeout(PATIENCE);
   /** @type {string[]} */
   const faults = [];
@@ -74,8 +92,11 @@ export async function open(test, url) {
     await page.close();
     assert.deepEqual(faults, []);
   });
-  // The same dice every time.
-  await page.addInitScript(() => (crypto.getRandomValues = (zeros) => zeros));
+  // The same dice every time, and other dice in a page's next game.
+  await page.addInitScript(() => {
+    let seed = 0;
+    Object.assign(crypto, { getRandomValues: () => [seed++] });
+  });
   await page.goto(url);
   return page;
 }
@@ -106,6 +127,19 @@ export function shows(page, selector, text) {
  */
 export function waitForCount(page, selector, count) {
   return page.waitForFunction(({ all, wanted }) => document.querySelectorAll(all).length === wanted, { all: selector, wanted: count });
+}
+
+/**
+ * Whether all of it can be seen without scrolling, and nothing lies over its middle.
+ * @param {Page} page
+ * @param {string} selector
+ */
+export function inSight(page, selector) {
+  return page.locator(selector).evaluate((element) => {
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    const inside = left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
+    return inside && element.contains(document.elementFromPoint((left + right) / 2, (top + bottom) / 2));
+  });
 }
 
 /**

@@ -2,47 +2,19 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { downloadAndReplay, open, screenshot, shows, start, waitForCount } from "./harness.js";
+import { downloadAndReplay, inSight, screenshot, shows, waitForCount } from "./harness.js";
+import { moves, place, resumeAfter, sitDown } from "./player.js";
 
-/** @import { Page } from "playwright-core" */
-
-/**
- * @param {import("node:test").TestContext} t
- * @param {string} model
- */
-async function sitDown(t, model) {
-  const { url, stop } = await start("serve", model);
-  const page = await open(t, url);
-  t.after(stop);
-  await shows(page, "#status-title", /Your move/);
-  return page;
-}
-
-/** @type {(page: Page, number: number) => import("playwright-core").Locator} */
-const place = (page, number) => page.locator(`#play-board [data-place="${number}"]`);
-/** @type {(page: Page) => Promise<string[]>} */
-const moves = (page) => page.locator("#move-list li").allTextContents();
-
-/**
- * Reloads the page as if these moves had been played.
- * @param {Page} page
- * @param {string} names
- */
-async function resumeAfter(page, names) {
-  await page.evaluate((moves) => {
-    const [key] = Object.keys(sessionStorage);
-    sessionStorage[key] = JSON.stringify({ ...JSON.parse(sessionStorage[key]), moves });
-  }, names.split(" "));
-  await page.reload();
-  await waitForCount(page, "#move-list li", names.split(" ").length);
-}
+// Black's man on 9 can take two, by 18 to 27, and the one on 10 can take one.
+const BEFORE_TWO_JUMPS = "12-16 23-18 8-12 27-23 4-8 18-14".split(" ");
 
 test("Go: stones, a hint, ownership, undo, handicap and resigning", async (t) => {
   const page = await sitDown(t, "go9");
   await place(page, 2 * 9 + 6).click();
   await waitForCount(page, "#play-board .stone", 2);
   assert.equal((await moves(page))[0], "G7");
-  assert.equal(await place(page, 2 * 9 + 6).count(), 0);
+  await place(page, 2 * 9 + 6).click();
+  await shows(page, "#status.refused", "G7 is illegal: the point is taken.");
 
   await page.click("#hint");
   await page.click("#ownership");
@@ -59,7 +31,7 @@ test("Go: stones, a hint, ownership, undo, handicap and resigning", async (t) =>
   assert.equal((await moves(page))[0], "D6");
 
   await page.selectOption("#handicap", "4");
-  await page.click("#new-game");
+  await page.click("#abandon [value=yes]");
   await waitForCount(page, "#play-board .stone.black", 4);
   await waitForCount(page, "#play-board .stone.white", 1);
   await page.click("#resign");
@@ -67,16 +39,90 @@ test("Go: stones, a hint, ownership, undo, handicap and resigning", async (t) =>
   assert.equal((await downloadAndReplay(page)).result, "W+R");
 });
 
-test("Go: a second pass ends the game, and the dead stone is counted", async (t) => {
+test("Go: a ko is refused, and the reason goes with the next move", async (t) => {
+  const page = await sitDown(t, "go9");
+  await resumeAfter(page, "A2 J5 B1 J9 J1 B2 G7 G3 G1 C1 E5 A1".split(" "));
+  await place(page, 8 * 9 + 1).click();
+  await shows(page, "#status.refused", "B1 is illegal: it repeats an earlier position (ko).");
+  await place(page, 3 * 9 + 3).click();
+  await waitForCount(page, "#move-list li", 14);
+  assert.equal(await page.locator("#status.refused").count(), 0);
+});
+
+test("Go: a second pass leads to a count, which the player can dispute or leave", async (t) => {
   const page = await sitDown(t, "go9");
   const walls = [..."123456789"].map((row) => `E${row} F${row}`).join(" ");
-  await resumeAfter(page, `${walls} C7 H7 C3 H3 B2 A1 B8 pass`);
+  await resumeAfter(page, `${walls} C7 H7 C3 H3 B2 A1 B8 pass`.split(" "));
   await shows(page, "#status-detail", "Spar passed");
   await page.click("#pass");
   await shows(page, "#status-title", "You win");
-  assert.match(await page.innerText("#status-detail"), /^Black wins by 2 points/);
+  assert.match(await page.innerText("#status-detail"), /^Black wins by 2 points. Both sides have passed/);
   assert.equal(await page.locator("#play-board .stone.taken").count(), 1);
   await screenshot(page, "result");
+  const agreed = await downloadAndReplay(page);
+  assert.deepEqual([agreed.result, agreed.dead, agreed.area], ["B+2", "A1", 2]);
+
+  // With A1 alive, Black has only its 13 stones, against 37 and the komi.
+  await place(page, 8 * 9).click();
+  await shows(page, "#status-detail", "White wins by 31 points");
+  await page.reload();
+  await shows(page, "#status-detail", "White wins by 31 points");
+  const disputed = await downloadAndReplay(page);
+  assert.deepEqual([disputed.result, disputed.dead, disputed.area], ["W+31", "", -31]);
+
+  await page.click("#play-on");
+  await shows(page, "#status-title", "Your move");
+  await place(page, 7 * 9).click();
+  await waitForCount(page, "#move-list li", 28);
+  assert.equal((await moves(page))[26], "A2");
+});
+
+test("a game in progress is given up only after a question", async (t) => {
+  const page = await sitDown(t, "go9");
+  await resumeAfter(page, ["E5", "C3"]);
+  await page.keyboard.press("n");
+  await page.locator("#abandon").waitFor();
+  await screenshot(page, "question");
+  await page.keyboard.press("Enter");
+  await page.selectOption("#side", "1");
+  await page.keyboard.press("Escape");
+  await page.locator("#side option[value='0']:checked").waitFor({ state: "attached" });
+  await page.selectOption("#strength", "0");
+  await shows(page, "#play-players", "no search");
+  await page.reload();
+  await shows(page, "#play-players", "no search");
+  assert.deepEqual(await moves(page), ["E5", "C3"]);
+
+  await page.selectOption("#side", "1");
+  await page.click("#abandon [value=yes]");
+  await waitForCount(page, "#move-list li", 1);
+  await page.reload();
+  await waitForCount(page, "#move-list li", 1);
+  assert.equal(await page.inputValue("#side"), "1");
+  await place(page, 0).click();
+  await waitForCount(page, "#move-list li", 3);
+  await page.click("#new-game");
+  await page.click("#abandon [value=yes]");
+  await waitForCount(page, "#move-list li", 1);
+});
+
+test("the board comes although the first requests fail", async (t) => {
+  const page = await sitDown(t, "go9");
+  await page.route("**/api/site*", (route) => route.abort(), { times: 1 });
+  await page.route("**/api/play/state*", (route) => route.fulfill({ status: 503, body: "busy" }), { times: 1 });
+  await page.reload();
+  await shows(page, "#trouble", "busy");
+  await shows(page, "#status-title", "Your move");
+  await page.locator("#trouble").waitFor({ state: "hidden" });
+});
+
+test("the board, the status and the buttons fit on a small screen", async (t) => {
+  const page = await sitDown(t, "go9");
+  for (const [width, height] of [[700, 700], [600, 700], [390, 664], [768, 1024], [844, 390]]) {
+    await page.setViewportSize({ width, height });
+    await screenshot(page, `play-${width}`);
+    for (const part of ["#play-board", "#status", "#pass", "#resign"]) assert.ok(await inSight(page, part), `${part} at ${width}`);
+  }
 });
 
 test("draughts: a dragged move gets a reply", async (t) => {
@@ -93,7 +139,7 @@ test("draughts: a dragged move gets a reply", async (t) => {
 
 test("draughts: a multiple capture goes jump by jump", async (t) => {
   const page = await sitDown(t, "english");
-  await resumeAfter(page, "12-16 23-18 8-12 27-23 4-8 18-14");
+  await resumeAfter(page, BEFORE_TWO_JUMPS);
   await place(page, 9).click();
   await place(page, 18).click();
   await shows(page, "#status-detail", "Jump again");
@@ -103,6 +149,53 @@ test("draughts: a multiple capture goes jump by jump", async (t) => {
   await waitForCount(page, "#move-list li", 8);
   assert.equal((await moves(page))[6], "9x27");
   assert.equal((await downloadAndReplay(page)).moves, 8);
+});
+
+test("draughts: a missed capture is refused, and a click on its last square plays one", async (t) => {
+  const page = await sitDown(t, "english");
+  await resumeAfter(page, BEFORE_TWO_JUMPS);
+  await place(page, 11).click();
+  await shows(page, "#status.refused", "Black must capture with 10x17 or 9x27.");
+  await screenshot(page, "refusal");
+  await place(page, 9).click();
+  await place(page, 27).click();
+  await waitForCount(page, "#move-list li", 8);
+  assert.equal((await moves(page))[6], "9x27");
+});
+
+test("backgammon: a checker on the bar must enter first", async (t) => {
+  const page = await sitDown(t, "backgammon");
+  /** @type {string[]} */
+  const names = [];
+  /** @type {(what: string) => Promise<any>} */
+  const ask = async (what) => (await page.request.post(`${page.url()}api/play/${what}`, { data: { moves: names } })).json();
+  let state;
+  do {
+    names.push((await ask("move")).name);
+    state = await ask("state");
+  } while (state.turn !== 0 || state.board.men[0][25] === 0 || state.next.length === 0);
+  await resumeAfter(page, names);
+  await place(page, state.board.men[0].findIndex((/** @type {number} */ men, /** @type {number} */ at) => at > 0 && men > 0)).click();
+  await shows(page, "#status.refused", "The checkers on the bar must enter first.");
+});
+
+test("backgammon: settings keep the dice, a hint gives its depths, and resigning has a price", async (t) => {
+  const page = await sitDown(t, "backgammon");
+  const seed = () => page.evaluate(() => JSON.parse(Object.values(sessionStorage)[0]).seed);
+  const dice = () => page.locator("#play-board .die").evaluateAll((all) => all.map((die) => die.childElementCount));
+  const before = [await seed(), await dice()];
+  await page.selectOption("#strength", "0");
+  await shows(page, "#play-players", "no search");
+  assert.deepEqual([await seed(), await dice()], before);
+
+  await page.click("#hint");
+  await shows(page, "#play-opinion th", "Depth");
+  const depths = await page.locator("#play-opinion td:nth-child(2)").allTextContents();
+  assert.match(depths.join(" "), /^1-ply( [01]-ply)+$/);
+  await screenshot(page, "hint");
+
+  await page.click("#resign");
+  await shows(page, "#status-detail", "Black wins 3 points by resignation");
 });
 
 test("backgammon: men move die by die", async (t) => {

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { downloadAndReplay, open, scratch, screenshot, shows, spar, start, waitForCount } from "./harness.js";
+import { downloadAndReplay, inSight, open, scratch, screenshot, shows, spar, start, waitForCount } from "./harness.js";
 
 const folder = join(scratch, "<img src=x id=smuggled>");
 const training = await start("train", "go5", "--dir", folder, "--threads", "1", "--set", "gate.max_pairs=8");
@@ -49,8 +49,17 @@ test("a live run's charts grow without a reload", async (t) => {
   assert.ok(run.workers.some((/** @type {{ role: string }} */ { role }) => role === "actor"), "spar serve asks the learner too");
   await watcher.stop();
 
+  await page.keyboard.press("2");
+  await shows(page, "#game-title", /Game/);
+  const [watched, latest] = [await page.innerText("#game-title"), await page.locator("#game-list a").first().getAttribute("data-id")];
+  await page.waitForFunction((old) => document.querySelector("#game-list a")?.getAttribute("data-id") !== old, latest);
+  assert.equal(await page.innerText("#game-title"), watched);
+  await shows(page, "#game-list [aria-current]", watched);
+
   await training.stop();
-  await shows(page, "#trouble", "does not answer");
+  await shows(page, "#closed", `serve '${folder}'`);
+  await page.keyboard.press("1");
+  await shows(page, "#time-note", "stopped");
 });
 
 test("a finished run", async (t) => {
@@ -66,14 +75,34 @@ test("a finished run", async (t) => {
     assert.equal(await page.locator("#smuggled").count(), 0);
   });
 
+  await t.test("marks the best network, and gives the gaps to it", async () => {
+    assert.equal(await page.textContent("#best-figure"), String(status.best_network));
+    const best = page.locator("#verdicts tr:has(.best) td");
+    assert.equal(await best.first().textContent(), String(status.best_network));
+
+    // The best is older than the rows that are listed, and another is rated higher.
+    const run = await (await fetch(`${url}api/run`)).json();
+    const gate = Array.from({ length: 12 }, (_, index) => ({
+      ...run.curve[0],
+      ...{ network: index + 1, seconds: index, verdict: index < 2 ? "promoted" : "rejected", match_games: 8, match_score: 0.5 },
+      ...{ elo: 100 * index, to_best: 100 * (index - 1), to_best_error95: index === 1 ? 0 : 524, to_best_swept: false },
+    }));
+    const json = { ...run, gate, curve: gate, best_network: 2, rated_network: 2 };
+    await page.route("**/api/run*", (route) => route.fulfill({ json }));
+    await shows(page, "#rating-chart .annotation-text", "Best: network 2");
+    await shows(page, "#verdicts tr:first-child", /^12.*\+1000\s±\s524$/);
+    await shows(page, "#verdicts tr:last-child", /^2best/);
+    await page.unroute("**/api/run*");
+  });
+
   await t.test("shows the names of anchors and workers as text", async () => {
     const name = '<b>x</b><a href="y">';
     const worker = { role: "actor", name, backend: name, silent_seconds: 0, games: 0, games_per_second: 0, rejected_games: 0 };
     const run = await (await fetch(`${url}api/run`)).json();
-    await page.route("**/api/run", (route) => route.fulfill({ json: { ...run, anchors: [{ name, elo: 1 }], workers: [worker] } }));
+    await page.route("**/api/run*", (route) => route.fulfill({ json: { ...run, anchors: [{ name, elo: 1 }], workers: [worker] } }));
     await shows(page, "#rating-chart .annotation-text", name);
     await shows(page, "#workers", name);
-    await page.unroute("**/api/run");
+    await page.unroute("**/api/run*");
   });
 
   await t.test("changes theme, charts and all", async () => {
@@ -99,10 +128,47 @@ test("a finished run", async (t) => {
     await shows(page, "#game-title", `Game ${status.games - 1}`);
   });
 
-  await t.test("shows a game at the gate, with a new search", async () => {
+  await t.test("keeps its game and its place while another tab is open, and plays through on Space", async () => {
+    await page.click("#next-frame");
+    await page.click("#to-run");
+    await page.click("#to-games");
+    await page.waitForURL(`**/#games/self-${status.games - 1}`);
+    assert.match(await page.innerText("#frame-count"), /^1 \//);
+    await page.click("#first-frame");
+    await page.keyboard.press("Space");
+    await shows(page, "#frame-count", /^2 \//);
+    await page.keyboard.press("Space");
+    assert.equal(await page.getAttribute("#autoplay", "aria-pressed"), "false");
+  });
+
+  await t.test("keeps the board in sight where the list is below it", async () => {
+    await page.setViewportSize({ width: 1000, height: 700 });
+    await page.click(`#game-list [data-id="self-${status.games - 20}"]`);
+    await shows(page, "#game-title", `Game ${status.games - 20}`);
+    assert.ok(await inSight(page, "#games-board"));
+    await page.keyboard.press("1");
+    await page.keyboard.press("2");
+    await page.waitForURL(`**/#games/self-${status.games - 20}`);
+    assert.ok(await inSight(page, "#games-board"));
+    await page.setViewportSize({ width: 1280, height: 800 });
+  });
+
+  await t.test("shows a game at the gate, with a value only where one has been searched for", async () => {
     await page.keyboard.press("g");
     await shows(page, "#game-title", /Network \d+ v \d+/);
     await shows(page, "#games-opinion", "played");
+    const last = Number(await page.getAttribute("#frame", "max"));
+    const drawn = await page.locator("#swing .black, #swing .white").evaluateAll(
+      (sides, length) =>
+        Array.from({ length }, (_, x) => x).filter((x) =>
+          sides.some((side) => side instanceof SVGPathElement && side.isPointInFill({ x, y: 0.4321 })),
+        ),
+      last + 1,
+    );
+    assert.deepEqual(drawn, [0, last]);
+    await screenshot(page, "gate");
+    await page.click("#search-again");
+    await page.waitForFunction((length) => document.querySelector("#swing path")?.getAttribute("d")?.match(/M/g)?.length === length, last + 1);
   });
 
   await t.test("plays any of its networks", async () => {

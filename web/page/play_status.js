@@ -1,0 +1,48 @@
+// How a game against Spar stands, in words.
+
+import { counted, playName, resultText } from "./format.js";
+
+/** @param {Play} play */
+function deed(play) {
+  if (play.name !== "pass") return `played ${playName(play)}`;
+  return play.dice ? `threw ${play.dice} and could not move` : "passed";
+}
+
+/**
+ * The index of a side's last play, or -1.
+ * @param {Play[]} plays
+ * @param {number} side
+ */
+export function lastPlayOf(plays, side) {
+  return plays.findLastIndex((play) => play.side === side);
+}
+
+/**
+ * How a game of a match ended, until the person has moved in the next.
+ * @param {Play[]} plays
+ * @param {number} side
+ */
+function lastGame(plays, side) {
+  const points = plays.slice(Math.max(lastPlayOf(plays, side), 0)).find((play) => play.points)?.points;
+  if (!points) return "";
+  return `${points > 0 === (side === 0) ? "You" : "Spar"} won that game, for ${counted(Math.abs(points), "point")}. `;
+}
+
+/**
+ * A title, and a line under it.
+ * @param {Site} site
+ * @param {PlayRequest} request
+ * @param {PlayState} state
+ */
+export function statusOf(site, { side, steps }, { result, turn, next, plays, board, count }) {
+  if (result) {
+    const title = result.winner === null ? "A draw" : result.winner === side ? "You win" : "Spar wins";
+    return [title, resultText(result) + (count ? " Click a group to count it as dead or alive, or play on." : "")];
+  }
+  if (turn !== side) return ["Spar is thinking", lastGame(plays, side)];
+  if (steps.length > 0) return ["Your move", board.kind === "draughts" ? "Jump again." : "Play the next die."];
+  const last = plays.at(-1);
+  const reply = lastGame(plays, side) + (last?.side === 1 - side && !last.points ? `Spar ${deed(last)}.` : "");
+  if (next.length === 0 && board.kind !== "text") return ["You cannot move", reply];
+  return ["Your move", reply || `You are ${site.sides[side]}.`];
+}
