@@ -52,7 +52,7 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
                         }));
   OpenPage(*server, site, LogLine);
   SleepFor(absl::InfiniteDuration(), stop);
-  site->Close({ServeCommand(flags.subject)});
+  site->Close({ServeCommand(flags.subject, *server)});
   return absl::OkStatus();
 }
 

@@ -154,7 +154,7 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
               << NextSteps(options, status.game(), flags.anchors) << std::flush;
   }
   if (site != nullptr)
-    site->Close({ServeCommand(options.dir), status, outcome});
+    site->Close({ServeCommand(options.dir, *server), status, outcome});
   return outcome;
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "cli/subcommand.h"
 
@@ -28,8 +29,10 @@ void OpenPage(web::HttpServer& server, std::shared_ptr<web::Site> site,
   notify("the page is at " + server.Url());
 }
 
-std::string ServeCommand(const std::string& subject) {
-  return CommandName() + " serve " + ShellWord(subject);
+std::string ServeCommand(const std::string& subject,
+                         const web::HttpServer& server) {
+  return absl::StrCat(CommandName(), " serve ", ShellWord(subject), " --http ",
+                      ShellWord(server.address().ToString()));
 }
 
 }  // namespace spar::cli

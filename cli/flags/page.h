@@ -24,8 +24,9 @@ absl::StatusOr<PageServer> ListenForPage(const std::string& address);
 void OpenPage(web::HttpServer& server, std::shared_ptr<web::Site> site,
               const learner::Notify& notify);
 
-// The command that serves a run or a model, as the user would type it.
-std::string ServeCommand(const std::string& subject);
+// The command that serves a run or a model where `server` does.
+std::string ServeCommand(const std::string& subject,
+                         const web::HttpServer& server);
 
 }  // namespace spar::cli
 

@@ -197,7 +197,7 @@ absl::StatusOr<Move> ParsePlay(const Board& board, Dice dice,
 }
 
 std::string WhyCannotGo(const Board& board, int from, int to) {
-  if (from == kOff) return "a checker that is off stays off";
+  if (from == kOff) return "pick a checker first, and then where it goes";
   if (board.own[from] > 0 && from != kBar && board.own[kBar] > 0)
     return kEnterFirst;
   if (to > from) return "a checker moves only towards its home";
@@ -207,7 +207,10 @@ std::string WhyCannotGo(const Board& board, int from, int to) {
   if (from == to)
     return absl::StrCat("the dice give the checker on ", NameOf(from),
                         " no move");
-  return absl::StrCat("the dice do not allow ", NameOf(from), "/", NameOf(to));
+  // Whoever points at their own checker may have meant to move that one.
+  const bool barred = from == kBar && board.own[to] > 0;
+  return absl::StrCat(barred ? absl::StrCat(kEnterFirst, ", and ") : "",
+                      "the dice do not allow ", NameOf(from), "/", NameOf(to));
 }
 
 std::string FormatSteps(const Board& board, Move play) {

@@ -166,7 +166,7 @@ class LegalPlays {
       return BadInput(
           "both dice must be played if they can be, and otherwise the higher");
     }
-    const HalfPlay shortest = std::ranges::max(
+    HalfPlay shortest = std::ranges::max(
         ways, {}, [](const HalfPlay& way) { return way.dice.size(); });
     for (const HalfPlay& way : ways) {
       if (way.dice == shortest.dice && way.board != shortest.board)

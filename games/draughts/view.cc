@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "games/board_view.h"
 #include "games/draughts/draughts.h"
@@ -127,11 +128,14 @@ absl::StatusOr<Move> CaptureByLastSquare(const Position& position,
                                          std::span<const BoardStep> steps) {
   const auto [from, to] = steps.back();
   std::set<Move> captures;
+  std::set<int> landings;  // The piece's next, in captures that go further.
   for (const auto& [move, rest] :
        Continuations::Of(position, steps.first(steps.size() - 1)).open) {
-    if (Captured(move) != 0 && rest.back().to == to &&
-        (from == to || from == rest.front().from))
-      captures.insert(move);
+    if (Captured(move) == 0 || (from != to && from != rest.front().from))
+      continue;
+    if (rest.back().to == to) captures.insert(move);
+    if (from != to && steps.size() + rest.size() > 2)
+      landings.insert(rest.front().to);
   }
   if (captures.size() == 1) return *captures.begin();
   if (!captures.empty()) {
@@ -139,9 +143,11 @@ absl::StatusOr<Move> CaptureByLastSquare(const Position& position,
                     "; pick the piece, and then each square where it lands");
   }
   const Rules& rules = position.rules();
-  return BadInput(WhyIllegal(rules, position.board(),
-                             rules.Numbered(steps.front().from),
-                             rules.Numbered(to)));
+  return BadInput(
+      WhyIllegal(rules, position.board(), rules.Numbered(steps.front().from),
+                 rules.Numbered(to)),
+      landings.empty() ? "" : "; this piece lands next on ",
+      absl::StrJoin(landings, " or "));
 }
 
 // Places are the squares' numbers.

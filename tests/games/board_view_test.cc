@@ -105,6 +105,8 @@ TEST(BoardView, DraughtsSaysWhyAStepIsRefused) {
   EXPECT_EQ(Entered("polish", "W:W29,32:B17,25,27", {{32, 23}}),
             "White must capture with 29x13, as the longest capture takes 2 "
             "pieces");
+  EXPECT_THAT(Entered("international", "W:WK4:B13,20,32,37", {{4, 38}}),
+              testing::EndsWith("this piece lands next on 27 or 31"));
   EXPECT_EQ(Entered("english", "", {{1, 1}}), "the man on 1 is blocked");
   EXPECT_EQ(Entered("english", "", {{22, 22}}), "Black has no piece on 22");
   EXPECT_EQ(Entered("english", "", {{15, 15}}), "Black has no piece on 15");

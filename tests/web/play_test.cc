@@ -141,16 +141,15 @@ TEST(WebPlay, ARequestThatWasMeantForAnotherSiteIsRefused) {
 
 TEST(Heartbeat, APageThatIsBetweenTwoRequestsStillHearsOfTheEnd) {
   Heartbeat heartbeat;
-  EXPECT_EQ(heartbeat.Await("page"), nullptr);
+  EXPECT_EQ(heartbeat.Answer("page"), nullptr);
   std::atomic<bool> closed = false;
   const std::jthread closer([&] {
     heartbeat.Close("over");
     closed = true;
   });
-  while (heartbeat.Await("another") == nullptr) {
-  }
+  while (heartbeat.Answer("another") == nullptr) std::this_thread::yield();
   EXPECT_FALSE(closed);
-  EXPECT_EQ(heartbeat.Await("page"), "over");
+  EXPECT_EQ(heartbeat.Answer("page"), "over");
 }
 
 TEST(SearchQueue, TurnsAwayACallerWhenItsQueueIsFull) {

@@ -6,7 +6,7 @@ const SEARCH_PATIENCE_MILLISECONDS = 60_000;
 const SEARCHES = /^(play\/|game\/opinion)/;
 const ANOTHER_SITE = 409;
 
-export const NO_ANSWER = "Spar does not answer. It may have been stopped.";
+const NO_ANSWER = "Spar does not answer. It may have been stopped.";
 
 /** An error that would come again if the request were made again. */
 export class Refusal extends Error {}

@@ -111,7 +111,7 @@ function level(y) {
  * @returns {Partial<Plotly.Annotations>}
  */
 function anchorLabel({ name, elo: y }) {
-  return { text: plain(name), xref: "paper", x: 1, xanchor: "right", y, yanchor: "bottom", showarrow: false };
+  return { text: plain(name), xref: "paper", x: 0, xanchor: "left", y, yanchor: "bottom", showarrow: false };
 }
 
 /**

@@ -1,11 +1,13 @@
 // Keeps in touch with the server, says what has gone wrong, and tries it again.
 
-import { ask, pause, Refusal } from "./api.js";
+import { ask, download, Refusal } from "./api.js";
 import { byId, setText } from "./dom.js";
 
-const PAUSE_MILLISECONDS = 1000;
+const BEATS_A_REFRESH = 2;
 
-/** @type {Map<string, { work: () => Promise<unknown>, busy: boolean, error?: Error }>} The latest of each kind. */
+/** @typedef {() => Promise<unknown>} Work */
+
+/** @type {Map<string, { retry: Work, busy: boolean, error?: Error }>} The latest of each kind. */
 const jobs = new Map();
 /** @type {Closing | undefined} */
 let closing;
@@ -26,13 +28,13 @@ function showNotices() {
 }
 
 /**
- * If the work fails, its error stays on show until work of the same kind succeeds. Unless the server refused it, it is
- * tried again at each heartbeat.
+ * If the work fails, its error stays on show until work of the same kind succeeds.
  * @param {string} kind
- * @param {() => Promise<unknown>} work
+ * @param {Work} work
+ * @param {Work} retry What to do then, whenever the server answers, unless it refused the work.
  */
-export async function attempt(kind, work) {
-  const job = { work, busy: true, error: jobs.get(kind)?.error };
+export async function attempt(kind, work, retry = work) {
+  const job = { retry, busy: true, error: jobs.get(kind)?.error };
   jobs.set(kind, job);
   job.error = await work().then(() => undefined, asError);
   job.busy = false;
@@ -42,10 +44,18 @@ export async function attempt(kind, work) {
 /**
  * The same, unless work of that kind is still going on.
  * @param {string} kind
- * @param {() => Promise<unknown>} work
+ * @param {Work} work
  */
 export function poll(kind, work) {
   if (!jobs.get(kind)?.busy) attempt(kind, work);
+}
+
+/**
+ * A download that fails is not made later, when nobody expects it.
+ * @param {Parameters<typeof download>} what
+ */
+export function save(...what) {
+  attempt("download", () => download(...what), async () => {});
 }
 
 /** For when what they were to show is no longer wanted. */
@@ -61,22 +71,22 @@ export function forgetFailures() {
  */
 export async function watchServer(answered, gone) {
   const page = Math.random();
-  for (;;) {
+  const ticker = new Worker("ticker.js");
+  for (let beat = 1; ; beat++) {
     try {
       closing = (await ask(`heartbeat?page=${page}`)) ?? undefined;
       outage = undefined;
     } catch (error) {
       outage = asError(error);
+      if (outage instanceof Refusal) closing = undefined; // A server is there again, and says what it wants.
     }
     showNotices();
     if (closing || outage) {
       gone(closing?.run ?? undefined);
-    } else if (document.hidden) {
-      continue; // A timer could now take a minute, and the server would not wait for that to say that it is closing.
-    } else {
-      for (const [kind, { work, error }] of jobs) if (error && !(error instanceof Refusal)) poll(kind, work);
+    } else if (!document.hidden && beat % BEATS_A_REFRESH === 0) {
+      for (const [kind, { retry, error }] of jobs) if (error && !(error instanceof Refusal)) poll(kind, retry);
       answered();
     }
-    await pause(PAUSE_MILLISECONDS);
+    await new Promise((resolve) => (ticker.onmessage = resolve));
   }
 }

@@ -1,6 +1,6 @@
-import { ask, download } from "./api.js";
+import { ask } from "./api.js";
 import { BoardPanel } from "./board.js";
-import { attempt } from "./connection.js";
+import { attempt, save } from "./connection.js";
 import { byId, byIdAs, setPressed, setText, svg, wireButtons } from "./dom.js";
 import { colourOf, playName, resultText } from "./format.js";
 import { balance, opinionParts, playerRows } from "./side_panel.js";
@@ -70,7 +70,7 @@ export class GameViewer {
       },
       "download-game": () => {
         const { id } = this;
-        if (id) attempt("download", () => download(`game/record?id=${id}`, `${id}.${site.extension}`));
+        if (id) save(`game/record?id=${id}`, `${id}.${site.extension}`);
       },
     });
   }
@@ -148,8 +148,15 @@ export class GameViewer {
   async #search(replay, frame) {
     if (this.#awaiting) return;
     this.#awaiting = true;
-    const opinion = await ask(`game/opinion?id=${replay.id}&frame=${frame}`).finally(() => (this.#awaiting = false));
-    if (replay === this.#replay) this.#fresh[frame] = opinion;
+    try {
+      const opinion = await ask(`game/opinion?id=${replay.id}&frame=${frame}`);
+      if (replay === this.#replay) this.#fresh[frame] = opinion;
+    } catch (error) {
+      if (frame === this.#frame) setText("opinion-source", "No new search could be made");
+      throw error;
+    } finally {
+      this.#awaiting = false;
+    }
     this.redraw();
   }
 }

@@ -30,6 +30,7 @@ class GameList {
   #site;
   #element = byId("game-list");
   #kind = "";
+  #asked = "";
   #lastUsed = -Infinity;
 
   /** @param {Site} site */
@@ -44,8 +45,9 @@ class GameList {
     return this.#kind;
   }
 
+  /** Whether it is being pointed at, or is about to list another kind. */
   get inUse() {
-    return performance.now() < this.#lastUsed + STILL_MILLISECONDS;
+    return this.#asked !== this.#kind || performance.now() < this.#lastUsed + STILL_MILLISECONDS;
   }
 
   get #links() {
@@ -57,13 +59,18 @@ class GameList {
    * @param {string} kind
    */
   async load(kind) {
+    this.#asked = kind;
+    /** @type {GameEntry[]} */
+    const games = await ask(`games/${kind}`).catch((error) => {
+      if (kind === this.#asked) this.#asked = this.#kind;
+      throw error;
+    });
+    if (kind !== this.#asked) return undefined;
     if (kind !== this.#kind) this.#element.replaceChildren();
     this.#kind = kind;
     setPressed("self-games", kind === "self");
     setPressed("gate-games", kind === "gate");
-    /** @type {GameEntry[]} */
-    const games = await ask(`games/${kind}`);
-    if (kind === this.#kind) this.#merge(games);
+    this.#merge(games);
     return games[0]?.id;
   }
 
@@ -85,6 +92,7 @@ class GameList {
       if (!link.isConnected) this.#element.insertBefore(link, above ? above.nextSibling : this.#element.firstChild);
       above = link;
     }
+    for (const link of links) link.classList.toggle("first-kept", link === above?.nextSibling);
   }
 
   /**
@@ -101,10 +109,17 @@ class GameList {
     }
   }
 
-  /** @param {number} offset */
-  openNeighbour(offset) {
+  /**
+   * @param {string} id
+   * @param {number} offset Down the list.
+   */
+  openNeighbour(id, offset) {
     const links = this.#links;
-    links[links.findIndex((link) => link.ariaCurrent) + offset]?.click();
+    const index = links.findIndex((link) => link.dataset.id === id);
+    const number = Number(id.replace("self-", "")) - offset;
+    if (index === 0 && offset < 0) return;
+    if (number > 0) location.hash = `games/self-${number}`;
+    else if (index >= 0) links[index + offset]?.click();
   }
 }
 
@@ -117,6 +132,14 @@ export function gamesTab(site) {
   const list = new GameList(site);
   let wanted = "";
 
+  /** @param {string} id */
+  function fetchReplay(id) {
+    return ask(`game/replay?id=${encodeURIComponent(id)}`).catch((error) => {
+      if (wanted === id) history.replaceState(null, "", `#games/${viewer.id}`); // That one stays open.
+      throw error;
+    });
+  }
+
   /**
    * @param {string} id Or a kind alone, for its latest game.
    * @param {number} [frame] Without it, a game that is open already stays where it is.
@@ -127,7 +150,7 @@ export function gamesTab(site) {
     const latest = kind !== list.kind || id === kind ? await list.load(kind) : undefined;
     const chosen = id === kind ? latest : id;
     const stays = chosen === viewer.id && frame === undefined;
-    const replay = chosen && !stays && (await ask(`game/replay?id=${encodeURIComponent(chosen)}`));
+    const replay = chosen && !stays && (await fetchReplay(chosen));
     if (wanted !== id) return;
     byId("games-tab").classList.toggle("no-game", !chosen);
     if (!chosen) return;
@@ -141,6 +164,7 @@ export function gamesTab(site) {
   const number = byIdAs("game-number", HTMLInputElement);
   number.addEventListener("change", () => {
     if (number.value) location.hash = `games/self-${number.value}`;
+    number.value = "";
     number.blur();
   });
   /** @type {(id: string) => () => void} */
@@ -151,7 +175,7 @@ export function gamesTab(site) {
     },
     refresh() {
       if (wanted === list.kind) poll("game", () => open(list.kind)); // There was none to open.
-      else if (!list.inUse) poll("list", () => list.load(list.kind));
+      else if (list.kind && !list.inUse) poll("list", () => list.load(list.kind));
     },
     hide() {
       wanted = "";
@@ -160,8 +184,8 @@ export function gamesTab(site) {
     keys: {
       ...viewer.keys,
       ...wireButtons({ "self-games": opener("self"), "gate-games": opener("gate") }),
-      ArrowUp: () => list.openNeighbour(-1),
-      ArrowDown: () => list.openNeighbour(1),
+      ArrowUp: () => list.openNeighbour(viewer.id, -1),
+      ArrowDown: () => list.openNeighbour(viewer.id, 1),
       " ": () => byId("autoplay").click(),
     },
   };

@@ -16,6 +16,20 @@ function isTaken(event) {
   return ["Enter", " "].includes(event.key) && event.target.closest("button, a") !== null;
 }
 
+/** A control that a pointer has used must not keep the focus, or it would take the keys that come next. */
+function releaseFocusAfterPointer() {
+  let pointing = false;
+  addEventListener("pointerdown", () => (pointing = true), true);
+  addEventListener("keydown", () => (pointing = false), true);
+  for (const [type, controls] of Object.entries({ click: "button, a, input[type=range]", change: "select" })) {
+    const release = (/** @type {Event} */ { target }) => {
+      const control = target instanceof Element && target.closest(controls);
+      if (pointing && control instanceof HTMLElement) control.blur();
+    };
+    addEventListener(type, release, true);
+  }
+}
+
 /** @type {Map<string, Tab>} */
 const tabs = new Map();
 /** @type {Tab | undefined} */
@@ -59,11 +73,7 @@ function start(site) {
     event.preventDefault();
     action();
   });
-  // What a pointer has used must not keep the focus, or it would take the next Space or arrow.
-  addEventListener("click", ({ detail, target }) => {
-    const control = target instanceof Element && target.closest("button, a, input[type=range]");
-    if (detail > 0 && control instanceof HTMLElement) control.blur();
-  });
+  releaseFocusAfterPointer();
 }
 
 startTheme();

@@ -8,6 +8,7 @@ const select = (/** @type {string} */ id) => byIdAs(id, HTMLSelectElement);
 const options = (/** @type {string[]} */ names) => names.map((name, value) => html("option", { value }, name));
 
 let best = 0;
+let listed = "";
 
 /** @param {Site} site */
 export function fillSettings(site) {
@@ -27,6 +28,8 @@ export async function refreshNetworks(site) {
   if (!site.has_run) return best;
   /** @type {NetworkEntry[]} */
   const networks = await ask("networks");
+  if (JSON.stringify(networks) === listed) return best; // Writing them again would upset a list that is open.
+  listed = JSON.stringify(networks);
   best = networks.find(({ verdict }) => verdict === "promoted")?.number ?? 0;
   const chosen = select("network").value;
   select("network").replaceChildren(html("option", { value: "best" }, "The best"));

@@ -1,6 +1,6 @@
-import { ask, download, pause } from "./api.js";
+import { ask, pause } from "./api.js";
 import { BoardPanel } from "./board.js";
-import { attempt } from "./connection.js";
+import { attempt, poll, save } from "./connection.js";
 import { agrees, byId, byIdAs, html, setPressed, setText, wireButtons } from "./dom.js";
 import { colourOf, playName } from "./format.js";
 import { fillSettings, newRequest, refreshNetworks, showSettings } from "./play_settings.js";
@@ -22,13 +22,13 @@ function disputes(board) {
 /** The game lives here and in the tab's storage. The server checks all of it with each request. */
 class HumanGame {
   #site;
-  #board = new BoardPanel(byId("play-board"), (step) => this.#change({ steps: [...(this.#now?.request.steps ?? []), step] }));
+  #board = new BoardPanel(byId("play-board"), (step) => this.#step(step));
   /** @type {{ request: PlayRequest, state: PlayState, opinion?: Opinion } | undefined} What is on show. */
   #now;
+  /** @type {PlayRequest | undefined} The same, with any move that is on its way to the server. */
+  #latest;
   /** Counts the changes, so that the answer to an earlier one can be dropped. */
   #changes = 0;
-  /** Why the last step was not allowed, if it was not. */
-  #refusal = "";
   #hint = false;
   #ownership = false;
 
@@ -48,7 +48,7 @@ class HumanGame {
         resign: () => this.#change({ resigned: true, steps: [] }),
         "download-play": () => {
           const request = this.#now?.request;
-          if (request) attempt("download", () => download("play/record", `game.${site.extension}`, request));
+          if (request) save("play/record", `game.${site.extension}`, request);
         },
       }),
       ArrowLeft: () => picker.moveCursor(-1, 0),
@@ -57,8 +57,12 @@ class HumanGame {
       ArrowDown: () => picker.moveCursor(0, 1),
       Enter: () => picker.pickAtCursor(),
       " ": () => picker.pickAtCursor(),
-      Escape: () => picker.drop(),
+      Escape: () => {
+        picker.drop();
+        this.#forgetRefusal();
+      },
     };
+    byId("play-board").addEventListener("pointerdown", () => this.#forgetRefusal());
   }
 
   /** Whether the person has moved, or begun to. */
@@ -67,29 +71,28 @@ class HumanGame {
     return now !== undefined && (now.request.steps.length > 0 || lastPlayOf(now.state.plays, now.request.side) >= 0);
   }
 
-  /** Goes on with the game that a reload or an error broke off. One not yet begun takes the latest best network. */
+  /** Goes on with the game that a reload broke off, if there is one. */
   resume() {
     attempt("play", async () => {
-      const best = await refreshNetworks(this.#site);
+      await refreshNetworks(this.#site);
       const saved = sessionStorage.getItem(this.#site.id);
-      /** @type {PlayRequest} */
-      const request = saved === null ? newRequest() : JSON.parse(saved);
-      showSettings(request);
-      if (request.as_best && request.network !== best) {
-        /** @type {PlayState} */
-        const { plays } = await ask("play/state", request);
-        if (lastPlayOf(plays, request.side) < 0) request.network = best;
-      }
-      await this.#advance(request);
+      await this.#advance(this.#latest ?? (saved === null ? newRequest() : JSON.parse(saved)));
+    });
+  }
+
+  /** Lists new networks. A game against the best takes the latest, until the person has moved. */
+  followRun() {
+    poll("networks", async () => {
+      const best = await refreshNetworks(this.#site);
+      const request = this.#latest;
+      if (request?.as_best && request.network !== best && !this.#begun) this.#change({ network: best }, request);
     });
   }
 
   async #newGame() {
-    if (this.#begun && !this.#now?.state.result && !(await agrees("abandon"))) return;
-    attempt("play", async () => {
-      await refreshNetworks(this.#site);
-      await this.#advance(newRequest());
-    });
+    const state = this.#now?.state;
+    const settled = state?.result && !state.count;
+    if (!this.#begun || settled || (await agrees("abandon"))) this.#submit(newRequest());
   }
 
   /**
@@ -97,20 +100,34 @@ class HumanGame {
    * @param {string} id Of the one that has changed.
    */
   async applySetting(id) {
-    const request = this.#now?.request;
-    const fresh = newRequest();
-    if (!request) this.resume();
-    else if (id === "strength") this.#change({ strength: fresh.strength });
-    else if (id === "network") this.#change({ network: fresh.network, as_best: fresh.as_best });
-    else if (!this.#begun) this.#change({ ...fresh, seed: request.seed });
-    else if (await agrees("abandon")) this.#change(fresh);
+    const [request, fresh] = [this.#latest, newRequest()];
+    if (!request) return;
+    if (id === "strength") this.#change({ strength: fresh.strength }, request);
+    else if (id === "network") this.#change({ network: fresh.network, as_best: fresh.as_best }, request);
+    else if (!this.#begun) this.#submit({ ...fresh, seed: request.seed });
+    else if (await agrees("abandon")) this.#submit(fresh);
     else showSettings(request);
   }
 
   /** @param {Partial<PlayRequest>} change */
-  #change(change) {
-    const request = this.#now?.request;
-    if (request) attempt("play", () => this.#advance({ ...request, ...change }));
+  #change(change, request = this.#now?.request) {
+    if (request) this.#submit({ ...request, ...change });
+  }
+
+  /**
+   * After a failure, the game goes on from what is on show.
+   * @param {PlayRequest} request
+   */
+  #submit(request) {
+    attempt("play", () => this.#advance(request), () => this.#advance(this.#now?.request ?? request));
+  }
+
+  /** @param {Step} step */
+  #step(step) {
+    if (!this.#now) return;
+    const { request, state } = this.#now;
+    if (state.count && !disputes(state.board).some(([point]) => point === step[1])) this.#draw();
+    else this.#change({ steps: [...request.steps, step] });
   }
 
   /** @param {string} name */
@@ -128,28 +145,43 @@ class HumanGame {
   }
 
   /**
-   * Shows the request, and plays on until the person is to move.
+   * If that fails, the board and the form go back to what was on show.
    * @param {PlayRequest} request
    */
   async #advance(request) {
     const change = ++this.#changes;
+    try {
+      await this.#playOn(request, change);
+    } catch (error) {
+      if (change === this.#changes) {
+        this.#latest = this.#now?.request;
+        this.#draw();
+      }
+      throw error;
+    }
+  }
+
+  /**
+   * Shows the request, and plays on until the person is to move.
+   * @param {PlayRequest} request
+   * @param {number} change
+   */
+  async #playOn(request, change) {
     /** @type {Play | undefined} */
     let reply;
     while (change === this.#changes) {
       /** @type {PlayState} */
-      const state = await ask("play/state", request);
+      const state = await ask("play/state", (this.#latest = request));
       if (state.made !== null) {
         request = { ...request, moves: [...request.moves, state.made], steps: [] };
         continue;
       }
       if (change !== this.#changes) return;
-      this.#refusal = state.refusal ?? "";
-      if (state.refusal !== null) return this.#draw();
-      request = { ...request, dead: state.count?.dead, steps: state.result ? [] : request.steps };
+      const steps = state.result ? [] : state.refusal ? request.steps.slice(0, -1) : request.steps;
+      request = this.#latest = { ...request, steps, dead: state.count?.dead };
       this.#now = { request, state };
       this.#hint = false;
       sessionStorage.setItem(this.#site.id, JSON.stringify(request));
-      showSettings(request);
       this.#draw(reply);
       if (state.turn === null) return;
       if (state.turn === request.side) return this.#ownership ? this.#fetchOpinion() : undefined;
@@ -166,6 +198,7 @@ class HumanGame {
    */
   #advise(hint, ownership) {
     [this.#hint, this.#ownership] = [hint, ownership];
+    this.#forgetRefusal();
     this.#draw();
     if (hint || ownership) attempt("search", () => this.#fetchOpinion());
   }
@@ -197,10 +230,8 @@ class HumanGame {
     };
     this.#board.show(scene, last?.points ? undefined : moved);
 
-    const [title, detail] = statusOf(site, request, state);
-    setText("status-title", title);
-    setText("status-detail", this.#refusal ? `${this.#refusal[0].toUpperCase()}${this.#refusal.slice(1)}.` : detail);
-    byId("status").className = state.result ? "over" : !mine ? "thinking" : this.#refusal ? "refused" : "";
+    this.#drawStatus();
+    showSettings(request);
     const spar = `${site.has_run ? `Network ${request.network}` : "Spar"}, ${site.strengths[request.strength].toLowerCase()}`;
     const names = request.side === 0 ? ["You", spar] : [spar, "You"];
     byId("play-players").replaceChildren(...playerRows(site, names, state.board, state.turn));
@@ -208,6 +239,21 @@ class HumanGame {
     byId("move-list").replaceChildren(...state.plays.map((play) => html("li", {}, playName(play))));
     byId("move-list").scrollTop = byId("move-list").scrollHeight;
     this.#drawButtons(request, state);
+  }
+
+  #forgetRefusal() {
+    if (this.#now) this.#now.state.refusal = null;
+    this.#drawStatus();
+  }
+
+  #drawStatus() {
+    if (!this.#now) return;
+    const { request, state } = this.#now;
+    const { refusal } = state;
+    const [title, detail] = statusOf(this.#site, request, state);
+    setText("status-title", title);
+    setText("status-detail", refusal ? `${refusal[0].toUpperCase()}${refusal.slice(1)}.` : detail);
+    byId("status").className = state.result ? "over" : state.turn !== request.side ? "thinking" : refusal ? "refused" : "";
   }
 
   /**
@@ -243,5 +289,5 @@ export function playTab(site) {
   setText("origin", site.origin && `Origin: ${site.origin}`);
   const game = new HumanGame(site);
   byId("settings").addEventListener("change", ({ target }) => target instanceof Element && game.applySetting(target.id));
-  return { show: () => game.resume(), keys: game.keys };
+  return { show: () => game.resume(), refresh: () => game.followRun(), keys: game.keys };
 }

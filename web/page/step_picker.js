@@ -124,10 +124,8 @@ export class StepPicker {
     } else if (this.#canLift(place)) {
       this.#held = place;
       this.#draw();
-    } else if (this.#held === undefined || (this.#isOwn(place) && !this.#allows([this.#held, place]))) {
-      this.#make([place, place]);
     } else {
-      this.#make([this.#held, place]);
+      this.#make([this.#held ?? place, place]);
     }
   }
 

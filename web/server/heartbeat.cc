@@ -8,20 +8,20 @@
 namespace spar::web {
 namespace {
 
-constexpr absl::Duration kBeat = absl::Seconds(1);
 // From one request of a page to its next, which drawing can put off.
-constexpr absl::Duration kLongestGap = absl::Seconds(5);
+constexpr absl::Duration kLongestGap = absl::Seconds(4);
 
 }  // namespace
 
-Json Heartbeat::Await(const std::string& page) {
+Json Heartbeat::Answer(const std::string& page) {
   const absl::MutexLock lock(mutex_);
   const absl::Time now = SteadyNow();
   std::erase_if(due_, [&](const auto& other) { return other.second < now; });
-  due_[page] = now + kLongestGap;
-  const auto closing = [this] { return !notice_.is_null(); };
-  if (mutex_.AwaitWithTimeout(absl::Condition(&closing), kBeat))
+  if (notice_.is_null()) {
+    due_[page] = now + kLongestGap;
+  } else {
     due_.erase(page);
+  }
   return notice_;
 }
 

@@ -11,13 +11,12 @@
 
 namespace spar::web {
 
-// Each open page asks over and over whether the server is closing, and so can
-// tell a clean end from a crash. The server does the waiting, since a browser
-// slows the timers of a page that is out of sight. Thread-safe.
+// Each open page asks every second whether the server is closing, and so can
+// tell a clean end from a crash. Thread-safe.
 class Heartbeat {
  public:
-  // Null after a second, or what Close was given as soon as it has been.
-  Json Await(const std::string& page);
+  // What Close was given, or null until then.
+  Json Answer(const std::string& page);
 
   // Returns once every page has heard, or is overdue.
   void Close(Json notice);

@@ -26,9 +26,10 @@ namespace spar::web {
 namespace {
 
 constexpr size_t kMaxBodyBytes = 256 << 10;
-// A browser keeps six connections open, and each holds a thread.
-constexpr size_t kIdleThreads = 2;
-constexpr size_t kMostThreads = 64;
+// A browser keeps six connections open, and each holds a thread. The library's
+// growing pool can leave a new connection waiting until an old one closes, so
+// all are started at once.
+constexpr size_t kThreads = 64;
 
 // Plotly writes styles into the page. Nothing may come from anywhere else.
 constexpr const char* kContentPolicy =
@@ -95,9 +96,7 @@ class HttplibServer final : public HttpServer {
   explicit HttplibServer(HostPort address)
       : address_(std::move(address)),
         key_(address_.IsLoopback() ? "" : NewPageKey()) {
-    server_.new_task_queue = [] {
-      return new httplib::ThreadPool(kIdleThreads, kMostThreads);
-    };
+    server_.new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
     // The library's own options would let two servers share a port.
     server_.set_socket_options([](int socket) {
       const int on = 1;

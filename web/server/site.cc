@@ -1,8 +1,10 @@
 #include "web/server/site.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <functional>
 #include <optional>
+#include <system_error>
 #include <utility>
 
 #include "absl/strings/numbers.h"
@@ -70,10 +72,12 @@ struct Subject {
   std::shared_ptr<const Game> game;
   std::optional<RunFiles> run;
 
-  // It is the same whenever the same is served again.
+  // It is the same whenever the same is served again, however that is spelled.
   std::string Id() const {
+    std::error_code ignored;
     return absl::StrCat(absl::Hex(std::hash<std::string>()(absl::StrCat(
-        name, "\n", origin, "\n", game->name(), "\n", run ? run->id : ""))));
+        std::filesystem::weakly_canonical(name, ignored).string(), "\n", origin,
+        "\n", game->name(), "\n", run ? run->id : ""))));
   }
 };
 
@@ -86,12 +90,12 @@ class SubjectSite final : public Site {
 
   absl::StatusOr<Response> Answer(const Request& request) override {
     if (const std::string id = Parameter(request, "site");
-        !id.empty() && id != subject_.Id())
+        !id.empty() && id != id_)
       return absl::AbortedError("this address now serves " + subject_.name);
     if (request.method == "POST") return AnswerPlayer(request);
     if (request.path == "/api/site") return JsonReply(SiteJson());
     if (request.path == "/api/heartbeat")
-      return JsonReply(heartbeat_.Await(Parameter(request, "page")));
+      return JsonReply(heartbeat_.Answer(Parameter(request, "page")));
     if (subject_.run && request.path.starts_with("/api/"))
       return AnswerAboutRun(*subject_.run, request);
     return AssetReply(request.path);
@@ -112,7 +116,7 @@ class SubjectSite final : public Site {
     Json strengths = Json::array();
     for (const Strength& strength : StrengthsFor(game))
       strengths.push_back(strength.name);
-    return {{"id", subject_.Id()},
+    return {{"id", id_},
             {"name", subject_.name},
             {"origin", subject_.origin},
             {"game", game.name()},
@@ -229,6 +233,7 @@ class SubjectSite final : public Site {
   }
 
   const Subject subject_;
+  const std::string id_ = subject_.Id();
   SearchQueue searches_;
   std::optional<RunWatch> watch_;
   Heartbeat heartbeat_;

@@ -62,6 +62,10 @@ test("Go: a second pass leads to a count, which the player can dispute or leave"
   const agreed = await downloadAndReplay(page);
   assert.deepEqual([agreed.result, agreed.dead, agreed.area], ["B+2", "A1", 2]);
 
+  await page.keyboard.press("n");
+  await page.click("#abandon button:not([value])");
+  await place(page, 0).click(); // No stone is there.
+
   // With A1 alive, Black has only its 13 stones, against 37 and the komi.
   await place(page, 8 * 9).click();
   await shows(page, "#status-detail", "White wins by 31 points");
@@ -70,6 +74,8 @@ test("Go: a second pass leads to a count, which the player can dispute or leave"
   const disputed = await downloadAndReplay(page);
   assert.deepEqual([disputed.result, disputed.dead, disputed.area], ["W+31", "", -31]);
 
+  await page.setViewportSize({ width: 390, height: 664 });
+  assert.ok(await inSight(page, "#play-on"));
   await page.click("#play-on");
   await shows(page, "#status-title", "Your move");
   await place(page, 7 * 9).click();
@@ -109,11 +115,31 @@ test("a game in progress is given up only after a question", async (t) => {
 test("the board comes although the first requests fail", async (t) => {
   const page = await sitDown(t, "go9");
   await page.route("**/api/site*", (route) => route.abort(), { times: 1 });
-  await page.route("**/api/play/state*", (route) => route.fulfill({ status: 503, body: "busy" }), { times: 1 });
+  await page.route("**/api/play/state*", (route) => route.fulfill({ status: 503, body: "busy" }));
   await page.reload();
   await shows(page, "#trouble", "busy");
+  await page.unroute("**/api/play/state*");
   await shows(page, "#status-title", "Your move");
   await page.locator("#trouble").waitFor({ state: "hidden" });
+});
+
+test("a setting does not drop a move that is on its way, and a move that failed is not made later", async (t) => {
+  const page = await sitDown(t, "go9");
+  await page.route("**/api/play/state*", (route) => route.abort());
+  await place(page, 0).click();
+  await shows(page, "#trouble", "does not answer");
+  await page.unroute("**/api/play/state*");
+  await page.locator("#trouble").waitFor({ state: "hidden" });
+  assert.deepEqual(await moves(page), []);
+
+  await page.route("**/api/play/state*", () => {}, { times: 1 });
+  await place(page, 40).click();
+  await page.focus("#strength");
+  await page.selectOption("#strength", "0");
+  await waitForCount(page, "#move-list li", 2);
+  assert.equal((await moves(page))[0], "E5");
+  await page.keyboard.press("u");
+  await waitForCount(page, "#move-list li", 0);
 });
 
 test("the board, the status and the buttons fit on a small screen", async (t) => {
@@ -176,7 +202,7 @@ test("backgammon: a checker on the bar must enter first", async (t) => {
   } while (state.turn !== 0 || state.board.men[0][25] === 0 || state.next.length === 0);
   await resumeAfter(page, names);
   await place(page, state.board.men[0].findIndex((/** @type {number} */ men, /** @type {number} */ at) => at > 0 && men > 0)).click();
-  await shows(page, "#status.refused", "The checkers on the bar must enter first.");
+  await shows(page, "#status.refused", "The checkers on the bar must enter first");
 });
 
 test("backgammon: settings keep the dice, a hint gives its depths, and resigning has a price", async (t) => {

@@ -171,9 +171,12 @@ test("a finished run", async (t) => {
     await page.waitForFunction((length) => document.querySelector("#swing path")?.getAttribute("d")?.match(/M/g)?.length === length, last + 1);
   });
 
-  await t.test("plays any of its networks", async () => {
+  await t.test("plays its latest best, or any of its networks", async () => {
+    await page.route("**/api/networks*", (route) => route.fulfill({ json: [{ number: 0, games: 0, verdict: "" }] }));
     await page.keyboard.press("3");
-    await shows(page, "#status-title", "Your move");
+    await shows(page, "#play-players", "Network 0,");
+    await page.unroute("**/api/networks*");
+    await shows(page, "#play-players", `Network ${status.best_network},`);
     await page.selectOption("#network", "0");
     await shows(page, "#play-players", "Network 0,");
     await page.click('#play-board [data-place="12"]');
