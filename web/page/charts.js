@@ -107,11 +107,14 @@ function level(y) {
 }
 
 /**
+ * It stands at the end that the curve is further from.
  * @param {{ name: string, elo: number }} anchor
+ * @param {Run} run
  * @returns {Partial<Plotly.Annotations>}
  */
-function anchorLabel({ name, elo: y }) {
-  return { text: plain(name), xref: "paper", x: 0, xanchor: "left", y, yanchor: "bottom", showarrow: false };
+function anchorLabel({ name, elo: y }, run) {
+  const x = 2 * y < run.elo ? 1 : 0;
+  return { text: plain(name), xref: "paper", x, xanchor: x ? "right" : "left", y, yanchor: "bottom", showarrow: false };
 }
 
 /**
@@ -176,7 +179,7 @@ function plotRating(run, axis) {
     hovermode: "x",
     yaxis: { tickformat: ",d" },
     shapes: anchors.map((anchor) => level(anchor.elo)),
-    annotations: [...anchors.map(anchorLabel), ...(best ? [bestLabel(best, axis)] : [])],
+    annotations: [...anchors.map((anchor) => anchorLabel(anchor, run)), ...(best ? [bestLabel(best, axis)] : [])],
   });
 }
 
