@@ -39,7 +39,7 @@ std::string CommandName() {
 
 std::string ShellWord(const std::string& text) {
   const bool plain = std::ranges::all_of(text, [](char letter) {
-    return absl::ascii_isalnum(letter) || absl::StrContains("-_./,=:", letter);
+    return absl::ascii_isalnum(letter) || absl::StrContains("-_./,=", letter);
   });
   if (plain) return text;
   return absl::StrCat("'", absl::StrReplaceAll(text, {{"'", "'\\''"}}), "'");

@@ -16,7 +16,7 @@ test("a run that finishes leaves its last figures, also on a page that is out of
   const status = JSON.parse(spar("status", folder, "--json"));
   for (const page of pages) {
     await shows(page, "#headline", "Finished");
-    await shows(page, "#closed", `serve ${folder} --http 127.0.0.1:${training.port}`);
+    await shows(page, "#closed", `serve ${folder} --http ${training.port}`);
     await page.waitForEvent("requestfailed");
     assert.ok(await page.locator("#trouble").isHidden());
     const figures = ["games", "steps", "promotions", "best"].map((name) => page.innerText(`#${name}-figure`));
