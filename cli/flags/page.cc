@@ -32,7 +32,7 @@ void OpenPage(web::HttpServer& server, std::shared_ptr<web::Site> site,
 std::string ServeCommand(const std::string& subject,
                          const web::HttpServer& server) {
   const HostPort& address = server.address();
-  const bool usual_host = address.host == "127.0.0.1";
+  const bool usual_host = address.host == HostPort().host;
   return absl::StrCat(
       CommandName(), " serve ", ShellWord(subject), " --http ",
       usual_host ? absl::StrCat(address.port) : ShellWord(address.ToString()));
