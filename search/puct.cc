@@ -83,9 +83,9 @@ int PuctSearch::Choose(NodeId id) const {
     }
   }
   if (node.open_count == node.edge_count) return best;
-  const float untried =
+  const float untried = options_.first_play_value.value_or(
       (node.side() * node.utility) -
-      (options_.first_play_reduction * std::sqrt(tried_priors));
+      (options_.first_play_reduction * std::sqrt(tried_priors)));
   return untried + (reach * edges[node.open_count].prior) > best_urgency
              ? node.open_count
              : best;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -20,6 +21,8 @@ struct PuctOptions {
   // An untried move is taken to be this much worse than its parent, times the
   // square root of the priors already tried.
   float first_play_reduction = 0.2F;
+  // If set, it is taken to be worth this instead.
+  std::optional<float> first_play_value = std::nullopt;
   // A policy trained on Gumbel search's targets is too sure of itself: a
   // temperature of 1.4 gained 62 +- 44 Elo over 1, and 1.8 was no worse. The
   // bias correction, greed and caution together gained 80 +- 52.
@@ -55,6 +58,10 @@ class PuctSearch {
   // Plays either side's move, or a roll. The visits below it count towards the
   // next search.
   void Advance(Move move) { tree_.Advance(move); }
+
+  void AddNoiseAtRoot(std::span<const float> noise, float share) {
+    tree_.AddNoiseAtRoot(noise, share);
+  }
 
   // Whether the root, where a player must be to move, has `visits`, or is
   // proven, or the tree has reached its limit of bytes.

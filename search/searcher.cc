@@ -168,8 +168,7 @@ Searcher::Searcher(const std::shared_ptr<const Game>& game,
 
 Searcher::Searcher(std::shared_ptr<Shared> shared, uint64_t seed)
     : shared_(std::move(shared)),
-      puct_(shared_->game, {.max_tree_bytes = shared_->options.max_tree_bytes},
-            seed) {}
+      puct_(shared_->game, shared_->options.puct, seed) {}
 
 Searcher Searcher::Sibling(uint64_t seed) const { return {shared_, seed}; }
 

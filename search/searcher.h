@@ -21,7 +21,7 @@ namespace spar::search {
 
 struct SearchOptions {
   int threads = 1;  // Of a tree search. With one, the seed fixes the result.
-  size_t max_tree_bytes = PuctOptions().max_tree_bytes;
+  PuctOptions puct = {};
   uint64_t seed = 0;
   std::function<absl::Time()> now = SteadyNow;
 };

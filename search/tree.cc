@@ -323,6 +323,13 @@ int Tree::OpenAtRoot(Move move) {
   return root().open_count - 1;
 }
 
+void Tree::AddNoiseAtRoot(std::span<const float> noise, float share) {
+  const std::span<Edge> edges = MutableEdges(kRoot);
+  for (size_t i = 0; i < edges.size(); ++i)
+    edges[i].prior = std::lerp(edges[i].prior, noise[i], share);
+  BringUpLikeliest(kRoot);
+}
+
 void Tree::Open(NodeId id, int index) {
   const std::span<Edge> edges = MutableEdges(id);
   Edge& opened = edges[nodes_[id].open_count++];

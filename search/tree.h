@@ -128,6 +128,9 @@ class Tree {
   // and returns its index, which then stays the same.
   int OpenAtRoot(Move move);
 
+  // Moves the root's priors towards `noise`, which has a probability for each.
+  void AddNoiseAtRoot(std::span<const float> noise, float share);
+
   const Game& game() const { return *game_; }
   const State& state() const { return *root_state_; }
   const Node& node(NodeId id) const { return nodes_[id]; }

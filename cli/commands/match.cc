@@ -26,6 +26,8 @@
 namespace spar::cli::match_command {
 namespace {
 
+constexpr absl::Duration kPoolingInterval = absl::Seconds(1);
+
 // A file may be sorted, and the first pairs must be a fair sample of it.
 std::vector<evaluator::Opening> Shuffled(
     std::vector<evaluator::Opening> openings, uint64_t seed) {
@@ -63,6 +65,8 @@ class MatchSession {
  private:
   absl::Status PlayGames(const std::stop_token& stop);
   void ShowProgress(const std::stop_token& stop);
+  absl::Status Take(const evaluator::PairReport& pair);
+  absl::Status PoolOtherShares();
   absl::Status Keep(const std::vector<evaluator::PairReport>& pairs);
   std::string Pace() const;
 
@@ -76,6 +80,7 @@ class MatchSession {
   evaluator::Tournament tournament_;
   std::unique_ptr<evaluator::RecordFile> records_;  // Or null.
   MatchDisplay display_;
+  absl::Time pooled_ = SteadyNow();
   int64_t games_played_ = 0;
 };
 
@@ -90,15 +95,18 @@ MatchSession::MatchSession(const MatchFlags& flags, const MatchEvent& event,
 absl::Status MatchSession::Resume() {
   SPAR_ASSIGN_OR_RETURN(auto traits, TraitsOf(flags_, event_));
   SPAR_ASSIGN_OR_RETURN(
-      records_, evaluator::RecordFile::Open(
-                    flags_.records, *event_.game, std::move(traits),
-                    flags_.seed, [this](const evaluator::PairReport& pair) {
-                      tournament_.Restore(pair);
-                    }));
+      records_,
+      evaluator::RecordFile::Open(
+          flags_.records, *event_.game, std::move(traits), flags_.seed,
+          [this](const evaluator::PairReport& pair) {
+            tournament_.Restore(pair);
+          },
+          flags_.share));
   seed_ = records_->seed();
   if (const int64_t games = records_->games_found(); games > 0) {
     display_.Log(absl::StrCat("resuming from the ", games, " games in ",
-                              flags_.records));
+                              flags_.records,
+                              flags_.share.count > 1 ? " and its shares" : ""));
   }
   return absl::OkStatus();
 }
@@ -109,15 +117,22 @@ absl::Status MatchSession::Play(const std::stop_token& stop) {
       [this](const std::stop_token& done) { ShowProgress(done); });
   absl::Status status = PlayGames(stop);
   showing = {};
+  status.Update(PoolOtherShares());
   // Nothing may follow a record that was only partly written.
   if (!absl::IsDataLoss(status)) status.Update(Keep(tournament_.Flush()));
   display_.Clear();
   if (games_played_ > 0) display_.Log(Pace());
+  if (flags_.share.count > 1 && !tournament_.over() && status.ok() &&
+      !stop.stop_requested())
+    display_.Log("this share is played; the last to end has the whole result");
   return status;
 }
 
 Scoreboard MatchSession::scoreboard() const {
-  return {.names = flags_.players,
+  std::vector<std::string> names;
+  names.reserve(event_.players.size());
+  for (const auto& player : event_.players) names.push_back(player->name());
+  return {.names = std::move(names),
           .seed = seed_,
           .for_points = event_.game->for_points(),
           .single_games = event_.single_games_for_points,
@@ -140,7 +155,7 @@ absl::Status MatchSession::PlayGames(const std::stop_token& stop) {
       if (pair.games[side].transcript.forfeited)
         display_.Log(DescribeForfeit(pair, side));
     }
-    kept = Keep(tournament_.Add(records_ ? records_->Mended(pair) : pair));
+    kept = Take(records_ ? records_->Mended(pair) : pair);
     if (!kept.ok() || tournament_.over()) over.request_stop();
   };
 
@@ -169,6 +184,24 @@ void MatchSession::ShowProgress(const std::stop_token& stop) {
     const absl::MutexLock lock(mutex_);
     display_.Show(scoreboard(), Pace());
   }
+}
+
+absl::Status MatchSession::Take(const evaluator::PairReport& pair) {
+  if (flags_.share.count == 1) return Keep(tournament_.Add(pair));
+  // The other shares wait for it, whether or not it can be counted yet.
+  SPAR_RETURN_IF_ERROR(records_->Append(pair));
+  evaluator::PairReport result = pair;
+  for (evaluator::GameReport& game : result.games) game.transcript.moves = {};
+  tournament_.Restore(result);
+  return SteadyNow() < pooled_ + kPoolingInterval ? absl::OkStatus()
+                                                  : PoolOtherShares();
+}
+
+absl::Status MatchSession::PoolOtherShares() {
+  if (flags_.share.count == 1) return absl::OkStatus();
+  pooled_ = SteadyNow();
+  return records_->ReadOtherShares(
+      [this](const evaluator::PairReport& pair) { tournament_.Restore(pair); });
 }
 
 absl::Status MatchSession::Keep(

@@ -12,6 +12,7 @@
 #include "cli/flags/model_argument.h"
 #include "cli/flags/player_argument.h"
 #include "cli/flags/record_argument.h"
+#include "cli/flags/share_flag.h"
 #include "cli/subcommand.h"
 #include "engine/players/player_spec.h"
 #include "engine/registry.h"
@@ -48,6 +49,10 @@ void AddScheduleFlags(CLI::App& command, MatchFlags& flags) {
       .add_option("--records", flags.records,
                   "Write the games here, and resume from those that are there")
       ->type_name("FILE");
+  AddShareFlag(command, flags.share,
+               "Play one of N shares of the match, and pool it with the "
+               "others' records")
+      ->needs("--records");
 }
 
 void AddSprtFlags(CLI::App& command, MatchFlags& flags) {
@@ -123,7 +128,8 @@ absl::StatusOr<evaluator::TournamentPlan> PlanOf(const MatchFlags& flags,
   evaluator::TournamentPlan plan = {
       .players = static_cast<int>(flags.players.size()),
       .gauntlet = flags.gauntlet,
-      .pairs = (games + 1) / 2};
+      .pairs = (games + 1) / 2,
+      .share = flags.share};
   plan.patience = std::max<int64_t>(plan.patience, event.openings.size());
   if (!flags.sprt) return plan;
   const absl::StatusOr<evaluator::MatchTest> test = TestOf(flags, event);
@@ -230,6 +236,8 @@ absl::StatusOr<MatchEvent> PrepareMatch(const MatchFlags& flags,
 absl::StatusOr<std::vector<evaluator::MatchTrait>> TraitsOf(
     const MatchFlags& flags, const MatchEvent& event) {
   // A run folder's best network may be another one tomorrow, as may a program.
+  std::string styles;
+  std::string limited;
   std::string networks;
   std::string engines;
   for (const std::string& player : flags.players) {
@@ -237,6 +245,9 @@ absl::StatusOr<std::vector<evaluator::MatchTrait>> TraitsOf(
                           engine::ParsePlayerSpec(player));
     SPAR_ASSIGN_OR_RETURN(const std::string network, ChecksumOfNetwork(spec));
     SPAR_ASSIGN_OR_RETURN(const std::string engine, IdentityOfEngine(spec));
+    absl::StrAppend(&styles, StyleOfPlayer(spec), "\n");
+    // Under a clock, it matters whether the usual limits are spelt out.
+    if (event.clock) limited += spec.limits_given ? "y" : "n";
     networks += network;
     engines += engine;
   }
@@ -245,18 +256,27 @@ absl::StatusOr<std::vector<evaluator::MatchTrait>> TraitsOf(
     absl::StrAppend(&openings, start, " ", absl::StrJoin(moves, " "), "\n");
   const engine::MatchClock clock =
       event.clock.value_or(engine::MatchClock{.main = absl::ZeroDuration()});
+  SPAR_ASSIGN_OR_RETURN(const std::string judge,
+                        flags.judge.empty()
+                            ? std::string()
+                            : ChecksumOfNetwork({.source = flags.judge}));
+  const auto terms = [&](std::string_view named_judge) {
+    return absl::StrCat(absl::ToDoubleSeconds(clock.main), "+",
+                        absl::ToDoubleSeconds(clock.increment), "\n",
+                        flags.gauntlet ? "gauntlet" : "", "\n", flags.hub_level,
+                        "\n", named_judge, "\n", flags.keep_luck ? "luck" : "");
+  };
   return std::vector<evaluator::MatchTrait>{
       {"another game or other rules", event.game->name()},
-      {"other players, or the same in another order",
+      {"other players, or the same in another order", styles,
        absl::StrJoin(flags.players, "\n")},
-      {"another network in one of the model files", networks},
+      {"another network in one of the model files, or those in another order",
+       networks},
       {"other openings", openings},
       {"another --clock, --gauntlet, --hub-level, --judge or --keep-luck",
-       absl::StrCat(absl::ToDoubleSeconds(clock.main), "+",
-                    absl::ToDoubleSeconds(clock.increment), "\n",
-                    flags.gauntlet ? "gauntlet" : "", "\n", flags.hub_level,
-                    "\n", flags.judge, "\n", flags.keep_luck ? "luck" : "")},
-      {"an outside engine whose program or files have changed since", engines}};
+       terms(judge + limited), terms(flags.judge)},
+      {"an outside engine whose command, program or files have changed since",
+       engines}};
 }
 
 }  // namespace spar::cli

@@ -32,6 +32,7 @@ struct MatchFlags {
   std::string openings;
   std::optional<uint64_t> seed;
   std::string records;
+  evaluator::Share share;
   bool json = false;
 
   std::optional<std::string> sprt;

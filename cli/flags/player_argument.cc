@@ -22,8 +22,13 @@ namespace spar::cli {
 namespace {
 
 absl::StatusOr<std::unique_ptr<engine::Player>> FromModel(
-    const std::string& name, const engine::PlayerSpec& spec,
-    const std::shared_ptr<const Game>& game, const PlayerOptions& options) {
+    const engine::PlayerSpec& spec, const std::shared_ptr<const Game>& game,
+    const PlayerOptions& options) {
+  const auto is_model = [](std::string_view name) {
+    return engine::FindModel(name).ok();
+  };
+  if (!is_model(spec.source))
+    SPAR_RETURN_IF_ERROR(engine::CheckNoUnknownOption(spec, is_model));
   SPAR_ASSIGN_OR_RETURN(const engine::ModelAndGame opened,
                         engine::OpenModel(spec.source));
   if (opened.game->family() != game->family()) {
@@ -31,6 +36,10 @@ absl::StatusOr<std::unique_ptr<engine::Player>> FromModel(
                     game->name());
   }
   SPAR_RETURN_IF_ERROR(search::CheckLimitsFit(spec.limits, *game));
+  if (spec.puct_given && search::HasDice(*game)) {
+    return BadInput("cpuct and temperature are PUCT's, and ", game->name(),
+                    " is searched by expectimax");
+  }
   SPAR_ASSIGN_OR_RETURN(
       auto network,
       engine::LoadNetworkFor(opened.model, *game, options.backend));
@@ -38,7 +47,8 @@ absl::StatusOr<std::unique_ptr<engine::Player>> FromModel(
   search::SearchLimits limits = spec.limits;
   if (options.clocked && !spec.limits_given)
     limits.visits = engine::PlayerSpec::kMaxVisits;
-  return engine::NewNetworkPlayer(name, game, std::move(network), limits);
+  return engine::NewNetworkPlayer(spec.name, game, std::move(network), limits,
+                                  spec.puct);
 }
 
 absl::StatusOr<std::unique_ptr<engine::Player>> FromArgument(
@@ -46,9 +56,9 @@ absl::StatusOr<std::unique_ptr<engine::Player>> FromArgument(
     const PlayerOptions& options) {
   SPAR_ASSIGN_OR_RETURN(const engine::PlayerSpec spec,
                         engine::ParsePlayerSpec(argument));
-  if (spec.kind == nullptr) return FromModel(argument, spec, game, options);
+  if (spec.kind == nullptr) return FromModel(spec, game, options);
   return spec.kind->make(
-      {argument, *game, spec, options.engine_timeout, options.hub_level});
+      {spec.name, *game, spec, options.engine_timeout, options.hub_level});
 }
 
 }  // namespace
@@ -123,14 +133,23 @@ absl::StatusOr<std::string> IdentityOfEngine(const engine::PlayerSpec& spec) {
   return identity;
 }
 
+std::string StyleOfPlayer(const engine::PlayerSpec& spec) {
+  const search::SearchLimits& limits = spec.limits;
+  std::string style =
+      absl::StrCat(spec.kind != nullptr ? spec.kind->id : 0, " ", spec.depth,
+                   " ", limits.visits, " ", absl::ToDoubleSeconds(limits.time),
+                   " ", limits.ply.value_or(-1));
+  if (spec.puct_given) {
+    absl::StrAppend(&style, " ", spec.puct.exploration, " ",
+                    spec.puct.tree.policy_temperature);
+  }
+  return style;
+}
+
 absl::StatusOr<std::string> IdentityOfPlayer(const engine::PlayerSpec& spec) {
   SPAR_ASSIGN_OR_RETURN(const std::string network, ChecksumOfNetwork(spec));
   SPAR_ASSIGN_OR_RETURN(const std::string engine, IdentityOfEngine(spec));
-  const search::SearchLimits& limits = spec.limits;
-  return absl::StrCat(spec.kind != nullptr ? spec.kind->id : 0, " ", spec.depth,
-                      " ", limits.visits, " ",
-                      absl::ToDoubleSeconds(limits.time), " ",
-                      limits.ply.value_or(-1), " ", network, engine);
+  return absl::StrCat(StyleOfPlayer(spec), " ", network, engine);
 }
 
 }  // namespace spar::cli

@@ -17,8 +17,9 @@
 namespace spar::cli {
 
 inline constexpr const char* kPlayerForms =
-    "MODEL[,visits=N][,seconds=S][,ply=N], random, alphabeta[,depth=N], "
-    "gnubg[,ply=N], gtp:COMMAND or hub:COMMAND";
+    "MODEL[,visits=N][,seconds=S][,ply=N][,cpuct=C][,temperature=T], random, "
+    "alphabeta[,depth=N], gnubg[,ply=N], gtp:COMMAND or hub:COMMAND, each "
+    "with an optional ,name=NAME";
 
 struct PlayerOptions {
   net::BackendOptions backend;
@@ -44,7 +45,10 @@ absl::StatusOr<std::string> ChecksumOfNetwork(const engine::PlayerSpec& spec);
 // names, but for logs and game records. Empty if it has no command.
 absl::StatusOr<std::string> IdentityOfEngine(const engine::PlayerSpec& spec);
 
-// Those two, and its kind and limits.
+// Its kind, its limits and its search's constants.
+std::string StyleOfPlayer(const engine::PlayerSpec& spec);
+
+// All three.
 absl::StatusOr<std::string> IdentityOfPlayer(const engine::PlayerSpec& spec);
 
 }  // namespace spar::cli

@@ -108,8 +108,7 @@ absl::StatusOr<std::optional<Move>> GoEngine::Generate(go::Colour colour,
 
 absl::StatusOr<Move> GoEngine::Suggest(go::Colour colour) const {
   GoSearch search(go::MakeGo(game_.rules), *network_,
-                  {.max_tree_bytes = options_.search.max_tree_bytes,
-                   .now = options_.search.now});
+                  {.puct = options_.search.puct, .now = options_.search.now});
   SPAR_ASSIGN_OR_RETURN(const GoSearch::Choice choice,
                         search.Choose(GameFor(colour), options_.limits));
   return choice.move;

@@ -46,7 +46,8 @@ struct GoEngineOptions {
   absl::Duration lag = absl::Milliseconds(20);
   float resign_below = 0.02F;  // A chance of winning; 0 never resigns.
   bool ponder = false;
-  search::SearchOptions search = {.max_tree_bytes = size_t{512} << 20};
+  search::SearchOptions search = {
+      .puct = {.max_tree_bytes = size_t{512} << 20}};
 };
 
 // A game of Go with its clocks, and a network beside it. A call that fails

@@ -74,7 +74,7 @@ absl::Status SpeakGtp(const ServerSetup& setup) {
       .ponder = setup.flag<bool>("--ponder"),
       .search = {.threads = setup.threads,
                  // Keeping a subtree takes a second copy.
-                 .max_tree_bytes = (megabytes << 20) / 2,
+                 .puct = {.max_tree_bytes = (megabytes << 20) / 2},
                  .seed = setup.seed}};
   SPAR_ASSIGN_OR_RETURN(const auto engine,
                         GoEngine::Create(first, setup.load, options));

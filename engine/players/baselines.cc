@@ -39,14 +39,15 @@ std::unique_ptr<Player> NewInstantPlayer(std::string name, MoveRule rule) {
       });
 }
 
-std::unique_ptr<Player> NewRandomPlayer(const Game& game) {
+std::unique_ptr<Player> NewRandomPlayer(const Game& game, std::string name) {
   const int most = game.max_legal_moves();
-  return NewInstantPlayer("random", [most](const State& state, Random& random,
-                                           const std::stop_token&) {
-    std::vector<Move> room(most);
-    const std::span<const Move> moves = state.PlausibleMoves(room);
-    return moves[random.Below(static_cast<int>(moves.size()))];
-  });
+  return NewInstantPlayer(
+      std::move(name),
+      [most](const State& state, Random& random, const std::stop_token&) {
+        std::vector<Move> room(most);
+        const std::span<const Move> moves = state.PlausibleMoves(room);
+        return moves[random.Below(static_cast<int>(moves.size()))];
+      });
 }
 
 }  // namespace spar::engine

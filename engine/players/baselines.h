@@ -20,7 +20,8 @@ using MoveRule =
 std::unique_ptr<Player> NewInstantPlayer(std::string name, MoveRule rule);
 
 // Picks evenly among the plausible moves: in Go it does not fill its own eyes.
-std::unique_ptr<Player> NewRandomPlayer(const Game& game);
+std::unique_ptr<Player> NewRandomPlayer(const Game& game,
+                                        std::string name = "random");
 
 }  // namespace spar::engine
 

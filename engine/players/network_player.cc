@@ -13,10 +13,10 @@ namespace {
 class NetworkBotGroup : public BotGroup {
  public:
   NetworkBotGroup(std::shared_ptr<const Game> game, const net::Network& network,
-                  search::SearchLimits limits)
+                  search::SearchLimits limits, const search::PuctOptions& puct)
       : game_(std::move(game)),
         limits_(std::move(limits)),
-        searcher_(game_, network) {
+        searcher_(game_, network, {.puct = puct}) {
     if (const auto new_reviewer = EngineModuleOf(*game_).new_reviewer)
       review_ = new_reviewer(game_, network);
   }
@@ -100,11 +100,12 @@ class NetworkPlayer : public Player {
  public:
   NetworkPlayer(std::string name, std::shared_ptr<const Game> game,
                 std::shared_ptr<const net::Network> network,
-                search::SearchLimits limits)
+                search::SearchLimits limits, const search::PuctOptions& puct)
       : name_(std::move(name)),
         game_(std::move(game)),
         network_(std::move(network)),
-        limits_(std::move(limits)) {}
+        limits_(std::move(limits)),
+        puct_(puct) {}
 
   std::string name() const override { return name_; }
   bool needs_own_core() const override { return limits_.timed(); }
@@ -121,7 +122,7 @@ class NetworkPlayer : public Player {
     limits.stop = std::move(stop);
     limits.value_matters = false;
     return std::make_unique<NetworkBotGroup>(game_, *network_,
-                                             std::move(limits));
+                                             std::move(limits), puct_);
   }
 
  private:
@@ -129,6 +130,7 @@ class NetworkPlayer : public Player {
   std::shared_ptr<const Game> game_;
   std::shared_ptr<const net::Network> network_;
   search::SearchLimits limits_;
+  search::PuctOptions puct_;
 };
 
 }  // namespace
@@ -148,9 +150,9 @@ Move Shortlist::MoveOf(const search::Searcher& search) const {
 std::unique_ptr<Player> NewNetworkPlayer(
     std::string name, std::shared_ptr<const Game> game,
     std::shared_ptr<const net::Network> network,
-    const search::SearchLimits& limits) {
+    const search::SearchLimits& limits, const search::PuctOptions& puct) {
   return std::make_unique<NetworkPlayer>(std::move(name), std::move(game),
-                                         std::move(network), limits);
+                                         std::move(network), limits, puct);
 }
 
 }  // namespace spar::engine

@@ -36,7 +36,7 @@ using MoveReviewer = std::function<absl::StatusOr<Shortlist>(
 std::unique_ptr<Player> NewNetworkPlayer(
     std::string name, std::shared_ptr<const Game> game,
     std::shared_ptr<const net::Network> network,
-    const search::SearchLimits& limits);
+    const search::SearchLimits& limits, const search::PuctOptions& puct = {});
 
 }  // namespace spar::engine
 

@@ -6,9 +6,11 @@
 #include <string>
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "engine/players/player.h"
 #include "search/limits.h"
+#include "search/puct.h"
 
 namespace spar::engine {
 
@@ -16,8 +18,8 @@ inline constexpr const char* kDefaultHubLevel = "move-time=0.1";
 
 struct PlayerKind;
 
-// A player as users name it: "MODEL[,visits=N][,seconds=S][,ply=N]", or one of
-// the kinds that the games' modules have.
+// A player as users name it: "MODEL[,OPTION=VALUE]...", or one of the kinds
+// that the games' modules have. Any may have a ",name=NAME".
 struct PlayerSpec {
   static constexpr int kMaxVisits = 1'000'000;  // Bounds a tree's memory.
 
@@ -26,6 +28,9 @@ struct PlayerSpec {
   search::SearchLimits limits = {};
   bool limits_given = false;  // Rather than all left at their defaults.
   int depth = 0;              // In plies, for a kind that takes one.
+  search::PuctOptions puct = {};
+  bool puct_given = false;
+  std::string name = {};  // Its name=, or else all its text.
 };
 
 struct PlayerSetup {
@@ -55,6 +60,11 @@ struct PlayerKind {
 
 // Commas that begin no option are part of the model's name.
 absl::StatusOr<PlayerSpec> ParsePlayerSpec(std::string_view text);
+
+// For a spec whose model was not found: refuses it if it is one of `is_model`
+// with a mistake in the options.
+absl::Status CheckNoUnknownOption(
+    const PlayerSpec& spec, absl::FunctionRef<bool(std::string_view)> is_model);
 
 // A time or a ply given alone lifts the default limit on visits. Says which is
 // out of range.

@@ -47,6 +47,14 @@ struct PairId {
   auto operator<=>(const PairId&) const = default;
 };
 
+// One of several processes that divide some work, taking its items in turn.
+struct Share {
+  int index = 0;
+  int count = 1;
+
+  bool Has(int64_t item) const { return item % count == index; }
+};
+
 // One game of a match.
 struct Pairing {
   PairId pair;
@@ -75,6 +83,13 @@ struct PairReport {
   double points() const { return games[0].points + games[1].points; }
   double luck() const { return games[0].luck + games[1].luck; }
   int rounds() const { return games[0].rounds + games[1].rounds; }
+
+  // The player's, less luck. A win is 1 where the game is not played for
+  // points.
+  double PointsPerGame(const Game& game) const {
+    return game.for_points() ? (points() - luck()) / rounds()
+                             : (half_points() - 2) / 2.0;
+  }
 
   // The same for two pairs if one repeats the other. It is 0 with a forfeit, as
   // those look alike, and leaving them out would favour whoever forfeits.

@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
+#include <fstream>
+#include <iterator>
 #include <random>
 #include <system_error>
 
@@ -239,9 +241,32 @@ absl::StatusOr<size_t> ReadSealedRecords(
   }
 }
 
+std::string DigestOf(std::string_view value) {
+  return absl::StrFormat(
+      "%06x", static_cast<uint32_t>(absl::ComputeCrc32c(value)) >> 8);
+}
+
 void AppendDigest(std::string* text, const MatchTrait& trait) {
-  const auto sum = static_cast<uint32_t>(absl::ComputeCrc32c(trait.value));
-  absl::StrAppendFormat(text, "%06x", sum >> 8);
+  *text += DigestOf(trait.value);
+}
+
+Path FileOfShare(Path whole, Share share) {
+  if (share.count == 1) return whole;
+  return whole.replace_extension(absl::StrCat(
+      share.index + 1, "of", share.count, whole.extension().string()));
+}
+
+// Whether it is the whole match's file, or that of any share.
+bool IsFileOfMatch(const Path& name, const Path& whole) {
+  const std::string rest(
+      absl::StripPrefix(name.native(), whole.stem().native()));
+  const std::vector<std::string> numbers =
+      absl::StrSplit(rest, absl::ByAnyChar(".of"), absl::SkipEmpty());
+  Share share = {.index = 1};
+  return name == whole ||
+         (numbers.size() >= 2 && absl::SimpleAtoi(numbers[0], &share.index) &&
+          absl::SimpleAtoi(numbers[1], &share.count) && share.index > 0 &&
+          name == FileOfShare(whole, {share.index - 1, share.count}));
 }
 
 // The white space with which a record of this game ends.
@@ -254,10 +279,11 @@ std::string GapAfterRecord(const Game& game) {
 
 uint64_t NewMatchSeed() { return std::random_device()(); }
 
-RecordFile::RecordFile(Path path, const Game& game,
+RecordFile::RecordFile(const Path& whole, Share share, const Game& game,
                        std::vector<MatchTrait> traits,
                        std::optional<uint64_t> seed)
-    : path_(std::move(path)),
+    : whole_(whole),
+      path_(FileOfShare(whole, share)),
       game_(game),
       traits_(std::move(traits)),
       match_(absl::StrJoin(traits_, "-", AppendDigest)),
@@ -268,13 +294,17 @@ RecordFile::~RecordFile() {
 }
 
 absl::StatusOr<std::unique_ptr<RecordFile>> RecordFile::Open(
-    const Path& path, const Game& game, std::vector<MatchTrait> traits,
-    std::optional<uint64_t> seed, Restorer restore) {
+    const Path& whole, const Game& game, std::vector<MatchTrait> traits,
+    std::optional<uint64_t> seed, Restorer restore, Share share) {
   std::unique_ptr<RecordFile> file(
-      new RecordFile(path, game, std::move(traits), seed));
+      new RecordFile(whole, share, game, std::move(traits), seed));
+  const Path& path = file->path_;
   // A pipe or a terminal is only written to.
   std::error_code absent;
-  const bool stream = std::filesystem::is_other(path, absent);
+  const bool stream = std::filesystem::is_other(whole, absent);
+  if (stream && share.count > 1)
+    return BadInput("--share needs --records to be a plain file");
+  if (!stream) SPAR_RETURN_IF_ERROR(file->ReadOtherShares(restore));
   const int descriptor = file->descriptor_ =
       open(path.c_str(),
            (stream ? O_WRONLY : O_RDWR) | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
@@ -285,7 +315,8 @@ absl::StatusOr<std::unique_ptr<RecordFile>> RecordFile::Open(
     const off_t size = lseek(descriptor, 0, SEEK_END);
     if (size > 0) SPAR_RETURN_IF_ERROR(file->Resume(size, restore));
   }
-  if (!file->seed_) file->seed_ = NewMatchSeed();
+  // Shares that begin together must agree on it.
+  if (!file->seed_) file->seed_ = share.count > 1 ? 0 : NewMatchSeed();
   return file;
 }
 
@@ -295,7 +326,12 @@ absl::Status RecordFile::Resume(size_t size, Restorer restore) {
     return absl::ErrnoToStatus(errno, "cannot read " + path_.string());
   const absl::StatusOr<size_t> end = ReadSealedRecords(
       game_, {static_cast<const char*>(bytes), size},
-      [&](std::string_view note) { return Take(note, restore); });
+      [&](std::string_view text) -> absl::Status {
+        SPAR_ASSIGN_OR_RETURN(const GameNote note,
+                              Take(text, first_games_, restore));
+        AddToScore(note);
+        return absl::OkStatus();
+      });
   munmap(bytes, size);
   if (!end.ok()) {
     return BadInput("cannot resume from ", path_.string(), ": ",
@@ -307,30 +343,58 @@ absl::Status RecordFile::Resume(size_t size, Restorer restore) {
   return *end > 0 ? Write(GapAfterRecord(game_)) : absl::OkStatus();
 }
 
-absl::Status RecordFile::Take(std::string_view text, Restorer restore) {
+absl::Status RecordFile::ReadOtherShares(Restorer restore) {
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(
+           std::filesystem::absolute(whole_, ignored).parent_path(), ignored)) {
+    const Path name = entry.path().filename();
+    if (name == path_.filename() || !IsFileOfMatch(name, whole_.filename()))
+      continue;
+    OtherShare& other = others_[name];
+    std::ifstream file(entry.path(), std::ios::binary);
+    if (!file)
+      return absl::ErrnoToStatus(errno, "cannot read " + name.string());
+    file.seekg(static_cast<std::streamoff>(other.bytes_read));
+    const std::string news(std::istreambuf_iterator<char>(file), {});
+    const absl::StatusOr<size_t> end =
+        ReadSealedRecords(game_, news, [&](std::string_view text) {
+          return Take(text, other.first_games, restore).status();
+        });
+    if (!end.ok()) {
+      return BadInput("cannot pool the games of ", name.string(), ": ",
+                      end.status().message(), "; give --records another file");
+    }
+    other.bytes_read += *end;
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<GameNote> RecordFile::Take(std::string_view text,
+                                          FirstGames& first_games,
+                                          Restorer restore) {
   std::optional<GameNote> note = ParseGameNote(text);
   if (!note) return BadInput("a game has a note that this release cannot read");
   SPAR_RETURN_IF_ERROR(CheckIsOurs(*note));
   seed_ = note->seed;
   ++games_found_;
-  AddToScore(*note);
   const PairId& id = note->pairing.pair;
   if (note->pairing.side == 0) {
-    first_games_.emplace(id, std::move(note->report));
-  } else if (auto first = first_games_.extract(id)) {
+    first_games.emplace(id, note->report);
+  } else if (auto first = first_games.extract(id)) {
     restore(
         {id.number, {first.mapped(), note->report}, id.player, id.opponent});
   }
-  return absl::OkStatus();
+  return *std::move(note);
 }
 
 absl::Status RecordFile::CheckIsOurs(const GameNote& note) const {
   const std::vector<std::string_view> theirs = absl::StrSplit(note.match, '-');
-  const std::vector<std::string_view> ours = absl::StrSplit(match_, '-');
   // The records of an older release lack the last traits.
   for (size_t i = 0; i < std::min(traits_.size(), theirs.size()); ++i) {
-    if (theirs[i] != ours[i])
-      return BadInput("it holds a match with ", traits_[i].difference);
+    const auto& [difference, value, first_value] = traits_[i];
+    if (theirs[i] != DigestOf(value) &&
+        theirs[i] != DigestOf(first_value.value_or(value)))
+      return BadInput("it holds a match with ", difference);
   }
   if (seed_.value_or(note.seed) != note.seed)
     return BadInput("it holds a match with seed ", note.seed, ", not ", *seed_);

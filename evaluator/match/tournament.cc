@@ -20,7 +20,7 @@ std::optional<PairId> Tournament::Next() {
   const int64_t matchups = std::ssize(matchups_);
   while (!over() && next_to_play_ < plan_.pairs * matchups) {
     const int64_t turn = next_to_play_++;
-    if (!IsWanted(turn)) continue;
+    if (!IsWanted(turn) || !plan_.share.Has(turn / matchups)) continue;
     const Standing& standing = standings_[IndexOf(turn)];
     return PairId{standing.player, standing.opponent, turn / matchups};
   }

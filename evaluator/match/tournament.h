@@ -19,6 +19,7 @@ struct TournamentPlan {
   std::optional<MatchTest> test = std::nullopt;
   // A test is given up after so many repeated pairs in a row.
   int64_t patience = rating::kMostRepeatsInARow;
+  Share share = {};  // Of the pairs' numbers: the rest are played elsewhere.
 };
 
 // Says which pair to play next, and counts the results. Every two who meet play
@@ -31,7 +32,7 @@ class Tournament {
  public:
   explicit Tournament(const TournamentPlan& plan);
 
-  // Takes a pair from an earlier session. It comes before any call of Next.
+  // Takes a pair that is on record already, from an earlier session or a share.
   void Restore(const PairReport& pair);
 
   std::optional<PairId> Next();

@@ -173,7 +173,8 @@ absl::StatusOr<search::SearchOptions> OptionsOf(
     options.tree_megabytes = kDefaultTreeMegabytes;
   return search::SearchOptions{
       .threads = std::max(options.threads, 1),
-      .max_tree_bytes = static_cast<size_t>(options.tree_megabytes) << 20,
+      .puct = {.max_tree_bytes = static_cast<size_t>(options.tree_megabytes)
+                                 << 20},
       .seed = options.seed};
 }
 

@@ -70,7 +70,7 @@ TEST(GtpAnalysis, KeepsToTheMovesThatAreAllowed) {
 }
 
 TEST(GtpAnalysis, RestsOnceTheTreeFillsItsMemory) {
-  GtpSession session({.search = {.max_tree_bytes = 100'000}});
+  GtpSession session({.search = {.puct = {.max_tree_bytes = 100'000}}});
   EXPECT_EQ(InfoLines(session.Send("kata-analyze", 10'000)).size(), 1);
   EXPECT_LT(session.evaluations, 100);
 }

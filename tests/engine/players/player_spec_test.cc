@@ -41,7 +41,7 @@ TEST(PlayerSpec, ErrorsNameTheOption) {
   EXPECT_THAT(error("a,seconds=nan"), HasSubstr("seconds is 'nan'"));
   EXPECT_THAT(error("a,seconds=-1"), HasSubstr("seconds is '-1'"));
   EXPECT_EQ(error("a,visits=1,visits=2"), "visits is given twice");
-  EXPECT_EQ(error("random,visits=2"), "random takes no options");
+  EXPECT_EQ(error("random,visits=2"), "random takes no options but name=");
 }
 
 TEST(PlayerSpec, BaselinesAndPliesTakeOneNumber) {
@@ -53,6 +53,29 @@ TEST(PlayerSpec, BaselinesAndPliesTakeOneNumber) {
   EXPECT_THAT(error("alphabeta,depth=0"), HasSubstr("from 1 to 20"));
   EXPECT_THAT(error("alphabeta,ply=2"), HasSubstr("is depth=N"));
   EXPECT_THAT(error("a,ply=5"), HasSubstr("from 0 to 4"));
+}
+
+TEST(PlayerOptions, ANetworkTakesItsNameAndConstantsInAnyOrder) {
+  const PlayerSpec spec = Must(
+      ParsePlayerSpec("go9,komi=7,cpuct=2,name=bold,visits=5,temperature=1"));
+  EXPECT_EQ(spec.source, "go9,komi=7");
+  EXPECT_EQ(spec.name, "bold");
+  EXPECT_EQ(spec.limits.visits, 5);
+  EXPECT_EQ(spec.puct.exploration, 2);
+  EXPECT_EQ(spec.puct.tree.policy_temperature, 1);
+  EXPECT_EQ(Must(ParsePlayerSpec("go9,visits=5")).name, "go9,visits=5");
+  for (const char* bad : {"go9,cpuct=-1", "go9,cpuct=nan", "go9,temperature=0",
+                          "go9,name=", "go9,name=a,name=b"})
+    EXPECT_FALSE(ParsePlayerSpec(bad).ok()) << bad;
+}
+
+TEST(PlayerOptions, AnyOtherKindTakesANameAtItsEnd) {
+  EXPECT_EQ(Must(ParsePlayerSpec("random,name=dice")).name, "dice");
+  EXPECT_EQ(Must(ParsePlayerSpec("alphabeta,depth=2,name=two")).depth, 2);
+  const PlayerSpec engine =
+      Must(ParsePlayerSpec("gtp:engine a,visits=2,name=other"));
+  EXPECT_EQ(engine.source, "engine a,visits=2");
+  EXPECT_EQ(engine.name, "other");
 }
 
 }  // namespace

@@ -109,7 +109,7 @@ TEST_F(SparMatch, AnEngineThatWillNotStartCostsNoOldRecords) {
 TEST_F(SparMatch, RefusesBadArguments) {
   EXPECT_THAT(Refusal({"match", "go5", "random"}), HasSubstr("PLAYER"));
   EXPECT_THAT(Refusal({"match", "go5", "random", "net.safetensors,visit=2"}),
-              HasSubstr("MODEL[,visits=N]"));
+              HasSubstr("no option of a player, which are visits="));
   EXPECT_THAT(Refusal({"match", "go5", "random", "random", "--sprt", "5,0"}),
               HasSubstr("--sprt 5,0: "));
   EXPECT_THAT(Refusal({"match", "go5", "random", "random", "--records", "a/b"}),

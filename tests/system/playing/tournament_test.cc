@@ -191,5 +191,89 @@ TEST_F(SystemTournament, AClockThatRunsOutIsAForfeit) {
               HasSubstr("--clock 1m: "));
 }
 
+TEST_F(SystemTournament, ResumesHoweverAModelIsSpeltOrNamed) {
+  folder_.Write("a.safetensors", TinyModelFile("go5", 1));
+  const auto match = [](std::string_view player, int games) {
+    return absl::StrCat("go5 ", player, " random --records m.sgf --games ",
+                        games);
+  };
+  Play(match("a.safetensors,visits=2", 2));
+  EXPECT_THAT(Play(match("./a.safetensors,name=mine,visits=2", 4)),
+              AllOf(HasSubstr("mine against random"), HasSubstr("4 games")));
+  EXPECT_THAT(Read("m.sgf"),
+              AllOf(HasSubstr("PB[a.safetensors"), HasSubstr("PB[mine]")));
+  EXPECT_THAT(Refusal(match("a.safetensors,visits=2,cpuct=2", 6)),
+              HasSubstr("other players"));
+}
+
+// The first release knew a match's players by their spelling.
+TEST_F(SystemTournament, ResumesRecordsThatKnowThePlayersBySpelling) {
+  std::filesystem::copy_file("tests/fixtures/players-as-spelt.sgf",
+                             folder_ / "m.sgf");
+  const Finished resumed =
+      Spar(folder_, Command("go2 random random --games 4 --records m.sgf"));
+  EXPECT_EQ(resumed.exit_status, 0);
+  EXPECT_THAT(resumed.errors, HasSubstr("resuming from the 2 games"));
+}
+
+TEST_F(SystemTournament, TheSearchsConstantsChangeItsGames) {
+  const auto games = [this](std::string_view options) {
+    std::filesystem::remove(folder_ / "m.sgf");
+    Play(absl::StrCat("go5 go9,visits=16,name=a", options,
+                      " go9,visits=16 --games 6 --seed 1 --records m.sgf"));
+    Words moves = LinesOf(Read("m.sgf"));
+    std::erase_if(moves,
+                  [](const std::string& line) { return line[0] != ';'; });
+    return moves;
+  };
+  const Words usual = games("");
+  EXPECT_EQ(games(",cpuct=1.1,temperature=1.6"), usual);
+  EXPECT_NE(games(",cpuct=5"), usual);
+  EXPECT_NE(games(",temperature=0.5"), usual);
+}
+
+TEST_F(SystemTournament, AnUnknownOptionIsNamedAsOne) {
+  for (const char* player :
+       {"go9,visit=3", "go9,visit=3,seconds=1", "go9,visits=2,visit=3"}) {
+    EXPECT_THAT(Refusal(absl::StrCat("go5 random ", player)),
+                HasSubstr("'visit=3' is no option of a player"));
+  }
+  EXPECT_THAT(Refusal("go5 random nowhere,visit=3"), HasSubstr("no model"));
+  EXPECT_THAT(Refusal("backgammon random backgammon,cpuct=1"),
+              HasSubstr("expectimax"));
+}
+
+TEST_F(SystemTournament, SharesPoolIntoTheResultOfOneProcess) {
+  const std::string match =
+      "english alphabeta,depth=2 alphabeta,depth=1 --json --threads 1";
+  const auto share = [&](std::string_view more) {
+    return Command(absl::StrCat(match, " --records m.pdn ", more));
+  };
+  const std::string whole = Play(match + " --seed 0 --games 42");
+  // As on machines that share no folder.
+  OutputOf(folder_, share("--games 42 --share 3/3"));
+  std::filesystem::rename(folder_ / "m.3of3.pdn", folder_ / "away.pdn");
+  EXPECT_EQ(Field(OutputOf(folder_, share("--games 42 --share 1/3")), "games"),
+            14);
+  EXPECT_EQ(Field(OutputOf(folder_, share("--games 42 --share 2/3")), "games"),
+            28);
+  std::filesystem::rename(folder_ / "away.pdn", folder_ / "m.3of3.pdn");
+  EXPECT_EQ(OutputOf(folder_, share("--games 42")), whole);
+  EXPECT_EQ(Read("m.pdn"), "");
+
+  // Neither could end by itself.
+  const std::string verdict = Play(match + " --seed 0 --sprt 0,20");
+  Process one(folder_.path(), SparBinary(), share("--sprt 0,20 --share 1/2"));
+  Process other(folder_.path(), SparBinary(), share("--sprt 0,20 --share 2/2"));
+  EXPECT_GT(Field(verdict, "games"), 42);
+  EXPECT_EQ(one.Wait().output, verdict);
+  EXPECT_EQ(other.Wait().output, verdict);
+
+  EXPECT_THAT(Refusal("english random random --records m.pdn"),
+              HasSubstr("other players"));
+  EXPECT_THAT(Refusal("english random random --records n.pdn --share 0/2"),
+              HasSubstr("I from 1 to N"));
+}
+
 }  // namespace
 }  // namespace spar
