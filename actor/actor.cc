@@ -24,6 +24,7 @@ namespace {
 
 constexpr int64_t kBatchBytes = 1 << 20;
 constexpr absl::Duration kSendInterval = absl::Milliseconds(200);
+constexpr absl::Duration kRestSlice = absl::Milliseconds(20);
 // The largest number that Protobuf writes in two bytes.
 constexpr float kFullWeight = 16383;
 
@@ -31,6 +32,7 @@ constexpr float kFullWeight = 16383;
 struct Assignment {
   uint64_t model = 0;
   std::shared_ptr<const net::Network> network;
+  double flops_per_evaluation = 0;
   v1::SelfPlayConfig settings;
 };
 
@@ -39,7 +41,7 @@ bool SameSettings(const v1::SelfPlayConfig& a, const v1::SelfPlayConfig& b) {
 }
 
 search::SelfPlayOptions OptionsOf(const v1::SelfPlayConfig& config) {
-  return {
+  search::SelfPlayOptions options = {
       .parallel_games = config.parallel_games(),
       .simulations = config.simulations(),
       .considered_moves = config.considered_moves(),
@@ -54,6 +56,14 @@ search::SelfPlayOptions OptionsOf(const v1::SelfPlayConfig& config) {
                .moves_share = config.handicap_share(),
                .max_moves = config.max_handicap() - 1},
   };
+  if (config.search() == v1::SelfPlayConfig::PUCT) {
+    const v1::PuctConfig& puct = config.puct();
+    options.alphazero = {.cpuct = puct.cpuct(),
+                         .noise_share = puct.noise_share(),
+                         .noise_concentration = puct.noise_concentration(),
+                         .sampled_moves = puct.sampled_moves()};
+  }
+  return options;
 }
 
 void AddPolicy(const std::vector<search::PolicyShare>& policy,
@@ -65,7 +75,7 @@ void AddPolicy(const std::vector<search::PolicyShare>& policy,
   }
 }
 
-// A finished game as the learner wants it, but for its ID and its model.
+// A finished game as the learner wants it, but for its ID, model and cost.
 v1::GameRecord RecordOf(const Game& game, const search::PlayedGame& played) {
   const Encoding& encoding = game.encoding();
   const auto add_chances = [&encoding](const Outcome& outcome, auto* field) {
@@ -139,8 +149,11 @@ class Actor {
     Random seeds(seed);
     std::shared_ptr<const Assignment> current;
     std::optional<search::SelfPlay> self_play;
+    double flops = 0;  // That no game has been charged with yet.
     while (!stop.stop_requested()) {
       AwaitRoom(stop);
+      while (resting_ && SleepFor(kRestSlice, stop)) {
+      }
       const CoreBudget::Lease core(budget_, CoreBudget::Priority::kBackground);
       if (const auto latest = assignment(); latest != current) {
         if (current && SameSettings(current->settings, latest->settings)) {
@@ -154,10 +167,13 @@ class Actor {
       rpc::WorkerCounts& counts = *options_.counts;
       const int64_t before = self_play->evaluations();
       SPAR_ASSIGN_OR_RETURN(const auto finished, self_play->Step());
-      counts.evaluations += self_play->evaluations() - before;
+      const int64_t evaluations = self_play->evaluations() - before;
+      counts.evaluations += evaluations;
+      flops += static_cast<double>(evaluations) * current->flops_per_evaluation;
       for (const search::PlayedGame& played : finished) {
         v1::GameRecord record = RecordOf(*game_, played);
         record.set_model(current->model);
+        record.set_flops(static_cast<float>(std::exchange(flops, 0)));
         ++counts.games_played;
         counts.positions_played += record.moves_size();
         outbox_.Push(std::move(record));
@@ -189,7 +205,7 @@ class Actor {
       const auto file = learner_.FetchModel(wanted.model(), stop);
       if (absl::IsNotFound(file.status())) return absl::OkStatus();
       SPAR_RETURN_IF_ERROR(file.status());
-      SPAR_ASSIGN_OR_RETURN(next.network, Load(*file, wanted.self_play()));
+      SPAR_RETURN_IF_ERROR(Load(*file, wanted.self_play(), next));
       next.model = wanted.model().id();
     } else if (SameSettings(next.settings, wanted.self_play())) {
       return absl::OkStatus();
@@ -200,16 +216,18 @@ class Actor {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<std::shared_ptr<const net::Network>> Load(
-      std::string_view file, const v1::SelfPlayConfig& settings) {
+  absl::Status Load(std::string_view file, const v1::SelfPlayConfig& settings,
+                    Assignment& next) {
     const CoreBudget::Lease core(budget_, CoreBudget::Priority::kUrgent);
     SPAR_ASSIGN_OR_RETURN(const net::Model model, net::ParseModel(file));
     net::BackendOptions backend = options_.backend;
     backend.workload = {budget_.cores(), settings.parallel_games()};
-    SPAR_ASSIGN_OR_RETURN(auto network,
+    SPAR_ASSIGN_OR_RETURN(next.network,
                           net::LoadNetwork(model, game_->encoding(), backend));
-    learner_.SetBackend(network->Describe());
-    return network;
+    next.flops_per_evaluation =
+        net::EvaluationFlops(model.architecture, game_->encoding());
+    learner_.SetBackend(next.network->Describe());
+    return absl::OkStatus();
   }
 
   std::shared_ptr<const Assignment> assignment() const {
@@ -218,7 +236,11 @@ class Actor {
   }
 
   absl::Status KeepSending(const std::stop_token& stop) {
-    while (SleepFor(send_interval_, stop)) SPAR_RETURN_IF_ERROR(SendAll(stop));
+    while (SleepFor(send_interval_, stop)) {
+      SPAR_RETURN_IF_ERROR(resting_ && outbox_.size() == 0
+                               ? Submit({}, stop).status()
+                               : SendAll(stop));
+    }
     return absl::OkStatus();
   }
 
@@ -249,15 +271,23 @@ class Actor {
       const int count = batch.games_size();
       const uint64_t last = batch.games(count - 1).sequence();
       SPAR_ASSIGN_OR_RETURN(const v1::SubmitGamesReply reply,
-                            learner_.SubmitGames(std::move(batch), stop));
+                            Submit(std::move(batch), stop));
       outbox_.ForgetOldest(count);
       if (outbox_.size() == 0) told_of_full_outbox_ = false;
       left -= count;
-      send_interval_ =
-          std::max(kSendInterval, absl::Milliseconds(reply.pause_ms()));
       LogReply(reply, last);
     }
     return absl::OkStatus();
+  }
+
+  absl::StatusOr<v1::SubmitGamesReply> Submit(v1::SubmitGamesRequest batch,
+                                              const std::stop_token& stop) {
+    SPAR_ASSIGN_OR_RETURN(v1::SubmitGamesReply reply,
+                          learner_.SubmitGames(std::move(batch), stop));
+    send_interval_ =
+        std::max(kSendInterval, absl::Milliseconds(reply.pause_ms()));
+    resting_ = reply.rest();
+    return reply;
   }
 
   void LogReply(const v1::SubmitGamesReply& reply, uint64_t last) const {
@@ -277,6 +307,7 @@ class Actor {
   rpc::Connection learner_;
   Outbox outbox_;
   std::atomic<bool> told_of_full_outbox_ = false;
+  std::atomic<bool> resting_ = false;  // At the learner's word.
   absl::Duration send_interval_ = kSendInterval;
   std::shared_ptr<const Game> game_;
   mutable absl::Mutex mutex_;

@@ -38,6 +38,7 @@ constexpr auto kKindTraits = std::to_array<KindTraits>({
     {"an ONNX network", ".onnx"},
     {"a KataGo network", ".bin .bin.gz .txt.gz"},
     {"test vectors", ".jsonl .json"},
+    {"a plot", ".svg"},
 });
 
 const KindTraits& TraitsOf(FileKind kind) {

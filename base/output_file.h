@@ -12,7 +12,14 @@
 // it before its work begins. Links count as what they lead to.
 namespace spar {
 
-enum class FileKind : uint8_t { kModel, kGames, kOnnx, kKataGo, kVectors };
+enum class FileKind : uint8_t {
+  kModel,
+  kGames,
+  kOnnx,
+  kKataGo,
+  kVectors,
+  kPlot
+};
 
 // For an output that replaces nothing: a new folder, or a file to add to.
 // Refuses one of `inputs`, a name that a run keeps for itself, and a name for a

@@ -7,6 +7,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/plain_text.h"
@@ -195,6 +196,53 @@ std::string CompleteScalar(Message& message, const FieldDescriptor* field) {
   return absl::StrCat(" is ", text, ", but must be from ", least, " to ", most);
 }
 
+std::string ValueText(const Message& message, const FieldDescriptor* field,
+                      int index) {
+  TextFormat::Printer printer;
+  printer.SetSingleLineMode(true);
+  std::string text;
+  printer.PrintFieldValueToString(message, field, index, &text);
+  absl::StripTrailingAsciiWhitespace(&text);
+  return field->message_type() == nullptr ? text : absl::StrCat("{", text, "}");
+}
+
+// As --set takes it.
+std::string FieldText(const Message& message, const FieldDescriptor* field) {
+  if (!field->is_repeated()) return ValueText(message, field, -1);
+  std::vector<std::string> values(
+      message.GetReflection()->FieldSize(message, field));
+  for (int i = 0; i < std::ssize(values); ++i)
+    values[i] = ValueText(message, field, i);
+  return absl::StrCat("[", absl::StrJoin(values, ", "), "]");
+}
+
+// Adds the settings that turn the one message into the other.
+void AddDifferences(const Message& before, const Message& after,
+                    const std::string& prefix,
+                    std::vector<std::string>& settings) {
+  const auto& reflection = *after.GetReflection();
+  for (int i = 0; i < after.GetDescriptor()->field_count(); ++i) {
+    const FieldDescriptor* field = after.GetDescriptor()->field(i);
+    const std::string path = absl::StrCat(prefix, field->name());
+    const std::string text = FieldText(after, field);
+    if (path == "game" || text == FieldText(before, field)) continue;
+    if (field->message_type() == nullptr ||
+        (field->is_repeated() && reflection.FieldSize(before, field) !=
+                                     reflection.FieldSize(after, field))) {
+      settings.push_back(absl::StrCat(path, "=", text));
+    } else if (!field->is_repeated()) {
+      AddDifferences(reflection.GetMessage(before, field),
+                     reflection.GetMessage(after, field), path + ".", settings);
+    } else {
+      for (int j = 0; j < reflection.FieldSize(after, field); ++j) {
+        AddDifferences(reflection.GetRepeatedMessage(before, field, j),
+                       reflection.GetRepeatedMessage(after, field, j),
+                       absl::StrCat(path, "[", j, "]."), settings);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<ConfigDraft> ConfigDraft::Parse(std::string_view saved,
@@ -299,6 +347,13 @@ std::string FormatConfig(const v1::Config& config) {
   std::string text;
   TextFormat::PrintToString(config, &text);
   return text;
+}
+
+std::vector<std::string> Differences(const v1::Config& before,
+                                     const v1::Config& after) {
+  std::vector<std::string> settings;
+  AddDifferences(before, after, "", settings);
+  return settings;
 }
 
 }  // namespace spar::configs

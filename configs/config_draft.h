@@ -50,6 +50,10 @@ class ConfigDraft {
 // The config in text format.
 std::string FormatConfig(const v1::Config& config);
 
+// The settings that turn the one config into the other, but for the game.
+std::vector<std::string> Differences(const v1::Config& before,
+                                     const v1::Config& after);
+
 }  // namespace spar::configs
 
 #endif  // SPAR_CONFIGS_CONFIG_DRAFT_H_

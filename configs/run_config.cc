@@ -136,6 +136,13 @@ absl::StatusOr<v1::Config> Finish(ConfigDraft draft,
   for (int i = 0; i < config.networks_size(); ++i) {
     SPAR_RETURN_IF_ERROR(CheckStage(draft, config, i, **game));
   }
+  if (config.self_play().search() == v1::SelfPlayConfig::PUCT &&
+      (*game)->encoding().policy_size() == 0) {
+    return draft.Refuse(
+        {"self_play.search", "game"},
+        absl::StrCat("self_play.search is PUCT, but the network of ",
+                     config.game(), " has no policy"));
+  }
   if (config.gate().elo1() <= config.gate().elo0()) {
     return draft.Refuse({"gate.elo1", "gate.elo0"},
                         absl::StrCat("gate.elo1 is ", config.gate().elo1(),

@@ -61,7 +61,20 @@ void AddMoves(const PairReport& pair, v1::PairResult& result) {
     result.add_second_moves(move);
 }
 
-// Plays the gate's matches, as urgent work on all the evaluator's threads.
+// Without its anchor, if it has one.
+Assignment AssignmentOf(const v1::Bout& bout, const MatchOptions& options) {
+  Assignment assignment = {.player = bout.player(),
+                           .opponent = bout.network(),
+                           .visits = static_cast<int>(bout.visits()),
+                           .pairs = {},
+                           .options = options};
+  assignment.options.seed = bout.id();
+  for (uint32_t i = 0; i < bout.pairs(); ++i) assignment.pairs.push_back(i);
+  return assignment;
+}
+
+// Plays the gate's matches and a run's closing bouts, as urgent work on all the
+// evaluator's threads.
 class GateClient {
  public:
   GateClient(const RunContext& run, const EvaluatorOptions& options)
@@ -74,6 +87,8 @@ class GateClient {
     while (!stop.stop_requested()) {
       SPAR_ASSIGN_OR_RETURN(const v1::LeasePairsReply lease,
                             learner_.LeasePairs(round, stop));
+      if (lease.has_closing_bout())
+        SPAR_RETURN_IF_ERROR(PlayClosingBout(lease.closing_bout(), stop));
       if (!lease.has_match()) continue;
       absl::Status status =
           lease.pairs().empty()
@@ -86,6 +101,30 @@ class GateClient {
   }
 
  private:
+  absl::Status PlayClosingBout(const v1::Bout& bout,
+                               const std::stop_token& stop) {
+    const absl::Time start = SteadyNow();
+    v1::ReportBoutRequest report;
+    report.set_bout_id(bout.id());
+    const auto keep = [&report](const PairReport&, v1::PairResult result) {
+      *report.add_results() = std::move(result);
+      return true;
+    };
+    const Task no_watch = [](const std::stop_token& over) {
+      SleepFor(absl::InfiniteDuration(), over);
+      return absl::OkStatus();
+    };
+    const absl::Status played =
+        worker_.Play(AssignmentOf(bout, {.threads = options_.threads}), keep,
+                     no_watch, stop);
+    if (absl::IsNotFound(played) || stop.stop_requested())
+      return absl::OkStatus();
+    SPAR_RETURN_IF_ERROR(played);
+    report.set_seconds(options_.threads *
+                       absl::ToDoubleSeconds(SteadyNow() - start));
+    return learner_.ReportBout(std::move(report), stop);
+  }
+
   absl::Status PlayRound(const v1::LeasePairsReply& lease,
                          const std::stop_token& stop) {
     const v1::Match& match = lease.match();
@@ -242,16 +281,9 @@ class RatingClient {
 
   absl::StatusOr<Work> Play(const v1::Bout& bout, v1::ReportBoutRequest& report,
                             const std::stop_token& stop) {
-    Assignment assignment = {
-        .player = bout.player(),
-        .opponent = bout.network(),
-        .visits = static_cast<int>(bout.visits()),
-        .pairs = {},
-        // A weak network would take its own dead stones for living.
-        .options = {.seed = bout.id(),
-                    .parallel_games = kMostGamesAtOnce,
-                    .players_judge = false}};
-    for (uint32_t i = 0; i < bout.pairs(); ++i) assignment.pairs.push_back(i);
+    // A weak network would take its own dead stones for living.
+    Assignment assignment = AssignmentOf(
+        bout, {.parallel_games = kMostGamesAtOnce, .players_judge = false});
     std::optional<Anchor>& anchor = assignment.anchor;
     if (bout.has_anchor()) {
       SPAR_ASSIGN_OR_RETURN(anchor, anchors_.Find(bout.anchor()));

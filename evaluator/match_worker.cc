@@ -20,8 +20,7 @@ v1::PairResult PairResultOf(const Game& game, const PairReport& pair) {
   result.set_moves(pair.games[0].transcript.moves.size() +
                    pair.games[1].transcript.moves.size());
   result.set_fingerprint(pair.fingerprint());
-  if (game.for_points())
-    result.set_points((pair.points() - pair.luck()) / pair.rounds());
+  if (game.for_points()) result.set_points(pair.PointsPerGame(game));
   return result;
 }
 

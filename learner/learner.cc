@@ -15,11 +15,13 @@
 #include "base/status.h"
 #include "configs/run_config.h"
 #include "games/registry.h"
+#include "learner/lineage.h"
 #include "learner/monitoring/run_status.h"
 #include "learner/service/listen_address.h"
 #include "learner/storage/checkpoint.h"
 #include "learner/storage/database/recovery.h"
 #include "learner/storage/file_system.h"
+#include "learner/storage/fork.h"
 #include "learner/storage/retention.h"
 #include "learner/training/memory_check.h"
 #include "learner/training/schedule.h"
@@ -56,12 +58,21 @@ v1::TimeBudget BudgetFor(const LearnerOptions& options,
   return budget;
 }
 
+absl::Status CheckNotOwnParent(const LearnerOptions& options) {
+  const auto is_own = [&](const Path& run) {
+    return IsSameFile(run, options.dir);
+  };
+  if (!(options.fork && is_own(*options.fork)) &&
+      std::ranges::none_of(options.games_from, is_own))
+    return absl::OkStatus();
+  return BadInput("a new run cannot be in ", options.dir.string(),
+                  ", which it starts from; give another --dir");
+}
+
 }  // namespace
 
 Learner::Learner(LearnerOptions options)
-    : options_(std::move(options)),
-      folder_{options_.dir},
-      seed_(options_.seed.value_or(std::random_device()())) {}
+    : options_(std::move(options)), folder_{options_.dir} {}
 
 Learner::~Learner() {
   if (ingester_ == nullptr) return;  // The run was never opened.
@@ -77,6 +88,7 @@ absl::StatusOr<std::unique_ptr<Learner>> Learner::Start(
       options.listen, options.insecure || options.credentials,
       "give --credentials DIR, made by `spar credentials DIR`"));
   SPAR_RETURN_IF_ERROR(CheckOutputPath(options.dir));
+  SPAR_RETURN_IF_ERROR(CheckNotOwnParent(options));
   auto learner = absl::WrapUnique(new Learner(std::move(options)));
   SPAR_RETURN_IF_ERROR(ExplainFullDisk(learner->Open(stop)));
   SPAR_RETURN_IF_ERROR(learner->GrowIfDue());
@@ -107,15 +119,19 @@ absl::Status Learner::Open(const std::stop_token& stop) {
   if (options_.check_game) SPAR_RETURN_IF_ERROR(options_.check_game(game));
   SPAR_RETURN_IF_ERROR(CheckStagesFit(config_, options_.resources));
   SPAR_ASSIGN_OR_RETURN(const auto stored, database_->Candidates());
+  SPAR_RETURN_IF_ERROR(OpenLineage(game, /*begun=*/!stored.empty()));
   SPAR_ASSIGN_OR_RETURN(
       const v1::Checkpoint start,
       FindStartingPoint(options_, config_, *game, stored, seed_));
   age_when_opened_ = start.seconds();
+  usage_before_ =
+      Usage{start.core_seconds(), start.gpu_seconds()} - ProcessUsage();
   time_limit_ = BudgetFor(options_, start);
   SPAR_ASSIGN_OR_RETURN(
       training_, Training::Resume(config_, start, options_.resources, seed_));
   SPAR_RETURN_IF_ERROR(
-      resolved.CheckEditsFit(training_->architecture(), *game));
+      resolved.CheckSizeFits(training_->architecture(), *game));
+  SPAR_RETURN_IF_ERROR(LoadBorrowedGames(game, start, stop));
 
   if (lock_ != nullptr) {
     // Before any write, so that a new limit can free a full disk.
@@ -129,32 +145,101 @@ absl::Status Learner::Open(const std::stop_token& stop) {
   }
   SPAR_RETURN_IF_ERROR(resolved.Store());
   SPAR_RETURN_IF_ERROR(database_->KeepIn(folder_));
-  SPAR_RETURN_IF_ERROR(OpenGate(start));
+  if (options_.fork && stored.empty()) {
+    SPAR_RETURN_IF_ERROR(
+        CopyWindow({*options_.fork}, folder_, config_.window()));
+    SPAR_RETURN_IF_ERROR(WriteCheckpoint(folder_.checkpoint(), start));
+  }
 
   SPAR_ASSIGN_OR_RETURN(
       auto log, GameLog::Open(FileSystem::Real(), folder_.games(), notify));
-  const int64_t games = log->totals().games;
+  const GameTotals totals = log->totals();
+  const int64_t games = totals.games;
+  const RunCounters now = {.seconds = start.seconds(),
+                           .games = games,
+                           .steps = start.progress().steps(),
+                           .flops = totals.flops + start.progress().flops()};
+  const std::vector parents(lineage_.parents().begin(),
+                            lineage_.parents().end());
+  SPAR_RETURN_IF_ERROR(
+      RecordStart({options_, resolved, seed_, now, parents}, *database_));
+  SPAR_ASSIGN_OR_RETURN(lineage_, database_->Lineage());
+  SPAR_RETURN_IF_ERROR(OpenGate(start, options_.fork ? now : RunCounters()));
   // Damage at the very end of the log leaves no trace in the log itself.
   SPAR_ASSIGN_OR_RETURN(const int64_t seen, database_->GamesLastSeen());
   if (games < seen) {
     notify(absl::StrCat(folder_.games().string(), ": the log ends at game ",
                         games, ", but the run had reached ", seen));
   }
-  SPAR_RETURN_IF_ERROR(database_->AddSettings(
-      {.seconds = start.seconds(), .games = games}, resolved.settings()));
-  ingester_ = std::make_unique<GameIngester>(config_, game, std::move(log),
-                                             start.rejected_games(), notify);
+  // Without its checkpoint, a run does not know what allowance it has spent.
+  if (start.trainer().empty())
+    training_->Spend(
+        SpentAfterForgoing(config_, 0, totals.trainable_positions));
+  ingester_ =
+      std::make_unique<GameIngester>(config_, game, std::move(log), *borrowed_,
+                                     start.rejected_games(), notify);
   rollbacks_.emplace(Rollbacks::Parts{config_, folder_, *gate_, *training_,
                                       *ingester_, notify},
                      start);
   evaluations_at_start_ = EvaluationsSoFar();
-  return ingester_->Refill(rollbacks_->setbacks(), stop);
+  return borrowing_ ? absl::OkStatus()
+                    : ingester_->Refill(rollbacks_->setbacks(), stop);
 }
 
-absl::Status Learner::OpenGate(const v1::Checkpoint& start) {
+// Settles the seed and the parents.
+absl::Status Learner::OpenLineage(const std::shared_ptr<const Game>& game,
+                                  bool begun) {
+  SPAR_ASSIGN_OR_RETURN(lineage_, database_->Lineage());
+  const auto& starts = lineage_.starts();
+  seed_ = options_.seed.value_or(starts.empty() ? std::random_device()()
+                                                : starts.rbegin()->seed());
+  if (begun) {
+    SPAR_RETURN_IF_ERROR(CheckSameParents(options_, lineage_));
+  } else {
+    SPAR_ASSIGN_OR_RETURN(const auto parents,
+                          FindParents(options_, config_.game()));
+    lineage_.mutable_parents()->Assign(parents.begin(), parents.end());
+  }
+  borrowed_.emplace(ParentsOfKind(lineage_, kGamesFrom), folder_.dir, game,
+                    options_.notify);
+  return absl::OkStatus();
+}
+
+// Under a limit in steps, a run that has never played goes on without.
+absl::Status Learner::LoadBorrowedGames(const std::shared_ptr<const Game>& game,
+                                        const v1::Checkpoint& start,
+                                        const std::stop_token& stop) {
+  if (ParentsOfKind(lineage_, kGamesFrom).empty()) return absl::OkStatus();
+  if (start.borrowing_done()) {
+    const RunFolder base = {lock_ == nullptr ? *options_.fork : folder_.dir};
+    SPAR_ASSIGN_OR_RETURN(const GameTotals own,
+                          GameLog::Count(FileSystem::Real(), base.games()));
+    if (own.games > 0 || options_.limits.steps == RunLimits::kNone)
+      return absl::OkStatus();
+  }
+  SPAR_RETURN_IF_ERROR(borrowed_->CheckSources());
+  const int64_t bytes = int64_t{config_.window().max_megabytes()} << 20;
+  borrowed_window_ = std::make_unique<ReplayWindow>(game, bytes);
+  held_out_ = std::make_unique<ReplayWindow>(game, bytes);
+  const GameTotals& all = borrowed_->totals();
+  SPAR_RETURN_IF_ERROR(borrowed_->FillForTraining(
+      *borrowed_window_, all.trainable_positions,
+      ValueLambda(config_.training(), all.games), stop));
+  SPAR_RETURN_IF_ERROR(borrowed_->FillHeldOut(*held_out_, stop));
+  if (borrowed_window_->positions() == 0 && !stop.stop_requested())
+    return BadInput("--games-from: there are no games to train on");
+  options_.notify(absl::StrFormat(
+      "training on %d positions of other runs' games, and testing on %d",
+      borrowed_window_->positions(), held_out_->positions()));
+  borrowing_ = actors_rest_ = true;
+  return absl::OkStatus();
+}
+
+absl::Status Learner::OpenGate(const v1::Checkpoint& start,
+                               const RunCounters& now) {
   SPAR_ASSIGN_OR_RETURN(
       gate_, Gate::Open(config_.gate(), folder_, *database_, model_cache_,
-                        model_cache_.Add(start.model(), 0)));
+                        model_cache_.Add(start.model(), now.steps), now));
   SPAR_ASSIGN_OR_RETURN(BoutResults bouts,
                         database_->Bouts(config_.gate().visits()));
   rating_scheduler_ = std::make_unique<RatingScheduler>(
@@ -173,6 +258,7 @@ absl::Status Learner::Listen() {
                                .rating_scheduler = *rating_scheduler_,
                                .workers = workers_,
                                .paused = paused_,
+                               .actors_rest = actors_rest_,
                                .age = [this] { return Age(); },
                                .describe = [this] { return DescribeRun(); }};
   SPAR_ASSIGN_OR_RETURN(server_, Server::Start(options_, parts));
@@ -186,6 +272,7 @@ absl::Status Learner::Train(CoreBudget& budget, const std::stop_token& stop) {
   trained_ = true;
   // The last few steps may prove to have diverged only now.
   if (status.ok()) status = Recover(TakeSnapshot());
+  if (status.ok()) status = MeasureHeldOut();
   status.Update(SaveCheckpoint());
   status.Update(database_->AddMetrics(Describe()));
   return ExplainFullDisk(status);
@@ -198,43 +285,65 @@ absl::Status Learner::TrainUntilDone(CoreBudget& budget,
   SPAR_RETURN_IF_ERROR(SaveCheckpoint());
   while (!stop.stop_requested()) {
     const GameTotals totals = ingester_->totals();
-    const double kept_back = FinalGateSeconds(config_.gate(), options_.limits,
-                                              gate_->round_seconds());
-    const double used = BudgetUsed(options_.limits, kept_back,
-                                   Age() - time_limit_.start(), totals.games);
-    if (used >= 1) break;
+    UpdatePace();
+    if (pace_.budget_used >= 1) break;
+    SPAR_RETURN_IF_ERROR(Recover(BeginSelfPlayIfDue(stop)));
     SPAR_RETURN_IF_ERROR(ActOnVerdicts(stop));
-    if (!paused_ && training_->MayStep(totals.trainable_positions) &&
-        ingester_->window().positions() > 0) {
-      SPAR_RETURN_IF_ERROR(
-          Recover(Step(budget, totals.trainable_positions, used)));
+    if (pace_.milestone) SPAR_RETURN_IF_ERROR(Recover(TakeSnapshot()));
+    if (pace_.milestone ||
+        gate_->WantsCandidate(Age(),
+                              EvaluationsSoFar() - evaluations_at_start_)) {
+      SPAR_RETURN_IF_ERROR(Nominate());
+    }
+    if (!paused_ && MayStep(totals.trainable_positions)) {
+      SPAR_RETURN_IF_ERROR(Recover(Step(budget, totals.trainable_positions)));
     } else {
       ingester_->AwaitGames(totals.games, kPollInterval);
     }
     OfferToActors();
-    if (gate_->WantsCandidate(Age(),
-                              EvaluationsSoFar() - evaluations_at_start_)) {
-      SPAR_RETURN_IF_ERROR(Nominate());
-    }
     SPAR_RETURN_IF_ERROR(Recover(KeepRecords()));
   }
   return absl::OkStatus();
 }
 
-absl::Status Learner::Step(CoreBudget& budget, int64_t trainable,
-                           double budget_used) {
+void Learner::UpdatePace() {
+  const RunLimits& limits = options_.limits;
+  const GameTotals totals = ingester_->totals();
+  pace_ = pacer_.Update(
+      {.seconds = Age() - time_limit_.start(),
+       .seconds_kept_back =
+           FinalGateSeconds(config_.gate(), limits, gate_->round_seconds()) +
+           ClosingMatchSeconds(config_, limits.seconds),
+       .totals = totals,
+       .progress = training_->progress(),
+       .flops_per_step = training_->flops_per_step(),
+       .may_step = !borrowing_ && MayStep(totals.trainable_positions)});
+  actors_rest_ = pace_.actors_rest || borrowing_;
+}
+
+bool Learner::MayStep(int64_t trainable) const {
+  return window().positions() > 0 &&
+         training_->progress().steps() < options_.limits.steps &&
+         (borrowing_ || training_->MayStep(trainable));
+}
+
+absl::Status Learner::Step(CoreBudget& budget, int64_t trainable) {
   const int cores = CoresForStep(budget, trainable);
   const CoreBudget::Lease lease(budget, CoreBudget::Priority::kUrgent, cores);
   SPAR_RETURN_IF_ERROR(GrowIfDue());
+  const auto spent = [this] { return training_->progress().spent_positions(); };
+  if (pace_.forgo)
+    training_->Spend(SpentAfterForgoing(config_, spent(), trainable));
 
   // Cores that are hard to come by are kept for a while.
   const absl::Time until =
       SteadyNow() +
       (cores > training_->cores() ? kCrowdedTurn : absl::ZeroDuration());
   do {
-    SPAR_RETURN_IF_ERROR(
-        training_->Step(ingester_->window(), trainable, budget_used));
-  } while (SteadyNow() < until && training_->MayStep(trainable));
+    SPAR_RETURN_IF_ERROR(training_->Step(window(), pace_.budget_used));
+    if (!borrowing_)
+      training_->Spend(SpentAfterStep(config_, spent(), trainable).value());
+  } while (SteadyNow() < until && MayStep(trainable));
   const int64_t unpublished =
       training_->progress().steps() - newest_->info.steps();
   return unpublished >= config_.training().publish_steps() ? TakeSnapshot()
@@ -257,6 +366,33 @@ int Learner::CoresForStep(const CoreBudget& budget, int64_t trainable) {
                         crowding));
   }
   return std::min(cores * crowding, budget.cores());
+}
+
+// With no limit in steps, borrowed positions get the samples that any would.
+absl::Status Learner::BeginSelfPlayIfDue(const std::stop_token& stop) {
+  if (!borrowing_ || options_.limits.steps != RunLimits::kNone ||
+      static_cast<double>(training_->progress().samples()) <
+          config_.training().reuse() *
+              static_cast<double>(window().positions()))
+    return absl::OkStatus();
+  SPAR_RETURN_IF_ERROR(MeasureHeldOut());
+  SPAR_RETURN_IF_ERROR(TakeSnapshot());
+  borrowing_ = false;
+  borrowed_window_->Clear();
+  const v1::MeanLosses held_out = training_->progress().held_out_losses();
+  options_.notify(
+      absl::StrFormat("going on by self-play, with held-out losses of %.3f for "
+                      "the policy and %.3f for the value",
+                      held_out.policy(), held_out.value()));
+  SPAR_RETURN_IF_ERROR(ingester_->Refill(rollbacks_->setbacks(), stop));
+  return SaveCheckpoint();
+}
+
+absl::Status Learner::MeasureHeldOut() {
+  if (!borrowing_ || held_out_->positions() == 0) return absl::OkStatus();
+  SPAR_RETURN_IF_ERROR(training_->MeasureOn(*held_out_));
+  return database_->AddHeldOutLosses(Counters(),
+                                     training_->progress().held_out_losses());
 }
 
 absl::Status Learner::ActOnVerdicts(const std::stop_token& stop) {
@@ -298,8 +434,7 @@ absl::Status Learner::GrowIfDue() {
 }
 
 absl::Status Learner::TakeSnapshot() {
-  SPAR_ASSIGN_OR_RETURN(net::Model model,
-                        training_->Snapshot(ingester_->window()));
+  SPAR_ASSIGN_OR_RETURN(net::Model model, training_->Snapshot(window()));
   const int64_t steps = training_->progress().steps();
   model.origin =
       FormatProvenance({database_->run_id(), ingester_->totals().games, steps});
@@ -320,10 +455,20 @@ absl::Status Learner::Nominate() {
   if (std::exchange(nominated_steps_, steps) == steps) return absl::OkStatus();
   lock_->Confirm();
   SPAR_RETURN_IF_ERROR(gate_->Nominate(
-      newest_,
-      {.seconds = Age(), .games = ingester_->totals().games, .steps = steps},
+      newest_, {Age(), ingester_->totals().games, steps, pace_.flops},
       DeriveSeed(~seed_, steps)));
   return PruneModels(config_.retention(), folder_, gate_->candidates());
+}
+
+RunCounters Learner::Counters() const {
+  const GameTotals totals = ingester_->totals();
+  const v1::TrainingProgress progress = training_->progress();
+  return {Age(), totals.games, progress.steps(),
+          totals.flops + progress.flops()};
+}
+
+Usage Learner::UsageSoFar() const {
+  return usage_before_ + ProcessUsage() + workers_.usage();
 }
 
 // An estimate, in which a training sample costs three evaluations.
@@ -341,9 +486,10 @@ absl::Status Learner::KeepRecords() {
   SPAR_RETURN_IF_ERROR(rating_scheduler_->health());
   const double now = SecondsOpen();
   if (now - last_metrics_ >= kMetricsSeconds) {
-    last_metrics_ = now;
     SPAR_RETURN_IF_ERROR(PruneGames(config_, folder_, options_.notify));
+    SPAR_RETURN_IF_ERROR(MeasureHeldOut());
     SPAR_RETURN_IF_ERROR(database_->AddMetrics(Describe()));
+    last_metrics_ = SecondsOpen();
   }
   return now - last_checkpoint_ >= config_.training().checkpoint_seconds()
              ? SaveCheckpoint()
@@ -351,8 +497,7 @@ absl::Status Learner::KeepRecords() {
 }
 
 absl::Status Learner::SaveCheckpoint() {
-  SPAR_ASSIGN_OR_RETURN(const net::Model model,
-                        training_->Snapshot(ingester_->window()));
+  SPAR_ASSIGN_OR_RETURN(const net::Model model, training_->Snapshot(window()));
   v1::Checkpoint checkpoint;
   checkpoint.set_seconds(Age());
   checkpoint.set_rejected_games(ingester_->rejected());
@@ -363,6 +508,11 @@ absl::Status Learner::SaveCheckpoint() {
   for (const v1::Setback& setback : rollbacks_->setbacks())
     *checkpoint.add_setbacks() = setback;
   checkpoint.set_finished(finished_);
+  checkpoint.set_borrowing_done(!borrowing_ || checkpoint.progress().steps() >=
+                                                   options_.limits.steps);
+  const Usage usage = UsageSoFar();
+  checkpoint.set_core_seconds(usage.core_seconds);
+  checkpoint.set_gpu_seconds(usage.gpu_seconds);
   if (!finished_) *checkpoint.mutable_budget() = time_limit_;
   lock_->Confirm();
   SPAR_RETURN_IF_ERROR(
@@ -374,7 +524,10 @@ absl::Status Learner::SaveCheckpoint() {
 
 absl::Status Learner::GateFinalWeights(const std::stop_token& stop) {
   if (stop.stop_requested()) return absl::OkStatus();
-  return ExplainFullDisk(AwaitFinalVerdict(stop));
+  absl::Status status = AwaitFinalVerdict(stop);
+  if (status.ok()) status = AwaitClosingMatch(stop);
+  if (status.ok()) status = SaveCheckpoint();
+  return ExplainFullDisk(status);
 }
 
 absl::Status Learner::AwaitFinalVerdict(const std::stop_token& stop) {
@@ -396,7 +549,24 @@ absl::Status Learner::AwaitFinalVerdict(const std::stop_token& stop) {
   }
   SPAR_RETURN_IF_ERROR(gate_->health());
   finished_ = !stop.stop_requested();
-  return SaveCheckpoint();
+  return absl::OkStatus();
+}
+
+absl::Status Learner::AwaitClosingMatch(const std::stop_token& stop) {
+  const bool timed = std::isfinite(time_limit_.seconds());
+  double seconds = ClosingMatchSeconds(
+      config_, timed ? time_limit_.seconds() : SecondsOpen());
+  if (seconds == 0 || !gate_->AwaitIdle(absl::ZeroDuration()))
+    return absl::OkStatus();
+  // What the gate has left over would go unused.
+  if (timed) seconds = std::min(SecondsLeft() - kExitSeconds, 3 * seconds);
+  const double deadline = SecondsOpen() + seconds;
+  rating_scheduler_->BeginClosing();
+  while (rating_scheduler_->IsClosing() && SecondsOpen() < deadline &&
+         workers_.HasAny(v1::ROLE_EVALUATOR, Age()) &&
+         SleepFor(kPollInterval, stop)) {
+  }
+  return rating_scheduler_->health();
 }
 
 void Learner::AwaitLastGames(int own_actors) const {
@@ -414,10 +584,16 @@ v1::RunStatus Learner::DescribeRun() const {
   status.set_live(true);
   status.set_seconds(Age());
   status.set_rejected_games(ingester_->rejected());
-  status.set_window_positions(ingester_->window().positions());
+  status.set_window_positions(window().positions());
   status.set_paused(paused_);
   status.set_trained(trained_);
   status.set_finished(finished_);
+  status.set_borrowing(borrowing_);
+  const Usage usage = UsageSoFar();
+  status.set_core_seconds(usage.core_seconds);
+  status.set_gpu_seconds(usage.gpu_seconds);
+  status.set_target_reuse(config_.training().reuse());
+  *status.mutable_lineage() = lineage_;
   DescribeProgress(ingester_->totals(), training_->progress(), status);
   rating_scheduler_->Describe(status);
   workers_.Describe(Age(), status);

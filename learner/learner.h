@@ -11,6 +11,7 @@
 #include "absl/status/statusor.h"
 #include "base/clock.h"
 #include "base/core_budget.h"
+#include "base/usage.h"
 #include "learner/gating/gate.h"
 #include "learner/monitoring/stall.h"
 #include "learner/options.h"
@@ -23,7 +24,9 @@
 #include "learner/storage/database/run_database.h"
 #include "learner/storage/run_folder.h"
 #include "learner/storage/run_lock.h"
+#include "learner/training/borrowed_games.h"
 #include "learner/training/contention.h"
+#include "learner/training/pacer.h"
 #include "learner/training/rollbacks.h"
 #include "learner/training/training.h"
 
@@ -45,7 +48,8 @@ class Learner {
   absl::Status Train(CoreBudget& budget, const std::stop_token& stop);
 
   // Makes the weights that Train left a candidate, and waits for its verdict
-  // while the limits allow and there is an evaluator.
+  // while the limits allow and there is an evaluator. Then the best network
+  // plays the one from halfway through the run.
   absl::Status GateFinalWeights(const std::stop_token& stop);
 
   // A scheduler stops all roles at once. If actors of other processes are
@@ -53,6 +57,9 @@ class Learner {
   // there is a backlog.
   void AwaitLastGames(int own_actors) const;
 
+  // Whether it trains on other runs' games alone, and wants none of its own.
+  bool borrowing() const { return borrowing_; }
+  uint64_t seed() const { return seed_; }
   // Where workers find it, as HOST:PORT.
   const std::string& address() const { return address_; }
   v1::RunStatus Describe() const;
@@ -64,12 +71,20 @@ class Learner {
 
   absl::StatusOr<ResolvedConfig> LockAndResolve(const std::stop_token& stop);
   absl::Status Open(const std::stop_token& stop);
-  absl::Status OpenGate(const v1::Checkpoint& start);
+  absl::Status OpenLineage(const std::shared_ptr<const Game>& game, bool begun);
+  absl::Status LoadBorrowedGames(const std::shared_ptr<const Game>& game,
+                                 const v1::Checkpoint& start,
+                                 const std::stop_token& stop);
+  absl::Status OpenGate(const v1::Checkpoint& start, const RunCounters& now);
   absl::Status Listen();
 
   absl::Status TrainUntilDone(CoreBudget& budget, const std::stop_token& stop);
-  absl::Status Step(CoreBudget& budget, int64_t trainable, double budget_used);
+  void UpdatePace();
+  bool MayStep(int64_t trainable) const;
+  absl::Status Step(CoreBudget& budget, int64_t trainable);
   int CoresForStep(const CoreBudget& budget, int64_t trainable);
+  absl::Status BeginSelfPlayIfDue(const std::stop_token& stop);
+  absl::Status MeasureHeldOut();
   absl::Status ActOnVerdicts(const std::stop_token& stop);
   // Rolls back if training has diverged, and otherwise passes the status on.
   absl::Status Recover(absl::Status status);
@@ -80,9 +95,16 @@ class Learner {
   absl::Status KeepRecords();
   absl::Status SaveCheckpoint();
   absl::Status AwaitFinalVerdict(const std::stop_token& stop);
+  absl::Status AwaitClosingMatch(const std::stop_token& stop);
 
   // All of the status but the server's load.
   v1::RunStatus DescribeRun() const;
+  RunCounters Counters() const;
+  Usage UsageSoFar() const;
+  // That training draws from.
+  const ReplayWindow& window() const {
+    return borrowing_ ? *borrowed_window_ : ingester_->window();
+  }
   double EvaluationsSoFar() const;
   double SecondsOpen() const {
     return absl::ToDoubleSeconds(SteadyNow() - opened_);
@@ -92,9 +114,11 @@ class Learner {
 
   const LearnerOptions options_;
   const RunFolder folder_;
-  const uint64_t seed_;
 
   // Set while it starts.
+  uint64_t seed_ = 0;
+  v1::Lineage lineage_;
+  Usage usage_before_;  // The run's, less this process's.
   v1::Config config_;
   absl::Time opened_ = SteadyNow();
   double age_when_opened_ = 0;
@@ -104,6 +128,10 @@ class Learner {
   // Each may refer to those above it.
   std::unique_ptr<RunLock> lock_;
   std::unique_ptr<RunDatabase> database_;
+  std::optional<BorrowedGames> borrowed_;
+  // All of those, and the ones held out, while it is borrowing.
+  std::unique_ptr<ReplayWindow> borrowed_window_;
+  std::unique_ptr<ReplayWindow> held_out_;
   std::unique_ptr<GameIngester> ingester_;
   std::unique_ptr<Training> training_;
   ModelCache model_cache_;
@@ -113,11 +141,15 @@ class Learner {
   mutable WorkerRegistry workers_;
   mutable ShortageDetector shortages_;
   std::atomic<bool> paused_ = false;
+  std::atomic<bool> borrowing_ = false;
+  std::atomic<bool> actors_rest_ = false;
   std::atomic<bool> trained_ = false;   // Only the final match is left.
   std::atomic<bool> finished_ = false;  // The limit is used up.
   std::unique_ptr<Server> server_;
 
   // For the thread that trains.
+  Pacer pacer_{config_, options_.limits};
+  Pacer::Pace pace_;
   SharedModel newest_;
   Contention contention_;
   bool told_of_crowding_ = false;

@@ -19,9 +19,14 @@ namespace spar::learner {
 
 // When the learner stops by itself.
 struct RunLimits {
+  static constexpr int64_t kNone = std::numeric_limits<int64_t>::max();
+
   // A learner that is stopped early leaves the rest to one with the same limit.
   double seconds = std::numeric_limits<double>::infinity();
-  int64_t games = std::numeric_limits<int64_t>::max();  // In the whole run.
+  // These count the whole run.
+  int64_t games = kNone;
+  double flops = std::numeric_limits<double>::infinity();
+  int64_t steps = kNone;
 };
 
 struct TrainingResources {
@@ -31,14 +36,18 @@ struct TrainingResources {
 };
 
 struct LearnerOptions {
-  std::string config;                 // A CONFIG argument.
+  std::string config;                 // A CONFIG argument. A fork needs none.
   std::vector<std::string> settings;  // Each is KEY=VALUE.
   std::vector<std::string> anchors;   // Valid names, to add to the config's.
   // May refuse the run's game, before anything is stored.
   std::function<absl::Status(const std::shared_ptr<const Game>&)> check_game =
       nullptr;
   Path dir;
-  std::optional<Path> from;  // The model that a new run starts from.
+  // What a new run starts from: a model, all that a run has, or runs' games.
+  std::optional<Path> from;
+  std::optional<Path> fork;
+  std::vector<Path> games_from;
+  std::string group;  // Keeps it apart from other runs in a comparison.
   std::optional<uint64_t> seed;
   RunLimits limits;
   TrainingResources resources;

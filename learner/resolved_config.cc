@@ -4,13 +4,11 @@
 #include <system_error>
 #include <utility>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "configs/config_draft.h"
 #include "configs/run_config.h"
-#include "google/protobuf/text_format.h"
 #include "learner/storage/game_log.h"
 #include "learner/storage/run_folder.h"
 #include "learner/training/schedule.h"
@@ -19,54 +17,9 @@
 namespace spar::learner {
 namespace {
 
-using google::protobuf::FieldDescriptor;
-using google::protobuf::Message;
-
-std::string ValueText(const Message& message, const FieldDescriptor* field,
-                      int index) {
-  google::protobuf::TextFormat::Printer printer;
-  printer.SetSingleLineMode(true);
-  std::string text;
-  printer.PrintFieldValueToString(message, field, index, &text);
-  absl::StripTrailingAsciiWhitespace(&text);
-  return field->message_type() == nullptr ? text : absl::StrCat("{", text, "}");
-}
-
-// As --set takes it.
-std::string FieldText(const Message& message, const FieldDescriptor* field) {
-  if (!field->is_repeated()) return ValueText(message, field, -1);
-  std::vector<std::string> values(
-      message.GetReflection()->FieldSize(message, field));
-  for (int i = 0; i < std::ssize(values); ++i)
-    values[i] = ValueText(message, field, i);
-  return absl::StrCat("[", absl::StrJoin(values, ", "), "]");
-}
-
-// Adds the settings that turn the one message into the other.
-void AddDifferences(const Message& before, const Message& after,
-                    const std::string& prefix,
-                    std::vector<std::string>& settings) {
-  const auto& reflection = *after.GetReflection();
-  for (int i = 0; i < after.GetDescriptor()->field_count(); ++i) {
-    const FieldDescriptor* field = after.GetDescriptor()->field(i);
-    const std::string path = absl::StrCat(prefix, field->name());
-    const std::string text = FieldText(after, field);
-    if (path == "game" || text == FieldText(before, field)) continue;
-    if (field->message_type() == nullptr ||
-        (field->is_repeated() && reflection.FieldSize(before, field) !=
-                                     reflection.FieldSize(after, field))) {
-      settings.push_back(absl::StrCat(path, "=", text));
-    } else if (!field->is_repeated()) {
-      AddDifferences(reflection.GetMessage(before, field),
-                     reflection.GetMessage(after, field), path + ".", settings);
-    } else {
-      for (int j = 0; j < reflection.FieldSize(after, field); ++j) {
-        AddDifferences(reflection.GetRepeatedMessage(before, field, j),
-                       reflection.GetRepeatedMessage(after, field, j),
-                       absl::StrCat(path, "[", j, "]."), settings);
-      }
-    }
-  }
+// With no CONFIG, the run's own stands in.
+std::string ArgumentFor(const RunFolder& run, const LearnerOptions& options) {
+  return options.config.empty() ? run.config().string() : options.config;
 }
 
 // Empty if the settings do not fit it.
@@ -98,8 +51,7 @@ absl::StatusOr<std::vector<std::string>> FindConfigEdits(
   }
   SPAR_RETURN_IF_ERROR(before.status());
   SPAR_ASSIGN_OR_RETURN(const v1::Config after, file.Finish());
-  std::vector<std::string> edits;
-  AddDifferences(*before, after, "", edits);
+  std::vector<std::string> edits = configs::Differences(*before, after);
 
   const std::string unedited = ConfigAfter(stored, later);
   std::erase_if(edits, [&](const std::string& edit) {
@@ -116,6 +68,7 @@ absl::StatusOr<std::vector<std::string>> FindConfigEdits(
 
 absl::StatusOr<ResolvedConfig> ResolvedConfig::ForNewRun(
     const LearnerOptions& options) {
+  if (options.fork) return ForFork(options);
   ResolvedConfig resolved(options);
   SPAR_RETURN_IF_ERROR(resolved.ReadSource());
   SPAR_ASSIGN_OR_RETURN(const std::optional<net::Gpu> gpu,
@@ -139,15 +92,38 @@ absl::StatusOr<ResolvedConfig> ResolvedConfig::ForNewRun(
   return resolved;
 }
 
+absl::StatusOr<ResolvedConfig> ResolvedConfig::ForFork(
+    const LearnerOptions& options) {
+  ResolvedConfig resolved(options);
+  const RunFolder& parent = resolved.base_.emplace(*options.fork);
+  if (!parent.HoldsRun())
+    return BadInput("--fork ", parent.dir.string(),
+                    ": that is not a run folder");
+  if (configs::IsConfigFile(options.config)) {
+    return BadInput("a fork has the settings of ", parent.dir.string(),
+                    "; leave out ", options.config,
+                    ", and change them with --set");
+  }
+  SPAR_ASSIGN_OR_RETURN(
+      resolved.config_,
+      configs::ResumedConfig(parent.config(), ArgumentFor(parent, options),
+                             options.settings));
+  options.notify(
+      absl::StrCat("forking with the settings in ", parent.config().string()));
+  resolved.AddAnchors();
+  return resolved;
+}
+
 absl::StatusOr<ResolvedConfig> ResolvedConfig::ForResume(
     const LearnerOptions& options, std::span<const std::string> past) {
-  const Path stored = RunFolder{options.dir}.config();
   ResolvedConfig resolved(options);
+  const RunFolder& folder = resolved.base_.emplace(options.dir);
+  const Path stored = folder.config();
   SPAR_RETURN_IF_ERROR(resolved.ReadSource());
   SPAR_RETURN_IF_ERROR(resolved.FindEdits(past));
   const auto with = [&](std::span<const std::string> settings) {
-    return configs::ResumedConfig(stored, options.config, settings,
-                                  resolved.source_);
+    return configs::ResumedConfig(stored, ArgumentFor(folder, options),
+                                  settings, resolved.source_);
   };
   absl::StatusOr<v1::Config> config = with(resolved.settings());
   if (!config.ok() && with(options.settings).ok())
@@ -204,22 +180,37 @@ std::vector<std::string> ResolvedConfig::settings() const {
   return all;
 }
 
-absl::Status ResolvedConfig::CheckEditsFit(const net::Architecture& present,
+absl::Status ResolvedConfig::CheckSizeFits(const net::Architecture& present,
                                            const Game& game) const {
-  if (edits_.empty()) return absl::OkStatus();
-  const RunFolder folder = {options_.dir};
-  SPAR_ASSIGN_OR_RETURN(const v1::Config before,
-                        configs::StoredConfig(folder.config()));
-  SPAR_ASSIGN_OR_RETURN(const GameTotals totals,
-                        GameLog::Count(FileSystem::Real(), folder.games()));
-  const auto size_in = [&totals](const v1::Config& config) {
-    return configs::ArchitectureOf(
-        config.networks(StageAt(config, totals.games)));
-  };
-  if (size_in(config_) == size_in(before)) return absl::OkStatus();
-  const absl::Status growth =
-      configs::CheckGrowth(present, size_in(config_), game);
-  return growth.ok() ? growth : RefuseEdit(growth);
+  const bool by_option = std::ranges::any_of(
+      options_.settings,
+      [](std::string_view setting) { return setting.starts_with("networks"); });
+  if (edits_.empty() && !by_option) return absl::OkStatus();
+  net::Architecture wanted = configs::ArchitectureOf(config_.networks(0));
+  if (base_) {
+    SPAR_ASSIGN_OR_RETURN(const v1::Config before,
+                          configs::StoredConfig(base_->config()));
+    SPAR_ASSIGN_OR_RETURN(const GameTotals totals,
+                          GameLog::Count(FileSystem::Real(), base_->games()));
+    const auto size_in = [&totals](const v1::Config& config) {
+      return configs::ArchitectureOf(
+          config.networks(StageAt(config, totals.games)));
+    };
+    wanted = size_in(config_);
+    if (wanted == size_in(before)) return absl::OkStatus();
+  } else if (!options_.from) {
+    return absl::OkStatus();
+  }
+  const absl::Status growth = configs::CheckGrowth(present, wanted, game);
+  if (growth.ok()) return growth;
+  const absl::Status refusal =
+      by_option ? BadInput("--set asks for a network that the present ",
+                           present.blocks, "x", present.channels,
+                           " cannot become: ", growth.message())
+                : RefuseEdit(growth);
+  return BadInput(refusal.message(),
+                  "; a new run can train any network with --games-from ",
+                  base_ ? base_->dir.string() : "RUN");
 }
 
 absl::Status ResolvedConfig::RefuseEdit(const absl::Status& cause) const {

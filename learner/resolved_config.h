@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "learner/options.h"
+#include "learner/storage/run_folder.h"
 #include "net/model/architecture.h"
 #include "proto/config.pb.h"
 
@@ -27,8 +28,9 @@ class ResolvedConfig {
   // The edits of the config file, and then the options' settings.
   std::vector<std::string> settings() const;
 
-  // A network never shrinks, so an edit that asks for that is refused.
-  absl::Status CheckEditsFit(const net::Architecture& present,
+  // A network never shrinks, so an edit or a setting that asks for that is
+  // refused.
+  absl::Status CheckSizeFits(const net::Architecture& present,
                              const Game& game) const;
 
   // Writes it to the run folder, and announces the edits.
@@ -37,6 +39,8 @@ class ResolvedConfig {
  private:
   explicit ResolvedConfig(const LearnerOptions& options) : options_(options) {}
 
+  static absl::StatusOr<ResolvedConfig> ForFork(const LearnerOptions& options);
+
   absl::Status ReadSource();
   absl::Status FindEdits(std::span<const std::string> past);
   absl::Status RefuseEdit(const absl::Status& cause) const;
@@ -44,6 +48,7 @@ class ResolvedConfig {
 
   const LearnerOptions& options_;
   v1::Config config_;
+  std::optional<RunFolder> base_;  // The run whose config it changes, if any.
   std::optional<std::string> source_;  // The text of the user's own file.
   std::vector<std::string> edits_;
 };

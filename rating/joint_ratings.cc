@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <utility>
 
 #include "rating/elo.h"
@@ -187,6 +188,15 @@ std::vector<std::optional<Rating>> JointRatings::RelativeTo(int anchor) const {
   }
   ratings[anchor] = Rating{};
   return ratings;
+}
+
+Rating JointRatings::Contrast(std::span<const double> weights) const {
+  const auto weighted = [weights](const std::vector<double>& values) {
+    return std::inner_product(weights.begin(), weights.end(), values.begin(),
+                              0.0);
+  };
+  return RatingOfLogits(fit_, weighted(fit_.logits),
+                        weighted(fit_.information.Solve(weights)));
 }
 
 }  // namespace spar::rating

@@ -69,6 +69,9 @@ class JointRatings {
 
   // Everyone's gap to the anchor, whose own is 0 with no error.
   std::vector<std::optional<Rating>> RelativeTo(int anchor) const;
+  // A weighted sum of the ratings of linked players, such as the gap between
+  // two groups' means. There is a weight for each player, and they sum to 0.
+  Rating Contrast(std::span<const double> weights) const;
 
  private:
   JointFit fit_;

@@ -9,14 +9,13 @@ namespace {
 constexpr double kMostPoints = 3;
 constexpr int64_t kLeastPairsToTest = 8;
 
-// Exact for one and two degrees of freedom, and within 1% from there.
+}  // namespace
+
 double StudentQuantile975(int64_t degrees) {
   if (degrees <= 2) return degrees == 1 ? 12.706 : 4.303;
   const double x = 1 / static_cast<double>(degrees);
   return 1.96 + (x * (2.372 + (x * (2.823 + (x * 2.556)))));
 }
-
-}  // namespace
 
 double PointSums::mean() const {
   return pairs == 0 ? 0 : sum / static_cast<double>(pairs);

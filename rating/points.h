@@ -9,6 +9,9 @@
 
 namespace spar::rating {
 
+// Exact for one and two degrees of freedom, and within 1% from there.
+double StudentQuantile975(int64_t degrees);
+
 // A player's points per game in each pair of games, where games are played for
 // points and so have more results than a win and a loss.
 struct PointSums {

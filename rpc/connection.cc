@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/host.h"
 #include "base/status.h"
+#include "base/usage.h"
 #include "rpc/retrying_client.h"
 
 namespace spar::rpc {
@@ -83,6 +84,7 @@ Connection::Connection(std::string address, v1::Role role,
                                                std::move(log), *counts_)) {
   caller_.set_protocol_version(v1::PROTOCOL_VERSION);
   caller_.set_worker_id(NewWorkerId());
+  caller_.set_process_id(ProcessId());
   caller_.set_role(role);
   caller_.set_name(absl::StrCat(HostName(), ":", getpid()));
 }
@@ -90,8 +92,12 @@ Connection::Connection(std::string address, v1::Role role,
 Connection::~Connection() = default;
 
 v1::Caller Connection::caller() const {
+  const Usage usage = ProcessUsage();
   const absl::MutexLock lock(mutex_);
-  return caller_;
+  v1::Caller caller = caller_;
+  caller.set_core_seconds(usage.core_seconds);
+  caller.set_gpu_seconds(usage.gpu_seconds);
+  return caller;
 }
 
 uint64_t Connection::worker_id() const { return caller().worker_id(); }

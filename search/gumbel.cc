@@ -28,7 +28,7 @@ GumbelSearch::GumbelSearch(std::shared_ptr<const Game> game, float value_scale,
       value_scale_(value_scale),
       random_(DeriveSeed(seed, 1)) {}
 
-void GumbelSearch::Begin(const GumbelBudget& budget) {
+void GumbelSearch::Begin(const MoveBudget& budget) {
   budget_ = budget;
   candidates_.clear();
 }

@@ -34,6 +34,14 @@ Odds DrawOdds(const OddsOptions& options, Random& random) {
   return odds;
 }
 
+std::unique_ptr<SelfPlaySearch> NewSearch(
+    const std::shared_ptr<const Game>& game, const SelfPlayOptions& options,
+    uint64_t seed) {
+  if (options.alphazero)
+    return std::make_unique<AlphaZeroSearch>(game, *options.alphazero, seed);
+  return std::make_unique<GumbelSearch>(game, options.value_scale, seed);
+}
+
 }  // namespace
 
 // One game after another, each move searched a leaf at a time.
@@ -44,17 +52,17 @@ class SelfPlay::GameSlot {
       : game_(game),
         options_(options),
         random_(DeriveSeed(seed, 0)),
-        search_(game, options.value_scale, DeriveSeed(seed, 1)),
+        search_(NewSearch(game, options, DeriveSeed(seed, 1))),
         rolls_(game->max_legal_moves()) {
     BeginGame();
   }
 
   // Plays on until the network is needed, handing over any game that ends.
   void QueueLeaf(LeafBatch& batch, std::vector<PlayedGame>& finished) {
-    while (!search_.QueueLeaf(batch)) {
+    while (!search_->QueueLeaf(batch)) {
       PlayChosenMove();
       RollDice();
-      if (search_.state().turn() == Turn::kOver) {
+      if (search_->state().turn() == Turn::kOver) {
         finished.push_back(std::exchange(record_, {}));
         BeginGame();
       } else {
@@ -63,7 +71,7 @@ class SelfPlay::GameSlot {
     }
   }
 
-  void BackUp(const LeafBatch& batch) { search_.BackUp(batch); }
+  void BackUp(const LeafBatch& batch) { search_->BackUp(batch); }
 
  private:
   void BeginGame() {
@@ -73,7 +81,7 @@ class SelfPlay::GameSlot {
       record_.odds = {};
       start = game_->Start();
     }
-    search_.Reset(**start);
+    search_->Reset(**start);
     // Extra moves are not trained on, as the network cannot see that they are.
     opening_length_ =
         record_.odds.moves + random_.Below(options_.opening_moves + 1);
@@ -89,12 +97,12 @@ class SelfPlay::GameSlot {
                                  : 1 - options_.cheap_share;
     full_search_ = !opening && random_.Uniform() < full_share;
     if (opening) {
-      search_.Begin({.noise = options_.opening_temperature});
+      search_->Begin({.noise = options_.opening_temperature});
     } else if (full_search_) {
-      search_.Begin({.simulations = options_.simulations,
-                     .considered_moves = options_.considered_moves});
+      search_->Begin({.simulations = options_.simulations,
+                      .considered_moves = options_.considered_moves});
     } else {
-      search_.Begin(
+      search_->Begin(
           {.simulations = options_.cheap_simulations,
            .considered_moves = std::max(options_.cheap_simulations / 2, 2),
            .noise = 0});
@@ -103,13 +111,13 @@ class SelfPlay::GameSlot {
 
   void PlayChosenMove() {
     PlayedMove& played = record_.moves.emplace_back();
-    played.move = search_.ChosenMove();
-    played.expected = search_.Expected();
+    played.move = search_->ChosenMove();
+    played.expected = search_->Expected();
     if (full_search_ && game_->encoding().policy_size() > 0 &&
-        !search_.tree().root().automatic)
+        !search_->tree().root().automatic)
       played.policy = PolicyTarget();
     decided_moves_ = IsDecided(played.expected) ? decided_moves_ + 1 : 0;
-    search_.Advance(played.move);
+    search_->Advance(played.move);
   }
 
   // A draw, the middle outcome, must be as sure as a win would have to be.
@@ -121,9 +129,9 @@ class SelfPlay::GameSlot {
   }
 
   std::vector<PolicyShare> PolicyTarget() {
-    const std::span<const float> policy = search_.ImprovedPolicy();
+    const std::span<const float> policy = search_->ImprovedPolicy();
     const std::span<const Edge> edges =
-        search_.tree().edges(search_.tree().root());
+        search_->tree().edges(search_->tree().root());
     const float least = kNegligibleShare * std::ranges::max(policy);
     std::vector<PolicyShare> target;
     target.reserve(edges.size());
@@ -131,7 +139,7 @@ class SelfPlay::GameSlot {
     for (size_t i = 0; i < edges.size(); ++i) {
       if (policy[i] < least) continue;
       target.push_back({.index = static_cast<uint16_t>(
-                            search_.state().PolicyIndex(edges[i].move)),
+                            search_->state().PolicyIndex(edges[i].move)),
                         .share = policy[i]});
       total += policy[i];
     }
@@ -144,18 +152,18 @@ class SelfPlay::GameSlot {
   void RollDice() {
     bool trained =
         !record_.moves.empty() && game_->encoding().policy_size() == 0;
-    while (search_.state().turn() == Turn::kChance) {
+    while (search_->state().turn() == Turn::kChance) {
       PlayedMove& roll = record_.moves.emplace_back();
-      roll.move = spar::RollDice(search_.state(), rolls_, random_);
+      roll.move = spar::RollDice(search_->state(), rolls_, random_);
       if (std::exchange(trained, false)) roll.policy = {{0, 1}};
-      search_.Advance(roll.move);
+      search_->Advance(roll.move);
     }
   }
 
   std::shared_ptr<const Game> game_;
   SelfPlayOptions options_;
   Random random_;
-  GumbelSearch search_;
+  std::unique_ptr<SelfPlaySearch> search_;
   std::vector<Move> rolls_;
 
   PlayedGame record_;

@@ -3,12 +3,14 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "base/random.h"
 #include "games/game.h"
 #include "net/backends/backend.h"
+#include "search/alphazero.h"
 
 namespace spar::search {
 
@@ -42,6 +44,8 @@ struct SelfPlayOptions {
   float opening_temperature = 1;
 
   OddsOptions odds = {};
+  // In place of Gumbel search.
+  std::optional<AlphaZeroOptions> alphazero = std::nullopt;
 };
 
 struct PolicyShare {

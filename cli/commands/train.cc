@@ -1,92 +1,19 @@
-#include <algorithm>
 #include <iostream>
 #include <memory>
-#include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "actor/actor.h"
 #include "base/status.h"
-#include "base/task_group.h"
-#include "cli/busy_work.h"
-#include "cli/flags/learner_flags.h"
 #include "cli/flags/page.h"
-#include "cli/flags/role_flags.h"
 #include "cli/flags/worker_flags.h"
 #include "cli/reports/run_report.h"
 #include "cli/subcommand.h"
-#include "evaluator/evaluator.h"
-#include "learner/learner.h"
-#include "learner/monitoring/monitor.h"
-#include "net/backends/torch/devices.h"
-#include "web/server/site.h"
+#include "cli/train_here.h"
 
 namespace spar::cli::train_command {
 namespace {
-
-struct Flags : LearnerFlags {
-  std::vector<std::string> anchors;
-  std::string http;
-};
-
-// Runs the three roles in two phases. The actor plays while the learner trains,
-// and then the evaluator has every core for the final match.
-absl::Status RunRoles(learner::Learner& learner, const LearnerFlags& flags,
-                      const learner::LearnerOptions& options,
-                      const evaluator::OwnAnchors& anchors, LivePanel& panel,
-                      const std::stop_token& stop) {
-  CoreBudget budget(flags.network.threads);
-  net::BackendOptions backend = flags.network.backend;
-  backend.notify = OnceEach(options.notify);
-  actor::ActorOptions actor;
-  actor.learner = learner.address();
-  actor.credentials = options.credentials;
-  actor.backend = backend;
-  actor.seed = flags.options.seed;
-  evaluator::EvaluatorOptions evaluator;
-  evaluator.learner = learner.address();
-  evaluator.credentials = options.credentials;
-  evaluator.backend = backend;
-  evaluator.threads = budget.cores();
-  evaluator.anchors = anchors;
-  SPAR_ASSIGN_OR_RETURN(
-      const auto monitor,
-      learner::Monitor::Start(
-          {.metrics = flags.metrics,
-           .threads = budget.cores(),
-           .log = options.notify,
-           .learner = [&learner] { return learner.Describe(); },
-           .run_dir = options.dir,
-           .actor = actor.counts,
-           .evaluator = evaluator.counts}));
-
-  std::stop_source trained;
-  std::stop_source done;
-  const std::stop_callback forward(stop, [&done] { done.request_stop(); });
-  const Task learn = [&](const std::stop_token& halt) {
-    absl::Status status = learner.Train(budget, halt);
-    trained.request_stop();
-    if (status.ok()) status = learner.GateFinalWeights(halt);
-    done.request_stop();
-    return status;
-  };
-  const Task act = [&](const std::stop_token& /*halt*/) {
-    return actor::RunActor(actor, budget, trained.get_token());
-  };
-  const Task evaluate = [&](const std::stop_token& halt) {
-    return evaluator::RunEvaluator(evaluator, budget, halt);
-  };
-  const Task show = [&](const std::stop_token& halt) {
-    return FollowRun(learner, panel, halt);
-  };
-  SPAR_RETURN_IF_ERROR(
-      RunTogether({learn, act, evaluate, show}, done.get_token()));
-  if (stop.stop_requested()) learner.AwaitLastGames(/*own_actors=*/1);
-  return absl::OkStatus();
-}
 
 std::string NextSteps(const learner::LearnerOptions& options,
                       const std::string& game,
@@ -104,62 +31,18 @@ std::string NextSteps(const learner::LearnerOptions& options,
       spar, ShellWord(game), dir, anchor_flags);
 }
 
-// Null if there is no server.
-absl::StatusOr<std::shared_ptr<web::Site>> ShowRun(
-    web::HttpServer* server, const learner::Learner& learner,
-    const learner::LearnerOptions& options,
-    const net::BackendOptions& backend) {
-  if (server == nullptr) return nullptr;
-  const auto ask = [&learner] { return learner.Describe(); };
-  SPAR_ASSIGN_OR_RETURN(auto site, web::RunSite({options.dir}, ask, backend));
-  OpenPage(*server, site, options.notify);
-  return site;
-}
-
-absl::Status Run(const Flags& flags, const std::stop_token& stop) {
-  LivePanel panel;
-  SPAR_ASSIGN_OR_RETURN(learner::LearnerOptions options,
+absl::Status Run(const TrainFlags& flags, const std::stop_token& stop) {
+  SPAR_ASSIGN_OR_RETURN(const learner::LearnerOptions options,
                         LearnerOptionsOf(flags));
-  options.notify = [&panel](std::string_view line) { panel.Log(line); };
-  options.resources.threads = std::max(1, flags.network.threads / 2);
-  options.resources.play_threads = flags.network.threads;
-  SPAR_ASSIGN_OR_RETURN(const evaluator::OwnAnchors anchors,
-                        ParseAnchors(flags.anchors, flags.network.backend));
-  for (const auto& [name, make] : anchors) options.anchors.push_back(name);
-  options.check_game = [&anchors](const std::shared_ptr<const Game>& game) {
-    return evaluator::Anchors::Make(anchors, game).status();
-  };
-  SPAR_ASSIGN_OR_RETURN(PageServer port, ListenForPage(flags.http));
-  SPAR_ASSIGN_OR_RETURN(const auto health, AnswerProbes(flags.health));
-  const auto start = [&] { return learner::Learner::Start(options, stop); };
-  SPAR_ASSIGN_OR_RETURN(const auto learner,
-                        AbandonOnStop(stop, EXIT_SUCCESS, start));
-  if (health != nullptr) health->SetReady();
-  SPAR_ASSIGN_OR_RETURN(const std::optional<net::Gpu> gpu,
-                        net::FindGpu(options.resources.device));
-  panel.Log(absl::StrFormat(
-      "training %s in %s on %d %s%s, listening on %s",
-      learner->Describe().game(), options.dir.string(), flags.network.threads,
-      flags.network.threads == 1 ? "core" : "cores",
-      gpu ? " and " + gpu->name : "", learner->address()));
-  const PageServer server = std::move(port);  // It must end before the learner.
-  SPAR_ASSIGN_OR_RETURN(
-      const auto site,
-      ShowRun(server.get(), *learner, options, flags.network.backend));
-  absl::Status outcome = ExplainGpuFailure(
-      RunRoles(*learner, flags, options, anchors, panel, stop));
-  const v1::RunStatus status = learner->Describe();
-  if (outcome.ok()) {
+  const auto report = [&](const v1::RunStatus& status) {
     std::cout << FormatResult(status)
               << NextSteps(options, status.game(), flags.anchors) << std::flush;
-  }
-  if (site != nullptr)
-    site->Close({ServeCommand(options.dir, *server), status, outcome});
-  return outcome;
+  };
+  return TrainHere(flags, options, report, stop);
 }
 
 Action Define(CLI::App& command) {
-  auto flags = std::make_shared<Flags>();
+  auto flags = std::make_shared<TrainFlags>();
   AddLearnerFlags(command, *flags);
   AddAnchorFlag(command, flags->anchors);
   AddHttpFlag(command, flags->http);

@@ -11,13 +11,19 @@
 #include "net/backends/gpu.h"
 
 namespace spar::cli {
+namespace {
+
+absl::Status CheckAboveZero(std::string_view option, auto limit) {
+  if (limit > 0) return absl::OkStatus();
+  return BadInput(option, " is ", limit, ", but must be above 0");
+}
+
+}  // namespace
 
 void AddLearnerFlags(CLI::App& command, LearnerFlags& flags) {
   learner::LearnerOptions& options = flags.options;
-  command
-      .add_option("CONFIG", options.config,
-                  "A game such as go9, a built-in config or a .txtpb file")
-      ->required();
+  command.add_option("CONFIG", options.config,
+                     "A game such as go9, a built-in config or a .txtpb file");
   command.add_option(
       "--dir", flags.dir,
       "The run folder, to make or resume (default: runs/CONFIG)");
@@ -26,6 +32,12 @@ void AddLearnerFlags(CLI::App& command, LearnerFlags& flags) {
                      "early stop, the same command uses the rest");
   command.add_option("--until-games", options.limits.games,
                      "Stop when the whole run has this many games");
+  command.add_option(
+      "--until-flops", options.limits.flops,
+      "Stop when its self-play and training have taken this many "
+      "floating-point operations, as in 2e13");
+  command.add_option("--until-steps", options.limits.steps,
+                     "Stop when it has this many training steps");
   command
       .add_option("--set", options.settings,
                   "Change a config field, as in training.reuse=8")
@@ -33,6 +45,22 @@ void AddLearnerFlags(CLI::App& command, LearnerFlags& flags) {
       ->allow_extra_args(false);
   command.add_option("--from", flags.from, "Start a new run from this network")
       ->type_name("MODEL");
+  command
+      .add_option("--games-from", flags.games_from,
+                  "Start a new run by training on these runs' games; with "
+                  "--until-steps, it plays none of its own")
+      ->type_name("RUN");
+  command
+      .add_option("--fork", flags.fork,
+                  "Start a new run with this one's weights, optimiser, games "
+                  "and settings, in place of a CONFIG")
+      ->type_name("RUN")
+      ->needs("--dir")
+      ->excludes("--from", "--games-from");
+  command
+      .add_option("--group", options.group,
+                  "Keep it apart from like runs in `compare`, under this name")
+      ->type_name("NAME");
   command.add_option("--seed", options.seed,
                      "For the first weights, sampling and openings");
   command
@@ -59,10 +87,14 @@ absl::StatusOr<learner::LearnerOptions> LearnerOptionsOf(
     }
     options.limits.seconds = 60 * *flags.minutes;
   }
-  if (options.limits.games <= 0) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "--until-games is ", options.limits.games, ", but must be above 0"));
-  }
+  SPAR_RETURN_IF_ERROR(CheckAboveZero("--until-games", options.limits.games));
+  SPAR_RETURN_IF_ERROR(CheckAboveZero("--until-flops", options.limits.flops));
+  SPAR_RETURN_IF_ERROR(CheckAboveZero("--until-steps", options.limits.steps));
+  if (options.config.empty() && !flags.fork)
+    return BadInput(
+        "CONFIG is required, such as go9, unless there is a --fork");
+  options.fork = flags.fork;
+  options.games_from.assign(flags.games_from.begin(), flags.games_from.end());
   const std::string name = Path(options.config).filename();
   options.dir = flags.dir.empty()
                     ? Path("runs") / absl::StripSuffix(name, ".txtpb")

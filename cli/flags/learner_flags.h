@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "CLI/CLI.hpp"
 #include "absl/status/statusor.h"
@@ -11,7 +12,7 @@
 
 namespace spar::cli {
 
-// The options that `train` and `learner` share.
+// The options that `train`, `learner` and `sweep` share.
 struct LearnerFlags {
   learner::LearnerOptions options;
   NetworkFlags network;
@@ -20,6 +21,8 @@ struct LearnerFlags {
   std::string health;
   std::string metrics;
   std::optional<std::string> from;
+  std::vector<std::string> games_from;
+  std::optional<std::string> fork;
   std::optional<double> minutes;
 };
 

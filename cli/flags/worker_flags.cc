@@ -16,31 +16,6 @@ namespace {
 
 constexpr absl::Duration kAnchorTimeout = absl::Minutes(1);  // For each reply.
 
-absl::StatusOr<evaluator::Anchor> MakeAnchor(
-    const std::string& argument, const std::shared_ptr<const Game>& game,
-    const PlayerOptions& options) {
-  evaluator::Anchor anchor;
-  SPAR_ASSIGN_OR_RETURN(anchor.player, MakePlayer(argument, game, options));
-  SPAR_ASSIGN_OR_RETURN(const engine::PlayerSpec spec,
-                        engine::ParsePlayerSpec(argument));
-  SPAR_ASSIGN_OR_RETURN(const std::string loaded, IdentityOfPlayer(spec));
-  // A network is read once, but an engine is started again and again.
-  anchor.identity = [spec, loaded] {
-    return spec.kind == nullptr ? loaded
-                                : IdentityOfPlayer(spec).value_or(loaded);
-  };
-  const auto new_judge = engine::EngineModuleOf(*game).new_adjudicator;
-  if (!anchor.player->needs_adjudicator() || new_judge == nullptr)
-    return anchor;
-  const auto shipped = engine::LoadShippedModel(*game);
-  if (absl::IsNotFound(shipped.status())) return anchor;
-  SPAR_RETURN_IF_ERROR(shipped.status());
-  SPAR_ASSIGN_OR_RETURN(
-      auto network, engine::LoadNetworkFor(*shipped, *game, options.backend));
-  anchor.judge = new_judge(game, std::move(network));
-  return anchor;
-}
-
 absl::Status AddAnchor(const std::string& argument,
                        const net::BackendOptions& backend,
                        evaluator::OwnAnchors& anchors) {
@@ -58,11 +33,8 @@ absl::Status AddAnchor(const std::string& argument,
   }
   if (anchors.contains(name)) return BadInput("that name is given twice");
   SPAR_RETURN_IF_ERROR(engine::ParsePlayerSpec(player).status());
-  PlayerOptions options;
-  options.backend = backend;
-  options.engine_timeout = kAnchorTimeout;
-  anchors[name] = [player, options](const std::shared_ptr<const Game>& game) {
-    return MakeAnchor(player, game, options);
+  anchors[name] = [player, backend](const std::shared_ptr<const Game>& game) {
+    return MakeAnchor(player, game, backend);
   };
   return absl::OkStatus();
 }
@@ -86,6 +58,33 @@ void AddAnchorFlag(CLI::App& command, std::vector<std::string>& arguments) {
                   "'gnugo=gtp:gnugo --mode gtp'")
       ->type_name("NAME=PLAYER")
       ->allow_extra_args(false);
+}
+
+absl::StatusOr<evaluator::Anchor> MakeAnchor(
+    const std::string& argument, const std::shared_ptr<const Game>& game,
+    const net::BackendOptions& backend) {
+  const PlayerOptions options = {.backend = backend,
+                                 .engine_timeout = kAnchorTimeout};
+  evaluator::Anchor anchor;
+  SPAR_ASSIGN_OR_RETURN(anchor.player, MakePlayer(argument, game, options));
+  SPAR_ASSIGN_OR_RETURN(const engine::PlayerSpec spec,
+                        engine::ParsePlayerSpec(argument));
+  SPAR_ASSIGN_OR_RETURN(const std::string loaded, IdentityOfPlayer(spec));
+  // A network is read once, but an engine is started again and again.
+  anchor.identity = [spec, loaded] {
+    return spec.kind == nullptr ? loaded
+                                : IdentityOfPlayer(spec).value_or(loaded);
+  };
+  const auto new_judge = engine::EngineModuleOf(*game).new_adjudicator;
+  if (!anchor.player->needs_adjudicator() || new_judge == nullptr)
+    return anchor;
+  const auto shipped = engine::LoadShippedModel(*game);
+  if (absl::IsNotFound(shipped.status())) return anchor;
+  SPAR_RETURN_IF_ERROR(shipped.status());
+  SPAR_ASSIGN_OR_RETURN(
+      auto network, engine::LoadNetworkFor(*shipped, *game, options.backend));
+  anchor.judge = new_judge(game, std::move(network));
+  return anchor;
 }
 
 absl::StatusOr<evaluator::OwnAnchors> ParseAnchors(

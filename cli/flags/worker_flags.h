@@ -1,6 +1,7 @@
 #ifndef SPAR_CLI_FLAGS_WORKER_FLAGS_H_
 #define SPAR_CLI_FLAGS_WORKER_FLAGS_H_
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,11 @@ void AddWorkerFlags(CLI::App& command, WorkerFlags& flags);
 
 // Adds --anchor, for the subcommands that have an evaluator.
 void AddAnchorFlag(CLI::App& command, std::vector<std::string>& arguments);
+
+// For a PLAYER argument.
+absl::StatusOr<evaluator::Anchor> MakeAnchor(
+    const std::string& argument, const std::shared_ptr<const Game>& game,
+    const net::BackendOptions& backend);
 
 // Each argument is NAME=PLAYER, or a name that is a PLAYER too, as gnubg is.
 absl::StatusOr<evaluator::OwnAnchors> ParseAnchors(

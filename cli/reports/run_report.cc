@@ -12,6 +12,8 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "base/clock.h"
+#include "games/formats/text.h"
+#include "learner/lineage.h"
 #include "learner/monitoring/status_report.h"
 #include "learner/storage/database/candidate.h"
 
@@ -19,6 +21,7 @@ namespace spar::cli {
 namespace {
 
 using learner::FormatClock;
+using learner::FormatGap;
 using learner::RoleName;
 
 constexpr int kCandidatesShown = 10;
@@ -61,14 +64,6 @@ std::string GapCell(const v1::EloGap& gap) {
 }
 
 double Ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
-
-// As "+412 ± 80", with "or more" after a sweep.
-std::string FormatGap(const v1::EloGap& gap) {
-  std::string text = absl::StrFormat("%+.0f", gap.elo());
-  if (gap.error95() > 0) absl::StrAppendFormat(&text, " ± %.0f", gap.error95());
-  if (gap.swept()) text += gap.elo() < 0 ? " or less" : " or more";
-  return text;
-}
 
 // A table of the run's rated networks and its anchors, with a bar for each and
 // the notes that it needs.
@@ -132,13 +127,47 @@ std::string FormatLosses(const v1::MeanLosses& losses) {
 }
 
 std::string FormatGate(const v1::RunStatus& status) {
-  std::string text = absl::StrFormat("%d of %d candidates promoted, Elo %s",
-                                     status.promotions(), status.candidates(),
-                                     FormatGap(status.standing().to_first()));
-  if (status.best_network() > status.rated_network())
-    absl::StrAppend(&text, " as of network ", status.rated_network());
-  if (status.standing().provisional()) text += " (provisional)";
+  return absl::StrFormat("%d of %d candidates promoted", status.promotions(),
+                         status.candidates());
+}
+
+std::string FormatCompute(const v1::RunStatus& status) {
+  std::string text = absl::StrFormat(
+      "%.3g flops (%.3g in training), %.0f core seconds",
+      learner::FlopsOf(status), status.training_flops(), status.core_seconds());
+  if (status.gpu_seconds() > 0)
+    absl::StrAppendFormat(&text, ", %.0f GPU seconds", status.gpu_seconds());
   return text;
+}
+
+// What it began from, and then its starts and settings in the order they came.
+std::vector<std::string> LineageLines(const v1::Lineage& lineage) {
+  std::vector<std::string> lines;
+  for (const v1::Parent& parent : lineage.parents()) {
+    lines.push_back(
+        absl::StrCat("--", parent.kind(), " ", parent.path(), " (",
+                     parent.kind() == learner::kFrom
+                         ? parent.origin()
+                         : absl::StrCat("run ", parent.origin(), " after ",
+                                        parent.games(), " games"),
+                     ")"));
+  }
+  std::multimap<std::pair<double, int64_t>, std::string> events;
+  for (const v1::Start& start : lineage.starts()) {
+    std::string text =
+        absl::StrCat("Spar ", start.version(), ", seed ", start.seed());
+    for (const std::string& part :
+         {start.config_name(), start.limits(), start.group()})
+      absl::StrAppend(&text, part.empty() ? "" : ", ", part);
+    events.emplace(std::pair(start.seconds(), start.games()), text);
+  }
+  for (const v1::SettingChange& change : lineage.settings())
+    events.emplace(std::pair(change.seconds(), change.games()),
+                   change.setting());
+  for (const auto& [at, text] : events)
+    lines.push_back(absl::StrFormat("at game %d: %s", at.second, text));
+  for (std::string& line : lines) line = ToUtf8Line(line);
+  return lines;
 }
 
 std::string FormatWorker(const v1::WorkerStatus& worker) {
@@ -170,9 +199,6 @@ std::string FormatCandidate(const v1::CandidateStatus& candidate) {
                           candidate.points_per_game(),
                           candidate.points_error95());
   }
-  if (candidate.has_standing())
-    absl::StrAppend(&text, ", Elo ",
-                    FormatGap(candidate.standing().to_first()));
   return text;
 }
 
@@ -192,12 +218,21 @@ std::vector<std::string> ProgressLines(const v1::RunStatus& before,
   const double seconds = now.seconds() - before.seconds();
   const double positions = now.positions() - before.positions();
   const double samples = now.samples() - before.samples();
+  const double trainable =
+      now.trainable_positions() - before.trainable_positions();
+  std::string losses = now.steps() > 0 ? FormatLosses(now.losses())
+                                       : "waiting for enough games to train on";
+  if (now.borrowing() && now.has_held_out_losses()) {
+    absl::StrAppendFormat(&losses, "; held out: policy %.3f, value %.3f",
+                          now.held_out_losses().policy(),
+                          now.held_out_losses().value());
+  }
   std::string clock = FormatClock(now.seconds());
   if (std::isfinite(seconds_left)) {
     absl::StrAppend(&clock, " (", FormatClock(seconds_left), " left)");
   }
   return {
-      clock,
+      absl::StrFormat("%s, %.3g flops", clock, learner::FlopsOf(now)),
       absl::StrFormat("%d games, %.0f moves each, %.0f positions/s, window %d",
                       now.games(),
                       Ratio(positions, now.games() - before.games()),
@@ -205,17 +240,16 @@ std::vector<std::string> ProgressLines(const v1::RunStatus& before,
       absl::StrFormat("%dx%d, %d steps, %.0f samples/s, reuse %.1f, rate %.2g",
                       now.blocks(), now.channels(), now.steps(),
                       Ratio(samples, seconds),
-                      Ratio(samples, now.trainable_positions() -
-                                         before.trainable_positions()),
+                      trainable > 0 ? samples / trainable : now.reuse(),
                       now.learning_rate()),
-      now.steps() > 0 ? FormatLosses(now.losses())
-                      : "waiting for enough games to train on",
-      FormatGate(now)};
+      losses,
+      FormatGate(now),
+      learner::FormatTrend(now)};
 }
 
 std::string Labelled(const std::vector<std::string>& lines) {
   constexpr std::array kLabels = {"time     ", "play     ", "training ",
-                                  "losses   ", "gate     "};
+                                  "losses   ", "gate     ", "strength "};
   std::string text;
   for (size_t i = 0; i < kLabels.size(); ++i)
     absl::StrAppend(&text, kLabels[i], lines.at(i), "\n");
@@ -280,6 +314,7 @@ std::string FormatStatus(const v1::RunStatus& status) {
   add("run",
       absl::StrCat(status.game(), status.live() ? ", running for " : ended,
                    FormatClock(status.seconds())));
+  add("strength", learner::FormatTrend(status));
   add("play", absl::StrFormat("%d games, %d positions, %d games rejected",
                               status.games(), status.positions(),
                               status.rejected_games()));
@@ -289,6 +324,14 @@ std::string FormatStatus(const v1::RunStatus& status) {
                         status.channels(), status.steps(), status.samples()));
     add("losses", FormatLosses(status.losses()));
   }
+  if (status.has_held_out_losses()) {
+    add("held out", FormatLosses(status.held_out_losses()) +
+                        (status.borrowing() ? "" : ", before self-play"));
+  }
+  add("compute", FormatCompute(status));
+  std::string_view label = "origin";
+  for (const std::string& line : LineageLines(status.lineage()))
+    add(std::exchange(label, ""), line);
   if (status.rollbacks() > 0)
     add("rollbacks",
         absl::StrCat(status.rollbacks(), ", after training went wrong"));
@@ -323,12 +366,19 @@ std::string FormatStatus(const v1::RunStatus& status) {
 
 std::string FormatResult(const v1::RunStatus& status) {
   std::string text = absl::StrFormat(
-      "%s: %d games and %d training steps in %s; %s.\n"
-      "The best network is %s%s\n",
-      status.game(), status.games(), status.steps(),
-      FormatClock(status.seconds()), FormatGate(status), status.best(),
-      status.promotions() == 0 ? ", still the one that the run began with"
-                               : "");
+      "%s: %s.\n%d games, %d training steps and %.3g flops in %s; %s.\n",
+      status.game(), learner::FormatTrend(status), status.games(),
+      status.steps(), learner::FlopsOf(status), FormatClock(status.seconds()),
+      FormatGate(status));
+  if (status.has_held_out_losses()) {
+    absl::StrAppend(&text, "Losses on the games held out",
+                    status.borrowing() ? ": " : ", before self-play: ",
+                    FormatLosses(status.held_out_losses()), ".\n");
+  }
+  absl::StrAppend(
+      &text, "The best network is ", status.best(),
+      status.promotions() == 0 ? ", still the one that the run began with" : "",
+      "\n");
   if (status.candidates() > 0 &&
       status.history().rbegin()->verdict() == v1::VERDICT_UNSPECIFIED) {
     absl::StrAppendFormat(

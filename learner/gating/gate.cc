@@ -43,16 +43,15 @@ Gate::Gate(v1::GateConfig config, RunFolder folder, RunDatabase& database)
       folder_(std::move(folder)),
       database_(database) {}
 
-absl::StatusOr<std::unique_ptr<Gate>> Gate::Open(v1::GateConfig config,
-                                                 RunFolder folder,
-                                                 RunDatabase& database,
-                                                 ModelCache& model_cache,
-                                                 const SharedModel& first) {
+absl::StatusOr<std::unique_ptr<Gate>> Gate::Open(
+    v1::GateConfig config, RunFolder folder, RunDatabase& database,
+    ModelCache& model_cache, const SharedModel& first, const RunCounters& now) {
   auto gate = absl::WrapUnique(
       new Gate(std::move(config), std::move(folder), database));
   const absl::MutexLock lock(gate->mutex_);
   SPAR_ASSIGN_OR_RETURN(gate->candidates_, database.Candidates());
-  if (gate->candidates_.empty()) SPAR_RETURN_IF_ERROR(gate->Store(*first, {}));
+  if (gate->candidates_.empty())
+    SPAR_RETURN_IF_ERROR(gate->Store(*first, {.stored_at = now}));
   SPAR_RETURN_IF_ERROR(gate->Resume(model_cache));
   return gate;
 }

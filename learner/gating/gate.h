@@ -26,11 +26,10 @@ class Gate {
  public:
   // Takes up the match that the database has open, if any. In an empty
   // database, `first` becomes number 0 and the best.
-  static absl::StatusOr<std::unique_ptr<Gate>> Open(v1::GateConfig config,
-                                                    RunFolder folder,
-                                                    RunDatabase& database,
-                                                    ModelCache& model_cache,
-                                                    const SharedModel& first);
+  static absl::StatusOr<std::unique_ptr<Gate>> Open(
+      v1::GateConfig config, RunFolder folder, RunDatabase& database,
+      ModelCache& model_cache, const SharedModel& first,
+      const RunCounters& now = {});
 
   // Whether it is time for another candidate. `evaluations` is what self-play
   // and training have cost since the gate was opened.

@@ -1,15 +1,14 @@
 #include "learner/monitoring/monitor.h"
 
 #include <algorithm>
-#include <ctime>
 #include <optional>
 
 #include "absl/memory/memory.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
-#include "absl/time/time.h"
 #include "base/memory.h"
 #include "base/status.h"
+#include "base/usage.h"
 #include "learner/monitoring/metrics_server.h"
 #include "learner/monitoring/status_report.h"
 #include "learner/monitoring/tensorboard.h"
@@ -28,6 +27,8 @@ void AddProgressMetrics(const v1::RunStatus& run, MetricList& list) {
              run.rejected_games());
   list.Gauge("spar_run_seconds", "Time for which learners have run.",
              run.seconds());
+  list.Gauge("spar_run_flops", "Operations of self-play and training.",
+             FlopsOf(run));
   list.Gauge("spar_run_steps", "Training steps.", run.steps());
   list.Gauge("spar_run_rollbacks",
              "Returns to earlier weights after training went wrong.",
@@ -119,10 +120,8 @@ void AddConnectionMetrics(const std::string& role,
 
 void AddProcessMetrics(int threads, MetricList& list) {
   list.Gauge("spar_threads", "Cores that this process works on.", threads);
-  timespec used = {};
-  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
   list.Counter("process_cpu_seconds_total", "User and system CPU time.",
-               absl::ToDoubleSeconds(absl::DurationFromTimespec(used)));
+               ProcessUsage().core_seconds);
   if (const std::optional<int64_t> bytes = ResidentBytes())
     list.Gauge("process_resident_memory_bytes", "Resident memory.", *bytes);
 }

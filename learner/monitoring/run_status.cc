@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "configs/run_config.h"
+#include "learner/lineage.h"
 #include "learner/monitoring/stall.h"
 #include "learner/storage/checkpoint.h"
 #include "learner/storage/database/run_database.h"
@@ -23,6 +24,7 @@ v1::CandidateStatus Describe(const Candidate& candidate) {
   status.set_seconds(candidate.stored_at.seconds);
   status.set_games(candidate.stored_at.games);
   status.set_steps(candidate.stored_at.steps);
+  status.set_flops(candidate.stored_at.flops);
   status.set_verdict(candidate.verdict);
   status.set_match_games(2 * rating::Total(candidate.pairs));
   status.set_match_score(rating::EstimateElo(candidate.pairs).score);
@@ -99,6 +101,7 @@ void DescribeRatings(const RunRatings& ratings, const v1::RatingConfig& config,
     games += 2 * ratings.results().TotalsAgainst(name).pairs;
   }
   status.set_rating_games(games);
+  if (const auto trend = ratings.Trend()) *status.mutable_trend() = *trend;
 }
 
 void DescribeProgress(const GameTotals& totals,
@@ -114,6 +117,15 @@ void DescribeProgress(const GameTotals& totals,
   status.set_rollbacks(progress.rollbacks());
   status.set_blocks(progress.blocks());
   status.set_channels(progress.channels());
+  status.set_self_play_flops(totals.flops);
+  status.set_training_flops(progress.flops());
+  if (progress.has_held_out_losses())
+    *status.mutable_held_out_losses() = progress.held_out_losses();
+  int64_t positions = totals.trainable_positions;
+  for (const v1::Parent& source : ParentsOfKind(status.lineage(), kGamesFrom))
+    positions += source.trainable_positions();
+  status.set_reuse(static_cast<double>(progress.samples()) /
+                   static_cast<double>(std::max<int64_t>(positions, 1)));
 }
 
 absl::StatusOr<v1::RunStatus> ReadRunStatus(const RunFolder& folder,
@@ -140,6 +152,12 @@ absl::StatusOr<v1::RunStatus> ReadRunStatus(const RunFolder& folder,
                candidates.empty() ? 0 : candidates.back().stored_at.seconds));
   status.set_finished(saved.finished());
   status.set_rejected_games(saved.rejected_games());
+  status.set_core_seconds(saved.core_seconds());
+  status.set_gpu_seconds(saved.gpu_seconds());
+  status.set_target_reuse(config.training().reuse());
+  SPAR_ASSIGN_OR_RETURN(*status.mutable_lineage(), database->Lineage());
+  status.set_borrowing(totals.games == 0 &&
+                       !ParentsOfKind(status.lineage(), kGamesFrom).empty());
   DescribeProgress(totals, saved.progress(), status);
   DescribeCandidates(candidates, folder, status);
   if (candidates.empty()) return status;

@@ -24,7 +24,7 @@ void DescribeCandidates(std::span<const Candidate> candidates,
 void DescribeRatings(const RunRatings& ratings, const v1::RatingConfig& config,
                      v1::RunStatus& status);
 
-// Fills in the status's counts of games and of training.
+// Fills in the status's counts of games and of training. It needs the lineage.
 void DescribeProgress(const GameTotals& totals,
                       const v1::TrainingProgress& progress,
                       v1::RunStatus& status);

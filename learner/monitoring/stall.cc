@@ -34,7 +34,7 @@ double MainLoss(const v1::RunStatus& status) {
 std::optional<v1::Stall> FaultInTraining(const v1::RunStatus& promotion,
                                          const v1::RunStatus& recent,
                                          const v1::RunStatus& now) {
-  if (now.games() == recent.games()) {
+  if (now.games() == recent.games() && !now.borrowing()) {
     return StallOf(v1::Stall::NO_GAMES,
                    "no games are arriving; check that an actor is running and "
                    "that its games are not rejected");
@@ -164,7 +164,8 @@ ShortageDetector::LastHad ShortageDetector::Note(bool may_step,
       last = std::max(last, now - worker.silent_seconds());
     }
   }
-  if (may_step || status.trained() || status.paused() ||
+  if (status.borrowing()) last_->actor = now;
+  if (may_step || status.trained() || status.borrowing() || status.paused() ||
       status.steps() != last_->steps) {
     last_->data = now;
     last_->steps = status.steps();

@@ -59,6 +59,45 @@ Json WorkerJson(const v1::WorkerStatus& worker) {
        worker.rejected_games() > 0 ? Json(worker.last_rejection()) : Json()}};
 }
 
+Json LossesJson(const v1::MeanLosses& losses) {
+  return {{"policy", losses.policy()},
+          {"reply", losses.reply()},
+          {"value", losses.value()},
+          {"score", losses.score()},
+          {"ownership", losses.ownership()}};
+}
+
+Json TrendJson(const v1::Trend& trend) {
+  Json json = {{"verdict", TrendVerdict(trend)},
+               {"network", trend.network()},
+               {"halfway_network", trend.halfway_network()}};
+  if (!trend.has_gain()) return json;
+  json["elo"] = trend.gain().elo();
+  json["elo_error95"] = trend.gain().error95();
+  json["elo_swept"] = trend.gain().swept();
+  return json;
+}
+
+Json StartJson(const v1::Start& start) {
+  return {{"seconds", start.seconds()},    {"games", start.games()},
+          {"version", start.version()},    {"seed", start.seed()},
+          {"config", start.config_name()}, {"limits", start.limits()},
+          {"group", start.group()}};
+}
+
+Json ParentJson(const v1::Parent& parent) {
+  return {{"kind", parent.kind()},
+          {"path", parent.path()},
+          {"origin", parent.origin()},
+          {"games", parent.games()}};
+}
+
+Json SettingJson(const v1::SettingChange& change) {
+  return {{"seconds", change.seconds()},
+          {"games", change.games()},
+          {"setting", change.setting()}};
+}
+
 Json ListOf(const auto& messages, const auto& to_json) {
   Json list = Json::array();
   for (const auto& message : messages) list.push_back(to_json(message));
@@ -71,13 +110,16 @@ Json NetworkJson(const v1::CandidateStatus& network) {
   Json json = {{"network", network.number()},
                {"seconds", network.seconds()},
                {"games", network.games()},
-               {"steps", network.steps()}};
+               {"steps", network.steps()},
+               {"flops", network.flops()}};
   if (network.has_standing()) AddStanding(network.standing(), json);
   return json;
 }
 
 Json StatusJson(const v1::RunStatus& status) {
-  const v1::MeanLosses& losses = status.losses();
+  const v1::Lineage& lineage = status.lineage();
+  const v1::Start* start =
+      lineage.starts().empty() ? nullptr : &*lineage.starts().rbegin();
   return {{"game", status.game()},
           {"games", status.games()},
           {"positions", status.positions()},
@@ -94,12 +136,20 @@ Json StatusJson(const v1::RunStatus& status) {
           {"trainable_positions", status.trainable_positions()},
           {"rejected_games", status.rejected_games()},
           {"samples", status.samples()},
-          {"losses",
-           {{"policy", losses.policy()},
-            {"reply", losses.reply()},
-            {"value", losses.value()},
-            {"score", losses.score()},
-            {"ownership", losses.ownership()}}},
+          {"losses", LossesJson(status.losses())},
+          {"held_out_losses", status.has_held_out_losses()
+                                  ? LossesJson(status.held_out_losses())
+                                  : Json()},
+          {"reuse", status.reuse()},
+          {"target_reuse", status.target_reuse()},
+          {"flops", FlopsOf(status)},
+          {"self_play_flops", status.self_play_flops()},
+          {"training_flops", status.training_flops()},
+          {"core_seconds", status.core_seconds()},
+          {"gpu_seconds", status.gpu_seconds()},
+          {"run_id", status.run_id()},
+          {"seed", start != nullptr ? Json(start->seed()) : Json()},
+          {"version", start != nullptr ? Json(start->version()) : Json()},
           {"best_network", status.best_network()},
           {"rated_network", status.rated_network()},
           {"elo_error95", status.standing().to_first().error95()},
@@ -116,7 +166,46 @@ Json StatusJson(const v1::RunStatus& status) {
           {"absent_workers", ListOf(status.absent_workers(), WorkerJson)},
           {"queued_bytes", status.queued_bytes()},
           {"deferred_calls", status.deferred_calls()},
-          {"refused_calls", status.refused_calls()}};
+          {"refused_calls", status.refused_calls()},
+          {"trend", status.has_trend() ? TrendJson(status.trend()) : Json()},
+          {"parents", ListOf(lineage.parents(), ParentJson)},
+          {"starts", ListOf(lineage.starts(), StartJson)},
+          {"settings", ListOf(lineage.settings(), SettingJson)}};
+}
+
+double FlopsOf(const v1::RunStatus& status) {
+  return status.self_play_flops() + status.training_flops();
+}
+
+std::string_view TrendVerdict(const v1::Trend& trend) {
+  constexpr double kLeastWorthwhileElo = 50;
+  if (!trend.has_gain()) return "level";
+  const double least = trend.gain().elo() - trend.gain().error95();
+  const double most = trend.gain().elo() + trend.gain().error95();
+  if (least > 0) return "improving";
+  if (most < 0) return "weaker";
+  return most < kLeastWorthwhileElo ? "level" : "unclear";
+}
+
+std::string FormatTrend(const v1::RunStatus& status) {
+  if (!status.has_trend()) return "too early to tell whether it is improving";
+  if (!status.trend().has_gain())
+    return "not improving: no promotion in the last half of the run";
+  const std::map<std::string_view, std::string_view> words = {
+      {"improving", "still improving"},
+      {"level", "levelling off"},
+      {"weaker", "getting weaker"},
+      {"unclear", "no clear gain"}};
+  return absl::StrCat(words.at(TrendVerdict(status.trend())), ": ",
+                      FormatGap(status.trend().gain()),
+                      " Elo over the last half of the run");
+}
+
+std::string FormatGap(const v1::EloGap& gap) {
+  std::string text = absl::StrFormat("%+.0f", gap.elo());
+  if (gap.error95() > 0) absl::StrAppendFormat(&text, " ± %.0f", gap.error95());
+  if (gap.swept()) text += gap.elo() < 0 ? " or less" : " or more";
+  return text;
 }
 
 std::string FormatStall(const v1::Stall& stall) {

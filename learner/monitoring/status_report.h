@@ -3,6 +3,7 @@
 
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "nlohmann/json_fwd.hpp"
@@ -34,6 +35,16 @@ int CountWorkers(const v1::RunStatus& status, v1::Role role);
 // The losses by head, without heads that the game lacks or that have not been
 // trained yet.
 std::map<std::string, float> NamedLosses(const v1::MeanLosses& losses);
+
+// Of self-play and training together.
+double FlopsOf(const v1::RunStatus& status);
+
+// Whether the run still gains: "improving", "level", "weaker" or "unclear".
+std::string_view TrendVerdict(const v1::Trend& trend);
+// As "still improving: +212 ± 85 Elo over the last half of the run".
+std::string FormatTrend(const v1::RunStatus& status);
+// As "+412 ± 80", with "or more" after a sweep.
+std::string FormatGap(const v1::EloGap& gap);
 
 }  // namespace spar::learner
 

@@ -149,6 +149,9 @@ std::vector<Scalar> RunScalars(const v1::RunStatus& before,
   std::vector<Scalar> scalars;
   for (const auto& [head, loss] : NamedLosses(now.losses()))
     scalars.emplace_back("loss/" + head, loss);
+  for (const auto& [head, loss] : NamedLosses(now.held_out_losses())) {
+    if (now.borrowing()) scalars.emplace_back("held_out_loss/" + head, loss);
+  }
   if (now.steps() > 0)
     scalars.emplace_back("training/learning_rate", now.learning_rate());
   scalars.emplace_back("training/window_positions", now.window_positions());

@@ -18,6 +18,7 @@
 namespace spar::learner {
 namespace {
 
+constexpr int kClosingPairs = 256;
 constexpr double kLongestBoutSeconds = 6 * 3600;
 constexpr double kFirstPauseSeconds = 30;
 constexpr double kLongestPauseSeconds = 3600;
@@ -71,18 +72,23 @@ v1::LeaseBoutReply RatingScheduler::Lease(const v1::Caller& caller,
       IsPaused(caller.worker_id(), "", now))
     return reply;
   const auto plan = PlanBout(Ratings(), ChoicesOf(caller, now));
-  if (!plan) return reply;
+  if (const auto bout = plan ? Open(*plan, now) : std::nullopt)
+    *reply.mutable_bout() = *bout;
+  return reply;
+}
 
-  const auto& [network, older, anchor] = plan->matchup;
-  OpenBout open = {.plan = *plan,
+std::optional<v1::Bout> RatingScheduler::Open(const BoutPlan& plan,
+                                              double now) {
+  const auto& [network, older, anchor] = plan.matchup;
+  OpenBout open = {.plan = plan,
                    .anchor_player = results_.PlayerOf(anchor),
                    .leased_at = now,
                    .player = ModelOf(network),
                    .opponent = anchor.empty() ? ModelOf(older) : nullptr};
-  if (!open.player || (anchor.empty() && !open.opponent)) return reply;
-  v1::Bout& bout = *reply.mutable_bout();
+  if (!open.player || (anchor.empty() && !open.opponent)) return std::nullopt;
+  v1::Bout bout;
   bout.set_id(random_());
-  bout.set_pairs(plan->pairs);
+  bout.set_pairs(plan.pairs);
   bout.set_visits(config_.gate().visits());
   *bout.mutable_player() = open.player->info;
   if (anchor.empty()) {
@@ -91,7 +97,40 @@ v1::LeaseBoutReply RatingScheduler::Lease(const v1::Caller& caller,
     bout.set_anchor(anchor);
   }
   bouts_[bout.id()] = std::move(open);
-  return reply;
+  return bout;
+}
+
+void RatingScheduler::BeginClosing() {
+  const absl::MutexLock lock(mutex_);
+  const std::optional<v1::Trend> trend = Ratings().NetworksOfTrend();
+  if (trend && trend->network() != trend->halfway_network())
+    closing_ = {.network = trend->network(), .older = trend->halfway_network()};
+}
+
+bool RatingScheduler::WantsClosingBout() {
+  if (!closing_ || !health_.ok() ||
+      lost_networks_.contains(closing_->network) ||
+      lost_networks_.contains(closing_->older))
+    return false;
+  const auto points = results_.points.find(*closing_);
+  const auto repeats = results_.repeats.find(*closing_);
+  return (points == results_.points.end() ? 0 : points->second.pairs) +
+             (repeats == results_.repeats.end() ? 0 : repeats->second) <
+         std::min(kClosingPairs, config_.rating().max_pairs());
+}
+
+bool RatingScheduler::IsClosing() {
+  const absl::MutexLock lock(mutex_);
+  return WantsClosingBout();
+}
+
+std::optional<v1::Bout> RatingScheduler::LeaseClosing(
+    const v1::LeasePairsRequest& request, double now) {
+  const absl::MutexLock lock(mutex_);
+  if (!WantsClosingBout()) return std::nullopt;
+  const uint32_t pairs =
+      std::clamp<uint32_t>(request.max_pairs(), 1, kClosingPairs);
+  return Open({closing_.value(), static_cast<int>(pairs)}, now);
 }
 
 absl::Status RatingScheduler::Report(const v1::ReportBoutRequest& request,
@@ -186,7 +225,7 @@ BoutChoices RatingScheduler::ChoicesOf(const v1::Caller& caller, double now) {
 SharedModel RatingScheduler::ModelOf(int64_t number) {
   if (SharedModel model = models_[number].lock()) return model;
   const auto model =
-      CacheStoredModel(ratings_->candidates()[number], folder_, model_cache_);
+      CacheStoredModel(Ratings().candidates()[number], folder_, model_cache_);
   if (model.ok()) {
     models_[number] = *model;
     return *model;

@@ -37,6 +37,13 @@ class RatingScheduler {
   v1::LeaseBoutReply Lease(const v1::Caller& caller, double now);
   absl::Status Report(const v1::ReportBoutRequest& request, double now);
 
+  // From now on, hands out closing bouts to those who ask the gate for pairs.
+  void BeginClosing();
+  // Whether any more are wanted.
+  bool IsClosing();
+  std::optional<v1::Bout> LeaseClosing(const v1::LeasePairsRequest& request,
+                                       double now);
+
   // Fills in all that DescribeCandidates and DescribeRatings do.
   void Describe(v1::RunStatus& status);
   // Brings the database's copy of the ratings up to date.
@@ -60,6 +67,10 @@ class RatingScheduler {
   };
 
   const RunRatings& Ratings() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Nothing if a network's file cannot be read.
+  std::optional<v1::Bout> Open(const BoutPlan& plan, double now)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  bool WantsClosingBout() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   // Gives each anchor's name to the player that was last announced under it.
   absl::Status FollowAnchors(const v1::Caller& caller)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
@@ -83,6 +94,7 @@ class RatingScheduler {
   Random random_ ABSL_GUARDED_BY(mutex_);
   BoutResults results_ ABSL_GUARDED_BY(mutex_);
   std::optional<RunRatings> ratings_ ABSL_GUARDED_BY(mutex_);  // If fresh.
+  std::optional<Matchup> closing_ ABSL_GUARDED_BY(mutex_);
   std::map<uint64_t, OpenBout> bouts_ ABSL_GUARDED_BY(mutex_);
   std::map<int64_t, std::weak_ptr<const ModelFile>> models_
       ABSL_GUARDED_BY(mutex_);

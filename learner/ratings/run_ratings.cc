@@ -254,6 +254,51 @@ std::optional<v1::Standing> RunRatings::StandingOfAnchor(
   return standing;
 }
 
+std::optional<v1::Trend> RunRatings::NetworksOfTrend() const {
+  const auto age = [this](int64_t number) {
+    return candidates_[number].stored_at.seconds -
+           candidates_[0].stored_at.seconds;
+  };
+  const int64_t best = BestNumber(candidates_);
+  // One that is still at the gate may yet be the best.
+  const bool open = candidates_.back().verdict == v1::VERDICT_UNSPECIFIED;
+  const int64_t last = networks() - (open ? 2 : 1);
+  if (last < 2) return std::nullopt;
+  const double half = age(last) / 2;
+  v1::Trend trend;
+  trend.set_network(best);
+  trend.set_halfway_network(best);
+  if (age(best) <= half) return trend;
+  double nearest = half / 2;
+  for (int64_t number = 1; number < best; ++number) {
+    const double distance = std::abs(age(number) - half);
+    if (!IsCurvePoint(number) || distance > nearest) continue;
+    nearest = distance;
+    trend.set_halfway_network(number);
+  }
+  if (trend.halfway_network() == best) return std::nullopt;
+  return trend;
+}
+
+std::optional<v1::Trend> RunRatings::Trend() const {
+  std::optional<v1::Trend> trend = NetworksOfTrend();
+  if (!trend || trend->network() == trend->halfway_network()) return trend;
+  const auto best = static_cast<int>(trend->network());
+  const auto halfway = static_cast<int>(trend->halfway_network());
+  std::vector<v1::EloGap> gains;
+  if (Linked(best, halfway)) {
+    gains.push_back(GapsToOrigin(fit_, pairings_, {.base = halfway})
+                        .GapOf({.base = best}, /*in_line=*/false));
+  }
+  if (best == rated_best_ && standings_[halfway]) {
+    v1::EloGap& gain = gains.emplace_back(standings_[halfway]->to_best());
+    gain.set_elo(-gain.elo());
+  }
+  if (gains.empty()) return std::nullopt;
+  *trend->mutable_gain() = std::ranges::min(gains, {}, &v1::EloGap::error95);
+  return trend;
+}
+
 bool IsCurvePoint(int64_t number) {
   const auto bits = static_cast<uint64_t>(number);
   return bits == 0 || bits >> std::countr_zero(bits) < 8;

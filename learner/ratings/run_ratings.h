@@ -44,6 +44,12 @@ class RunRatings {
   // score as it did. Nothing if it has no games.
   std::optional<v1::Standing> StandingOfAnchor(const std::string& name) const;
 
+  // Its best network and its halfway one, with no gain yet. Nothing if the run
+  // has no network from about halfway.
+  std::optional<v1::Trend> NetworksOfTrend() const;
+  // The same with the gain, once games link the two.
+  std::optional<v1::Trend> Trend() const;
+
  private:
   std::vector<Candidate> candidates_;
   BoutResults results_;

@@ -14,11 +14,13 @@
 namespace spar::learner {
 
 GameIngester::GameIngester(v1::Config config, std::shared_ptr<const Game> game,
-                           std::unique_ptr<GameLog> log, int64_t rejected,
+                           std::unique_ptr<GameLog> log,
+                           const BorrowedGames& borrowed, int64_t rejected,
                            Notify notify)
     : config_(std::move(config)),
       game_(std::move(game)),
       log_(std::move(log)),
+      borrowed_(borrowed),
       notify_(std::move(notify)),
       window_(game_, int64_t{config_.window().max_megabytes()} << 20),
       rejected_(rejected),
@@ -32,9 +34,8 @@ absl::Status GameIngester::Refill(std::span<const v1::Setback> setbacks,
     so_far = totals_;
     window_.Clear();
   }
-  const int64_t wanted =
-      WindowPositions(config_.window(), so_far.trainable_positions);
-  return log_->ReadBackwards([&](int64_t number, const v1::GameRecord& record) {
+  const int64_t wanted = PositionsWanted(so_far);
+  const auto take = [&](int64_t number, const v1::GameRecord& record) {
     const auto led_to = [number](const v1::Setback& setback) {
       return number > setback.games_of_best() && number <= setback.games();
     };
@@ -48,7 +49,15 @@ absl::Status GameIngester::Refill(std::span<const v1::Setback> setbacks,
     }
     return !stop.stop_requested() &&
            (!samples.ok() || window_.AddOlder(*std::move(samples), wanted));
-  });
+  };
+  SPAR_RETURN_IF_ERROR(log_->ReadBackwards(take));
+  return borrowed_.FillForTraining(window_, wanted, Lambda(), stop);
+}
+
+int64_t GameIngester::PositionsWanted(const GameTotals& own) const {
+  return WindowPositions(
+      config_.window(),
+      borrowed_.totals().trainable_positions + own.trainable_positions);
 }
 
 absl::StatusOr<GameSamples> GameIngester::Check(
@@ -117,7 +126,8 @@ absl::StatusOr<std::vector<GameIngester::Receipt>> GameIngester::Submit(
 }
 
 float GameIngester::Lambda() const {
-  return ValueLambda(config_.training(), totals().games);
+  return ValueLambda(config_.training(),
+                     borrowed_.totals().games + totals().games);
 }
 
 void GameIngester::Admit(const v1::GameRecord& record, GameSamples samples) {
@@ -125,8 +135,8 @@ void GameIngester::Admit(const v1::GameRecord& record, GameSamples samples) {
   ++totals_.games;
   totals_.positions += record.moves_size();
   totals_.trainable_positions += samples.size();
-  window_.Add(std::move(samples),
-              WindowPositions(config_.window(), totals_.trainable_positions));
+  totals_.flops += record.flops();
+  window_.Add(std::move(samples), PositionsWanted(totals_));
 }
 
 void GameIngester::AwaitGames(int64_t games, absl::Duration timeout) const {

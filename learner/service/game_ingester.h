@@ -14,6 +14,7 @@
 #include "games/game.h"
 #include "learner/notify.h"
 #include "learner/storage/game_log.h"
+#include "learner/training/borrowed_games.h"
 #include "learner/training/replay_window.h"
 #include "proto/service.pb.h"
 
@@ -23,9 +24,11 @@ namespace spar::learner {
 // up to date with them. Thread-safe.
 class GameIngester {
  public:
-  // `rejected` counts the run's bad games so far.
+  // `rejected` counts the run's bad games so far. The borrowed games count as
+  // having come before its own, and must outlive it.
   GameIngester(v1::Config config, std::shared_ptr<const Game> game,
-               std::unique_ptr<GameLog> log, int64_t rejected, Notify notify);
+               std::unique_ptr<GameLog> log, const BorrowedGames& borrowed,
+               int64_t rejected, Notify notify);
 
   // Fills the window afresh from the log, unless it is stopped first. The games
   // that led to the setbacks are left out.
@@ -58,11 +61,13 @@ class GameIngester {
   void Reject(const v1::Caller& sender, const v1::GameRecord& record,
               const absl::Status& reason, v1::SubmitGamesReply& reply);
   float Lambda() const;
+  int64_t PositionsWanted(const GameTotals& own) const;
   void Admit(const v1::GameRecord& record, GameSamples samples);
 
   const v1::Config config_;
   const std::shared_ptr<const Game> game_;
   const std::unique_ptr<GameLog> log_;
+  const BorrowedGames& borrowed_;
   const Notify notify_;
   ReplayWindow window_;
   std::atomic<int64_t> rejected_;

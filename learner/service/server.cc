@@ -283,6 +283,11 @@ class LearnerService final : public ActorsByCallback, public Server {
     Gate& gate = run_.gate;
     const auto lease = [&] {
       *reply = gate.Lease(*request, run_.age());
+      if (auto bout =
+              run_.rating_scheduler.LeaseClosing(*request, run_.age())) {
+        *reply->mutable_closing_bout() = *std::move(bout);
+        return true;
+      }
       return !reply->pairs().empty() || gate.IsVerdictDue();
     };
     if (lease()) return grpc::Status::OK;
@@ -363,6 +368,8 @@ class LearnerService final : public ActorsByCallback, public Server {
   absl::StatusOr<SubmissionQueue::Replies> Store(
       SubmissionQueue::Requests requests) {
     run_.lock.Confirm();
+    // As before these games, or every large batch would bring on a rest.
+    const bool rest = run_.actors_rest;
     SPAR_ASSIGN_OR_RETURN(auto receipts, run_.ingester.Submit(requests));
     const double now = run_.age();
     const int actors = run_.workers.Count(v1::ROLE_ACTOR, now);
@@ -373,6 +380,7 @@ class LearnerService final : public ActorsByCallback, public Server {
       run_.workers.RecordWork(actor, {reply.stored(), positions}, now);
       run_.workers.RecordRejections(actor, reply);
       reply.set_pause_ms(std::min(actors * kPauseMsPerActor, kLongestPauseMs));
+      reply.set_rest(rest);
       replies.push_back(std::move(reply));
     }
     return replies;

@@ -31,6 +31,7 @@ class Server {
     RatingScheduler& rating_scheduler;
     WorkerRegistry& workers;
     std::atomic<bool>& paused;
+    const std::atomic<bool>& actors_rest;
     std::function<double()> age;  // In seconds.
     std::function<v1::RunStatus()> describe;
   };

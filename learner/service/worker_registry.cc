@@ -44,6 +44,21 @@ void WorkerRegistry::RecordCall(const v1::Caller& caller, double now) {
   worker.status.set_name(rpc::Printable(caller.name(), rpc::kLabelBytes));
   worker.status.set_backend(rpc::Printable(caller.backend(), rpc::kLabelBytes));
   worker.caller = caller;
+
+  if (caller.process_id() == ProcessId() ||
+      !std::isfinite(caller.core_seconds() + caller.gpu_seconds()))
+    return;
+  // A worker's calls may overtake each other.
+  const Usage told = {
+      std::max(caller.core_seconds(), worker.usage.core_seconds),
+      std::max(caller.gpu_seconds(), worker.usage.gpu_seconds)};
+  if (!is_new) usage_ = usage_ + (told - worker.usage);
+  worker.usage = told;
+}
+
+Usage WorkerRegistry::usage() {
+  const absl::MutexLock lock(mutex_);
+  return usage_;
 }
 
 void WorkerRegistry::RecordWork(uint64_t worker, Work work, double now) {

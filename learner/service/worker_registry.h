@@ -6,6 +6,7 @@
 
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
+#include "base/usage.h"
 #include "proto/service.pb.h"
 
 namespace spar::learner {
@@ -29,6 +30,10 @@ class WorkerRegistry {
 
   void RecordRejections(uint64_t worker, const v1::SubmitGamesReply& reply);
 
+  // Of the workers in other processes, between their first calls and their
+  // last.
+  Usage usage();
+
   // Of those that are present.
   int Count(v1::Role role, double now);
   bool HasAny(v1::Role role, double now) { return Count(role, now) > 0; }
@@ -44,6 +49,7 @@ class WorkerRegistry {
 
     v1::Caller caller;
     v1::WorkerStatus status;
+    Usage usage;  // The most that it has told of.
     double first_heard = 0;
     double last_heard = 0;
     // Sums in which older work counts for less, as of `summed_at`.
@@ -54,6 +60,7 @@ class WorkerRegistry {
 
   absl::Mutex mutex_;
   std::map<uint64_t, Worker> workers_ ABSL_GUARDED_BY(mutex_);
+  Usage usage_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace spar::learner

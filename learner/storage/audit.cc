@@ -58,6 +58,7 @@ struct LogExpectations {
   const Game* game = nullptr;  // Null if the games are not to be replayed.
   int64_t least_games = 0;
   bool may_be_pruned = false;
+  int64_t games_of_parent = 0;  // In a fork.
   bool live = false;
 };
 
@@ -114,11 +115,15 @@ class LogAuditor {
     const int64_t before = summary->games();
     if (previous_ == 0 && number > 1) {
       audit_.deleted_games = before - audit_.games;
-      const bool explained = expected_.may_be_pruned;
+      const bool inherited = before <= expected_.games_of_parent;
+      const bool explained = inherited || expected_.may_be_pruned;
+      const char* fate = inherited
+                             ? "are those of the run that it was forked from"
+                             : "have been deleted under a retention limit";
       (explained ? audit_.notes : audit_.problems)
           .push_back(absl::StrCat(
               dir_.string(), ": the first ", before, " games ",
-              explained ? "have been deleted under a retention limit"
+              explained ? fate
                         : "are missing, and no retention limit explains it"));
     } else if (before != counted_) {
       Problem(segment.path(), "it follows on from game ", before,
@@ -227,6 +232,8 @@ class RunAuditor {
               .least_games = least_games_,
               .may_be_pruned = game_limit_changed_ || limits.keep_games() > 0 ||
                                limits.max_game_megabytes() > 0,
+              .games_of_parent =
+                  candidates_.empty() ? 0 : candidates_[0].stored_at.games,
               .live = live_},
              options_, audit_);
     return std::move(audit_);

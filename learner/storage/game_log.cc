@@ -101,7 +101,8 @@ absl::StatusOr<LogEnd> FindEnd(FileSystem& files, const Path& dir) {
 GameTotals TotalsOf(const v1::LogSummary& summary) {
   return {.games = summary.games(),
           .positions = summary.positions(),
-          .trainable_positions = summary.trainable_positions()};
+          .trainable_positions = summary.trainable_positions(),
+          .flops = summary.flops()};
 }
 
 void AddToSummary(const v1::GameRecord& game, v1::LogSummary& summary) {
@@ -111,6 +112,7 @@ void AddToSummary(const v1::GameRecord& game, v1::LogSummary& summary) {
       summary.trainable_positions() +
       std::ranges::count_if(game.policy_sizes(),
                             [](uint32_t size) { return size > 0; }));
+  summary.set_flops(summary.flops() + game.flops());
   uint64_t& mark = (*summary.mutable_high_water_marks())[game.actor()];
   if (game.sequence() > mark) {
     mark = game.sequence();

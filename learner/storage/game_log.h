@@ -23,6 +23,7 @@ struct GameTotals {
   int64_t games = 0;
   int64_t positions = 0;
   int64_t trainable_positions = 0;
+  double flops = 0;
 
   bool operator==(const GameTotals&) const = default;
 };

@@ -24,7 +24,8 @@ bool IsDraft(const Path& path) {
   return path.extension() == ".tmp" &&
          (target.extension() == ".txtpb" || target == "state" ||
           target == "ledger" || target == "run.db" || target == "address" ||
-          target.extension() == ".safetensors");
+          target.extension() == ".safetensors" ||
+          target.extension() == ".games");
 }
 
 // Whether a fresh volume, or a run that died as it began, would have it.
@@ -102,6 +103,17 @@ absl::Status RunFolder::Tidy() const {
     RemoveDrafts(dir / name);
   }
   return absl::OkStatus();
+}
+
+std::vector<RunFolder> RunsIn(const Path& folder) {
+  std::vector<RunFolder> runs;
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(folder, ignored)) {
+    if (const RunFolder run = {entry.path()}; run.HoldsRun())
+      runs.push_back(run);
+  }
+  std::ranges::sort(runs, {}, &RunFolder::dir);
+  return runs;
 }
 
 }  // namespace spar::learner

@@ -36,6 +36,12 @@ struct RunFolder {
   absl::Status Tidy() const;
 };
 
+// What a comparison draws, in the folder that holds its runs.
+inline constexpr const char* kPlotOfRuns = "compare.svg";
+
+// The runs that are right inside a folder, in order of name.
+std::vector<RunFolder> RunsIn(const Path& folder);
+
 }  // namespace spar::learner
 
 #endif  // SPAR_LEARNER_STORAGE_RUN_FOLDER_H_

@@ -113,6 +113,8 @@ absl::Status CheckSizes(const v1::GameRecord& record, const Game& game) {
       record.result_chances_size() != encoding.outcomes) {
     return absl::InvalidArgumentError("its lists do not match in length");
   }
+  if (!std::isfinite(record.flops()) || record.flops() < 0)
+    return absl::InvalidArgumentError("its flops are no count");
   return absl::OkStatus();
 }
 

@@ -35,6 +35,7 @@ class ReplayWindow {
 
   int64_t positions() const;
   int64_t bytes() const;
+  int64_t max_bytes() const { return max_bytes_; }
 
  private:
   struct Entry {

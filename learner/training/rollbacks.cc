@@ -94,7 +94,7 @@ absl::StatusOr<bool> Rollbacks::ActOnVerdicts(const std::stop_token& stop) {
   SPAR_RETURN_IF_ERROR(run_.ingester.Refill(setbacks_, stop));
   const int64_t lacking =
       run_.config.window().min_positions() - run_.ingester.window().positions();
-  training.WaitFor(totals.trainable_positions + std::max<int64_t>(lacking, 0));
+  training.Spend(totals.trainable_positions + std::max<int64_t>(lacking, 0));
   return true;
 }
 

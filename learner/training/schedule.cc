@@ -30,12 +30,12 @@ double FinalGateSeconds(const v1::GateConfig& gate, const RunLimits& limits,
   return std::min({wanted, limits.seconds / 4, double{gate.final_seconds()}});
 }
 
-double BudgetUsed(const RunLimits& limits, double final_gate_seconds,
-                  double seconds, int64_t games) {
-  const double for_training = limits.seconds - final_gate_seconds;
-  if (seconds >= for_training || games >= limits.games) return 1;
-  return std::max(seconds / for_training,
-                  static_cast<double>(games) / limits.games);
+double ClosingMatchSeconds(const v1::Config& config, double seconds) {
+  constexpr float kLargestShare = 0.02F;
+  const double wanted = std::min<double>(
+      std::min(config.rating().compute_share(), kLargestShare) * seconds,
+      config.gate().final_seconds());
+  return wanted >= 1 && config.rating().max_pairs() > 0 ? wanted : 0;
 }
 
 float LearningRate(const v1::TrainingConfig& training,
@@ -79,11 +79,14 @@ int64_t WindowPositions(const v1::WindowConfig& window, int64_t trainable) {
 std::optional<double> SpentAfterStep(const v1::Config& config, double spent,
                                      int64_t trainable) {
   if (trainable < config.window().min_positions()) return std::nullopt;
-  const double after =
-      std::max(spent, trainable - LargestBacklog(config, trainable)) +
-      PositionsPerStep(config);
+  const double after = spent + PositionsPerStep(config);
   if (after > trainable) return std::nullopt;
   return after;
+}
+
+double SpentAfterForgoing(const v1::Config& config, double spent,
+                          int64_t trainable) {
+  return std::max(spent, trainable - LargestBacklog(config, trainable));
 }
 
 bool IsFarBehind(const v1::Config& config, double spent, int64_t trainable) {

@@ -17,9 +17,9 @@ namespace spar::learner {
 double FinalGateSeconds(const v1::GateConfig& gate, const RunLimits& limits,
                         double round_seconds);
 
-// How much of the nearer limit is used up: training ends at 1.
-double BudgetUsed(const RunLimits& limits, double final_gate_seconds,
-                  double seconds, int64_t games);
+// How long the best network plays the one from halfway through, at the end of
+// a run of so many seconds. 0 for no such match.
+double ClosingMatchSeconds(const v1::Config& config, double seconds);
 
 // The learning rate for the next step.
 float LearningRate(const v1::TrainingConfig& training,
@@ -35,10 +35,14 @@ float ValueLambda(const v1::TrainingConfig& training, int64_t games);
 int64_t WindowPositions(const v1::WindowConfig& window, int64_t trainable);
 
 // The progress's spent_positions after one more step, or nothing if that step
-// has to wait for more games. A learner that has fallen far behind forgoes the
-// oldest of its allowance, rather than spend it all on later positions.
+// has to wait for more games.
 std::optional<double> SpentAfterStep(const v1::Config& config, double spent,
                                      int64_t trainable);
+
+// The same after a learner that has fallen far behind forgoes the oldest of its
+// allowance, rather than spend it all on later positions.
+double SpentAfterForgoing(const v1::Config& config, double spent,
+                          int64_t trainable);
 
 // Whether more than half of the allowance that a learner may keep is unspent.
 bool IsFarBehind(const v1::Config& config, double spent, int64_t trainable);

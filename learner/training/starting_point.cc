@@ -10,6 +10,7 @@
 #include "configs/run_config.h"
 #include "games/registry.h"
 #include "learner/storage/checkpoint.h"
+#include "learner/storage/fork.h"
 #include "learner/training/memory_check.h"
 #include "net/model/adapt.h"
 #include "net/model/model_file.h"
@@ -42,8 +43,14 @@ absl::StatusOr<net::Model> FirstModel(const LearnerOptions& options,
                                       const Game& game, uint64_t seed) {
   if (options.from) return Transfer(*options.from, game);
   Random random(seed);
-  return net::NewModel(game.name(), game.encoding(),
-                       configs::ArchitectureOf(config.networks(0)), random);
+  net::Model model =
+      net::NewModel(game.name(), game.encoding(),
+                    configs::ArchitectureOf(config.networks(0)), random);
+  // Searches heed the score, which would stay noise if it is never trained.
+  if (game.encoding().has_score &&
+      config.training().loss_weights().score() == 0)
+    std::ranges::fill(model.tensors.at("value.score").values, 0);
+  return model;
 }
 
 }  // namespace
@@ -69,8 +76,12 @@ absl::StatusOr<v1::Checkpoint> LastSavedPoint(const RunFolder& folder,
   const int64_t steps = stored.back().stored_at.steps;
   v1::Checkpoint point;
   point.set_model(net::SerializeModel(*model));
-  point.mutable_progress()->set_steps(steps);
-  point.mutable_progress()->set_samples(steps * config.training().batch_size());
+  v1::TrainingProgress& progress = *point.mutable_progress();
+  progress.set_steps(steps);
+  progress.set_samples(steps * config.training().batch_size());
+  progress.set_flops(
+      static_cast<double>(progress.samples()) * net::kEvaluationsPerSample *
+      net::EvaluationFlops(model->architecture, model->encoding));
   return point;
 }
 
@@ -88,29 +99,34 @@ absl::StatusOr<v1::Checkpoint> FindStartingPoint(
                        " has lost its database and models/; restore either, "
                        "or start a new run with --from"));
     }
-    SPAR_ASSIGN_OR_RETURN(const net::Model model,
-                          FirstModel(options, config, game, seed));
-    SPAR_RETURN_IF_ERROR(
-        CheckNetworkFits(config, model.architecture, options.resources));
-    start.set_model(net::SerializeModel(model));
-    return start;
+    if (options.fork) {
+      SPAR_ASSIGN_OR_RETURN(start, ForkPoint({*options.fork}));
+    } else {
+      SPAR_ASSIGN_OR_RETURN(const net::Model model,
+                            FirstModel(options, config, game, seed));
+      SPAR_RETURN_IF_ERROR(
+          CheckNetworkFits(config, model.architecture, options.resources));
+      start.set_model(net::SerializeModel(model));
+      return start;
+    }
+  } else {
+    if (options.from) options.notify("--from is ignored, as the run has begun");
+    SPAR_ASSIGN_OR_RETURN(
+        start, LastSavedPoint(folder, config, stored, options.notify));
+    start.set_seconds(
+        std::max(start.seconds(), stored.back().stored_at.seconds));
   }
 
-  if (options.from) options.notify("--from is ignored, as the run has begun");
-  const Candidate& last = stored.back();
-  SPAR_ASSIGN_OR_RETURN(start,
-                        LastSavedPoint(folder, config, stored, options.notify));
   SPAR_ASSIGN_OR_RETURN(const net::Model resumed,
                         net::ParseModel(start.model()));
   if (resumed.encoding != game.encoding()) {
     return absl::FailedPreconditionError(absl::StrCat(
-        folder.dir.string(),
+        (stored.empty() ? *options.fork : folder.dir).string(),
         " was trained on other input features than this Spar has for ",
         game.name()));
   }
   SPAR_RETURN_IF_ERROR(
       CheckNetworkFits(config, resumed.architecture, options.resources));
-  start.set_seconds(std::max(start.seconds(), last.stored_at.seconds));
   return start;
 }
 

@@ -21,7 +21,7 @@ absl::StatusOr<v1::Checkpoint> LastSavedPoint(const RunFolder& folder,
                                               const Notify& notify);
 
 // What training goes on from: that or, in a run with no stored network,
-// options.from or random weights.
+// options.fork, options.from or random weights.
 absl::StatusOr<v1::Checkpoint> FindStartingPoint(
     const LearnerOptions& options, const v1::Config& config, const Game& game,
     std::span<const Candidate> stored, uint64_t seed);

@@ -18,6 +18,7 @@ namespace spar::learner {
 namespace {
 
 constexpr int kProbes = 32;
+constexpr int64_t kHeldOutSamples = 8192;
 constexpr int64_t kStepsInMeanLosses = 50;
 // A step's loss is out of bounds at so many times the usual loss, or that of a
 // network which knows nothing if that is more.
@@ -36,6 +37,8 @@ net::TrainerOptions OptionsFor(const v1::TrainingConfig& training,
   options.max_gradient_norm = training.max_gradient_norm();
   options.device = resources.device;
   options.threads = resources.threads;
+  if (training.optimizer() == v1::TrainingConfig::SGD)
+    options.rule = net::UpdateRule::kSgd;
   return options;
 }
 
@@ -117,6 +120,9 @@ absl::Status Training::Adopt(const net::Model& model) {
   SPAR_ASSIGN_OR_RETURN(trainer_, net::MakeTorchTrainer(model, options_));
   under_way_.clear();
   architecture_ = model.architecture;
+  flops_per_step_ = net::kEvaluationsPerSample *
+                    net::EvaluationFlops(architecture_, model.encoding) *
+                    config_.training().batch_size();
   ignorant_loss_ = IgnorantLoss(model.encoding, options_.weights);
   const absl::MutexLock lock(mutex_);
   progress_.set_blocks(architecture_.blocks);
@@ -124,9 +130,9 @@ absl::Status Training::Adopt(const net::Model& model) {
   return absl::OkStatus();
 }
 
-void Training::WaitFor(int64_t trainable) {
+void Training::Spend(double positions) {
   const absl::MutexLock lock(mutex_);
-  progress_.set_spent_positions(trainable);
+  progress_.set_spent_positions(positions);
 }
 
 void Training::RestartWarmUp() {
@@ -139,8 +145,7 @@ bool Training::MayStep(int64_t trainable) const {
       .has_value();
 }
 
-absl::Status Training::Step(const ReplayWindow& window, int64_t trainable,
-                            double budget_used) {
+absl::Status Training::Step(const ReplayWindow& window, double budget_used) {
   const v1::TrainingConfig& settings = config_.training();
   const v1::TrainingProgress before = progress();
   const net::StepOptions options{
@@ -156,9 +161,26 @@ absl::Status Training::Step(const ReplayWindow& window, int64_t trainable,
   const absl::MutexLock lock(mutex_);
   progress_.set_steps(before.steps() + 1);
   progress_.set_samples(before.samples() + settings.batch_size());
-  progress_.set_spent_positions(
-      SpentAfterStep(config_, before.spent_positions(), trainable).value());
+  progress_.set_flops(before.flops() + flops_per_step_);
   progress_.set_learning_rate(options.learning_rate);
+  return absl::OkStatus();
+}
+
+absl::Status Training::MeasureOn(const ReplayWindow& held_out) {
+  SPAR_RETURN_IF_ERROR(divergence_);
+  SPAR_RETURN_IF_ERROR(CollectAllBut(0));
+  const int batch_size = config_.training().batch_size();
+  const int64_t positions = std::min(kHeldOutSamples, 2 * held_out.positions());
+  Random random(0);
+  v1::MeanLosses mean;
+  for (int64_t batch = 0; batch * batch_size < positions; ++batch) {
+    SPAR_ASSIGN_OR_RETURN(
+        const net::Losses losses,
+        trainer_->Evaluate(held_out.Sample(batch_size, random)));
+    Blend(losses, 1 / static_cast<float>(batch + 1), mean);
+  }
+  const absl::MutexLock lock(mutex_);
+  *progress_.mutable_held_out_losses() = mean;
   return absl::OkStatus();
 }
 

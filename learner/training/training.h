@@ -29,10 +29,15 @@ class Training {
 
   // Whether so many trainable positions in the run allow another step.
   bool MayStep(int64_t trainable) const;
-  // Trains on one batch. MayStep must be true. A GPU is still at work on it
-  // when this returns, and a later call gives its error.
-  absl::Status Step(const ReplayWindow& window, int64_t trainable,
-                    double budget_used);
+  // Trains on one batch. A GPU is still at work on it when this returns, and a
+  // later call gives its error.
+  absl::Status Step(const ReplayWindow& window, double budget_used);
+  // Sets the trainable positions whose allowance is spent. There is no step
+  // until the run has more than those.
+  void Spend(double positions);
+
+  // Sets the progress's held-out losses, from the same positions each time.
+  absl::Status MeasureOn(const ReplayWindow& held_out);
 
   // Goes on with a larger network that starts out as the averaged one. If the
   // network cannot grow to that, it stays and the result is InvalidArgument.
@@ -43,8 +48,6 @@ class Training {
   bool diverged() const { return !divergence_.ok(); }
   // Goes back to the checkpoint's weights, with a warm-up. The counters go on.
   absl::Status RollBack(const v1::Checkpoint& checkpoint);
-  // Takes no step until the run has more trainable positions than this.
-  void WaitFor(int64_t trainable);
 
   // A factor of at most 1 on the learning rate. It is not saved.
   float rate_share() const { return rate_share_; }
@@ -59,6 +62,7 @@ class Training {
     return trainer_->CoresFor(config_.training().batch_size());
   }
   const net::Architecture& architecture() const { return architecture_; }
+  double flops_per_step() const { return flops_per_step_; }
   v1::TrainingProgress progress() const;
 
  private:
@@ -76,6 +80,7 @@ class Training {
   const net::TrainerOptions options_;
   Random random_;
   net::Architecture architecture_;
+  double flops_per_step_ = 0;
   std::unique_ptr<net::Trainer> trainer_;
   std::deque<int64_t> under_way_;  // Steps, by their number in the stage.
   bool has_stepped_ = false;       // Since the weights were loaded.

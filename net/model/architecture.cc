@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "net/model/tensor_checks.h"
@@ -129,6 +130,22 @@ int64_t WeightBytes(const Architecture& architecture,
                          int64_t{sizeof(float)}, std::multiplies());
   }
   return bytes;
+}
+
+double EvaluationFlops(const Architecture& architecture,
+                       const Encoding& encoding) {
+  const auto is_at_each_point = [](std::string_view name) {
+    return absl::StrContains(name, ".conv") || name == "policy.points" ||
+           name == "value.ownership";
+  };
+  double flops = 0;
+  for (const auto& [name, shape, kind] : TensorSpecs(architecture, encoding)) {
+    if (kind != TensorSpec::Kind::kWeight) continue;
+    const int64_t uses = is_at_each_point(name) ? encoding.points() : 1;
+    flops +=
+        std::reduce(shape.begin(), shape.end(), 2 * uses, std::multiplies());
+  }
+  return flops;
 }
 
 int64_t ActivationBytes(const Architecture& architecture,

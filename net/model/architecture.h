@@ -76,6 +76,14 @@ std::vector<TensorSpec> TensorSpecs(const Architecture& architecture,
 // Of one copy of a network's tensors.
 int64_t WeightBytes(const Architecture& architecture, const Encoding& encoding);
 
+// Of one evaluation: two for each product in its convolutions and dense layers
+// as they are defined, whatever a backend does to save some.
+double EvaluationFlops(const Architecture& architecture,
+                       const Encoding& encoding);
+
+// A backward pass costs twice as much as a forward one.
+inline constexpr int kEvaluationsPerSample = 3;
+
 // About what a training step keeps of one position for its backward pass, by
 // the CPU's kernels in float32 or by autograd in bfloat16.
 int64_t ActivationBytes(const Architecture& architecture,

@@ -1,6 +1,7 @@
 #ifndef SPAR_NET_TRAINING_TRAINER_H_
 #define SPAR_NET_TRAINING_TRAINER_H_
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,6 +35,11 @@ struct Losses {
   float ownership = 0;  // Binary cross-entropy, averaged over the points.
 };
 
+enum class UpdateRule : uint8_t {
+  kMuon,  // For the blocks' convolutions, with AdamW for the rest.
+  kSgd,   // With momentum.
+};
+
 struct TrainerOptions {
   Losses weights = {
       .policy = 1, .reply = 0.15F, .value = 1.2F, .score = 3, .ownership = 3};
@@ -41,6 +47,7 @@ struct TrainerOptions {
   float max_gradient_norm = 5;  // Longer gradients are scaled down to this.
   std::string device = "auto";  // "auto", "cpu", "cuda" or "cuda:N".
   int threads = 1;              // That a step may use on a CPU.
+  UpdateRule rule = UpdateRule::kMuon;
 };
 
 struct StepOptions {
@@ -49,8 +56,7 @@ struct StepOptions {
   float average_rate = 1;
 };
 
-// Trains one network, with Muon for the blocks' convolutions and AdamW for the
-// rest. For one thread at a time.
+// Trains one network. For one thread at a time.
 class Trainer {
  public:
   virtual ~Trainer() = default;
@@ -76,6 +82,9 @@ class Trainer {
     SPAR_RETURN_IF_ERROR(Submit(batch, options));
     return Collect();
   }
+
+  // The losses of the averaged weights, which learn nothing from the batch.
+  virtual absl::StatusOr<Losses> Evaluate(const TrainingBatch& batch) = 0;
 
   // The starting model, with the averaged weights in place of its own.
   virtual absl::StatusOr<Model> AveragedModel() = 0;

@@ -7,10 +7,13 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/crc/crc32c.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "games/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "learner/monitoring/run_status.h"
+#include "learner/storage/audit.h"
 #include "learner/storage/checkpoint.h"
 #include "net/model/model_file.h"
 #include "net/model/safetensors.h"
@@ -368,8 +371,18 @@ TEST_F(LearnerTest, TheNetworkGrowsAtItsStageAndStaysGrown) {
   Must(Call(&Stub::SubmitGames, Games(1, 10)));
   TrainAWhile();
   options_.settings = {"networks=[{blocks: 1 channels: 16}]"};
+  learner_.reset();
+  EXPECT_THAT(Refusal(), HasSubstr("the present 2x32 cannot become"));
+  options_.settings = {};
   Start();
   EXPECT_EQ(learner_->Describe().blocks(), 2);
+
+  options_.from = scratch_ / "grown.safetensors";
+  options_.dir = scratch_ / "next";
+  Must(WriteFileAtomically(*options_.from,
+                           absl::StrJoin(Fetch(AwaitModel().id()), "")));
+  options_.config = "go5";
+  Must(Learner::Start(options_, {}));
   EXPECT_THAT(notices_, Contains(HasSubstr("stays at 2x32")));
 }
 
@@ -537,6 +550,168 @@ TEST_F(LearnerTest, ATimeLimitSpansRestartsUntilItsRunHasFinished) {
   GateWith(1);
   Start();
   EXPECT_GT(learner_->SecondsLeft(), 900);
+}
+
+TEST_F(LearnerTest, ABacklogThatUsesUpTheLimitIsTrainedOnWithTheWholeDecay) {
+  options_.limits.games = 200;
+  options_.settings.emplace_back("window.base_positions=100");
+  options_.settings.emplace_back(
+      "training={learning_rate: 0.004 final_rate: 0.1}");
+  Start();
+  Must(Call(&Stub::SubmitGames, Games(1, 200)));
+  Must(learner_->Train(budget_, {}));
+  const v1::RunStatus status = learner_->Describe();
+  EXPECT_EQ(status.steps(), status.trainable_positions() / 8);
+  EXPECT_NEAR(status.learning_rate(), 0.1 * 0.004, 1e-4);
+  EXPECT_TRUE(Must(Call(&Stub::SubmitGames)).rest());
+}
+
+TEST_F(LearnerTest, AGamesFlopsCountOnceAndOutlastARestart) {
+  Start();
+  v1::SubmitGamesRequest request = Games(1, 3);
+  request.mutable_games(0)->set_flops(1000);
+  request.mutable_games(1)->set_flops(NAN);
+  request.mutable_games(2)->set_flops(500);
+  EXPECT_EQ(Must(Call(&Stub::SubmitGames, request)).rejections_size(), 1);
+  Must(Call(&Stub::SubmitGames, request));
+  TrainAWhile();
+  const v1::RunStatus before = learner_->Describe();
+  Start();
+  const v1::RunStatus after = learner_->Describe();
+  EXPECT_EQ(after.self_play_flops(), 1500);
+  EXPECT_GT(after.training_flops(), 0);
+  EXPECT_EQ(after.training_flops(),
+            3 * after.samples() *
+                net::EvaluationFlops({.blocks = 1, .channels = 16},
+                                     game_->encoding()));
+  EXPECT_GT(after.core_seconds(), before.core_seconds() / 2);
+}
+
+TEST_F(LearnerTest, ItsLineageHasEachRealChangeAndKeepsTheSeed) {
+  options_.settings = {"training.reuse=2"};
+  Start();
+  options_.seed.reset();
+  Start();
+  Must(Call(&Stub::SubmitGames, Games(1, 3)));
+  const Path config = RunFolder{options_.dir}.config();
+  Must(WriteFileAtomically(
+      config, absl::StrReplaceAll(Must(ReadFile(config, 1 << 20)),
+                                  {{"  visits: 16", "  visits: 9"}})));
+  Start();
+  const v1::Lineage lineage = Must(ReadRunStatus({options_.dir})).lineage();
+  ASSERT_EQ(lineage.starts_size(), 2);
+  EXPECT_EQ(lineage.starts(1).seed(), 1);
+  EXPECT_THAT(lineage.starts(1).version(),
+              testing::ContainsRegex("^[0-9]+\\."));
+  ASSERT_EQ(lineage.settings_size(), 2);
+  EXPECT_EQ(lineage.settings(0).setting(), "training.reuse=2");
+  EXPECT_EQ(lineage.settings(1).setting(), "gate.visits=9");
+  EXPECT_EQ(lineage.settings(1).games(), 3);
+}
+
+TEST_F(LearnerTest, ASmallerNetworkIsRefusedHoweverTheRunBegins) {
+  options_.settings = {"networks=[{blocks: 2 channels: 16}]"};
+  Start();
+  Must(Call(&Stub::SubmitGames, Games(1, 3)));
+  std::stop_source stopped;
+  stopped.request_stop();
+  Must(learner_->Train(budget_, stopped.get_token()));
+  learner_.reset();
+  const RunFolder parent = {options_.dir};
+  const std::string stored = Must(ReadFile(parent.config(), 1 << 20));
+
+  options_.settings = {"networks[0].blocks=1"};
+  EXPECT_THAT(Refusal(), HasSubstr("--games-from"));
+  EXPECT_EQ(Must(ReadFile(parent.config(), 1 << 20)), stored);
+  options_.dir = scratch_ / "new";
+  options_.fork = parent.dir;
+  EXPECT_THAT(Refusal(), HasSubstr("--games-from"));
+  options_.fork.reset();
+  options_.from = parent.best();
+  EXPECT_THAT(Refusal(), HasSubstr("--games-from"));
+  EXPECT_FALSE(fs::exists(options_.dir));
+}
+
+TEST_F(LearnerTest, AForkHasItsLiveParentsOptimiserWindowAndCounts) {
+  Start();
+  Must(Call(&Stub::SubmitGames, Games(1, 20)));
+  TrainAWhile();
+  LearnerOptions options;
+  options.fork = options_.dir;
+  options.dir = scratch_ / "fork";
+  options.resources.device = "cpu";
+  const v1::RunStatus fork = Must(Learner::Start(options, {}))->Describe();
+  const v1::RunStatus parent = learner_->Describe();
+  EXPECT_NE(fork.run_id(), parent.run_id());
+  EXPECT_EQ(fork.lineage().parents(0).origin(), parent.run_id());
+  EXPECT_EQ(fork.steps(), parent.steps());
+  EXPECT_EQ(fork.window_positions(), parent.window_positions());
+  EXPECT_EQ(fork.target_reuse(), 1);
+  const auto trainer_of = [](const Path& dir) {
+    return Must(ReadCheckpoint(RunFolder{dir}.checkpoint()))->trainer();
+  };
+  EXPECT_TRUE(trainer_of(options.dir) == trainer_of(options_.dir));
+
+  Must(Learner::Start(options, {}));
+  std::swap(options.dir, *options.fork);
+  learner_.reset();
+  EXPECT_THAT(ErrorOf(Learner::Start(options, {})),
+              HasSubstr("did not begin with this --fork"));
+}
+
+TEST_F(LearnerTest, AForkTakesOnlyTheSegmentsOfItsWindowAndIsFoundWhole) {
+  options_.settings.emplace_back("window={base_positions: 200 slope: 0}");
+  Start();
+  std::stop_source stopped;
+  stopped.request_stop();
+  Must(learner_->Train(budget_, stopped.get_token()));
+  learner_.reset();
+  const RunFolder parent = {options_.dir};
+  auto log =
+      Must(GameLog::Open(FileSystem::Real(), parent.games(), options_.notify,
+                         /*segment_bytes=*/1000));
+  for (int i = 1; i <= 100; ++i) {
+    const v1::GameRecord game = RandomRecord(*game_, 7, i);
+    Must(log->Append(std::array{&game}));
+  }
+  options_.fork = std::exchange(options_.dir, scratch_ / "fork");
+  caller_.clear_run_id();
+  Start();
+  EXPECT_EQ(learner_->Describe().games(), 100);
+  EXPECT_GE(learner_->Describe().window_positions(), 200);
+  const Audit audit = Must(AuditRun({options_.dir}, {}));
+  EXPECT_THAT(audit.problems, testing::IsEmpty());
+  EXPECT_GT(audit.deleted_games, 50);
+}
+
+TEST_F(LearnerTest, BorrowedGamesAreSplitOnceAndAreThoseOfTheStart) {
+  Start();
+  const v1::SubmitGamesRequest games = Games(1, 40);
+  Must(Call(&Stub::SubmitGames, games));
+  LearnerOptions options = options_;
+  options.dir = scratch_ / "student";
+  options.games_from = {options_.dir, options_.dir / "."};
+  options.limits.steps = 5;
+  const int64_t trained = learner_->Describe().trainable_positions() -
+                          games.games(0).moves_size() -
+                          games.games(20).moves_size();
+  auto student = Must(Learner::Start(options, {}));
+  EXPECT_EQ(student->Describe().window_positions(), trained);
+  Must(student->Train(budget_, {}));
+  EXPECT_EQ(student->Describe().steps(), 5);
+  EXPECT_GT(student->Describe().held_out_losses().policy(), 1);
+
+  Must(Call(&Stub::SubmitGames, Games(41, 60)));
+  student.reset();
+  options.games_from.clear();
+  options.limits.steps = 10;
+  EXPECT_EQ(Must(Learner::Start(options, {}))->Describe().window_positions(),
+            trained);
+  learner_.reset();
+  fs::remove_all(options_.dir);
+  EXPECT_THAT(ErrorOf(Learner::Start(options, {})), HasSubstr("is not in"));
+  options.limits = {};
+  EXPECT_FALSE(Must(Learner::Start(options, {}))->borrowing());
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ namespace {
 
 GumbelSearch SearchedByGumbel(const std::shared_ptr<const Game>& game,
                               const net::Network& network,
-                              const GumbelBudget& budget, uint64_t seed) {
+                              const MoveBudget& budget, uint64_t seed) {
   GumbelSearch search(game, 0.1F, seed);
   LeafBatch batch(game, network);
   search.Begin(budget);

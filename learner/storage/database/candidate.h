@@ -17,6 +17,7 @@ struct RunCounters {
   double seconds = 0;
   int64_t games = 0;
   int64_t steps = 0;
+  double flops = 0;
 };
 
 // A stored network and its match at the gate. Number 0, with which the run

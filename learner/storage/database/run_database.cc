@@ -43,7 +43,8 @@ Candidate CandidateIn(const Row& row) {
   Candidate candidate{.number = row.Integer(0),
                       .stored_at = {.seconds = row.Real(1),
                                     .games = row.Integer(2),
-                                    .steps = row.Integer(3)},
+                                    .steps = row.Integer(3),
+                                    .flops = row.Real(8)},
                       .match_id = row.Integer(4),
                       .opponent = row.Integer(5),
                       .seed = static_cast<uint64_t>(row.Integer(6))};
@@ -210,8 +211,10 @@ absl::StatusOr<std::vector<Candidate>> RunDatabase::Candidates() {
   const absl::MutexLock lock(mutex_);
   std::vector<Candidate> candidates;
   SPAR_RETURN_IF_ERROR(sqlite_.Run(
-      R"(SELECT number, seconds, games, steps, id, opponent, seed, verdict
-         FROM models LEFT JOIN matches ON candidate = number
+      R"(SELECT number, seconds, games, steps, id, opponent, seed, verdict,
+                flops
+         FROM models LEFT JOIN model_flops USING (number)
+           LEFT JOIN matches ON candidate = number
          ORDER BY number)",
       {}, [&](const Row& row) { candidates.push_back(CandidateIn(row)); }));
   for (int64_t i = 0; i < std::ssize(candidates); ++i) {
@@ -242,6 +245,8 @@ absl::Status RunDatabase::AddCandidate(Candidate& candidate) {
     SPAR_RETURN_IF_ERROR(
         sqlite_.Run("INSERT INTO models VALUES (?, ?, ?, ?, 0)",
                     {candidate.number, at.seconds, at.games, at.steps}));
+    SPAR_RETURN_IF_ERROR(sqlite_.Run("REPLACE INTO model_flops VALUES (?, ?)",
+                                     {candidate.number, at.flops}));
     if (candidate.number == 0) return absl::OkStatus();
     return sqlite_.Run(
         "INSERT INTO matches VALUES (NULL, ?, ?, ?, NULL) RETURNING id",
@@ -261,16 +266,76 @@ absl::Status RunDatabase::CloseMatch(int64_t match_id, v1::Verdict verdict) {
   });
 }
 
-absl::Status RunDatabase::AddSettings(const RunCounters& now,
-                                      std::span<const std::string> settings) {
+absl::Status RunDatabase::AddStart(const v1::Start& start,
+                                   std::string_view config,
+                                   std::span<const std::string> settings,
+                                   std::span<const v1::Parent> parents) {
   const absl::MutexLock lock(mutex_);
   return sqlite_.Transact([&] {
+    SPAR_RETURN_IF_ERROR(
+        sqlite_.Run("INSERT INTO starts VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                    {start.seconds(), start.games(), start.version(),
+                     static_cast<int64_t>(start.seed()), start.config_name(),
+                     start.limits(), start.group(), config}));
+    for (const v1::Parent& parent : parents) {
+      SPAR_RETURN_IF_ERROR(
+          sqlite_.Run("INSERT INTO parents VALUES (?, ?, ?, ?, ?)",
+                      {parent.kind(), parent.path(), parent.origin(),
+                       parent.games(), parent.trainable_positions()}));
+    }
     for (const std::string& setting : settings) {
-      SPAR_RETURN_IF_ERROR(sqlite_.Run("INSERT INTO settings VALUES (?, ?, ?)",
-                                       {now.seconds, now.games, setting}));
+      SPAR_RETURN_IF_ERROR(
+          sqlite_.Run("INSERT INTO settings VALUES (?, ?, ?)",
+                      {start.seconds(), start.games(), setting}));
     }
     return absl::OkStatus();
   });
+}
+
+absl::StatusOr<v1::Lineage> RunDatabase::Lineage() {
+  v1::Lineage lineage;
+  SPAR_RETURN_IF_ERROR(
+      Query("SELECT * FROM starts ORDER BY rowid", {}, [&](const Row& row) {
+        v1::Start& start = *lineage.add_starts();
+        start.set_seconds(row.Real(0));
+        start.set_games(row.Integer(1));
+        start.set_version(row.Text(2));
+        start.set_seed(row.Integer(3));
+        start.set_config_name(row.Text(4));
+        start.set_limits(row.Text(5));
+        start.set_group(row.Text(6));
+      }));
+  SPAR_RETURN_IF_ERROR(
+      Query("SELECT * FROM parents ORDER BY rowid", {}, [&](const Row& row) {
+        v1::Parent& parent = *lineage.add_parents();
+        parent.set_kind(row.Text(0));
+        parent.set_path(row.Text(1));
+        parent.set_origin(row.Text(2));
+        parent.set_games(row.Integer(3));
+        parent.set_trainable_positions(row.Integer(4));
+      }));
+  SPAR_RETURN_IF_ERROR(
+      Query("SELECT * FROM settings ORDER BY rowid", {}, [&](const Row& row) {
+        v1::SettingChange& change = *lineage.add_settings();
+        change.set_seconds(row.Real(0));
+        change.set_games(row.Integer(1));
+        change.set_setting(row.Text(2));
+      }));
+  return lineage;
+}
+
+absl::StatusOr<std::string> RunDatabase::ConfigOfLastStart() {
+  const absl::MutexLock lock(mutex_);
+  return sqlite_.Text("SELECT config FROM starts ORDER BY rowid DESC LIMIT 1");
+}
+
+absl::Status RunDatabase::AddHeldOutLosses(const RunCounters& now,
+                                           const v1::MeanLosses& losses) {
+  const absl::MutexLock lock(mutex_);
+  return sqlite_.Run(
+      "INSERT INTO held_out VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+      {now.seconds, now.steps, now.flops, losses.policy(), losses.reply(),
+       losses.value(), losses.score(), losses.ownership()});
 }
 
 absl::StatusOr<std::vector<std::string>> RunDatabase::Settings() {

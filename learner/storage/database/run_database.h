@@ -74,10 +74,18 @@ class RunDatabase {
   // Each candidate's Elo, by number. They are kept for users' own queries.
   absl::Status SetRatings(std::span<const double> ratings);
 
-  absl::Status AddSettings(const RunCounters& now,
-                           std::span<const std::string> settings);
-  // In the order in which they were added.
+  // The changes of the config, in the order in which they were made.
   absl::StatusOr<std::vector<std::string>> Settings();
+  // With the text of its config, and the settings and parents that it brings.
+  absl::Status AddStart(const v1::Start& start, std::string_view config,
+                        std::span<const std::string> settings,
+                        std::span<const v1::Parent> parents);
+  absl::StatusOr<v1::Lineage> Lineage();
+  // Empty if no start is on record.
+  absl::StatusOr<std::string> ConfigOfLastStart();
+
+  absl::Status AddHeldOutLosses(const RunCounters& now,
+                                const v1::MeanLosses& losses);
   absl::Status AddMetrics(const v1::RunStatus& status);
   // The last metrics up to then, or zeros.
   absl::StatusOr<v1::RunStatus> MetricsAt(double seconds);

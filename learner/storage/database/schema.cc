@@ -11,7 +11,7 @@
 namespace spar::learner {
 namespace {
 
-constexpr int64_t kSchemaVersion = 2;
+constexpr int64_t kSchemaVersion = 3;
 
 // CheckSchema compares these with stored files, letter for letter.
 constexpr std::array kTables = {
@@ -48,8 +48,16 @@ constexpr std::array kTables = {
     "PRIMARY KEY (network, older, anchor, anchor_player, visits, "
     "fingerprint)) WITHOUT ROWID",
     "anchors (name TEXT PRIMARY KEY, player INTEGER)",
+
+    "model_flops (number INTEGER PRIMARY KEY, flops REAL)",
+    "starts (seconds REAL, games INTEGER, version TEXT, seed INTEGER, "
+    "config_name TEXT, limits TEXT, group_name TEXT, config TEXT)",
+    "parents (kind TEXT, path TEXT, origin TEXT, games INTEGER, "
+    "trainable_positions INTEGER)",
+    "held_out (seconds REAL, steps INTEGER, flops REAL, policy_loss REAL, "
+    "reply_loss REAL, value_loss REAL, score_loss REAL, ownership_loss REAL)",
 };
-// Version 1 always has so many of those, and may have any of the rest.
+// Every version has so many of those. An earlier one may lack any of the rest.
 constexpr size_t kTablesOfVersion1 = 6;
 
 absl::Status AddTables(Sqlite& database, std::span<const char* const> tables) {
@@ -71,7 +79,7 @@ absl::Status MigrateSchema(Sqlite& database) {
   SPAR_ASSIGN_OR_RETURN(const int64_t version,
                         database.Integer("PRAGMA user_version"));
   if (version <= 0) return absl::DataLossError(name + " is empty");
-  if (version == 1)
+  if (version < kSchemaVersion)
     return AddTables(database, std::span(kTables).subspan(kTablesOfVersion1));
   if (version == kSchemaVersion) return absl::OkStatus();
   return absl::FailedPreconditionError(

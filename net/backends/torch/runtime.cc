@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/memory.h"
 #include "base/status.h"
+#include "base/usage.h"
 #include "net/backends/torch/gpu_driver.h"
 
 namespace spar::net {
@@ -75,7 +76,9 @@ at::Device Device::tensors() const {
 }
 
 std::unique_ptr<Stream> Device::NewStream(Stream::Priority priority) const {
-  return gpu ? gpu_driver::NewStream(gpu->index, priority) : NewCpuStream();
+  if (!gpu) return NewCpuStream();
+  StartGpuClock();
+  return gpu_driver::NewStream(gpu->index, priority);
 }
 
 TorchTensors TensorsOf(const Model& model, at::Device device) {

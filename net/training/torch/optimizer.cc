@@ -40,11 +40,13 @@ at::Tensor Orthogonalizer(const at::Tensor& x) {
 
 }  // namespace
 
-Optimizer::Optimizer(const ParameterLayout& layout, float weight_decay)
+Optimizer::Optimizer(const ParameterLayout& layout, float weight_decay,
+                     UpdateRule rule)
     : muon_end_(layout.End(Parameter::Role::kBlockConvolution)),
       decay_end_(layout.End(Parameter::Role::kWeight)),
       adam_end_(layout.End(Parameter::Role::kScaleOrBias)),
-      weight_decay_(weight_decay) {
+      weight_decay_(weight_decay),
+      rule_(rule) {
   for (const Parameter& parameter : layout.parameters()) {
     if (parameter.role != Parameter::Role::kBlockConvolution) break;
     const int64_t columns = parameter.shape.back();
@@ -70,6 +72,8 @@ Optimizer::Rates Optimizer::RatesFor(const StepOptions& options,
   rates[kAdamShare] = 1 - kAdamMomentum;
   rates[kSquaresShare] = 1 - kAdamSquaresMomentum;
   rates[kSquaresScale] = 1 / filled(kAdamSquaresMomentum);
+  // Its usual momentum is a sum, where AdamW's is a mean.
+  rates[kSgdRate] = options.learning_rate / (1 - kAdamMomentum);
   rates[kAverageShare] = options.average_rate;
   return rates;
 }
@@ -77,8 +81,12 @@ Optimizer::Rates Optimizer::RatesFor(const StepOptions& options,
 void Optimizer::Step(const at::Tensor& gradient, const at::Tensor& rates,
                      const TrainingState& state) const {
   state.weights.slice(0, 0, decay_end_).mul_(rates[kDecay].neg().add_(1));
-  Muon(gradient, rates, state);
-  Adam(gradient, rates, state);
+  if (rule_ == UpdateRule::kSgd) {
+    Sgd(gradient, rates, state);
+  } else {
+    Muon(gradient, rates, state);
+    Adam(gradient, rates, state);
+  }
   state.average.slice(0, 0, adam_end_)
       .lerp_(state.weights.slice(0, 0, adam_end_), rates[kAverageShare]);
 }
@@ -116,6 +124,17 @@ void Optimizer::Adam(const at::Tensor& gradient, const at::Tensor& rates,
   const at::Tensor size =
       squares.mul(rates[kSquaresScale]).sqrt_().add_(kAdamEpsilon);
   part(state.weights).addcdiv_(momentum.mul(rates[kAdamRate]), size, -1);
+}
+
+void Optimizer::Sgd(const at::Tensor& gradient, const at::Tensor& rates,
+                    const TrainingState& state) const {
+  const auto part = [&](const at::Tensor& vector) {
+    return vector.slice(0, 0, adam_end_);
+  };
+  const at::Tensor momentum =
+      part(state.momentum).lerp_(part(gradient), rates[kAdamShare]);
+  part(state.squares).lerp_(part(gradient).square(), rates[kSquaresShare]);
+  part(state.weights).sub_(momentum.mul(rates[kSgdRate]));
 }
 
 }  // namespace spar::net

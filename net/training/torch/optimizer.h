@@ -21,8 +21,8 @@ struct TrainingState {
   at::Tensor squares;   // and of its square, where AdamW needs it.
 };
 
-// Muon for the blocks' convolutions and AdamW for the rest, scaled so that one
-// learning rate suits both.
+// Muon and AdamW are scaled so that one learning rate suits both. Either rule
+// can take up the other's state.
 class Optimizer {
  public:
   // What changes from step to step. The device reads them from a vector, so
@@ -36,11 +36,13 @@ class Optimizer {
     kSquaresShare,
     kSquaresScale,  // Makes up for the zeros that their mean starts from.
     kAverageShare,
+    kSgdRate,
     kRateCount,
   };
   using Rates = std::array<float, kRateCount>;
 
-  Optimizer(const ParameterLayout& layout, float weight_decay);
+  Optimizer(const ParameterLayout& layout, float weight_decay,
+            UpdateRule rule = UpdateRule::kMuon);
 
   // Steps count from 1.
   Rates RatesFor(const StepOptions& options, int64_t step) const;
@@ -63,12 +65,15 @@ class Optimizer {
             const TrainingState& state) const;
   void Adam(const at::Tensor& gradient, const at::Tensor& rates,
             const TrainingState& state) const;
+  void Sgd(const at::Tensor& gradient, const at::Tensor& rates,
+           const TrainingState& state) const;
 
   std::vector<Stack> stacks_;
   int64_t muon_end_;
   int64_t decay_end_;
   int64_t adam_end_;
   double weight_decay_;
+  UpdateRule rule_;
 };
 
 }  // namespace spar::net

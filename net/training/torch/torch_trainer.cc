@@ -44,7 +44,7 @@ class TorchTrainer final : public Trainer {
         recorded_(device_.Records(execution)),
         layout_(start_.architecture, start_.encoding),
         trained_(layout_.End(Parameter::Role::kScaleOrBias)),
-        optimizer_(layout_, options.weight_decay),
+        optimizer_(layout_, options.weight_decay, options.rule),
         // Training waits for games, so it cannot starve self-play for long.
         // Self-play never waits, and could starve training for good.
         stream_(device_.NewStream(Stream::Priority::kHigh)) {
@@ -105,6 +105,20 @@ class TorchTrainer final : public Trainer {
     ++state_.steps;
     Remember(std::move(step.inputs));
     return report.losses;
+  }
+
+  absl::StatusOr<Losses> Evaluate(const TrainingBatch& batch) override {
+    CHECK(under_way_.empty());
+    SPAR_RETURN_IF_ERROR(CheckBatch(batch, start_.encoding, options_.weights));
+    Losses losses;
+    SPAR_RETURN_IF_ERROR(OnStream([&] {
+      const BatchStaging& staging = StagingFor(batch.count);
+      staging.Upload(batch, /*rates=*/{}, /*slot=*/0);
+      const at::Tensor vector =
+          pass_->Run(staging.batch(), state_.average, gradient_).cpu();
+      losses = *static_cast<const Losses*>(vector.data_ptr());
+    }));
+    return losses;
   }
 
   absl::StatusOr<Model> AveragedModel() override {

@@ -7,6 +7,7 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "learner/monitoring/status_report.h"
 #include "learner/ratings/bout_plan.h"
 #include "rapidcheck.h"
 #include "rapidcheck/gtest.h"
@@ -21,7 +22,7 @@ class RunRating : public testing::Test {
   void Promote(const rating::PairCounts& pairs) {
     const int64_t number = std::ssize(candidates_);
     candidates_.push_back({.number = number,
-                           .stored_at = {},
+                           .stored_at = {.seconds = 10.0 * number},
                            .opponent = number - 1,
                            .pairs = pairs,
                            .verdict = v1::VERDICT_PROMOTED});
@@ -165,6 +166,31 @@ RC_GTEST_FIXTURE_PROP(RunRating, AnyResultsGiveFiniteRatingsAndALegalBout, ()) {
     RC_ASSERT(plan->matchup.network <= last);
     RC_ASSERT(plan->matchup.anchor.empty());
   }
+}
+
+TEST_F(RunRating, TheTrendIsTheBestsLeadOverTheHalfwayNetwork) {
+  Promote({0, 0, 0, 0, 16});
+  EXPECT_FALSE(Ratings().Trend().has_value());
+  for (int i = 0; i < 5; ++i) Promote({15, 0, 32, 0, 17});
+  EXPECT_EQ(TrendVerdict(Ratings().Trend().value()), "unclear");
+
+  // Nothing links these two to the first network, and nothing needs to.
+  Play({.network = 6, .older = 3}, kThreeQuarters);
+  const v1::Trend trend = Ratings().Trend().value();
+  EXPECT_EQ(trend.halfway_network(), 3);
+  EXPECT_NEAR(trend.gain().elo(), 191, 5);
+  EXPECT_LT(trend.gain().error95(), 60);
+  EXPECT_EQ(TrendVerdict(trend), "improving");
+  Play({.network = 6, .older = 3}, {1000, 0, 1000, 0, 1000});
+  EXPECT_EQ(TrendVerdict(Ratings().Trend().value()), "level");
+}
+
+TEST_F(RunRating, ARunWhoseBestIsFromItsFirstHalfIsNotImproving) {
+  for (int i = 0; i < 4; ++i) Promote(kThreeQuarters);
+  candidates_[3].verdict = candidates_[4].verdict = v1::VERDICT_REJECTED;
+  v1::RunStatus status;
+  *status.mutable_trend() = Ratings().Trend().value();
+  EXPECT_THAT(FormatTrend(status), testing::StartsWith("not improving"));
 }
 
 }  // namespace

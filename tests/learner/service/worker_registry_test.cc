@@ -1,5 +1,6 @@
 #include "learner/service/worker_registry.h"
 
+#include <cmath>
 #include <vector>
 
 #include "gmock/gmock.h"
@@ -88,6 +89,25 @@ TEST_F(WorkerRegistryTest, WhatARunHasNoUseForIsNoLack) {
   trained_ = true;
   At(0);
   EXPECT_THAT(CausesAt(100), testing::IsEmpty());
+}
+
+TEST_F(WorkerRegistryTest, OtherProcessesAreChargedOnceForWhatTheyUse) {
+  const auto call = [this](uint64_t process, double cores, double gpu) {
+    v1::Caller caller;
+    caller.set_worker_id(process);
+    caller.set_process_id(process);
+    caller.set_core_seconds(cores);
+    caller.set_gpu_seconds(gpu);
+    registry_.RecordCall(caller, 0);
+  };
+  // What came before its first call was another learner's to count.
+  for (const double seconds : {100.0, 104.0, 103.0, HUGE_VAL, 107.0}) {
+    call(1, seconds, 2 * seconds);
+    call(2, seconds, 0);
+    call(ProcessId(), seconds, seconds);
+  }
+  EXPECT_EQ(registry_.usage().core_seconds, 14);
+  EXPECT_EQ(registry_.usage().gpu_seconds, 14);
 }
 
 }  // namespace

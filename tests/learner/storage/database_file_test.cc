@@ -47,7 +47,7 @@ class Notebook {
 class DatabaseFile : public testing::Test {
  protected:
   static void Add(RunDatabase& database, const std::string& setting) {
-    Must(database.AddSettings({}, {&setting, 1}));
+    Must(database.AddStart({}, "", {&setting, 1}, {}));
   }
   std::vector<std::string> Stored() const {
     return Must(Must(RunDatabase::Read(folder_))->Settings());

@@ -7,7 +7,8 @@
 //     --set gate.max_pairs=4
 //
 // Every later version must read it as it is. fixtures/run-v2 has version 2 of
-// the database, and also had --set rating.compute_share=0.5.
+// the database, and also had --set rating.compute_share=0.5. fixtures/run-v3
+// has version 3, and is a fork of that one with --until-games 50 --seed 2.
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -124,7 +125,7 @@ TEST(RunFoldersOfVersion1, AreMigratedOnDiskByALearnerAndNeverByAReader) {
     for (const bool is_log : {true, false}) {
       Sqlite stored = Must(is_log ? ReadDatabaseLog(folder)
                                   : Sqlite::FromFile(folder.database()));
-      EXPECT_EQ(Must(stored.Integer("PRAGMA user_version")), 2);
+      EXPECT_EQ(Must(stored.Integer("PRAGMA user_version")), 3);
       Must(CheckSchema(stored));
     }
     const v1::RunStatus after = Must(ReadRunStatus(folder));
@@ -210,6 +211,19 @@ TEST(RunFoldersOfOtherGames, ResumeWithAllTheirPositions) {
     EXPECT_EQ(status.history(0).has_points_per_game(),
               status.game() == "backgammon");
   }
+}
+
+TEST(RunFolderVersion3, ResumesWithItsLineageAndItsFlops) {
+  const ScratchFolder scratch;
+  std::filesystem::copy("tests/learner/fixtures/run-v3", scratch.path(),
+                        std::filesystem::copy_options::recursive);
+  const v1::RunStatus status =
+      Must(Learner::Start(ToResume("go3", scratch.path()), {}))->Describe();
+  EXPECT_EQ(status.lineage().parents(0).path(), "../run-v2");
+  EXPECT_EQ(status.lineage().starts(0).seed(), 2);
+  EXPECT_EQ(status.lineage().starts(0).games(), 42);
+  EXPECT_GT(status.self_play_flops(), 0);
+  EXPECT_GT(status.history(0).flops(), 0);
 }
 
 }  // namespace

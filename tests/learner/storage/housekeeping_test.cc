@@ -213,10 +213,10 @@ TEST_F(HousekeepingTest, ALostCandidateAtTheGateIsSkipped) {
 
 TEST_F(HousekeepingTest, ADatabaseOfALaterFormatIsRefused) {
   Sqlite later = Must(ReadDatabase(folder_));
-  Must(later.Run("PRAGMA user_version = 3"));
+  Must(later.Run("PRAGMA user_version = 4"));
   std::ofstream(folder_.database_log()) << EncodeFrame(later.Image());
   EXPECT_THAT(ErrorOf(Learner::Start(options_, {})),
-              HasSubstr("ledger has format version 3"));
+              HasSubstr("ledger has format version 4"));
 }
 
 TEST_F(HousekeepingTest, NoChangeToRunDbStopsARunThatHasItsLog) {

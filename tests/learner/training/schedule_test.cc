@@ -1,5 +1,7 @@
 #include "learner/training/schedule.h"
 
+#include <cmath>
+
 #include "gtest/gtest.h"
 
 namespace spar::learner {
@@ -81,14 +83,16 @@ TEST_F(Schedule, TrainingWaitsForEnoughPositionsAndAtTheReuseLimit) {
 }
 
 TEST_F(Schedule, ALearnerFarBehindOwesOnlyAQuarterOfTheWindow) {
+  spent_ = SpentAfterForgoing(config_, 0, 320000);
   EXPECT_NEAR(StepsAllowed(320000), 0.25 * 94667 * 4 / 100, 2);
 }
 
-TEST_F(Schedule, TheBudgetIsThatOfTheNearerLimitLessTheFinalMatch) {
-  EXPECT_EQ(BudgetUsed({}, 10, 1e6, 0), 0);
-  EXPECT_EQ(BudgetUsed({.seconds = 100}, 10, 45, 9), 0.5);
-  EXPECT_EQ(BudgetUsed({.seconds = 100, .games = 10}, 10, 45, 9), 0.9);
-  EXPECT_EQ(BudgetUsed({.games = 10}, 10, 0, 10), 1);
+TEST_F(Schedule, TheClosingMatchGetsASmallShareOfARunThatIsLongEnough) {
+  EXPECT_EQ(ClosingMatchSeconds(config_, 30), 0);
+  EXPECT_NEAR(ClosingMatchSeconds(config_, 200), 4, 1e-5);
+  EXPECT_EQ(ClosingMatchSeconds(config_, HUGE_VAL), 120);
+  config_.mutable_rating()->set_max_pairs(0);
+  EXPECT_EQ(ClosingMatchSeconds(config_, 200), 0);
 }
 
 TEST_F(Schedule, TheFinalMatchGetsTimeForARoundWithinItsBounds) {

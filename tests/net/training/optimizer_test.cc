@@ -128,5 +128,16 @@ TEST_F(OptimizerTest, ALongGradientIsClipped) {
   EXPECT_NEAR(std::sqrt(squares), 0.01, 1e-5);
 }
 
+TEST_F(OptimizerTest, SgdFirstMovesEachWeightByTheRateTimesItsGradient) {
+  TakeFirstStep({.weight_decay = 0, .rule = UpdateRule::kSgd});
+  for (const std::string name :
+       {"blocks.0.conv1", "stem.conv", "trunk.act.bias"}) {
+    // The momentum has a tenth of the gradient.
+    EXPECT_LT(RelativeError(Movement("weights/", name, -0.1F / kRate),
+                            saved.tensors.at("momentum/" + name).values),
+              0.01);
+  }
+}
+
 }  // namespace
 }  // namespace spar::net

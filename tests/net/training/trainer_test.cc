@@ -187,5 +187,13 @@ TEST_F(TrainerTest, RestoresVersion1) {
   EXPECT_LT(losses.reply, 0.1);
 }
 
+TEST_F(TrainerTest, EvaluatingTellsWhatWasLearntAndChangesNothing) {
+  EXPECT_NEAR(Must(trainer->Evaluate(NextBatch())).policy, std::log(26), 0.3);
+  Train(*trainer, 150);
+  const std::string before = Must(trainer->Save());
+  EXPECT_LT(Must(trainer->Evaluate(NextBatch())).policy, 0.2);
+  EXPECT_TRUE(Must(trainer->Save()) == before);
+}
+
 }  // namespace
 }  // namespace spar::net
