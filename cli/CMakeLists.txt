@@ -24,7 +24,7 @@ endif()
 spar_group_sources(sources)
 add_library(spar_commands OBJECT ${sources})
 target_link_libraries(spar_commands PUBLIC
-  spar_engine_command spar_actor spar_evaluator spar_export spar_learner spar_web)
+  spar_engine_command spar_actor spar_evaluator spar_experiments spar_export spar_learner spar_web)
 
 add_executable(spar)
 target_link_libraries(spar PRIVATE spar_commands spar_engine_command)

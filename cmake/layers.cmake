@@ -27,6 +27,7 @@ layer(rpc base proto)
 layer(actor search rpc)
 layer(evaluator engine rating configs rpc)
 layer(learner rating configs rpc)
+layer(experiments evaluator learner)
 layer(web engine learner)
 layer(cli ${layers})
 

@@ -41,6 +41,7 @@ spar_tests(system spar_engine spar_learner nlohmann_json::nlohmann_json)
 target_compile_definitions(system_test PRIVATE SPAR_CMAKE="${CMAKE_COMMAND}")
 add_dependencies(system_test spar)
 spar_tests(learner spar_learner sqlite3)
+spar_tests(experiments spar_experiments)
 spar_tests(web spar_web)
 # This replays the corpus. fuzz/CMakeLists.txt builds the fuzzer.
 spar_tests(fuzz spar_engine)

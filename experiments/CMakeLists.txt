@@ -1,0 +1,1 @@
+spar_library(experiments USES spar_evaluator spar_learner)
