@@ -11,7 +11,7 @@
 #include "cli/flags/player_argument.h"
 #include "cli/flags/role_flags.h"
 #include "cli/subcommand.h"
-#include "web/server/site.h"
+#include "web/server/folder_site.h"
 
 namespace spar::cli::serve_command {
 namespace {
@@ -24,14 +24,19 @@ struct Flags {
 };
 
 absl::StatusOr<std::shared_ptr<web::Site>> SiteFor(const Flags& flags) {
-  if (const learner::RunFolder folder = {flags.subject}; folder.HoldsRun()) {
+  const learner::RunFolder subject = {flags.subject};
+  if (subject.HoldsRun() || !learner::RunsIn(subject.dir).empty()) {
     SPAR_ASSIGN_OR_RETURN(
         const auto credentials,
         CredentialsIn(flags.credentials, rpc::Credentials::Holder::kWorker));
-    const auto ask = [folder, credentials] {
-      return AskLearner("@" + folder.address().string(), credentials);
+    const auto site_of = [&flags, credentials](const learner::RunFolder& run) {
+      const auto ask = [run, credentials] {
+        return AskLearner("@" + run.address().string(), credentials);
+      };
+      return web::RunSite(run, ask, flags.network.backend);
     };
-    return web::RunSite(folder, ask, flags.network.backend);
+    if (subject.HoldsRun()) return site_of(subject);
+    return web::FolderSite(subject.dir, site_of);
   }
   SPAR_ASSIGN_OR_RETURN(const engine::ModelAndGame opened,
                         engine::OpenModel(flags.subject));
@@ -60,7 +65,8 @@ Action Define(CLI::App& command) {
   auto flags = std::make_shared<Flags>();
   command
       .add_option("RUN", flags->subject,
-                  "A run folder, live or finished; or, to play only, a "
+                  "A run folder, live or finished, or a folder of them; or, to "
+                  "play only, a "
                   ".safetensors file or the game of a shipped network")
       ->required();
   AddHttpFlag(command, flags->http);

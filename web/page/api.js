@@ -15,7 +15,7 @@ let siteId = "";
 
 /**
  * Has the server refuse every later request unless it still serves this site, and the page start afresh if not.
- * @param {Site} site
+ * @param {Site | FolderSite} site
  */
 export function keepTo(site) {
   siteId = site.id;

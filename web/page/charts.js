@@ -12,7 +12,7 @@ const VERDICTS = { promoted: "green", rejected: "red", skipped: "muted", open: "
 /** @type {Promise<unknown> | undefined} */
 let loading;
 
-/** Plotly is large, and only the run's tab needs it. */
+/** Plotly is large, and only the runs' tabs need it. */
 export function loadPlotly() {
   loading ??= new Promise((resolve, reject) => {
     const script = html("script", { src: "plotly.min.js" });
@@ -35,7 +35,7 @@ function plain(text) {
 }
 
 /**
- * @param {Run} run
+ * @param {Moment} run
  * @param {boolean} byGames
  * @returns {Axis}
  */
@@ -63,7 +63,8 @@ function legendItem({ name, line, marker }) {
 function plot(id, axis, traces, own) {
   const drawn = traces.filter((trace) => trace.x?.length);
   byId(id).classList.toggle("empty", drawn.length === 0);
-  document.getElementById(`${id}-legend`)?.replaceChildren(...drawn.map(legendItem));
+  const listed = drawn.filter((trace) => trace.showlegend !== false);
+  document.getElementById(`${id}-legend`)?.replaceChildren(...listed.map(legendItem));
   const grid = { gridcolor: colour("grid"), zeroline: false, automargin: true, ticklabelstandoff: 6 };
   const font = { family: getComputedStyle(document.body).fontFamily, size: 12, color: colour("muted") };
   return Plotly.react(
@@ -258,4 +259,30 @@ function plotGate(run, axis) {
 export async function plotRun(run, byGames) {
   const axis = axisOf(run, byGames);
   for (const chart of [plotRating, plotLosses, plotSpeed, plotGate]) await chart(run, axis);
+}
+
+/**
+ * The seeds of one setting of a sweep share a colour.
+ * @param {string} name
+ */
+function settingOf(name) {
+  return name.replace(/-seed\d+$/, "");
+}
+
+/** @param {{ name: string, run: Run }[]} runs */
+export function plotRuns(runs) {
+  const axis = axisOf({ games: 0, seconds: Math.max(0, ...runs.map(({ run }) => run.seconds)) }, false);
+  const settings = [...new Set(runs.map(({ name }) => settingOf(name)))];
+  const traces = runs.map(({ name, run }, index) => {
+    const head = run.history.some(({ losses }) => "policy" in losses) ? "policy" : "value";
+    const readings = run.history.filter(({ losses }) => head in losses);
+    const series = settings.indexOf(settingOf(name)) % SERIES.length;
+    return {
+      ...line(readings, axis, settingOf(name), series, ({ losses }) => losses[head]),
+      text: plain(name),
+      hovertemplate: "%{text}: %{y:.3f}<extra></extra>",
+      showlegend: runs.findIndex((other) => settingOf(other.name) === settingOf(name)) === index,
+    };
+  });
+  return plot("runs-chart", axis, traces, { hovermode: "closest" });
 }

@@ -55,9 +55,30 @@ function gap(size, error, swept) {
   return signed(size) + (error > 0 ? `\u00a0±\u00a0${Math.round(error)}` : "") + (swept ? bound : "");
 }
 
-/** @param {Rating} rating */
+/** @param {Omit<Rating, "provisional">} rating */
 export function elo(rating) {
   return gap(rating.elo, rating.elo_error95, rating.elo_swept);
+}
+
+const TRENDS = { improving: "still improving", level: "levelling off", weaker: "getting weaker", unclear: "no clear gain" };
+
+/**
+ * The Elo gained over the last half of the run, and what that means.
+ * @param {Run} run
+ */
+export function trend({ trend: last }) {
+  if (!last) return ["–", "too early to tell"];
+  return last.elo === undefined ? ["0", "no promotion in it"] : [elo(last), TRENDS[last.verdict]];
+}
+
+/** @param {Run} run */
+export function state(run) {
+  return run.live ? "running" : run.finished ? "finished" : "stopped";
+}
+
+/** @param {Run} run */
+export function flops(run) {
+  return run.flops.toExponential(2).replace("+", "");
 }
 
 /** @param {Standing} standing */

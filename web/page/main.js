@@ -4,6 +4,7 @@ import { byId, byIdAs, setText, wireButtons } from "./dom.js";
 import { gamesTab } from "./games_tab.js";
 import { playTab } from "./play_tab.js";
 import { runTab } from "./run_tab.js";
+import { runsTab } from "./runs_tab.js";
 import { startTheme, switchTheme } from "./theme.js";
 
 /**
@@ -49,16 +50,19 @@ function route() {
   current?.show(rest);
 }
 
-/** @param {Site} site */
+/** @param {Site | FolderSite} site */
 function start(site) {
   keepTo(site);
   document.title = `${site.name} · Spar`;
   setText("subject", site.name);
-  setText("game-name", site.game);
-  byId("game-name").hidden = site.game === site.name;
-
-  if (site.has_run) tabs.set("run", runTab()).set("games", gamesTab(site));
-  tabs.set("play", playTab(site));
+  if ("is_folder" in site) {
+    tabs.set("runs", runsTab());
+  } else {
+    setText("game-name", site.game);
+    byId("game-name").hidden = site.game === site.name;
+    if (site.has_run) tabs.set("run", runTab()).set("games", gamesTab(site));
+    tabs.set("play", playTab(site));
+  }
   byId("tabs").hidden = tabs.size === 1;
   history.scrollRestoration = "manual";
   addEventListener("hashchange", route);

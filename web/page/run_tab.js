@@ -2,7 +2,7 @@ import { ask } from "./api.js";
 import { loadPlotly, plotRun } from "./charts.js";
 import { attempt, poll } from "./connection.js";
 import { byId, html, row, setPressed, setRows, setText, wireButtons } from "./dom.js";
-import { clock, count, counted, elo, eloToBest, percent, ratedBest, signed } from "./format.js";
+import { clock, count, counted, elo, eloToBest, flops, percent, ratedBest, signed, state, trend } from "./format.js";
 
 const VERDICTS_LISTED = 7;
 
@@ -11,12 +11,14 @@ function showFigures(run) {
   const speed = run.live ? (run.history.at(-1)?.games_per_second ?? 0) : run.games / Math.max(run.seconds, 1);
   const interval = run.elo_error95 > 0 ? `± ${Math.round(run.elo_error95)}, ` : "";
   const figures = {
+    trend: trend(run),
     best: [String(run.best_network), run.best_network > 0 ? "the last to pass the gate" : "the one it began with"],
     elo: [signed(run.elo), `${interval}network ${run.rated_network}${run.provisional ? ", provisional" : ""}`],
     games: [count(run.games), `${speed.toFixed(1)} a second`],
     steps: [count(run.steps), run.channels > 0 ? `of a ${run.blocks} × ${run.channels} network` : "none yet"],
+    flops: [flops(run), "in self-play and training"],
     promotions: [count(run.promotions), `of ${counted(run.candidates, "candidate")}`],
-    time: [clock(run.seconds), run.live ? "running" : run.finished ? "finished" : "stopped"],
+    time: [clock(run.seconds), state(run)],
   };
   for (const [name, [figure, note]] of Object.entries(figures)) {
     setText(`${name}-figure`, figure);
@@ -129,7 +131,7 @@ export function runTab() {
   wireButtons({ "by-time": () => setAxis(false), "by-games": () => setAxis(true) });
   addEventListener("themechange", draw);
   const sizes = new ResizeObserver(draw); // Coming into sight is a change of size too.
-  for (const chart of document.querySelectorAll(".chart")) sizes.observe(chart);
+  for (const chart of document.querySelectorAll("#run-tab .chart")) sizes.observe(chart);
   draw();
   return { show: refresh, refresh, freeze, keys: { x: () => setAxis(!byGames) } };
 }

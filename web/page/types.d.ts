@@ -95,6 +95,26 @@ interface Site {
   strengths: string[];
 }
 
+/** A folder of runs, in place of a Site. */
+interface FolderSite {
+  id: string;
+  name: string;
+  is_folder: true;
+}
+
+interface Folder {
+  /** A run that cannot be read has an error in its place. */
+  runs: { name: string; run: Run | null; error: string }[];
+  /** It changes with the comparison's plot, and is empty if there is none. */
+  plot: string;
+}
+
+/** What the last half of a run has brought. There are no figures if it brought no promotion. */
+type Trend = { verdict: "improving" | "level" | "weaker" | "unclear"; halfway_network: number } & (
+  | Omit<Rating, "provisional">
+  | { elo?: undefined }
+);
+
 interface Rating {
   elo: number;
   elo_error95: number;
@@ -148,6 +168,10 @@ interface Run extends Moment, Rating {
   finished: boolean;
   headline: string;
   warnings: string[];
+  game: string;
+  trend: Trend | null;
+  flops: number;
+  held_out_losses: Record<string, number> | null;
   positions: number;
   steps: number;
   blocks: number;

@@ -35,6 +35,7 @@ std::string Doing(const v1::RunStatus& status) {
   const int actors = learner::CountWorkers(status, v1::ROLE_ACTOR);
   if (status.trained()) return "Training is over.";
   if (status.paused()) return "Training is paused.";
+  if (status.borrowing()) return "Training on other runs' games.";
   if (actors == 0) return "Waiting for an actor to connect and play games.";
   const std::string players = Counted(actors, "actor", "actors");
   if (status.steps() == 0)

@@ -1,6 +1,5 @@
 #include "web/server/site.h"
 
-#include <algorithm>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -11,27 +10,15 @@
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "games/record.h"
-#include "web/server/assets.h"
 #include "web/server/game_json.h"
 #include "web/server/heartbeat.h"
 #include "web/server/play_request.h"
+#include "web/server/replies.h"
 #include "web/server/run_games.h"
 #include "web/server/search_queue.h"
 
 namespace spar::web {
 namespace {
-
-std::string MediaTypeOf(std::string_view name) {
-  if (name.ends_with(".js")) return "text/javascript; charset=utf-8";
-  if (name.ends_with(".css")) return "text/css; charset=utf-8";
-  return name.ends_with(".svg") ? "image/svg+xml" : "text/html; charset=utf-8";
-}
-
-absl::StatusOr<Response> JsonReply(const absl::StatusOr<Json>& json) {
-  if (!json.ok()) return json.status();
-  return Response{"application/json",
-                  json->dump(-1, ' ', false, Json::error_handler_t::replace)};
-}
 
 // The game in its own format, as a download. `name` is ours, not a user's.
 Response RecordReply(const engine::GameSession& session,
@@ -42,28 +29,10 @@ Response RecordReply(const engine::GameSession& session,
               name, ".", session.game()->record_format().extension())};
 }
 
-// One of the files that are built into the binary. No other can be named.
-absl::StatusOr<Response> AssetReply(std::string_view path) {
-  if (path.starts_with('/')) path.remove_prefix(1);
-  const auto asset = std::ranges::find(
-      Assets(), path.empty() ? "index.html" : path, &Asset::name);
-  if (asset == Assets().end())
-    return absl::NotFoundError("there is no such page");
-  return Response{
-      .type = MediaTypeOf(asset->name),
-      .body = std::string(asset->contents),
-      .version = absl::StrCat(std::hash<std::string_view>()(asset->contents))};
-}
-
 absl::StatusOr<Json> CountJson(
     const absl::StatusOr<engine::Adjudication>& count) {
   if (!count.ok()) return count.status();
   return Json{{"dead", count->dead}, {"owners", count->owners}};
-}
-
-std::string Parameter(const Request& request, const std::string& name) {
-  const auto found = request.query.find(name);
-  return found == request.query.end() ? "" : found->second;
 }
 
 struct Subject {
