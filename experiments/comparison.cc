@@ -21,8 +21,7 @@ void AddTo(Blend& sum, const Blend& part, double weight) {
 // Between two networks, strength is taken to be linear in the log of compute.
 std::optional<Blend> RunAt(const ComparedRun& run, double compute) {
   const std::vector<RunNetwork>& networks = run.networks;
-  // A group's end may have been taken for another's that is a little before it.
-  if (compute * kSameBudget * kSameBudget < networks.front().compute ||
+  if (compute * kSameBudget < networks.front().compute ||
       compute > networks.back().compute * kSameBudget)
     return std::nullopt;
   const auto above =
@@ -55,22 +54,23 @@ Blend MeanOf(std::span<const Blend> blends) {
 
 // Where each group's shortest run ends, and halvings of that.
 std::vector<double> BudgetsOf(std::span<const RunGroup> groups) {
-  std::vector<double> ends;
+  std::multimap<double, const RunGroup*> ends;
   for (const RunGroup& group : groups) {
-    double& end = ends.emplace_back(HUGE_VAL);
+    double end = HUGE_VAL;
     for (const ComparedRun& run : group.runs)
       end = std::min(end, run.networks.back().compute);
+    ends.emplace(end, &group);
   }
-  std::ranges::sort(ends);
   std::vector<double> budgets;
   for (int halvings = 0; halvings <= kHalvings; ++halvings) {
     const double apart = std::log(halvings == 0 ? kSameBudget : 1.5);
-    for (const double end : ends) {
+    for (const auto& [end, group] : ends) {
       const double budget = std::ldexp(end, -halvings);
-      const auto is_near = [&](double taken) {
-        return std::abs(std::log(budget / taken)) < apart;
+      const auto stands_in = [&](double taken) {
+        return std::abs(std::log(budget / taken)) < apart &&
+               (halvings > 0 || !GroupAt(*group, taken).empty());
       };
-      if (std::ranges::none_of(budgets, is_near)) budgets.push_back(budget);
+      if (std::ranges::none_of(budgets, stands_in)) budgets.push_back(budget);
     }
   }
   std::ranges::sort(budgets);
@@ -203,7 +203,8 @@ Comparison Compare(const RunGroups& runs,
   }
   const Blend zero = MeanOf(end);
 
-  Comparison comparison = {runs.game, runs.measure, scale.games(), {}, {}};
+  Comparison comparison = {runs.game, runs.measure, scale.games(),
+                           {},        {},           runs.unfinished};
   for (const RunGroup& group : runs.groups) {
     Curve& curve = comparison.curves.emplace_back();
     curve.name = group.name;
@@ -220,7 +221,8 @@ Comparison Compare(const RunGroups& runs,
       if (const auto origin = GroupAt(reference, budget);
           &group != &reference && !origin.empty())
         point.gap = scale.GapBetween(blends, origin);
-      if (!before.empty()) point.gain = scale.GainBetween(blends, before);
+      if (!before.empty() && blends != before)
+        point.gain = scale.GainBetween(blends, before);
       before = blends;
     }
     curve.compute_factor = ComputeFactor(curve, comparison.curves.front());

@@ -45,6 +45,7 @@ struct Comparison {
   int64_t games = 0;          // That it rests on.
   std::vector<Curve> curves;  // The first is the reference.
   std::vector<AnchorRating> anchors;
+  std::vector<Path> unfinished;  // As in RunGroups.
 };
 
 // As "2.5e+13", "4200" or "7.5".

@@ -13,6 +13,7 @@
 #include "base/status.h"
 #include "configs/run_config.h"
 #include "learner/lineage.h"
+#include "learner/storage/checkpoint.h"
 #include "learner/storage/database/run_database.h"
 #include "learner/storage/run_folder.h"
 
@@ -45,8 +46,10 @@ absl::StatusOr<std::vector<RunNetwork>> ChooseNetworks(
   }
   std::ranges::reverse(stored);      // So that the latest of equals is taken.
   std::map<double, int64_t> chosen;  // By compute.
-  if (stored.back().number == 0)
-    chosen[compute(stored.back())] = 0;  // A fork's.
+  // A fork's curve begins at its parent.
+  if (stored.back().number == 0 &&
+      compute(stored.back()) < compute(stored.front()))
+    chosen[compute(stored.back())] = 0;
   for (int halvings = 0; halvings <= kHalvings; ++halvings) {
     const auto distance = [&](const learner::Candidate& candidate) {
       return std::abs(std::log2(compute(stored.front()) / compute(candidate)) -
@@ -68,23 +71,22 @@ absl::StatusOr<std::vector<RunNetwork>> ChooseNetworks(
 
 // How a run was made, but for its seed.
 struct Recipe {
-  std::string identity;            // The same for runs that are pooled.
+  std::set<std::string> identity;  // The same for runs that are pooled.
   std::vector<std::string> words;  // For people.
 };
 
 Recipe RecipeOf(const v1::Config& config, const v1::Lineage& lineage) {
-  Recipe recipe = {configs::FormatConfig(config), {}};
-  const auto add = [&recipe](const std::string& word,
-                             std::string_view identity) {
-    if (word.empty() || std::ranges::count(recipe.words, word) > 0) return;
-    recipe.words.push_back(word);
-    absl::StrAppend(&recipe.identity, "\n", identity);
+  Recipe recipe = {{configs::FormatConfig(config)}, {}};
+  const auto add = [&recipe](const std::string& word, const auto&... identity) {
+    if (recipe.identity.insert(absl::StrCat(identity...)).second &&
+        !word.empty())
+      recipe.words.push_back(word);
   };
   if (lineage.starts().empty()) return recipe;
   const v1::Start& first = lineage.starts(0);
   if (!first.config_name().empty()) recipe.words = {first.config_name()};
   for (const v1::SettingChange& change : lineage.settings()) {
-    if (change.games() == first.games()) {
+    if (change.seconds() == first.seconds()) {
       recipe.words.push_back(change.setting());  // The config has it.
     } else {
       const std::string later =
@@ -95,25 +97,15 @@ Recipe RecipeOf(const v1::Config& config, const v1::Lineage& lineage) {
   for (const v1::Parent& parent : lineage.parents()) {
     add(absl::StrCat("--", parent.kind(), " ",
                      Path(parent.path()).filename().string()),
-        absl::StrCat(parent.kind(), parent.origin(), " ", parent.games()));
+        learner::IdentityOf(parent));
   }
   for (const v1::Start& start : lineage.starts()) {
-    add(start.limits(), start.limits());
-    add("Spar " + start.version(), start.version());
+    add(start.limits(), "limits ", start.limits());
+    add("Spar " + start.version(), "version ", start.version());
   }
   const std::string& group = lineage.starts().rbegin()->group();
-  add(group, group);
+  add(group, "group ", group);
   return recipe;
-}
-
-absl::Status CheckFlopsAreCounted(const learner::RunFolder& folder,
-                                  const v1::Lineage& lineage) {
-  if (!lineage.starts().empty() &&
-      (lineage.starts(0).games() == 0 ||
-       !learner::ParentsOfKind(lineage, learner::kFork).empty()))
-    return absl::OkStatus();
-  return BadInput(folder.dir.string(),
-                  " began before Spar counted flops; compare it --by games");
 }
 
 absl::StatusOr<std::vector<learner::RunFolder>> RunsAt(
@@ -172,7 +164,8 @@ void NameGroups(std::span<const Recipe> recipes, std::span<RunGroup> groups) {
 absl::StatusOr<RunGroups> ReadRunGroups(std::span<const Path> paths,
                                         Measure measure) {
   SPAR_ASSIGN_OR_RETURN(const auto folders, RunsAt(paths));
-  RunGroups all = {.game = "", .measure = measure, .groups = {}};
+  RunGroups all = {
+      .game = "", .measure = measure, .groups = {}, .unfinished = {}};
   std::vector<Recipe> recipes;
   std::set<std::string> last_networks;
   for (const learner::RunFolder& folder : folders) {
@@ -186,8 +179,11 @@ absl::StatusOr<RunGroups> ReadRunGroups(std::span<const Path> paths,
     SPAR_ASSIGN_OR_RETURN(const auto database,
                           learner::RunDatabase::Read(folder));
     SPAR_ASSIGN_OR_RETURN(const v1::Lineage lineage, database->Lineage());
-    if (measure == Measure::kFlops)
-      SPAR_RETURN_IF_ERROR(CheckFlopsAreCounted(folder, lineage));
+    if (measure == Measure::kFlops && !learner::AreFlopsCounted(lineage)) {
+      return BadInput(
+          folder.dir.string(),
+          " began before Spar counted flops; compare it --by games");
+    }
     SPAR_ASSIGN_OR_RETURN(auto networks,
                           ChooseNetworks(folder, *database, measure));
     // A run that is named twice, or a copy of one, is no second seed.
@@ -202,6 +198,8 @@ absl::StatusOr<RunGroups> ReadRunGroups(std::span<const Path> paths,
       all.groups.emplace_back();
     }
     all.groups[group].runs.push_back({folder.dir, std::move(networks)});
+    if (!lineage.starts().empty() && !learner::IsFinished(folder))
+      all.unfinished.push_back(folder.dir);
   }
   NameGroups(recipes, all.groups);
   for (const RunGroup& group : all.groups)

@@ -50,6 +50,7 @@ struct RunGroups {
   std::string game;
   Measure measure = Measure::kFlops;
   std::vector<RunGroup> groups;  // The first is the reference.
+  std::vector<Path> unfinished;  // The runs that have reached no limit.
 };
 
 // Each path is a run, or a folder of runs. Groups are in the order of their

@@ -13,9 +13,12 @@
 #include "absl/strings/strip.h"
 #include "base/status.h"
 #include "configs/run_config.h"
+#include "games/registry.h"
 #include "learner/lineage.h"
 #include "learner/resolved_config.h"
-#include "learner/storage/checkpoint.h"
+#include "learner/storage/run_lock.h"
+#include "learner/training/starting_point.h"
+#include "net/model/model_file.h"
 
 namespace spar::experiments {
 namespace {
@@ -85,6 +88,37 @@ std::string FolderName(const std::string& words) {
                        : absl::StrCat(name, "-", absl::ComputeCrc32c(words));
 }
 
+absl::Status CheckParentsStand(const learner::LearnerOptions& run) {
+  std::vector<Path> parents = run.games_from;
+  if (run.fork) parents.push_back(*run.fork);
+  if (run.from) parents.push_back(run.from->parent_path());
+  for (const Path& parent : parents) {
+    if (!learner::RunLock::IsHeld({parent})) continue;
+    return BadInput(
+        parent.string(),
+        " is training, so a sweep's runs would not start alike; stop "
+        "it, or sweep from a fork of it");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckCanBegin(const learner::LearnerOptions& run,
+                           const learner::ResolvedConfig& resolved) {
+  SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(resolved.config().game()));
+  SPAR_ASSIGN_OR_RETURN(
+      const v1::Checkpoint start,
+      learner::FindStartingPoint(run, resolved.config(), *game, {}, 0));
+  SPAR_ASSIGN_OR_RETURN(const net::Model model, net::ParseModel(start.model()));
+  return resolved.CheckSizeFits(model.architecture, *game);
+}
+
+std::set<std::string> IdentitiesOf(const auto& parents) {
+  std::set<std::string> identities;
+  for (const v1::Parent& parent : parents)
+    identities.insert(learner::IdentityOf(parent));
+  return identities;
+}
+
 }  // namespace
 
 absl::StatusOr<std::vector<learner::LearnerOptions>> PlanSweep(
@@ -100,6 +134,7 @@ absl::StatusOr<std::vector<learner::LearnerOptions>> PlanSweep(
   for (int seed = 0; seed < seeds; ++seed) {
     for (auto each = combinations.begin(); each != combinations.end(); ++each) {
       learner::LearnerOptions& run = runs.emplace_back(base);
+      run.milestones = true;
       run.settings.insert(run.settings.end(), each->begin(), each->end());
       const auto copies = std::count(combinations.begin(), each, *each);
       run.seed = base.seed.value_or(1) + seed + (copies * kSeedsPerCopy);
@@ -120,7 +155,10 @@ absl::Status CheckSweepRun(const learner::LearnerOptions& run) {
   SPAR_ASSIGN_OR_RETURN(const auto wanted,
                         learner::ResolvedConfig::ForNewRun(run));
   const learner::RunFolder folder = {run.dir};
-  if (!folder.HoldsRun()) return absl::OkStatus();
+  SPAR_RETURN_IF_ERROR(CheckParentsStand(run));
+  SPAR_ASSIGN_OR_RETURN(const auto parents,
+                        learner::FindParents(run, wanted.config().game()));
+  if (!folder.HoldsRun()) return CheckCanBegin(run, wanted);
   SPAR_ASSIGN_OR_RETURN(const v1::Config stored,
                         configs::StoredConfig(folder.config()));
   Settings changes = configs::Differences(stored, wanted.config());
@@ -130,7 +168,8 @@ absl::Status CheckSweepRun(const learner::LearnerOptions& run) {
   if (const auto database = learner::RunDatabase::Read(folder); database.ok()) {
     SPAR_ASSIGN_OR_RETURN(const v1::Lineage lineage, (*database)->Lineage());
     if (!lineage.starts().empty()) {
-      SPAR_RETURN_IF_ERROR(learner::CheckSameParents(run, lineage));
+      if (IdentitiesOf(parents) != IdentitiesOf(lineage.parents()))
+        changes.emplace_back("this starting point");
       if (const std::string limits = learner::FormatLimits(run.limits);
           limits != lineage.starts().rbegin()->limits())
         changes.push_back(limits);
@@ -140,12 +179,6 @@ absl::Status CheckSweepRun(const learner::LearnerOptions& run) {
   return BadInput(run.dir.string(), " was not made with ",
                   absl::StrJoin(changes, " "),
                   "; give this sweep another --dir or a --group");
-}
-
-bool IsFinished(const learner::LearnerOptions& run) {
-  const auto saved =
-      learner::ReadCheckpoint(learner::RunFolder{run.dir}.checkpoint());
-  return saved.ok() && saved->has_value() && (*saved)->finished();
 }
 
 }  // namespace spar::experiments

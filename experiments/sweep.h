@@ -20,11 +20,9 @@ absl::StatusOr<std::vector<learner::LearnerOptions>> PlanSweep(
     const learner::LearnerOptions& base, std::span<const std::string> varied,
     int seeds);
 
-// Refuses bad settings, and a folder whose run was made with others.
+// Refuses bad settings, a parent that may move on between one run and the next,
+// and a folder whose run was made otherwise.
 absl::Status CheckSweepRun(const learner::LearnerOptions& run);
-
-// Whether it has reached its limit.
-bool IsFinished(const learner::LearnerOptions& run);
 
 }  // namespace spar::experiments
 

@@ -145,9 +145,11 @@ absl::Status Learner::Open(const std::stop_token& stop) {
   }
   SPAR_RETURN_IF_ERROR(resolved.Store());
   SPAR_RETURN_IF_ERROR(database_->KeepIn(folder_));
+  RunCounters first;
   if (options_.fork && stored.empty()) {
     SPAR_RETURN_IF_ERROR(
         CopyWindow({*options_.fork}, folder_, config_.window()));
+    SPAR_ASSIGN_OR_RETURN(first, CountersAtFork(folder_, start));
     SPAR_RETURN_IF_ERROR(WriteCheckpoint(folder_.checkpoint(), start));
   }
 
@@ -155,16 +157,13 @@ absl::Status Learner::Open(const std::stop_token& stop) {
       auto log, GameLog::Open(FileSystem::Real(), folder_.games(), notify));
   const GameTotals totals = log->totals();
   const int64_t games = totals.games;
-  const RunCounters now = {.seconds = start.seconds(),
-                           .games = games,
-                           .steps = start.progress().steps(),
-                           .flops = totals.flops + start.progress().flops()};
   const std::vector parents(lineage_.parents().begin(),
                             lineage_.parents().end());
-  SPAR_RETURN_IF_ERROR(
-      RecordStart({options_, resolved, seed_, now, parents}, *database_));
+  SPAR_RETURN_IF_ERROR(RecordStart(
+      {options_, resolved, seed_, {start.seconds(), games}, parents},
+      *database_));
   SPAR_ASSIGN_OR_RETURN(lineage_, database_->Lineage());
-  SPAR_RETURN_IF_ERROR(OpenGate(start, options_.fork ? now : RunCounters()));
+  SPAR_RETURN_IF_ERROR(OpenGate(start, first));
   // Damage at the very end of the log leaves no trace in the log itself.
   SPAR_ASSIGN_OR_RETURN(const int64_t seen, database_->GamesLastSeen());
   if (games < seen) {
@@ -289,10 +288,12 @@ absl::Status Learner::TrainUntilDone(CoreBudget& budget,
     if (pace_.budget_used >= 1) break;
     SPAR_RETURN_IF_ERROR(Recover(BeginSelfPlayIfDue(stop)));
     SPAR_RETURN_IF_ERROR(ActOnVerdicts(stop));
-    if (pace_.milestone) SPAR_RETURN_IF_ERROR(Recover(TakeSnapshot()));
-    if (pace_.milestone ||
-        gate_->WantsCandidate(Age(),
-                              EvaluationsSoFar() - evaluations_at_start_)) {
+    const bool milestone =
+        pace_.milestone &&
+        (options_.milestones || std::isfinite(options_.limits.flops));
+    if (milestone) SPAR_RETURN_IF_ERROR(Recover(TakeSnapshot()));
+    if (milestone || gate_->WantsCandidate(
+                         Age(), EvaluationsSoFar() - evaluations_at_start_)) {
       SPAR_RETURN_IF_ERROR(Nominate());
     }
     if (!paused_ && MayStep(totals.trainable_positions)) {

@@ -10,6 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "configs/run_config.h"
+#include "learner/storage/fork.h"
 #include "learner/storage/game_log.h"
 #include "net/model/model_file.h"
 
@@ -73,6 +74,17 @@ std::vector<v1::Parent> ParentsOfKind(const v1::Lineage& lineage,
   return parents;
 }
 
+bool AreFlopsCounted(const v1::Lineage& lineage) {
+  const std::vector<v1::Parent> forked = ParentsOfKind(lineage, kFork);
+  if (!forked.empty()) return forked.front().flops_counted();
+  return !lineage.starts().empty() && lineage.starts(0).games() == 0;
+}
+
+std::string IdentityOf(const v1::Parent& parent) {
+  return absl::StrCat(parent.kind(), " ", parent.origin(), " ", parent.games(),
+                      " ", parent.steps());
+}
+
 Path PathOf(const v1::Parent& parent, const Path& dir) {
   std::error_code ignored;
   const Path folder = std::filesystem::weakly_canonical(
@@ -110,6 +122,10 @@ absl::StatusOr<std::vector<v1::Parent>> FindParents(
     SPAR_ASSIGN_OR_RETURN(const auto database,
                           RunDatabase::Read({*options.fork}));
     SPAR_ASSIGN_OR_RETURN(const v1::Lineage lineage, database->Lineage());
+    SPAR_ASSIGN_OR_RETURN(const v1::Checkpoint point,
+                          ForkPoint({*options.fork}));
+    parents.back().set_steps(point.progress().steps());
+    parents.back().set_flops_counted(AreFlopsCounted(lineage));
     for (const v1::Parent& source : ParentsOfKind(lineage, kGamesFrom)) {
       parents.emplace_back(source).set_path(
           SeenFrom(options.dir, PathOf(source, *options.fork)));

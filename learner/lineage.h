@@ -25,6 +25,12 @@ inline constexpr std::string_view kGamesFrom = "games-from";
 std::vector<v1::Parent> ParentsOfKind(const v1::Lineage& lineage,
                                       std::string_view kind);
 
+// Whether the run's count of flops covers all of it.
+bool AreFlopsCounted(const v1::Lineage& lineage);
+
+// The same for two parents that give a run the same start, wherever they are.
+std::string IdentityOf(const v1::Parent& parent);
+
 // Where a parent of the run in `dir` is.
 Path PathOf(const v1::Parent& parent, const Path& dir);
 

@@ -50,6 +50,8 @@ struct LearnerOptions {
   std::string group;  // Keeps it apart from other runs in a comparison.
   std::optional<uint64_t> seed;
   RunLimits limits;
+  // Stores a network at halvings of the limit, as one in flops always does.
+  bool milestones = false;
   TrainingResources resources;
 
   std::string listen = "127.0.0.1:0";  // Port 0 is any free one.

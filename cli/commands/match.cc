@@ -64,6 +64,8 @@ class MatchSession {
 
  private:
   absl::Status PlayGames(const std::stop_token& stop);
+  bool IsFarAhead() const;
+  absl::Status AwaitOtherShares(const std::stop_token& stop);
   void ShowProgress(const std::stop_token& stop);
   absl::Status Take(const evaluator::PairReport& pair);
   absl::Status PoolOtherShares();
@@ -80,6 +82,7 @@ class MatchSession {
   evaluator::Tournament tournament_;
   std::unique_ptr<evaluator::RecordFile> records_;  // Or null.
   MatchDisplay display_;
+  bool held_back_ = false;  // Its games ran out because it was far ahead.
   absl::Time pooled_ = SteadyNow();
   int64_t games_played_ = 0;
 };
@@ -115,7 +118,12 @@ absl::Status MatchSession::Play(const std::stop_token& stop) {
   began_ = SteadyNow();
   std::jthread showing(
       [this](const std::stop_token& done) { ShowProgress(done); });
-  absl::Status status = PlayGames(stop);
+  absl::Status status;
+  for (bool more = true; more && status.ok() && !stop.stop_requested();) {
+    status = PlayGames(stop);
+    more = std::exchange(held_back_, false);
+    if (more && status.ok()) status = AwaitOtherShares(stop);
+  }
   showing = {};
   status.Update(PoolOtherShares());
   // Nothing may follow a record that was only partly written.
@@ -146,7 +154,8 @@ absl::Status MatchSession::PlayGames(const std::stop_token& stop) {
   absl::Status kept;
   const auto next_pair = [this] {
     const absl::MutexLock lock(mutex_);
-    return tournament_.Next();
+    held_back_ = IsFarAhead();
+    return held_back_ ? std::nullopt : tournament_.Next();
   };
   const auto on_pair = [&](const evaluator::PairReport& pair) {
     const absl::MutexLock lock(mutex_);
@@ -177,6 +186,26 @@ absl::Status MatchSession::PlayGames(const std::stop_token& stop) {
       *event_.game, players, options, {next_pair, on_pair}, over.get_token());
   kept.Update(played);
   return kept;
+}
+
+// With no limit on its games, it would play for ever beside a share that is
+// dead.
+bool MatchSession::IsFarAhead() const {
+  constexpr int64_t kMostPairsAhead = 1000;
+  return flags_.share.count > 1 && flags_.sprt && !flags_.games &&
+         !tournament_.over() &&
+         tournament_.lead() > kMostPairsAhead * flags_.share.count;
+}
+
+absl::Status MatchSession::AwaitOtherShares(const std::stop_token& stop) {
+  for (bool told = false; SleepFor(kPoolingInterval, stop);) {
+    const absl::MutexLock lock(mutex_);
+    SPAR_RETURN_IF_ERROR(PoolOtherShares());
+    if (!IsFarAhead()) break;
+    if (!std::exchange(told, true))
+      display_.Log("waiting for a share that is far behind");
+  }
+  return absl::OkStatus();
 }
 
 void MatchSession::ShowProgress(const std::stop_token& stop) {

@@ -1,6 +1,7 @@
 #include "experiments/sweep.h"
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -16,6 +17,7 @@
 #include "cli/subcommand.h"
 #include "cli/train_here.h"
 #include "learner/resolved_config.h"
+#include "learner/storage/checkpoint.h"
 
 namespace spar::cli::sweep_command {
 namespace {
@@ -53,13 +55,24 @@ absl::StatusOr<Runs> PlanRuns(const Flags& flags) {
   return runs;
 }
 
+bool IsFinished(const learner::LearnerOptions& run) {
+  return learner::IsFinished({run.dir});
+}
+
+// In which the runs are all equally long.
+std::string UnitOf(const learner::RunLimits& limits) {
+  if (std::isfinite(limits.flops)) return "flops";
+  if (std::isfinite(limits.seconds)) return "seconds";
+  return limits.games != learner::RunLimits::kNone ? "games" : "steps";
+}
+
 absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   SPAR_ASSIGN_OR_RETURN(const Runs runs, PlanRuns(flags));
   const auto report = [](const v1::RunStatus& status) {
     LogLine(FormatResult(status));
   };
   for (int i = 0; i < std::ssize(runs) && !stop.stop_requested(); ++i) {
-    if (!flags.share.Has(i) || experiments::IsFinished(runs[i])) continue;
+    if (!flags.share.Has(i) || IsFinished(runs[i])) continue;
     LogLine(absl::StrCat("run ", i + 1, " of ", runs.size()));
     SPAR_RETURN_IF_ERROR(TrainHere(flags.train, runs[i], report, stop));
   }
@@ -67,14 +80,16 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
     LogLine("stopped; the same command resumes the sweep");
     return absl::OkStatus();
   }
-  if (!std::ranges::all_of(runs, experiments::IsFinished)) {
+  if (!std::ranges::all_of(runs, IsFinished)) {
     LogLine("this share is trained; the last to end compares the runs");
     return absl::OkStatus();
   }
   std::vector<Path> dirs;
   dirs.reserve(runs.size());
   for (const auto& run : runs) dirs.push_back(run.dir);
-  return CompareRuns(dirs, flags.compare, flags.train.network, stop);
+  CompareFlags compare = flags.compare;
+  if (compare.by.empty()) compare.by = UnitOf(runs[0].limits);
+  return CompareRuns(dirs, compare, flags.train.network, stop);
 }
 
 Action Define(CLI::App& command) {
@@ -95,6 +110,10 @@ Action Define(CLI::App& command) {
       command, flags->share,
       "Train only one of N shares of the runs, as a task of a Slurm array");
   AddCompareFlags(command, flags->compare);
+  flags->compare.by.clear();
+  command.get_option("--by")->description(
+      "What counts as compute: flops, seconds, games or steps (default: the "
+      "limit's unit)");
   return [flags](const std::stop_token& stop) { return Run(*flags, stop); };
 }
 

@@ -105,6 +105,11 @@ std::string FormatComparison(const experiments::Comparison& comparison,
         "With one run of each setting, the intervals leave out the luck of "
         "training, which is often larger.\n";
   }
+  for (const Path& run : comparison.unfinished) {
+    absl::StrAppend(
+        &text, "Warning: ", ToUtf8Line(run.string()),
+        " has not reached a limit, so it lacks the learning rate's decay.\n");
+  }
   if (curves.size() > 1) text += "\n";
   for (const Curve& curve : std::views::drop(curves, 1))
     text += Verdict(curve, comparison);
@@ -114,9 +119,12 @@ std::string FormatComparison(const experiments::Comparison& comparison,
 std::string FormatComparisonJson(const experiments::Comparison& comparison,
                                  int visits) {
   using Json = nlohmann::ordered_json;
-  Json json = {{"game", comparison.game},   {"by", NameOf(comparison.measure)},
-               {"visits", visits},          {"games", comparison.games},
-               {"settings", Json::array()}, {"anchors", Json::array()}};
+  Json json = {{"game", comparison.game},    {"by", NameOf(comparison.measure)},
+               {"visits", visits},           {"games", comparison.games},
+               {"settings", Json::array()},  {"anchors", Json::array()},
+               {"unfinished", Json::array()}};
+  for (const Path& run : comparison.unfinished)
+    json["unfinished"].push_back(run.string());
   for (const Curve& curve : comparison.curves) {
     Json setting = {{"name", curve.name}, {"compute_factor", nullptr}};
     if (curve.compute_factor) setting["compute_factor"] = *curve.compute_factor;

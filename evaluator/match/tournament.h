@@ -44,6 +44,11 @@ class Tournament {
   // They are counted unless there is a test.
   std::vector<PairReport> Flush();
 
+  // How many pairs of each two players have been handed out or passed over, and
+  // are yet to be counted.
+  int64_t lead() const {
+    return (next_to_play_ - next_to_count_) / std::ssize(matchups_);
+  }
   bool over() const { return open_ == 0; }
   const std::vector<Standing>& standings() const { return standings_; }
 

@@ -89,7 +89,8 @@ Json ParentJson(const v1::Parent& parent) {
   return {{"kind", parent.kind()},
           {"path", parent.path()},
           {"origin", parent.origin()},
-          {"games", parent.games()}};
+          {"games", parent.games()},
+          {"steps", parent.steps()}};
 }
 
 Json SettingJson(const v1::SettingChange& change) {
@@ -202,7 +203,7 @@ std::string FormatTrend(const v1::RunStatus& status) {
 }
 
 std::string FormatGap(const v1::EloGap& gap) {
-  std::string text = absl::StrFormat("%+.0f", gap.elo());
+  std::string text = absl::StrFormat("%+d", std::lround(gap.elo()));
   if (gap.error95() > 0) absl::StrAppendFormat(&text, " ± %.0f", gap.error95());
   if (gap.swept()) text += gap.elo() < 0 ? " or less" : " or more";
   return text;

@@ -44,4 +44,9 @@ absl::StatusOr<std::optional<v1::Checkpoint>> ReadCheckpoint(const Path& path) {
   return checkpoint;
 }
 
+bool IsFinished(const RunFolder& folder) {
+  const auto saved = ReadCheckpoint(folder.checkpoint());
+  return saved.ok() && saved->has_value() && (*saved)->finished();
+}
+
 }  // namespace spar::learner

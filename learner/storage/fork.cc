@@ -1,5 +1,6 @@
 #include "learner/storage/fork.h"
 
+#include <algorithm>
 #include <ranges>
 #include <utility>
 
@@ -18,6 +19,19 @@ absl::StatusOr<v1::Checkpoint> ForkPoint(const RunFolder& parent) {
   point->clear_budget();
   point->clear_finished();
   return *std::move(point);
+}
+
+absl::StatusOr<RunCounters> CountersAtFork(const RunFolder& run,
+                                           const v1::Checkpoint& point) {
+  SPAR_ASSIGN_OR_RETURN(const GameTotals totals,
+                        GameLog::Count(FileSystem::Real(), run.games()));
+  const v1::TrainingProgress& progress = point.progress();
+  const double share =
+      std::min(progress.spent_positions() /
+                   std::max<double>(totals.trainable_positions, 1),
+               1.0);
+  return RunCounters{point.seconds(), totals.games, progress.steps(),
+                     (share * totals.flops) + progress.flops()};
 }
 
 absl::Status CopyWindow(const RunFolder& parent, const RunFolder& fork,

@@ -29,6 +29,7 @@ Pacer::Pace Pacer::Update(const Situation& now) {
       {now.seconds / for_training, pace.flops / limits_.flops,
        part(share * static_cast<double>(totals.games), limits_.games),
        part(static_cast<double>(now.progress.steps()), limits_.steps)});
+  pace.milestone = PassesMilestone(pace.budget_used);
   pace.actors_rest = totals.games >= limits_.games;
   if (std::isinf(limits_.flops)) {
     pace.forgo = behind && (limits_.games == RunLimits::kNone ||
@@ -45,14 +46,13 @@ Pacer::Pace Pacer::Update(const Situation& now) {
   const double committed =
       totals.flops + now.progress.flops() + (steps_owed * now.flops_per_step);
   pace.actors_rest |= behind || committed >= limits_.flops;
-  pace.milestone = PassesMilestone(pace.flops);
   return pace;
 }
 
-bool Pacer::PassesMilestone(double flops) {
+bool Pacer::PassesMilestone(double budget_used) {
   constexpr double kMilestones = 4;
   const auto halvings = static_cast<int>(
-      std::clamp(std::log2(limits_.flops / flops), 0.0, kMilestones));
+      std::clamp(-std::log2(std::max(budget_used, 0.0)), 0.0, kMilestones));
   const int before = halvings_.value_or(halvings);
   halvings_ = std::min(halvings, before);
   return halvings < before;

@@ -33,7 +33,7 @@ class Pacer {
     double flops = 0;        // That have gone into the weights.
     bool forgo = false;      // As in SpentAfterForgoing.
     bool actors_rest = false;
-    // The limit in flops is just now 1/16, 1/8, 1/4 or 1/2 used.
+    // The budget is just now 1/16, 1/8, 1/4 or 1/2 used.
     bool milestone = false;
   };
 
@@ -44,12 +44,12 @@ class Pacer {
   Pace Update(const Situation& now);
 
  private:
-  bool PassesMilestone(double flops);
+  bool PassesMilestone(double budget_used);
 
   const v1::Config& config_;
   const RunLimits limits_;
   std::optional<double> behind_since_;
-  std::optional<int> halvings_;  // Of the limit in flops, to those used.
+  std::optional<int> halvings_;  // Of the budget, down to what is used.
 };
 
 }  // namespace spar::learner

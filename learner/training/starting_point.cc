@@ -53,6 +53,19 @@ absl::StatusOr<net::Model> FirstModel(const LearnerOptions& options,
   return model;
 }
 
+absl::Status CheckForkHasRoom(const LearnerOptions& options,
+                              const v1::Checkpoint& point) {
+  SPAR_ASSIGN_OR_RETURN(const RunCounters at,
+                        CountersAtFork({*options.fork}, point));
+  const RunLimits& limits = options.limits;
+  if (at.games < limits.games && at.flops < limits.flops &&
+      at.steps < limits.steps)
+    return absl::OkStatus();
+  return BadInput("a fork counts on from the ", at.games, " games, ", at.steps,
+                  " steps and ", at.flops, " flops of ", options.fork->string(),
+                  "; give it a higher limit");
+}
+
 }  // namespace
 
 absl::StatusOr<v1::Checkpoint> LastSavedPoint(const RunFolder& folder,
@@ -101,6 +114,10 @@ absl::StatusOr<v1::Checkpoint> FindStartingPoint(
     }
     if (options.fork) {
       SPAR_ASSIGN_OR_RETURN(start, ForkPoint({*options.fork}));
+      SPAR_RETURN_IF_ERROR(CheckForkHasRoom(options, start));
+      options.notify(
+          absl::StrCat("the fork starts from the checkpoint of step ",
+                       start.progress().steps()));
     } else {
       SPAR_ASSIGN_OR_RETURN(const net::Model model,
                             FirstModel(options, config, game, seed));

@@ -279,9 +279,10 @@ absl::Status RunDatabase::AddStart(const v1::Start& start,
                      start.limits(), start.group(), config}));
     for (const v1::Parent& parent : parents) {
       SPAR_RETURN_IF_ERROR(
-          sqlite_.Run("INSERT INTO parents VALUES (?, ?, ?, ?, ?)",
+          sqlite_.Run("INSERT INTO parents VALUES (?, ?, ?, ?, ?, ?, ?)",
                       {parent.kind(), parent.path(), parent.origin(),
-                       parent.games(), parent.trainable_positions()}));
+                       parent.games(), parent.trainable_positions(),
+                       parent.steps(), parent.flops_counted() ? 1 : 0}));
     }
     for (const std::string& setting : settings) {
       SPAR_RETURN_IF_ERROR(
@@ -313,6 +314,8 @@ absl::StatusOr<v1::Lineage> RunDatabase::Lineage() {
         parent.set_origin(row.Text(2));
         parent.set_games(row.Integer(3));
         parent.set_trainable_positions(row.Integer(4));
+        parent.set_steps(row.Integer(5));
+        parent.set_flops_counted(row.Integer(6) != 0);
       }));
   SPAR_RETURN_IF_ERROR(
       Query("SELECT * FROM settings ORDER BY rowid", {}, [&](const Row& row) {

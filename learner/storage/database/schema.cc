@@ -53,7 +53,7 @@ constexpr std::array kTables = {
     "starts (seconds REAL, games INTEGER, version TEXT, seed INTEGER, "
     "config_name TEXT, limits TEXT, group_name TEXT, config TEXT)",
     "parents (kind TEXT, path TEXT, origin TEXT, games INTEGER, "
-    "trainable_positions INTEGER)",
+    "trainable_positions INTEGER, steps INTEGER, flops_counted INTEGER)",
     "held_out (seconds REAL, steps INTEGER, flops REAL, policy_loss REAL, "
     "reply_loss REAL, value_loss REAL, score_loss REAL, ownership_loss REAL)",
 };

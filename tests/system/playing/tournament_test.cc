@@ -9,7 +9,7 @@
 #include "gtest/gtest.h"
 #include "nlohmann/json.hpp"
 #include "tests/support/tiny_model.h"
-#include "tests/system/process.h"
+#include "tests/system/run.h"
 
 namespace spar {
 namespace {
@@ -273,6 +273,16 @@ TEST_F(SystemTournament, SharesPoolIntoTheResultOfOneProcess) {
               HasSubstr("other players"));
   EXPECT_THAT(Refusal("english random random --records n.pdn --share 0/2"),
               HasSubstr("I from 1 to N"));
+}
+
+TEST_F(SystemTournament, AShareOfAnEndlessTestWaitsForTheOthers) {
+  const std::string match =
+      "go5 random random --sprt 0,100 --records m.sgf --share ";
+  Process early(folder_.path(), SparBinary(), Command(match + "2/2"));
+  AwaitLog(early, "waiting for a share");
+  const std::string result = Play(match + "1/2");
+  EXPECT_THAT(result, HasSubstr("fail"));
+  EXPECT_EQ(early.Wait().output, result);
 }
 
 }  // namespace

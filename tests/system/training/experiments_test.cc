@@ -190,9 +190,60 @@ TEST_F(SystemExperiments, RunsOfTheFirstReleaseAreComparedByGames) {
                           std::filesystem::copy_options::recursive);
   }
   EXPECT_THAT(Refusal("compare run-v1 rated-v1"), HasSubstr("--by games"));
+  Run("train --fork run-v1 --dir fork --until-games 50");
+  EXPECT_THAT(Refusal("compare fork"), HasSubstr("--by games"));
   EXPECT_THAT(Refusal("compare run-v1 polish-v1 --by games"),
               HasSubstr("a run of polish"));
   EXPECT_GT(Json("compare run-v1 rated-v1 --by games --games 8")["games"], 0);
+}
+
+TEST_F(SystemExperiments, ASweepsRunsAllStartFromOnePoint) {
+  const std::string sweep = "sweep --fork parent --dir s --games 4 --seeds 2 ";
+  Process parent(
+      folder_.path(), SparBinary(),
+      Command("train go5 --dir parent --threads 1 --until-flops 1e15"));
+  AwaitLog(parent, "listening");
+  EXPECT_THAT(Refusal(sweep + "--minutes 1"), HasSubstr("parent is training"));
+  parent.SignalAndWait(SIGINT);
+  const int64_t steps = Json("status parent")["steps"];
+  Run(absl::StrCat("train go5 --dir parent --until-steps ", steps + 20));
+
+  EXPECT_THAT(Refusal(sweep + "--until-steps 20"), HasSubstr("a higher limit"));
+  const std::string limited =
+      absl::StrCat(sweep, "--until-steps ", steps + 100);
+  EXPECT_THAT(Refusal(limited + " --vary networks[0].blocks=2,1"),
+              HasSubstr("--games-from"));
+  EXPECT_THAT(FilesOf("."),
+              Not(testing::Contains(testing::Key(
+                  testing::Property(&Path::native, HasSubstr("seed1"))))));
+  const nlohmann::json result = Json(limited);
+  EXPECT_EQ(result["by"], "steps");
+  ASSERT_EQ(result["settings"].size(), 1);
+  EXPECT_EQ(result["settings"][0]["curve"].back()["compute"], steps + 100);
+  EXPECT_THAT(result["unfinished"], testing::IsEmpty());
+
+  Process moved(folder_.path(), SparBinary(),
+                Command("train go5 --dir parent --threads 1"));
+  WaitUntil("the parent moves on",
+            [&] { return Json("status parent")["steps"] > steps + 20; });
+  moved.SignalAndWait(SIGINT);
+  EXPECT_THAT(Refusal(limited),
+              HasSubstr("was not made with this starting point"));
+  EXPECT_THAT(Run("compare s parent --games 4 --by steps").output,
+              HasSubstr("Warning: parent has not reached a limit"));
+}
+
+TEST_F(SystemExperiments, RunsWithOtherParentsAreNotPooled) {
+  for (const char* source : {"x/run", "y/run"})
+    Run(absl::StrCat("train go5 --until-games 30 --dir ", source));
+  const std::string train = "train go5 --until-steps 20 --games-from x/run ";
+  Run(train + "--dir all/a");
+  Run(train + "--dir all/b");
+  Run(train + "y/run --dir all/c");
+  Run(train + "--dir all/d --group go5");
+  const nlohmann::json settings = Json("compare all --games 4")["settings"];
+  ASSERT_EQ(settings.size(), 3);
+  EXPECT_EQ(settings[0]["runs"].size(), 2);
 }
 
 }  // namespace
