@@ -69,9 +69,10 @@ std::string Verdict(const Curve& curve,
         name, std::abs(elo) > error ? ahead : "not clearly different from",
         reference, Signed(elo), error);
     if (const std::optional<double> factor = curve.compute_factor) {
-      absl::StrAppendFormat(
-          &text, " For equal strength it needs about %.2g times the %s.",
-          1 / *factor, NameOf(comparison.measure));
+      absl::StrAppend(&text, " For equal strength it needs about ",
+                      *factor > 1 ? absl::StrFormat("1/%.1f of", *factor)
+                                  : absl::StrFormat("%.1f times", 1 / *factor),
+                      " the ", NameOf(comparison.measure), ".");
     }
     return text + "\n";
   }

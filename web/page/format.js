@@ -60,7 +60,7 @@ export function elo(rating) {
   return gap(rating.elo, rating.elo_error95, rating.elo_swept);
 }
 
-const TRENDS = { improving: "still improving", level: "levelling off", weaker: "getting weaker", unclear: "no clear gain" };
+const TRENDS = { improving: "still improving", level: "levelling off", weaker: "getting weaker", unclear: "too few games to tell" };
 
 /**
  * The Elo gained over the last half of the run, and what that means.
