@@ -196,7 +196,7 @@ std::string FormatTrend(const v1::RunStatus& status) {
       {"improving", "still improving"},
       {"level", "levelling off"},
       {"weaker", "getting weaker"},
-      {"unclear", "too few games to tell whether it is improving"}};
+      {"unclear", "too few games to tell"}};
   return absl::StrCat(words.at(TrendVerdict(status.trend())), ": ",
                       FormatGap(status.trend().gain()),
                       " Elo over the last half of the run");
