@@ -58,17 +58,6 @@ v1::TimeBudget BudgetFor(const LearnerOptions& options,
   return budget;
 }
 
-absl::Status CheckNotOwnParent(const LearnerOptions& options) {
-  const auto is_own = [&](const Path& run) {
-    return IsSameFile(run, options.dir);
-  };
-  if (!(options.fork && is_own(*options.fork)) &&
-      std::ranges::none_of(options.games_from, is_own))
-    return absl::OkStatus();
-  return BadInput("a new run cannot be in ", options.dir.string(),
-                  ", which it starts from; give another --dir");
-}
-
 }  // namespace
 
 Learner::Learner(LearnerOptions options)
@@ -131,7 +120,7 @@ absl::Status Learner::Open(const std::stop_token& stop) {
       training_, Training::Resume(config_, start, options_.resources, seed_));
   SPAR_RETURN_IF_ERROR(
       resolved.CheckSizeFits(training_->architecture(), *game));
-  SPAR_RETURN_IF_ERROR(LoadBorrowedGames(game, start, stop));
+  SPAR_RETURN_IF_ERROR(LoadBorrowedGames(start, stop));
 
   if (lock_ != nullptr) {
     // Before any write, so that a new limit can free a full disk.
@@ -205,8 +194,7 @@ absl::Status Learner::OpenLineage(const std::shared_ptr<const Game>& game,
 }
 
 // Under a limit in steps, a run that has never played goes on without.
-absl::Status Learner::LoadBorrowedGames(const std::shared_ptr<const Game>& game,
-                                        const v1::Checkpoint& start,
+absl::Status Learner::LoadBorrowedGames(const v1::Checkpoint& start,
                                         const std::stop_token& stop) {
   if (ParentsOfKind(lineage_, kGamesFrom).empty()) return absl::OkStatus();
   if (start.borrowing_done()) {
@@ -216,22 +204,8 @@ absl::Status Learner::LoadBorrowedGames(const std::shared_ptr<const Game>& game,
     if (own.games > 0 || options_.limits.steps == RunLimits::kNone)
       return absl::OkStatus();
   }
-  SPAR_RETURN_IF_ERROR(borrowed_->CheckSources());
-  const int64_t bytes = int64_t{config_.window().max_megabytes()} << 20;
-  borrowed_window_ = std::make_unique<ReplayWindow>(game, bytes);
-  held_out_ = std::make_unique<ReplayWindow>(game, bytes);
-  const GameTotals& all = borrowed_->totals();
-  SPAR_RETURN_IF_ERROR(borrowed_->FillForTraining(
-      *borrowed_window_, all.trainable_positions,
-      ValueLambda(config_.training(), all.games), stop));
-  SPAR_RETURN_IF_ERROR(borrowed_->FillHeldOut(*held_out_, stop));
-  if (borrowed_window_->positions() == 0 && !stop.stop_requested())
-    return BadInput("--games-from: there are no games to train on");
-  options_.notify(absl::StrFormat(
-      "training on %d positions of other runs' games, and testing on %d",
-      borrowed_window_->positions(), held_out_->positions()));
   borrowing_ = actors_rest_ = true;
-  return absl::OkStatus();
+  return borrowed_->Load(config_, stop);
 }
 
 absl::Status Learner::OpenGate(const v1::Checkpoint& start,
@@ -379,7 +353,7 @@ absl::Status Learner::BeginSelfPlayIfDue(const std::stop_token& stop) {
   SPAR_RETURN_IF_ERROR(MeasureHeldOut());
   SPAR_RETURN_IF_ERROR(TakeSnapshot());
   borrowing_ = false;
-  borrowed_window_->Clear();
+  borrowed_->Unload();
   const v1::MeanLosses held_out = training_->progress().held_out_losses();
   options_.notify(
       absl::StrFormat("going on by self-play, with held-out losses of %.3f for "
@@ -390,8 +364,9 @@ absl::Status Learner::BeginSelfPlayIfDue(const std::stop_token& stop) {
 }
 
 absl::Status Learner::MeasureHeldOut() {
-  if (!borrowing_ || held_out_->positions() == 0) return absl::OkStatus();
-  SPAR_RETURN_IF_ERROR(training_->MeasureOn(*held_out_));
+  if (!borrowing_ || borrowed_->held_out().positions() == 0)
+    return absl::OkStatus();
+  SPAR_RETURN_IF_ERROR(training_->MeasureOn(borrowed_->held_out()));
   return database_->AddHeldOutLosses(Counters(),
                                      training_->progress().held_out_losses());
 }

@@ -72,8 +72,7 @@ class Learner {
   absl::StatusOr<ResolvedConfig> LockAndResolve(const std::stop_token& stop);
   absl::Status Open(const std::stop_token& stop);
   absl::Status OpenLineage(const std::shared_ptr<const Game>& game, bool begun);
-  absl::Status LoadBorrowedGames(const std::shared_ptr<const Game>& game,
-                                 const v1::Checkpoint& start,
+  absl::Status LoadBorrowedGames(const v1::Checkpoint& start,
                                  const std::stop_token& stop);
   absl::Status OpenGate(const v1::Checkpoint& start, const RunCounters& now);
   absl::Status Listen();
@@ -103,7 +102,7 @@ class Learner {
   Usage UsageSoFar() const;
   // That training draws from.
   const ReplayWindow& window() const {
-    return borrowing_ ? *borrowed_window_ : ingester_->window();
+    return borrowing_ ? borrowed_->loaded() : ingester_->window();
   }
   double EvaluationsSoFar() const;
   double SecondsOpen() const {
@@ -129,9 +128,6 @@ class Learner {
   std::unique_ptr<RunLock> lock_;
   std::unique_ptr<RunDatabase> database_;
   std::optional<BorrowedGames> borrowed_;
-  // All of those, and the ones held out, while it is borrowing.
-  std::unique_ptr<ReplayWindow> borrowed_window_;
-  std::unique_ptr<ReplayWindow> held_out_;
   std::unique_ptr<GameIngester> ingester_;
   std::unique_ptr<Training> training_;
   ModelCache model_cache_;

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
-#include <set>
 #include <system_error>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "base/output_file.h"
 #include "base/status.h"
 #include "configs/run_config.h"
 #include "learner/storage/fork.h"
@@ -50,15 +50,15 @@ absl::StatusOr<v1::Parent> RunAsParent(std::string_view kind, const Path& run,
 absl::Status CheckSameRuns(std::string_view kind, std::span<const Path> given,
                            const Path& dir, const v1::Lineage& lineage) {
   if (given.empty()) return absl::OkStatus();
-  std::set<std::string> known;
-  for (const v1::Parent& parent : ParentsOfKind(lineage, kind))
-    known.insert(parent.origin());
-  bool same = !known.empty();
-  for (const Path& run : given) {
-    // One that is gone tells nothing, and may no longer be needed.
+  const std::vector<v1::Parent> parents = ParentsOfKind(lineage, kind);
+  const bool same = std::ranges::all_of(given, [&](const Path& run) {
+    // One that is gone may no longer be needed, and is known by its place.
     const auto database = RunDatabase::Read({run});
-    same = same && (!database.ok() || known.contains((*database)->run_id()));
-  }
+    return database.ok() ? std::ranges::count(parents, (*database)->run_id(),
+                                              &v1::Parent::origin) > 0
+                         : std::ranges::count(parents, SeenFrom(dir, run),
+                                              &v1::Parent::path) > 0;
+  });
   if (same) return absl::OkStatus();
   return BadInput(dir.string(), " holds a run that did not begin with this --",
                   kind, "; choose another --dir");
@@ -138,6 +138,17 @@ absl::StatusOr<std::vector<v1::Parent>> FindParents(
       parents.push_back(source);
   }
   return parents;
+}
+
+absl::Status CheckNotOwnParent(const LearnerOptions& options) {
+  const auto is_own = [&](const Path& run) {
+    return IsSameFile(run, options.dir);
+  };
+  if (!(options.fork && is_own(*options.fork)) &&
+      std::ranges::none_of(options.games_from, is_own))
+    return absl::OkStatus();
+  return BadInput("a new run cannot be in ", options.dir.string(),
+                  ", which it starts from; give another --dir");
 }
 
 absl::Status CheckSameParents(const LearnerOptions& options,

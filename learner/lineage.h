@@ -42,6 +42,9 @@ std::string FormatLimits(const RunLimits& limits);
 absl::StatusOr<std::vector<v1::Parent>> FindParents(
     const LearnerOptions& options, const std::string& game);
 
+// Refuses a --fork or a --games-from that is the run's own folder.
+absl::Status CheckNotOwnParent(const LearnerOptions& options);
+
 // Refuses a --fork or a --games-from that is not what the run began with.
 absl::Status CheckSameParents(const LearnerOptions& options,
                               const v1::Lineage& lineage);

@@ -202,7 +202,7 @@ absl::Status ResolvedConfig::CheckSizeFits(const net::Architecture& present,
     return absl::OkStatus();
   }
   const absl::Status growth = configs::CheckGrowth(present, wanted, game);
-  if (growth.ok()) return growth;
+  if (growth.ok()) return absl::OkStatus();
   const absl::Status refusal =
       by_option ? BadInput("--set asks for a network that the present ",
                            present.blocks, "x", present.channels,

@@ -8,6 +8,7 @@
 #include "base/status.h"
 #include "learner/lineage.h"
 #include "learner/storage/stored_games.h"
+#include "learner/training/schedule.h"
 
 namespace spar::learner {
 namespace {
@@ -38,23 +39,34 @@ absl::Status BorrowedGames::CheckSource(const v1::Parent& source) const {
       "the run whose games this one trains on is not in " + path.string());
 }
 
-absl::Status BorrowedGames::CheckSources() const {
+absl::Status BorrowedGames::Load(const v1::Config& config,
+                                 const std::stop_token& stop) {
   for (const v1::Parent& source : sources_)
     SPAR_RETURN_IF_ERROR(CheckSource(source));
+  const int64_t bytes = int64_t{config.window().max_megabytes()} << 20;
+  SPAR_RETURN_IF_ERROR(FillForTraining(
+      loaded_.emplace(game_, bytes), totals_.trainable_positions,
+      ValueLambda(config.training(), totals_.games), stop));
+  SPAR_RETURN_IF_ERROR(
+      Fill(held_out_.emplace(game_, bytes),
+           {.held_out = true, .wanted = kHeldOutPositions, .lambda = 1}, stop));
+  if (loaded_->positions() == 0 && !stop.stop_requested())
+    return BadInput("--games-from: there are no games to train on");
+  notify_(absl::StrCat("training on ", loaded_->positions(),
+                       " positions of other runs' games, and testing on ",
+                       held_out_->positions()));
   return absl::OkStatus();
+}
+
+void BorrowedGames::Unload() {
+  loaded_->Clear();
+  held_out_->Clear();
 }
 
 absl::Status BorrowedGames::FillForTraining(ReplayWindow& window,
                                             int64_t wanted, float lambda,
                                             const std::stop_token& stop) const {
   return Fill(window, {.held_out = false, .wanted = wanted, .lambda = lambda},
-              stop);
-}
-
-absl::Status BorrowedGames::FillHeldOut(ReplayWindow& window,
-                                        const std::stop_token& stop) const {
-  return Fill(window,
-              {.held_out = true, .wanted = kHeldOutPositions, .lambda = 1},
               stop);
 }
 

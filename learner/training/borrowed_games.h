@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <vector>
 
@@ -27,17 +28,20 @@ class BorrowedGames {
   // Those held out included.
   const GameTotals& totals() const { return totals_; }
 
-  // Refuses a source that is gone, or whose folder holds another run.
-  absl::Status CheckSources() const;
+  // Reads as many as the config's window has memory for, to train on them
+  // alone. Refuses a source that is gone, or whose folder holds another run.
+  absl::Status Load(const v1::Config& config, const std::stop_token& stop);
+  // After Load. The targets of those held out are their real results, so that
+  // losses compare whatever a run's lambda.
+  const ReplayWindow& loaded() const { return *loaded_; }
+  const ReplayWindow& held_out() const { return *held_out_; }
+  // Leaves those two empty.
+  void Unload();
 
   // Adds the latest games of each source before those that the window has, as
   // far as `wanted` and its memory allow. A source that is gone is passed over.
   absl::Status FillForTraining(ReplayWindow& window, int64_t wanted,
                                float lambda, const std::stop_token& stop) const;
-  // The same for the games held out. Their targets are their real results, so
-  // that losses compare whatever a run's lambda.
-  absl::Status FillHeldOut(ReplayWindow& window,
-                           const std::stop_token& stop) const;
 
  private:
   struct Selection {
@@ -55,6 +59,8 @@ class BorrowedGames {
   const std::shared_ptr<const Game> game_;
   const Notify notify_;
   GameTotals totals_;
+  std::optional<ReplayWindow> loaded_;
+  std::optional<ReplayWindow> held_out_;
 };
 
 }  // namespace spar::learner

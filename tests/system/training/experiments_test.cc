@@ -138,7 +138,8 @@ TEST_F(SystemExperiments, AnyNetworkLearnsFromStoredGamesAndGoesOnBySelfPlay) {
   EXPECT_GT(RunCount(folder_, "steps"), 200);
   EXPECT_THAT(Run(train + "--dir both --until-games 20").errors,
               HasSubstr("going on by self-play"));
-  Run("train --fork source --dir fork --until-games 500");
+  Run(absl::StrCat("train --fork source --dir fork --until-games ",
+                   Json("status source")["games"].get<int>() + 50));
   Run("verify fork");
   EXPECT_TRUE(FilesOf("source") == source);
 
@@ -146,8 +147,12 @@ TEST_F(SystemExperiments, AnyNetworkLearnsFromStoredGamesAndGoesOnBySelfPlay) {
               HasSubstr("another --dir"));
   EXPECT_THAT(Refusal("train go7 --games-from source"),
               HasSubstr("a run of go5"));
-  EXPECT_THAT(Refusal("train go5 --games-from fork --dir run"),
-              HasSubstr("did not begin with"));
+  for (const char* other : {"fork", "nowhere"}) {
+    EXPECT_THAT(
+        Refusal(absl::StrCat(
+            "train go5 --dir run --until-games 1 --games-from ", other)),
+        HasSubstr("did not begin with"));
+  }
   EXPECT_THAT(Refusal("train --dir run"), HasSubstr("CONFIG is required"));
 }
 
