@@ -262,9 +262,7 @@ absl::Status Learner::TrainUntilDone(CoreBudget& budget,
     if (pace_.budget_used >= 1) break;
     SPAR_RETURN_IF_ERROR(Recover(BeginSelfPlayIfDue(stop)));
     SPAR_RETURN_IF_ERROR(ActOnVerdicts(stop));
-    const bool milestone =
-        pace_.milestone &&
-        (options_.milestones || std::isfinite(options_.limits.flops));
+    const bool milestone = std::exchange(at_milestone_, false);
     if (milestone) SPAR_RETURN_IF_ERROR(Recover(TakeSnapshot()));
     if (milestone || gate_->WantsCandidate(
                          Age(), EvaluationsSoFar() - evaluations_at_start_)) {
@@ -294,6 +292,8 @@ void Learner::UpdatePace() {
        .flops_per_step = training_->flops_per_step(),
        .may_step = !borrowing_ && MayStep(totals.trainable_positions)});
   actors_rest_ = pace_.actors_rest || borrowing_;
+  at_milestone_ |=
+      pace_.milestone && (options_.milestones || std::isfinite(limits.flops));
 }
 
 bool Learner::MayStep(int64_t trainable) const {
@@ -318,7 +318,9 @@ absl::Status Learner::Step(CoreBudget& budget, int64_t trainable) {
     SPAR_RETURN_IF_ERROR(training_->Step(window(), pace_.budget_used));
     if (!borrowing_)
       training_->Spend(SpentAfterStep(config_, spent(), trainable).value());
-  } while (SteadyNow() < until && MayStep(trainable));
+    UpdatePace();
+  } while (SteadyNow() < until && pace_.budget_used < 1 && !at_milestone_ &&
+           MayStep(trainable));
   const int64_t unpublished =
       training_->progress().steps() - newest_->info.steps();
   return unpublished >= config_.training().publish_steps() ? TakeSnapshot()

@@ -146,6 +146,7 @@ class Learner {
   // For the thread that trains.
   Pacer pacer_{config_, options_.limits};
   Pacer::Pace pace_;
+  bool at_milestone_ = false;  // Until its network is stored.
   SharedModel newest_;
   Contention contention_;
   bool told_of_crowding_ = false;
