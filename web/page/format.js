@@ -78,7 +78,7 @@ export function state(run) {
 
 /** @param {Run} run */
 export function flops(run) {
-  return run.flops.toExponential(2).replace("+", "");
+  return run.flops > 0 ? run.flops.toExponential(2).replace("+", "") : "–";
 }
 
 /** @param {Standing} standing */

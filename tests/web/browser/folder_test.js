@@ -15,7 +15,7 @@ test("a folder's runs are shown together, as they come, and each has its own pag
   await shows(page, "#runs", odd);
   await page.locator("#no-plot").waitFor();
 
-  spar("sweep", "go5", "--vary", "training.reuse=1,3", "--seeds", "2", "--until-flops", "4e10", "--games", "8", "--dir", folder);
+  spar("sweep", "go5", "--vary", "training.reuse=1,3", "--seeds", "2", "--until-flops", "1e11", "--games", "8", "--dir", folder);
   await waitForCount(page, "#runs tr", 5);
   await page.waitForFunction(() => document.querySelector("#runs")?.textContent.match(/finished/g)?.length === 4);
   await page.waitForFunction(() => (document.querySelector("#plot")?.clientHeight ?? 0) > 300);

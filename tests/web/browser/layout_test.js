@@ -48,7 +48,7 @@ test("charts take their cards' width, though it changed while another tab was op
     await page.setViewportSize({ width, height: 800 });
     await page.click("#to-run");
     await page.waitForFunction(() =>
-      [...document.querySelectorAll(".chart")].every(
+      [...document.querySelectorAll("#run-tab .chart")].every(
         (chart) => chart.clientWidth > 0 && chart.querySelector(".main-svg")?.clientWidth === chart.clientWidth,
       ),
     );
