@@ -2,10 +2,10 @@
 
 #include <atomic>
 #include <ctime>
-#include <random>
 
 #include "absl/time/time.h"
 #include "base/clock.h"
+#include "base/unique_id.h"
 
 namespace spar {
 namespace {
@@ -32,10 +32,7 @@ void StartGpuClock() {
 }
 
 uint64_t ProcessId() {
-  static const uint64_t id = [] {
-    std::random_device entropy;
-    return std::uniform_int_distribution<uint64_t>(1)(entropy);
-  }();
+  static const uint64_t id = NewUniqueId();
   return id;
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <numeric>
 #include <optional>
 #include <ranges>
@@ -16,20 +15,14 @@
 #include "evaluator/match/record_file.h"
 #include "games/registry.h"
 #include "net/model/model_file.h"
-#include "rating/elo.h"
+#include "rating/closeness.h"
 
 namespace spar::experiments {
 namespace {
 
 constexpr int kMostPairsInBout = 16;
 constexpr int kNoRun = -1;
-
-// What a game across this gap tells, where one between equals tells 1. Small
-// gaps are mostly luck, and must not steer the games.
-double Closeness(double elo_gap) {
-  const double score = rating::ScoreOfElo(std::max(std::abs(elo_gap), 100.0));
-  return 4 * score * (1 - score);
-}
+constexpr double kLeastGap = 100;
 
 // Hands out bouts to threads that play them. Thread-safe.
 class Matchmaker {
@@ -145,7 +138,8 @@ int Matchmaker::OpponentFor(int player) const {
     const bool is_anchor = entrants_[other].run == kNoRun;
     if (other == player || (is_anchor && entrants_[player].run == kNoRun))
       continue;
-    double worth = Closeness(gaps[other].value_or(rating::Rating()).elo) /
+    double worth = rating::Closeness(gaps[other].value_or(rating::Rating()).elo,
+                                     kLeastGap) /
                    static_cast<double>(bout_pairs_ + pairs_[player][other]);
     if (ShareDone(other) >= 1) worth /= 2;
     if (is_anchor) worth = 0;  // It may be slow, and finds its own games.

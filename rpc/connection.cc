@@ -2,13 +2,13 @@
 
 #include <unistd.h>
 
-#include <random>
 #include <utility>
 
 #include "absl/crc/crc32c.h"
 #include "absl/strings/str_cat.h"
 #include "base/host.h"
 #include "base/status.h"
+#include "base/unique_id.h"
 #include "base/usage.h"
 #include "rpc/retrying_client.h"
 
@@ -25,11 +25,6 @@ constexpr double kSlowestBytesPerSecond = 100e3;
 absl::Duration TimeoutFor(uint64_t bytes) {
   return kTimeout +
          absl::Seconds(static_cast<double>(bytes) / kSlowestBytesPerSecond);
-}
-
-uint64_t NewWorkerId() {
-  std::random_device entropy;
-  return std::uniform_int_distribution<uint64_t>(1)(entropy);
 }
 
 template <typename Request, typename Reply>
@@ -83,7 +78,7 @@ Connection::Connection(std::string address, v1::Role role,
                                                std::move(credentials),
                                                std::move(log), *counts_)) {
   caller_.set_protocol_version(v1::PROTOCOL_VERSION);
-  caller_.set_worker_id(NewWorkerId());
+  caller_.set_worker_id(NewUniqueId());
   caller_.set_process_id(ProcessId());
   caller_.set_role(role);
   caller_.set_name(absl::StrCat(HostName(), ":", getpid()));

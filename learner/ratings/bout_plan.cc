@@ -4,20 +4,16 @@
 #include <cmath>
 #include <map>
 
+#include "rating/closeness.h"
+
 namespace spar::learner {
 namespace {
 
 // More games across a wider gap would only make a sweep longer.
 constexpr double kWidestGap = 800;
 
-// What a pair across this gap tells, where one between equals tells 1.
 double Closeness(double elo_gap) {
-  // Smaller gaps are often luck. If they steered the games, whoever had strayed
-  // by luck would get fewer games in which to come back.
-  constexpr double kLeastGap = 150;
-  const double score =
-      rating::ScoreOfElo(std::max(std::abs(elo_gap), kLeastGap));
-  return 4 * score * (1 - score);
+  return rating::Closeness(elo_gap, /*least_gap=*/150);
 }
 
 // How fast more games lower the variance of a figure that rests on `evidence`,
