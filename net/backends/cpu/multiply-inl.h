@@ -22,6 +22,10 @@ namespace spar::net::cpu::HWY_NAMESPACE {
 // A strip is as many rows as have a panel of sums each in registers.
 inline constexpr int kStrip = std::min(kMaxStrip, 12 / Floats::kVectors);
 
+// With 32 registers of a panel each, two panels of outputs share each load
+// of an input. With one, those loads take longer than the products.
+inline constexpr int kMostPanels = Floats::kVectors == 1 ? 2 : 1;
+
 // The weights of all but the smallest networks stream in from the last cache.
 inline constexpr size_t kPrefetchBytes = 1024;
 
@@ -58,36 +62,48 @@ HWY_INLINE void Accumulate(IntVector a, IntVector b, IntVector& sum) {
 #endif
 }
 
-// Adds the products of one lane of inputs, for every row of a strip.
-template <bool kFirst, typename T, size_t kRows>
+// For each row of a strip, and each of some panels of outputs.
+template <typename T, size_t kRows, size_t kPanels>
+using Sums = std::array<std::array<Panel<Sum<T>>, kPanels>, kRows>;
+
+// Adds the products of one lane of inputs. The panels' weights are `apart`.
+template <bool kFirst, typename T, size_t kRows, size_t kPanels>
 HWY_INLINE void MultiplyLane(const T* inputs, const T* weights,
-                             std::array<Panel<Sum<T>>, kRows>& sums) {
-  using Sums = Panel<Sum<T>>;
-  hwy::Prefetch(weights + (kPrefetchBytes / sizeof(T)));
-  const Sums factors = Sums::Load(reinterpret_cast<const Sum<T>*>(weights));
+                             std::ptrdiff_t apart,
+                             Sums<T, kRows, kPanels>& sums) {
+  using Lanes = Panel<Sum<T>>;
+  std::array<Lanes, kPanels> factors;
+  SPAR_UNROLL
+  for (size_t panel = 0; panel < kPanels; ++panel, weights += apart) {
+    hwy::Prefetch(weights + (kPrefetchBytes / sizeof(T)));
+    factors[panel] = Lanes::Load(reinterpret_cast<const Sum<T>*>(weights));
+  }
   SPAR_UNROLL
   for (size_t row = 0; row < kRows; ++row) {
     Sum<T> lane;
     std::memcpy(&lane, inputs + (row * kPanel), sizeof lane);
-    const auto input = hn::Set(Sums::kTag, lane);
+    const auto input = hn::Set(Lanes::kTag, lane);
     SPAR_UNROLL
-    for (int i = 0; i < Sums::kVectors; ++i) {
+    for (size_t i = 0; i < kPanels * Lanes::kVectors; ++i) {
+      const auto factor = factors[i / Lanes::kVectors][i % Lanes::kVectors];
+      auto& sum = sums[row][i / Lanes::kVectors].vectors[i % Lanes::kVectors];
       if constexpr (kFirst) {
-        sums[row].vectors[i] = Product(input, factors[i]);
+        sum = Product(input, factor);
       } else {
-        Accumulate(input, factors[i], sums[row].vectors[i]);
+        Accumulate(input, factor, sum);
       }
     }
   }
 }
 
-template <bool kFirst, typename T, size_t kRows>
+template <bool kFirst, typename T, size_t kRows, size_t kPanels>
 HWY_INLINE void MultiplyPanel(const T* inputs, const T* weights,
-                              std::array<Panel<Sum<T>>, kRows>& sums) {
-  MultiplyLane<kFirst>(inputs, weights, sums);
+                              std::ptrdiff_t apart,
+                              Sums<T, kRows, kPanels>& sums) {
+  MultiplyLane<kFirst>(inputs, weights, apart, sums);
   SPAR_UNROLL
   for (int i = kPerLane<T>; i < kPanel; i += kPerLane<T>)
-    MultiplyLane<false>(inputs + i, weights + (i * kPanel), sums);
+    MultiplyLane<false>(inputs + i, weights + (i * kPanel), apart, sums);
 }
 
 // The left side of `count` products, one after the other. Each is `panels`
@@ -100,26 +116,30 @@ struct Strip {
   int count;
 };
 
-// Multiplies the first kRows rows by the weights of one panel of outputs.
-// Writes `products` by product, row of the whole strip, and output.
-template <size_t kRows, typename T>
+// Multiplies the first kRows rows by the weights of kPanels panels of outputs.
+// Writes `products` by panel, product, row of the whole strip, and output.
+template <size_t kRows, size_t kPanels = 1, typename T>
 HWY_NOINLINE void Multiply(Strip<T> strip, const T* weights, Sum<T>* products) {
+  const std::ptrdiff_t apart = strip.count * strip.panels * kPanel * kPanel;
   const T* inputs = strip.inputs;
   const auto advance = [&] {
     inputs += strip.stride;
     weights += kPanel * kPanel;
   };
   for (int product = 0; product < strip.count; ++product) {
-    std::array<Panel<Sum<T>>, kRows> sums;
-    MultiplyPanel<true>(inputs, weights, sums);
+    Sums<T, kRows, kPanels> sums;
+    MultiplyPanel<true>(inputs, weights, apart, sums);
     advance();
     for (int panel = 1; panel < strip.panels; ++panel) {
-      MultiplyPanel<false>(inputs, weights, sums);
+      MultiplyPanel<false>(inputs, weights, apart, sums);
       advance();
     }
     SPAR_UNROLL
-    for (size_t row = 0; row < kRows; ++row)
-      sums[row].Store(products + (row * kPanel));
+    for (size_t i = 0; i < kPanels * kRows; ++i) {
+      const std::ptrdiff_t row =
+          (i / kRows * strip.count * kStrip) + (i % kRows);
+      sums[i % kRows][i / kRows].Store(products + (row * kPanel));
+    }
     products += kStrip * kPanel;
   }
 }

@@ -16,6 +16,8 @@ namespace spar::net::cpu::HWY_NAMESPACE {
 
 // The elements that one panel of a strip takes at one position.
 constexpr std::ptrdiff_t kBlock = kStrip * kPanel;
+// For the last few tiles, of which 19 lines leave 4 from strips of 9.
+constexpr size_t kShortStrip = kStrip > 6 ? 4 : 3;
 
 template <typename P>
 using Line = std::array<P, kPatchSide>;
@@ -141,30 +143,42 @@ HWY_NOINLINE void FinishTiles(const Convolution<T>& job, int channel,
                  });
 }
 
+// Works out kPanels panels of outputs, from `channel` on.
+template <size_t kPanels, typename T>
+void ConvolvePanels(const Convolution<T>& job, int channel,
+                    std::span<const Tile> tiles, const T* patches) {
+  constexpr std::ptrdiff_t kProducts = kPositions * kBlock;
+  const int inputs = job.layer.norm.channels();
+  const size_t each = size_t{kPositions} * inputs;  // For a tile, or an output.
+  const T* weights = &job.layer.weights[channel * each];
+  HWY_ALIGN std::array<Sum<T>, kPanels * kProducts> products;
+  for (size_t first = 0; first < tiles.size(); first += kStrip) {
+    const size_t rows = std::min<size_t>(kStrip, tiles.size() - first);
+    const Strip<T> strip{patches + (first * each), kBlock,
+                         static_cast<int>(inputs / kPanel), kPositions};
+    if (rows > kShortStrip) {
+      Multiply<kStrip, kPanels>(strip, weights, products.data());
+    } else {
+      Multiply<kShortStrip, kPanels>(strip, weights, products.data());
+    }
+    for (size_t panel = 0; panel < kPanels; ++panel) {
+      FinishTiles(job, channel + (panel * kPanel), tiles.subspan(first, rows),
+                  &products[panel * kProducts]);
+    }
+  }
+}
+
 template <typename T>
 void Convolve3x3(const Convolution<T>& job, std::span<const Tile> tiles,
                  T* patches) {
-  const int inputs = job.layer.norm.channels();
-  const int panels = inputs / kPanel;
-  const size_t each = size_t{kPositions} * inputs;  // For a tile, or an output.
-  TransformPatches(job.activations, panels, tiles, patches);
-
-  HWY_ALIGN std::array<Sum<T>, kPositions * kBlock> products;
-  for (int channel = 0; channel < std::ssize(job.layer.unit);
-       channel += kPanel) {
-    const T* weights = &job.layer.weights[channel * each];
-    for (size_t first = 0; first < tiles.size(); first += kStrip) {
-      const size_t rows = std::min<size_t>(kStrip, tiles.size() - first);
-      const Strip<T> strip{patches + (first * each), kBlock, panels,
-                           kPositions};
-      if (rows > 3) {
-        Multiply<kStrip>(strip, weights, products.data());
-      } else {
-        Multiply<3>(strip, weights, products.data());
-      }
-      FinishTiles(job, channel, tiles.subspan(first, rows), products.data());
-    }
-  }
+  TransformPatches(job.activations, job.layer.norm.channels() / kPanel, tiles,
+                   patches);
+  const int outputs = job.layer.unit.size();
+  int channel = 0;
+  for (; outputs - channel >= kMostPanels * kPanel;
+       channel += kMostPanels * kPanel)
+    ConvolvePanels<kMostPanels>(job, channel, tiles, patches);
+  if (channel < outputs) ConvolvePanels<1>(job, channel, tiles, patches);
 }
 
 // Runs over the borders between rows too, which costs less than skipping them.

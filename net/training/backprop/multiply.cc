@@ -55,7 +55,7 @@ HWY_INLINE void Block(const Operands& operands, int row, int column,
   };
 
   Vector sums[Rows * kVectors];
-#pragma GCC unroll 12
+#pragma GCC unroll 24
   for (int i = 0; i < Rows * kVectors; ++i)
     sums[i] = write == Write::kAdd ? columns.Load(place(i)) : hn::Zero(Tag());
 
@@ -63,14 +63,14 @@ HWY_INLINE void Block(const Operands& operands, int row, int column,
   const float* b = all_b.data + column;
   for (int left = all_b.rows; left > 0;
        --left, a += a_term, b += all_b.stride) {
-#pragma GCC unroll 12
+#pragma GCC unroll 24
     for (int i = 0; i < Rows * kVectors; ++i) {
       sums[i] = hn::MulAdd(hn::Set(Tag(), a[i / kVectors * a_row]),
                            columns.Load(b + (i % kVectors * kLanes)), sums[i]);
     }
   }
 
-#pragma GCC unroll 12
+#pragma GCC unroll 24
   for (int i = 0; i < Rows * kVectors; ++i) columns.Store(sums[i], place(i));
 }
 
@@ -88,6 +88,14 @@ HWY_NOINLINE void Strip(const Operands& operands, int column, Columns columns) {
 void Product(const Operands& operands) {
   const int columns = operands.product.columns;
   int column = 0;
+  // With 32 registers, wider strips load less for each product.
+  if constexpr (kLanes == 16) {
+    for (; columns - column >= 4 * kLanes && columns - column != 6 * kLanes;
+         column += 4 * kLanes)
+      Strip(operands, column, Whole<4>());
+    for (; columns - column >= 3 * kLanes; column += 3 * kLanes)
+      Strip(operands, column, Whole<3>());
+  }
   for (; columns - column >= 2 * kLanes; column += 2 * kLanes)
     Strip(operands, column, Whole<2>());
   for (; column < columns; column += kLanes) {
