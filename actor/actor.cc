@@ -50,11 +50,14 @@ search::SelfPlayOptions OptionsOf(const v1::SelfPlayConfig& config) {
       .cheap_simulations = config.cheap_simulations(),
       .decided_value = config.decided_value(),
       .decided_share = config.decided_share(),
-      .opening_moves = config.opening_moves(),
-      .opening_temperature = config.opening_temperature(),
-      .odds = {.points_spread = config.komi_spread(),
-               .moves_share = config.handicap_share(),
-               .max_moves = config.max_handicap() - 1},
+      .opening = {.moves = config.opening_moves(),
+                  .temperature = config.opening_temperature(),
+                  .points_spread = config.komi_spread(),
+                  .lopsided_share = config.lopsided_share(),
+                  .extra_moves_share = config.handicap_share(),
+                  .max_extra_moves = config.max_handicap() - 1,
+                  .blunder_share = config.blunder_share(),
+                  .seki_share = config.seki_share()},
   };
   if (config.search() == v1::SelfPlayConfig::PUCT) {
     const v1::PuctConfig& puct = config.puct();

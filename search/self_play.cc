@@ -15,25 +15,6 @@ namespace {
 constexpr int kMovesToDecide = 3;
 constexpr float kNegligibleShare = 1e-3F;
 
-// Draws nothing from `random` if the options give no odds.
-Odds DrawOdds(const OddsOptions& options, Random& random) {
-  // An extra move is worth about 14 points of Go. People give none for it, and
-  // close games teach the most, so the range covers both.
-  constexpr float kLeastPoints = -7;
-  constexpr float kMostPointsPerMove = 18;
-  Odds odds;
-  if (options.points_spread > 0)
-    odds.points = options.points_spread * random.Normal();
-  if (options.moves_share > 0 && random.Uniform() < options.moves_share) {
-    odds.moves = 1 + random.Below(options.max_moves);
-    odds.points += std::lerp(
-        kLeastPoints, kMostPointsPerMove * static_cast<float>(odds.moves),
-        random.Uniform());
-  }
-  odds.points = std::round(2 * odds.points) / 2;
-  return odds;
-}
-
 std::unique_ptr<SelfPlaySearch> NewSearch(
     const std::shared_ptr<const Game>& game, const SelfPlayOptions& options,
     uint64_t seed) {
@@ -53,6 +34,7 @@ class SelfPlay::GameSlot {
         options_(options),
         random_(DeriveSeed(seed, 0)),
         search_(NewSearch(game, options, DeriveSeed(seed, 1))),
+        openings_(game, options.opening),
         rolls_(game->max_legal_moves()) {
     BeginGame();
   }
@@ -63,7 +45,7 @@ class SelfPlay::GameSlot {
       PlayChosenMove();
       RollDice();
       if (search_->state().turn() == Turn::kOver) {
-        finished.push_back(std::exchange(record_, {}));
+        finished.push_back(FinishGame());
         BeginGame();
       } else {
         BeginMove();
@@ -75,29 +57,34 @@ class SelfPlay::GameSlot {
 
  private:
   void BeginGame() {
-    record_.odds = DrawOdds(options_.odds, random_);
-    auto start = game_->StartWith(record_.odds);
-    if (!start.ok()) {
-      record_.odds = {};
-      start = game_->Start();
+    opening_ = openings_.Next(random_);
+    record_.odds = opening_.odds;
+    const std::unique_ptr<State> start = *game_->StartWith(opening_.odds);
+    for (const Move move : opening_.given) {
+      start->Play(move);
+      record_.moves.emplace_back().move = move;
     }
-    search_->Reset(**start);
-    // Extra moves are not trained on, as the network cannot see that they are.
-    opening_length_ =
-        record_.odds.moves + random_.Below(options_.opening_moves + 1);
+    search_->Reset(*start);
     decided_moves_ = 0;
     RollDice();
     BeginMove();
   }
 
+  PlayedGame FinishGame() {
+    std::vector<Move> moves(record_.moves.size());
+    std::ranges::transform(record_.moves, moves.begin(), &PlayedMove::move);
+    openings_.Finish(search_->state(), record_.odds, std::move(moves));
+    return std::exchange(record_, {});
+  }
+
   void BeginMove() {
-    const bool opening = std::ssize(record_.moves) < opening_length_;
+    const bool opening = std::ssize(record_.moves) < opening_.length;
     const float full_share = decided_moves_ >= kMovesToDecide
                                  ? options_.decided_share
                                  : 1 - options_.cheap_share;
     full_search_ = !opening && random_.Uniform() < full_share;
     if (opening) {
-      search_->Begin({.noise = options_.opening_temperature});
+      search_->Begin({.noise = options_.opening.temperature});
     } else if (full_search_) {
       search_->Begin({.simulations = options_.simulations,
                       .considered_moves = options_.considered_moves});
@@ -111,7 +98,10 @@ class SelfPlay::GameSlot {
 
   void PlayChosenMove() {
     PlayedMove& played = record_.moves.emplace_back();
-    played.move = search_->ChosenMove();
+    played.move =
+        opening_.ends_in_blunder && std::ssize(record_.moves) == opening_.length
+            ? DrawBlunder(*game_, search_->state(), random_)
+            : search_->ChosenMove();
     played.expected = search_->Expected();
     if (full_search_ && game_->encoding().policy_size() > 0 &&
         !search_->tree().root().automatic)
@@ -164,10 +154,11 @@ class SelfPlay::GameSlot {
   SelfPlayOptions options_;
   Random random_;
   std::unique_ptr<SelfPlaySearch> search_;
+  Openings openings_;
   std::vector<Move> rolls_;
 
   PlayedGame record_;
-  int opening_length_ = 0;
+  Opening opening_;
   int decided_moves_ = 0;  // In a row.
   bool full_search_ = false;
 };

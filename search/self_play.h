@@ -11,15 +11,9 @@
 #include "games/game.h"
 #include "net/backends/backend.h"
 #include "search/alphazero.h"
+#include "search/opening.h"
 
 namespace spar::search {
-
-// How self-play varies the start of its games.
-struct OddsOptions {
-  float points_spread = 0;  // A standard deviation.
-  float moves_share = 0;    // Of the games, which get extra moves.
-  int max_moves = 3;
-};
 
 struct SelfPlayOptions {
   int parallel_games = 32;  // And so the leaves in flight.
@@ -39,11 +33,7 @@ struct SelfPlayOptions {
   float decided_value = 0.9F;
   float decided_share = 0.1F;
 
-  // Up to this many first moves are drawn from the bare policy, for variety.
-  int opening_moves = 6;
-  float opening_temperature = 1;
-
-  OddsOptions odds = {};
+  OpeningOptions opening = {};
   // In place of Gumbel search.
   std::optional<AlphaZeroOptions> alphazero = std::nullopt;
 };

@@ -81,7 +81,7 @@ TEST_F(ExpectimaxTest,
                      {.parallel_games = 1,
                       .simulations = 0,
                       .decided_value = 10,
-                      .opening_moves = 0},
+                      .opening = {.moves = 0}},
                      FakeNetwork(CountPips), 1);
   std::vector<PlayedGame> games;
   while (games.empty()) games = Must(self_play.Step());

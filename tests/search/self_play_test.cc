@@ -66,10 +66,11 @@ TEST(SelfPlay, GamesAreLegalAndFinishedWithPoliciesOverLegalMoves) {
 
 TEST(SelfPlay, KomiVariesAndSomeGamesHaveHandicaps) {
   const auto game = Must(MakeGame("go5,scoring=territory"));
-  const SelfPlayOptions options = {
-      .simulations = 0,
-      .opening_moves = 0,
-      .odds = {.points_spread = 3, .moves_share = 0.25F, .max_moves = 2}};
+  const SelfPlayOptions options = {.simulations = 0,
+                                   .opening = {.moves = 0,
+                                               .points_spread = 3,
+                                               .extra_moves_share = 0.25F,
+                                               .max_extra_moves = 2}};
   double handicaps = 0;
   double squares = 0;
   const std::vector<PlayedGame> games = PlayGames(game, options, 400, 1);
@@ -89,6 +90,50 @@ TEST(SelfPlay, KomiVariesAndSomeGamesHaveHandicaps) {
   }
   EXPECT_NEAR(handicaps / games.size(), 0.25, 0.06);
   EXPECT_NEAR(std::sqrt(squares / (games.size() - handicaps)), 3, 0.4);
+}
+
+TEST(SelfPlay, TheAnswerToAnEarlyPassIsTrainedOnButThePassIsNot) {
+  const auto game = Must(MakeGame("go7"));
+  const Move pass = Must(game->Start()->ParseMove("pass"));
+  const auto early_passes = [&](float blunder_share) {
+    int count = 0;
+    for (const auto& [odds, moves] :
+         PlayGames(game,
+                   {.simulations = 2,
+                    .opening = {.moves = 0, .blunder_share = blunder_share}},
+                   300, 1)) {
+      const auto first = std::ranges::find(moves, pass, &PlayedMove::move);
+      if (first - moves.begin() >= 15) continue;
+      ++count;
+      EXPECT_TRUE(first->policy.empty());
+      EXPECT_FALSE(std::next(first)->policy.empty());
+    }
+    return count;
+  };
+  EXPECT_EQ(early_passes(0), 0);
+  EXPECT_GT(early_passes(1), 60);
+}
+
+TEST(SelfPlay, GamesThatGoOnFromAnothersMiddleAreWholeAndLegal) {
+  const auto game = Must(MakeGame("go5"));
+  int restarts = 0;
+  for (const auto& [odds, moves] :
+       PlayGames(game,
+                 {.parallel_games = 2,
+                  .simulations = 0,
+                  .opening = {.extra_moves_share = 0.3F, .seki_share = 0.2F}},
+                 300, 1)) {
+    const bool given = moves.front().expected.chances == Outcome().chances;
+    restarts += given ? 1 : 0;
+    const auto state = Must(game->StartWith(odds));
+    for (const PlayedMove& played : moves) {
+      ASSERT_TRUE(state->IsLegal(played.move));
+      state->Play(played.move);
+    }
+    EXPECT_EQ(state->turn(), Turn::kOver);
+  }
+  EXPECT_GT(restarts, 10);
+  EXPECT_LE(restarts, 60);
 }
 
 TEST(SelfPlay, TheSeedDecidesTheGames) {
@@ -114,7 +159,7 @@ TEST(SelfPlay, CheapMovesAndDecidedGamesAreNotTrainedOn) {
                              .cheap_share = 0.75F,
                              .decided_value = 1,
                              .decided_share = 0,
-                             .opening_moves = 0};
+                             .opening = {.moves = 0}};
   EXPECT_NEAR(TrainedShare(PlayGames(game, options, 50, 1)), 0.25, 0.04);
 
   options.cheap_share = 0;
@@ -130,7 +175,7 @@ TEST(SelfPlay, DiceFallByTheirChances) {
   double throws = 0;
   double wins = 0;
   for (const PlayedGame& record :
-       PlayGames(Gamble(0.8F), {.opening_moves = 0}, 2000, 1)) {
+       PlayGames(Gamble(0.8F), {.opening = {.moves = 0}}, 2000, 1)) {
     if (record.moves.size() < 2) continue;
     ++throws;
     wins += record.moves[1].move == 0 ? 1 : 0;
@@ -150,7 +195,7 @@ TEST(SelfPlay, ForcedMovesCostNoEvaluationAndAreNotTrainedOn) {
     EXPECT_EQ(inputs.globals[0], 2);
   });
   for (const PlayedGame& game :
-       PlayGames(corridor, {.opening_moves = 0}, 20, 1, network)) {
+       PlayGames(corridor, {.opening = {.moves = 0}}, 20, 1, network)) {
     for (size_t i = 0; i < game.moves.size(); ++i)
       EXPECT_EQ(game.moves[i].policy.empty(), i != 2);
   }
