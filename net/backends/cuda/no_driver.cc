@@ -19,5 +19,9 @@ std::unique_ptr<Stream> NewStream(int /*index*/,
                                   Stream::Priority /*priority*/) {
   Refuse();
 }
+const Kernel& LoadKernel(int /*index*/, std::string_view /*name*/,
+                         int /*shared_bytes*/) {
+  Refuse();
+}
 
 }  // namespace spar::net::gpu_driver

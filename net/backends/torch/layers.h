@@ -7,6 +7,7 @@
 #include <string>
 
 #include "base/encoding.h"
+#include "net/backends/torch/fused_norm.h"
 #include "net/backends/torch/runtime.h"
 #include "net/model/architecture.h"
 
@@ -32,9 +33,11 @@ class TorchLayers {
     kOfBatch,  // Which are written over the stored ones.
   };
 
-  // `weights` are float32, and named and shaped as in a Model.
+  // `weights` are float32, and named and shaped as in a Model. A fused norm
+  // takes the statistics of the batch.
   TorchLayers(const Architecture& architecture, const Encoding& board,
-              TorchTensors weights, at::ScalarType type, Statistics statistics);
+              TorchTensors weights, at::ScalarType type, Statistics statistics,
+              const FusedNorm* fused_norm = nullptr);
 
   const Encoding& board() const { return board_; }
   at::Device device() const { return plane_bits_.device(); }
@@ -62,6 +65,7 @@ class TorchLayers {
   TorchTensors weights_;
   at::ScalarType type_;
   Statistics statistics_;
+  const FusedNorm* fused_norm_;
   double size_term_;       // The t of net/model/architecture.h.
   at::Tensor plane_bits_;  // 1, 2, 4 and so on.
 };

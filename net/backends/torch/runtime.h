@@ -29,9 +29,8 @@ struct Device {
 
   std::string name() const { return gpu ? gpu->device() : "cpu"; }
   bool Records(Execution execution) const {
-    return execution == Execution::kByDevice
-               ? gpu.has_value()
-               : execution == Execution::kRecorded;
+    return execution == Execution::kByDevice ? gpu.has_value()
+                                             : execution != Execution::kPlain;
   }
 
   // These two throw their errors.

@@ -93,7 +93,8 @@ class TorchTrainer final : public Trainer {
     CHECK(!under_way_.empty());
     StepUnderWay step = std::move(under_way_.front());
     under_way_.pop_front();
-    SPAR_RETURN_IF_ERROR(OnStream([&] { stream_->Await(step.slot); }));
+    SPAR_RETURN_IF_ERROR(
+        OnStream([&] { stream_->Await(step.slot, Stream::Priority::kHigh); }));
     const auto& report =
         *static_cast<const StepReport*>(host_reports_[step.slot].data_ptr());
     if (report.applied == 0) {
