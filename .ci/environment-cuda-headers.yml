@@ -1,4 +1,4 @@
-# The CUDA runtime's headers and NVRTC, which are all that the CUDA driver needs beyond LibTorch.
+# The CUDA runtime's headers, which are all that the CUDA driver needs beyond LibTorch's.
 name: spar-cuda-headers
 channels:
   - conda-forge
@@ -6,4 +6,3 @@ channels:
 dependencies:
   - cuda-cudart-dev_linux-64=12.9
   - cuda-crt-dev_linux-64=12.9
-  - cuda-nvrtc-dev=12.9

@@ -5,7 +5,6 @@ target_link_libraries(spar_net PRIVATE nlohmann_json::nlohmann_json)
 
 add_subdirectory(training/backprop)
 add_subdirectory(backends/cpu)
-add_subdirectory(backends/cuda)
 if(NOT SPAR_LIBRARY_ONLY)
   add_subdirectory(backends/torch)
   add_subdirectory(backends/plugin)

@@ -148,11 +148,6 @@ absl::Status CheckShippedNetwork(const Setup& setup, std::string_view name) {
   }
   absl::Status status =
       CompareOutputs(*network->NewBackend(), opened.model, batches[0]);
-  SPAR_ASSIGN_OR_RETURN(const auto kernel, KernelNetwork(setup, opened.model));
-  if (kernel != nullptr) {
-    status.Update(CompareOutputs(*kernel->NewBackend(), opened.model,
-                                 batches[0], "cuda"));
-  }
   status.Update(CompareTraining(setup, opened.model, batches));
   return status;
 }
@@ -160,8 +155,7 @@ absl::Status CheckShippedNetwork(const Setup& setup, std::string_view name) {
 }  // namespace
 
 absl::Status CompareOutputs(net::Backend& backend, const net::Model& model,
-                            const net::TrainingBatch& positions,
-                            const std::string& backend_name) {
+                            const net::TrainingBatch& positions) {
   const Encoding& board = model.encoding;
   const net::Probes probes{positions.count, positions.points,
                            positions.globals};
@@ -173,8 +167,8 @@ absl::Status CompareOutputs(net::Backend& backend, const net::Model& model,
   SPAR_RETURN_IF_ERROR(backend.Evaluate(net::InputsOf(probes), fast.room()));
   absl::Status status;
   const auto compare = [&](const char* name, auto head) {
-    status.Update(CompareValues(backend_name + " " + name, fast.*head,
-                                exact.*head, kMaxForwardError));
+    status.Update(
+        CompareValues(name, fast.*head, exact.*head, kMaxForwardError));
   };
   compare("policy", &net::Answers::policy);
   compare("outcomes", &net::Answers::outcomes);

@@ -36,18 +36,13 @@ inline constexpr net::StepOptions kStep{.learning_rate = 0.003F,
 // An untrained network of the setup's size.
 net::Model StartingModel(const Setup& setup);
 
-// On the setup's device, by LibTorch as Spar runs it on a GPU.
+// On the setup's device, as Spar runs it on a GPU.
 absl::StatusOr<std::shared_ptr<const net::Network>> RecordedNetwork(
-    const Setup& setup, const net::Model& model);
-
-// By the backend cuda, or null if that cannot run it.
-absl::StatusOr<std::shared_ptr<const net::Network>> KernelNetwork(
     const Setup& setup, const net::Model& model);
 
 // Compares each head with plain float32 on the CPU.
 absl::Status CompareOutputs(net::Backend& backend, const net::Model& model,
-                            const net::TrainingBatch& positions,
-                            const std::string& backend_name = "libtorch");
+                            const net::TrainingBatch& positions);
 
 }  // namespace spar::gpu_check
 

@@ -103,14 +103,6 @@ absl::StatusOr<std::shared_ptr<const net::Network>> RecordedNetwork(
       net::Execution::kRecorded);
 }
 
-absl::StatusOr<std::shared_ptr<const net::Network>> KernelNetwork(
-    const Setup& setup, const net::Model& model) {
-  auto network = net::MakeTorchNetwork(model, model.encoding, setup.device,
-                                       "float16", net::Execution::kKernel);
-  if (absl::IsInvalidArgument(network.status())) return nullptr;
-  return network;
-}
-
 }  // namespace spar::gpu_check
 
 int main(int argc, char** argv) {

@@ -91,7 +91,7 @@ absl::StatusOr<double> TrainingRate(const Setup& setup, const net::Model& model,
 }
 
 void PrintRates(std::string_view what, double recorded, double plain) {
-  absl::PrintF("  %-32s %9.0f, against %9.0f plain: %.2f times\n", what,
+  absl::PrintF("  %-32s %9.0f recorded, %9.0f plain: %.2f times\n", what,
                recorded, plain, recorded / plain);
 }
 
@@ -104,6 +104,14 @@ absl::Status MeasureSpeed(const Setup& setup) {
                setup.batch);
   absl::PrintF("  plain is with no graph, and for self-play in float32\n");
   const net::Model model = StartingModel(setup);
+  SPAR_ASSIGN_OR_RETURN(const auto recorded, RecordedNetwork(setup, model));
+  SPAR_ASSIGN_OR_RETURN(
+      const auto plain,
+      net::MakeTorchNetwork(model, model.encoding, setup.device, "float32",
+                            net::Execution::kPlain));
+  SPAR_ASSIGN_OR_RETURN(double fast, SelfPlayRate(setup, *recorded));
+  SPAR_ASSIGN_OR_RETURN(double slow, SelfPlayRate(setup, *plain));
+  PrintRates("self-play evaluations a second", fast, slow);
 
   SPAR_ASSIGN_OR_RETURN(fast,
                         TrainingRate(setup, model, net::Execution::kRecorded));

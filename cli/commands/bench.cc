@@ -169,11 +169,13 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
                         net::LoadNetwork(model, board, options));
   const net::Candidate chosen{best->device(), best->backend_name(),
                               best->precision()};
-  SPAR_ASSIGN_OR_RETURN(net::NetworkMaker maker,
-                        net::NetworkMaker::Create(model, board));
   SPAR_ASSIGN_OR_RETURN(
       const auto allowed,
-      maker.Suitable({chosen.device, options.backend, options.precision}));
+      net::Candidates({chosen.device, options.backend, options.precision},
+                      net::KindFor(board)));
+
+  SPAR_ASSIGN_OR_RETURN(net::NetworkMaker maker,
+                        net::NetworkMaker::Create(model, board));
   SPAR_ASSIGN_OR_RETURN(const auto reference,
                         maker.Make({"cpu", "libtorch", "float32"}));
   SPAR_ASSIGN_OR_RETURN(const net::Answers exact,

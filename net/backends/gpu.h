@@ -12,11 +12,9 @@ namespace spar::net {
 
 struct Gpu {
   int index = 0;
-  std::string name;                 // Such as "NVIDIA H100 80GB HBM3".
-  bool is_ampere_or_later = false;  // So it has bfloat16, and runs our kernels.
+  std::string name;  // Such as "NVIDIA H100 80GB HBM3".
+  bool has_bfloat16 = false;
   int64_t memory_bytes = 0;
-  int multiprocessors = 0;
-  int shared_bytes = 0;  // The most that a block of threads can have.
 
   std::string device() const { return "cuda:" + std::to_string(index); }
 };

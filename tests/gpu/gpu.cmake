@@ -1,7 +1,7 @@
 # Spar's code for GPUs, on a simulated one.
-add_library(simulated_gpu OBJECT support/simulated_gpu.cc support/simulated_kernels.cc)
+add_library(simulated_gpu OBJECT ${PROJECT_SOURCE_DIR}/tests/support/simulated_gpu.cc)
 target_link_libraries(simulated_gpu PUBLIC spar_net_torch aten)
-target_compile_options(simulated_gpu PRIVATE -O1 -Wno-unknown-pragmas -fno-strict-aliasing)
+target_compile_options(simulated_gpu PRIVATE -O1)
 
 spar_tests(gpu simulated_gpu spar_net_select spar_search)
 

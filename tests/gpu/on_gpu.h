@@ -26,7 +26,7 @@ class OnGpu : public testing::Test {
  protected:
   ~OnGpu() override {
     Mend();
-    gpu.skips_graphs = gpu.runs_kernels = false;
+    gpu.skips_graphs = false;
     gpu.on_wait = [] {};
   }
 

@@ -11,14 +11,12 @@
 #include <cstdlib>
 #include <deque>
 #include <map>
-#include <mutex>
 #include <utility>
 #include <vector>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
 #include "net/backends/torch/gpu_driver.h"
-#include "tests/support/simulated_kernels.h"
 
 namespace spar::net {
 namespace {
@@ -130,14 +128,7 @@ class SimulatedStream final : public Stream {
     RunUpTo(done_ + std::ssize(queue_));
     op.callBoxed(stack);
     operation.results = TensorsIn(stack);
-    if (recording_ != nullptr)
-      recording_->emplace_back([operation] { operation.Repeat(); });
-  }
-
-  void Launch(const std::function<void()>& kernel) {
-    RunUpTo(done_ + std::ssize(queue_));
-    kernel();
-    if (recording_ != nullptr) recording_->push_back(kernel);
+    if (recording_ != nullptr) recording_->push_back(std::move(operation));
   }
 
  private:
@@ -151,7 +142,7 @@ class SimulatedStream final : public Stream {
     TORCH_CHECK(gpu_.plays_left-- > 0, gpu_.error);
     if (gpu_.skips_graphs) return;
     queue_.emplace_back([&graph = graphs_.at(key)] {
-      for (const std::function<void()>& operation : graph) operation();
+      for (const Operation& operation : graph) operation.Repeat();
     });
   }
 
@@ -167,26 +158,11 @@ class SimulatedStream final : public Stream {
   }
 
   SimulatedGpu& gpu_ = SimulatedGpu::Get();
-  std::map<int, std::vector<std::function<void()>>> graphs_;
-  std::vector<std::function<void()>>* recording_ = nullptr;
+  std::map<int, std::vector<Operation>> graphs_;
+  std::vector<Operation>* recording_ = nullptr;
   std::deque<std::function<void()>> queue_;
   int64_t done_ = 0;
   std::array<int64_t, kEvents> marks_ = {};
-};
-
-class HostKernel final : public gpu_driver::Kernel {
- public:
-  HostKernel(const std::string& type, int shared_bytes)
-      : kernel_(FindSimulatedKernel(type)), shared_bytes_(shared_bytes) {}
-
-  void Launch(int blocks, const void* arguments) const override {
-    SimulatedGpu::Get().last_blocks = blocks;
-    current_stream->Launch(kernel_(blocks, shared_bytes_, arguments));
-  }
-
- private:
-  SimulatedKernel kernel_;
-  int shared_bytes_;
 };
 
 void Watch(const c10::OperatorHandle& op, torch::jit::Stack* stack) {
@@ -217,24 +193,13 @@ int Count() { return 1; }
 Gpu Describe(int index) {
   return {.index = index,
           .name = "a simulated GPU",
-          .is_ampere_or_later = SimulatedGpu::Get().runs_kernels,
-          .memory_bytes = int64_t{40} << 30,
-          .multiprocessors = 2,
-          .shared_bytes = 99 << 10};
+          .memory_bytes = int64_t{40} << 30};
 }
 int64_t BytesInUse(int /*index*/) { return 0; }
 at::Device TensorDevice(int /*index*/) { return at::kCPU; }
 std::unique_ptr<Stream> NewStream(int /*index*/,
                                   Stream::Priority /*priority*/) {
   return std::make_unique<SimulatedStream>();
-}
-const Kernel& LoadKernel(int /*index*/, std::string_view name,
-                         int shared_bytes) {
-  const std::string type(name);
-  static std::mutex mutex;
-  static std::map<std::string, HostKernel> loaded;
-  const std::scoped_lock lock(mutex);
-  return loaded.try_emplace(type, type, shared_bytes).first->second;
 }
 
 }  // namespace gpu_driver

@@ -24,11 +24,9 @@ struct SimulatedGpu {
   std::string error;
 
   bool skips_graphs = false;  // Which makes it very fast, and wrong.
-  bool runs_kernels = false;  // Which are very slow here.
   std::function<void()> on_wait = [] {};
 
-  std::atomic<int> streams = 0;      // That exist, each with its graphs.
-  std::atomic<int> last_blocks = 0;  // Of the last kernel that was launched.
+  std::atomic<int> streams = 0;  // That exist, each with its graphs.
 };
 
 }  // namespace spar::net

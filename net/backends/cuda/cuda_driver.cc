@@ -8,23 +8,18 @@
 #include <c10/cuda/CUDAFunctions.h>
 #include <c10/cuda/CUDAGuard.h>
 #include <c10/cuda/CUDAStream.h>
-#include <cuda.h>
 #include <cuda_runtime_api.h>
-#include <dlfcn.h>
 
 #include <algorithm>
 #include <array>
 #include <map>
 #include <memory>
-#include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/base/no_destructor.h"
 #include "absl/strings/match.h"
 #include "absl/synchronization/mutex.h"
-#include "net/backends/cuda/compile_kernel.h"
-#include "net/backends/cuda/kernels/arguments.h"
 #include "net/backends/torch/gpu_driver.h"
 #include "net/backends/torch/runtime.h"
 
@@ -199,55 +194,6 @@ class CudaStream final : public Stream {
   std::map<int, at::cuda::CUDAGraph> graphs_;
 };
 
-// The driver's library is not linked, as a login node lacks it.
-#define SPAR_CALL_DRIVER(name, ...)                                        \
-  do {                                                                     \
-    static const auto function = reinterpret_cast<decltype(&(name))>(      \
-        dlsym(dlopen("libcuda.so.1", RTLD_NOW), #name));                   \
-    const CUresult result = function(__VA_ARGS__);                         \
-    TORCH_CHECK(result != CUDA_ERROR_OUT_OF_MEMORY, "CUDA out of memory"); \
-    TORCH_CHECK(result == CUDA_SUCCESS, "CUDA driver error ",              \
-                static_cast<int>(result), " in " #name);                   \
-  } while (false)
-
-class CudaKernel final : public Kernel {
- public:
-  CudaKernel(c10::DeviceIndex device, const std::string& type, int shared_bytes)
-      : device_(device), shared_bytes_(shared_bytes) {
-    cudaDeviceProp properties = {};
-    C10_CUDA_CHECK(cudaGetDeviceProperties(&properties, device));
-    const std::string code =
-        CompileKernel(type, (10 * properties.major) + properties.minor);
-
-    const absl::MutexLock lock(recording_mutex);
-    const c10::cuda::CUDAGuard guard(device);
-    BindContext();
-    CUmodule module = nullptr;
-    SPAR_CALL_DRIVER(cuModuleLoadData, &module, code.data());
-    SPAR_CALL_DRIVER(cuModuleGetFunction, &function_, module, kKernelEntry);
-    SPAR_CALL_DRIVER(cuFuncSetAttribute, function_,
-                     CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                     shared_bytes);
-  }
-
-  void Launch(int blocks, const void* arguments) const override {
-    BindContext();
-    void* parameter = const_cast<void*>(arguments);
-    SPAR_CALL_DRIVER(cuLaunchKernel, function_, blocks, 1, 1, kernels::kThreads,
-                     1, 1, shared_bytes_,
-                     c10::cuda::getCurrentCUDAStream(device_), &parameter,
-                     nullptr);
-  }
-
- private:
-  // LibTorch's guard leaves a new thread without one on the first device.
-  void BindContext() const { C10_CUDA_CHECK(cudaSetDevice(device_)); }
-
-  c10::DeviceIndex device_;
-  int shared_bytes_;
-  CUfunction function_ = nullptr;
-};
-
 std::vector<Gpu> DescribeAll() {
   constexpr int kAmpere = 8;
   std::vector<Gpu> gpus;
@@ -257,10 +203,8 @@ std::vector<Gpu> DescribeAll() {
     gpus.push_back(
         {.index = index,
          .name = properties.name,
-         .is_ampere_or_later = properties.major >= kAmpere,
-         .memory_bytes = static_cast<int64_t>(properties.totalGlobalMem),
-         .multiprocessors = properties.multiProcessorCount,
-         .shared_bytes = static_cast<int>(properties.sharedMemPerBlockOptin)});
+         .has_bfloat16 = properties.major >= kAmpere,
+         .memory_bytes = static_cast<int64_t>(properties.totalGlobalMem)});
   }
   return gpus;
 }
@@ -291,18 +235,6 @@ std::unique_ptr<Stream> NewStream(int index, Stream::Priority priority) {
   const c10::cuda::CUDAGuard guard(device);
   at::empty({1}, device);  // LibTorch starts CUDA with its first tensor there.
   return std::make_unique<CudaStream>(StreamPool::Of(device.index(), priority));
-}
-
-const Kernel& LoadKernel(int index, std::string_view name, int shared_bytes) {
-  using Key = std::pair<int, std::string>;
-  const std::string type(name);
-  static absl::NoDestructor<std::map<Key, CudaKernel>> loaded;
-  static absl::NoDestructor<absl::Mutex> mutex;
-  const absl::MutexLock lock(*mutex);
-  return loaded
-      ->try_emplace({index, type}, TensorDevice(index).index(), type,
-                    shared_bytes)
-      .first->second;
 }
 
 }  // namespace spar::net::gpu_driver

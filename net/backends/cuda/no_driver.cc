@@ -19,9 +19,5 @@ std::unique_ptr<Stream> NewStream(int /*index*/,
                                   Stream::Priority /*priority*/) {
   Refuse();
 }
-const Kernel& LoadKernel(int /*index*/, std::string_view /*name*/,
-                         int /*shared_bytes*/) {
-  Refuse();
-}
 
 }  // namespace spar::net::gpu_driver

@@ -8,7 +8,6 @@
 #include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "net/backends/cpu/mlp.h"
-#include "net/backends/kernel_shape.h"
 #include "net/backends/onednn/onednn_network.h"
 #include "net/backends/torch/torch_network.h"
 
@@ -56,8 +55,7 @@ std::vector<Candidate> OnCpu(NetworkKind kind) {
 
 std::vector<Candidate> OnGpu(const std::string& device, NetworkKind kind) {
   if (kind == NetworkKind::kMlp) return {{device, "libtorch", "float32"}};
-  return {{device, "cuda", "float16", Tier::kNarrow},
-          {device, "libtorch", "float16", Tier::kTuned},
+  return {{device, "libtorch", "float16", Tier::kTuned},
           {device, "libtorch", "float32", Tier::kPlain},
           {device, "libtorch", "bfloat16", Tier::kUnsuited}};
 }
@@ -140,19 +138,6 @@ absl::StatusOr<std::vector<Candidate>> Candidates(const BackendOptions& options,
   return all;
 }
 
-absl::StatusOr<std::vector<Candidate>> NetworkMaker::Suitable(
-    const BackendOptions& options) const {
-  SPAR_ASSIGN_OR_RETURN(std::vector<Candidate> all,
-                        Candidates(options, KindFor(board_)));
-  // One that the user names will say what is wrong.
-  if (all.front().tier != Tier::kNarrow || all.size() == 1) return all;
-  SPAR_ASSIGN_OR_RETURN(const std::optional<Gpu> gpu,
-                        GpuFor(all.front().device));
-  if (!KernelShape(model_->architecture, board_, *gpu).ok())
-    all.erase(all.begin());
-  return all;
-}
-
 absl::StatusOr<NetworkMaker> NetworkMaker::Create(const Model& model,
                                                   const Encoding& board) {
   SPAR_RETURN_IF_ERROR(CheckModel(model));
@@ -175,10 +160,6 @@ absl::StatusOr<std::shared_ptr<const Network>> NetworkMaker::Make(
   if constexpr (kWithLibTorch) {
     if (candidate.backend == "libtorch")
       return MakeTorchNetwork(*model_, board(), candidate.device, precision);
-    if (candidate.backend == "cuda") {
-      return MakeTorchNetwork(*model_, board(), candidate.device, precision,
-                              Execution::kKernel);
-    }
   }
   if (folded_ == nullptr) return cpu::MakeMlp(*model_);
   if (precision.starts_with("int")) SPAR_RETURN_IF_ERROR(Calibrate());

@@ -20,9 +20,8 @@ namespace spar::net {
 
 // One way to run a network.
 struct Candidate {
-  // A later tier is tried only when no earlier one will do. The first is
-  // for narrow networks alone.
-  enum class Tier : uint8_t { kNarrow, kTuned, kPlain, kUnsuited };
+  // A later tier is tried only when no earlier one will do.
+  enum class Tier : uint8_t { kTuned, kPlain, kUnsuited };
 
   std::string device;
   std::string backend;
@@ -55,10 +54,6 @@ class NetworkMaker {
   // `model` must outlive the maker.
   static absl::StatusOr<NetworkMaker> Create(const Model& model,
                                              const Encoding& board);
-
-  // The Candidates, less any that cannot run this network.
-  absl::StatusOr<std::vector<Candidate>> Suitable(
-      const BackendOptions& options) const;
 
   absl::StatusOr<std::shared_ptr<const Network>> Make(
       const Candidate& candidate);

@@ -103,7 +103,8 @@ absl::StatusOr<bool> CpuIsFaster(NetworkMaker& maker, const Workload& workload,
 absl::StatusOr<std::vector<Candidate>> OnFasterDevice(
     NetworkMaker& maker, const BackendOptions& options) {
   const NetworkKind kind = KindFor(maker.board());
-  SPAR_ASSIGN_OR_RETURN(std::vector<Candidate> first, maker.Suitable(options));
+  SPAR_ASSIGN_OR_RETURN(std::vector<Candidate> first,
+                        Candidates(options, kind));
   if (options.device != "auto" || first.front().device == "cpu") return first;
   auto on_cpu = Candidates({"cpu", options.backend, options.precision}, kind);
   if (!on_cpu.ok()) return first;
@@ -158,8 +159,7 @@ absl::StatusOr<std::shared_ptr<const Network>> LoadNetwork(
   SPAR_ASSIGN_OR_RETURN(const std::vector<Candidate> all,
                         OnFasterDevice(maker, options));
   absl::Status failure;
-  for (const Tier tier :
-       {Tier::kNarrow, Tier::kTuned, Tier::kPlain, Tier::kUnsuited}) {
+  for (const Tier tier : {Tier::kTuned, Tier::kPlain, Tier::kUnsuited}) {
     std::vector<Candidate> rivals = all;
     std::erase_if(rivals, [&](const Candidate& c) { return c.tier != tier; });
     SortBySpeed(maker, rivals);

@@ -21,8 +21,8 @@ struct Workload {
 };
 
 struct BackendOptions {
-  std::string device = "auto";   // Or "cpu", "cuda", "cuda:N".
-  std::string backend = "auto";  // Or "winograd", "onednn", "libtorch", "cuda".
+  std::string device = "auto";     // Or "cpu", "cuda", "cuda:N".
+  std::string backend = "auto";    // Or "winograd", "onednn", "libtorch".
   std::string precision = "auto";  // Or "float32", "int16", "int8", ...
   Workload workload = {};
   // Is told of a choice that a user would not expect, in the same words for

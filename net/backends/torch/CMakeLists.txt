@@ -15,7 +15,6 @@ target_link_libraries(spar_net_torch_code PRIVATE aten)
 # An object of its own, so that a program which brings another driver leaves this one out.
 if(TARGET torch_cuda)
   target_sources(spar_net_torch_code PRIVATE ../cuda/cuda_driver.cc)
-  target_link_libraries(spar_net_torch_code PRIVATE CUDA::nvrtc ${CMAKE_DL_LIBS})
 else()
   target_sources(spar_net_torch_code PRIVATE ../cuda/no_driver.cc)
 endif()

@@ -25,7 +25,6 @@ enum class Execution : uint8_t {
   kByDevice,  // Recorded on a GPU, and plain on the CPU.
   kPlain,     // One by one, and the caller waits for each batch.
   kRecorded,  // As a graph, while the caller builds the next batch.
-  kKernel,    // The same, but inference is by a kernel of ours, in float16.
 };
 
 }  // namespace spar::net

@@ -169,6 +169,11 @@ FusedLayers::FusedLayers(const Architecture& architecture,
       board_(board),
       weights_(std::move(weights)) {}
 
+int FusedLayers::RowSize(const Encoding& board) {
+  return board.policy_size() + board.outcomes + (board.has_score ? 1 : 0) +
+         (board.has_ownership ? board.points() : 0);
+}
+
 void FusedLayers::Run(const at::Tensor& points, const at::Tensor& globals,
                       const at::Tensor& outputs) const {
   if (board_.has_board()) {

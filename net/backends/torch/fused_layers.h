@@ -27,7 +27,11 @@ class FusedLayers {
   FusedLayers(const Architecture& architecture, const Encoding& board,
               TorchTensors weights);
 
-  // All three are as in LaneRows. Nothing here waits for the device.
+  // The number of floats in a position's outputs.
+  static int RowSize(const Encoding& board);
+
+  // All three have a row for each position. That of `outputs` gets the policy,
+  // outcomes, score and ownership in turn. Nothing here waits for the device.
   void Run(const at::Tensor& points, const at::Tensor& globals,
            const at::Tensor& outputs) const;
 

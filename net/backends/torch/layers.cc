@@ -38,14 +38,12 @@ at::Tensor ToRows(const at::Tensor& maps) {
 
 TorchLayers::TorchLayers(const Architecture& architecture,
                          const Encoding& board, TorchTensors weights,
-                         at::ScalarType type, Statistics statistics,
-                         const FusedNorm* fused_norm)
+                         at::ScalarType type, Statistics statistics)
     : architecture_(architecture),
       board_(board),
       weights_(std::move(weights)),
       type_(type),
       statistics_(statistics),
-      fused_norm_(fused_norm),
       size_term_((std::sqrt(board.points()) - 14) / 10) {
   for (auto& [name, weight] : weights_) {
     if (IsConvolution(name)) weight = ToKernel(weight, type);
@@ -127,15 +125,11 @@ void TorchLayers::ValueHead(const at::Tensor& y, Heads& heads) const {
 
 at::Tensor TorchLayers::Act(const std::string& name,
                             const at::Tensor& x) const {
-  const at::Tensor& scale = weights_.at(name + ".scale");
-  const at::Tensor& bias = weights_.at(name + ".bias");
-  const at::Tensor& mean = weights_.at(name + ".mean");
-  const at::Tensor& variance = weights_.at(name + ".variance");
-  if (fused_norm_ != nullptr)
-    return fused_norm_->Apply(x, scale, bias, mean, variance);
-  return at::batch_norm(x, scale, bias, mean, variance,
-                        /*training=*/statistics_ == Statistics::kOfBatch,
-                        /*momentum=*/1, kNormEpsilon, /*cudnn_enabled=*/true)
+  return at::batch_norm(
+             x, weights_.at(name + ".scale"), weights_.at(name + ".bias"),
+             weights_.at(name + ".mean"), weights_.at(name + ".variance"),
+             /*training=*/statistics_ == Statistics::kOfBatch, /*momentum=*/1,
+             kNormEpsilon, /*cudnn_enabled=*/true)
       .relu_();
 }
 

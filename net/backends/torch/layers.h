@@ -7,7 +7,6 @@
 #include <string>
 
 #include "base/encoding.h"
-#include "net/backends/torch/fused_norm.h"
 #include "net/backends/torch/runtime.h"
 #include "net/model/architecture.h"
 
@@ -33,11 +32,9 @@ class TorchLayers {
     kOfBatch,  // Which are written over the stored ones.
   };
 
-  // `weights` are float32, and named and shaped as in a Model. A fused norm
-  // takes the statistics of the batch.
+  // `weights` are float32, and named and shaped as in a Model.
   TorchLayers(const Architecture& architecture, const Encoding& board,
-              TorchTensors weights, at::ScalarType type, Statistics statistics,
-              const FusedNorm* fused_norm = nullptr);
+              TorchTensors weights, at::ScalarType type, Statistics statistics);
 
   const Encoding& board() const { return board_; }
   at::Device device() const { return plane_bits_.device(); }
@@ -65,7 +62,6 @@ class TorchLayers {
   TorchTensors weights_;
   at::ScalarType type_;
   Statistics statistics_;
-  const FusedNorm* fused_norm_;
   double size_term_;       // The t of net/model/architecture.h.
   at::Tensor plane_bits_;  // 1, 2, 4 and so on.
 };

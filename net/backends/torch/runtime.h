@@ -29,8 +29,9 @@ struct Device {
 
   std::string name() const { return gpu ? gpu->device() : "cpu"; }
   bool Records(Execution execution) const {
-    return execution == Execution::kByDevice ? gpu.has_value()
-                                             : execution != Execution::kPlain;
+    return execution == Execution::kByDevice
+               ? gpu.has_value()
+               : execution == Execution::kRecorded;
   }
 
   // These two throw their errors.

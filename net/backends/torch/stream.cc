@@ -4,14 +4,12 @@
 
 #include <atomic>
 
-#include "absl/cleanup/cleanup.h"
 #include "base/core_budget.h"
 
 namespace spar::net {
 namespace {
 
 std::atomic<int64_t> graphs_recorded = 0;
-std::atomic<int> urgent_waits = 0;
 
 class CpuStream final : public Stream {
  public:
@@ -40,16 +38,11 @@ void Stream::Replay(int key, Work work) {
   ++graphs_recorded;
 }
 
-void Stream::Await(int event, Priority priority) {
+void Stream::Await(int event) {
   if (Reached(event)) return;
   const CoreBudget::Pause pause;
-  const int urgent = priority == Priority::kHigh ? 1 : 0;
-  urgent_waits += urgent;
-  const absl::Cleanup over = [urgent] { urgent_waits -= urgent; };
   Sleep(event);
 }
-
-bool Stream::UrgentlyAwaited() { return urgent_waits > 0; }
 
 int64_t Stream::GraphsRecorded() { return graphs_recorded; }
 

@@ -38,9 +38,7 @@ class Stream {
   // Sets an event at the present end of the queue.
   virtual void Mark(int event) = 0;
   // Waits for the work before it, and lends out the thread's core meanwhile.
-  void Await(int event, Priority priority = Priority::kNormal);
-  // Whether any thread is waiting so with a high priority.
-  static bool UrgentlyAwaited();
+  void Await(int event);
 
   // By all streams so far.
   static int64_t GraphsRecorded();

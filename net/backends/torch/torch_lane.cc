@@ -1,11 +1,12 @@
 #include "net/backends/torch/torch_lane.h"
 
+#include <ATen/ops/empty.h>
+
 #include <algorithm>
 #include <bit>
 #include <optional>
 
 #include "net/backends/torch/fused_layers.h"
-#include "net/backends/torch/lane_rows.h"
 #include "net/backends/torch/packed_tensors.h"
 
 namespace spar::net {
@@ -18,6 +19,16 @@ int PaddedSize(int count) {
   return power > 256 && count <= power / 4 * 3 ? power / 4 * 3 : power;
 }
 
+// A row for each position. Only the shapes and types count.
+TorchTensors RowsFor(const Encoding& board) {
+  const auto rows = [&](int width, at::ScalarType type) {
+    return at::empty({LaneCapacity(board), width}, type);
+  };
+  return {{"points", rows(board.points(), at::kInt)},
+          {"globals", rows(board.globals, at::kFloat)},
+          {"outputs", rows(FusedLayers::RowSize(board), at::kFloat)}};
+}
+
 at::Tensor Top(const at::Tensor& rows, int count) {
   return rows.narrow(0, 0, count);
 }
@@ -26,8 +37,8 @@ class TorchLane final : public Lane {
  public:
   TorchLane(const Device& device, const Architecture& architecture,
             const Encoding& board, const TorchTensors& weights)
-      : stream_(device.NewStream(Stream::Priority::kNormal)) {
-    host_.emplace(board, *stream_);
+      : board_(board), stream_(device.NewStream(Stream::Priority::kNormal)) {
+    host_.emplace(RowsFor(board), *stream_);
     stream_->Run([&] {
       rows_.emplace(host_->tensors(), device.tensors());
       weights_.emplace(weights, device.tensors());
@@ -38,12 +49,25 @@ class TorchLane final : public Lane {
   absl::Status Run(const DeviceWeights& weights,
                    std::span<const Request> requests) override {
     return RunTorch([&] {
-      Evaluate(weights, host_->Gather(requests));
-      host_->Scatter(requests);
+      Evaluate(weights, Gather(requests));
+      Scatter(requests);
     });
   }
 
  private:
+  // Returns the number of positions.
+  int Gather(std::span<const Request> requests) const {
+    auto points = PointsOf((*host_)["points"]).begin();
+    auto globals = ValuesOf((*host_)["globals"]).begin();
+    int count = 0;
+    for (const auto& [inputs, outputs] : requests) {
+      points = std::ranges::copy(inputs.points, points).out;
+      globals = std::ranges::copy(inputs.globals, globals).out;
+      count += inputs.count;
+    }
+    return count;
+  }
+
   void Evaluate(const DeviceWeights& weights, int count) {
     const PackedTensors& host = *host_;
     const PackedTensors& rows = *rows_;
@@ -67,7 +91,25 @@ class TorchLane final : public Lane {
     stream_->Await(0);
   }
 
-  std::optional<LaneRows> host_;
+  void Scatter(std::span<const Request> requests) const {
+    auto next = ValuesOf((*host_)["outputs"]).begin();
+    for (const auto& [inputs, outputs] : requests) {
+      for (int i = 0; i < inputs.count; ++i) {
+        const auto take = [&](std::span<float> head, int width) {
+          if (!head.empty())
+            std::copy_n(next, width, head.begin() + (i * width));
+          next += width;
+        };
+        take(outputs.policy, board_.policy_size());
+        take(outputs.outcomes, board_.outcomes);
+        take(outputs.score, board_.has_score ? 1 : 0);
+        take(outputs.ownership, board_.has_ownership ? board_.points() : 0);
+      }
+    }
+  }
+
+  Encoding board_;
+  std::optional<PackedTensors> host_;
   std::optional<PackedTensors> rows_;  // The same, on the device.
   std::optional<PackedTensors> weights_;
   DeviceWeights source_;  // Of what `weights_` holds.
@@ -77,6 +119,13 @@ class TorchLane final : public Lane {
 };
 
 }  // namespace
+
+int LaneCapacity(const Encoding& board) {
+  constexpr int kPointsInBatch = 1 << 18;
+  constexpr int kFewestPoints = 32;
+  return std::bit_floor<unsigned>(kPointsInBatch /
+                                  std::max(board.points(), kFewestPoints));
+}
 
 std::unique_ptr<Lane> NewTorchLane(const Device& device,
                                    const Architecture& architecture,

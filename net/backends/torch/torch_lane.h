@@ -10,6 +10,9 @@
 
 namespace spar::net {
 
+// The most positions in one batch, so that its maps are of a bounded size.
+int LaneCapacity(const Encoding& board);
+
 // A lane with a stream of its own, and with room for fused weights such as
 // these. A batch's weights are copied there if the last batch had others. It is
 // padded to one of a few sizes, whose graph is recorded on first use and serves

@@ -11,10 +11,7 @@
 #include "absl/synchronization/mutex.h"
 #include "base/core_budget.h"
 #include "base/status.h"
-#include "net/backends/kernel_shape.h"
 #include "net/backends/torch/fused_layers.h"
-#include "net/backends/torch/kernel_lane.h"
-#include "net/backends/torch/lane_rows.h"
 #include "net/backends/torch/layers.h"
 #include "net/backends/torch/packed_tensors.h"
 #include "net/backends/torch/runtime.h"
@@ -101,14 +98,13 @@ struct GraphShape {
   Architecture architecture;
   Encoding board;
   at::ScalarType type;
-  bool by_kernel;
 
   bool operator==(const GraphShape&) const = default;
 };
 
-std::shared_ptr<Batcher> SharedBatcher(
-    const GraphShape& shape,
-    absl::FunctionRef<std::unique_ptr<Lane>()> new_lane) {
+std::shared_ptr<Batcher> SharedBatcher(const Device& device,
+                                       const GraphShape& shape,
+                                       const TorchTensors& weights) {
   // One lane's copies and small kernels overlap with the other's convolutions.
   constexpr int kLanes = 2;
   using Entry = std::pair<GraphShape, std::weak_ptr<Batcher>>;
@@ -122,7 +118,8 @@ std::shared_ptr<Batcher> SharedBatcher(
     if (std::shared_ptr<Batcher> batcher = known.lock()) return batcher;
   }
   std::vector<std::unique_ptr<Lane>> lanes(kLanes);
-  for (std::unique_ptr<Lane>& lane : lanes) lane = new_lane();
+  for (std::unique_ptr<Lane>& lane : lanes)
+    lane = NewTorchLane(device, shape.architecture, shape.board, weights);
   auto batcher = std::make_shared<Batcher>(
       shape.board, LaneCapacity(shape.board), std::move(lanes));
   entries->emplace_back(shape, batcher);
@@ -133,24 +130,15 @@ class RecordedNetwork final : public TorchNetwork {
  public:
   RecordedNetwork(const Model& model, const Encoding& board,
                   const Device& device, std::string_view precision,
-                  at::ScalarType type,
-                  const std::optional<kernels::NetworkShape>& kernel)
-      : TorchNetwork(device, precision), by_kernel_(kernel.has_value()) {
-    const TorchTensors weights =
-        kernel ? KernelWeights(model, board) : FuseWeights(model, board, type);
+                  at::ScalarType type)
+      : TorchNetwork(device, precision) {
+    const TorchTensors weights = FuseWeights(model, board, type);
     batcher_ = SharedBatcher(
-        {device.name(), model.architecture, board, type, by_kernel_}, [&] {
-          return kernel
-                     ? NewKernelLane(device, *kernel, board)
-                     : NewTorchLane(device, model.architecture, board, weights);
-        });
+        device, {device.name(), model.architecture, board, type}, weights);
     weights_ = std::make_shared<PackedTensors>(
         PackedTensors::Upload(weights, device.tensors()));
   }
 
-  std::string backend_name() const override {
-    return by_kernel_ ? "cuda" : TorchNetwork::backend_name();
-  }
   std::unique_ptr<Backend> NewBackend() const override;
   bool asynchronous() const override { return true; }
 
@@ -158,7 +146,6 @@ class RecordedNetwork final : public TorchNetwork {
   const DeviceWeights& weights() const { return weights_; }
 
  private:
-  bool by_kernel_;
   std::shared_ptr<Batcher> batcher_;
   DeviceWeights weights_;
 };
@@ -204,16 +191,11 @@ absl::StatusOr<std::shared_ptr<const Network>> MakeTorchNetwork(
     std::string_view precision, Execution execution) {
   SPAR_ASSIGN_OR_RETURN(const Device place, Device::Find(device));
   SPAR_ASSIGN_OR_RETURN(const at::ScalarType type, ParsePrecision(precision));
-  std::optional<kernels::NetworkShape> kernel;
-  if (execution == Execution::kKernel) {
-    SPAR_ASSIGN_OR_RETURN(kernel, KernelShape(model.architecture, board,
-                                              place.gpu.value_or(Gpu{})));
-  }
   std::shared_ptr<const Network> network;
   SPAR_RETURN_IF_ERROR(RunTorch([&] {
     if (place.Records(execution)) {
       network = std::make_shared<RecordedNetwork>(model, board, place,
-                                                  precision, type, kernel);
+                                                  precision, type);
     } else {
       network =
           std::make_shared<PlainNetwork>(model, board, place, precision, type);

@@ -17,8 +17,8 @@ namespace spar::net {
 // "float32", "bfloat16" or "float16". Plain execution on the CPU in float32 is
 // the reference for every other backend.
 //
-// With any but plain execution, networks that differ in their weights alone
-// share their lanes and graphs for as long as any of them is left.
+// With recorded execution, networks that differ in their weights alone share
+// their lanes and graphs for as long as any of them is left.
 absl::StatusOr<std::shared_ptr<const Network>> MakeTorchNetwork(
     const Model& model, const Encoding& board, std::string_view device,
     std::string_view precision, Execution execution = Execution::kByDevice);

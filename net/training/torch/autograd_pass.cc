@@ -43,15 +43,12 @@ at::Tensor LossVector(const Heads& heads, const TorchTensors& batch) {
 class AutogradPass final : public GradientPass {
  public:
   AutogradPass(ParameterLayout layout, const Losses& loss_weights,
-               const Device& device, at::ScalarType type)
+               at::Device device, at::ScalarType type)
       : layout_(std::move(layout)),
         trained_(layout_.End(Parameter::Role::kScaleOrBias)),
-        loss_weights_(VectorOf(loss_weights).to(device.tensors())),
+        loss_weights_(VectorOf(loss_weights).to(device)),
         has_reply_(loss_weights.reply != 0),
-        type_(type) {
-    if (type == at::kBFloat16 && device.gpu && device.gpu->is_ampere_or_later)
-      fused_norm_ = std::make_unique<FusedNorm>(*device.gpu);
-  }
+        type_(type) {}
 
   at::Tensor Run(const TorchTensors& batch, const at::Tensor& weights,
                  const at::Tensor& gradient) override {
@@ -73,9 +70,9 @@ class AutogradPass final : public GradientPass {
                 const at::Tensor& gradient) const {
     TorchTensors tensors = Name(trained, gradient.slice(0, trained_).zero_());
     if (!has_reply_) tensors.erase("reply.points");
-    const TorchLayers layers(
-        layout_.architecture(), layout_.encoding(), std::move(tensors), type_,
-        TorchLayers::Statistics::kOfBatch, fused_norm_.get());
+    const TorchLayers layers(layout_.architecture(), layout_.encoding(),
+                             std::move(tensors), type_,
+                             TorchLayers::Statistics::kOfBatch);
     return layers.Run(batch.at("points"), batch.at("globals"));
   }
 
@@ -110,14 +107,13 @@ class AutogradPass final : public GradientPass {
   at::Tensor loss_weights_;
   bool has_reply_;
   at::ScalarType type_;
-  std::unique_ptr<FusedNorm> fused_norm_;
 };
 
 }  // namespace
 
 std::unique_ptr<GradientPass> NewAutogradPass(const ParameterLayout& layout,
                                               const Losses& loss_weights,
-                                              const Device& device,
+                                              at::Device device,
                                               at::ScalarType type) {
   return std::make_unique<AutogradPass>(layout, loss_weights, device, type);
 }

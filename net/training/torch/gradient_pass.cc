@@ -112,8 +112,7 @@ std::vector<GradientMethod> MethodsWorthTiming(const Encoding& encoding,
                                                const Device& device) {
   using enum GradientMethod;
   if (!encoding.has_board()) return {kFloat32};
-  if (device.gpu)
-    return {device.gpu->is_ampere_or_later ? kBfloat16 : kFloat32};
+  if (device.gpu) return {device.gpu->has_bfloat16 ? kBfloat16 : kFloat32};
   if (__builtin_cpu_supports("avx512bf16")) return {kWinograd, kBfloat16};
   return {kWinograd};
 }
@@ -140,7 +139,7 @@ std::unique_ptr<GradientPass> NewGradientPass(const ParameterLayout& layout,
     if (method == GradientMethod::kWinograd)
       return std::make_unique<WinogradPass>(layout, options.weights);
     return NewAutogradPass(
-        layout, options.weights, device,
+        layout, options.weights, device.tensors(),
         method == GradientMethod::kBfloat16 ? at::kBFloat16 : at::kFloat);
   };
   return NewShardedPass(factory, device.gpu ? 1 : options.threads);

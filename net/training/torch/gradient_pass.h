@@ -46,7 +46,7 @@ using PassFactory = std::function<std::unique_ptr<GradientPass>()>;
 // LibTorch's autograd, with maps of the given type.
 std::unique_ptr<GradientPass> NewAutogradPass(const ParameterLayout& layout,
                                               const Losses& loss_weights,
-                                              const Device& device,
+                                              at::Device device,
                                               at::ScalarType type);
 
 // Splits each batch among up to `threads` passes, each of which normalises its

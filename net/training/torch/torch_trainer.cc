@@ -93,8 +93,7 @@ class TorchTrainer final : public Trainer {
     CHECK(!under_way_.empty());
     StepUnderWay step = std::move(under_way_.front());
     under_way_.pop_front();
-    SPAR_RETURN_IF_ERROR(
-        OnStream([&] { stream_->Await(step.slot, Stream::Priority::kHigh); }));
+    SPAR_RETURN_IF_ERROR(OnStream([&] { stream_->Await(step.slot); }));
     const auto& report =
         *static_cast<const StepReport*>(host_reports_[step.slot].data_ptr());
     if (report.applied == 0) {
