@@ -1,6 +1,7 @@
 #include "rpc/credentials.h"
 
 #include <fcntl.h>
+#include <openssl/crypto.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -19,6 +20,12 @@
 
 namespace spar::rpc {
 namespace {
+
+// gRPC's threads outlive main, and may be in a TLS handshake or teardown while
+// OpenSSL would free its state. Only OpenSSL's first use can call that off.
+[[gnu::constructor]] void KeepOpenSslThroughExit() {
+  OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
+}
 
 constexpr int kMaxCredentialBytes = 64 << 10;
 constexpr size_t kMinTokenBytes = 16;

@@ -1,5 +1,8 @@
 #include "rpc/credentials.h"
 
+#include <openssl/crypto.h>
+
+#include <cstdlib>
 #include <filesystem>
 #include <string>
 
@@ -31,6 +34,21 @@ class CredentialsFolder : public testing::Test {
   ScratchFolder scratch_;
   const Path dir_ = scratch_ / "keys";
 };
+
+// A handler that is registered first runs last.
+TEST(OpenSslDeathTest, StillWorksAtExitForTheThreadsOfGrpc) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto use_and_exit = [] {
+    std::atexit([] {
+      std::_Exit(OPENSSL_init_crypto(OPENSSL_INIT_LOAD_CONFIG, nullptr) == 1
+                     ? EXIT_SUCCESS
+                     : EXIT_FAILURE);
+    });
+    Must(EnsureCredentials(ScratchFolder() / "keys"));
+    std::exit(EXIT_FAILURE);
+  };
+  EXPECT_EXIT(use_and_exit(), testing::ExitedWithCode(EXIT_SUCCESS), "");
+}
 
 TEST_F(CredentialsFolder, SecretsAreClosedToOthersAndNeverReplaced) {
   const auto others = fs::perms::group_all | fs::perms::others_all;
