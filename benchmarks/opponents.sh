@@ -38,16 +38,23 @@ gnugo_player() {
     "--capture-all-dead --never-resign --level ${1:-10} --seed 1"
 }
 
-# katago_player [VISITS=100]: KataGo under our rules and on one thread, with the
-# 6-block, 96-channel network of its g170 run.
+# katago_player [LIMIT=100] [NETWORK=b6c96]: KataGo under our rules and on one
+# thread, with the b6c96 or the b10c128 of its g170 run. LIMIT is the visits for
+# a move, or its seconds, as in 0.3s.
 katago_player() {
-  local home
+  local home network limit=maxVisits=${1:-100}
+  [[ $limit != *s ]] || limit=maxVisits=1000000,maxTime=${1%s}
+  case ${2:-b6c96} in
+    b6c96) network=g170-b6c96-s175395328-d26788732 ;;
+    b10c128) network=g170e-b10c128-s1141046784-d204142634 ;;
+    *) echo "error: KataGo's network is b6c96 or b10c128, not '$2'" >&2 && return 2 ;;
+  esac
   home=$(katago_home) || return
+  network=$home/etc/conda/test-files/katago/0/cpp/tests/models/$network.bin.gz
   local program=$home/bin/katago
-  local network=$home/etc/conda/test-files/katago/0/cpp/tests/models/g170-b6c96-s175395328-d26788732.bin.gz
   local config=$home/var/katago/configs/gtp_example.cfg
   local rules=rules=,koRule=POSITIONAL,scoringRule=AREA,taxRule=NONE,multiStoneSuicideLegal=false,hasButton=false
-  local play=friendlyPassOk=false,allowResignation=false,maxVisits=${1:-100}
+  local play=friendlyPassOk=false,allowResignation=false,$limit
   local process=numSearchThreads=1,numEigenThreadsPerModel=1,logDir=
   echo "gtp:${program@Q} gtp -model ${network@Q} -config ${config@Q} -override-config $rules,$play,$process"
 }
