@@ -171,8 +171,8 @@ void ValueHead::TrainResults(const Samples& samples, const Losses& weights,
         share * CrossEntropy(results.first(encoding_.outcomes), sample.outcomes,
                              share * weights.value);
     if (encoding_.has_score) {
-      losses.score +=
-          share * Huber(results.back(), sample.score[0], share * weights.score);
+      losses.score += share * ScoreLoss(results.back(), sample.score[0],
+                                        share * weights.score);
     }
   }
   results_.Backward(hidden_.y, results_.y, hidden_gradient_);

@@ -23,11 +23,11 @@ float CrossEntropy(std::span<float> logits, std::span<const float> target,
   return (mass * std::log(total)) - matched;
 }
 
-float Huber(float& score, float target, float weight) {
-  const float error = score - target;
+float ScoreLoss(float& score, float target, float weight) {
+  const float error = (score - target) / kHuberUnit;
   const float slope = std::clamp(error, -1.0F, 1.0F);
-  score = weight * slope;
-  return slope * (error - (slope / 2));
+  score = weight * slope * (kScoreLossFactor / kHuberUnit);
+  return kScoreLossFactor * slope * (error - (slope / 2));
 }
 
 float OwnershipLoss(std::span<float> raw, std::span<const float> target,

@@ -3,6 +3,8 @@
 
 #include <span>
 
+#include "base/encoding.h"
+
 // Each returns the loss of one position, and replaces the raw outputs with that
 // loss's gradient times `weight`.
 namespace spar::net::backprop {
@@ -11,7 +13,12 @@ namespace spar::net::backprop {
 float CrossEntropy(std::span<float> logits, std::span<const float> target,
                    float weight);
 
-float Huber(float& score, float target, float weight);
+// The score's loss is Huber's, on errors in units of two points, times
+// kScoreLossFactor. Were it quadratic for longer, the games in which a whole
+// side dies would drown out those that teach the network to count.
+inline constexpr float kHuberUnit = 2 / kPointsPerScoreUnit;
+inline constexpr float kScoreLossFactor = kHuberUnit / 3;
+float ScoreLoss(float& score, float target, float weight);
 
 // The mean binary cross-entropy of tanh(raw), on a scale from -1 to 1.
 float OwnershipLoss(std::span<float> raw, std::span<const float> target,

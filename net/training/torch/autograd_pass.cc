@@ -8,6 +8,7 @@
 
 #include "net/backends/torch/layers.h"
 #include "net/backends/torch/runtime.h"
+#include "net/training/backprop/losses.h"
 #include "net/training/torch/gradient_pass.h"
 
 namespace spar::net {
@@ -17,8 +18,10 @@ at::Tensor CrossEntropy(const at::Tensor& logits, const at::Tensor& target) {
   return logits.log_softmax(1).mul(target).sum().div(-logits.size(0));
 }
 
-at::Tensor Huber(const at::Tensor& score, const at::Tensor& target) {
-  return at::huber_loss(score, target);
+at::Tensor ScoreLoss(const at::Tensor& score, const at::Tensor& target) {
+  return at::huber_loss(score.div(backprop::kHuberUnit),
+                        target.div(backprop::kHuberUnit))
+      .mul(backprop::kScoreLossFactor);
 }
 
 // As (1 + tanh(x)) / 2 is sigmoid(2x).
@@ -36,7 +39,7 @@ at::Tensor LossVector(const Heads& heads, const TorchTensors& batch) {
   return at::stack({loss(CrossEntropy, heads.policy, "policy"),
                     loss(CrossEntropy, heads.reply, "reply"),
                     loss(CrossEntropy, heads.outcomes, "outcomes"),
-                    loss(Huber, heads.score, "score"),
+                    loss(ScoreLoss, heads.score, "score"),
                     loss(OwnershipLoss, heads.ownership, "ownership")});
 }
 
