@@ -85,7 +85,7 @@ absl::Status CheckStage(const ConfigDraft& draft, const v1::Config& config,
   }
   const v1::NetworkStage& before = config.networks(index - 1);
   const std::string before_path = absl::StrCat("networks[", index - 1, "]");
-  if (from_games <= before.from_games()) {
+  if (from_games > 0 && from_games <= before.from_games()) {
     return draft.Refuse(
         {start, before_path + ".from_games"},
         absl::StrCat(start, " is ", from_games, ", but must be above the ",

@@ -80,6 +80,7 @@ absl::StatusOr<std::unique_ptr<Learner>> Learner::Start(
   SPAR_RETURN_IF_ERROR(CheckNotOwnParent(options));
   auto learner = absl::WrapUnique(new Learner(std::move(options)));
   SPAR_RETURN_IF_ERROR(ExplainFullDisk(learner->Open(stop)));
+  learner->UpdatePace();
   SPAR_RETURN_IF_ERROR(learner->GrowIfDue());
   SPAR_RETURN_IF_ERROR(learner->TakeSnapshot());
   SPAR_RETURN_IF_ERROR(learner->Listen());
@@ -105,6 +106,7 @@ absl::Status Learner::Open(const std::stop_token& stop) {
   SPAR_ASSIGN_OR_RETURN(const ResolvedConfig resolved, LockAndResolve(stop));
   config_ = resolved.config();
   SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(config_.game()));
+  encoding_ = game->encoding();
   if (options_.check_game) SPAR_RETURN_IF_ERROR(options_.check_game(game));
   SPAR_RETURN_IF_ERROR(CheckStagesFit(config_, options_.resources));
   SPAR_ASSIGN_OR_RETURN(const auto stored, database_->Candidates());
@@ -390,8 +392,10 @@ absl::Status Learner::Recover(absl::Status status) {
 }
 
 absl::Status Learner::GrowIfDue() {
-  const int stage = StageAt(config_, ingester_->totals().games);
-  if (std::exchange(stage_, stage) == stage) return absl::OkStatus();
+  const int stage = StageAt(config_, encoding_, ingester_->totals());
+  if (IsTooLateFor(config_, stage, pace_.budget_used) ||
+      std::exchange(stage_, stage) == stage)
+    return absl::OkStatus();
   const net::Architecture present = training_->architecture();
   const net::Architecture wanted =
       configs::ArchitectureOf(config_.networks(stage));

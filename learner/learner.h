@@ -119,6 +119,7 @@ class Learner {
   v1::Lineage lineage_;
   Usage usage_before_;  // The run's, less this process's.
   v1::Config config_;
+  Encoding encoding_;
   absl::Time opened_ = SteadyNow();
   double age_when_opened_ = 0;
   v1::TimeBudget time_limit_;  // Infinite if there is none.

@@ -192,9 +192,9 @@ absl::Status ResolvedConfig::CheckSizeFits(const net::Architecture& present,
                           configs::StoredConfig(base_->config()));
     SPAR_ASSIGN_OR_RETURN(const GameTotals totals,
                           GameLog::Count(FileSystem::Real(), base_->games()));
-    const auto size_in = [&totals](const v1::Config& config) {
+    const auto size_in = [&](const v1::Config& config) {
       return configs::ArchitectureOf(
-          config.networks(StageAt(config, totals.games)));
+          config.networks(StageAt(config, game.encoding(), totals)));
     };
     wanted = size_in(config_);
     if (wanted == size_in(before)) return absl::OkStatus();

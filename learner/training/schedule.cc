@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "configs/run_config.h"
+#include "net/model/architecture.h"
+
 namespace spar::learner {
 namespace {
 
@@ -58,7 +61,10 @@ float LearningRate(const v1::TrainingConfig& training,
 }
 
 float AverageRate(const v1::TrainingConfig& training, int64_t steps) {
-  return 1 / std::clamp<float>(steps / 10.F, 1, training.average_steps());
+  const float span =
+      std::clamp<float>(steps / 10.F, 1, training.average_steps());
+  return 1 /
+         std::max(span, training.average_share() * static_cast<float>(steps));
 }
 
 float ValueLambda(const v1::TrainingConfig& training, int64_t games) {
@@ -93,10 +99,23 @@ bool IsFarBehind(const v1::Config& config, double spent, int64_t trainable) {
   return trainable - spent > LargestBacklog(config, trainable) / 2;
 }
 
-int StageAt(const v1::Config& config, int64_t games) {
-  int stage = config.networks_size() - 1;
-  while (stage > 0 && config.networks(stage).from_games() > games) --stage;
-  return stage;
+int StageAt(const v1::Config& config, const Encoding& encoding,
+            const GameTotals& totals) {
+  const auto is_due = [&](const v1::NetworkStage& stage) {
+    if (stage.from_games() > 0) return totals.games >= stage.from_games();
+    const double weights =
+        net::WeightCount(configs::ArchitectureOf(stage), encoding);
+    return totals.trainable_positions >=
+           config.training().positions_per_weight() * weights;
+  };
+  const auto second = config.networks().begin() + 1;
+  return static_cast<int>(
+      std::find_if_not(second, config.networks().end(), is_due) - second);
+}
+
+bool IsTooLateFor(const v1::Config& config, int stage, double budget_used) {
+  return stage > 0 && config.networks(stage).from_games() == 0 &&
+         budget_used > 0.5;
 }
 
 }  // namespace spar::learner

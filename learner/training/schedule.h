@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <optional>
 
+#include "base/encoding.h"
 #include "learner/options.h"
+#include "learner/storage/game_log.h"
 #include "proto/config.pb.h"
 #include "proto/storage.pb.h"
 
@@ -47,8 +49,12 @@ double SpentAfterForgoing(const v1::Config& config, double spent,
 // Whether more than half of the allowance that a learner may keep is unspent.
 bool IsFarBehind(const v1::Config& config, double spent, int64_t trainable);
 
-// The index in `networks` of the stage in force after so many games.
-int StageAt(const v1::Config& config, int64_t games);
+// The index in `networks` of the stage in force after these games.
+int StageAt(const v1::Config& config, const Encoding& encoding,
+            const GameTotals& totals);
+
+// Whether too little of the run is left for a stage to repay its slower games.
+bool IsTooLateFor(const v1::Config& config, int stage, double budget_used);
 
 }  // namespace spar::learner
 

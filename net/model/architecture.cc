@@ -122,14 +122,19 @@ std::vector<TensorSpec> TensorSpecs(const Architecture& architecture,
   return specs;
 }
 
+int64_t WeightCount(const Architecture& architecture,
+                    const Encoding& encoding) {
+  int64_t count = 0;
+  for (const TensorSpec& spec : TensorSpecs(architecture, encoding)) {
+    count += std::reduce(spec.shape.begin(), spec.shape.end(), int64_t{1},
+                         std::multiplies());
+  }
+  return count;
+}
+
 int64_t WeightBytes(const Architecture& architecture,
                     const Encoding& encoding) {
-  int64_t bytes = 0;
-  for (const TensorSpec& spec : TensorSpecs(architecture, encoding)) {
-    bytes += std::reduce(spec.shape.begin(), spec.shape.end(),
-                         int64_t{sizeof(float)}, std::multiplies());
-  }
-  return bytes;
+  return int64_t{sizeof(float)} * WeightCount(architecture, encoding);
 }
 
 double EvaluationFlops(const Architecture& architecture,

@@ -74,6 +74,7 @@ std::vector<TensorSpec> TensorSpecs(const Architecture& architecture,
                                     const Encoding& encoding);
 
 // Of one copy of a network's tensors.
+int64_t WeightCount(const Architecture& architecture, const Encoding& encoding);
 int64_t WeightBytes(const Architecture& architecture, const Encoding& encoding);
 
 // Of one evaluation: two for each product in its convolutions and dense layers

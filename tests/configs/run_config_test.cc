@@ -125,8 +125,9 @@ TEST_F(RunConfig, AnErrorInAFileNamesTheFieldAndTheLine) {
   EXPECT_THAT(
       error("networks { blocks: 3 }\nnetworks { from_games: 1 blocks: 2 }"),
       AllOf(HasSubstr("my.txtpb:3: networks[1]"), HasSubstr("shrink")));
-  EXPECT_THAT(error("networks {}\nnetworks {}"),
-              HasSubstr("my.txtpb:3: networks[1].from_games"));
+  EXPECT_THAT(error("networks {} networks { from_games: 9 }\n"
+                    "networks { from_games: 9 }"),
+              HasSubstr("my.txtpb:3: networks[2].from_games"));
   EXPECT_THAT(ErrorOf(Load("")), HasSubstr("game is not set"));
   EXPECT_THAT(ErrorOf(Load("\ngame: 'go99'")), HasSubstr("my.txtpb:2: game"));
 }

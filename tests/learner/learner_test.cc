@@ -386,6 +386,33 @@ TEST_F(LearnerTest, TheNetworkGrowsAtItsStageAndStaysGrown) {
   EXPECT_THAT(notices_, Contains(HasSubstr("stays at 2x32")));
 }
 
+TEST_F(LearnerTest, TheNetworkGrowsOnceItHasPositionsEnoughForItsWeights) {
+  options_.settings.emplace_back("networks[1]={blocks: 2 channels: 32}");
+  Start();
+  Must(Call(&Stub::SubmitGames, Games(1, 10)));
+  TrainAWhile();
+  EXPECT_EQ(learner_->Describe().blocks(), 1);
+  options_.settings = {"training.positions_per_weight=1e-4"};
+  Start();
+  Must(Call(&Stub::SubmitGames, Games(11, 20)));
+  TrainAWhile();
+  EXPECT_EQ(learner_->Describe().blocks(), 2);
+}
+
+TEST_F(LearnerTest, ARestartLateInTheLimitDoesNotGrowTheNetwork) {
+  Start();
+  Must(Call(&Stub::SubmitGames, Games(1, 10)));
+  TrainAWhile();
+  options_.limits.steps = learner_->Describe().steps();
+  options_.settings = {"networks[1]={blocks: 2 channels: 32}",
+                       "training.positions_per_weight=1e-4"};
+  Start();
+  EXPECT_EQ(learner_->Describe().blocks(), 1);
+  options_.limits = {};
+  Start();
+  EXPECT_EQ(learner_->Describe().blocks(), 2);
+}
+
 TEST_F(LearnerTest, TheFinalWeightsAreGatedAndActorsCanBeKeptToTheBest) {
   Start();
   Must(Call(&Stub::SubmitGames, Games(1, 10)));

@@ -68,6 +68,13 @@ TEST_F(Schedule, TheAverageIsShortEarlyInARun) {
   EXPECT_FLOAT_EQ(AverageRate(training_, 100000), 0.02);
 }
 
+TEST_F(Schedule, TheAverageCanLengthenWithTheRun) {
+  training_.set_average_steps(50);
+  training_.set_average_share(0.01);
+  EXPECT_FLOAT_EQ(AverageRate(training_, 1000), 0.02);
+  EXPECT_FLOAT_EQ(AverageRate(training_, 100000), 0.001);
+}
+
 TEST_F(Schedule, TheWindowGrowsByKataGosFormula) {
   EXPECT_EQ(WindowPositions(window_, 5000), 20000);
   EXPECT_EQ(WindowPositions(window_, 20010), 20004);
@@ -108,9 +115,37 @@ TEST_F(Schedule, TheFinalMatchGetsTimeForARoundWithinItsBounds) {
 TEST_F(Schedule, AStageBeginsAtItsNumberOfGames) {
   for (const int from : {0, 10, 20})
     config_.add_networks()->set_from_games(from);
-  EXPECT_EQ(StageAt(config_, 9), 0);
-  EXPECT_EQ(StageAt(config_, 10), 1);
-  EXPECT_EQ(StageAt(config_, 99), 2);
+  EXPECT_EQ(StageAt(config_, {}, {.games = 9}), 0);
+  EXPECT_EQ(StageAt(config_, {}, {.games = 10}), 1);
+  EXPECT_EQ(StageAt(config_, {}, {.games = 99}), 2);
+}
+
+TEST_F(Schedule, AStageWithoutGamesWaitsForPositionsInProportionToItsWeights) {
+  const Encoding mlp = {.globals = 9, .outcomes = 2};
+  for (const int units : {16, 32, 64}) {
+    v1::NetworkStage& stage = *config_.add_networks();
+    stage.set_blocks(1);
+    stage.set_channels(units);
+  }
+  training_.set_positions_per_weight(10);
+  const auto stage_at = [&](int64_t positions) {
+    return StageAt(config_, mlp, {.trainable_positions = positions});
+  };
+  // Each unit has 9 inputs, a bias and 2 outputs, which have a bias each.
+  EXPECT_EQ(stage_at(3859), 0);
+  EXPECT_EQ(stage_at(3860), 1);
+  EXPECT_EQ(stage_at(7700), 2);
+  config_.mutable_networks(1)->set_from_games(1);
+  EXPECT_EQ(stage_at(7700), 0);
+}
+
+TEST_F(Schedule, OnlyAStageThatNamesItsGamesBeginsInTheSecondHalf) {
+  for (const int from : {0, 0, 10})
+    config_.add_networks()->set_from_games(from);
+  EXPECT_FALSE(IsTooLateFor(config_, 1, 0.49));
+  EXPECT_TRUE(IsTooLateFor(config_, 1, 0.51));
+  EXPECT_FALSE(IsTooLateFor(config_, 0, 0.51));
+  EXPECT_FALSE(IsTooLateFor(config_, 2, 0.51));
 }
 
 TEST_F(Schedule, LambdaFallsFromOneByHalves) {
