@@ -14,6 +14,7 @@
 #include "base/clock.h"
 #include "base/status.h"
 #include "base/task_group.h"
+#include "games/endgame_tables.h"
 #include "games/registry.h"
 #include "net/model/model_file.h"
 #include "rpc/connection.h"
@@ -116,6 +117,7 @@ class Actor {
   absl::Status Run(const std::stop_token& stop) {
     SPAR_ASSIGN_OR_RETURN(const v1::Config config, learner_.Join(stop));
     SPAR_ASSIGN_OR_RETURN(game_, MakeGame(config.game()));
+    OpenEndgameTables(*game_, options_.log, stop);
     SPAR_ASSIGN_OR_RETURN(const uint64_t seed, ChooseSeed(stop));
     while (assignment()->network == nullptr) {
       SPAR_RETURN_IF_ERROR(RenewAssignment(stop));

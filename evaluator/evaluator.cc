@@ -12,6 +12,7 @@
 #include "base/task_group.h"
 #include "configs/anchor_name.h"
 #include "evaluator/match_worker.h"
+#include "games/endgame_tables.h"
 #include "games/registry.h"
 #include "net/backends/gpu.h"
 #include "net/backends/select/probing.h"
@@ -343,6 +344,7 @@ absl::Status JoinAndPlay(const EvaluatorOptions& options, CoreBudget& budget,
                           options.credentials, options.counts);
   SPAR_ASSIGN_OR_RETURN(const v1::Config config, learner.Join(stop));
   SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(config.game()));
+  OpenEndgameTables(*game, options.log, stop);
   SPAR_ASSIGN_OR_RETURN(const Anchors anchors,
                         Anchors::Make(options.anchors, game));
   anchors.Announce(learner);

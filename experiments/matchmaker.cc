@@ -13,6 +13,7 @@
 #include "base/task_group.h"
 #include "engine/players/network_player.h"
 #include "evaluator/match/record_file.h"
+#include "games/endgame_tables.h"
 #include "games/registry.h"
 #include "net/model/model_file.h"
 #include "rating/closeness.h"
@@ -176,6 +177,7 @@ absl::Status Matchmaker::Load(Entrant& entrant) const {
   if (model.encoding != game_->encoding())
     return BadInput(entrant.file.string(), " lacks the inputs of ",
                     game_->name());
+  OpenEndgameTables(*game_);
   net::BackendOptions backend = options_.backend;
   backend.workload = {options_.threads, kMostPairsInBout};
   SPAR_ASSIGN_OR_RETURN(auto network,

@@ -17,8 +17,9 @@
 
 namespace spar {
 
-class BoardView;     // In games/board_view.h.
-class RecordFormat;  // In games/record.h.
+class BoardView;      // In games/board_view.h.
+class EndgameTables;  // In games/endgame_tables.h.
+class RecordFormat;   // In games/record.h.
 
 // A whole turn (a stone, a multiple capture, a backgammon play) or a roll of
 // the dice. Its bits are the game's own business, but they are stored in game
@@ -63,9 +64,14 @@ class State {
   virtual std::span<Move> PlausibleMoves(std::span<Move> moves) const {
     return LegalMoves(moves);
   }
-  // A move that ends the game with the mover's best outcome, if the game can
-  // spot one cheaply.
-  virtual std::optional<Move> WinningMove() const { return std::nullopt; }
+  // How an unfinished game ends under perfect play, for the first player, where
+  // a table or a cheap proof tells. Any score is only that of the proof's line.
+  virtual std::optional<Outcome> ExactResult() const { return std::nullopt; }
+  // The moves that hold that result, and of those the ones that bring a win
+  // nearest or put a loss off longest. None where there is no such result.
+  virtual std::span<Move> PerfectMoves(std::span<Move> /*moves*/) const {
+    return {};
+  }
 
   // `move` must be legal.
   virtual void Play(Move move) = 0;
@@ -207,6 +213,9 @@ class Game {
       std::string_view text) const = 0;
   // A few roughly even first moves, to vary the games of a match.
   virtual std::vector<Move> RandomOpening(Random& random) const = 0;
+
+  // Null for a game that has none.
+  virtual EndgameTables* endgame_tables() const { return nullptr; }
 
   // The number of move sequences of this length, where only having no move ends
   // a game (perft).

@@ -18,6 +18,8 @@
 //   Part             Where                  If it is left out
 //   rules, encoding  State and Game
 //   names, options   GameModule
+//   exact results    State::ExactResult,    only a finished game is exact
+//                    Game::endgame_tables
 //   board            State::view            its diagram, and a button per move
 //   writing records  Game::FormatRecord,    generic SGF
 //                    Game::record_format

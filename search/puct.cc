@@ -93,9 +93,13 @@ int PuctSearch::Choose(NodeId id) const {
 
 Move PuctSearch::BestMove() const {
   const Node& root = tree_.root();
-  const std::optional<Move> win = state().WinningMove();
-  if (win && std::ranges::count(tree_.edges(root), *win, &Edge::move) > 0)
-    return *win;
+  const Edge* likeliest_perfect = nullptr;
+  for (const Edge& edge : tree_.edges(root)) {
+    if (std::ranges::count(tree_.perfect_moves(), edge.move) > 0 &&
+        (likeliest_perfect == nullptr || edge.prior > likeliest_perfect->prior))
+      likeliest_perfect = &edge;
+  }
+  if (likeliest_perfect != nullptr) return likeliest_perfect->move;
   const std::span<const Edge> open = tree_.open_edges(root);
   if (open.empty()) return tree_.edges(root).front().move;
 
@@ -135,6 +139,7 @@ std::vector<RootMove> PuctSearch::RootMoves() const {
                            options_.tree.policy_temperature),
          .outcome = OutcomeFor(root.turn, node.outcome, tree_.game()),
          .utility = root.side() * node.utility,
+         .proven = open && node.proven,
          .proven_loss = open && tree_.IsProvenLoss(root, node),
          .line = {{edge.move, visits}}});
     if (open) TraceLine(tree_, edge, moves.back());

@@ -76,7 +76,7 @@ class PuctSearch {
   }
 
   // Needs at least one visit. With just one it is the network's first choice,
-  // unless a move wins at once.
+  // unless the game knows the perfect moves.
   Move BestMove() const;
   // That move, and then all the others by their visits.
   std::vector<RootMove> RootMoves() const;

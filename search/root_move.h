@@ -21,6 +21,7 @@ struct RootMove {
   float prior = 0;       // The network's own, before the search softened it.
   Outcome outcome = {};  // In a match of several rounds, of this one.
   float utility = 0;
+  bool proven = false;  // Its outcome is exact.
   bool proven_loss = false;
   std::optional<int> ply = std::nullopt;  // With dice, how far it was searched.
   std::vector<Step> line = {};            // The move, and the best play after.

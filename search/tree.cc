@@ -42,7 +42,9 @@ Tree::Tree(std::shared_ptr<const Game> game, const TreeOptions& options,
       root_state_(game_->Start()),
       walker_(game_->Start()),
       moves_(game_->max_legal_moves()),
-      nodes_(1) {}
+      nodes_(1) {
+  ListPerfectMoves();
+}
 
 void Tree::Reset(const State& state, MoveFilter filter) {
   root_state_->CopyFrom(state);
@@ -51,20 +53,28 @@ void Tree::Reset(const State& state, MoveFilter filter) {
   edges_.clear();
   queued_.clear();
   bias_ = {};
+  ListPerfectMoves();
 }
 
 void Tree::Advance(Move move) {
   CHECK(queued_.empty() && !filter_);
   root_state_->Play(move);
   bias_.Fade();
+  ListPerfectMoves();
   const std::span<const Edge> open = open_edges(root());
   const auto played = std::ranges::find(open, move, &Edge::move);
-  if (played != open.end() && nodes_[played->child].edge_count > 0) {
+  if (played != open.end() && nodes_[played->child].edge_count > 0 &&
+      !solved()) {
     KeepSubtree(played->child);
   } else {
     nodes_.assign(1, Node{});
     edges_.clear();
   }
+}
+
+void Tree::ListPerfectMoves() {
+  const std::span<const Move> moves = root_state_->PerfectMoves(moves_);
+  perfect_moves_.assign(moves.begin(), moves.end());
 }
 
 void Tree::KeepSubtree(NodeId top) {
@@ -115,20 +125,18 @@ Tree::Descent Tree::Descend(LeafBatch& batch,
   return Descent::kQueued;
 }
 
-// The root must have edges to choose from, so it takes no short cut to a win.
+// The root must have edges to choose from, even where its result is known.
 bool Tree::SettleWithoutNetwork(NodeId id) {
   Node& node = nodes_[id];
   if (node.proven) return true;
   node.turn = walker_->turn();
-  if (node.turn != Turn::kOver) {
-    const std::optional<Move> win =
-        id == kRoot ? std::nullopt : walker_->WinningMove();
-    if (!win.has_value()) return false;
-    walker_->Play(*win);
-  }
-  const Outcome result = walker_->Result();
-  Prove(node, result, game_->Utility(result));
-  return true;
+  const bool over = node.turn == Turn::kOver;
+  if (id == kRoot && !over && !solved()) return false;
+  const std::optional<Outcome> result =
+      over ? walker_->Result() : walker_->ExactResult();
+  if (!result) return false;
+  Prove(node, *result, game_->Utility(*result));
+  return over || id != kRoot;
 }
 
 // Without a policy, even a forced move has its position scored: the network
@@ -137,6 +145,8 @@ void Tree::ListEdges(NodeId id) {
   std::span<Move> moves = options_.plausible_moves_only
                               ? walker_->PlausibleMoves(moves_)
                               : walker_->LegalMoves(moves_);
+  if (options_.plausible_moves_only && id == kRoot && solved())
+    moves = perfect_moves_;
   if (filter_) moves = Filtered(id, moves);
   Node& node = nodes_[id];
   node.first_edge = static_cast<int32_t>(edges_.size());

@@ -63,7 +63,7 @@ struct Node {
 };
 
 struct TreeOptions {
-  bool plausible_moves_only = false;
+  bool plausible_moves_only = false;  // At a solved root, the perfect ones.
   float policy_temperature = 1;
   // The share of its ValueBias that is added to the network's utility.
   float bias_correction = 0;
@@ -143,6 +143,13 @@ class Tree {
   }
   // Whether the root has its moves and their priors.
   bool root_ready() const { return root().edge_count > 0; }
+  // The root's State::PerfectMoves.
+  std::span<const Move> perfect_moves() const { return perfect_moves_; }
+  // Whether they leave a search nothing to find. The root is then proven by its
+  // first visit. A proof does not settle a score, nor heed a filter.
+  bool solved() const {
+    return !perfect_moves_.empty() && !game_->encoding().has_score && !filter_;
+  }
   int queued() const { return static_cast<int>(queued_.size()); }
   size_t bytes() const {
     return (nodes_.size() * sizeof(Node)) + (edges_.size() * sizeof(Edge));
@@ -155,6 +162,7 @@ class Tree {
 
  private:
   std::span<Edge> MutableEdges(NodeId id);
+  void ListPerfectMoves();
   bool SettleWithoutNetwork(NodeId id);
   void ListEdges(NodeId id);
   std::span<Move> Filtered(NodeId id, std::span<Move> moves) const;
@@ -179,6 +187,7 @@ class Tree {
   std::unique_ptr<State> root_state_;
   std::unique_ptr<State> walker_;  // The position during a descent.
   std::vector<Move> moves_;
+  std::vector<Move> perfect_moves_;
   std::vector<QueuedLeaf> queued_;
   std::vector<Node> nodes_;
   std::vector<Edge> edges_;

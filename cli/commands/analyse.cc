@@ -18,6 +18,7 @@
 #include "cli/reports/analysis_report.h"
 #include "cli/subcommand.h"
 #include "engine/players/player_spec.h"
+#include "games/endgame_tables.h"
 #include "games/registry.h"
 
 namespace spar::cli::analyse_command {
@@ -70,6 +71,7 @@ class Analysts {
           network_,
           engine::LoadFittestNetwork(opened_, *game, flags_.network.backend));
       encoding_ = game->encoding();
+      OpenEndgameTables(*game, LogLine);
     }
     return engine::Analyst{game, network_, limits_, flags_.top};
   }

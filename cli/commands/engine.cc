@@ -16,6 +16,7 @@
 #include "cli/subcommand.h"
 #include "engine/players/player_spec.h"
 #include "engine/registry.h"
+#include "games/endgame_tables.h"
 
 namespace spar::cli::engine_command {
 namespace {
@@ -82,6 +83,7 @@ absl::Status Run(const CLI::App& command, const Flags& flags,
                         engine::OpenModel(flags.model));
   SPAR_RETURN_IF_ERROR(search::CheckLimitsFit(limits, *opened.game));
   SPAR_RETURN_IF_ERROR(CheckFlagsFit(command, *opened.game));
+  OpenEndgameTables(*opened.game, LogLine);
   const auto load = [&](const Game& game) {
     return engine::LoadFittestNetwork(opened, game, flags.network.backend);
   };

@@ -15,6 +15,7 @@
 #include "cli/subcommand.h"
 #include "engine/players/player_spec.h"
 #include "engine/registry.h"
+#include "games/endgame_tables.h"
 #include "games/registry.h"
 
 namespace spar::cli::play_command {
@@ -99,6 +100,7 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   SPAR_ASSIGN_OR_RETURN(
       analyst.network,
       engine::LoadFittestNetwork(opened, *analyst.game, flags.network.backend));
+  OpenEndgameTables(*analyst.game, LogLine);
 
   engine::LineReader in(STDIN_FILENO, kMaxLineBytes);
   return PlayWithPerson({.analyst = analyst,

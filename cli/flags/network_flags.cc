@@ -30,11 +30,15 @@ LineSink OnceEach(LineSink sink) {
   };
 }
 
-void AddNetworkFlags(CLI::App& command, NetworkFlags& flags) {
+void AddThreadsFlag(CLI::App& command, int& threads) {
   command
-      .add_option("--threads", flags.threads,
+      .add_option("--threads", threads,
                   "Cores to use (default: all that this process may)")
       ->check(CLI::Range(1, kMaxThreads));
+}
+
+void AddNetworkFlags(CLI::App& command, NetworkFlags& flags) {
+  AddThreadsFlag(command, flags.threads);
   command.add_option("--device", flags.backend.device,
                      "auto (default), cpu, cuda or cuda:N");
   command.add_option("--backend", flags.backend.backend,

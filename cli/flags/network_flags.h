@@ -21,6 +21,7 @@ using LineSink = std::function<void(std::string_view)>;
 // Passes on each distinct line the first time only. Thread-safe.
 LineSink OnceEach(LineSink sink);
 
+void AddThreadsFlag(CLI::App& command, int& threads);
 // Adds --threads, --device, --backend and --precision.
 void AddNetworkFlags(CLI::App& command, NetworkFlags& flags);
 

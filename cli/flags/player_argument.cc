@@ -14,9 +14,11 @@
 #include "absl/strings/str_split.h"
 #include "base/files.h"
 #include "base/status.h"
+#include "cli/subcommand.h"
 #include "engine/loader/find_model.h"
 #include "engine/players/network_player.h"
 #include "engine/process/child_process.h"
+#include "games/endgame_tables.h"
 
 namespace spar::cli {
 namespace {
@@ -43,6 +45,7 @@ absl::StatusOr<std::unique_ptr<engine::Player>> FromModel(
   SPAR_ASSIGN_OR_RETURN(
       auto network,
       engine::LoadNetworkFor(opened.model, *game, options.backend));
+  OpenEndgameTables(*game, LogLine);
   if (options.meter != nullptr) network = options.meter->Watch(network);
   search::SearchLimits limits = spec.limits;
   if (options.clocked && !spec.limits_given)

@@ -37,6 +37,7 @@ Json ToJson(const engine::Analysis& analysis) {
   for (const engine::AnalysedMove& move : analysis.moves) {
     moves.push_back({{"move", move.name},
                      {"value", Rounded(move.value)},
+                     {"exact", move.exact},
                      {"visits", move.visits},
                      {"prior", Rounded(move.prior)},
                      {"after", move.after}});
@@ -47,6 +48,7 @@ Json ToJson(const engine::Analysis& analysis) {
   }
   Json json = {{"position", analysis.position},
                {"value", Rounded(analysis.value)},
+               {"exact", analysis.exact},
                {"moves", moves}};
   AddProspects(analysis.value, analysis.lead, json);
   return json;
@@ -155,10 +157,12 @@ std::string NameOf(const Record& record, Turn side) {
 }  // namespace
 
 std::string FormatAnalysis(const engine::Analysis& analysis) {
-  std::string text = absl::StrFormat(
-      "%s\n  %s %+.3f for the side to move",
-      analysis.position.empty() ? "start" : analysis.position,
-      analysis.finished ? "finished:" : "value", analysis.value);
+  std::string_view label = analysis.exact ? "exact value" : "value";
+  if (analysis.finished) label = "finished:";
+  std::string text =
+      absl::StrFormat("%s\n  %s %+.3f for the side to move",
+                      analysis.position.empty() ? "start" : analysis.position,
+                      label, analysis.value);
   if (analysis.lead) {
     absl::StrAppendFormat(&text, ": win rate %.1f%%, lead %+.1f",
                           100 * engine::WinRate(analysis.value),

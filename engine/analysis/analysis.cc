@@ -1,6 +1,7 @@
 #include "engine/analysis/analysis.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -26,7 +27,8 @@ RankedMove Describe(const Game& game, const State& state,
   RankedMove move = {.move = found.move,
                      .visits = found.visits,
                      .prior = found.prior,
-                     .ply = found.ply};
+                     .ply = found.ply,
+                     .exact = found.proven};
   SetWorth(game, state.turn(), state.turn(), found.outcome, move);
   if (state.in_match()) move.match_value = found.utility;
   return move;
@@ -39,11 +41,13 @@ absl::Status Appraise(search::Searcher& searcher, Turn mover,
   const Game& game = searcher.tree().game();
   if (after.turn() == Turn::kOver) {
     SetWorth(game, mover, Turn::kFirst, after.Result(), move);
+    move.exact = true;
     return absl::OkStatus();
   }
   SPAR_ASSIGN_OR_RETURN(const std::vector<search::RootMove> replies,
                         searcher.Search(after, limits));
   SetWorth(game, mover, after.turn(), replies.front().outcome, move);
+  move.exact = searcher.tree().root().proven;
   return absl::OkStatus();
 }
 
@@ -88,9 +92,12 @@ absl::StatusOr<Ranking> RankMoves(const Analyst& analyst, const State& state,
   std::ranges::stable_sort(found.begin() + 1, found.end(), {},
                            &search::RootMove::proven_loss);
   Ranking ranking;
+  ranking.exact = searcher.tree().root().proven;
+  // The moves of a solved position are ranked once they have their values.
+  const bool solved = searcher.tree().solved();
   for (const search::RootMove& move : found)
     ranking.moves.push_back(Describe(*analyst.game, state, move));
-  KeepTop(analyst.top, played, ranking.moves);
+  if (!solved) KeepTop(analyst.top, played, ranking.moves);
 
   // The root's own mean also counts the bad moves that were explored.
   const RankedMove& best = ranking.moves.front();
@@ -115,6 +122,12 @@ absl::StatusOr<Ranking> RankMoves(const Analyst& analyst, const State& state,
   if (disputed) {
     ranking.value = best.value;
     ranking.lead = best.lead;
+    ranking.exact &= best.exact;
+  }
+  if (solved) {
+    std::ranges::stable_sort(ranking.moves.begin() + 1, ranking.moves.end(),
+                             std::greater(), &RankedMove::value);
+    KeepTop(analyst.top, played, ranking.moves);
   }
   return ranking;
 }
@@ -151,7 +164,7 @@ absl::StatusOr<Analysis> Analyse(const Analyst& analyst, const State& state,
         search::OutcomeFor(state.viewer(), state.Result(), game);
     analysis.value = game.Value(own);
     if (game.encoding().has_score) analysis.lead = own.score;
-    analysis.finished = true;
+    analysis.finished = analysis.exact = true;
     return analysis;
   }
   if (state.turn() == Turn::kChance) {
@@ -162,6 +175,7 @@ absl::StatusOr<Analysis> Analyse(const Analyst& analyst, const State& state,
                         RankMoves(analyst, state, played));
   analysis.value = ranking.value;
   analysis.lead = ranking.lead;
+  analysis.exact = ranking.exact;
   for (const RankedMove& ranked : ranking.moves) {
     analysis.moves.push_back({ranked, state.FormatMove(ranked.move),
                               PositionAfter(state, text, ranked.move)});

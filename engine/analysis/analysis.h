@@ -37,6 +37,8 @@ struct RankedMove {
   std::optional<float> match_value = std::nullopt;
   // The expected lead in points, where the network predicts one.
   std::optional<float> lead = std::nullopt;
+  // Whether the value is that of perfect play, by a table or a proof.
+  bool exact = false;
 
   // What moves are compared by.
   float merit() const { return match_value.value_or(value); }
@@ -48,6 +50,7 @@ struct Ranking {
   // would play.
   std::vector<RankedMove> moves;
   std::optional<float> lead = std::nullopt;
+  bool exact = false;
 };
 
 // A player must be to move. The same question always gets the same answer.
@@ -76,7 +79,9 @@ struct Analysis {
   // None in a finished game, or before a roll.
   std::vector<AnalysedMove> moves;
   bool finished = false;
-  std::optional<float> lead = std::nullopt;  // As in RankedMove.
+  // These two are as in RankedMove.
+  std::optional<float> lead = std::nullopt;
+  bool exact = false;
 };
 
 // `text` is the position as Game::ParsePosition reads it, and is needed only by

@@ -111,7 +111,7 @@ class Ending {
   bool TakesStrictWin() const {
     const float owned =
         std::reduce(verdict_.ownership.begin(), verdict_.ownership.end());
-    return referee_.lifting == Lifting::kNever && position_.WinningMove() &&
+    return referee_.lifting == Lifting::kNever && position_.ExactResult() &&
            (lead_ > 0 || side_ * (owned - position_.Compensation()) <= 0);
   }
 

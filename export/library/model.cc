@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "engine/loader/open_model.h"
 #include "export/library/boundary.h"
+#include "games/endgame_tables.h"
 #include "games/registry.h"
 #include "net/backends/select/candidates.h"
 #include "net/model/model_file.h"
@@ -36,6 +37,7 @@ absl::StatusOr<std::shared_ptr<const net::Network>> NetworkToRun(
             net::Candidates(backend, net::KindFor(game.encoding())).status()));
   auto network = engine::LoadFittestNetwork(opened, game, backend);
   SPAR_RETURN_IF_ERROR(Coded(SPAR_BAD_MODEL, network.status()));
+  OpenEndgameTables(game);
   return network;
 }
 

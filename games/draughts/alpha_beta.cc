@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kWinValue = 100'000;
 
-int Material(const Rules& rules, const Board& board) {
+int MaterialLead(const Rules& rules, const Board& board) {
   const int king = rules.flying ? 300 : 150;
   const auto worth = [&](Squares pieces) {
     return (100 * Count(pieces & ~board.kings)) +
@@ -30,7 +30,7 @@ struct Search {
     if (position.turn() == Turn::kOver)
       return CanMove(rules, position.board()) ? 0 : sign * (ply - kWinValue);
     if (ply >= depth && !CanCapture(rules, position.board()))
-      return sign * Material(rules, position.board());
+      return sign * MaterialLead(rules, position.board());
     MoveBuffer room;
     for (const Move move : position.LegalMoves(room)) {
       alpha = std::max(alpha, ValueOf(move, position, ply, alpha, beta));

@@ -8,6 +8,7 @@
 #include "absl/strings/strip.h"
 #include "base/status.h"
 #include "games/draughts/alpha_beta.h"
+#include "games/draughts/endgames/endgames.h"
 #include "games/draughts/features.h"
 #include "games/draughts/fen.h"
 #include "games/draughts/moves.h"
@@ -95,6 +96,10 @@ class Draughts final : public Game {
       if (sign * AlphaBetaValue(position, kBallotDepth) == lead) return opening;
     }
     return {};
+  }
+
+  EndgameTables* endgame_tables() const override {
+    return &Endgames::Of(rules_);
   }
 
   uint64_t CountSequences(const State& state, int depth) const override {

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/random.h"
+#include "games/draughts/moves.h"
 
 namespace spar::draughts {
 namespace {
@@ -100,6 +101,15 @@ std::span<const Countdown> CountsOf(const Rules& rules) {
   return kInternationalCounts;
 }
 
+bool Restarts(const Countdown& count, const Board& before, Move move,
+              const Board& after) {
+  if (count.restart == Restart::kNever) return false;
+  if (Captured(move) != 0) return true;
+  return !Has(before.kings, From(move)) &&
+         (count.restart == Restart::kOnManOrCapture ||
+          Has(after.kings, To(move)));
+}
+
 // The men stand still while a hash is kept, so the kings say everything.
 uint64_t Hash(const Board& board) {
   return Scramble(Scramble(board.own() & board.kings) + board.kings) +
@@ -107,6 +117,23 @@ uint64_t Hash(const Board& board) {
 }
 
 }  // namespace
+
+int DrawClock::PliesAllowed(const Rules& rules, const Board& board) {
+  int plies = kMaxKingPlies;
+  for (const Countdown& count : CountsOf(rules)) {
+    if (count.applies(rules, board)) plies = std::min(plies, 2 * count.moves);
+  }
+  return plies;
+}
+
+bool DrawClock::RestartsAll(const Rules& rules, const Board& before,
+                            Move move) {
+  const Board after = After(rules, before, move);
+  return std::ranges::all_of(CountsOf(rules), [&](const Countdown& count) {
+    return Restarts(count, before, move, after) ||
+           !count.applies(rules, before) || !count.applies(rules, after);
+  });
+}
 
 DrawClock::DrawClock(const Rules& rules, const Board& board) : rules_(&rules) {
   const std::span<const Countdown> counts = CountsOf(rules);
@@ -116,25 +143,29 @@ DrawClock::DrawClock(const Rules& rules, const Board& board) : rules_(&rules) {
 }
 
 void DrawClock::Tick(const Board& before, Move move, const Board& after) {
-  const bool capture = Captured(move) != 0;
-  const bool man = !Has(before.kings, From(move));
-  const bool crown = man && Has(after.kings, To(move));
   const std::span<const Countdown> counts = CountsOf(*rules_);
   for (size_t i = 0; i < counts.size(); ++i) {
-    const auto& [moves, applies, words, restart] = counts[i];
-    if (!applies(*rules_, after)) {
+    if (!counts[i].applies(*rules_, after)) {
       plies_[i] = -1;
-    } else if (restart != Restart::kNever &&
-               (capture ||
-                (restart == Restart::kOnManOrCapture ? man : crown))) {
+    } else if (Restarts(counts[i], before, move, after)) {
       plies_[i] = 0;
-    } else if (++plies_[i] == 2 * moves) {
+    } else if (++plies_[i] == 2 * counts[i].moves) {
       drawn_ = true;
     }
   }
   const uint64_t hash = seen_[king_plies()] = Hash(after);
   repetitions_ = std::count(seen_.begin(), seen_.begin() + king_plies(), hash);
   drawn_ |= repetitions_ == 2;
+}
+
+int DrawClock::plies_left() const {
+  const std::span<const Countdown> counts = CountsOf(*rules_);
+  int left = kMaxKingPlies;
+  for (size_t i = 0; i < counts.size(); ++i) {
+    if (plies_[i] >= 0)
+      left = std::min(left, (2 * counts[i].moves) - plies_[i]);
+  }
+  return left;
 }
 
 std::string DrawClock::WhyDrawn() const {

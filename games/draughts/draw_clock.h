@@ -16,6 +16,11 @@ class DrawClock {
   // No rule lets only kings move, without capturing, for longer than this.
   static constexpr int kMaxKingPlies = 80;
 
+  // The plies of the shortest count that applies to the board.
+  static int PliesAllowed(const Rules& rules, const Board& board);
+  // Whether the clock after a move is as new, whatever it showed before.
+  static bool RestartsAll(const Rules& rules, const Board& before, Move move);
+
   DrawClock(const Rules& rules, const Board& board);
 
   // Counts a move, and the board that it led to.
@@ -24,6 +29,8 @@ class DrawClock {
   bool drawn() const { return drawn_; }
   // The rule by which it is, in words.
   std::string WhyDrawn() const;
+  // Until the first count runs out, if none restarts.
+  int plies_left() const;
   // How often the position has occurred before.
   int repetitions() const { return repetitions_; }
   // Plies since a man moved or a piece was taken.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/status.h"
+#include "games/draughts/endgames/endgames.h"
 #include "games/draughts/features.h"
 #include "games/draughts/fen.h"
 #include "games/draughts/moves.h"
@@ -43,23 +44,77 @@ bool Position::IsLegal(Move move) const {
   return std::ranges::count(LegalMoves(room), move) > 0;
 }
 
+// An entry's plies are weighed against the shortest count. Where that is the
+// only one, a win that takes too long is a draw. With several it may still be a
+// win, as the shortest could restart or cease to apply.
+std::optional<Ending> Position::ExactEnding() const {
+  const std::optional<Entry> entry = Endgames::Of(*rules_).Probe(board_);
+  if (!entry || turn() == Turn::kOver) return std::nullopt;
+  if (entry->drawn()) return kDraw;
+  if (entry->plies() > clock_.plies_left()) {
+    if (rules_->draws == DrawCode::kEnglish) return kDraw;
+    return std::nullopt;
+  }
+  if (entry->plies() > plies_free_of_repetition_) return std::nullopt;
+  return entry->won() ? kWin : kLoss;
+}
+
+std::optional<Outcome> Position::ExactResult() const {
+  const std::optional<Ending> ending = ExactEnding();
+  return ending ? std::optional(OutcomeOf(*ending)) : std::nullopt;
+}
+
+std::span<Move> Position::PerfectMoves(std::span<Move> moves) const {
+  const std::optional<Ending> ending = ExactEnding();
+  if (!ending) return {};
+  const Endgames& endgames = Endgames::Of(*rules_);
+  const auto is_perfect = [&](Move move) {
+    Position after = *this;
+    after.Play(move);
+    if (ending == kDraw) {
+      return after.turn() == Turn::kOver ? after.can_move_
+                                         : after.ExactEnding() == kDraw;
+    }
+    const std::optional<Entry> reply = endgames.Probe(after.board_);
+    return reply &&
+           EntryOfMove(*rules_, board_, move, *reply) == endgames.Probe(board_);
+  };
+  moves = LegalMoves(moves);
+  return {moves.begin(), std::ranges::partition(moves, is_perfect).begin()};
+}
+
 void Position::Play(Move move) {
   const Board after = After(*rules_, board_, move);
   clock_.Tick(board_, move, after);
   board_ = after;
   can_move_ = CanMove(*rules_, board_);
+  NoteRepetition();
+}
+
+// A win's plies fall with every move, so it can meet only positions of fewer.
+void Position::NoteRepetition() {
+  if (clock_.king_plies() == 0)
+    plies_free_of_repetition_ = DrawClock::kMaxKingPlies;
+  if (clock_.repetitions() == 0) return;
+  const std::optional<Entry> entry = Endgames::Of(*rules_).Probe(board_);
+  if (entry && entry->drawn()) return;
+  plies_free_of_repetition_ =
+      entry ? std::min(plies_free_of_repetition_, entry->plies()) : 0;
 }
 
 void Position::PlayOn() {
-  if (clock_.drawn()) clock_ = DrawClock(*rules_, board_);
+  if (clock_.drawn()) *this = Position(*rules_, board_);
 }
 
 Outcome Position::Result() const {
-  const bool first_is_stuck = board_.to_move == rules_->first;
-  const Ending decisive = first_is_stuck == rules_->losing ? kWin : kLoss;
-  Outcome result;
-  result.chances[can_move_ ? kDraw : decisive] = 1;
-  return result;
+  if (can_move_) return OutcomeOf(kDraw);
+  return OutcomeOf(rules_->losing ? kWin : kLoss);
+}
+
+Outcome Position::OutcomeOf(Ending for_mover) const {
+  Outcome outcome;
+  outcome.chances[viewer() == Turn::kFirst ? for_mover : kLoss - for_mover] = 1;
+  return outcome;
 }
 
 void Position::Encode(std::span<PointBits> points,

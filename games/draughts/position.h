@@ -35,6 +35,8 @@ class Position final : public State {
   Turn viewer() const override;
   std::span<Move> LegalMoves(std::span<Move> moves) const override;
   bool IsLegal(Move move) const override;
+  std::optional<Outcome> ExactResult() const override;
+  std::span<Move> PerfectMoves(std::span<Move> moves) const override;
   void Play(Move move) override;
   void PlayOn() override;
   Outcome Result() const override;
@@ -49,10 +51,18 @@ class Position final : public State {
   const BoardView& view() const override;
 
  private:
+  // For the side to move, in an unfinished game.
+  std::optional<Ending> ExactEnding() const;
+  Outcome OutcomeOf(Ending for_mover) const;
+  void NoteRepetition();
+
   const Rules* rules_;
   Board board_;
   DrawClock clock_;
   bool can_move_;
+  // A win of more plies, by the tables, might pass through a position that has
+  // already occurred twice.
+  int plies_free_of_repetition_ = DrawClock::kMaxKingPlies;
 };
 
 }  // namespace spar::draughts

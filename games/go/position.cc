@@ -108,11 +108,19 @@ class BitboardPosition final : public Position {
         moves);
   }
 
-  std::optional<Move> WinningMove() const override {
+  // The leader can answer a pass with another.
+  std::optional<Outcome> ExactResult() const override {
     if (passes_ != 1 || score_state_.stones_cost() || turn() == Turn::kOver)
       return std::nullopt;
-    const float lead = mover_ == Colour::kBlack ? Score() : -Score();
-    return lead > 0 ? std::optional(rules_.pass()) : std::nullopt;
+    const Outcome result = Result();
+    const float lead = mover_ == Colour::kBlack ? result.score : -result.score;
+    return lead > 0 ? std::optional(result) : std::nullopt;
+  }
+
+  std::span<Move> PerfectMoves(std::span<Move> moves) const override {
+    if (!ExactResult()) return {};
+    moves[0] = rules_.pass();
+    return moves.first(1);
   }
 
   void Play(Move move) override {

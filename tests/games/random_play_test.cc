@@ -68,17 +68,20 @@ void CheckMoves(const Game& game, const State& state, Random& random) {
   ASSERT_TRUE(!plausible.empty() && std::ranges::includes(legal, plausible));
 }
 
-void CheckWinningMove(const Game& game, const State& state) {
-  const std::optional<Move> win = state.WinningMove();
-  if (!win.has_value()) return;
-  const std::unique_ptr<State> after = state.Clone();
-  ASSERT_TRUE(after->IsLegal(*win));
-  after->Play(*win);
-  ASSERT_TRUE(after->turn() == Turn::kOver);
-  const Outcome result = state.turn() == Turn::kFirst
-                             ? after->Result()
-                             : Opposite(after->Result(), game.encoding());
-  ASSERT_TRUE(result.chances[0] == 1);
+void CheckPerfectMoves(const Game& game, const State& state) {
+  std::vector<Move> buffer(game.max_legal_moves());
+  const std::span<const Move> moves = state.PerfectMoves(buffer);
+  const std::optional<Outcome> exact = state.ExactResult();
+  ASSERT_TRUE(exact.has_value() != moves.empty());
+  for (const Move move : moves) {
+    const std::unique_ptr<State> after = state.Clone();
+    ASSERT_TRUE(after->IsLegal(move));
+    after->Play(move);
+    const std::optional<Outcome> kept =
+        after->turn() == Turn::kOver ? after->Result() : after->ExactResult();
+    ASSERT_TRUE(kept && exact && kept->chances == exact->chances &&
+                kept->score == exact->score);
+  }
 }
 
 void CheckResult(const Game& game, const State& state) {
@@ -104,7 +107,7 @@ void PlayAtRandom(const Game& game, uint64_t seed) {
   while (state->turn() != Turn::kOver) {
     ASSERT_TRUE(std::ssize(transcript.moves) < game.max_length());
     CheckMoves(game, *state, random);
-    CheckWinningMove(game, *state);
+    CheckPerfectMoves(game, *state);
     const std::span<const Move> moves = state->LegalMoves(buffer);
     const Move move = moves[random.Below(static_cast<int>(moves.size()))];
     ASSERT_TRUE(Must(state->ParseMove(state->FormatMove(move))) == move);

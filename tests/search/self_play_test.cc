@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "games/endgame_tables.h"
 #include "games/registry.h"
 #include "gtest/gtest.h"
 #include "tests/search/fake_network.h"
@@ -61,6 +62,17 @@ TEST(SelfPlay, GamesAreLegalAndFinishedWithPoliciesOverLegalMoves) {
       state->Play(played.move);
     }
     EXPECT_EQ(state->turn(), Turn::kOver);
+  }
+}
+
+TEST(SelfPlay, AnEndingInTheTablesIsPlayedPerfectlyAndValuedExactly) {
+  const auto game = Must(MakeGame("english,fen=W:WK19,K23:BK28"));
+  Must(game->endgame_tables()->Open({.folder = {}, .pieces = 3}));
+  for (const PlayedGame& record :
+       PlayGames(game, {.cheap_share = 0.5F}, 10, 1)) {
+    EXPECT_EQ(record.moves.size(), 15);
+    for (const PlayedMove& played : record.moves)
+      EXPECT_FLOAT_EQ(game->Value(played.expected), -1);
   }
 }
 

@@ -42,6 +42,8 @@ Process::Process(const Path& folder, const Path& program,
   Redirect(STDOUT_FILENO, output);
   Redirect(STDERR_FILENO, errors);
   setenv("XDG_CACHE_HOME", (folder / ".cache").c_str(), /*replace=*/1);
+  // Or each test of draughts would begin by building its own.
+  setenv("SPAR_TABLES", "off", /*replace=*/0);
   unsetenv("SPAR_COMMAND");
   if (chdir(folder.c_str()) == 0) {
     execv(program.c_str(), const_cast<char**>(argv.data()));

@@ -9,6 +9,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
+#include "games/endgame_tables.h"
 #include "games/record.h"
 #include "web/server/game_json.h"
 #include "web/server/heartbeat.h"
@@ -217,6 +218,7 @@ absl::StatusOr<std::shared_ptr<Site>> RunSite(
   const auto load =
       [run, backend](int64_t number) -> absl::StatusOr<SearchQueue::Ready> {
     SPAR_ASSIGN_OR_RETURN(const net::Model model, run.LoadNetwork(number));
+    OpenEndgameTables(*run.game);
     return net::LoadNetwork(model, model.encoding, backend);
   };
   return std::make_shared<SubjectSite>(
@@ -228,6 +230,7 @@ absl::StatusOr<std::shared_ptr<Site>> ModelSite(
     const net::BackendOptions& backend) {
   SPAR_ASSIGN_OR_RETURN(SearchQueue::Ready network,
                         net::LoadNetwork(model, game->encoding(), backend));
+  OpenEndgameTables(*game);
   return std::make_shared<SubjectSite>(
       Subject{std::move(name), model.origin, std::move(game), std::nullopt},
       [network](int64_t /*number*/) { return network; }, nullptr);

@@ -1,7 +1,6 @@
 #include "net/backends/select/ranking_cache.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <string_view>
 #include <system_error>
 
@@ -12,6 +11,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/user_cache.h"
 
 namespace spar::net {
 namespace {
@@ -22,21 +22,10 @@ std::string Heading(const std::string& key) {
   return absl::StrCat("spar-ranking 1\n", key, "\n");
 }
 
-Path UserFolder() {
-  const auto absolute = [](const char* variable) {
-    const char* value = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe)
-    return value != nullptr && value[0] == '/' ? Path(value) : Path();
-  };
-  if (const Path cache = absolute("XDG_CACHE_HOME"); !cache.empty())
-    return cache / "spar/backends";
-  const Path home = absolute("HOME");
-  return home.empty() ? home : home / ".cache/spar/backends";
-}
-
 }  // namespace
 
 RankingCache& RankingCache::OfUser() {
-  static absl::NoDestructor<RankingCache> cache(UserFolder());
+  static absl::NoDestructor<RankingCache> cache(UserCacheFolder("backends"));
   return *cache;
 }
 

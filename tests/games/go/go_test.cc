@@ -82,9 +82,10 @@ TEST(GoRules, TwoPassesEndTheGameAndAnEvenCountIsHalfAWin) {
 }
 
 TEST(GoRules, OnlyTheLeaderWinsByAnsweringAPass) {
-  EXPECT_EQ(Must(ParsePosition(kNine, "E5 pass"))->WinningMove(), kNine.pass());
-  EXPECT_EQ(Must(ParsePosition(kNine, "E5 C3 D4 pass"))->WinningMove(),
-            std::nullopt);
+  std::vector<Move> room(kNine.points() + 1);
+  EXPECT_THAT(Must(ParsePosition(kNine, "E5 pass"))->PerfectMoves(room),
+              ElementsAre(kNine.pass()));
+  EXPECT_FALSE(Must(ParsePosition(kNine, "E5 C3 D4 pass"))->ExactResult());
 }
 
 TEST(GoRules, SelfPlayLeavesOutTrueEyesAndEarlyPassesButNotConnections) {
