@@ -90,9 +90,10 @@ void AddEngineFlags(CLI::App& command, MatchFlags& flags) {
       ->check(CLI::Range(0.01, 86400.0));
   command.add_option(
       "--hub-level", flags.hub_level,
-      absl::StrCat("Each move's depth=N, nodes=N or move-time=SECONDS for hub: "
-                   "players (default: the clock, or ",
-                   engine::kDefaultHubLevel, ")"));
+      absl::StrCat(
+          "Each move's depth=N, nodes=N or move-time=SECONDS for hub: "
+          "players, and the move-time of dxp: ones (default: the clock, or ",
+          engine::kDefaultHubLevel, ")"));
   command
       .add_option("--judge", flags.judge,
                   "The network that finds the dead stones in games of Go with "
@@ -226,7 +227,9 @@ absl::StatusOr<MatchEvent> PrepareMatch(const MatchFlags& flags,
   for (const std::string& argument : flags.players) {
     SPAR_ASSIGN_OR_RETURN(auto player,
                           MakePlayer(argument, event.game, options));
-    SPAR_RETURN_IF_ERROR(player->NewBotGroup(stop)->NewBot()->NewGame(0));
+    // A program that serves one caller may end once a trial hangs up.
+    if (!player->single_bot())
+      SPAR_RETURN_IF_ERROR(player->NewBotGroup(stop)->NewBot()->NewGame(0));
     event.players.push_back(std::move(player));
   }
   SPAR_ASSIGN_OR_RETURN(event.judge, JudgeOf(flags, event));

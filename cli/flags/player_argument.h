@@ -18,8 +18,8 @@ namespace spar::cli {
 
 inline constexpr const char* kPlayerForms =
     "MODEL[,visits=N][,seconds=S][,ply=N][,cpuct=C][,temperature=T], random, "
-    "alphabeta[,depth=N], gnubg[,ply=N], gtp:COMMAND or hub:COMMAND, each "
-    "with an optional ,name=NAME";
+    "alphabeta[,depth=N], gnubg[,ply=N], gtp:COMMAND, hub:COMMAND or "
+    "dxp:HOST:PORT, each with an optional ,name=NAME";
 
 struct PlayerOptions {
   net::BackendOptions backend;

@@ -67,6 +67,8 @@ absl::StatusOr<evaluator::Anchor> MakeAnchor(
                                  .engine_timeout = kAnchorTimeout};
   evaluator::Anchor anchor;
   SPAR_ASSIGN_OR_RETURN(anchor.player, MakePlayer(argument, game, options));
+  if (anchor.player->single_bot())
+    return BadInput("it serves one match, and an anchor must play many");
   SPAR_ASSIGN_OR_RETURN(const engine::PlayerSpec spec,
                         engine::ParsePlayerSpec(argument));
   SPAR_ASSIGN_OR_RETURN(const std::string loaded, IdentityOfPlayer(spec));

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "base/status.h"
+#include "engine/dxp/player.h"
 #include "engine/hub/player.h"
 #include "engine/hub/server.h"
 #include "engine/players/baselines.h"
@@ -53,6 +54,7 @@ EngineModule DraughtsEngineModule() {
            .id = 3,
            .make = new_hub_player,
            .takes_command = true},
+          {.name = "dxp", .id = 6, .make = NewDxpPlayer, .takes_command = true},
           {.name = "alphabeta",
            .id = 4,
            .make = NewAlphaBetaPlayer,

@@ -86,20 +86,28 @@ class OutsideBot : public Bot {
 
 class OutsidePlayer final : public UnbatchedPlayer {
  public:
-  using UnbatchedPlayer::UnbatchedPlayer;
+  OutsidePlayer(std::string name, BotMaker new_bot, Engines engines)
+      : UnbatchedPlayer(std::move(name), std::move(new_bot)),
+        engines_(engines) {}
 
   bool needs_own_core() const override { return true; }
+  bool single_bot() const override { return engines_ == Engines::kOnlyOne; }
   bool needs_adjudicator() const override { return true; }
+
+ private:
+  Engines engines_;
 };
 
 }  // namespace
 
 std::unique_ptr<Player> NewOutsidePlayer(const std::string& name,
-                                         EngineStarter start) {
+                                         EngineStarter start, Engines engines) {
   return std::make_unique<OutsidePlayer>(
-      name, [name, start = std::move(start)](const std::stop_token& stop) {
+      name,
+      [name, start = std::move(start)](const std::stop_token& stop) {
         return std::make_unique<OutsideBot>(name, start, stop);
-      });
+      },
+      engines);
 }
 
 absl::Status NoAnswer(ChildProcess& process, std::string_view command,

@@ -1,6 +1,7 @@
 #ifndef SPAR_ENGINE_PLAYERS_OUTSIDE_PLAYER_H_
 #define SPAR_ENGINE_PLAYERS_OUTSIDE_PLAYER_H_
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -43,11 +44,15 @@ using EngineStarter =
     std::function<absl::StatusOr<std::unique_ptr<OutsideEngine>>(
         const std::stop_token& stop)>;
 
+// How many can be running at once.
+enum class Engines : uint8_t { kAny, kOnlyOne };
+
 // Each bot starts one engine, and keeps it from game to game. An engine that
 // fails to decide forfeits the game, and is started afresh for the next. One
 // that cannot begin a game is an error.
 std::unique_ptr<Player> NewOutsidePlayer(const std::string& name,
-                                         EngineStarter start);
+                                         EngineStarter start,
+                                         Engines engines = Engines::kAny);
 
 // What engines do wrong, in the same words for every protocol.
 

@@ -125,6 +125,9 @@ class Player {
   // program or against a clock.
   virtual bool needs_own_core() const { return false; }
 
+  // Whether it can have only one bot at a time.
+  virtual bool single_bot() const { return false; }
+
   // Whether it may pass with dead stones on the board, and expect them to be
   // lifted. Outside programs do.
   virtual bool needs_adjudicator() const { return false; }

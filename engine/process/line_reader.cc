@@ -45,7 +45,7 @@ void LineReader::Read(int timeout_milliseconds) {
     return;
   }
   for (const char letter : std::string_view(buffer.data(), size)) {
-    if (letter == '\n') {
+    if (letter == line_end_) {
       lines_.push_back(std::exchange(partial_line_, {}));
     } else if (partial_line_.size() < max_bytes_) {
       partial_line_ += letter;

@@ -14,12 +14,12 @@ namespace spar::engine {
 class LineReader {
  public:
   // A line is cut short at `max_bytes`. The descriptor stays the caller's.
-  LineReader(int descriptor, size_t max_bytes)
-      : descriptor_(descriptor), max_bytes_(max_bytes) {}
+  LineReader(int descriptor, size_t max_bytes, char line_end = '\n')
+      : descriptor_(descriptor), max_bytes_(max_bytes), line_end_(line_end) {}
 
   // Whether Next would return without waiting, now or within `patience`.
   bool Ready(absl::Duration patience = absl::ZeroDuration());
-  // The next line without its LF, or nothing at the end of the input.
+  // The next line without its end, or nothing at the end of the input.
   std::optional<std::string> Next();
 
  private:
@@ -28,6 +28,7 @@ class LineReader {
 
   int descriptor_;
   size_t max_bytes_;
+  char line_end_;
   std::deque<std::string> lines_;
   std::string partial_line_;
   bool ended_ = false;

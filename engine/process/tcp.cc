@@ -6,7 +6,6 @@
 #include <optional>
 #include <utility>
 
-#include "absl/strings/str_cat.h"
 #include "base/clock.h"
 
 namespace spar::engine {
@@ -20,11 +19,13 @@ absl::Status Closed() {
 
 }  // namespace
 
-LineSocket::LineSocket(Socket socket)
-    : socket_(std::move(socket)), lines_(socket_.descriptor(), kMaxLineBytes) {}
+LineSocket::LineSocket(Socket socket, char line_end)
+    : socket_(std::move(socket)),
+      line_end_(line_end),
+      lines_(socket_.descriptor(), kMaxLineBytes, line_end) {}
 
 absl::Status LineSocket::WriteLine(std::string_view line) const {
-  const std::string text = absl::StrCat(line, "\n");
+  const std::string text = std::string(line) + line_end_;
   const ssize_t sent =
       send(descriptor(), text.data(), text.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
   return sent == std::ssize(text) ? absl::OkStatus() : Closed();

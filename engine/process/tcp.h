@@ -15,14 +15,14 @@ namespace spar::engine {
 // A connection that carries short lines.
 class LineSocket {
  public:
-  explicit LineSocket(Socket socket);
+  explicit LineSocket(Socket socket, char line_end = '\n');
 
   // Never waits: a peer that has stopped reading is an error.
   absl::Status WriteLine(std::string_view line) const;
 
   // Whether ReadLine would return without waiting.
   bool Ready() { return lines_.Ready(); }
-  // The next line, without its LF. The deadline is by SteadyNow.
+  // The next line, without its end. The deadline is by SteadyNow.
   absl::StatusOr<std::string> ReadLine(
       absl::Time deadline = absl::InfiniteFuture(),
       const std::stop_token& stop = {});
@@ -31,6 +31,7 @@ class LineSocket {
 
  private:
   Socket socket_;
+  char line_end_;
   LineReader lines_;
 };
 

@@ -1,5 +1,6 @@
 #include "evaluator/match/match.h"
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <thread>
@@ -208,7 +209,9 @@ absl::Status PlayMatch(const Game& game,
   };
 
   std::vector<std::jthread> threads;
-  for (int i = 1; i < options.threads; ++i) threads.emplace_back(play);
+  if (std::ranges::none_of(players, &engine::Player::single_bot)) {
+    for (int i = 1; i < options.threads; ++i) threads.emplace_back(play);
+  }
   play();
   threads.clear();
   return failure;

@@ -1,6 +1,8 @@
+#include <optional>
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "engine/process/tcp.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/tiny_model.h"
@@ -35,6 +37,26 @@ TEST(SparHub, AnEngineForOtherRulesEndsTheMatch) {
   EXPECT_EQ(match.exit_status, 2);
   EXPECT_THAT(match.errors,
               testing::HasSubstr("this network plays the variant english"));
+}
+
+TEST(SparDxp, AWholeMatchTakesOneConnection) {
+  std::optional<Socket> listener = Must(Socket::Bind("127.0.0.1:0"));
+  Must(listener->Listen());
+  const ScratchFolder folder;
+  Process match(
+      folder.path(), SparBinary(),
+      {"match", "international", "random", "dxp:" + listener->address(),
+       "--games", "4", "--threads", "2", "--json"});
+  engine::LineSocket peer(Must(listener->Accept()), '\0');
+  listener.reset();
+  for (auto line = peer.ReadLine(); line.ok(); line = peer.ReadLine()) {
+    if (!line->starts_with('R')) continue;
+    Must(peer.WriteLine("AResigner0"));
+    Must(peer.WriteLine("E10"));
+  }
+  const Finished end = match.Wait();
+  EXPECT_EQ(Field(end.output, "wins"), 4) << end.errors;
+  EXPECT_EQ(Field(end.output, "forfeits"), 0);
 }
 
 }  // namespace
