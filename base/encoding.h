@@ -9,6 +9,8 @@ namespace spar {
 using PointBits = uint32_t;
 
 inline constexpr int kMaxOutcomes = 6;
+inline constexpr int kMaxSide = 31;
+inline constexpr int kMaxVector = 1024;  // Of globals, or of kinds of move.
 
 // A network's score output counts in units of this many points.
 inline constexpr float kPointsPerScoreUnit = 20;

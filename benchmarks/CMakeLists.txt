@@ -18,3 +18,6 @@ spar_bundled_program(gpu_check gpu_check_parts spar_net_select)
 
 add_executable(simulated_actors simulated_actors.cc)
 target_link_libraries(simulated_actors PRIVATE spar_learner)
+
+add_executable(plugin_speed plugin_speed.cc)
+target_link_libraries(plugin_speed PRIVATE spar_search spar_net_select)

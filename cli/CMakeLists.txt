@@ -21,8 +21,16 @@ if(SPAR_LIBRARY_ONLY)
   return()
 endif()
 
+# What `spar new-game` writes.
+set(header ${PROJECT_SOURCE_DIR}/include/spar/game.h)
+set(starter ${PROJECT_SOURCE_DIR}/examples/starter/starter.cc)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header} ${starter})
+file(READ ${header} game_header)
+file(READ ${starter} starter_game)
+configure_file(starter_files.cc.in generated/starter_files.cc @ONLY)
+
 spar_group_sources(sources)
-add_library(spar_commands OBJECT ${sources})
+add_library(spar_commands OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/generated/starter_files.cc)
 target_link_libraries(spar_commands PUBLIC
   spar_engine_command spar_actor spar_evaluator spar_experiments spar_export spar_learner spar_web)
 

@@ -31,8 +31,8 @@ layer(experiments evaluator learner)
 layer(web engine learner)
 layer(cli ${layers})
 
-# Any folder of games/ but formats/ is a game's. A game needs a line here only if it has a protocol
-# or an export of its own, which may then see its headers.
+# Any folder of games/ but check/, formats/ and plugin/ is a game's. A game needs a line here only if
+# it has a protocol or an export of its own, which may then see its headers.
 macro(game name)
   cmake_parse_arguments(${name} "" "EXPORT" "PROTOCOL" ${ARGN})
   foreach(protocol IN LISTS ${name}_PROTOCOL)
@@ -47,7 +47,9 @@ game(backgammon PROTOCOL engine/gnubg/ EXPORT export/onnx/backgammon.)
 # All other code reaches a game or its protocol through a registry.
 function(check_game_header file header)
   string(REGEX MATCH "^[^/]+/[^/]+/" folder ${header})
-  if(header MATCHES "^games/([^/]+)/" AND NOT CMAKE_MATCH_1 STREQUAL "formats")
+  if(header MATCHES "^games/(check|formats|plugin)/")
+    return()
+  elseif(header MATCHES "^games/([^/]+)/")
     set(game ${CMAKE_MATCH_1})
     set(users games/${game}/ games/registry.cc ${${game}_PROTOCOL} ${${game}_EXPORT})
   elseif(DEFINED users_${folder})

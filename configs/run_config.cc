@@ -11,6 +11,7 @@
 #include "configs/anchor_name.h"
 #include "configs/built_in.h"
 #include "configs/config_draft.h"
+#include "configs/suggested_config.h"
 #include "games/formats/text.h"
 #include "games/registry.h"
 #include "net/model/grow.h"
@@ -44,10 +45,9 @@ const BuiltInConfig* NearestConfig(const Game& game) {
 
 absl::StatusOr<ConfigDraft> DraftForGame(const Game& game) {
   const BuiltInConfig* nearest = NearestConfig(game);
-  SPAR_ASSIGN_OR_RETURN(ConfigDraft draft,
-                        nearest != nullptr
-                            ? ParseBuiltIn(*nearest)
-                            : ConfigDraft::Parse("", "the default config"));
+  SPAR_ASSIGN_OR_RETURN(ConfigDraft draft, nearest != nullptr
+                                               ? ParseBuiltIn(*nearest)
+                                               : SuggestConfig(game));
   SPAR_RETURN_IF_ERROR(draft.Set("game=" + game.name()));
   return draft;
 }
@@ -132,6 +132,7 @@ absl::StatusOr<v1::Config> Finish(ConfigDraft draft,
     return draft.Refuse({"game"},
                         absl::StrCat("game: ", game.status().message()));
   }
+  SPAR_RETURN_IF_ERROR((*game)->CheckSound());
   config.set_game((*game)->trained_as());
   for (int i = 0; i < config.networks_size(); ++i) {
     SPAR_RETURN_IF_ERROR(CheckStage(draft, config, i, **game));

@@ -165,6 +165,24 @@ read_arguments() {
   if [[ ${SLURM_CPUS_PER_TASK:-} ]]; then srun_options+=(--cpus-per-task "$SLURM_CPUS_PER_TASK"); fi
 }
 
+# Workers are told only the name of a plug-in, and look for it on SPAR_GAME_PATH.
+# Sets `games` to what there is of that, by full paths.
+find_games() {
+  local entries entry
+  games=()
+  IFS=: read -ra entries <<<"${SPAR_GAME_PATH:-}"
+  if [[ $config == *.so ]]; then
+    [[ -f $config ]] || refuse "cannot find the game $config"
+    config=$(realpath --no-symlinks "$config")
+    entries=("$config" "${entries[@]}")
+  fi
+  for entry in "${entries[@]}"; do
+    if [[ -e $entry ]]; then games+=("$(realpath --no-symlinks "$entry")"); fi
+  done
+  SPAR_GAME_PATH=$(IFS=: && echo "${games[*]}")
+  export SPAR_GAME_PATH
+}
+
 # The gate needs about a tenth of the compute.
 share_out_tasks() {
   local room
@@ -215,7 +233,7 @@ unpack_image() (
 # file system through fuse-overlayfs. Slurm's SIGTERM may end those too, and take
 # Spar's code away before it has saved. A folder with an underlay needs neither.
 enter_image() {
-  local file folder
+  local file folder game
   file=$(realpath "$SPAR_IMAGE") folder=$file
   if [[ ! -d $file ]]; then
     folder=${dir%/*}/${file##*/}.$(stat --format %s-%Y "$file").unpacked
@@ -225,6 +243,7 @@ enter_image() {
   if [[ ! -e $credentials ]]; then (umask 077 && mkdir -p "$credentials" && echo '*' >"$credentials/.gitignore"); fi
   # Unlike `run`, this does not pass the arguments through a shell.
   spar=(apptainer exec --bind "$dir" --bind "$credentials")
+  for game in "${games[@]}"; do spar+=(--bind "$game:$game:ro"); done
   if [[ ${SLURM_JOB_GPUS:-} ]]; then spar+=(--nv); fi
   # A site may forbid underlays, or folders.
   if "${spar[@]}" --underlay "$folder" /usr/local/bin/spar --version &>/dev/null; then
@@ -353,6 +372,7 @@ run_tasks() {
 trap : USR1
 read_arguments "$@"
 share_out_tasks
+find_games
 find_spar
 if [[ $mode == train && ${SLURM_ARRAY_JOB_ID:-} ]] && is_done; then
   say "job $(<"$dir.done") has finished $dir"

@@ -72,8 +72,8 @@ struct EngineModule {
   std::vector<std::string_view> families = {};  // As in GameModule.
   std::string_view title = {};                  // Such as "Go".
 
-  // Speaks the game's protocol until told to quit. Without it `spar engine`
-  // refuses the game.
+  // Speaks the game's protocol until told to quit. Without it the game has
+  // the engine of engine/any_game/.
   absl::Status (*serve)(const ServerSetup&) = nullptr;
   std::vector<ServerFlag> flags = {};
 

@@ -1,10 +1,13 @@
 #include "engine/registry.h"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <iostream>
 #include <vector>
 
 #include "absl/base/no_destructor.h"
-#include "base/status.h"
+#include "engine/any_game/gtp_engine.h"
 #include "engine/gnubg/module.h"
 #include "engine/gtp/module.h"
 #include "engine/hub/module.h"
@@ -30,9 +33,7 @@ const EngineModule& EngineModuleOf(const Game& game) {
 
 absl::Status ServeEngine(const ServerSetup& setup) {
   if (const auto serve = EngineModuleOf(*setup.game).serve) return serve(setup);
-  return BadInput(setup.game->name(),
-                  " has no engine protocol; its networks can be used with "
-                  "play, analyse, match, serve or libspar");
+  return ServeAnyGame(setup, STDIN_FILENO, std::cout);
 }
 
 }  // namespace spar::engine

@@ -14,7 +14,7 @@ std::span<const EngineModule> EngineModules();
 // An empty one if the game's family has none.
 const EngineModule& EngineModuleOf(const Game& game);
 
-// Runs the engine of the set-up's game, or refuses a game that has no protocol.
+// Runs the engine of the set-up's game, on standard input and output.
 absl::Status ServeEngine(const ServerSetup& setup);
 
 }  // namespace spar::engine

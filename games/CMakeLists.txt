@@ -1,6 +1,11 @@
 find_package(nlohmann_json CONFIG REQUIRED)
 
-spar_library(games USES spar_base absl::check absl::inlined_vector nlohmann_json::nlohmann_json)
+spar_library(games USES spar_base absl::check absl::inlined_vector nlohmann_json::nlohmann_json
+             ${CMAKE_DL_LIBS})
+
+# The header of plug-ins.
+target_include_directories(spar_games PUBLIC ${PROJECT_SOURCE_DIR}/include)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/spar DESTINATION include COMPONENT library)
 
 # The CMake files of conda-forge's uchardet name a static library that it lacks.
 find_path(SPAR_UCHARDET_HEADERS uchardet.h PATH_SUFFIXES uchardet REQUIRED)

@@ -14,6 +14,7 @@
 #include "absl/status/statusor.h"
 #include "base/encoding.h"
 #include "base/random.h"
+#include "games/symmetry.h"
 
 namespace spar {
 
@@ -86,6 +87,10 @@ class State {
   // and not prove it by play. The game may be over, or go on to a clean-up.
   virtual bool stopped() const { return false; }
 
+  // Whether the game is over only because it has reached Game::max_length,
+  // which its own rules were meant to keep it within.
+  virtual bool cut_short() const { return false; }
+
   // The result of a finished game, for the first player.
   virtual Outcome Result() const = 0;
   // Whether the game is played in several rounds, as a match of backgammon is.
@@ -120,11 +125,21 @@ class State {
   virtual std::string FormatStart() const {
     return FormatPosition().value_or("");
   }
+  // The reply to an engine's command, if that is one of the game's own.
+  virtual std::optional<std::string> Answer(
+      const std::string& /*command*/) const {
+    return std::nullopt;
+  }
   // The board as lines of text, for people.
   virtual std::string Diagram() const = 0;
   // How the terminal and the page show this game. By default, as its diagram.
   virtual const BoardView& view() const;
 };
+
+// That of a finished game, or else any exact one.
+inline std::optional<Outcome> KnownResult(const State& state) {
+  return state.turn() == Turn::kOver ? state.Result() : state.ExactResult();
+}
 
 // Draws the move of a chance turn. `room` is as for State::LegalMoves.
 Move RollDice(const State& state, std::span<Move> room, Random& random);
@@ -166,10 +181,6 @@ struct Odds {
   bool operator==(const Odds&) const = default;
 };
 
-// A board symmetry: what stands at point p moves to point symmetry[p], with its
-// planes, its policy logits and its owner.
-using Symmetry = std::vector<uint16_t>;
-
 // One set of rules. Immutable, and so thread-safe. Its states may outlive it.
 // games/module.h says how a game is added.
 class Game {
@@ -190,6 +201,12 @@ class Game {
   // It rises whenever a release may give the same moves another result. A
   // stored game keeps the result that its own version gave it.
   virtual uint32_t count_version() const { return 0; }
+
+  // Spar's tests vouch for its own games. Any other is tried before it is
+  // trained.
+  virtual absl::Status CheckSound() const { return absl::OkStatus(); }
+  // For a game with no config: its changes to the suggested one, as for --set.
+  virtual std::vector<std::string> settings() const { return {}; }
 
   virtual const Encoding& encoding() const = 0;
   // The global input that is a number of points, such as Go's komi.

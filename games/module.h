@@ -24,7 +24,7 @@
 //   writing records  Game::FormatRecord,    generic SGF
 //                    Game::record_format
 //   reading records  GameModule             generic SGF
-//   config           NAME.txtpb, in its     the defaults of proto/config.proto
+//   config           NAME.txtpb, in its     one that suits its size and length
 //                    folder or in configs/
 
 namespace spar {

@@ -1,5 +1,6 @@
 #include "games/record.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -13,6 +14,7 @@
 #include "games/formats/sgf_record.h"
 #include "games/formats/text.h"
 #include "games/module.h"
+#include "games/plugin/own_records.h"
 
 namespace spar {
 namespace {
@@ -62,14 +64,15 @@ Fit FitOfSgf(const RecordFile& file) {
 absl::Status ReadByFormat(const RecordFile& file, RecordSink sink) {
   Fit best = FitOfSgf(file);
   auto read = std::function(ReadSgfGames);
-  for (const GameModule& module : GameModules()) {
-    for (const RecordReader& reader : module.readers) {
-      const Fit fit = reader.fit(file);
-      if (fit <= best) continue;
-      best = fit;
-      read = reader.read;
-    }
-  }
+  const auto offer = [&](const RecordReader& reader) {
+    const Fit fit = reader.fit(file);
+    if (fit <= best) return;
+    best = fit;
+    read = reader.read;
+  };
+  offer(plugin::OwnRecords::Reader());
+  for (const GameModule& module : GameModules())
+    std::ranges::for_each(module.readers, offer);
   if (best != Fit::kNone) return read(file, sink);
   if (absl::StripAsciiWhitespace(file.text).empty()) return absl::OkStatus();
   const Game* game = file.options.expected();

@@ -21,11 +21,8 @@ std::span<T> Rows(std::vector<T>& table, size_t width, size_t first,
 
 std::vector<int> PolicyMap(const Encoding& encoding, const Symmetry& symmetry) {
   std::vector<int> map(encoding.policy_size());
-  std::iota(map.begin(), map.end(), 0);
-  const int planes = encoding.policy_planes;
-  for (int index = 0; index < encoding.points() * planes; ++index) {
-    map[index] = (symmetry[index / planes] * planes) + (index % planes);
-  }
+  for (int index = 0; index < std::ssize(map); ++index)
+    map[index] = symmetry.MovePolicyIndex(encoding, index);
   return map;
 }
 
@@ -45,6 +42,7 @@ LeafBatch::LeafBatch(std::shared_ptr<const Game> game,
       encoding_(game_->encoding()),
       after_(game_->Start()),
       upright_(encoding_.points()),
+      upright_globals_(encoding_.globals),
       backend_(network.NewBackend()) {
   for (const Symmetry& symmetry : game_->symmetries())
     policy_maps_.push_back(PolicyMap(encoding_, symmetry));
@@ -66,11 +64,10 @@ int LeafBatch::Add(const State& state, int symmetry) {
   slots_[slot] = {.symmetry = symmetry,
                   .turn = state.viewer(),
                   .ruled_out = state.RuledOut()};
-  state.Encode(upright_, Rows(globals_, encoding_.globals, slot));
-  const std::span<PointBits> turned = Rows(points_, encoding_.points(), slot);
-  const Symmetry& destinations = game_->symmetries()[symmetry];
-  for (size_t point = 0; point < turned.size(); ++point)
-    turned[destinations[point]] = upright_[point];
+  state.Encode(upright_, upright_globals_);
+  const Symmetry& turn = game_->symmetries()[symmetry];
+  turn.MovePoints(upright_, Rows(points_, encoding_.points(), slot));
+  turn.MoveGlobals(upright_globals_, Rows(globals_, encoding_.globals, slot));
   return slot;
 }
 
@@ -124,7 +121,7 @@ absl::Status LeafBatch::Collect() {
 }
 
 float LeafBatch::ownership(int slot, int point) const {
-  const int seen_at = game_->symmetries()[slots_[slot].symmetry][point];
+  const int seen_at = game_->symmetries()[slots_[slot].symmetry].points[point];
   const float own = std::tanh(ownership_[(slot * upright_.size()) + seen_at]);
   return slots_[slot].turn == Turn::kFirst ? own : -own;
 }

@@ -82,6 +82,7 @@ class LeafBatch {
   int64_t evaluations_ = 0;
   std::vector<Slot> slots_;
   std::vector<PointBits> upright_;  // One position, before its symmetry.
+  std::vector<float> upright_globals_;
   std::vector<PointBits> points_;
   std::vector<float> globals_;
   std::vector<float> policy_;

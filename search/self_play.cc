@@ -103,8 +103,10 @@ class SelfPlay::GameSlot {
             ? DrawBlunder(*game_, search_->state(), random_)
             : search_->ChosenMove();
     played.expected = search_->Expected();
+    // A move that only a proof has singled out is worth learning.
+    const Tree& tree = search_->tree();
     if (full_search_ && game_->encoding().policy_size() > 0 &&
-        !search_->tree().root().automatic)
+        (!tree.root().automatic || tree.solved()))
       played.policy = PolicyTarget();
     decided_moves_ = IsDecided(played.expected) ? decided_moves_ + 1 : 0;
     search_->Advance(played.move);

@@ -132,8 +132,7 @@ bool Tree::SettleWithoutNetwork(NodeId id) {
   node.turn = walker_->turn();
   const bool over = node.turn == Turn::kOver;
   if (id == kRoot && !over && !solved()) return false;
-  const std::optional<Outcome> result =
-      over ? walker_->Result() : walker_->ExactResult();
+  const std::optional<Outcome> result = KnownResult(*walker_);
   if (!result) return false;
   Prove(node, *result, game_->Utility(*result));
   return over || id != kRoot;

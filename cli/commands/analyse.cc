@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/clock.h"
 #include "base/status.h"
+#include "cli/flags/game_argument.h"
 #include "cli/flags/model_argument.h"
 #include "cli/flags/network_flags.h"
 #include "cli/flags/player_argument.h"
@@ -176,9 +177,11 @@ Action Define(CLI::App& command) {
           "Such as 'E5 C3', a FEN, 4HPwATDgc/ABMA:31 or XGID=...; - reads one "
           "a line from standard input")
       ->excludes(file);
-  command.add_option("--game", flags->game,
-                     "The rules, such as go9,komi=6 (default: the file's, or "
-                     "else the network's)");
+  command
+      .add_option("--game", flags->game,
+                  "The rules, such as go9,komi=6 (default: the file's, or "
+                  "else the network's)")
+      ->transform(PluginByPath());
   command.add_option("--visits", flags->visits,
                      "For each search (default: 800); 1 is the bare network");
   command.add_option(

@@ -16,6 +16,7 @@
 #include "base/output_file.h"
 #include "base/status.h"
 #include "cli/busy_work.h"
+#include "cli/flags/game_argument.h"
 #include "cli/flags/model_argument.h"
 #include "cli/flags/network_flags.h"
 #include "cli/reports/bench_report.h"
@@ -201,7 +202,9 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
 
 Action Define(CLI::App& command) {
   auto flags = std::make_shared<Flags>();
-  command.add_option("MODEL", flags->model, kModelHelp)->required();
+  command.add_option("MODEL", flags->model, kModelHelp)
+      ->required()
+      ->transform(PluginByPath());
   CLI::Option* size =
       command.add_option("--network", flags->size,
                          "Use an untrained network of BLOCKSxCHANNELS, such as "

@@ -9,6 +9,7 @@
 #include "base/output_file.h"
 #include "base/status.h"
 #include "cli/busy_work.h"
+#include "cli/flags/game_argument.h"
 #include "cli/flags/model_argument.h"
 #include "cli/flags/player_argument.h"
 #include "cli/flags/position_argument.h"
@@ -141,9 +142,11 @@ Action Define(CLI::App& command) {
       "The network's file; KataGo's ends in .bin, .txt, .bin.gz or .txt.gz");
   out->needs(format);
   format->needs(out);
-  command.add_option("--game", flags->game,
-                     "Adapt the network to another board or other rules; a "
-                     "file for KataGo is for that one board size");
+  command
+      .add_option("--game", flags->game,
+                  "Adapt the network to another board or other rules; a "
+                  "file for KataGo is for that one board size")
+      ->transform(PluginByPath());
 
   CLI::Option* vectors = command.add_option(
       "--vectors", flags->vectors,

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/status.h"
+#include "cli/flags/game_argument.h"
 #include "cli/flags/position_argument.h"
 #include "cli/subcommand.h"
 #include "games/registry.h"
@@ -34,7 +35,9 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
 
 Action Define(CLI::App& command) {
   auto flags = std::make_shared<Flags>();
-  command.add_option("GAME", flags->game, "Such as go9")->required();
+  command.add_option("GAME", flags->game, "Such as go9")
+      ->required()
+      ->transform(PluginByPath());
   command.add_option("DEPTH", flags->depth, "Moves in a sequence")
       ->required()
       ->check(CLI::Range(0, kMaxDepth));

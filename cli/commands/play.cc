@@ -9,6 +9,7 @@
 
 #include "absl/strings/match.h"
 #include "base/status.h"
+#include "cli/flags/game_argument.h"
 #include "cli/flags/model_argument.h"
 #include "cli/flags/network_flags.h"
 #include "cli/play_dialogue.h"
@@ -115,9 +116,10 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
 Action Define(CLI::App& command) {
   auto flags = std::make_shared<Flags>();
   command.add_option("MODEL", flags->model, kModelHelp)->required();
-  command.add_option(
-      "--game", flags->game,
-      "The rules, such as go13,komi=0.5 (default: the network's)");
+  command
+      .add_option("--game", flags->game,
+                  "The rules, such as go13,komi=0.5 (default: the network's)")
+      ->transform(PluginByPath());
   command.add_option("--side", flags->side,
                      "Yours: black, white, first or second (default: first)");
   command.add_option(

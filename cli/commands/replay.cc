@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
+#include "cli/flags/game_argument.h"
 #include "cli/flags/record_argument.h"
 #include "cli/subcommand.h"
 #include "games/registry.h"
@@ -73,8 +74,10 @@ Action Define(CLI::App& command) {
                   "Go moves; - is "
                   "standard input")
       ->required();
-  command.add_option("--game", flags->game,
-                     "The rules, such as english, whatever the file says");
+  command
+      .add_option("--game", flags->game,
+                  "The rules, such as english, whatever the file says")
+      ->transform(PluginByPath());
   command.add_option("--notation", flags->notation, kNotationHelp);
   command.add_option(
       "--dead", flags->dead,

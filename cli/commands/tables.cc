@@ -6,6 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "base/core_budget.h"
 #include "base/status.h"
+#include "cli/flags/game_argument.h"
 #include "cli/flags/network_flags.h"
 #include "cli/reports/live_panel.h"
 #include "cli/subcommand.h"
@@ -74,7 +75,9 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
 
 Action Define(CLI::App& command) {
   auto flags = std::make_shared<Flags>();
-  command.add_option("GAME", flags->game, "Such as english")->required();
+  command.add_option("GAME", flags->game, "Such as english")
+      ->required()
+      ->transform(PluginByPath());
   command.add_option("--pieces", flags->pieces,
                      "The most on the board (default: 5; at most 6 on 8x8)");
   AddThreadsFlag(command, flags->threads);

@@ -11,24 +11,35 @@
 #include "cli/reports/run_report.h"
 #include "cli/subcommand.h"
 #include "cli/train_here.h"
+#include "games/plugin/loader.h"
+#include "games/registry.h"
 
 namespace spar::cli::train_command {
 namespace {
 
 std::string NextSteps(const learner::LearnerOptions& options,
-                      const std::string& game,
+                      const std::string& trained_as,
                       const std::vector<std::string>& anchors) {
   const std::string spar = CommandName();
   const std::string dir = ShellWord(options.dir);
+  const auto made = MakeGame(trained_as);
+  const std::string game = made.ok() ? (*made)->name() : trained_as;
+  std::string first_step;
+  if (const std::optional<Path> library = plugin::PathGivenFor(game)) {
+    first_step = absl::StrCat("\nTo find the game:     export SPAR_GAME_PATH=",
+                              ShellWord(*library));
+  }
   std::string anchor_flags;
   for (const std::string& anchor : anchors)
     absl::StrAppend(&anchor_flags, " --anchor ", ShellWord(anchor));
-  return absl::StrFormat(
-      "\nTo test it:           %1$s match %2$s %3$s random\n"
-      "To play against it:   %1$s serve %3$s\n"
-      "To use it as engine:  %1$s engine %3$s\n"
-      "To train it further:  %1$s train %2$s --dir %3$s --minutes 30%4$s\n",
-      spar, ShellWord(game), dir, anchor_flags);
+  return first_step +
+         absl::StrFormat(
+             "\nTo test it:           %1$s match %2$s %3$s random\n"
+             "To play against it:   %1$s serve %3$s\n"
+             "To use it as engine:  %1$s engine %3$s\n"
+             "To train it further:  %1$s train %2$s --dir %3$s --minutes "
+             "30%4$s\n",
+             spar, ShellWord(game), dir, anchor_flags);
 }
 
 absl::Status Run(const TrainFlags& flags, const std::stop_token& stop) {

@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "base/status.h"
+#include "cli/flags/game_argument.h"
 #include "cli/flags/model_argument.h"
 #include "cli/flags/role_flags.h"
 #include "learner/storage/run_folder.h"
@@ -22,8 +23,11 @@ absl::Status CheckAboveZero(std::string_view option, auto limit) {
 
 void AddLearnerFlags(CLI::App& command, LearnerFlags& flags) {
   learner::LearnerOptions& options = flags.options;
-  command.add_option("CONFIG", options.config,
-                     "A game such as go9, a built-in config or a .txtpb file");
+  command
+      .add_option("CONFIG", options.config,
+                  "A game such as go9 or connect4.so, a built-in config or a "
+                  ".txtpb file")
+      ->transform(PluginByPath());
   command.add_option(
       "--dir", flags.dir,
       "The run folder, to make or resume (default: runs/CONFIG)");

@@ -9,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "base/status.h"
+#include "cli/flags/game_argument.h"
 #include "cli/flags/model_argument.h"
 #include "cli/flags/player_argument.h"
 #include "cli/flags/record_argument.h"
@@ -171,7 +172,9 @@ absl::StatusOr<std::unique_ptr<engine::Adjudicator>> JudgeOf(
 }  // namespace
 
 void AddMatchFlags(CLI::App& command, MatchFlags& flags) {
-  command.add_option("GAME", flags.game, "Such as go9")->required();
+  command.add_option("GAME", flags.game, "Such as go9")
+      ->required()
+      ->transform(PluginByPath());
   command
       .add_option("PLAYER", flags.players,
                   absl::StrCat("Two or more of ", kPlayerForms))

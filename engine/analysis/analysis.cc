@@ -46,7 +46,11 @@ absl::Status Appraise(search::Searcher& searcher, Turn mover,
   }
   SPAR_ASSIGN_OR_RETURN(const std::vector<search::RootMove> replies,
                         searcher.Search(after, limits));
-  SetWorth(game, mover, after.turn(), replies.front().outcome, move);
+  if (after.turn() == Turn::kChance) {
+    SetWorth(game, mover, Turn::kFirst, searcher.tree().root().outcome, move);
+  } else {
+    SetWorth(game, mover, after.turn(), replies.front().outcome, move);
+  }
   move.exact = searcher.tree().root().proven;
   return absl::OkStatus();
 }
@@ -60,11 +64,9 @@ absl::StatusOr<float> ValueBeforeRoll(const Analyst& analyst,
   for (const Move roll : state.LegalMoves(room)) {
     const std::unique_ptr<State> after = state.Clone();
     after->Play(roll);
-    SPAR_ASSIGN_OR_RETURN(const std::vector<search::RootMove> plays,
-                          searcher.Search(*after, analyst.limits));
     RankedMove best;
-    SetWorth(*analyst.game, state.viewer(), after->turn(),
-             plays.front().outcome, best);
+    SPAR_RETURN_IF_ERROR(
+        Appraise(searcher, state.viewer(), *after, analyst.limits, best));
     mean += state.Chance(roll) * best.value;
   }
   return mean;

@@ -1,40 +1,19 @@
 #ifndef SPAR_ENGINE_GTP_SERVER_H_
 #define SPAR_ENGINE_GTP_SERVER_H_
 
-#include <cstddef>
 #include <functional>
 #include <iosfwd>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "engine/gtp/go_engine.h"
-
-// The framing of the Go Text Protocol, version 2, as an engine sees it.
+#include "engine/process/gtp_framing.h"
 
 namespace spar::engine {
-
-inline constexpr size_t kMaxGtpLineBytes = 1 << 16;
-
-struct GtpRequest {
-  std::string id;  // Empty if it has none.
-  std::string command;
-  std::vector<std::string> arguments;
-  bool too_long = false;  // Even without its comment.
-};
-
-// Skips a comment and control characters. Nothing if no word is left.
-std::optional<GtpRequest> ParseGtpRequest(std::string_view line);
-
-// A success or a failure. Empty lines within it, which would end it early, are
-// left out.
-std::string FormatGtpResponse(const GtpRequest& request,
-                              const absl::StatusOr<std::string>& result);
 
 struct GtpOptions {
   std::string name = "Spar";

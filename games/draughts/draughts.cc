@@ -1,6 +1,5 @@
 #include "games/draughts/draughts.h"
 
-#include <numeric>
 #include <string>
 #include <vector>
 
@@ -48,9 +47,7 @@ class Draughts final : public Game {
       : rules_(rules),
         start_(rules, start),
         encoding_(MakeEncoding(rules)),
-        identity_(encoding_.points()) {
-    std::iota(identity_.begin(), identity_.end(), 0);
-  }
+        identity_(Symmetry::Identity(encoding_)) {}
 
   std::string name() const override {
     if (start_.board() == rules_.start()) return std::string(rules_.name);

@@ -32,7 +32,7 @@ std::vector<Symmetry> SquareSymmetries(int size) {
       if ((turns & 1) != 0) x = size - 1 - x;
       if ((turns & 2) != 0) y = size - 1 - y;
       if ((turns & 4) != 0) std::swap(x, y);
-      symmetries[turns].push_back((y * size) + x);
+      symmetries[turns].points.push_back((y * size) + x);
     }
   }
   return symmetries;

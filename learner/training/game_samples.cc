@@ -33,14 +33,9 @@ void WritePolicy(const GameSamples& game, int sample, const Encoding& encoding,
           .subspan(begin, game.samples[sample].policy_end - begin);
   float total = 0;
   for (const GameSamples::Share& share : shares) total += share.weight;
-  const int planes = encoding.policy_planes;
-  for (const GameSamples::Share& share : shares) {
-    int index = share.index;
-    if (index < encoding.points() * planes) {
-      index = (symmetry[index / planes] * planes) + (index % planes);
-    }
-    policy[index] += share.weight / total;
-  }
+  for (const GameSamples::Share& share : shares)
+    policy[symmetry.MovePolicyIndex(encoding, share.index)] +=
+        share.weight / total;
 }
 
 }  // namespace
@@ -57,13 +52,11 @@ void GameSamples::AddTo(net::TrainingBatch& batch, int sample,
   const int area = encoding.points();
   ++batch.count;
 
-  const std::span<PointBits> inputs = Extend(batch.points, area);
-  for (int p = 0; p < area; ++p) {
-    inputs[symmetry[p]] = points[(sample * area) + p];
-  }
-  std::ranges::copy(
+  symmetry.MovePoints(std::span(points).subspan(sample * area, area),
+                      Extend(batch.points, area));
+  symmetry.MoveGlobals(
       std::span(globals).subspan(sample * encoding.globals, encoding.globals),
-      std::back_inserter(batch.globals));
+      Extend(batch.globals, encoding.globals));
 
   WritePolicy(*this, sample, encoding, symmetry,
               Extend(batch.policy, encoding.policy_size()));
@@ -80,7 +73,8 @@ void GameSamples::AddTo(net::TrainingBatch& batch, int sample,
   if (encoding.has_ownership) {
     const std::span<float> ownership = Extend(batch.ownership, area);
     for (int p = 0; p < area; ++p) {
-      ownership[symmetry[p]] = chosen.first_to_move ? owners[p] : -owners[p];
+      ownership[symmetry.points[p]] =
+          chosen.first_to_move ? owners[p] : -owners[p];
     }
   }
 }

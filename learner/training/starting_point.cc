@@ -22,18 +22,20 @@ namespace {
 absl::StatusOr<net::Model> Transfer(const Path& path, const Game& game) {
   SPAR_ASSIGN_OR_RETURN(net::Model model, net::LoadModel(path));
   const auto origin = MakeGame(model.game);
-  if (origin.ok() && (*origin)->encoding() == model.encoding)
+  if (!origin.ok())
+    return BadInput("--from ", path.string(), ": ", origin.status().message());
+  if ((*origin)->encoding() == model.encoding)
     model =
         net::AdaptModel(std::move(model), game.encoding(), game.points_input());
   model.encoding.height = game.encoding().height;
   model.encoding.width = game.encoding().width;
-  if (!origin.ok() || (*origin)->family() != game.family() ||
+  if ((*origin)->family() != game.family() ||
       model.encoding != game.encoding()) {
     return absl::InvalidArgumentError(absl::StrCat(
         "--from ", path.string(), ": this network for ", model.game,
         " does not have the inputs and outputs that ", game.name(), " needs"));
   }
-  model.game = game.name();
+  model.game = game.trained_as();
   model.probes = {};
   return model;
 }
@@ -44,7 +46,7 @@ absl::StatusOr<net::Model> FirstModel(const LearnerOptions& options,
   if (options.from) return Transfer(*options.from, game);
   Random random(seed);
   net::Model model =
-      net::NewModel(game.name(), game.encoding(),
+      net::NewModel(game.trained_as(), game.encoding(),
                     configs::ArchitectureOf(config.networks(0)), random);
   // Searches heed the score, which would stay noise if it is never trained.
   if (game.encoding().has_score &&

@@ -14,9 +14,6 @@
 namespace spar::net {
 namespace {
 
-constexpr int kMaxSide = 19;
-constexpr int kMaxVector = 1024;
-
 // A weight's deviation, against that which keeps the variance through a ReLU.
 // Blocks start close to the identity, and outputs close to uniform.
 float InitialGain(std::string_view name) {

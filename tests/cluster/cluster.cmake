@@ -7,6 +7,7 @@ endfunction()
 
 spar_cluster_test(SlurmRequeuesTheJobAndTheRunGoesOn slurm_run)
 spar_cluster_test(SlurmTasksGetTheirRolesCoresAndGpus slurm_layout)
+spar_cluster_test(SlurmWorkersFindAPlugin slurm_plugin ${PROJECT_BINARY_DIR}/plugins/connect4.so)
 spar_cluster_test(ApptainerImageOutlastsSlurmsStop slurm_apptainer)
 spar_cluster_test(KubernetesAcceptsTheManifestsAndTheirCommandsTrain kubernetes)
 spar_cluster_test(PrometheusAndTensorBoardSeeEveryRole monitoring)

@@ -44,11 +44,6 @@ TEST(EngineRegistry, NoTwoKindsOfPlayerAreStoredAlike) {
   }
 }
 
-TEST(GameWithNoEngineModule, HasNoEngine) {
-  EXPECT_THAT(ErrorOf(ServeEngine({Must(MakeGame("toy"))})),
-              HasSubstr("toy has no engine protocol"));
-}
-
 TEST(GameWithNoEngineModule, IsPlayedAtRandomButByNoOtherGamesPlayers) {
   const auto game = Must(MakeGame("toy"));
   const auto make = [&](const std::string& name) {

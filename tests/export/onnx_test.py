@@ -1,8 +1,11 @@
 """ONNX's checker and ONNX Runtime, on the exported networks."""
 
+import os
 import random
 import shutil
 import unittest
+from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import onnx
@@ -41,6 +44,15 @@ class Onnx(SparCase):
                     keys = ("game", "feature_version", "origin")
                     expected = {key: source.metadata()[key] for key in keys}
                 self.assertEqual({p.key: p.value for p in model.metadata_props}, expected)
+
+    def test_the_runtime_gives_our_outputs_for_plug_ins(self):
+        plugins = Path(os.environ["SPAR"]).parents[1] / "plugins"
+        self.enterContext(mock.patch.dict(os.environ, SPAR_GAME_PATH=str(plugins)))
+        for game in ("connect4", "pawns", "pig"):
+            with self.subTest(game):
+                self.spar("train", game, "--until-steps", 30, "--set", "gate.rule=OFF")
+                vectors = self.export(f"runs/{game}", "--count", 100)
+                self.check(Network(self.folder / "net.onnx"), vectors, game)
 
     def test_the_graph_rules_out_the_outcomes_that_spar_does(self):
         dice = random.Random(1)

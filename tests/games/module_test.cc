@@ -124,7 +124,7 @@ class Race final : public Game {
                         .globals = 1,
                         .policy_planes = 1,
                         .outcomes = 2};
-  Symmetry identity_ = {0, 1, 2, 3, 4, 5, 6};
+  Symmetry identity_ = Symmetry::Identity(encoding_);
 };
 
 [[maybe_unused]] const bool kAdded = [] {

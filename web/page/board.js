@@ -1,9 +1,20 @@
-import { drawBackgammon } from "./backgammon_board.js";
+import { drawBackgammon } from "./boards/backgammon_board.js";
 import { html, svg } from "./dom.js";
-import { drawDraughts } from "./draughts_board.js";
-import { drawGo } from "./go_board.js";
-import { markChoices, markLast } from "./marks.js";
+import { drawDraughts } from "./boards/draughts_board.js";
+import { drawGo } from "./boards/go_board.js";
+import { drawGrid } from "./boards/grid_board.js";
+import { markChoices, markLast } from "./boards/marks.js";
 import { StepPicker } from "./step_picker.js";
+
+/**
+ * @param {Exclude<Board, TextBoard>} board
+ * @param {Scene} scene
+ */
+function draw(board, scene) {
+  if (board.kind === "go") return drawGo(board, scene);
+  if (board.kind === "draughts") return drawDraughts(board, scene);
+  return board.kind === "grid" ? drawGrid(board, scene) : drawBackgammon(board, scene);
+}
 
 /** A board of any game, on which a person may pick the next step. */
 export class BoardPanel {
@@ -26,12 +37,7 @@ export class BoardPanel {
       this.element.replaceChildren(html("pre", {}, board.text));
       return;
     }
-    const drawing =
-      board.kind === "go"
-        ? drawGo(board, scene)
-        : board.kind === "draughts"
-          ? drawDraughts(board, scene)
-          : drawBackgammon(board, scene);
+    const drawing = draw(board, scene);
     this.element.style.setProperty("--shape", String(drawing.width / drawing.height));
     this.element.replaceChildren(
       svg(

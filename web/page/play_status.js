@@ -43,6 +43,6 @@ export function statusOf(site, { side, steps }, { result, turn, next, plays, boa
   if (steps.length > 0) return ["Your move", board.kind === "draughts" ? "Jump again." : "Play the next die."];
   const last = plays.at(-1);
   const reply = lastGame(plays, side) + (last?.side === 1 - side && !last.points ? `Spar ${deed(last)}.` : "");
-  if (next.length === 0 && board.kind !== "text") return ["You cannot move", reply];
+  if (next.length === 0 && !["text", "grid"].includes(board.kind)) return ["You cannot move", reply];
   return ["Your move", reply || `You are ${site.sides[side]}.`];
 }

@@ -36,13 +36,23 @@ interface BackgammonBoard {
   match_length: number;
 }
 
+/** For a plug-in. Places are points, by rows from the top left. */
+interface GridBoard {
+  kind: "grid";
+  rows: number;
+  columns: number;
+  /** For each point: a capital for player 0, a small letter for player 1, a dot for nothing, or any other sign. */
+  pieces: string;
+  caption: string;
+}
+
 /** For a game that has no drawing of its own. */
 interface TextBoard {
   kind: "text";
   text: string;
 }
 
-type Board = GoBoard | DraughtsBoard | BackgammonBoard | TextBoard;
+type Board = GoBoard | DraughtsBoard | BackgammonBoard | GridBoard | TextBoard;
 
 interface Play {
   side: number;

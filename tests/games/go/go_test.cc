@@ -128,7 +128,8 @@ TEST(GoFeatures, ATurnedGameHasTurnedFeatures) {
   EXPECT_TRUE(rc::check([] {
     const Rules rules = {.size = *rc::gen::inRange(2, 15), .komi = 0.5F};
     const auto game = MakeGo(rules);
-    const Symmetry& turned = game->symmetries()[*rc::gen::inRange(1, 8)];
+    const Permutation& turned =
+        game->symmetries()[*rc::gen::inRange(1, 8)].points;
     Random random(*rc::gen::arbitrary<uint64_t>());
     const auto upright = game->Start();
     const auto other = game->Start();

@@ -205,8 +205,10 @@ TEST(GoJapaneseCount, IsTheSameFromEverySideOfTheBoardAndForEitherColour) {
     const float score = Must(Position::Start(rules, stones))->Score();
     for (const Symmetry& symmetry : game->symmetries()) {
       go::SetUp image;
-      for (const Move at : stones.black) image.white.push_back(symmetry[at]);
-      for (const Move at : stones.white) image.black.push_back(symmetry[at]);
+      for (const Move at : stones.black)
+        image.white.push_back(symmetry.points[at]);
+      for (const Move at : stones.white)
+        image.black.push_back(symmetry.points[at]);
       RC_ASSERT(Must(Position::Start(rules, image))->Score() == -score);
     }
   }));

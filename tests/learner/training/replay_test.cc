@@ -107,7 +107,8 @@ TEST_F(Replaying, ASampleUnderASymmetryIsThatOfTheMirroredGame) {
     const v1::GameRecord record = RandomRecord(*game_, seed, 1);
     std::vector<Move> mirrored;
     for (const Move move : record.moves()) {
-      mirrored.push_back(move < 25 ? game_->symmetries()[which][move] : move);
+      mirrored.push_back(move < 25 ? game_->symmetries()[which].points[move]
+                                   : move);
     }
     const int sample = Random(seed).Below(record.moves_size());
     const net::TrainingBatch got =

@@ -1,4 +1,4 @@
-import { svg } from "./dom.js";
+import { svg } from "../dom.js";
 import { label, man, slide } from "./pieces.js";
 
 const POINT = 1.08; // Its width.

@@ -1,4 +1,4 @@
-import { svg } from "./dom.js";
+import { svg } from "../dom.js";
 import { label, stone } from "./pieces.js";
 
 const COLUMNS = "ABCDEFGHJKLMNOPQRST";

@@ -1,6 +1,6 @@
 // What is drawn over any board: the last move, and the moves that a search likes.
 
-import { svg } from "./dom.js";
+import { svg } from "../dom.js";
 import { label } from "./pieces.js";
 
 /** @param {[Point, Point]} step */

@@ -1,4 +1,4 @@
-import { svg } from "./dom.js";
+import { svg } from "../dom.js";
 
 const STEP_MILLISECONDS = 220;
 

@@ -1,0 +1,10 @@
+# Games for the tests to load, built as their authors would build them, in plugins/ of the build.
+file(GLOB games CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.cc ${PROJECT_SOURCE_DIR}/examples/*/*.cc)
+foreach(source IN LISTS games)
+  cmake_path(GET source STEM game)
+  add_library(${game} MODULE ${source})
+  target_include_directories(${game} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+  set_target_properties(${game} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plugins)
+  add_dependencies(games_test ${game})
+  add_dependencies(system_test ${game})
+endforeach()
