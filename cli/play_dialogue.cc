@@ -68,8 +68,8 @@ absl::StatusOr<Move> ReadTypedMove(const engine::GameSession& session,
     return BadInput("type a move, such as ", example, ", or help");
   }
 
-  absl::StatusOr<Move> as_written =
-      state.ParseMove(text == "p" ? "pass" : text);
+  absl::StatusOr<Move> as_written = state.ParseMove(
+      text == "p" && !state.ParseMove(text).ok() ? "pass" : text);
   if (as_written.ok()) return as_written;
 
   std::erase_if(moves, [&](Move move) {
@@ -113,6 +113,12 @@ class Dialogue {
       const std::pair<std::string, std::string> words =
           absl::StrSplit(text, absl::MaxSplits(' ', 1));
       const std::string word = absl::AsciiStrToLower(words.first);
+      // A plug-in's move may have a command's name, and then comes first.
+      if (!game_->over() && words.second.empty() && !word.empty() &&
+          game_->state().ParseMove(word).ok()) {
+        SPAR_RETURN_IF_ERROR(PlayTyped(word));
+        continue;
+      }
       if (word == "quit" || word == "exit" || word == "q")
         return absl::OkStatus();
       absl::Status status = word == "save"
@@ -150,6 +156,10 @@ class Dialogue {
       game_->Resign();
       return Show();
     }
+    return PlayTyped(text);
+  }
+
+  absl::Status PlayTyped(std::string_view text) {
     SPAR_ASSIGN_OR_RETURN(const Move move, ReadTypedMove(*game_, text));
     SPAR_RETURN_IF_ERROR(game_->Play(move));
     TellPointsInMatch();
@@ -200,7 +210,10 @@ class Dialogue {
   void TellLastMove(const State& before) {
     const Turn person = options_.person;
     if (before.turn() == Turn::kChance) {
-      out_ << (game_->state().turn() == person ? "You roll " : "Spar rolls ")
+      // Backgammon's first roll belongs to whoever it lets begin.
+      const Turn roller =
+          analyst_.game->for_points() ? game_->state().turn() : before.viewer();
+      out_ << (roller == person ? "You roll " : "Spar rolls ")
            << before.FormatMove(moves().back()) << ".\n";
     } else if (before.turn() == person) {
       out_ << "You cannot move.\n";

@@ -13,6 +13,7 @@
 #include "configs/config_draft.h"
 #include "configs/suggested_config.h"
 #include "games/formats/text.h"
+#include "games/plugin/loader.h"
 #include "games/registry.h"
 #include "net/model/grow.h"
 
@@ -58,7 +59,8 @@ absl::StatusOr<ConfigDraft> FindDraft(std::string_view argument,
   if (IsConfigFile(argument)) return ReadDraft(argument);
   std::vector<std::string_view> names;
   for (const BuiltInConfig& config : BuiltInConfigs()) {
-    if (config.name == argument) return ParseBuiltIn(config);
+    if (config.name == argument && !plugin::PathGivenFor(argument))
+      return ParseBuiltIn(config);
     names.push_back(config.name);
   }
   const auto game = MakeGame(argument);

@@ -35,6 +35,7 @@ class Surveyor {
           shape.policy_planes, shape.policy_extras})
       Mix(survey_.encoding, size);
     Mix(survey_.rules, shape.version);
+    Mix(survey_.rules, game_.max_length());
     int games = 0;
     for (; games < kMostGames && moves_ < kEnoughMoves; ++games) PlayGame();
     survey_.length = static_cast<double>(decisions_) / games;

@@ -56,7 +56,16 @@ class SelfPlay::GameSlot {
   void BackUp(const LeafBatch& batch) { search_->BackUp(batch); }
 
  private:
+  // A game that the dice end before anyone moves has nothing to teach.
   void BeginGame() {
+    do {
+      record_ = {};
+      SetUpGame();
+    } while (search_->state().turn() == Turn::kOver);
+    BeginMove();
+  }
+
+  void SetUpGame() {
     opening_ = openings_.Next(random_);
     record_.odds = opening_.odds;
     const std::unique_ptr<State> start = *game_->StartWith(opening_.odds);
@@ -67,7 +76,6 @@ class SelfPlay::GameSlot {
     search_->Reset(*start);
     decided_moves_ = 0;
     RollDice();
-    BeginMove();
   }
 
   PlayedGame FinishGame() {

@@ -154,7 +154,7 @@ void Tree::ListEdges(NodeId id) {
       node.turn == Turn::kChance || (moves.size() == 1 && has_policy());
   for (const Move move : moves)
     edges_.push_back({move, node.automatic ? walker_->Chance(move) : 0, -1});
-  if (node.automatic) BringUpLikeliest(id);
+  if (node.automatic) BringUpNext(id);
 }
 
 std::span<Move> Tree::Filtered(NodeId id, std::span<Move> moves) const {
@@ -204,7 +204,7 @@ void Tree::SetPriors(NodeId id) {
   const float floor = options_.FloorAmong(count);
   const float scale = (1 - (floor * count)) / total;
   for (Edge& edge : edges) edge.prior = (edge.prior * scale) + floor;
-  BringUpLikeliest(id);
+  BringUpNext(id);
 }
 
 void Tree::BackUp(const LeafBatch& batch) {
@@ -336,7 +336,7 @@ void Tree::AddNoiseAtRoot(std::span<const float> noise, float share) {
   const std::span<Edge> edges = MutableEdges(kRoot);
   for (size_t i = 0; i < edges.size(); ++i)
     edges[i].prior = std::lerp(edges[i].prior, noise[i], share);
-  BringUpLikeliest(kRoot);
+  BringUpNext(kRoot);
 }
 
 void Tree::Open(NodeId id, int index) {
@@ -351,15 +351,27 @@ void Tree::Open(NodeId id, int index) {
   Node& child = nodes_.emplace_back();
   child.parent = id;
   child.last_moves = last_moves;
-  BringUpLikeliest(id);
+  BringUpNext(id);
 }
 
-void Tree::BringUpLikeliest(NodeId id) {
+// The likeliest move, or a roll that is drawn by its chance. Were it always the
+// same roll, every new leaf would be judged after that one, and a walk through
+// rolls that leave no choice might never end.
+void Tree::BringUpNext(NodeId id) {
   const std::span<Edge> closed =
       MutableEdges(id).subspan(nodes_[id].open_count);
-  if (!closed.empty())
-    std::swap(closed.front(),
-              *std::ranges::max_element(closed, {}, &Edge::prior));
+  if (closed.empty()) return;
+  auto next = closed.begin();
+  if (nodes_[id].turn == Turn::kChance) {
+    float left = 0;
+    for (const Edge& roll : closed) left += roll.prior;
+    left *= random_.Uniform();
+    while (next + 1 != closed.end() && left > next->prior)
+      left -= (next++)->prior;
+  } else {
+    next = std::ranges::max_element(closed, {}, &Edge::prior);
+  }
+  std::swap(closed.front(), *next);
 }
 
 std::span<Edge> Tree::MutableEdges(NodeId id) {

@@ -41,8 +41,9 @@ struct Edge {
 // Outcomes and utilities here are the first player's.
 struct Node {
   NodeId parent = -1;
-  // Open edges, which have a child, come first. The next has the highest prior
-  // of the rest, so that a walk down the tree never looks beyond it.
+  // Open edges, which have a child, come first. Unless it is a roll, the next
+  // has the highest prior of the rest, so that a walk down the tree never looks
+  // beyond it.
   int32_t first_edge = 0;
   uint16_t edge_count = 0;
   uint16_t open_count = 0;
@@ -171,7 +172,7 @@ class Tree {
   void SetPriors(NodeId id);
   bool has_policy() const { return game_->encoding().policy_size() > 0; }
   void Open(NodeId id, int index);
-  void BringUpLikeliest(NodeId id);
+  void BringUpNext(NodeId id);
   int ChooseRoll(const Node& node) const;
   void Propagate(NodeId leaf, Outcome outcome);
   float CorrectedUtility(const Node& node) const;

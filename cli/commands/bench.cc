@@ -109,7 +109,7 @@ absl::StatusOr<net::Model> UntrainedModel(const Flags& flags) {
   if (!flags.save.empty()) SPAR_RETURN_IF_ERROR(CheckSave(flags.save));
   Random random(1);
   net::Model model =
-      net::NewModel(game->name(), game->encoding(), architecture, random);
+      net::NewModel(game->trained_as(), game->encoding(), architecture, random);
   model.probes = RandomPlayProbes(*game);
   if (!flags.save.empty())
     SPAR_RETURN_IF_ERROR(net::SaveModel(model, flags.save));

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "cli/subcommand.h"
 #include "configs/run_config.h"
@@ -21,6 +22,9 @@ struct Flags {
 
 // The library is loaded only here, as that too may crash.
 absl::StatusOr<std::shared_ptr<const Game>> Make(const std::string& argument) {
+  if (argument.ends_with(".cc"))
+    return BadInput(argument,
+                    " is source code; build it, and give the .so file");
   if (!plugin::IsPluginPath(argument)) return MakeGame(argument);
   SPAR_ASSIGN_OR_RETURN(const std::string name, plugin::LoadPlugin(argument));
   return MakeGame(name);
@@ -35,6 +39,11 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   SPAR_RETURN_IF_ERROR(configs::NewRunConfig(game->name(), {}).status());
   std::cout << game->trained_as() << " kept its promises in " << counts.games
             << " random games, of " << counts.moves << " moves in all.\n";
+  if (const auto members = plugin::OptionalMembersOf(game->family())) {
+    std::cout << "Its optional members: "
+              << (members->empty() ? "none" : absl::StrJoin(*members, ", "))
+              << ".\n";
+  }
   return absl::OkStatus();
 }
 

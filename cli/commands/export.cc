@@ -48,7 +48,7 @@ absl::StatusOr<engine::ModelAndGame> OpenForGame(const Flags& flags) {
   }
   opened.model = net::AdaptModel(std::move(opened.model), game->encoding(),
                                  game->points_input());
-  opened.model.game = game->name();
+  if (game->name() != opened.game->name()) opened.model.game = game->name();
   opened.model.encoding = game->encoding();
   opened.model.probes = {};
   opened.game = game;

@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <iostream>
 #include <memory>
 #include <string>
@@ -26,8 +27,10 @@ std::string NextSteps(const learner::LearnerOptions& options,
   const std::string game = made.ok() ? (*made)->name() : trained_as;
   std::string first_step;
   if (const std::optional<Path> library = plugin::PathGivenFor(game)) {
-    first_step = absl::StrCat("\nTo find the game:     export SPAR_GAME_PATH=",
-                              ShellWord(*library));
+    const char* others = std::getenv("SPAR_GAME_PATH");
+    first_step = absl::StrCat(
+        "\nTo find the game:     export SPAR_GAME_PATH=", ShellWord(*library),
+        others != nullptr ? ":$SPAR_GAME_PATH" : "");
   }
   std::string anchor_flags;
   for (const std::string& anchor : anchors)

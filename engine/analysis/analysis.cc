@@ -36,13 +36,18 @@ RankedMove Describe(const Game& game, const State& state,
 
 // Values a move by a search of the position that it leads to.
 absl::Status Appraise(search::Searcher& searcher, Turn mover,
-                      const State& after, const search::SearchLimits& limits,
+                      const State& after, search::SearchLimits limits,
                       RankedMove& move) {
   const Game& game = searcher.tree().game();
   if (after.turn() == Turn::kOver) {
     SetWorth(game, mover, Turn::kFirst, after.Result(), move);
     move.exact = true;
     return absl::OkStatus();
+  }
+  if (after.turn() == Turn::kChance) {
+    std::vector<Move> rolls(game.max_legal_moves());
+    limits.visits =
+        std::max<int>(limits.visits, after.LegalMoves(rolls).size());
   }
   SPAR_ASSIGN_OR_RETURN(const std::vector<search::RootMove> replies,
                         searcher.Search(after, limits));

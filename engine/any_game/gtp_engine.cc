@@ -90,7 +90,7 @@ class AnyGameEngine {
     const std::string word = absl::AsciiStrToLower(colour[0]);
     if (word == TurnWord() || word == TurnWord().substr(0, 1))
       return absl::OkStatus();
-    return BadInput("the turn is not that side's, but: ", TurnWord());
+    return BadInput("wrong colour; to move: ", TurnWord());
   }
 
   std::string Add(Move move) {

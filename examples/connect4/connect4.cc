@@ -1,8 +1,8 @@
 // Connect Four, as a plug-in. From the top of the checkout:
 //
-//   c++ -std=c++17 -O2 -shared -fPIC -I include examples/connect4/connect4.cc
-//   -o connect4.so
-//   ./run train connect4.so --minutes 10
+//   cd examples/connect4
+//   c++ -std=c++17 -O2 -shared -fPIC -I../../include connect4.cc -o connect4.so
+//   ../../run train connect4.so --minutes 10
 
 #include "spar/game.h"
 

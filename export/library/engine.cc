@@ -222,7 +222,11 @@ absl::Status Evaluate(spar_engine& engine,
                       std::span<const spar_position* const> positions,
                       std::span<const spar_report*> reports) {
   for (size_t i = 0; i < positions.size(); ++i) {
-    const absl::Status status = CheckGame(engine, positions[i]);
+    absl::Status status = CheckGame(engine, positions[i]);
+    // A network with a policy has seen only positions with a player to move.
+    if (status.ok() && positions[i]->state->turn() == Turn::kChance &&
+        !search::HasDice(*engine.game))
+      status = Refusal(SPAR_WRONG_TURN, "the dice must be rolled first");
     if (!status.ok()) return Placed(absl::StrCat("positions[", i, "]"), status);
   }
   std::unique_ptr<RawEvaluator> evaluator = std::move(engine.evaluator);

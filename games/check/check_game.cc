@@ -48,7 +48,8 @@ absl::Status CheckHere(GameMaker make, const CheckOptions& options,
         CheckRandomGame(**game, options.seed + found.games, found.trail);
     if (!status.ok()) return absl::AbortedError(status.message());
   }
-  return absl::OkStatus();
+  if (found.trail.a_player_has_moved) return absl::OkStatus();
+  return absl::AbortedError("the dice end every game before a player moves");
 }
 
 [[noreturn]] void RunChild(GameMaker make, const CheckOptions& options,

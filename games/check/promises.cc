@@ -10,10 +10,13 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "games/board_view.h"
 #include "games/excerpt.h"
+#include "games/record.h"
+#include "games/registry.h"
 
 namespace spar {
 namespace {
@@ -37,6 +40,13 @@ struct Appearance {
 
   bool operator==(const Appearance&) const = default;
 };
+
+struct Roll {
+  Move move;
+  float chance;
+};
+
+bool IsNear(float a, float b) { return std::abs(a - b) < 1e-4F; }
 
 class RandomGame {
  public:
@@ -206,10 +216,10 @@ class RandomGame {
     const auto fits =
         state_->FormatPosition() ? absl::ascii_isprint : absl::ascii_isgraph;
     if (name.empty() || name.size() > kLongestMoveName ||
-        !std::ranges::all_of(name, fits)) {
+        absl::StrContains(name, '#') || !std::ranges::all_of(name, fits)) {
       return BadInput("the name '", Excerpt(name),
                       "' is not one word of up to ", kLongestMoveName,
-                      " ASCII characters");
+                      " ASCII characters, with no #");
     }
     const absl::StatusOr<Move> read = state_->ParseMove(name);
     if (read.ok() && *read == move) return absl::OkStatus();
@@ -231,6 +241,7 @@ class RandomGame {
       return BadInput("a copy of the position differs");
     trail_.moves.Append(" " + name);
     ++trail_.moves_played;
+    trail_.a_player_has_moved |= IsPlayer(state_->turn());
     trail_.Begin("in the last move, or on a look at the position after it");
     copy_->Play(move);
     if (Look(*state_) != before)
@@ -250,9 +261,32 @@ class RandomGame {
       return BadInput("the game is over, but has no single result");
     SPAR_RETURN_IF_ERROR(CheckTwin());
     trail_.Begin("while it drew the board or wrote the record");
-    if (state_->Diagram().empty() || game_.FormatRecord(transcript_).empty())
-      return BadInput("the diagram or the record is empty");
-    return absl::OkStatus();
+    if (state_->Diagram().empty()) return BadInput("the diagram is empty");
+    return CheckRecord();
+  }
+
+  // A match resumes from the remarks of its records.
+  absl::Status CheckRecord() {
+    transcript_.first_player = "Ann";
+    transcript_.second_player = "Bob";
+    transcript_.remark = "a=1 remark=2";
+    const std::string text = game_.FormatRecord(transcript_);
+    if (!absl::StrContains(text, transcript_.remark))
+      return BadInput("the record lacks its remark");
+    // Spar's own formats differ in what they count as a move, or as a game.
+    if (IsBuiltInGame(game_.family())) return absl::OkStatus();
+    trail_.Begin("while it read its record");
+    std::vector<Move> moves;
+    // The game outlives the reading, so the pointer need not own it.
+    const std::shared_ptr<const Game> game(std::shared_ptr<void>(), &game_);
+    SPAR_RETURN_IF_ERROR(
+        ParseRecords(absl::StrCat("record.", game_.record_format().extension()),
+                     text, {.game = game}, [&](absl::StatusOr<Record> record) {
+                       if (record.ok()) moves = record->moves;
+                       return record.status();
+                     }));
+    if (moves == transcript_.moves) return absl::OkStatus();
+    return BadInput("the record reads back as other moves");
   }
 
   absl::Status CheckOpening() {
@@ -281,7 +315,8 @@ class RandomGame {
 
   void PlayTwin(Move move) {
     if (twin_ == nullptr) return;
-    if (state_->turn() == Turn::kChance) return rolls_.push_back(move);
+    if (state_->turn() == Turn::kChance)
+      return rolls_.push_back({move, state_->Chance(move)});
     const int index =
         symmetry().MovePolicyIndex(encoding_, state_->PolicyIndex(move));
     twin_->Play(*std::ranges::find(Listed(*twin_), index, [&](Move each) {
@@ -309,26 +344,27 @@ class RandomGame {
         transcript_.moves.empty() ? "; it must keep the start" : "");
   }
 
-  // A symmetry does not say what becomes of a roll, so each is tried, beginning
-  // with the same one. Returns what still differs, if anything.
+  // A symmetry does not say what becomes of a roll, so each as likely is tried,
+  // beginning with the same one. Returns what still differs, if anything.
   std::string_view RollTwinTo(const Appearance& wanted,
-                              std::span<const Move> rolls) {
+                              std::span<const Roll> rolls) {
     const Appearance seen = Look(*twin_);
     if (rolls.empty() || seen.turn != Turn::kChance) {
       if (seen.turn != wanted.turn) return "turn or the end of the game";
       if (seen.value != wanted.value) return "result";
       if (seen.policy != wanted.policy) return "legal moves";
-      const auto near = [](float a, float b) {
-        return std::abs(a - b) < 1e-4F;
-      };
       return seen.points == wanted.points &&
-                     std::ranges::equal(seen.globals, wanted.globals, near)
+                     std::ranges::equal(seen.globals, wanted.globals, IsNear)
                  ? ""
                  : "encoding";
     }
     std::vector<Move> own = seen.moves;
-    std::ranges::stable_partition(own,
-                                  [&](Move roll) { return roll == rolls[0]; });
+    std::erase_if(own, [&](Move roll) {
+      return !IsNear(twin_->Chance(roll), rolls[0].chance);
+    });
+    if (own.empty()) return "chances of the rolls";
+    std::ranges::stable_partition(
+        own, [&](Move roll) { return roll == rolls[0].move; });
     const std::unique_ptr<State> before = twin_->Clone();
     std::string_view first_difference;
     for (size_t i = 0; i < own.size() && --tries_left_ > 0; ++i) {
@@ -353,7 +389,7 @@ class RandomGame {
 
   int symmetry_ = 0;
   std::unique_ptr<State> twin_;  // Null if no symmetry is being checked.
-  std::vector<Move> rolls_;      // That the twin has yet to make.
+  std::vector<Roll> rolls_;      // That the twin has yet to make.
   int tries_left_ = 0;
 };
 

@@ -39,7 +39,9 @@ struct Trail {
   FixedText<1 << 16> moves;  // Their names, each after a space.
   FixedText<200> doing;      // Such as "while it listed the moves".
   std::atomic<int64_t> steps = 0;
-  int64_t moves_played = 0;  // In all games.
+  // In all games.
+  int64_t moves_played = 0;
+  bool a_player_has_moved = false;
 };
 
 }  // namespace spar

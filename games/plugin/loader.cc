@@ -10,6 +10,7 @@
 
 #include "absl/base/no_destructor.h"
 #include "absl/base/thread_annotations.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "absl/synchronization/mutex.h"
@@ -25,7 +26,7 @@ namespace {
 struct Plugin {
   std::shared_ptr<const Game> game;
   Path library;
-  const void* handle = nullptr;
+  const spar_game* rules = nullptr;
   bool on_game_path = false;
 };
 
@@ -50,7 +51,7 @@ absl::StatusOr<Plugin> OpenLibrary(const Path& given) {
   if (!game.ok()) return refuse(game.status().message());
   if (IsBuiltInGame(rules->name))
     return refuse(absl::StrCat(rules->name, " is the name of a built-in game"));
-  return Plugin{*std::move(game), library, handle};
+  return Plugin{*std::move(game), library, rules};
 }
 
 class Plugins {
@@ -66,7 +67,7 @@ class Plugins {
     std::string name = plugin.game->name();
     const absl::MutexLock lock(mutex_);
     const Plugin& kept = by_name_.emplace(name, plugin).first->second;
-    if (kept.handle == plugin.handle) return name;
+    if (kept.rules == plugin.rules) return name;
     return BadInput(kept.library.string(), " and ", plugin.library.string(),
                     " both hold a game called ", name);
   }
@@ -133,11 +134,36 @@ std::optional<Path> PathGivenFor(std::string_view family) {
   return plugin->library;
 }
 
+std::optional<std::vector<std::string_view>> OptionalMembersOf(
+    std::string_view family) {
+  const std::optional<Plugin> plugin = Plugins::Loaded().Find(family);
+  if (!plugin) return std::nullopt;
+  std::vector<std::string_view> names;
+  const auto note = [&](std::string_view name, auto member) {
+    if (plugin->rules->*member != nullptr) names.push_back(name);
+  };
+  note("PolicyIndex", &spar_game::policy_index);
+  note("Chance", &spar_game::chance);
+  note("Solve", &spar_game::solve);
+  note("Piece", &spar_game::piece);
+  note("Step", &spar_game::step);
+  note("Caption", &spar_game::caption);
+  note("Diagram", &spar_game::diagram);
+  note("Opening", &spar_game::opening);
+  note("WriteRecord", &spar_game::write_record);
+  note("Answer", &spar_game::answer);
+  return names;
+}
+
 absl::StatusOr<std::shared_ptr<const Game>> FindPlugin(std::string_view name) {
   const std::string family(name.substr(0, name.find(',')));
   if (!CheckGameName(family).ok()) return nullptr;
   SPAR_ASSIGN_OR_RETURN(const std::optional<Plugin> plugin,
                         SearchGamePath(family));
+  if (!plugin && absl::StrContains(name, ",fingerprint=")) {
+    return BadInput(family, " is a plug-in; add ", family,
+                    ".so, or its folder, to SPAR_GAME_PATH");
+  }
   if (!plugin) return nullptr;
   if (name != family) SPAR_RETURN_IF_ERROR(CheckFingerprint(*plugin, name));
   return plugin->game;

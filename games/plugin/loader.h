@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "base/files.h"
@@ -24,6 +25,11 @@ absl::StatusOr<std::string> LoadPlugin(const Path& library);
 
 // The library of a game that was loaded by its path, and not found by its name.
 std::optional<Path> PathGivenFor(std::string_view family);
+
+// Those that a loaded game has, by their names in spar/game.h. Nothing for a
+// game that is no plug-in.
+std::optional<std::vector<std::string_view>> OptionalMembersOf(
+    std::string_view family);
 
 // For MakeGame, which may be given anyone's text: the game that is loaded under
 // this name, or lies on SPAR_GAME_PATH. Null if there is none. It refuses one

@@ -99,12 +99,16 @@ std::string OwnRecords::Write(const Game& game,
 absl::Status OwnRecords::Read(const RecordFile& file, RecordSink sink) const {
   using Records = std::vector<game::Record>;
   Records records;
-  rules_.read_records(std::string(file.text).c_str(), &records,
-                      [](void* to, const spar_game_record* read) {
-                        static_cast<Records*>(to)->push_back(
-                            {read->first_player, read->second_player,
-                             read->moves, read->result, read->remark});
-                      });
+  std::string error;
+  rules_.read_records(
+      std::string(file.text).c_str(), &records,
+      [](void* to, const spar_game_record* read) {
+        static_cast<Records*>(to)->push_back({read->first_player,
+                                              read->second_player, read->moves,
+                                              read->result, read->remark});
+      },
+      Into(error));
+  if (!error.empty()) return BadInput(file.name, ": ", ToUtf8Line(error));
   for (int number = 0; const game::Record& read : records)
     SPAR_RETURN_IF_ERROR(sink(RecordOf(file, ++number, read)));
   return absl::OkStatus();

@@ -12,8 +12,8 @@
 //   Turn ToMove() const;
 //   void ListMoves(MoveList& moves) const;  // Or the rolls. Never none.
 //   void Play(Move move);                   // One of those.
-//   int Result() const;                     // For the first player: 1, 0 or
-//   -1. void Encode(Inputs& inputs) const;      // For the player to move.
+//   int Result() const;                     // 1, 0 or -1, for the first.
+//   void Encode(Inputs& inputs) const;      // For the player to move.
 //   std::string MoveName(Move move) const;  // One word.
 //
 // Any of these may be added:
@@ -97,7 +97,8 @@ typedef struct spar_game {
   int (*opening)(uint64_t seed, uint64_t* moves, int room);  // As list_moves.
   void (*write_record)(const spar_game_record* record, spar_game_text text);
   void (*read_records)(const char* file, void* context,
-                       void (*take)(void* context, const spar_game_record*));
+                       void (*take)(void* context, const spar_game_record*),
+                       spar_game_text error);
   // Whether the command is the game's own.
   int (*answer)(const void* position, const char* command,
                 spar_game_text reply);
@@ -245,7 +246,8 @@ struct Record {
   std::string remark;
 };
 
-// The rest turns a class into the C interface. An exception ends the program.
+// The rest turns a class into the C interface. An exception ends the program,
+// but for one from ReadRecords, which refuses the file.
 // It is hidden, so that two plug-ins whose classes have one name stay apart.
 #pragma GCC visibility push(hidden)
 namespace internal {
@@ -266,6 +268,15 @@ SPAR_GAME_DETECT(Opening);
 SPAR_GAME_DETECT(WriteRecord);
 SPAR_GAME_DETECT(Answer);
 #undef SPAR_GAME_DETECT
+
+// A private Chance would go unseen, and leave the dice fair. It shows by making
+// the name ambiguous in a class that also inherits another.
+struct OtherChance {
+  int Chance;  // NOLINT(readability-identifier-naming)
+};
+template <typename G>
+struct WithOtherChance : std::conditional_t<std::is_final_v<G>, Spec, G>,
+                         OtherChance {};
 
 template <typename G>
 class Adapter {
@@ -346,6 +357,8 @@ class Adapter {
   }
 
   void AddOptionalRules() {
+    static_assert(HasChance<G>::value || HasChance<WithOtherChance<G>>::value,
+                  "Chance must be one public member function");
     if constexpr (HasPolicyIndex<G>::value) {
       game_.policy_index = [](const void* p, Move move) noexcept -> int {
         return Of(p).PolicyIndex(move);
@@ -415,13 +428,17 @@ class Adapter {
                             record->moves, record->result, record->remark}));
   }
   static void ReadRecords(const char* file, void* context,
-                          void (*take)(void*,
-                                       const spar_game_record*)) noexcept {
-    for (const Record& read : G::ReadRecords(file)) {
-      const spar_game_record record = {
-          read.first_player.c_str(), read.second_player.c_str(),
-          read.moves.c_str(), read.result.c_str(), read.remark.c_str()};
-      take(context, &record);
+                          void (*take)(void*, const spar_game_record*),
+                          spar_game_text error) noexcept {
+    try {
+      for (const Record& read : G::ReadRecords(file)) {
+        const spar_game_record record = {
+            read.first_player.c_str(), read.second_player.c_str(),
+            read.moves.c_str(), read.result.c_str(), read.remark.c_str()};
+        take(context, &record);
+      }
+    } catch (const std::exception& refusal) {
+      Say(error, std::string("it cannot be read: ") + refusal.what());
     }
   }
 

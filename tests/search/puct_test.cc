@@ -180,5 +180,17 @@ TEST(Puct, TriesACaptureThatThePolicyHasRuledOut) {
   }
 }
 
+// The first roll always leads back to the same dice.
+TEST(Puct, AWalkThroughRollsThatLeaveNoChoiceEnds) {
+  const auto game = std::make_shared<ToyGame>(std::vector<ToyPosition>{
+      {.turn = Turn::kChance, .next = {0, 1}, .chances = {0.75F, 0.25F}},
+      {.first_wins = 1}});
+  PuctSearch search(game, {}, /*seed=*/1);
+  LeafBatch batch(game, FakeNetwork());
+  search.QueueLeaves(batch, /*visits=*/10, /*max_leaves=*/1);
+  EXPECT_FLOAT_EQ(search.tree().root().utility, 1);
+  EXPECT_LT(search.tree().bytes(), 100'000);
+}
+
 }  // namespace
 }  // namespace spar::search

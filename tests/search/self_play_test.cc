@@ -76,6 +76,15 @@ TEST(SelfPlay, AnEndingInTheTablesIsPlayedPerfectlyAndValuedExactly) {
   }
 }
 
+TEST(SelfPlay, AGameThatTheFirstRollEndsIsLeftOut) {
+  const auto game = std::make_shared<ToyGame>(std::vector<ToyPosition>{
+      {.turn = Turn::kChance, .next = {1, 2}, .chances = {0.5F, 0.5F}},
+      {.first_wins = 1},
+      {.turn = Turn::kFirst, .next = {1, 1}}});
+  for (const PlayedGame& record : PlayGames(game, {}, 20, 1))
+    EXPECT_EQ(record.moves.size(), 2);
+}
+
 TEST(SelfPlay, KomiVariesAndSomeGamesHaveHandicaps) {
   const auto game = Must(MakeGame("go5,scoring=territory"));
   const SelfPlayOptions options = {.simulations = 0,

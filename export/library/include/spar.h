@@ -208,7 +208,7 @@ void spar_engine_free(spar_engine* engine);
 
 // Asks the bare network about `count` positions at once, in the calling thread,
 // and fills in as many `reports`. A finished game gets its result. The arrays
-// may be NULL if `count` is 0.
+// may be NULL if `count` is 0. In a plug-in, any dice must have been rolled.
 spar_status spar_evaluate(spar_engine* engine,
                           const spar_position* const* positions, size_t count,
                           const spar_report** reports);

@@ -93,6 +93,10 @@ TEST_F(SparPlugins, AGameOfDiceWithNoBoardLearnsAndIsAnalysed) {
 
 TEST_F(SparPlugins, AGameWithItsOwnPartsHasThemEverywhere) {
   PutOnPath("pawns");
+  EXPECT_THAT(
+      OutputOf(folder_, {"check-game", "pawns", "--games", "9"}),
+      HasSubstr(
+          "members: Piece, Step, Caption, Opening, WriteRecord, Answer."));
   Train("pawns", "100");
   EXPECT_THAT(Must(ReadFile(folder_ / "run/config.txtpb", 1 << 20)),
               HasSubstr("simulations: 12"));
@@ -108,7 +112,7 @@ TEST_F(SparPlugins, AGameWithItsOwnPartsHasThemEverywhere) {
       Shell(R"(printf '1 play b a1-a2\nplay b b1-b2\ncount P\nundo\nundo\n)"
             R"(legal_moves\nto_move\nquit\nname\n' | "$0" engine run)")
           .output,
-      "=1 \n\n? the turn is not that side's, but: white\n\n= 3\n\n= \n\n"
+      "=1 \n\n? wrong colour; to move: white\n\n= 3\n\n= \n\n"
       "? cannot undo\n\n"
       "= a1-a2 a1-b2 b1-a2 b1-b2 b1-c2 c1-b2 c1-c2\n\n= black\n\n= \n\n");
   EXPECT_THAT(Shell(R"(echo b1 b2 | "$0" play run --visits 8)").output,
@@ -164,7 +168,7 @@ TEST_F(SparPlugins, NoFileCanMakeSparLoadALibrary) {
   for (const Words& command : {Words{"analyse", "run", "--position", ""},
                                {"train", "c.txtpb"},
                                {"replay", "g.sgf"}})
-    EXPECT_THAT(Refusal(command), HasSubstr("plug-ins on SPAR_GAME_PATH"));
+    EXPECT_THAT(Refusal(command), HasSubstr("SPAR_GAME_PATH"));
   EXPECT_GE(RunCount(folder_, "games"), 20);
 }
 
