@@ -114,7 +114,7 @@ class AnyGameEngine {
       return BadInput("the dice must roll first");
     SPAR_RETURN_IF_ERROR(CheckColour(colour));
     searcher_.Start(limits_);
-    if (const absl::Status failure = searcher_.Run(); !failure.ok()) {
+    if (absl::Status failure = searcher_.Run(); !failure.ok()) {
       GoBackTo(moves_.size()).IgnoreError();
       return failure;
     }

@@ -329,6 +329,7 @@ class Adapter {
   }
 
   void AddRules() {
+    // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): it ends the program.
     game_.start = []() noexcept -> void* { return new G(); };
     game_.destroy = [](void* p) noexcept { delete static_cast<G*>(p); };
     game_.copy = [](const void* from, void* to) noexcept {

@@ -56,7 +56,7 @@ class Position {
     while (Breaks("hang")) std::this_thread::yield();
     if (Breaks("shared")) ++*shared_;
     static int calls = 0;
-    if (Breaks("random") && ++calls % 2 == 0) ++played_;
+    if (Breaks("random") && ++calls == 1) ++played_;
     row_[move] = played_++ % 2 == 0 ? 'X' : 'o';
   }
 

@@ -111,10 +111,11 @@ TEST(SystemRecords, AnalyseAnswersEachLineOfItsInput) {
           .Wait();
   EXPECT_EQ(finished.exit_status, 2);
   EXPECT_EQ(Lines(finished.output), 2);
-  EXPECT_THAT(finished.output,
-              HasSubstr(R"({"position":"C3 pass pass",)"
-                        R"("value":-1.0,"moves":[],"win_rate":0.0,)"
-                        R"("score_lead":-18.0})"));
+  EXPECT_THAT(
+      finished.output,
+      HasSubstr(R"({"position":"C3 pass pass",)"
+                R"("value":-1.0,"exact":true,"moves":[],"win_rate":0.0,)"
+                R"("score_lead":-18.0})"));
   EXPECT_THAT(finished.errors, HasSubstr("standard input, line 3: move 2"));
 }
 
