@@ -18,6 +18,13 @@
 namespace spar::draughts {
 namespace {
 
+// Under a sanitizer, four pieces take minutes.
+#ifdef __SANITIZE_ADDRESS__
+constexpr int kTestedPieces = 3;
+#else
+constexpr int kTestedPieces = 4;
+#endif
+
 Endgames& Opened(const Rules& rules, int pieces) {
   Must(
       Endgames::Of(rules).Open({.folder = {}, .pieces = pieces, .threads = 2}));
@@ -27,7 +34,7 @@ Endgames& Opened(const Rules& rules, int pieces) {
 // Wins, draws and losses.
 std::array<int64_t, 3> CountEntries(const Rules& rules,
                                     const Material& material) {
-  const Endgames& endgames = Opened(rules, 4);
+  const Endgames& endgames = Opened(rules, kTestedPieces);
   const TableIndex index(rules, material);
   std::array<int64_t, 3> counts = {};
   for (int64_t number = 0; number < index.men_count(); ++number) {
@@ -45,6 +52,7 @@ std::array<int64_t, 3> CountEntries(const Rules& rules,
 TEST(Endgames, HaveTheKnownCounts) {
   for (const auto& row : KnownAnswers("draughts_endgames.tsv")) {
     const auto number = [&](int column) { return std::stoi(row[column]); };
+    if (number(1) + number(2) + number(3) + number(4) > kTestedPieces) continue;
     EXPECT_EQ(CountEntries(*RulesOf(*Must(MakeGame(row[0]))),
                            {number(1), number(2), number(3), number(4)}),
               (std::array<int64_t, 3>{number(6), number(7), number(8)}))
@@ -99,7 +107,7 @@ void ExpectOneMoveToBearOut(const Position& position, float value) {
 
 TEST(Endgames, ExactValuesHoldUnderTheDrawRules) {
   for (const Rules* rules : kAllRules) {
-    const int pieces = rules->size == 8 ? 4 : 3;
+    const int pieces = rules->size == 8 ? kTestedPieces : 3;
     Opened(*rules, pieces);
     Random random(1);
     int decisive = 0;
