@@ -55,3 +55,14 @@ submit() { sbatch --parsable --output "$1.log" "${@:2}"; }
 job_field() { squeue --noheader --states all --jobs "$1" --Format "$2" | xargs; }
 
 job_is() { [[ $(job_field "$1" State) == "$2" ]]; }
+
+# A cluster's users are not root, for whom the kernel would mount an image.
+use_apptainer_as_a_user() {
+  mkdir bin
+  cat >bin/apptainer <<EOF
+#!/bin/sh
+exec unshare --map-user nobody --map-group nogroup "$(type -P apptainer)" "\$@"
+EOF
+  chmod +x bin/apptainer
+  export PATH=$PWD/bin:$PATH
+}
