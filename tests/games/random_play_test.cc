@@ -4,6 +4,7 @@
 #include <memory>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "games/check/promises.h"
@@ -19,16 +20,54 @@ namespace {
 
 using ::testing::HasSubstr;
 
+int RandomGamesOf(const Game& game) {
+  return std::clamp(8000 / game.max_length(), game.any_board_size() ? 1 : 4,
+                    100);
+}
+
 class EveryGame : public testing::TestWithParam<std::string> {};
 
 TEST_P(EveryGame, KeepsItsPromisesThroughRandomPlay) {
   const auto game = Must(MakeGame(GetParam()));
-  const int games = std::clamp(8000 / game->max_length(),
-                               game->any_board_size() ? 1 : 4, 100);
   const auto trail = std::make_unique<Trail>();
-  for (int seed = 0; seed < games; ++seed) {
+  for (int seed = 0; seed < RandomGamesOf(*game); ++seed) {
     ASSERT_EQ(CheckRandomGame(*game, seed, *trail), absl::OkStatus())
         << trail->moves.text();
+  }
+}
+
+// check-game asks less: it samples IsLegal, allows for a plug-in's rounding,
+// and does not encode a finished game.
+TEST_P(EveryGame, HasOnlyLegalMovesExactChancesAndWholeEncodings) {
+  const auto game = Must(MakeGame(GetParam()));
+  const auto features = [&](const State& state, int rubbish) {
+    std::vector<PointBits> points(game->encoding().points(), rubbish);
+    std::vector<float> globals(game->encoding().globals,
+                               static_cast<float>(rubbish));
+    state.Encode(points, globals);
+    return std::pair(points, globals);
+  };
+  std::vector<Move> room(game->max_legal_moves());
+  for (int seed = 0; seed < RandomGamesOf(*game); ++seed) {
+    Random random(seed);
+    const std::unique_ptr<State> state = game->Start();
+    for (const Move move : game->RandomOpening(random)) state->Play(move);
+    while (state->turn() != Turn::kOver) {
+      const std::span<const Move> moves = state->LegalMoves(room);
+      float chances = 0;
+      for (const Move move : moves) {
+        ASSERT_TRUE(state->IsLegal(move));
+        chances += state->Chance(move);
+      }
+      if (state->turn() == Turn::kChance) {
+        ASSERT_NEAR(chances, 1, 1e-5);
+      }
+      state->Play(moves[random.Below(static_cast<int>(moves.size()))]);
+    }
+    const auto end = features(*state, 0);
+    ASSERT_TRUE(end == features(*state->Clone(), -1));
+    for (const uint64_t bits : end.first)
+      ASSERT_TRUE((bits >> game->encoding().planes) == 0U);
   }
 }
 
