@@ -68,8 +68,8 @@ absl::StatusOr<Move> ReadTypedMove(const engine::GameSession& session,
     return BadInput("type a move, such as ", example, ", or help");
   }
 
-  absl::StatusOr<Move> as_written = state.ParseMove(
-      text == "p" && !state.ParseMove(text).ok() ? "pass" : text);
+  absl::StatusOr<Move> as_written =
+      state.ParseMove(text == "p" ? "pass" : text);
   if (as_written.ok()) return as_written;
 
   std::erase_if(moves, [&](Move move) {

@@ -14,6 +14,7 @@
 #include "base/status.h"
 #include "engine/process/gtp_framing.h"
 #include "engine/process/line_reader.h"
+#include "games/formats/sgf_record.h"
 #include "search/searcher.h"
 
 namespace spar::engine {
@@ -143,9 +144,7 @@ class AnyGameEngine {
 
   Reply FinalScore() const {
     if (state().turn() != Turn::kOver) return BadInput("cannot score");
-    const float value = game_->Value(state().Result());
-    if (value == 0) return "0";
-    return value > 0 ? "B+" : "W+";
+    return FormatGenericResult(*game_, state());
   }
 
   std::shared_ptr<const Game> game_;

@@ -68,16 +68,17 @@ std::span<Move> Position::PerfectMoves(std::span<Move> moves) const {
   const std::optional<Ending> ending = ExactEnding();
   if (!ending) return {};
   const Endgames& endgames = Endgames::Of(*rules_);
+  const std::optional<Entry> entry = endgames.Probe(board_);
   const auto is_perfect = [&](Move move) {
-    Position after = *this;
-    after.Play(move);
     if (ending == kDraw) {
+      Position after = *this;
+      after.Play(move);
       return after.turn() == Turn::kOver ? after.can_move_
                                          : after.ExactEnding() == kDraw;
     }
-    const std::optional<Entry> reply = endgames.Probe(after.board_);
-    return reply &&
-           EntryOfMove(*rules_, board_, move, *reply) == endgames.Probe(board_);
+    const std::optional<Entry> reply =
+        endgames.Probe(After(*rules_, board_, move));
+    return reply && EntryOfMove(*rules_, board_, move, *reply) == entry;
   };
   moves = LegalMoves(moves);
   return {moves.begin(), std::ranges::partition(moves, is_perfect).begin()};

@@ -72,14 +72,6 @@ std::string_view ColourToMove(const State& state) {
   return state.viewer() == Turn::kSecond ? "W" : "B";
 }
 
-std::string GenericResult(const Game& game, const State& end) {
-  if (end.turn() != Turn::kOver) return "";
-  const Outcome result = end.Result();
-  if (result.score != 0 || game.Value(result) == 0)
-    return FormatSgfScore(result.score);
-  return game.Value(result) > 0 ? "B+" : "W+";
-}
-
 absl::Status ReadGenericRoot(const SgfGame& sgf, const RecordOptions& options,
                              Record& record) {
   SPAR_ASSIGN_OR_RETURN(record.game, MakeGame(sgf.Value("GAME")));
@@ -160,6 +152,14 @@ std::string FormatAnnotatedTree(
   return FormatSgfTree(game);
 }
 
+std::string FormatGenericResult(const Game& game, const State& end) {
+  if (end.turn() != Turn::kOver) return "";
+  const Outcome result = end.Result();
+  if (result.score != 0 || game.Value(result) == 0)
+    return FormatSgfScore(result.score);
+  return game.Value(result) > 0 ? "B+" : "W+";
+}
+
 std::string FormatGenericSgf(const Game& game, const Transcript& transcript) {
   SgfGame sgf;
   SgfNode& root = sgf.nodes.emplace_back();
@@ -174,7 +174,8 @@ std::string FormatGenericSgf(const Game& game, const Transcript& transcript) {
     sgf.AddChild(last++).Set(ColourToMove(*state), state->FormatMove(move));
     state->Play(move);
   }
-  WriteSgfGameInfo(transcript, GenericResult(game, *state), sgf.nodes.front());
+  WriteSgfGameInfo(transcript, FormatGenericResult(game, *state),
+                   sgf.nodes.front());
   return FormatSgfTree(sgf);
 }
 

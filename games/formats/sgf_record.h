@@ -39,6 +39,8 @@ std::string FormatAnnotatedTree(
 // State::FormatMove writes it. A roll of the dice is a move of its own.
 inline constexpr std::string_view kGenericSgfNumber = "0";
 
+// As in RE. Empty if the game is not over.
+std::string FormatGenericResult(const Game& game, const State& end);
 std::string FormatGenericSgf(const Game& game, const Transcript& transcript);
 absl::StatusOr<Record> ReadGenericSgf(std::string_view file, const SgfGame& sgf,
                                       const RecordOptions& options);

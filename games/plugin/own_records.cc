@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "base/status.h"
 #include "games/formats/text.h"
 #include "games/plugin/plugin_state.h"
@@ -22,29 +21,22 @@ const char* ResultText(const Game& game, const Transcript& transcript,
   return value > 0 ? "1-0" : "0-1";
 }
 
-absl::StatusOr<Record> RecordOf(const RecordFile& file, int number,
-                                const game::Record& read) {
-  Record record = {
+absl::StatusOr<Record> RecordOf(const spar_game& rules, const RecordFile& file,
+                                int number, const game::Record& read) {
+  const auto moves = PluginState(rules).PlayNamed(read.moves);
+  if (!moves.ok())
+    return BadInput(file.name, ": game ", number, ", ",
+                    moves.status().message());
+  return Record{
       .number = number,
       .line = 1,
       .game = file.options.game ? file.options.game : file.options.likely,
       .start = file.options.expected()->Start(),
-      .moves = {},
+      .moves = *moves,
       .first_player = ToUtf8Line(read.first_player),
       .second_player = ToUtf8Line(read.second_player),
       .result = ToUtf8Line(read.result),
       .tags = {}};
-  const std::unique_ptr<State> state = record.start->Clone();
-  for (const std::string_view name : absl::StrSplit(
-           read.moves, absl::ByAsciiWhitespace(), absl::SkipEmpty())) {
-    const absl::StatusOr<Move> move = state->ParseMove(name);
-    if (!move.ok()) {
-      return BadInput(file.name, ": game ", number, ", move ",
-                      record.moves.size() + 1, ": ", move.status().message());
-    }
-    state->Play(record.moves.emplace_back(*move));
-  }
-  return record;
 }
 
 const OwnRecords* FormatExpected(const RecordFile& file) {
@@ -110,7 +102,7 @@ absl::Status OwnRecords::Read(const RecordFile& file, RecordSink sink) const {
       Into(error));
   if (!error.empty()) return BadInput(file.name, ": ", ToUtf8Line(error));
   for (int number = 0; const game::Record& read : records)
-    SPAR_RETURN_IF_ERROR(sink(RecordOf(file, ++number, read)));
+    SPAR_RETURN_IF_ERROR(sink(RecordOf(rules_, file, ++number, read)));
   return absl::OkStatus();
 }
 

@@ -62,16 +62,8 @@ class PluginGame final : public Game,
 
   absl::StatusOr<std::unique_ptr<State>> ParsePosition(
       std::string_view text) const override {
-    std::unique_ptr<State> state = Start();
-    int number = 0;
-    for (const std::string_view name :
-         absl::StrSplit(text, absl::ByAsciiWhitespace(), absl::SkipEmpty())) {
-      const absl::StatusOr<Move> move = state->ParseMove(name);
-      ++number;
-      if (!move.ok())
-        return BadInput("move ", number, ": ", move.status().message());
-      state->Play(*move);
-    }
+    auto state = std::make_unique<PluginState>(rules_);
+    SPAR_RETURN_IF_ERROR(state->PlayNamed(text).status());
     return state;
   }
 

@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "base/status.h"
 #include "games/check/promises.h"
 #include "games/excerpt.h"
@@ -72,6 +73,7 @@ void PluginState::CopyFrom(const State& other) {
   turn_ = from.turn_;
   last_mover_ = from.last_mover_;
   length_ = from.length_;
+  rolls_ = from.rolls_;
   roll_ = from.roll_;
 }
 
@@ -80,6 +82,8 @@ void PluginState::AskTurn() {
   if (turn < 0 || turn > static_cast<int>(Turn::kOver))
     Break("the turn is number ", turn);
   turn_ = static_cast<Turn>(turn);
+  if (turn_ == Turn::kChance && rules_.chance == nullptr)
+    rolls_ = rules_.list_moves(position_, nullptr, /*room=*/0);
 }
 
 // A roll belongs to the player who would move after the last one listed, which
@@ -113,9 +117,8 @@ bool PluginState::IsLegal(Move move) const {
 
 float PluginState::Chance(Move move) const {
   if (turn_ != Turn::kChance) return 1;
-  return static_cast<float>(rules_.chance != nullptr
-                                ? rules_.chance(position_, move)
-                                : 1.0 / static_cast<double>(Listed().size()));
+  return static_cast<float>(
+      rules_.chance != nullptr ? rules_.chance(position_, move) : 1.0 / rolls_);
 }
 
 std::optional<Outcome> PluginState::ExactResult() const {
@@ -206,6 +209,19 @@ absl::StatusOr<Move> PluginState::ParseMove(std::string_view text) const {
   return BadInput("'", Excerpt(text), "' is not legal here; the ",
                   turn() == Turn::kChance ? "rolls" : "moves", " are ",
                   absl::StrJoin(names, " "));
+}
+
+absl::StatusOr<std::vector<Move>> PluginState::PlayNamed(
+    std::string_view names) {
+  std::vector<Move> moves;
+  for (const std::string_view name :
+       absl::StrSplit(names, absl::ByAsciiWhitespace(), absl::SkipEmpty())) {
+    const absl::StatusOr<Move> move = ParseMove(name);
+    if (!move.ok())
+      return BadInput("move ", moves.size() + 1, ": ", move.status().message());
+    Play(moves.emplace_back(*move));
+  }
+  return moves;
 }
 
 std::optional<std::string> PluginState::Answer(

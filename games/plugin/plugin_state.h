@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "games/game.h"
 #include "spar/game.h"
@@ -66,6 +67,9 @@ class PluginState final : public State {
   std::string Diagram() const override;
   const BoardView& view() const override;
 
+  // Plays moves and rolls by their names, with spaces between.
+  absl::StatusOr<std::vector<Move>> PlayNamed(std::string_view names);
+
   // Valid until this thread's next call, for any position.
   std::span<const Move> Listed() const;
 
@@ -77,6 +81,7 @@ class PluginState final : public State {
   Turn turn_ = Turn::kOver;
   Turn last_mover_ = Turn::kSecond;
   int length_ = 0;
+  int rolls_ = 0;  // At a chance turn, if they are all as likely.
   std::string roll_;
 };
 

@@ -66,6 +66,11 @@ TEST_F(SparPlugins, ANewGameBuildsWithTheSystemsCompilerAndLearns) {
                                "--games", "200", "--seed", "1", "--json"}),
             "score"),
       0.7);
+  EXPECT_THAT(
+      Shell(R"(printf 'play %s\n' a1 a2 b1 b2 c1 | sed '$a final_score' |)"
+            R"( SPAR_GAME_PATH=. "$0" engine run)")
+          .output,
+      testing::EndsWith("= B+\n\n"));
   EXPECT_THAT(Refusal({"new-game", "mine"}), HasSubstr("exists already"));
   EXPECT_THAT(Refusal({"new-game", "../x"}), HasSubstr("cannot name a game"));
   EXPECT_THAT(Refusal({"new-game", "go9"}), HasSubstr("built-in"));
