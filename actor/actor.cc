@@ -110,6 +110,7 @@ class Actor {
   Actor(const ActorOptions& options, CoreBudget& budget)
       : options_(options),
         budget_(budget),
+        threads_(options.threads.value_or(budget.cores())),
         learner_(options.learner, v1::ROLE_ACTOR, options.log,
                  options.credentials, options.counts),
         outbox_(learner_.worker_id(), options.outbox_bytes) {}
@@ -125,7 +126,7 @@ class Actor {
 
     std::vector<Task> tasks = {std::bind_front(&Actor::FollowLearner, this),
                                std::bind_front(&Actor::KeepSending, this)};
-    for (int core = 0; core < budget_.cores(); ++core) {
+    for (int core = 0; core < threads_; ++core) {
       tasks.emplace_back(
           std::bind_front(&Actor::Play, this, DeriveSeed(seed, core)));
     }
@@ -169,6 +170,7 @@ class Actor {
         }
         current = latest;
       }
+      if (simulations_ > 0) self_play->SetSimulations(simulations_);
       rpc::WorkerCounts& counts = *options_.counts;
       const int64_t before = self_play->evaluations();
       SPAR_ASSIGN_OR_RETURN(const auto finished, self_play->Step());
@@ -226,7 +228,7 @@ class Actor {
     const CoreBudget::Lease core(budget_, CoreBudget::Priority::kUrgent);
     SPAR_ASSIGN_OR_RETURN(const net::Model model, net::ParseModel(file));
     net::BackendOptions backend = options_.backend;
-    backend.workload = {budget_.cores(), settings.parallel_games()};
+    backend.workload = {threads_, settings.parallel_games()};
     SPAR_ASSIGN_OR_RETURN(next.network,
                           net::LoadNetwork(model, game_->encoding(), backend));
     next.flops_per_evaluation =
@@ -292,6 +294,7 @@ class Actor {
     send_interval_ =
         std::max(kSendInterval, absl::Milliseconds(reply.pause_ms()));
     resting_ = reply.rest();
+    simulations_ = static_cast<int>(reply.simulations());
     return reply;
   }
 
@@ -309,10 +312,13 @@ class Actor {
 
   const ActorOptions& options_;
   CoreBudget& budget_;
+  const int threads_;
   rpc::Connection learner_;
   Outbox outbox_;
   std::atomic<bool> told_of_full_outbox_ = false;
-  std::atomic<bool> resting_ = false;  // At the learner's word.
+  // At the learner's word.
+  std::atomic<bool> resting_ = false;
+  std::atomic<int> simulations_ = 0;
   absl::Duration send_interval_ = kSendInterval;
   std::shared_ptr<const Game> game_;
   mutable absl::Mutex mutex_;

@@ -22,6 +22,7 @@ struct ActorOptions {
   std::string learner;  // HOST:PORT, or @FILE for a file that holds that.
   std::optional<rpc::Credentials> credentials;
   net::BackendOptions backend;
+  std::optional<int> threads;  // By default, one for each core of the budget.
   // Mixed with what tells this actor from the run's others, past and present.
   std::optional<uint64_t> seed;
   // Self-play pauses once this much waits for the learner.
@@ -35,7 +36,7 @@ struct ActorOptions {
       std::make_shared<rpc::WorkerCounts>();
 };
 
-// Plays games for a learner, as background work on every core of the budget.
+// Plays games for a learner, as background work within the budget.
 // It waits for a learner that is not there. On `stop` it hands in the games
 // that are finished, so stop the learner only after this has returned.
 absl::Status RunActor(const ActorOptions& options, CoreBudget& budget,

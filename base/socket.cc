@@ -11,6 +11,7 @@
 #include <optional>
 #include <system_error>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
@@ -142,5 +143,15 @@ std::string Socket::address() const {
 
 HostPort NearEndOf(int socket) { return EndOf(socket, getsockname); }
 HostPort FarEndOf(int socket) { return EndOf(socket, getpeername); }
+
+absl::StatusOr<std::string> LocalHostToward(const std::string& host) {
+  SPAR_ASSIGN_OR_RETURN(const AddressList place,
+                        Resolve(HostPort{host, 1}.ToString(), AF_UNSPEC));
+  const int probe = socket(place->ai_family, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+  const absl::Cleanup release = [probe] { close(probe); };
+  if (connect(probe, place->ai_addr, place->ai_addrlen) != 0)
+    return SocketError("find a route to", host);
+  return NearEndOf(probe).host;
+}
 
 }  // namespace spar

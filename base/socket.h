@@ -48,6 +48,9 @@ class Socket {
 HostPort NearEndOf(int socket);
 HostPort FarEndOf(int socket);
 
+// The address from which this machine would reach that one. Nothing is sent.
+absl::StatusOr<std::string> LocalHostToward(const std::string& host);
+
 }  // namespace spar
 
 #endif  // SPAR_BASE_SOCKET_H_

@@ -1,5 +1,6 @@
 #include "base/usage.h"
 
+#include <array>
 #include <atomic>
 #include <ctime>
 
@@ -10,7 +11,8 @@
 namespace spar {
 namespace {
 
-std::atomic<double> gpu_taken_at = 0;
+// When each GPU was taken, or 0.
+std::array<std::atomic<double>, 64> gpu_taken_at = {};
 
 double SteadySeconds() {
   return absl::ToDoubleSeconds(SteadyNow() - absl::UnixEpoch());
@@ -21,14 +23,16 @@ double SteadySeconds() {
 Usage ProcessUsage() {
   timespec used = {};
   clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
-  const double taken_at = gpu_taken_at;
-  return {absl::ToDoubleSeconds(absl::DurationFromTimespec(used)),
-          taken_at == 0 ? 0 : SteadySeconds() - taken_at};
+  Usage usage = {absl::ToDoubleSeconds(absl::DurationFromTimespec(used))};
+  for (const double taken_at : gpu_taken_at) {
+    if (taken_at != 0) usage.gpu_seconds += SteadySeconds() - taken_at;
+  }
+  return usage;
 }
 
-void StartGpuClock() {
+void StartGpuClock(int index) {
   double never = 0;
-  gpu_taken_at.compare_exchange_strong(never, SteadySeconds());
+  gpu_taken_at.at(index).compare_exchange_strong(never, SteadySeconds());
 }
 
 uint64_t ProcessId() {

@@ -18,10 +18,10 @@ struct Usage {
   }
 };
 
-// Of this process so far: its CPU time, and the time since it took a GPU.
+// Of this process so far: its CPU time, and the time since it took each GPU.
 Usage ProcessUsage();
-// Says that this process has a GPU. Only the first call counts.
-void StartGpuClock();
+// Says that this process has a GPU. Only the first call for each counts.
+void StartGpuClock(int index);
 
 // Tells this process from any other, on any machine.
 uint64_t ProcessId();

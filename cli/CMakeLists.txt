@@ -32,7 +32,7 @@ configure_file(starter_files.cc.in generated/starter_files.cc @ONLY)
 spar_group_sources(sources)
 add_library(spar_commands OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/generated/starter_files.cc)
 target_link_libraries(spar_commands PUBLIC
-  spar_engine_command spar_actor spar_evaluator spar_experiments spar_export spar_learner spar_web)
+  spar_engine_command spar_actor spar_evaluator spar_experiments spar_export spar_learner spar_trainer spar_web)
 
 add_executable(spar)
 target_link_libraries(spar PRIVATE spar_commands spar_engine_command)

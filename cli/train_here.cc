@@ -16,6 +16,7 @@
 #include "cli/flags/page.h"
 #include "cli/flags/role_flags.h"
 #include "cli/flags/worker_flags.h"
+#include "cli/other_gpus.h"
 #include "cli/reports/run_report.h"
 #include "cli/subcommand.h"
 #include "evaluator/evaluator.h"
@@ -28,7 +29,8 @@ namespace spar::cli {
 namespace {
 
 // Runs the three roles in two phases. The actor plays while the learner trains,
-// and then the evaluator has every core for the final match.
+// and then the evaluator has every core for the final match. Each further GPU
+// has an actor and a trainer.
 absl::Status RunRoles(learner::Learner& learner, const LearnerFlags& flags,
                       const learner::LearnerOptions& options,
                       const evaluator::OwnAnchors& anchors, LivePanel& panel,
@@ -40,7 +42,9 @@ absl::Status RunRoles(learner::Learner& learner, const LearnerFlags& flags,
   actor.learner = learner.address();
   actor.credentials = options.credentials;
   actor.backend = backend;
-  actor.seed = learner.seed();
+  SPAR_ASSIGN_OR_RETURN(const auto gpus, OtherGpus(options.resources.device));
+  const int actors = static_cast<int>(gpus.size()) + 1;
+  actor.threads = std::max(budget.cores() / actors, 1);
   evaluator::EvaluatorOptions evaluator;
   evaluator.learner = learner.address();
   evaluator.credentials = options.credentials;
@@ -68,12 +72,18 @@ absl::Status RunRoles(learner::Learner& learner, const LearnerFlags& flags,
     done.request_stop();
     return status;
   };
-  const Task act = [&](const std::stop_token& /*halt*/) {
-    while (learner.borrowing()) {
-      if (!SleepFor(absl::Milliseconds(kPollMilliseconds), trained.get_token()))
-        return absl::OkStatus();
-    }
-    return actor::RunActor(actor, budget, trained.get_token());
+  const auto act_on = [&](const std::string& device, uint64_t seed) -> Task {
+    actor::ActorOptions own = actor;
+    own.backend.device = device;
+    own.seed = seed;
+    return [&, own](const std::stop_token& /*halt*/) {
+      while (learner.borrowing()) {
+        if (!SleepFor(absl::Milliseconds(kPollMilliseconds),
+                      trained.get_token()))
+          return absl::OkStatus();
+      }
+      return actor::RunActor(own, budget, trained.get_token());
+    };
   };
   const Task evaluate = [&](const std::stop_token& halt) {
     return evaluator::RunEvaluator(evaluator, budget, halt);
@@ -81,9 +91,14 @@ absl::Status RunRoles(learner::Learner& learner, const LearnerFlags& flags,
   const Task show = [&](const std::stop_token& halt) {
     return FollowRun(learner, panel, halt);
   };
-  SPAR_RETURN_IF_ERROR(
-      RunTogether({learn, act, evaluate, show}, done.get_token()));
-  if (stop.stop_requested()) learner.AwaitLastGames(/*own_actors=*/1);
+  std::vector<Task> tasks = {learn, act_on(backend.device, learner.seed()),
+                             evaluate, show};
+  for (const std::string& gpu : gpus) {
+    tasks.push_back(act_on(gpu, DeriveSeed(learner.seed(), tasks.size())));
+    tasks.push_back(TrainerOn(gpu, learner, options, budget));
+  }
+  SPAR_RETURN_IF_ERROR(RunTogether(tasks, done.get_token()));
+  if (stop.stop_requested()) learner.AwaitLastGames(actors);
   return absl::OkStatus();
 }
 

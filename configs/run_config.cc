@@ -193,6 +193,13 @@ std::optional<std::string> GpuConfigFor(std::string_view argument) {
   return name;
 }
 
+absl::StatusOr<v1::Config> NewRunConfigForGpu(
+    std::string_view argument, std::span<const std::string> settings) {
+  std::vector<std::string> all = {absl::StrCat("game=", argument)};
+  all.insert(all.end(), settings.begin(), settings.end());
+  return NewRunConfig(GpuConfigFor(argument).value(), all);
+}
+
 absl::StatusOr<v1::Config> ResumedConfig(
     const Path& stored, std::string_view argument,
     std::span<const std::string> settings,
@@ -242,6 +249,33 @@ net::Architecture ArchitectureOf(const v1::NetworkStage& stage) {
           .policy_channels = stage.policy_channels(),
           .value_channels = stage.value_channels(),
           .value_hidden = stage.value_hidden()};
+}
+
+v1::NetworkStage StageOf(const net::Architecture& architecture) {
+  v1::NetworkStage stage;
+  stage.set_blocks(architecture.blocks);
+  stage.set_channels(architecture.channels);
+  stage.set_pool_every(architecture.pool_every);
+  stage.set_pool_channels(architecture.pool_channels);
+  stage.set_policy_channels(architecture.policy_channels);
+  stage.set_value_channels(architecture.value_channels);
+  stage.set_value_hidden(architecture.value_hidden);
+  return stage;
+}
+
+net::TrainerOptions TrainerOptionsOf(const v1::TrainingConfig& training) {
+  const v1::LossWeights& weights = training.loss_weights();
+  net::TrainerOptions options;
+  options.weights = {.policy = weights.policy(),
+                     .reply = weights.reply(),
+                     .value = weights.value(),
+                     .score = weights.score(),
+                     .ownership = weights.ownership()};
+  options.weight_decay = training.weight_decay();
+  options.max_gradient_norm = training.max_gradient_norm();
+  if (training.optimizer() == v1::TrainingConfig::SGD)
+    options.rule = net::UpdateRule::kSgd;
+  return options;
 }
 
 }  // namespace spar::configs

@@ -11,6 +11,7 @@
 #include "configs/config_draft.h"
 #include "games/game.h"
 #include "net/model/architecture.h"
+#include "net/training/trainer.h"
 
 namespace spar::configs {
 
@@ -28,6 +29,9 @@ absl::StatusOr<v1::Config> NewRunConfig(
 
 // The built-in config that takes a GAME's place on a GPU, if there is one.
 std::optional<std::string> GpuConfigFor(std::string_view argument);
+// As NewRunConfig, with that config, which there must be.
+absl::StatusOr<v1::Config> NewRunConfigForGpu(
+    std::string_view argument, std::span<const std::string> settings);
 
 // The config that a run stored, with the --set options applied. It is refused
 // if the argument and the options ask for another game.
@@ -44,6 +48,10 @@ absl::Status CheckGrowth(net::Architecture from, net::Architecture to,
                          const Game& game);
 
 net::Architecture ArchitectureOf(const v1::NetworkStage& stage);
+v1::NetworkStage StageOf(const net::Architecture& architecture);
+
+// With the default device and threads.
+net::TrainerOptions TrainerOptionsOf(const v1::TrainingConfig& training);
 
 }  // namespace spar::configs
 

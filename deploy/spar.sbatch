@@ -65,6 +65,19 @@ add_default() {
   command+=("$1" "$2")
 }
 
+# Trainers come first, so that they are on the learner's node or near it.
+worker_role() {
+  local first_worker=0
+  if [[ $mode == train ]]; then first_worker=1; fi
+  if ((SLURM_PROCID < first_worker + trainers)); then
+    echo trainer
+  elif ((SLURM_PROCID < tasks - evaluators)); then
+    echo actor
+  else
+    echo evaluator
+  fi
+}
+
 # Sets `command` to this task's role. The arguments are the user's options.
 choose_command() {
   command=("${spar[@]}")
@@ -74,7 +87,7 @@ choose_command() {
     command+=("$config" --dir "$dir" "$@")
     add_default --listen 0.0.0.0:0
   else
-    if ((SLURM_PROCID < tasks - evaluators)); then command+=(actor); else command+=(evaluator); fi
+    command+=("$(worker_role)")
     command+=(--learner "@$dir/address")
     if [[ $mode == join ]]; then command+=("$@"); fi
   fi
@@ -156,7 +169,7 @@ read_arguments() {
   dir=$(realpath -m "$dir")
   credentials=$(realpath -m "${SPAR_CREDENTIALS:-$dir.credentials}")
   local name
-  for name in SPAR_EVALUATORS SPAR_METRICS_PORT SPAR_CHECK_SECONDS; do
+  for name in SPAR_TRAINERS SPAR_EVALUATORS SPAR_METRICS_PORT SPAR_CHECK_SECONDS; do
     [[ ${!name:-0} =~ ^(0|[1-9][0-9]{0,4})$ ]] || refuse "$name is '${!name}', which is not a number"
   done
   pause=$((${SPAR_CHECK_SECONDS:-60} > 0 ? ${SPAR_CHECK_SECONDS:-60} : 1))
@@ -183,18 +196,33 @@ find_games() {
   export SPAR_GAME_PATH
 }
 
-# The gate needs about a tenth of the compute.
-share_out_tasks() {
+count_tasks() {
   local room
   # Without --ntasks, whether Slurm gives the count depends on its version.
   tasks=${SLURM_NTASKS:-$(srun "${srun_options[@]}" echo | wc -l)}
-  if [[ $mode == train ]]; then
-    evaluators=${SPAR_EVALUATORS:-$((tasks < 3 ? 0 : (tasks + 9) / 10))}
-    room=$((tasks < 2 ? 0 : tasks - 2))
-  else
-    evaluators=${SPAR_EVALUATORS:-0} room=$tasks
-  fi
-  ((evaluators <= room)) || refuse "SPAR_EVALUATORS is $evaluators, but $tasks tasks have room for $room"
+  trainers=${SPAR_TRAINERS:-0} evaluators=${SPAR_EVALUATORS:-0} room=$tasks
+  if [[ $mode == train ]]; then room=$((tasks < 2 ? 0 : tasks - 2)); fi
+  # A job of three tasks or more has an evaluator, unless it is told otherwise.
+  if [[ $mode == train && ! ${SPAR_EVALUATORS:-} ]] && ((room > 0)); then room=$((room - 1)); fi
+  ((trainers + evaluators <= room)) ||
+    refuse "SPAR_TRAINERS and SPAR_EVALUATORS come to $((trainers + evaluators)), but $tasks tasks have room for $room"
+}
+
+# Spar knows what the config asks of each role.
+plan_roles() {
+  local plan words previous='' word
+  local threads=${SLURM_CPUS_PER_TASK:-$((SLURM_CPUS_ON_NODE * SLURM_JOB_NUM_NODES / tasks))}
+  words=(--dir "$dir" --processes "$tasks" --threads $((threads > 0 ? threads : 1)))
+  if [[ ${SLURM_JOB_GPUS:-} ]]; then words+=(--gpu); fi
+  if [[ ${SPAR_EVALUATORS:-} ]]; then words+=(--evaluators "$evaluators"); fi
+  for word in "${options[@]}"; do
+    if [[ $previous == --set || $word == --set || $word == --set=* ]]; then words+=("$word"); fi
+    previous=$word
+  done
+  plan=$("${spar[@]}" plan "$config" "${words[@]}")
+  trainers=${SPAR_TRAINERS:-$(awk '$1 == "trainers" { print $2 }' <<<"$plan")}
+  evaluators=$(awk '$1 == "evaluators" { print $2 }' <<<"$plan")
+  if ((trainers + evaluators > tasks - 2 && tasks > 2)); then evaluators=$((tasks - 2 - trainers)); fi
 }
 
 # How long a stopped actor tries to hand in its games. It ends before Slurm kills
@@ -336,9 +364,9 @@ follow_own_job() {
 # Other nodes cannot read this script, so they get the text of its functions.
 task_script() {
   echo "set -euo pipefail"
-  declare -p spar job mode config dir credentials tasks evaluators grace
+  declare -p spar job mode config dir credentials tasks trainers evaluators grace
   declare -f say await is_learner choose_gpu count_threads is_port_taken choose_metrics_port \
-    add_default choose_command pass_on_stop deserves_restart keep_running run_task
+    add_default worker_role choose_command pass_on_stop deserves_restart keep_running run_task
   echo 'run_task "$@"'
 }
 
@@ -371,7 +399,7 @@ run_tasks() {
 
 trap : USR1
 read_arguments "$@"
-share_out_tasks
+count_tasks
 find_games
 find_spar
 if [[ $mode == train && ${SLURM_ARRAY_JOB_ID:-} ]] && is_done; then
@@ -381,6 +409,7 @@ fi
 if [[ $mode == train ]] && ! claim_run; then join_sibling; fi
 if [[ $mode == join ]]; then await_run; fi
 if [[ ${SPAR_IMAGE:-} ]]; then enter_image; fi
+if [[ $mode == train ]]; then plan_roles; fi
 # Only the folder's name reaches the tasks, which read the secrets from it.
 if [[ $mode == train ]]; then "${spar[@]}" credentials "$credentials" >/dev/null; fi
 choose_grace

@@ -17,6 +17,7 @@
 #include "games/registry.h"
 #include "learner/lineage.h"
 #include "learner/monitoring/run_status.h"
+#include "learner/monitoring/verdict.h"
 #include "learner/service/listen_address.h"
 #include "learner/storage/checkpoint.h"
 #include "learner/storage/database/recovery.h"
@@ -26,6 +27,7 @@
 #include "learner/training/memory_check.h"
 #include "learner/training/schedule.h"
 #include "learner/training/starting_point.h"
+#include "net/backends/torch/devices.h"
 #include "net/model/model_file.h"
 #include "rpc/transport.h"
 
@@ -83,6 +85,7 @@ absl::StatusOr<std::unique_ptr<Learner>> Learner::Start(
   learner->UpdatePace();
   SPAR_RETURN_IF_ERROR(learner->GrowIfDue());
   SPAR_RETURN_IF_ERROR(learner->TakeSnapshot());
+  SPAR_RETURN_IF_ERROR(learner->OpenTrainerPool());
   SPAR_RETURN_IF_ERROR(learner->Listen());
   return learner;
 }
@@ -171,6 +174,9 @@ absl::Status Learner::Open(const std::stop_token& stop) {
   rollbacks_.emplace(Rollbacks::Parts{config_, folder_, *gate_, *training_,
                                       *ingester_, notify},
                      start);
+  // A limit in flops is for experiments, whose settings must stay as they are.
+  balance_.emplace(config_, encoding_,
+                   /*may_deepen=*/std::isinf(options_.limits.flops));
   evaluations_at_start_ = EvaluationsSoFar();
   return borrowing_ ? absl::OkStatus()
                     : ingester_->Refill(rollbacks_->setbacks(), stop);
@@ -223,6 +229,19 @@ absl::Status Learner::OpenGate(const v1::Checkpoint& start,
   return absl::OkStatus();
 }
 
+absl::Status Learner::OpenTrainerPool() {
+  SPAR_ASSIGN_OR_RETURN(std::optional<net::Gpu> gpu,
+                        net::FindGpu(options_.resources.device));
+  trainers_ = std::make_unique<TrainerPool>(TrainerPool::Options{
+      .training = config_.training(),
+      .gpu = std::move(gpu),
+      .draw = [this](int count,
+                     Random& random) { return window().Sample(count, random); },
+      .notify = options_.notify});
+  training_->ShareWith(*trainers_);
+  return absl::OkStatus();
+}
+
 absl::Status Learner::Listen() {
   const Server::Parts parts = {.config = config_,
                                .run_id = database_->run_id(),
@@ -232,6 +251,8 @@ absl::Status Learner::Listen() {
                                .gate = *gate_,
                                .rating_scheduler = *rating_scheduler_,
                                .workers = workers_,
+                               .trainers = *trainers_,
+                               .balance = *balance_,
                                .paused = paused_,
                                .actors_rest = actors_rest_,
                                .age = [this] { return Age(); },
@@ -245,6 +266,7 @@ absl::Status Learner::Listen() {
 absl::Status Learner::Train(CoreBudget& budget, const std::stop_token& stop) {
   absl::Status status = TrainUntilDone(budget, stop);
   trained_ = true;
+  status.Update(Recover(training_->DismissTrainers()));
   // The last few steps may prove to have diverged only now.
   if (status.ok()) status = Recover(TakeSnapshot());
   if (status.ok()) status = MeasureHeldOut();
@@ -270,13 +292,16 @@ absl::Status Learner::TrainUntilDone(CoreBudget& budget,
                          Age(), EvaluationsSoFar() - evaluations_at_start_)) {
       SPAR_RETURN_IF_ERROR(Nominate());
     }
-    if (!paused_ && MayStep(totals.trainable_positions)) {
+    const bool steps = !paused_ && MayStep(totals.trainable_positions);
+    if (steps) {
       SPAR_RETURN_IF_ERROR(Recover(Step(budget, totals.trainable_positions)));
     } else {
+      SPAR_RETURN_IF_ERROR(Recover(training_->Regroup()));
       ingester_->AwaitGames(totals.games, kPollInterval);
     }
     OfferToActors();
     SPAR_RETURN_IF_ERROR(Recover(KeepRecords()));
+    MeasureBalance(steps);
   }
   return absl::OkStatus();
 }
@@ -291,11 +316,25 @@ void Learner::UpdatePace() {
            ClosingMatchSeconds(config_, limits.seconds),
        .totals = totals,
        .progress = training_->progress(),
-       .flops_per_step = training_->flops_per_step(),
+       .flops_per_batch = training_->flops_per_batch(),
        .may_step = !borrowing_ && MayStep(totals.trainable_positions)});
   actors_rest_ = pace_.actors_rest || borrowing_;
   at_milestone_ |=
       pace_.milestone && (options_.milestones || std::isfinite(limits.flops));
+}
+
+void Learner::MeasureBalance(bool stepped) {
+  const GameTotals totals = ingester_->totals();
+  balance_->Update(
+      {.seconds = SecondsOpen(),
+       .games = totals.games,
+       .trainable_positions = totals.trainable_positions,
+       .samples = training_->progress().samples(),
+       .seconds_awaiting_trainers = training_->seconds_awaiting_trainers(),
+       .paused = paused_,
+       .training_idle = !stepped,
+       .actors_idle = actors_rest_,
+       .evaluators_idle = gate_->AwaitIdle(absl::ZeroDuration())});
 }
 
 bool Learner::MayStep(int64_t trainable) const {
@@ -317,9 +356,13 @@ absl::Status Learner::Step(CoreBudget& budget, int64_t trainable) {
       SteadyNow() +
       (cores > training_->cores() ? kCrowdedTurn : absl::ZeroDuration());
   do {
+    const int64_t before = training_->progress().samples();
     SPAR_RETURN_IF_ERROR(training_->Step(window(), pace_.budget_used));
+    // With trainers, a step may overdraw the allowance, and the next waits
+    // longer.
+    const double samples = training_->progress().samples() - before;
     if (!borrowing_)
-      training_->Spend(SpentAfterStep(config_, spent(), trainable).value());
+      training_->Spend(spent() + (samples / config_.training().reuse()));
     UpdatePace();
   } while (SteadyNow() < until && pace_.budget_used < 1 && !at_milestone_ &&
            MayStep(trainable));
@@ -495,6 +538,7 @@ absl::Status Learner::SaveCheckpoint() {
   const Usage usage = UsageSoFar();
   checkpoint.set_core_seconds(usage.core_seconds);
   checkpoint.set_gpu_seconds(usage.gpu_seconds);
+  *checkpoint.mutable_balance() = DescribeRun().balance();
   if (!finished_) *checkpoint.mutable_budget() = time_limit_;
   lock_->Confirm();
   SPAR_RETURN_IF_ERROR(
@@ -590,6 +634,9 @@ v1::RunStatus Learner::DescribeRun() const {
       .IgnoreError();
   shortages_.Describe(config_, training_->MayStep(status.trainable_positions()),
                       status);
+  status.set_training_processes(training_->processes());
+  *status.mutable_balance() = balance_->balance();
+  DescribeLimit(config_, status);
   return status;
 }
 

@@ -24,10 +24,12 @@
 #include "learner/storage/database/run_database.h"
 #include "learner/storage/run_folder.h"
 #include "learner/storage/run_lock.h"
+#include "learner/training/balance_meter.h"
 #include "learner/training/borrowed_games.h"
 #include "learner/training/contention.h"
 #include "learner/training/pacer.h"
 #include "learner/training/rollbacks.h"
+#include "learner/training/trainer_pool.h"
 #include "learner/training/training.h"
 
 namespace spar::learner {
@@ -75,10 +77,12 @@ class Learner {
   absl::Status LoadBorrowedGames(const v1::Checkpoint& start,
                                  const std::stop_token& stop);
   absl::Status OpenGate(const v1::Checkpoint& start, const RunCounters& now);
+  absl::Status OpenTrainerPool();
   absl::Status Listen();
 
   absl::Status TrainUntilDone(CoreBudget& budget, const std::stop_token& stop);
   void UpdatePace();
+  void MeasureBalance(bool stepped);
   bool MayStep(int64_t trainable) const;
   absl::Status Step(CoreBudget& budget, int64_t trainable);
   int CoresForStep(const CoreBudget& budget, int64_t trainable);
@@ -130,7 +134,9 @@ class Learner {
   std::unique_ptr<RunDatabase> database_;
   std::optional<BorrowedGames> borrowed_;
   std::unique_ptr<GameIngester> ingester_;
+  std::unique_ptr<TrainerPool> trainers_;
   std::unique_ptr<Training> training_;
+  std::optional<BalanceMeter> balance_;
   ModelCache model_cache_;
   std::unique_ptr<Gate> gate_;
   std::unique_ptr<RatingScheduler> rating_scheduler_;

@@ -76,10 +76,9 @@ absl::StatusOr<ResolvedConfig> ResolvedConfig::ForNewRun(
   if (const std::optional<std::string> larger =
           configs::GpuConfigFor(options.config);
       gpu && larger) {
-    std::vector<std::string> settings = options.settings;
-    settings.insert(settings.begin(), "game=" + options.config);
-    SPAR_ASSIGN_OR_RETURN(resolved.config_,
-                          configs::NewRunConfig(*larger, settings));
+    SPAR_ASSIGN_OR_RETURN(
+        resolved.config_,
+        configs::NewRunConfigForGpu(options.config, options.settings));
     options.notify(absl::StrCat(options.config, " takes the sizes of ", *larger,
                                 ", to suit ", gpu->name));
   } else {

@@ -168,6 +168,37 @@ absl::StatusOr<v1::SubmitGamesReply> Connection::SubmitGames(
   return reply;
 }
 
+absl::Status Connection::Train(std::string_view gpu,
+                               absl::FunctionRef<void(NextOrder)> follow,
+                               const std::stop_token& stop) {
+  v1::TrainRequest request;
+  *request.mutable_caller() = caller();
+  request.set_gpu(gpu);
+  const auto attempt = [&](Stub& stub, grpc::ClientContext& context) {
+    const auto reader = stub.Train(&context, request);
+    bool open = true;
+    follow([&]() -> std::optional<v1::TrainerOrder> {
+      v1::TrainerOrder order;
+      open = open && reader->Read(&order);
+      if (!open) return std::nullopt;
+      return order;
+    });
+    if (!open) return reader->Finish();
+    context.TryCancel();
+    for (v1::TrainerOrder unwanted; reader->Read(&unwanted);) {
+    }
+    reader->Finish();
+    return grpc::Status::OK;
+  };
+  return client_->Call(attempt, absl::InfiniteDuration(), stop);
+}
+
+absl::StatusOr<v1::RendezvousReply> Connection::Rendezvous(
+    v1::RendezvousRequest request, const std::stop_token& stop) {
+  *request.mutable_caller() = caller();
+  return Call(*client_, &Stub::Rendezvous, request, stop);
+}
+
 absl::StatusOr<v1::LeasePairsReply> Connection::LeasePairs(
     int max_pairs, const std::stop_token& stop) {
   v1::LeasePairsRequest request;

@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "proto/service.pb.h"
@@ -56,6 +57,15 @@ class Connection {
                          const std::stop_token& stop);
   absl::StatusOr<v1::SubmitGamesReply> SubmitGames(
       v1::SubmitGamesRequest request, const std::stop_token& stop);
+
+  // Gives the next order, or none once the group has ended.
+  using NextOrder = absl::FunctionRef<std::optional<v1::TrainerOrder>()>;
+  // The call lasts until `follow` returns.
+  absl::Status Train(std::string_view gpu,
+                     absl::FunctionRef<void(NextOrder)> follow,
+                     const std::stop_token& stop);
+  absl::StatusOr<v1::RendezvousReply> Rendezvous(v1::RendezvousRequest request,
+                                                 const std::stop_token& stop);
 
   absl::StatusOr<v1::LeasePairsReply> LeasePairs(int max_pairs,
                                                  const std::stop_token& stop);

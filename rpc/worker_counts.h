@@ -25,6 +25,10 @@ struct WorkerCounts {
   Count games_stored = 0;
   Count games_rejected = 0;
 
+  // A trainer's.
+  Count steps = 0;
+  Count groups_joined = 0;
+
   // An evaluator's.
   Count gate_pairs = 0;
   Count rating_pairs = 0;

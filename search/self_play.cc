@@ -55,6 +55,11 @@ class SelfPlay::GameSlot {
 
   void BackUp(const LeafBatch& batch) { search_->BackUp(batch); }
 
+  void SetFullSearch(int simulations, int considered_moves) {
+    options_.simulations = simulations;
+    options_.considered_moves = considered_moves;
+  }
+
  private:
   // A game that the dice end before anyone moves has nothing to teach.
   void BeginGame() {
@@ -183,7 +188,7 @@ struct SelfPlay::Group {
 SelfPlay::SelfPlay(std::shared_ptr<const Game> game,
                    const SelfPlayOptions& options, const net::Network& network,
                    uint64_t seed)
-    : game_(std::move(game)) {
+    : game_(std::move(game)), options_(options) {
   slots_.reserve(options.parallel_games);
   for (int i = 0; i < options.parallel_games; ++i)
     slots_.emplace_back(game_, options, DeriveSeed(seed, i));
@@ -209,6 +214,16 @@ absl::Status SelfPlay::SetNetwork(const net::Network& network) {
   }
   FormGroups(network);
   return absl::OkStatus();
+}
+
+void SelfPlay::SetSimulations(int simulations) {
+  // As many as Gumbel search's authors considered, at any budget.
+  constexpr int kMostConsidered = 16;
+  const int usual = options_.considered_moves;
+  const double growth = 1.0 * simulations / std::max(options_.simulations, 1);
+  const int considered = std::clamp(static_cast<int>(usual * std::sqrt(growth)),
+                                    usual, std::max(usual, kMostConsidered));
+  for (GameSlot& slot : slots_) slot.SetFullSearch(simulations, considered);
 }
 
 absl::StatusOr<std::vector<PlayedGame>> SelfPlay::Step() {

@@ -71,6 +71,10 @@ class SelfPlay {
   // Games in progress go on with the new network.
   absl::Status SetNetwork(const net::Network& network);
 
+  // For the full searches that begin from now on. With more than the
+  // options have, they also consider more moves.
+  void SetSimulations(int simulations);
+
   // Builds one batch and backs up one, and returns the games that ended.
   absl::StatusOr<std::vector<PlayedGame>> Step();
 
@@ -85,6 +89,7 @@ class SelfPlay {
   static absl::Status BackUp(Group& group);
 
   std::shared_ptr<const Game> game_;
+  SelfPlayOptions options_;
   std::vector<GameSlot> slots_;
   std::vector<Group> groups_;
   size_t next_ = 0;  // The group to build a batch next.

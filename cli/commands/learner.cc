@@ -2,7 +2,9 @@
 
 #include <iostream>
 #include <memory>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
@@ -10,6 +12,7 @@
 #include "cli/busy_work.h"
 #include "cli/flags/learner_flags.h"
 #include "cli/flags/role_flags.h"
+#include "cli/other_gpus.h"
 #include "cli/reports/run_report.h"
 #include "cli/subcommand.h"
 #include "learner/monitoring/monitor.h"
@@ -39,17 +42,21 @@ absl::Status Run(const LearnerFlags& flags, const std::stop_token& stop) {
 
   CoreBudget budget(flags.network.threads);
   std::stop_source done;
-  const Task learn = [&](const std::stop_token& /*halt*/) {
-    SPAR_RETURN_IF_ERROR(learner->Train(budget, stop));
-    SPAR_RETURN_IF_ERROR(learner->GateFinalWeights(stop));
+  const std::stop_callback forward(stop, [&done] { done.request_stop(); });
+  const Task learn = [&](const std::stop_token& halt) {
+    SPAR_RETURN_IF_ERROR(learner->Train(budget, halt));
+    SPAR_RETURN_IF_ERROR(learner->GateFinalWeights(halt));
     done.request_stop();
     return absl::OkStatus();
   };
   const Task show = [&](const std::stop_token& halt) {
     return FollowRun(*learner, panel, halt);
   };
-  SPAR_RETURN_IF_ERROR(
-      ExplainGpuFailure(RunTogether({learn, show}, done.get_token())));
+  std::vector<Task> tasks = {learn, show};
+  SPAR_ASSIGN_OR_RETURN(const auto gpus, OtherGpus(options.resources.device));
+  for (const std::string& gpu : gpus)
+    tasks.push_back(TrainerOn(gpu, *learner, options, budget));
+  SPAR_RETURN_IF_ERROR(ExplainGpuFailure(RunTogether(tasks, done.get_token())));
   if (stop.stop_requested()) learner->AwaitLastGames(/*own_actors=*/0);
   std::cout << FormatResult(learner->Describe());
   return absl::OkStatus();

@@ -37,10 +37,13 @@ void AddThreadsFlag(CLI::App& command, int& threads) {
       ->check(CLI::Range(1, kMaxThreads));
 }
 
+void AddDeviceFlag(CLI::App& command, std::string& device) {
+  command.add_option("--device", device, "auto (default), cpu, cuda or cuda:N");
+}
+
 void AddNetworkFlags(CLI::App& command, NetworkFlags& flags) {
   AddThreadsFlag(command, flags.threads);
-  command.add_option("--device", flags.backend.device,
-                     "auto (default), cpu, cuda or cuda:N");
+  AddDeviceFlag(command, flags.backend.device);
   command.add_option("--backend", flags.backend.backend,
                      "One that `bench` lists (default: the fastest)");
   command.add_option("--precision", flags.backend.precision,

@@ -22,6 +22,7 @@ using LineSink = std::function<void(std::string_view)>;
 LineSink OnceEach(LineSink sink);
 
 void AddThreadsFlag(CLI::App& command, int& threads);
+void AddDeviceFlag(CLI::App& command, std::string& device);
 // Adds --threads, --device, --backend and --precision.
 void AddNetworkFlags(CLI::App& command, NetworkFlags& flags);
 

@@ -12,7 +12,7 @@
 
 namespace spar::cli {
 
-// The options that `actor` and `evaluator` share.
+// The options that `actor`, `trainer` and `evaluator` share.
 struct WorkerFlags {
   std::string learner;
   std::string credentials;

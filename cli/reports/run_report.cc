@@ -131,6 +131,13 @@ std::string FormatGate(const v1::RunStatus& status) {
                          status.candidates());
 }
 
+// Nothing for a learner that trains alone.
+std::string FormatProcesses(const v1::RunStatus& status) {
+  return status.training_processes() > 1
+             ? absl::StrCat(", on ", status.training_processes(), " processes")
+             : "";
+}
+
 std::string FormatCompute(const v1::RunStatus& status) {
   std::string text = absl::StrFormat(
       "%.3g flops (%.3g in training), %.0f core seconds",
@@ -170,7 +177,23 @@ std::vector<std::string> LineageLines(const v1::Lineage& lineage) {
   return lines;
 }
 
+std::vector<std::string> BalanceLines(const v1::RunStatus& status) {
+  const v1::Balance& balance = status.balance();
+  return {
+      learner::FormatLimit(balance),
+      absl::StrFormat("reuse %.1f lately and %.1f in all, for a target of %g",
+                      balance.reuse(), status.reuse(), status.target_reuse()),
+      absl::StrFormat("idle: actors %.0f%%, training %.0f%%, evaluators %.0f%%",
+                      100 * balance.actors_idle(),
+                      100 * balance.training_idle(),
+                      100 * balance.evaluators_idle())};
+}
+
 std::string FormatWorker(const v1::WorkerStatus& worker) {
+  if (worker.role() == v1::ROLE_TRAINER) {
+    return absl::StrFormat("%s %s, heard %.0f s ago", worker.name(),
+                           worker.backend(), worker.silent_seconds());
+  }
   std::string text = absl::StrFormat(
       "%s %s, %d games, %.2f games/s, %.0f positions/s, heard %.0f s ago",
       worker.name(),
@@ -237,11 +260,11 @@ std::vector<std::string> ProgressLines(const v1::RunStatus& before,
                       now.games(),
                       Ratio(positions, now.games() - before.games()),
                       Ratio(positions, seconds), now.window_positions()),
-      absl::StrFormat("%dx%d, %d steps, %.0f samples/s, reuse %.1f, rate %.2g",
-                      now.blocks(), now.channels(), now.steps(),
-                      Ratio(samples, seconds),
-                      trainable > 0 ? samples / trainable : now.reuse(),
-                      now.learning_rate()),
+      absl::StrFormat(
+          "%dx%d, %d steps, %.0f samples/s, reuse %.1f, rate %.2g%s",
+          now.blocks(), now.channels(), now.steps(), Ratio(samples, seconds),
+          trainable > 0 ? samples / trainable : now.reuse(),
+          now.learning_rate(), FormatProcesses(now)),
       losses,
       FormatGate(now),
       learner::FormatTrend(now)};
@@ -320,8 +343,9 @@ std::string FormatStatus(const v1::RunStatus& status) {
                               status.rejected_games()));
   if (status.steps() > 0) {
     add("training",
-        absl::StrFormat("%dx%d, %d steps, %d samples", status.blocks(),
-                        status.channels(), status.steps(), status.samples()));
+        absl::StrFormat("%dx%d, %d steps, %d samples%s", status.blocks(),
+                        status.channels(), status.steps(), status.samples(),
+                        FormatProcesses(status)));
     add("losses", FormatLosses(status.losses()));
   }
   if (status.has_held_out_losses()) {
@@ -329,7 +353,12 @@ std::string FormatStatus(const v1::RunStatus& status) {
                         (status.borrowing() ? "" : ", before self-play"));
   }
   add("compute", FormatCompute(status));
-  std::string_view label = "origin";
+  std::string_view label = "balance";
+  if (status.has_balance()) {
+    for (const std::string& line : BalanceLines(status))
+      add(std::exchange(label, ""), line);
+  }
+  label = "origin";
   for (const std::string& line : LineageLines(status.lineage()))
     add(std::exchange(label, ""), line);
   if (status.rollbacks() > 0)
@@ -398,6 +427,7 @@ absl::Status FollowRun(const learner::Learner& learner, LivePanel& panel,
   int64_t announced = 0;
   NewVerdicts(recent.back(), announced);
   v1::Stall stall;
+  double behind_at = 0;  // Warnings of that thin out as the run ages.
   std::map<v1::Stall::Cause, double> shortages;
   double last_line = recent.back().seconds();
   for (bool running = true; running;) {
@@ -410,6 +440,11 @@ absl::Status FollowRun(const learner::Learner& learner, LivePanel& panel,
     }
     if (now.paused() != recent.end()[-2].paused())
       panel.Log(now.paused() ? "training is paused" : "training goes on");
+    if (running && learner::ReuseWarning(now) &&
+        now.seconds() > 2 * behind_at) {
+      behind_at = now.seconds();
+      panel.Log("warning: " + learner::FormatLimit(now.balance()));
+    }
     if (IsNewStall(now, stall))
       panel.Log("warning: " + learner::FormatStall(stall));
     while (now.seconds() - recent[1].seconds() >= kPeriodSeconds) {

@@ -42,3 +42,10 @@ groups:
         for: 15m
         annotations:
           summary: The actors play more games than the learner can take
+      - alert: SparTrainingBehind
+        expr: |
+          spar_run_reuse < spar_run_target_reuse / 2
+            and ignoring (role) spar_run_limited_by{role="training"} == 1
+        for: 30m
+        annotations:
+          summary: Games get under half of their training; spar status says how many trainers to add

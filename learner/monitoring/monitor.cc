@@ -75,6 +75,28 @@ void AddStallMetrics(const v1::RunStatus& run, MetricList& list) {
   }
 }
 
+void AddBalanceMetrics(const v1::RunStatus& run, MetricList& list) {
+  const v1::Balance& balance = run.balance();
+  for (const auto& [role, idle] : IdleShares(balance)) {
+    list.Gauge("spar_run_limited_by", "1 for the role that limits the run.",
+               role == LimitName(balance.limited_by()) ? 1 : 0,
+               {{"role", role}});
+    list.Gauge("spar_run_idle_share", "Of the time lately.", idle,
+               {{"role", role}});
+  }
+  list.Gauge("spar_run_reuse", "Samples for each new position, lately.",
+             balance.reuse());
+  list.Gauge("spar_run_target_reuse", "The setting training.reuse.",
+             run.target_reuse());
+  list.Gauge("spar_run_supply",
+             "What self-play could supply, over what training can use.",
+             balance.supply());
+  list.Gauge("spar_run_simulations", "In a full search of self-play.",
+             balance.simulations());
+  list.Gauge("spar_run_training_processes", "That take each step together.",
+             run.training_processes());
+}
+
 void AddServiceMetrics(const v1::RunStatus& run, MetricList& list) {
   list.Gauge("spar_learner_paused", "1 while training is paused.",
              run.paused() ? 1 : 0);
@@ -89,7 +111,8 @@ void AddServiceMetrics(const v1::RunStatus& run, MetricList& list) {
 
 // Workers come and go in thousands, so only one at fault has its own series.
 void AddWorkerMetrics(const v1::RunStatus& run, MetricList& list) {
-  for (const v1::Role role : {v1::ROLE_ACTOR, v1::ROLE_EVALUATOR}) {
+  for (const v1::Role role :
+       {v1::ROLE_ACTOR, v1::ROLE_TRAINER, v1::ROLE_EVALUATOR}) {
     list.Gauge("spar_run_workers", "Workers heard from lately.",
                CountWorkers(run, role), {{"role", RoleName(role)}});
   }
@@ -149,6 +172,15 @@ void AddActorMetrics(const rpc::WorkerCounts& counts, MetricList& list) {
              counts.model_steps);
 }
 
+void AddTrainerMetrics(const rpc::WorkerCounts& counts, MetricList& list) {
+  AddConnectionMetrics("trainer", counts, list);
+  list.Counter("spar_trainer_steps_total", "Training steps taken part in.",
+               counts.steps);
+  list.Counter("spar_trainer_groups_total",
+               "Times that it has connected to the other trainers.",
+               counts.groups_joined);
+}
+
 void AddEvaluatorMetrics(const rpc::WorkerCounts& counts, MetricList& list) {
   AddConnectionMetrics("evaluator", counts, list);
   const auto add_pairs = [&list](const char* purpose, int64_t pairs) {
@@ -169,6 +201,7 @@ void AddLearnerMetrics(const v1::RunStatus& run, MetricList& list) {
   AddProgressMetrics(run, list);
   AddStrengthMetrics(run, list);
   AddStallMetrics(run, list);
+  AddBalanceMetrics(run, list);
   AddServiceMetrics(run, list);
   AddWorkerMetrics(run, list);
 }
@@ -184,6 +217,7 @@ absl::StatusOr<std::unique_ptr<Monitor>> Monitor::Start(
       AddProcessMetrics(options.threads, list);
       if (options.learner) AddLearnerMetrics(options.learner(), list);
       if (options.actor) AddActorMetrics(*options.actor, list);
+      if (options.trainer) AddTrainerMetrics(*options.trainer, list);
       if (options.evaluator) AddEvaluatorMetrics(*options.evaluator, list);
     };
     SPAR_ASSIGN_OR_RETURN(monitor->server_,

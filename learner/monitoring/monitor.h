@@ -31,6 +31,7 @@ struct MonitorOptions {
   Path run_dir = {};
   std::shared_ptr<const rpc::WorkerCounts> actor = nullptr;
   std::shared_ptr<const rpc::WorkerCounts> evaluator = nullptr;
+  std::shared_ptr<const rpc::WorkerCounts> trainer = nullptr;
 };
 
 // Shows a process to Prometheus, and its run to TensorBoard, for as long as it

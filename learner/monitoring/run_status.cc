@@ -154,6 +154,7 @@ absl::StatusOr<v1::RunStatus> ReadRunStatus(const RunFolder& folder,
   status.set_rejected_games(saved.rejected_games());
   status.set_core_seconds(saved.core_seconds());
   status.set_gpu_seconds(saved.gpu_seconds());
+  if (saved.has_balance()) *status.mutable_balance() = saved.balance();
   status.set_target_reuse(config.training().reuse());
   SPAR_ASSIGN_OR_RETURN(*status.mutable_lineage(), database->Lineage());
   status.set_borrowing(totals.games == 0 &&

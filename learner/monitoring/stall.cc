@@ -159,6 +159,7 @@ ShortageDetector::LastHad ShortageDetector::Note(bool may_step,
   if (!last_) last_ = {now, now, now, status.steps()};
   for (const auto* workers : {&status.workers(), &status.absent_workers()}) {
     for (const v1::WorkerStatus& worker : *workers) {
+      if (worker.role() == v1::ROLE_TRAINER) continue;
       double& last =
           worker.role() == v1::ROLE_ACTOR ? last_->actor : last_->evaluator;
       last = std::max(last, now - worker.silent_seconds());

@@ -78,6 +78,15 @@ Json TrendJson(const v1::Trend& trend) {
   return json;
 }
 
+Json BalanceJson(const v1::Balance& balance) {
+  return {{"advice", balance.advice()},
+          {"reuse", balance.reuse()},
+          {"supply", balance.supply()},
+          {"simulations", balance.simulations()},
+          {"idle", IdleShares(balance)},
+          {"trainers_awaited", balance.trainers_awaited()}};
+}
+
 Json StartJson(const v1::Start& start) {
   return {{"seconds", start.seconds()},    {"games", start.games()},
           {"version", start.version()},    {"seed", start.seed()},
@@ -130,7 +139,9 @@ Json StatusJson(const v1::RunStatus& status) {
           {"best", status.best()},
           {"elo", status.elo()},
           {"actors", CountWorkers(status, v1::ROLE_ACTOR)},
+          {"trainers", CountWorkers(status, v1::ROLE_TRAINER)},
           {"evaluators", CountWorkers(status, v1::ROLE_EVALUATOR)},
+          {"training_processes", status.training_processes()},
           {"live", status.live()},
           {"finished", status.finished()},
           {"seconds", status.seconds()},
@@ -143,6 +154,11 @@ Json StatusJson(const v1::RunStatus& status) {
                                   : Json()},
           {"reuse", status.reuse()},
           {"target_reuse", status.target_reuse()},
+          {"limited_by", status.has_balance()
+                             ? Json(LimitName(status.balance().limited_by()))
+                             : Json()},
+          {"balance",
+           status.has_balance() ? BalanceJson(status.balance()) : Json()},
           {"flops", FlopsOf(status)},
           {"self_play_flops", status.self_play_flops()},
           {"training_flops", status.training_flops()},
@@ -209,6 +225,33 @@ std::string FormatGap(const v1::EloGap& gap) {
   return text;
 }
 
+std::string LimitName(v1::Balance::Limit limit) {
+  return absl::AsciiStrToLower(v1::Balance::Limit_Name(limit));
+}
+
+std::map<std::string, double> IdleShares(const v1::Balance& balance) {
+  return {{"actors", balance.actors_idle()},
+          {"training", balance.training_idle()},
+          {"evaluators", balance.evaluators_idle()}};
+}
+
+std::string FormatLimit(const v1::Balance& balance) {
+  return absl::StrCat("limited by ", LimitName(balance.limited_by()), ": ",
+                      balance.advice());
+}
+
+std::optional<std::string> ReuseWarning(const v1::RunStatus& status) {
+  const v1::Balance& balance = status.balance();
+  if (!status.live() || status.trained() ||
+      balance.limited_by() != v1::Balance::TRAINING || balance.supply() == 0 ||
+      2 * balance.reuse() >= status.target_reuse())
+    return std::nullopt;
+  return absl::StrFormat(
+      "training is behind, with a reuse of %.1f against a target of %g; add "
+      "trainers with `spar trainer`",
+      balance.reuse(), status.target_reuse());
+}
+
 std::string FormatStall(const v1::Stall& stall) {
   return absl::StrCat("no promotion for ", FormatClock(stall.seconds()), ": ",
                       stall.explanation());
@@ -224,6 +267,7 @@ std::vector<std::string> StallWarnings(const v1::RunStatus& status) {
   std::vector<std::string> lines;
   for (const v1::Stall& shortage : status.holdups())
     lines.push_back(FormatShortage(shortage));
+  if (const auto warning = ReuseWarning(status)) lines.push_back(*warning);
   if (status.has_stall()) lines.push_back(FormatStall(status.stall()));
   return lines;
 }
@@ -241,6 +285,7 @@ std::string FormatClock(double seconds) {
 }
 
 std::string RoleName(v1::Role role) {
+  if (role == v1::ROLE_TRAINER) return "trainer";
   return role == v1::ROLE_ACTOR ? "actor" : "evaluator";
 }
 

@@ -2,6 +2,7 @@
 #define SPAR_LEARNER_MONITORING_STATUS_REPORT_H_
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,15 @@ namespace spar::learner {
 nlohmann::ordered_json StatusJson(const v1::RunStatus& status);
 // As a point of its curve. The standing is left out if there is none.
 nlohmann::ordered_json NetworkJson(const v1::CandidateStatus& network);
+
+// "actors", "training" or "evaluators".
+std::string LimitName(v1::Balance::Limit limit);
+// By those names.
+std::map<std::string, double> IdleShares(const v1::Balance& balance);
+// As "limited by actors: ...", with the advice.
+std::string FormatLimit(const v1::Balance& balance);
+// If a live run's positions get under half of their samples.
+std::optional<std::string> ReuseWarning(const v1::RunStatus& status);
 
 // What keeps a run from advancing, since when, and the way out.
 std::string FormatStall(const v1::Stall& stall);

@@ -162,6 +162,7 @@ std::vector<Scalar> RunScalars(const v1::RunStatus& before,
                          1.0 * (now.positions() - before.positions()) / games);
   }
   scalars.emplace_back("workers/actors", CountWorkers(now, v1::ROLE_ACTOR));
+  scalars.emplace_back("workers/trainers", CountWorkers(now, v1::ROLE_TRAINER));
   scalars.emplace_back("workers/evaluators",
                        CountWorkers(now, v1::ROLE_EVALUATOR));
   AddSpeeds(before, now, scalars);

@@ -4,17 +4,18 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <string>
 #include <system_error>
 #include <utility>
 #include <vector>
 
-#include "absl/crc/crc32c.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "base/clock.h"
+#include "base/host.h"
 #include "base/status.h"
 #include "learner/service/model_notifier.h"
+#include "learner/service/model_sender.h"
 #include "learner/service/submission_queue.h"
 #include "proto/service.grpc.pb.h"
 #include "rpc/listener.h"
@@ -89,88 +90,21 @@ grpc::Status ReportRefused(const absl::Status& cause) {
   return absl::IsInvalidArgument(cause) ? Verbatim(cause) : Unavailable(cause);
 }
 
+// gRPC gives "ipv4:10.0.0.1:80" or "ipv6:%5B::1%5D:80", and no address for a
+// connection that the listener has handed to it, which is on loopback.
+std::string HostOf(const grpc::ServerContext& context) {
+  const std::string peer =
+      absl::StrReplaceAll(context.peer(), {{"%5B", "["}, {"%5D", "]"}});
+  return HostPort::Parse(peer.substr(peer.find(':') + 1))
+      .value_or(HostPort())
+      .host;
+}
+
 WorkerRegistry::Work WorkIn(const auto& results) {
   WorkerRegistry::Work work = {.games = 2 * results.size()};
   for (const v1::PairResult& pair : results) work.positions += pair.moves();
   return work;
 }
-
-// Each call holds an encrypted copy of the chunk that it is sending.
-constexpr size_t kModelChunkBytes = 128 << 10;
-
-using Chunks = std::vector<grpc::ByteBuffer>;
-using ChunkWriter = grpc::ServerWriteReactor<grpc::ByteBuffer>;
-
-Chunks CutIntoChunks(std::string_view file) {
-  Chunks chunks;
-  for (size_t start = 0; start < file.size(); start += kModelChunkBytes) {
-    const std::string_view data = file.substr(start, kModelChunkBytes);
-    v1::ModelChunk chunk;
-    chunk.set_data(data);
-    chunk.set_crc32c(static_cast<uint32_t>(absl::ComputeCrc32c(data)));
-    const grpc::Slice message(chunk.SerializeAsString());
-    chunks.emplace_back(&message, 1);
-  }
-  return chunks;
-}
-
-// Answers a FetchModel call, and deletes itself when that is over.
-class ChunkStream final : public ChunkWriter {
- public:
-  explicit ChunkStream(std::shared_ptr<const Chunks> chunks)
-      : chunks_(std::move(chunks)) {
-    SendNext();
-  }
-  explicit ChunkStream(const grpc::Status& refusal) { Finish(refusal); }
-
-  void OnWriteDone(bool ok) override {
-    if (ok) {
-      SendNext();
-    } else {
-      Finish(grpc::Status::CANCELLED);
-    }
-  }
-
-  void OnDone() override { delete this; }
-
- private:
-  void SendNext() {
-    const grpc::ByteBuffer* chunk = &chunks_->at(sent_++);
-    if (sent_ < chunks_->size()) {
-      StartWrite(chunk);
-    } else {
-      StartWriteAndFinish(chunk, {}, grpc::Status::OK);
-    }
-  }
-
-  const std::shared_ptr<const Chunks> chunks_;
-  size_t sent_ = 0;
-};
-
-// Every actor asks for a new model at once, so the calls for one model share
-// its ModelChunk messages, checksummed and serialised once. Thread-safe.
-class ChunkCache {
- public:
-  std::shared_ptr<const Chunks> ChunksOf(const ModelFile& model) {
-    const absl::MutexLock lock(mutex_);
-    std::erase_if(in_use_,
-                  [](const auto& held) { return held.second.expired(); });
-    std::weak_ptr<const Chunks>& held = in_use_[model.info.id()];
-    last_sent_ = held.lock();
-    if (last_sent_ == nullptr) {
-      last_sent_ = std::make_shared<const Chunks>(CutIntoChunks(model.bytes));
-      held = last_sent_;
-    }
-    return last_sent_;
-  }
-
- private:
-  absl::Mutex mutex_;
-  // By the model's ID.
-  std::map<uint64_t, std::weak_ptr<const Chunks>> in_use_
-      ABSL_GUARDED_BY(mutex_);
-  std::shared_ptr<const Chunks> last_sent_ ABSL_GUARDED_BY(mutex_);
-};
 
 // Actors come by the thousand, so their calls hold no thread while they wait.
 using ActorsByCallback = v1::Learner::WithCallbackMethod_AwaitModel<
@@ -244,18 +178,18 @@ class LearnerService final : public ActorsByCallback, public Server {
     return call;
   }
 
-  ChunkWriter* FetchModel(grpc::CallbackServerContext* /*context*/,
-                          const grpc::ByteBuffer* message) override {
+  ModelSender::Call* FetchModel(grpc::CallbackServerContext* /*context*/,
+                                const grpc::ByteBuffer* message) override {
     grpc::ByteBuffer bytes = *message;
     v1::FetchModelRequest request;
     grpc::Status status =
         grpc::SerializationTraits<v1::FetchModelRequest>::Deserialize(&bytes,
                                                                       &request);
     if (status.ok()) status = Admit(request.caller());
-    if (!status.ok()) return new ChunkStream(status);
+    if (!status.ok()) return ModelSender::Refuse(status);
     if (const SharedModel model = run_.model_cache.Find(request.id()))
-      return new ChunkStream(chunks_.ChunksOf(*model));
-    return new ChunkStream(grpc::Status(grpc::NOT_FOUND, "that model is gone"));
+      return sender_.Send(*model);
+    return ModelSender::Refuse({grpc::NOT_FOUND, "that model is gone"});
   }
 
   grpc::ServerUnaryReactor* SubmitGames(grpc::CallbackServerContext* context,
@@ -274,6 +208,28 @@ class LearnerService final : public ActorsByCallback, public Server {
           call->Finish(Verbatim(answer.status()));
         });
     return call;
+  }
+
+  grpc::Status Train(grpc::ServerContext* context,
+                     const v1::TrainRequest* request,
+                     grpc::ServerWriter<v1::TrainerOrder>* writer) override {
+    if (auto status = Admit(request->caller()); !status.ok()) return status;
+    const auto send = [writer](const v1::TrainerOrder& order) {
+      return writer->Write(order);
+    };
+    const auto is_cancelled = [context] { return context->IsCancelled(); };
+    return Verbatim(
+        run_.trainers.Train({request->caller().worker_id(), HostOf(*context),
+                             request->gpu(), send, is_cancelled}));
+  }
+
+  grpc::Status Rendezvous(grpc::ServerContext* /*context*/,
+                          const v1::RendezvousRequest* request,
+                          v1::RendezvousReply* reply) override {
+    if (auto status = Admit(request->caller()); !status.ok()) return status;
+    auto answer = run_.trainers.Rendezvous(*request);
+    if (answer.ok()) reply->Swap(&*answer);
+    return Verbatim(answer.status());
   }
 
   grpc::Status LeasePairs(grpc::ServerContext* context,
@@ -381,6 +337,7 @@ class LearnerService final : public ActorsByCallback, public Server {
       run_.workers.RecordRejections(actor, reply);
       reply.set_pause_ms(std::min(actors * kPauseMsPerActor, kLongestPauseMs));
       reply.set_rest(rest);
+      reply.set_simulations(run_.balance.simulations());
       replies.push_back(std::move(reply));
     }
     return replies;
@@ -388,7 +345,7 @@ class LearnerService final : public ActorsByCallback, public Server {
 
   const Parts run_;
   ModelNotifier notifier_;
-  ChunkCache chunks_;
+  ModelSender sender_;
   SubmissionQueue submissions_;
   std::atomic<int64_t> refused_calls_ = 0;
   std::unique_ptr<rpc::Listener> listener_;

@@ -13,6 +13,8 @@
 #include "learner/service/game_ingester.h"
 #include "learner/service/worker_registry.h"
 #include "learner/storage/run_lock.h"
+#include "learner/training/balance_meter.h"
+#include "learner/training/trainer_pool.h"
 #include "proto/service.pb.h"
 
 namespace spar::learner {
@@ -30,6 +32,8 @@ class Server {
     Gate& gate;
     RatingScheduler& rating_scheduler;
     WorkerRegistry& workers;
+    TrainerPool& trainers;
+    const BalanceMeter& balance;
     std::atomic<bool>& paused;
     const std::atomic<bool>& actors_rest;
     std::function<double()> age;  // In seconds.

@@ -39,12 +39,12 @@ Pacer::Pace Pacer::Update(const Situation& now) {
 
   // Each position gets all its samples, however slow training is.
   const v1::TrainingConfig& training = config_.training();
-  const double steps_owed =
+  const double batches_owed =
       now.may_step ? std::floor((trainable - spent) * training.reuse() /
                                 training.batch_size())
                    : 0;
-  const double committed =
-      totals.flops + now.progress.flops() + (steps_owed * now.flops_per_step);
+  const double committed = totals.flops + now.progress.flops() +
+                           (batches_owed * now.flops_per_batch);
   pace.actors_rest |= behind || committed >= limits_.flops;
   return pace;
 }

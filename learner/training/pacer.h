@@ -24,7 +24,7 @@ class Pacer {
     double seconds_kept_back = 0;
     GameTotals totals = {};
     v1::TrainingProgress progress = {};
-    double flops_per_step = 0;
+    double flops_per_batch = 0;
     bool may_step = false;  // On the run's own games.
   };
 

@@ -4,8 +4,6 @@
 #include <iterator>
 #include <utility>
 
-#include "absl/log/check.h"
-
 namespace spar::learner {
 
 ReplayWindow::ReplayWindow(std::shared_ptr<const Game> game, int64_t max_bytes)
@@ -48,7 +46,7 @@ net::TrainingBatch ReplayWindow::Sample(int count, Random& random) const {
   const std::span<const Symmetry> symmetries = game_->symmetries();
   net::TrainingBatch batch;
   const absl::ReaderMutexLock lock(mutex_);
-  CHECK(!entries_.empty());
+  if (entries_.empty()) return batch;
   for (int i = 0; i < count; ++i) {
     const int64_t position =
         begin_ + static_cast<int64_t>(random() % (end_ - begin_));

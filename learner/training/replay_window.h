@@ -29,8 +29,8 @@ class ReplayWindow {
 
   void Clear();
 
-  // Draws positions uniformly, each under a random symmetry. The window must
-  // not be empty.
+  // Draws positions uniformly, each under a random symmetry. An empty window
+  // gives none.
   net::TrainingBatch Sample(int count, Random& random) const;
 
   int64_t positions() const;

@@ -42,15 +42,21 @@ double ClosingMatchSeconds(const v1::Config& config, double seconds) {
 }
 
 float LearningRate(const v1::TrainingConfig& training,
-                   const v1::TrainingProgress& progress, double budget_used) {
-  double rate = training.learning_rate();
+                   const v1::TrainingProgress& progress, double budget_used,
+                   int processes) {
+  // The noise of a step falls with the root of its batch. Muon and AdamW scale
+  // a step by its noise, where SGD does not. No batch makes any rate safe.
+  constexpr double kLargestScale = 4;
+  const bool sgd = training.optimizer() == v1::TrainingConfig::SGD;
+  double rate = training.learning_rate() *
+                std::min(sgd ? processes : std::sqrt(processes), kLargestScale);
   const int64_t step_in_stage = progress.steps() - progress.stage_start() + 1;
   if (step_in_stage < training.warmup_steps()) {
     rate *= static_cast<double>(step_in_stage) / training.warmup_steps();
   }
   if (training.slowdown_steps() > 0) {
     const double age =
-        static_cast<double>(progress.steps()) / training.slowdown_steps();
+        static_cast<double>(BatchesOf(progress)) / training.slowdown_steps();
     rate /= std::pow(1 + age, training.slowdown_power());
   }
   const double left = std::max(1 - budget_used, 0.0);
@@ -60,11 +66,12 @@ float LearningRate(const v1::TrainingConfig& training,
   return static_cast<float>(rate);
 }
 
-float AverageRate(const v1::TrainingConfig& training, int64_t steps) {
+float AverageRate(const v1::TrainingConfig& training, int64_t batches,
+                  int processes) {
   const float span =
-      std::clamp<float>(steps / 10.F, 1, training.average_steps());
-  return 1 /
-         std::max(span, training.average_share() * static_cast<float>(steps));
+      std::max(std::clamp<float>(batches / 10.F, 1, training.average_steps()),
+               training.average_share() * static_cast<float>(batches));
+  return std::min(processes / span, 1.F);
 }
 
 float ValueLambda(const v1::TrainingConfig& training, int64_t games) {

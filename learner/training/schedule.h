@@ -23,12 +23,21 @@ double FinalGateSeconds(const v1::GateConfig& gate, const RunLimits& limits,
 // a run of so many seconds. 0 for no such match.
 double ClosingMatchSeconds(const v1::Config& config, double seconds);
 
-// The learning rate for the next step.
+// The learning rate for the next step, to which so many processes each bring a
+// batch.
 float LearningRate(const v1::TrainingConfig& training,
-                   const v1::TrainingProgress& progress, double budget_used);
+                   const v1::TrainingProgress& progress, double budget_used,
+                   int processes = 1);
 
-// The share of the next step's weights in their running average.
-float AverageRate(const v1::TrainingConfig& training, int64_t steps);
+// The share of the next step's weights in their running average, after so many
+// batches in all.
+float AverageRate(const v1::TrainingConfig& training, int64_t batches,
+                  int processes = 1);
+
+// Of training.batch_size, in all the steps.
+inline int64_t BatchesOf(const v1::TrainingProgress& progress) {
+  return progress.steps() + progress.trainers_batches();
+}
 
 // TD(lambda)'s lambda, once the run has so many games.
 float ValueLambda(const v1::TrainingConfig& training, int64_t games);
@@ -36,8 +45,8 @@ float ValueLambda(const v1::TrainingConfig& training, int64_t games);
 // The positions that the window should hold, out of so many trainable ones.
 int64_t WindowPositions(const v1::WindowConfig& window, int64_t trainable);
 
-// The progress's spent_positions after one more step, or nothing if that step
-// has to wait for more games.
+// The progress's spent_positions after one more batch, or nothing if the next
+// step has to wait for more games.
 std::optional<double> SpentAfterStep(const v1::Config& config, double spent,
                                      int64_t trainable);
 

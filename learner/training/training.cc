@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "base/status.h"
+#include "configs/run_config.h"
 #include "learner/training/schedule.h"
 #include "net/model/grow.h"
 #include "net/model/model_file.h"
@@ -26,19 +27,9 @@ constexpr float kLeap = 3;
 
 net::TrainerOptions OptionsFor(const v1::TrainingConfig& training,
                                const TrainingResources& resources) {
-  const v1::LossWeights& weights = training.loss_weights();
-  net::TrainerOptions options;
-  options.weights = {.policy = weights.policy(),
-                     .reply = weights.reply(),
-                     .value = weights.value(),
-                     .score = weights.score(),
-                     .ownership = weights.ownership()};
-  options.weight_decay = training.weight_decay();
-  options.max_gradient_norm = training.max_gradient_norm();
+  net::TrainerOptions options = configs::TrainerOptionsOf(training);
   options.device = resources.device;
   options.threads = resources.threads;
-  if (training.optimizer() == v1::TrainingConfig::SGD)
-    options.rule = net::UpdateRule::kSgd;
   return options;
 }
 
@@ -119,10 +110,11 @@ absl::Status Training::RollBack(const v1::Checkpoint& checkpoint) {
 absl::Status Training::Adopt(const net::Model& model) {
   SPAR_ASSIGN_OR_RETURN(trainer_, net::MakeTorchTrainer(model, options_));
   under_way_.clear();
+  group_started_ = false;
   architecture_ = model.architecture;
-  flops_per_step_ = net::kEvaluationsPerSample *
-                    net::EvaluationFlops(architecture_, model.encoding) *
-                    config_.training().batch_size();
+  flops_per_batch_ = net::kEvaluationsPerSample *
+                     net::EvaluationFlops(architecture_, model.encoding) *
+                     config_.training().batch_size();
   ignorant_loss_ = IgnorantLoss(model.encoding, options_.weights);
   const absl::MutexLock lock(mutex_);
   progress_.set_blocks(architecture_.blocks);
@@ -145,23 +137,74 @@ bool Training::MayStep(int64_t trainable) const {
       .has_value();
 }
 
+absl::Status Training::Regroup() {
+  std::shared_ptr<net::ProcessGroup> group =
+      pool_ != nullptr ? pool_->CurrentGroup() : nullptr;
+  if (group == group_ && (group == nullptr || group_started_))
+    return absl::OkStatus();
+  SPAR_RETURN_IF_ERROR(CollectAllBut(0));
+  SetGroup(std::move(group));
+  if (group_ != nullptr) {
+    v1::TrainerOrder order;
+    *order.mutable_start() = configs::StageOf(architecture_);
+    pool_->Order(order);
+  }
+  group_started_ = true;
+  return LeaveIfBroken(trainer_->Join(group_));
+}
+
+absl::Status Training::DismissTrainers() {
+  pool_->Close();
+  return Regroup();
+}
+
+void Training::SetGroup(std::shared_ptr<net::ProcessGroup> group) {
+  if (group_ != nullptr && group_ != group) awaited_ += group_->waited();
+  group_ = std::move(group);
+  processes_ = group_ != nullptr ? group_->size() : 1;
+}
+
+// A group that breaks is no fault of the run's.
+absl::Status Training::LeaveIfBroken(absl::Status status) {
+  if (group_ == nullptr || !absl::IsUnavailable(status)) return status;
+  SetGroup(nullptr);
+  pool_->Disband();
+  return absl::OkStatus();
+}
+
+double Training::seconds_awaiting_trainers() const {
+  return absl::ToDoubleSeconds(
+      awaited_ + (group_ != nullptr ? group_->waited() : absl::ZeroDuration()));
+}
+
 absl::Status Training::Step(const ReplayWindow& window, double budget_used) {
+  SPAR_RETURN_IF_ERROR(Regroup());
   const v1::TrainingConfig& settings = config_.training();
   const v1::TrainingProgress before = progress();
+  const int batches = processes_;
   const net::StepOptions options{
       .learning_rate =
-          rate_share_ * LearningRate(settings, before, budget_used),
-      .average_rate = AverageRate(settings, before.steps())};
-  SPAR_RETURN_IF_ERROR(
-      trainer_->Submit(window.Sample(settings.batch_size(), random_), options));
+          rate_share_ * LearningRate(settings, before, budget_used, batches),
+      .average_rate = AverageRate(settings, BatchesOf(before), batches)};
+  if (group_ != nullptr) {
+    v1::TrainerOrder order;
+    order.mutable_step()->set_learning_rate(options.learning_rate);
+    order.mutable_step()->set_average_rate(options.average_rate);
+    pool_->Order(order);
+  }
+  if (absl::Status status = trainer_->Submit(
+          window.Sample(settings.batch_size(), random_), options);
+      !status.ok())
+    return LeaveIfBroken(std::move(status));
   under_way_.push_back(before.steps() - before.stage_start() + 1);
   SPAR_RETURN_IF_ERROR(CollectAllBut(trainer_->depth() - 1));
   has_stepped_ = true;
 
   const absl::MutexLock lock(mutex_);
   progress_.set_steps(before.steps() + 1);
-  progress_.set_samples(before.samples() + settings.batch_size());
-  progress_.set_flops(before.flops() + flops_per_step_);
+  progress_.set_trainers_batches(before.trainers_batches() + batches - 1);
+  progress_.set_samples(before.samples() + (batches * settings.batch_size()));
+  progress_.set_flops(before.flops() + (batches * flops_per_batch_));
   progress_.set_learning_rate(options.learning_rate);
   return absl::OkStatus();
 }

@@ -1,6 +1,7 @@
 #ifndef SPAR_LEARNER_TRAINING_TRAINING_H_
 #define SPAR_LEARNER_TRAINING_TRAINING_H_
 
+#include <atomic>
 #include <cstdint>
 #include <deque>
 #include <memory>
@@ -12,13 +13,14 @@
 #include "base/random.h"
 #include "learner/options.h"
 #include "learner/training/replay_window.h"
+#include "learner/training/trainer_pool.h"
 #include "net/training/trainer.h"
 #include "proto/storage.pb.h"
 
 namespace spar::learner {
 
 // The network in training, and its schedule. For one thread at a time, except
-// that any may call progress().
+// that any may call progress() and processes().
 class Training {
  public:
   // Starts from the checkpoint's model, with a new optimiser and a warm-up if
@@ -27,10 +29,23 @@ class Training {
       v1::Config config, const v1::Checkpoint& checkpoint,
       const TrainingResources& resources, uint64_t seed);
 
+  // From now on, steps are taken with the pool's trainers. It must outlast
+  // this.
+  void ShareWith(TrainerPool& pool) { pool_ = &pool; }
+  // Takes in the trainers that have connected, and lets go of those that have
+  // left. A step does so too.
+  absl::Status Regroup();
+  // Goes on alone for good.
+  absl::Status DismissTrainers();
+  // That take each step, this one among them.
+  int processes() const { return processes_; }
+  double seconds_awaiting_trainers() const;
+
   // Whether so many trainable positions in the run allow another step.
   bool MayStep(int64_t trainable) const;
-  // Trains on one batch. A GPU is still at work on it when this returns, and a
-  // later call gives its error.
+  // Trains on one batch for each process. If one of them fails, there is no
+  // step and no error. A GPU is still at work when this returns, and a later
+  // call gives its error.
   absl::Status Step(const ReplayWindow& window, double budget_used);
   // Sets the trainable positions whose allowance is spent. There is no step
   // until the run has more than those.
@@ -62,7 +77,7 @@ class Training {
     return trainer_->CoresFor(config_.training().batch_size());
   }
   const net::Architecture& architecture() const { return architecture_; }
-  double flops_per_step() const { return flops_per_step_; }
+  double flops_per_batch() const { return flops_per_batch_; }
   v1::TrainingProgress progress() const;
 
  private:
@@ -75,18 +90,26 @@ class Training {
   absl::Status CheckLosses(const net::Losses& losses) const;
   absl::StatusOr<net::Model> SoundAverage();
   void RestartWarmUp();
+  void SetGroup(std::shared_ptr<net::ProcessGroup> group);
+  absl::Status LeaveIfBroken(absl::Status status);
 
   const v1::Config config_;
   const net::TrainerOptions options_;
   Random random_;
   net::Architecture architecture_;
-  double flops_per_step_ = 0;
+  double flops_per_batch_ = 0;
   std::unique_ptr<net::Trainer> trainer_;
   std::deque<int64_t> under_way_;  // Steps, by their number in the stage.
   bool has_stepped_ = false;       // Since the weights were loaded.
   absl::Status divergence_;
   float rate_share_ = 1;
   float ignorant_loss_ = 0;  // Of a network that knows nothing.
+
+  TrainerPool* pool_ = nullptr;
+  std::shared_ptr<net::ProcessGroup> group_;
+  bool group_started_ = false;  // Its trainers have the present weights.
+  std::atomic<int> processes_ = 1;
+  absl::Duration awaited_;  // In earlier groups.
 
   mutable absl::Mutex mutex_;
   v1::TrainingProgress progress_ ABSL_GUARDED_BY(mutex_);

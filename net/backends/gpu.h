@@ -15,6 +15,7 @@ struct Gpu {
   std::string name;  // Such as "NVIDIA H100 80GB HBM3".
   bool has_bfloat16 = false;
   int64_t memory_bytes = 0;
+  std::string id = {};  // Tells it from any other, in any process.
 
   std::string device() const { return "cuda:" + std::to_string(index); }
 };

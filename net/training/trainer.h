@@ -2,6 +2,7 @@
 #define SPAR_NET_TRAINING_TRAINER_H_
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "base/encoding.h"
 #include "base/status.h"
 #include "net/model/model.h"
+#include "net/training/process_group.h"
 
 namespace spar::net {
 
@@ -67,7 +69,10 @@ class Trainer {
   // The most steps that may be under way, which is what keeps the device busy.
   virtual int depth() const = 0;
 
-  // Starts a step, and has no more need of the batch.
+  // Starts a step, and has no more need of the batch. In a group, each member
+  // brings a batch of one size, and all take the step on their mean gradient.
+  // If one fails to, this is Unavailable: the step has changed nothing here,
+  // and the trainer is alone again.
   virtual absl::Status Submit(const TrainingBatch& batch,
                               const StepOptions& options) = 0;
   // Waits for the oldest step. One whose loss is not finite is Aborted, and has
@@ -82,6 +87,11 @@ class Trainer {
     SPAR_RETURN_IF_ERROR(Submit(batch, options));
     return Collect();
   }
+
+  // All the members of a group call this together, with one architecture, and
+  // take on all that the first has learnt. If that is Unavailable, the first's
+  // is as it was. A null group makes the trainer alone again.
+  virtual absl::Status Join(std::shared_ptr<ProcessGroup> group) = 0;
 
   // The losses of the averaged weights, which learn nothing from the batch.
   virtual absl::StatusOr<Losses> Evaluate(const TrainingBatch& batch) = 0;

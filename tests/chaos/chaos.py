@@ -1,5 +1,5 @@
 #!/usr/bin/env -S python3 -B
-"""Trains 5x5 Go on six hosts, while killing their processes and breaking their links."""
+"""Trains 5x5 Go on eight hosts, while killing their processes and breaking their links."""
 
 import argparse
 import random
@@ -10,14 +10,17 @@ import time
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 import sandbox
 from game_ids import stored_games
 from network import Host, Link, Switch
 from roles import Role, acknowledged, ask, await_acknowledgement, check_games, wait_until
 
-ACTORS, EVALUATORS = 3, 2
+ACTORS, TRAINERS, EVALUATORS = 3, 2, 2
+BATCH_SIZE = 64
 SETTINGS = [
+    f"training.batch_size={BATCH_SIZE}",
     "gate={min_seconds: 1 compute_share: 0.2 max_pairs: 16 lease_seconds: 2}",
     "training.checkpoint_seconds=0.5",
     "networks=[{blocks: 2 channels: 16 value_hidden: 32}]",
@@ -30,12 +33,12 @@ LEAST_SCORE = 0.75
 
 
 class Cluster:
-    """A learner, actors and evaluators, each on a host of its own, talking over TLS."""
+    """A learner and its workers, each on a host of its own, talking over TLS."""
 
     def __init__(self, spar: str, folder: Path, seed: int) -> None:
         self.run = folder / "run"
         self.hosts: dict[Role, Host] = {}
-        hosts = [Host(number) for number in range(1, 2 + ACTORS + EVALUATORS)]
+        hosts = [Host(number) for number in range(1, 2 + ACTORS + TRAINERS + EVALUATORS)]
         self.switch = Switch(hosts, seed)
         credentials = str(folder / "credentials")
         subprocess.run([spar, "credentials", credentials], check=True, capture_output=True)
@@ -48,6 +51,7 @@ class Cluster:
             self.hosts[started] = host
             return started
 
+        self._ask_status = [*hosts[0].prefix, spar, "status", address, "--credentials", credentials]
         settings = [word for setting in SETTINGS for word in ("--set", setting)]
         self.learner = start(
             "learner",
@@ -63,14 +67,22 @@ class Cluster:
         self.actors = [
             start("actor", "--learner", address, "--log-acknowledgements") for _ in range(ACTORS)
         ]
+        self.trainers = [start("trainer", "--learner", address) for _ in range(TRAINERS)]
         self.evaluators = [start("evaluator", "--learner", address) for _ in range(EVALUATORS)]
         self.roles = list(self.hosts)
+
+    def status(self) -> dict[str, Any]:
+        return ask(*self._ask_status)
 
     def steps_of_best(self) -> int:
         query = """SELECT max(steps) FROM models JOIN matches ON candidate = number
                    WHERE verdict = 'promoted'"""
         with closing(sqlite3.connect(self.run / "run.db", timeout=60)) as database:
             return database.execute(query).fetchone()[0] or 0
+
+
+def is_training(trainer: Role) -> bool:
+    return "training as one of" in "".join(trainer.log_of_this_life().splitlines()[-1:])
 
 
 class Saboteur:
@@ -90,6 +102,8 @@ class Saboteur:
             lambda: self.crash(cluster.learner),
             lambda: self.crash(self.random.choice(cluster.actors)),
             lambda: self.crash(self.random.choice(cluster.evaluators)),
+            self.crash_trainer,
+            self.crash_trainer,
             lambda: self.crash_twice(self.random.choice(cluster.roles)),
             self.lose_acknowledgements,
             self.partition,
@@ -97,7 +111,7 @@ class Saboteur:
         ]
         self.random.shuffle(faults)
         # Faults overlap, but twice a round the run must show that it has recovered.
-        for half in (faults[:4], faults[4:]):
+        for half in (faults[:5], faults[5:]):
             await_acknowledgement(cluster.actors, cluster.roles)
             for fault in half:
                 time.sleep(self.random.uniform(0, 0.6))
@@ -123,6 +137,15 @@ class Saboteur:
         self.crash(role)
         time.sleep(self.random.uniform(0, 1))
         self.crash(role)
+
+    def crash_trainer(self) -> None:
+        """One that is in a group, if one gets there soon."""
+        victim = self.random.choice(self.cluster.trainers)
+        deadline = time.monotonic() + 2
+        while not is_training(victim) and time.monotonic() < deadline:
+            time.sleep(0.1)
+        self.faults["trainers killed in a group"] += is_training(victim)
+        self.crash(victim)
 
     def lose_acknowledgements(self) -> None:
         """The learner stores games, goes unheard and dies. Its successor gets them again."""
@@ -191,17 +214,26 @@ def run_chaos(spar: str, folder: Path, kills: int, seed: int) -> None:
     for actor in cluster.actors:
         await_acknowledgement([actor], cluster.roles)
     wait_until(
+        "all the trainers are back",
+        lambda: cluster.status()["training_processes"] == 1 + TRAINERS,
+        cluster.roles,
+    )
+    wait_until(
         "a trained network is promoted",
         lambda: cluster.steps_of_best() >= LEAST_STEPS,
         cluster.roles,
     )
-    for role in [*cluster.actors, *cluster.evaluators, cluster.learner]:
+    for role in [*cluster.actors, *cluster.trainers, *cluster.evaluators, cluster.learner]:
         role.stop()
 
     switch = cluster.switch
     print(f"kills: {listed(saboteur.kills)}; {listed(saboteur.faults)}")
     print(f"packets: {switch.carried} carried, {switch.delayed} delayed, {switch.dropped} dropped")
     print(f"batches stored but not acknowledged when the learner died: at least {saboteur.resends}")
+    run = ask(spar, "status", str(cluster.run))
+    batches = run["samples"] / run["steps"] / BATCH_SIZE
+    print(f"a step had {batches:.2f} batches on average")
+    assert batches > 1
     print(check_games(spar, cluster.run, cluster.actors))
     players = [
         f"{model},visits=16" for model in (cluster.run, cluster.run / "models/000000.safetensors")

@@ -28,6 +28,7 @@ class Role:
 
     def start(self, *more_arguments: str) -> None:
         with self._log.open("a") as log:
+            self._born_at = log.tell()
             self._process = subprocess.Popen(
                 [*self._command, *more_arguments],
                 stdin=subprocess.DEVNULL,
@@ -38,6 +39,9 @@ class Role:
 
     def log(self) -> str:
         return self._log.read_text()
+
+    def log_of_this_life(self) -> str:
+        return self._log.read_bytes()[self._born_at :].decode()
 
     def check_running(self) -> None:
         assert self._process.poll() is None, f"{self.name} ended by itself:\n{self.log()[-2000:]}"

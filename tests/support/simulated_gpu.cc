@@ -166,7 +166,13 @@ class SimulatedStream final : public Stream {
 };
 
 void Watch(const c10::OperatorHandle& op, torch::jit::Stack* stack) {
-  current_stream->Dispatch(op, *stack);
+  if (current_stream != nullptr) {
+    current_stream->Dispatch(op, *stack);
+    return;
+  }
+  // Gloo's threads take on their caller's dispatch keys.
+  const c10::impl::ExcludeDispatchKeyGuard unwatched(kWatch);
+  op.callBoxed(stack);
 }
 
 TORCH_LIBRARY_IMPL(_, Fake, library) {
@@ -189,17 +195,26 @@ SimulatedGpu& SimulatedGpu::Get() {
 
 namespace gpu_driver {
 
-int Count() { return 1; }
+int Count() {
+  const char* count = std::getenv("SPAR_SIMULATED_GPUS");
+  return count != nullptr ? std::stoi(count) : 1;
+}
 Gpu Describe(int index) {
   return {.index = index,
           .name = "a simulated GPU",
-          .memory_bytes = int64_t{40} << 30};
+          .memory_bytes = int64_t{40} << 30,
+          .id = std::to_string(index)};
 }
 int64_t BytesInUse(int /*index*/) { return 0; }
 at::Device TensorDevice(int /*index*/) { return at::kCPU; }
 std::unique_ptr<Stream> NewStream(int /*index*/,
                                   Stream::Priority /*priority*/) {
   return std::make_unique<SimulatedStream>();
+}
+std::shared_ptr<c10d::Backend> NewNccl(
+    int /*index*/, const c10::intrusive_ptr<c10d::Store>& /*store*/,
+    const GroupOptions& /*group*/) {
+  return {};
 }
 
 }  // namespace gpu_driver

@@ -9,8 +9,8 @@
 
 namespace spar::net {
 
-// A program that links simulated_gpu.cc finds one GPU, which computes on the
-// CPU and is as strict as CUDA:
+// A program that links simulated_gpu.cc finds one GPU, or SPAR_SIMULATED_GPUS.
+// Each computes on the CPU and is as strict as CUDA:
 // - A graph holds LibTorch's operations with their very tensors and numbers,
 //   and may neither read a value back nor touch the host's memory.
 // - Graphs and copies are put off until somebody waits for them.

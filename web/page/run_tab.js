@@ -53,11 +53,20 @@ function workerRow(worker, present) {
     worker.name,
     html("span", { class: `chip ${present ? "" : "rejected"}` }, worker.role + (present ? "" : ", gone")),
     worker.backend,
-    count(worker.games),
-    worker.games_per_second.toFixed(1),
-    count(worker.rejected_games),
+    ...(worker.role === "trainer"
+      ? ["", "", ""]
+      : [count(worker.games), worker.games_per_second.toFixed(1), count(worker.rejected_games)]),
     `${count(worker.silent_seconds)} s ago`,
   );
+}
+
+/** @param {Run} run */
+function showBalance({ balance, limited_by, target_reuse }) {
+  byId("limit").hidden = byId("balance").hidden = !balance;
+  if (!balance) return;
+  const idle = Object.entries(balance.idle).map(([role, share]) => `${role} ${Math.round(100 * share)}%`);
+  setText("limit", `Limited by ${limited_by}: ${balance.advice}.`);
+  setText("balance", `Reuse ${balance.reuse.toFixed(1)}, for a target of ${target_reuse}. Idle: ${idle.join(", ")}.`);
 }
 
 /** @param {Run} run */
@@ -67,6 +76,7 @@ function showText(run) {
   byId("warnings").replaceChildren(...run.warnings.map((warning) => html("li", {}, warning)));
   byId("swept").hidden = !run.elo_swept;
   showFigures(run);
+  showBalance(run);
   setText("gap-heading", `To ${ratedBest(run)}`);
   const listed = run.gate.toReversed().filter(({ network }, age) => age < VERDICTS_LISTED || network === run.best_network);
   setRows("verdicts", listed.map((match) => verdictRow(run, match)));

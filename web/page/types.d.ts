@@ -178,6 +178,9 @@ interface Run extends Moment, Rating {
   finished: boolean;
   headline: string;
   warnings: string[];
+  limited_by: string | null;
+  balance: { advice: string; reuse: number; idle: Record<string, number> } | null;
+  target_reuse: number;
   game: string;
   trend: Trend | null;
   flops: number;

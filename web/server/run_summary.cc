@@ -169,6 +169,7 @@ absl::StatusOr<Json> RunWatch::ReportEnd(v1::RunStatus last) {
   last.clear_workers();
   last.clear_absent_workers();
   last.clear_holdups();
+  last.clear_training_processes();
   SPAR_ASSIGN_OR_RETURN(const auto database, run_.OpenDatabase());
   const absl::MutexLock lock(mutex_);
   SPAR_ASSIGN_OR_RETURN(report_,

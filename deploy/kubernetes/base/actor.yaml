@@ -3,7 +3,6 @@ kind: Deployment
 metadata:
   name: actor
 spec:
-  # No replicas are given, so that applying this again does not undo a scaling.
   strategy:
     rollingUpdate:
       maxSurge: 0

@@ -1,4 +1,4 @@
-# What the three roles have in common. The kind and the name are not read.
+# What the roles have in common. The kind and the name are not read.
 apiVersion: apps/v1
 kind: Deployment
 metadata:

@@ -3,6 +3,7 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
   - learner.yaml
+  - trainer.yaml
   - actor.yaml
   - evaluator.yaml
   - network-policy.yaml

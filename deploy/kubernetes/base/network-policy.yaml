@@ -27,3 +27,25 @@ spec:
         - namespaceSelector:
             matchLabels:
               spar-metrics: allowed
+---
+# The processes that train connect to each other on ports of their own choosing.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: spar-training
+spec:
+  podSelector:
+    matchExpressions:
+      - key: app.kubernetes.io/component
+        operator: In
+        values: [learner, trainer]
+  policyTypes: [Ingress]
+  ingress:
+    - from:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: spar
+            matchExpressions:
+              - key: app.kubernetes.io/component
+                operator: In
+                values: [learner, trainer]

@@ -12,5 +12,10 @@ configMapGenerator:
     literals:
       - CONFIG=go9
       - DEVICE=cpu
+# From `spar plan CONFIG --processes 5`.
+replicas:
+  - {name: trainer, count: 1}
+  - {name: actor, count: 2}
+  - {name: evaluator, count: 1}
 patches:
   - path: resources.yaml

@@ -16,6 +16,20 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
+  name: trainer
+spec:
+  template:
+    spec:
+      containers:
+        - name: spar
+          resources:
+            limits:
+              cpu: "4"
+              memory: 2Gi
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
   name: actor
 spec:
   template:

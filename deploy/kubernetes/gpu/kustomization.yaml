@@ -12,5 +12,10 @@ configMapGenerator:
     literals:
       - CONFIG=go9-gpu
       - DEVICE=cuda
+# From `spar plan CONFIG --processes 6 --gpu`.
+replicas:
+  - {name: trainer, count: 1}
+  - {name: actor, count: 3}
+  - {name: evaluator, count: 1}
 patches:
   - path: resources.yaml

@@ -21,6 +21,25 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
+  name: trainer
+spec:
+  template:
+    spec:
+      tolerations:
+        - key: nvidia.com/gpu
+          operator: Exists
+          effect: NoSchedule
+      containers:
+        - name: spar
+          resources:
+            limits:
+              cpu: "8"
+              memory: 8Gi
+              nvidia.com/gpu: 1
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
   name: actor
 spec:
   template:

@@ -17,6 +17,13 @@
 #include <utility>
 #include <vector>
 
+#ifdef USE_C10D_NCCL
+#include <c10/util/env.h>
+
+#include <torch/csrc/distributed/c10d/ProcessGroupNCCL.hpp>
+#endif
+
+#include "absl/base/call_once.h"
 #include "absl/base/no_destructor.h"
 #include "absl/strings/match.h"
 #include "absl/synchronization/mutex.h"
@@ -204,7 +211,8 @@ std::vector<Gpu> DescribeAll() {
         {.index = index,
          .name = properties.name,
          .has_bfloat16 = properties.major >= kAmpere,
-         .memory_bytes = static_cast<int64_t>(properties.totalGlobalMem)});
+         .memory_bytes = static_cast<int64_t>(properties.totalGlobalMem),
+         .id = {properties.uuid.bytes, sizeof properties.uuid.bytes}});
   }
   return gpus;
 }
@@ -236,5 +244,41 @@ std::unique_ptr<Stream> NewStream(int index, Stream::Priority priority) {
   at::empty({1}, device);  // LibTorch starts CUDA with its first tensor there.
   return std::make_unique<CudaStream>(StreamPool::Of(device.index(), priority));
 }
+
+#ifdef USE_C10D_NCCL
+std::shared_ptr<c10d::Backend> NewNccl(
+    int index, const c10::intrusive_ptr<c10d::Store>& store,
+    const GroupOptions& group) {
+  // c10d takes these from the environment alone. Without them, its watchdog
+  // ends this process when another member fails, where we want an exception.
+  static absl::once_flag once;
+  absl::call_once(once, [&group] {
+    c10::utils::set_env("TORCH_NCCL_BLOCKING_WAIT", "1");
+    c10::utils::set_env("TORCH_NCCL_ASYNC_ERROR_HANDLING", "0");
+    c10::utils::set_env("TORCH_NCCL_ENABLE_MONITORING", "0");
+    c10::utils::set_env("TORCH_NCCL_DUMP_ON_TIMEOUT", "0");
+    // A communicator that blocks would wait for ever for a member to connect.
+    c10::utils::set_env("TORCH_NCCL_USE_COMM_NONBLOCKING", "1");
+    // With many members, that takes far longer than any exchange.
+    c10::utils::set_env(
+        "TORCH_NCCL_NONBLOCKING_TIMEOUT",
+        std::to_string(absl::ToInt64Seconds(4 * group.timeout)).c_str());
+  });
+  const c10::cuda::CUDAGuard guard(TensorDevice(index));
+  auto options = c10d::ProcessGroupNCCL::Options::create(
+      /*is_high_priority_stream=*/true);
+  options->timeout = absl::ToChronoMilliseconds(group.timeout);
+  auto nccl = c10::make_intrusive<c10d::ProcessGroupNCCL>(store, group.rank,
+                                                          group.size, options);
+  nccl->eagerConnectSingleDevice(TensorDevice(index));
+  return {nccl.get(), [nccl](c10d::Backend* /*owned*/) {}};
+}
+#else
+std::shared_ptr<c10d::Backend> NewNccl(
+    int /*index*/, const c10::intrusive_ptr<c10d::Store>& /*store*/,
+    const GroupOptions& /*group*/) {
+  return {};
+}
+#endif
 
 }  // namespace spar::net::gpu_driver

@@ -19,5 +19,10 @@ std::unique_ptr<Stream> NewStream(int /*index*/,
                                   Stream::Priority /*priority*/) {
   Refuse();
 }
+std::shared_ptr<c10d::Backend> NewNccl(
+    int /*index*/, const c10::intrusive_ptr<c10d::Store>& /*store*/,
+    const GroupOptions& /*group*/) {
+  Refuse();
+}
 
 }  // namespace spar::net::gpu_driver

@@ -3,6 +3,6 @@
 namespace spar::net {
 
 const TorchEntryPoints spar_torch_entry_points = {
-    FindGpu, UsageOf, MakeTorchNetwork, MakeTorchTrainer};
+    FindGpu, UsageOf, MakeTorchNetwork, MakeTorchTrainer, ConnectGroup};
 
 }  // namespace spar::net

@@ -3,6 +3,7 @@
 
 #include "net/backends/torch/devices.h"
 #include "net/backends/torch/torch_network.h"
+#include "net/training/process_group.h"
 #include "net/training/torch/torch_trainer.h"
 
 namespace spar::net {
@@ -15,6 +16,7 @@ struct TorchEntryPoints {
   decltype(&UsageOf) usage_of;
   decltype(&MakeTorchNetwork) make_network;
   decltype(&MakeTorchTrainer) make_trainer;
+  decltype(&ConnectGroup) connect_group;
 };
 
 extern "C" const TorchEntryPoints spar_torch_entry_points;

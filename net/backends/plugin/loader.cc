@@ -3,6 +3,8 @@
 
 #include <dlfcn.h>
 
+#include <utility>
+
 #include "absl/base/no_destructor.h"
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
@@ -52,6 +54,12 @@ absl::StatusOr<std::unique_ptr<Trainer>> MakeTorchTrainer(
     Execution execution) {
   SPAR_ASSIGN_OR_RETURN(const TorchEntryPoints* torch, EntryPoints());
   return torch->make_trainer(start, options, method, execution);
+}
+
+absl::StatusOr<std::shared_ptr<ProcessGroup>> ConnectGroup(
+    const GroupOptions& options, std::shared_ptr<Rendezvous> rendezvous) {
+  SPAR_ASSIGN_OR_RETURN(const TorchEntryPoints* torch, EntryPoints());
+  return torch->connect_group(options, std::move(rendezvous));
 }
 
 }  // namespace spar::net

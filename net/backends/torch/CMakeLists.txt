@@ -11,6 +11,7 @@ target_compile_definitions(aten INTERFACE AT_PER_OPERATOR_HEADERS)
 spar_library(net_torch_code FOLDERS . ../../training/torch
   USES spar_net spar_net_backprop spar_net_cpu)
 target_link_libraries(spar_net_torch_code PRIVATE aten)
+target_include_directories(spar_net_torch_code PRIVATE ../../training/torch/gloo_declarations)
 
 # An object of its own, so that a program which brings another driver leaves this one out.
 if(TARGET torch_cuda)

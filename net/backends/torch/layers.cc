@@ -46,7 +46,8 @@ TorchLayers::TorchLayers(const Architecture& architecture,
       statistics_(statistics),
       size_term_((std::sqrt(board.points()) - 14) / 10) {
   for (auto& [name, weight] : weights_) {
-    if (IsConvolution(name)) weight = ToKernel(weight, type);
+    if (IsConvolution(name) && statistics == Statistics::kStored)
+      weight = ToKernel(weight, type);
   }
   const at::Device device = weights_.at("value.outcomes").device();
   plane_bits_ = at::bitwise_left_shift(
@@ -135,7 +136,11 @@ at::Tensor TorchLayers::Act(const std::string& name,
 
 at::Tensor TorchLayers::Convolve(const std::string& name,
                                  const at::Tensor& x) const {
-  const at::Tensor& kernel = weights_.at(name);
+  // Autograd works from the newest operation back, so the gradient of a kernel
+  // that was made at the start would reach its weight only at the end.
+  const at::Tensor kernel = statistics_ == Statistics::kStored
+                                ? weights_.at(name)
+                                : ToKernel(weights_.at(name), type_);
   return at::conv2d(x, kernel, /*bias=*/{}, /*stride=*/1,
                     /*padding=*/kernel.size(2) / 2);
 }

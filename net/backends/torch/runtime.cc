@@ -77,7 +77,7 @@ at::Device Device::tensors() const {
 
 std::unique_ptr<Stream> Device::NewStream(Stream::Priority priority) const {
   if (!gpu) return NewCpuStream();
-  StartGpuClock();
+  StartGpuClock(gpu->index);
   return gpu_driver::NewStream(gpu->index, priority);
 }
 

@@ -1,7 +1,5 @@
 #include "net/training/backprop/graph.h"
 
-#include <ranges>
-
 #include "absl/strings/str_cat.h"
 
 namespace spar::net::backprop {
@@ -56,7 +54,8 @@ void Graph::Forward(const Samples& samples, std::span<const float> weights) {
   value_.Settle();
 }
 
-Losses Graph::Backward(const Samples& samples, const Losses& loss_weights) {
+Losses Graph::Backward(const Samples& samples, const Losses& loss_weights,
+                       absl::FunctionRef<void(int block)> passed) {
   Losses losses;
   policy_.Train(samples, loss_weights, losses);
   value_.Train(samples, loss_weights, losses);
@@ -69,8 +68,10 @@ Losses Graph::Backward(const Samples& samples, const Losses& loss_weights) {
     last.Gate(board);
   }
   last.SettleGradient();
-  for (const Block& block : std::views::reverse(blocks_))
-    block.Backward(convolver_);
+  for (int block = static_cast<int>(blocks_.size()) - 1; block >= 0; --block) {
+    blocks_[block].Backward(convolver_);
+    passed(block);
+  }
   stem_.Backward();
   return losses;
 }

@@ -4,6 +4,7 @@
 #include <deque>
 #include <span>
 
+#include "absl/functional/function_ref.h"
 #include "net/training/backprop/act.h"
 #include "net/training/backprop/block.h"
 #include "net/training/backprop/convolver.h"
@@ -27,8 +28,13 @@ class Graph {
 
   // Goes as far as the last norm. Needs no targets.
   void Forward(const Samples& samples, std::span<const float> weights);
-  // Goes on from there to the losses, and back.
-  Losses Backward(const Samples& samples, const Losses& loss_weights);
+  // Goes on from there to the losses, and back. After each block it calls
+  // `passed`, which may store that block's gradient.
+  Losses Backward(const Samples& samples, const Losses& loss_weights,
+                  absl::FunctionRef<void(int block)> passed);
+  void StoreBlock(int block, std::span<float> gradient) const {
+    store_.StoreBlock(block, gradient);
+  }
   // What the passes found, with the batch's means and variances in the places
   // of the stored ones.
   void Store(std::span<float> gradient) const { store_.Store(gradient); }

@@ -5,19 +5,29 @@
 #include <tuple>
 
 #include "absl/log/check.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
 
 namespace spar::net {
 namespace {
 
 using Role = Parameter::Role;
 
+int BlockOf(const TensorSpec& spec) {
+  const std::vector<std::string_view> words = absl::StrSplit(spec.name, '.');
+  int block = 0;
+  return words[0] == "blocks" && spec.shape.size() == 4 &&
+                 absl::SimpleAtoi(words[1], &block)
+             ? block
+             : Parameter::kNoBlock;
+}
+
 Role RoleOf(const TensorSpec& spec) {
   using Kind = TensorSpec::Kind;
   if (spec.kind == Kind::kMean || spec.kind == Kind::kVariance)
     return Role::kStatistic;
   if (spec.kind != Kind::kWeight) return Role::kScaleOrBias;
-  const bool in_block =
-      spec.name.starts_with("blocks.") && spec.shape.size() == 4;
+  const bool in_block = BlockOf(spec) != Parameter::kNoBlock;
   return in_block || spec.name.starts_with("hidden.") ? Role::kBlockConvolution
                                                       : Role::kWeight;
 }
@@ -28,7 +38,7 @@ ParameterLayout::ParameterLayout(const Architecture& architecture,
                                  const Encoding& encoding)
     : architecture_(architecture), encoding_(encoding) {
   for (const TensorSpec& spec : TensorSpecs(architecture, encoding)) {
-    parameters_.push_back({spec.name, spec.shape, RoleOf(spec)});
+    parameters_.push_back({spec.name, spec.shape, RoleOf(spec), BlockOf(spec)});
     if (spec.name == "policy.points")
       parameters_.push_back({"reply.points", spec.shape, Role::kWeight});
     if (spec.name == "policy.extras")
@@ -91,6 +101,11 @@ void ForEachPart(const Weights& weights, float* vector, const Matrix& joined,
   }
 }
 
+void StoreLayer(const Weights& layer, std::span<float> gradient) {
+  ForEachPart(layer, gradient.data(), layer.gradient,
+              [](const Matrix& flat, const Matrix& part) { Copy(part, flat); });
+}
+
 void Transpose(const Matrix from, const Matrix to) {
   for (int row = 0; row < to.rows; ++row) {
     for (int column = 0; column < to.columns; ++column)
@@ -128,10 +143,12 @@ void WeightStore::Load(std::span<const float> weights) const {
 
 void WeightStore::Store(std::span<float> gradient) const {
   std::ranges::fill(gradient, 0.0F);
+  for (const Weights& layer : all_) StoreLayer(layer, gradient);
+}
+
+void WeightStore::StoreBlock(int block, std::span<float> gradient) const {
   for (const Weights& layer : all_) {
-    ForEachPart(
-        layer, gradient.data(), layer.gradient,
-        [](const Matrix& flat, const Matrix& part) { Copy(part, flat); });
+    if (layer.parts.front().block == block) StoreLayer(layer, gradient);
   }
 }
 

@@ -29,9 +29,12 @@ struct Parameter {
     kStatistic,
   };
 
+  static constexpr int kNoBlock = -1;
+
   std::string name;
   std::vector<int64_t> shape;
   Role role;
+  int block = kNoBlock;  // Of a residual block's convolution.
   int64_t offset = 0;
   int64_t size = 0;
 
@@ -106,6 +109,8 @@ class WeightStore {
   void Load(std::span<const float> weights) const;
   // Writes zeros for tensors that no layer uses.
   void Store(std::span<float> gradient) const;
+  // Only the convolutions of one block.
+  void StoreBlock(int block, std::span<float> gradient) const;
 
  private:
   const ParameterLayout& layout_;

@@ -48,30 +48,52 @@ class AutogradPass final : public GradientPass {
   AutogradPass(ParameterLayout layout, const Losses& loss_weights,
                at::Device device, at::ScalarType type)
       : layout_(std::move(layout)),
+        convolutions_(layout_.End(Parameter::Role::kBlockConvolution)),
         trained_(layout_.End(Parameter::Role::kScaleOrBias)),
         loss_weights_(VectorOf(loss_weights).to(device)),
         has_reply_(loss_weights.reply != 0),
         type_(type) {}
 
   at::Tensor Run(const TorchTensors& batch, const at::Tensor& weights,
-                 const at::Tensor& gradient) override {
-    const at::Tensor leaf = weights.slice(0, 0, trained_).detach();
-    leaf.requires_grad_();
-    const at::Tensor losses = LossVector(Forward(batch, leaf, gradient), batch);
+                 const at::Tensor& gradient, const BlockDone& done) override {
+    const at::Tensor rest =
+        weights.slice(0, convolutions_, trained_).detach().requires_grad_();
+    const TorchTensors tensors = Name(weights, rest, gradient);
+
+    // Each convolution is a leaf of its own, which autograd serves at once.
+    std::vector<int> awaited(layout_.architecture().blocks);
+    for (const Parameter& parameter : layout_.parameters()) {
+      if (parameter.role != Parameter::Role::kBlockConvolution) break;
+      const int block = parameter.block;
+      if (block != Parameter::kNoBlock) ++awaited[block];
+      tensors.at(parameter.name)
+          .requires_grad_()
+          .register_hook([&, block](const at::Tensor& found) {
+            PartOf(gradient, parameter).copy_(found);
+            if (done && block != Parameter::kNoBlock && --awaited[block] == 0)
+              done(block);
+          });
+    }
+    const at::Tensor losses = LossVector(Forward(batch, tensors), batch);
     losses.backward(loss_weights_);
-    gradient.slice(0, 0, trained_).copy_(leaf.grad());
+    gradient.slice(0, convolutions_, trained_).copy_(rest.grad());
     return losses.detach();
   }
 
   void Measure(const TorchTensors& batch, const at::Tensor& weights,
                const at::Tensor& gradient) override {
-    Forward(batch, weights.slice(0, 0, trained_), gradient);
+    Forward(batch,
+            Name(weights, weights.slice(0, convolutions_, trained_), gradient));
   }
 
  private:
-  Heads Forward(const TorchTensors& batch, const at::Tensor& trained,
-                const at::Tensor& gradient) const {
-    TorchTensors tensors = Name(trained, gradient.slice(0, trained_).zero_());
+  static at::Tensor PartOf(const at::Tensor& vector,
+                           const Parameter& parameter) {
+    return vector.narrow(0, parameter.offset, parameter.size)
+        .view(parameter.shape);
+  }
+
+  Heads Forward(const TorchTensors& batch, TorchTensors tensors) const {
     if (!has_reply_) tensors.erase("reply.points");
     const TorchLayers layers(layout_.architecture(), layout_.encoding(),
                              std::move(tensors), type_,
@@ -79,33 +101,39 @@ class AutogradPass final : public GradientPass {
     return layers.Run(batch.at("points"), batch.at("globals"));
   }
 
-  TorchTensors Name(const at::Tensor& trained,
-                    const at::Tensor& statistics) const {
+  // `rest` holds what is trained beside the blocks' convolutions. The
+  // statistics lie in `gradient`, and start at zero.
+  TorchTensors Name(const at::Tensor& weights, const at::Tensor& rest,
+                    const at::Tensor& gradient) const {
+    gradient.slice(0, trained_).zero_();
+    TorchTensors tensors;
+    std::vector<const Parameter*> others;
     std::vector<int64_t> sizes;
     for (const Parameter& parameter : layout_.parameters()) {
-      if (parameter.role != Parameter::Role::kStatistic)
+      if (parameter.role == Parameter::Role::kBlockConvolution) {
+        tensors[parameter.name] = PartOf(weights, parameter).detach();
+      } else if (parameter.role == Parameter::Role::kStatistic) {
+        // It gets its own version counter, as the norms write to it.
+        tensors[parameter.name] = PartOf(gradient, parameter).variable_data();
+      } else {
+        others.push_back(&parameter);
         sizes.push_back(parameter.padded_size());
+      }
     }
     // One split has one node in the graph, where slices would have one each.
-    const std::vector<at::Tensor> parts = trained.split_with_sizes(sizes);
-    TorchTensors tensors;
-    for (const Parameter& parameter : layout_.parameters()) {
-      const size_t index = tensors.size();
-      // A statistic gets its own version counter, as the norms write to it.
-      at::Tensor part =
-          index < parts.size()
-              ? parts[index]
-              : statistics
-                    .narrow(0, parameter.offset - trained_, parameter.size)
-                    .variable_data();
-      if (part.numel() > parameter.size)
-        part = part.slice(0, 0, parameter.size);
+    const std::vector<at::Tensor> parts = rest.split_with_sizes(sizes);
+    for (size_t i = 0; i < parts.size(); ++i) {
+      const Parameter& parameter = *others[i];
+      const at::Tensor part = parts[i].numel() > parameter.size
+                                  ? parts[i].slice(0, 0, parameter.size)
+                                  : parts[i];
       tensors[parameter.name] = part.view(parameter.shape);
     }
     return tensors;
   }
 
   ParameterLayout layout_;
+  int64_t convolutions_;  // The ends of those parts of a vector.
   int64_t trained_;
   at::Tensor loss_weights_;
   bool has_reply_;

@@ -35,11 +35,16 @@ class WinogradPass final : public GradientPass {
       : layout_(std::move(layout)), loss_weights_(loss_weights) {}
 
   at::Tensor Run(const TorchTensors& batch, const at::Tensor& weights,
-                 const at::Tensor& gradient) override {
+                 const at::Tensor& gradient, const BlockDone& done) override {
     const Samples samples = SamplesOf(batch);
     backprop::Graph& graph = GraphFor(samples);
     graph.Forward(samples, ValuesOf(weights));
-    const Losses losses = graph.Backward(samples, loss_weights_);
+    const Losses losses =
+        graph.Backward(samples, loss_weights_, [&](int block) {
+          if (!done) return;
+          graph.StoreBlock(block, ValuesOf(gradient));
+          done(block);
+        });
     graph.Store(ValuesOf(gradient));
     return VectorOf(losses);
   }
@@ -72,17 +77,18 @@ class FastestPass final : public GradientPass {
       : passes_(std::move(candidates)) {}
 
   at::Tensor Run(const TorchTensors& batch, const at::Tensor& weights,
-                 const at::Tensor& gradient) override {
+                 const at::Tensor& gradient, const BlockDone& done) override {
     if (passes_.size() > 1) {
       std::vector<Duration> times;
       times.reserve(passes_.size());
       for (const auto& pass : passes_)
-        times.push_back(BestTime([&] { pass->Run(batch, weights, gradient); }));
+        times.push_back(
+            BestTime([&] { pass->Run(batch, weights, gradient, nullptr); }));
       std::swap(passes_.front(),
                 passes_[std::ranges::min_element(times) - times.begin()]);
       passes_.resize(1);
     }
-    return passes_.front()->Run(batch, weights, gradient);
+    return passes_.front()->Run(batch, weights, gradient, done);
   }
 
   void Measure(const TorchTensors& batch, const at::Tensor& weights,
@@ -142,7 +148,7 @@ std::unique_ptr<GradientPass> NewGradientPass(const ParameterLayout& layout,
         layout, options.weights, device.tensors(),
         method == GradientMethod::kBfloat16 ? at::kBFloat16 : at::kFloat);
   };
-  return NewShardedPass(factory, device.gpu ? 1 : options.threads);
+  return NewShardedPass(layout, factory, device.gpu ? 1 : options.threads);
 }
 
 }  // namespace spar::net

@@ -18,13 +18,17 @@ namespace spar::net {
 // Vectors follow a ParameterLayout. Like LibTorch, a pass throws its errors.
 class GradientPass {
  public:
+  // Hears of each residual block, from the last to the first, as soon as the
+  // gradient holds that block's convolutions. It may be null.
+  using BlockDone = std::function<void(int block)>;
+
   virtual ~GradientPass() = default;
 
   // Fills `gradient` with that of the total loss. In the places of the norms'
   // means and variances it writes those of this batch. Returns the losses as a
   // vector. On a GPU, nothing here waits for the device.
   virtual at::Tensor Run(const TorchTensors& batch, const at::Tensor& weights,
-                         const at::Tensor& gradient) = 0;
+                         const at::Tensor& gradient, const BlockDone& done) = 0;
 
   // As Run, but only the means and variances are worked out, from the inputs.
   virtual void Measure(const TorchTensors& batch, const at::Tensor& weights,
@@ -51,7 +55,8 @@ std::unique_ptr<GradientPass> NewAutogradPass(const ParameterLayout& layout,
 
 // Splits each batch among up to `threads` passes, each of which normalises its
 // own share.
-std::unique_ptr<GradientPass> NewShardedPass(PassFactory factory, int threads);
+std::unique_ptr<GradientPass> NewShardedPass(const ParameterLayout& layout,
+                                             PassFactory factory, int threads);
 
 }  // namespace spar::net
 

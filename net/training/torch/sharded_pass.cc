@@ -1,5 +1,6 @@
 #include <ATen/ops/empty_like.h>
 
+#include <atomic>
 #include <stdexcept>
 #include <thread>
 #include <utility>
@@ -14,13 +15,26 @@ namespace {
 
 class ShardedPass final : public GradientPass {
  public:
-  ShardedPass(PassFactory factory, int threads)
-      : factory_(std::move(factory)), threads_(threads) {}
+  ShardedPass(ParameterLayout layout, PassFactory factory, int threads)
+      : layout_(std::move(layout)),
+        factory_(std::move(factory)),
+        threads_(threads) {}
 
   at::Tensor Run(const TorchTensors& batch, const at::Tensor& weights,
-                 const at::Tensor& gradient) override {
+                 const at::Tensor& gradient, const BlockDone& done) override {
+    // The last shard to pass a block tells of it, before it goes on.
+    std::vector<std::atomic<size_t>> passed(layout_.architecture().blocks);
+    const BlockDone gather = [&](int block) {
+      if (++passed[block] < shards_.size()) return;
+      for (const Parameter& parameter : layout_.parameters()) {
+        if (parameter.block == block)
+          Average(gradient, parameter.offset, parameter.size);
+      }
+      done(block);
+    };
     Spread(batch, gradient, [&](Shard& shard) {
-      shard.losses = shard.pass->Run(shard.batch, weights, shard.gradient);
+      shard.losses = shard.pass->Run(shard.batch, weights, shard.gradient,
+                                     done ? gather : nullptr);
     });
     at::Tensor losses = VectorOf({});
     for (const Shard& shard : shards_) losses.add_(shard.losses, shard.share);
@@ -75,13 +89,19 @@ class ShardedPass final : public GradientPass {
         others.emplace_back(run, std::ref(shard));
       run(shards_.front());
     }
-    gradient.zero_();
     for (const Shard& shard : shards_) {
       if (!shard.status.ok()) throw std::runtime_error(shard.status.ToString());
-      gradient.add_(shard.gradient, shard.share);
     }
+    Average(gradient, 0, gradient.numel());
   }
 
+  void Average(const at::Tensor& gradient, int64_t offset, int64_t size) const {
+    const at::Tensor mean = gradient.narrow(0, offset, size).zero_();
+    for (const Shard& shard : shards_)
+      mean.add_(shard.gradient.narrow(0, offset, size), shard.share);
+  }
+
+  ParameterLayout layout_;
   PassFactory factory_;
   int threads_;
   std::vector<Shard> shards_;
@@ -89,9 +109,10 @@ class ShardedPass final : public GradientPass {
 
 }  // namespace
 
-std::unique_ptr<GradientPass> NewShardedPass(PassFactory factory, int threads) {
+std::unique_ptr<GradientPass> NewShardedPass(const ParameterLayout& layout,
+                                             PassFactory factory, int threads) {
   if (threads <= 1) return factory();
-  return std::make_unique<ShardedPass>(std::move(factory), threads);
+  return std::make_unique<ShardedPass>(layout, std::move(factory), threads);
 }
 
 }  // namespace spar::net

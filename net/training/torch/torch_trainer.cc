@@ -2,6 +2,7 @@
 
 #include <ATen/ops/cat.h>
 #include <ATen/ops/stack.h>
+#include <ATen/ops/tensor.h>
 #include <ATen/ops/zeros.h>
 #include <ATen/ops/zeros_like.h>
 
@@ -18,6 +19,7 @@
 #include "net/training/backprop/samples.h"
 #include "net/training/torch/batch_staging.h"
 #include "net/training/torch/checkpoint.h"
+#include "net/training/torch/gradient_exchange.h"
 #include "net/training/torch/gradient_pass.h"
 #include "net/training/torch/optimizer.h"
 
@@ -66,7 +68,9 @@ class TorchTrainer final : public Trainer {
     return device_.gpu ? 1 : ShardCount(positions, options_.threads);
   }
 
-  int depth() const override { return recorded_ ? BatchStaging::kSlots : 1; }
+  int depth() const override {
+    return recorded_ && group_ == nullptr ? BatchStaging::kSlots : 1;
+  }
 
   absl::Status Submit(const TrainingBatch& batch,
                       const StepOptions& options) override {
@@ -76,14 +80,23 @@ class TorchTrainer final : public Trainer {
     const int slot = under_way_.empty() ? 0 : 1 - under_way_.back().slot;
     const Optimizer::Rates rates =
         optimizer_.RatesFor(options, state_.steps + std::ssize(under_way_) + 1);
+    absl::Status shared;
     SPAR_RETURN_IF_ERROR(OnStream([&] {
       const BatchStaging& staging = StagingFor(batch.count);
       staging.Upload(batch, rates, slot);
-      const auto step = [&] { TakeStep(staging); };
-      recorded_ ? stream_->Replay(batch.count, step) : step();
+      const auto step = [&] { StepAlone(staging); };
+      if (group_ != nullptr) {
+        shared = StepInGroup(staging);
+      } else {
+        recorded_ ? stream_->Replay(batch.count, step) : step();
+      }
       host_reports_[slot].copy_(report_, /*non_blocking=*/true);
       stream_->Mark(slot);
     }));
+    if (!shared.ok()) {
+      group_ = nullptr;
+      return shared;
+    }
     under_way_.push_back({slot, {batch.count, batch.points, batch.globals}});
     return absl::OkStatus();
   }
@@ -107,6 +120,23 @@ class TorchTrainer final : public Trainer {
     return report.losses;
   }
 
+  absl::Status Join(std::shared_ptr<ProcessGroup> group) override {
+    CHECK(under_way_.empty());
+    group_ = nullptr;
+    if (group == nullptr) return absl::OkStatus();
+    absl::Status shared;
+    SPAR_RETURN_IF_ERROR(OnStream([&] {
+      const at::Tensor steps = at::tensor(state_.steps).to(device_.tensors());
+      for (const at::Tensor& part : {steps, state_.weights, state_.average,
+                                     state_.momentum, state_.squares})
+        group->StartBroadcast(part);
+      shared = group->Finish();
+      if (shared.ok()) state_.steps = steps.item<int64_t>();
+    }));
+    if (shared.ok()) group_ = std::move(group);
+    return shared;
+  }
+
   absl::StatusOr<Losses> Evaluate(const TrainingBatch& batch) override {
     CHECK(under_way_.empty());
     SPAR_RETURN_IF_ERROR(CheckBatch(batch, start_.encoding, options_.weights));
@@ -115,7 +145,7 @@ class TorchTrainer final : public Trainer {
       const BatchStaging& staging = StagingFor(batch.count);
       staging.Upload(batch, /*rates=*/{}, /*slot=*/0);
       const at::Tensor vector =
-          pass_->Run(staging.batch(), state_.average, gradient_).cpu();
+          pass_->Run(staging.batch(), state_.average, gradient_, nullptr).cpu();
       losses = *static_cast<const Losses*>(vector.data_ptr());
     }));
     return losses;
@@ -175,11 +205,26 @@ class TorchTrainer final : public Trainer {
         .first->second;
   }
 
+  void StepAlone(const BatchStaging& staging) const {
+    Update(staging,
+           pass_->Run(staging.batch(), state_.weights, gradient_, nullptr));
+  }
+
+  // This is no graph, as the host must see the exchange succeed before the
+  // weights may change.
+  absl::Status StepInGroup(const BatchStaging& staging) const {
+    GradientExchange exchange(layout_, gradient_, *group_);
+    const at::Tensor losses =
+        pass_->Run(staging.batch(), state_.weights, gradient_,
+                   [&](int block) { exchange.BlockDone(block); });
+    SPAR_RETURN_IF_ERROR(exchange.Finish(losses));
+    Update(staging, losses);
+    return absl::OkStatus();
+  }
+
   // A graph cannot branch, so a step that is not finite is taken too, with a
   // gradient that is made finite and with every rate at zero.
-  void TakeStep(const BatchStaging& staging) const {
-    const at::Tensor losses =
-        pass_->Run(staging.batch(), state_.weights, gradient_);
+  void Update(const BatchStaging& staging, const at::Tensor& losses) const {
     const at::Tensor gradient = gradient_.slice(0, 0, trained_);
     const at::Tensor norm = gradient.norm().unsqueeze(0);
     const at::Tensor finite = losses.sum().add(norm).isfinite().to(at::kFloat);
@@ -227,6 +272,7 @@ class TorchTrainer final : public Trainer {
   int64_t trained_;  // The vectors hold statistics from here on.
   Optimizer optimizer_;
   std::unique_ptr<GradientPass> pass_;
+  std::shared_ptr<ProcessGroup> group_;
   TrainingState state_;
   at::Tensor gradient_;
   at::Tensor report_;

@@ -43,7 +43,7 @@ class PacedRun {
     return Pace().budget_used < 1;
   }
 
-  Pacer::Situation now = {.flops_per_step = 50};
+  Pacer::Situation now = {.flops_per_batch = 50};
 
  private:
   v1::Config config_;

@@ -1,0 +1,1 @@
+// See gloo/context.h.

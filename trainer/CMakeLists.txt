@@ -1,0 +1,1 @@
+spar_library(trainer USES spar_configs spar_net_torch spar_rpc)
