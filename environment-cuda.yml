@@ -41,3 +41,5 @@ dependencies:
   - libcublas-dev
   - libcufft-dev
   - libcurand-dev
+  - libcusolver-dev
+  - libcusparse-dev

@@ -63,7 +63,11 @@ class Crowd {
       rpc::Connection& actor = actors.emplace_back(
           plan_.address, v1::ROLE_ACTOR,
           [this](std::string_view) { ++upsets_; }, plan_.credentials);
-      tasks.emplace_back(std::bind_front(&Crowd::Act, this, std::ref(actor)));
+      actor.SetBackend("simulated");
+      actor.LeaveOutUsage();
+      tasks.emplace_back(
+          std::bind_front(&Crowd::Follow, this, std::ref(actor)));
+      tasks.emplace_back(std::bind_front(&Crowd::Send, this, std::ref(actor)));
     }
     SPAR_RETURN_IF_ERROR(RunTogether(tasks, done_.get_token()));
     absl::PrintF("notices of outage or push-back: %d\n", upsets_.load());
@@ -94,22 +98,16 @@ class Crowd {
     return absl::OkStatus();
   }
 
-  absl::Status Act(rpc::Connection& learner, const std::stop_token& stop) {
-    learner.SetBackend("simulated");
-    SPAR_RETURN_IF_ERROR(learner.Join(stop).status());
-    return RunTogether(
-        {std::bind_front(&Crowd::Follow, this, std::ref(learner)),
-         std::bind_front(&Crowd::Send, this, std::ref(learner))},
-        stop);
-  }
-
   absl::Status Follow(rpc::Connection& learner, const std::stop_token& stop) {
+    SPAR_RETURN_IF_ERROR(learner.Join(stop).status());
     uint64_t known = 0;
     for (int models = 0; !stop.stop_requested();) {
       SPAR_ASSIGN_OR_RETURN(const auto news, learner.AwaitModel(known, stop));
       if (news.model().id() == known) continue;
       if (models == 1 && heard_++ == 0) {
         published_ = SteadyNow();
+        positions_when_published_ = positions_.load();
+        longest_call_ms_ = 0;
         SPAR_RETURN_IF_ERROR(Pause(true));
       }
       SPAR_RETURN_IF_ERROR(learner.SkimModel(news.model(), stop));
@@ -123,7 +121,8 @@ class Crowd {
   }
 
   absl::Status Send(rpc::Connection& learner, const std::stop_token& stop) {
-    SPAR_RETURN_IF_ERROR(Await(with_first_, plan_.actors, stop));
+    SPAR_RETURN_IF_ERROR(
+        Await(with_first_, plan_.actors, stop, absl::Seconds(2)));
     Random random(learner.worker_id());
     const auto draw = [&] {
       return &plan_.games[random.Below(plan_.games.size())];
@@ -153,9 +152,15 @@ class Crowd {
             absl::Seconds((finished_at - played) * plan_.actors / plan_.rate);
         continue;
       }
+      const absl::Time sent = SteadyNow();
       // A stop does not cut this short, so that every stored game is counted.
       SPAR_ASSIGN_OR_RETURN(const auto reply,
                             learner.SubmitGames(std::move(batch), {}));
+      const int64_t took = absl::ToInt64Milliseconds(SteadyNow() - sent);
+      for (int64_t longest = longest_call_ms_;
+           took > longest &&
+           !longest_call_ms_.compare_exchange_weak(longest, took);) {
+      }
       if (!reply.rejections().empty())
         return BadInput("a game was rejected: ", reply.rejections(0).reason());
       games_ += reply.stored() + reply.duplicates();
@@ -167,8 +172,7 @@ class Crowd {
   }
 
   static absl::Status Await(const std::atomic<int>& count, int wanted,
-                            const std::stop_token& stop,
-                            absl::Duration poll = absl::Milliseconds(500)) {
+                            const std::stop_token& stop, absl::Duration poll) {
     while (count < wanted) {
       if (!SleepFor(poll, stop)) return absl::CancelledError();
     }
@@ -207,6 +211,11 @@ class Crowd {
     SPAR_RETURN_IF_ERROR(Await(with_second_, plan_.actors, stop, kPoll));
     absl::PrintF("a new model of %.2f MB reached them all in %.1f s\n",
                  model_bytes_ / 1e6, SecondsSince(published_));
+    absl::PrintF(
+        "meanwhile %.0f positions a second were stored, and no call took over "
+        "%d ms\n",
+        (positions_ - positions_when_published_) / SecondsSince(published_),
+        longest_call_ms_.load());
     if (later_downloads_ > 0) {
       absl::PrintF("that includes %d downloads of a still newer one\n",
                    later_downloads_.load());
@@ -224,6 +233,8 @@ class Crowd {
   std::atomic<int> with_second_ = 0;
   std::atomic<int> later_downloads_ = 0;
   absl::Time published_;  // Read only once every actor has the next model.
+  std::atomic<int64_t> positions_when_published_ = 0;
+  std::atomic<int64_t> longest_call_ms_ = 0;  // Of SubmitGames.
   std::atomic<uint64_t> model_bytes_ = 0;
   std::atomic<int> upsets_ = 0;
   // Those that are acknowledged.

@@ -29,6 +29,7 @@
 #include "learner/training/starting_point.h"
 #include "net/backends/torch/devices.h"
 #include "net/model/model_file.h"
+#include "rpc/half_packing.h"
 #include "rpc/transport.h"
 
 namespace spar::learner {
@@ -43,6 +44,18 @@ constexpr double kExitSeconds = 0.7;
 constexpr double kReconnectSeconds = 4;
 constexpr absl::Duration kCrowdedTurn = absl::Milliseconds(250);
 constexpr absl::Duration kLastGamesWait = absl::Seconds(2);
+
+// Self-play has no need of more than half precision, in which a large network
+// reaches the actors in half the time.
+constexpr uint64_t kLeastBytesRounded = 2 << 20;
+
+net::Model Rounded(net::Model model) {
+  for (auto& [name, tensor] : model.tensors) {
+    if (tensor.shape.size() < 2) continue;
+    for (float& weight : tensor.values) weight = rpc::RoundToHalf(weight);
+  }
+  return model;
+}
 
 v1::TimeBudget BudgetFor(const LearnerOptions& options,
                          const v1::Checkpoint& start) {
@@ -464,6 +477,11 @@ absl::Status Learner::TakeSnapshot() {
   model.origin =
       FormatProvenance({database_->run_id(), ingester_->totals().games, steps});
   newest_ = model_cache_.Add(net::SerializeModel(model), steps);
+  newest_for_actors_ =
+      newest_->info.bytes() < kLeastBytesRounded
+          ? newest_
+          : model_cache_.Add(net::SerializeModel(Rounded(std::move(model))),
+                             steps);
   OfferToActors();
   return absl::OkStatus();
 }
@@ -472,7 +490,7 @@ void Learner::OfferToActors() {
   const v1::GateConfig& gate = config_.gate();
   const bool gated = gate.actors_get() == v1::GateConfig::BEST &&
                      ingester_->totals().games >= gate.newest_games();
-  model_cache_.Offer(gated ? gate_->best() : newest_);
+  model_cache_.Offer(gated ? gate_->best() : newest_for_actors_);
 }
 
 absl::Status Learner::Nominate() {

@@ -155,6 +155,7 @@ class Learner {
   Pacer::Pace pace_;
   bool at_milestone_ = false;  // Until its network is stored.
   SharedModel newest_;
+  SharedModel newest_for_actors_;
   Contention contention_;
   bool told_of_crowding_ = false;
   int stage_ = -1;  // The last one that the network was asked to grow to.

@@ -10,6 +10,7 @@
 #include "base/status.h"
 #include "base/unique_id.h"
 #include "base/usage.h"
+#include "rpc/half_packing.h"
 #include "rpc/retrying_client.h"
 
 namespace spar::rpc {
@@ -42,28 +43,34 @@ absl::StatusOr<Reply> Call(RetryingClient& client,
   return reply;
 }
 
+bool Append(const v1::ModelChunk& chunk, std::string& file) {
+  if (chunk.packed()) return UnpackHalves(chunk.data(), file);
+  file += chunk.data();
+  return true;
+}
+
+bool IsWhole(std::string_view file, const v1::ModelInfo& model) {
+  return file.size() == model.bytes() &&
+         absl::ComputeCrc32c(file) == absl::crc32c_t{model.crc32c()};
+}
+
 grpc::Status Download(Stub& stub, grpc::ClientContext& context,
                       const v1::FetchModelRequest& request,
                       const v1::ModelInfo& model, std::string* file) {
   if (file != nullptr) file->clear();
   const auto reader = stub.FetchModel(&context, request);
-  uint64_t bytes = 0;
-  absl::crc32c_t whole{0};
   bool intact = true;
   for (v1::ModelChunk chunk; intact && reader->Read(&chunk);) {
-    const absl::crc32c_t part = absl::ComputeCrc32c(chunk.data());
-    whole = absl::ConcatCrc32c(whole, part, chunk.data().size());
-    bytes += chunk.data().size();
-    intact = part == absl::crc32c_t{chunk.crc32c()} && bytes <= model.bytes();
-    if (file != nullptr) *file += chunk.data();
+    intact =
+        absl::ComputeCrc32c(chunk.data()) == absl::crc32c_t{chunk.crc32c()};
+    if (intact && file != nullptr)
+      intact = Append(chunk, *file) && file->size() <= model.bytes();
   }
   if (!intact) context.TryCancel();
   grpc::Status status = reader->Finish();
   if (intact && !status.ok()) return status;
-  if (!intact || bytes != model.bytes() ||
-      whole != absl::crc32c_t{model.crc32c()}) {
+  if (!intact || (file != nullptr && !IsWhole(*file, model)))
     return {grpc::DATA_LOSS, "a network arrived damaged"};
-  }
   return grpc::Status::OK;
 }
 
@@ -87,7 +94,7 @@ Connection::Connection(std::string address, v1::Role role,
 Connection::~Connection() = default;
 
 v1::Caller Connection::caller() const {
-  const Usage usage = ProcessUsage();
+  const Usage usage = reports_usage_ ? ProcessUsage() : Usage();
   const absl::MutexLock lock(mutex_);
   v1::Caller caller = caller_;
   caller.set_core_seconds(usage.core_seconds);
@@ -135,6 +142,7 @@ absl::Status Connection::Fetch(const v1::ModelInfo& model, std::string* file,
   v1::FetchModelRequest request;
   *request.mutable_caller() = caller();
   request.set_id(model.id());
+  request.set_packed(true);
   SPAR_RETURN_IF_ERROR(client_->Call(
       [&](Stub& stub, grpc::ClientContext& context) {
         return Download(stub, context, request, model, file);

@@ -1,6 +1,7 @@
 #ifndef SPAR_RPC_CONNECTION_H_
 #define SPAR_RPC_CONNECTION_H_
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -39,6 +40,8 @@ class Connection {
   bool waiting() const;
   // What the learner shows of this worker, such as "winograd float32".
   void SetBackend(std::string_view description);
+  // For a simulated actor, which shares its process with thousands.
+  void LeaveOutUsage() { reports_usage_ = false; }
   // The anchors that this worker can play, as in Caller.
   void SetAnchors(std::span<const std::string> names,
                   std::span<const uint64_t> players);
@@ -52,7 +55,7 @@ class Connection {
   // The model's file, checked against `model`. kNotFound if it is gone.
   absl::StatusOr<std::string> FetchModel(const v1::ModelInfo& model,
                                          const std::stop_token& stop);
-  // The same for a simulated actor, which keeps none of the file.
+  // The same for a simulated actor, which checks each chunk and keeps none.
   absl::Status SkimModel(const v1::ModelInfo& model,
                          const std::stop_token& stop);
   absl::StatusOr<v1::SubmitGamesReply> SubmitGames(
@@ -89,6 +92,7 @@ class Connection {
 
   const std::shared_ptr<WorkerCounts> counts_;
   const std::unique_ptr<RetryingClient> client_;
+  std::atomic<bool> reports_usage_ = true;
   mutable absl::Mutex mutex_;
   v1::Caller caller_ ABSL_GUARDED_BY(mutex_);
 };

@@ -28,6 +28,7 @@ struct Setup {
 
 absl::Status CheckAgreement(const Setup& setup);
 absl::Status CheckMemory(const Setup& setup);
+absl::Status CheckGroup(const Setup& setup);
 absl::Status MeasureSpeed(const Setup& setup);
 
 inline constexpr net::StepOptions kStep{.learning_rate = 0.003F,

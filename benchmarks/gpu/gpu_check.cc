@@ -1,4 +1,4 @@
-// gpu_check [FLAGS] [agreement] [memory] [speed]. See docs/cluster.md.
+// gpu_check [FLAGS] [agreement] [memory] [group] [speed]. See docs/cluster.md.
 
 #include <algorithm>
 #include <array>
@@ -18,7 +18,7 @@
 
 ABSL_FLAG(std::string, device, "cuda", "cpu, cuda or cuda:N");
 ABSL_FLAG(std::string, precision, "float16", "of recorded inference");
-ABSL_FLAG(std::string, game, "go9", "for memory and speed");
+ABSL_FLAG(std::string, game, "go9", "for all but agreement");
 ABSL_FLAG(int, blocks, 10, "the depth of their network");
 ABSL_FLAG(int, channels, 128, "its width");
 ABSL_FLAG(int, batch, 512, "positions in a training step");
@@ -35,8 +35,9 @@ struct Part {
   absl::Status (*run)(const Setup&);
 };
 
-constexpr std::array<Part, 3> kParts = {{{"agreement", CheckAgreement},
+constexpr std::array<Part, 4> kParts = {{{"agreement", CheckAgreement},
                                          {"memory", CheckMemory},
+                                         {"group", CheckGroup},
                                          {"speed", MeasureSpeed}}};
 
 absl::StatusOr<Setup> SetupFromFlags() {
@@ -71,8 +72,9 @@ absl::StatusOr<Setup> SetupFromFlags() {
 absl::Status RunParts(const std::vector<std::string_view>& names) {
   for (const std::string_view name : names) {
     if (std::ranges::count(kParts, name, &Part::name) > 0) continue;
-    return absl::InvalidArgumentError(absl::StrCat(
-        "there is no part '", name, "'; use agreement, memory or speed"));
+    return absl::InvalidArgumentError(
+        absl::StrCat("there is no part '", name,
+                     "'; use agreement, memory, group or speed"));
   }
   SPAR_ASSIGN_OR_RETURN(const Setup setup, SetupFromFlags());
   SPAR_ASSIGN_OR_RETURN(const std::optional<net::Gpu> gpu,

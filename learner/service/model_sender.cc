@@ -1,18 +1,18 @@
 #include "learner/service/model_sender.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
 #include "absl/crc/crc32c.h"
 #include "base/clock.h"
+#include "rpc/half_packing.h"
 
 namespace spar::learner {
 namespace {
 
 // Each call holds an encrypted copy of the chunk that it is sending.
-const size_t kChunkBytes = atoi(getenv("CHUNK") ?: "128") << 10;
-const size_t kTurnsAtOnce = atoi(getenv("TURNS") ?: "8");
+constexpr size_t kChunkBytes = 1 << 20;
+constexpr size_t kTurnsAtOnce = 8;
 // A download that is slower goes on, but no longer holds up the next.
 constexpr absl::Duration kLongestTurn = absl::Seconds(1);
 
@@ -60,11 +60,12 @@ ModelSender::ModelSender()
         while (SleepFor(kLongestTurn / 4, stop)) GiveTurns();
       }) {}
 
-ModelSender::Call* ModelSender::Send(const ModelFile& model) {
+ModelSender::Call* ModelSender::Send(const ModelFile& model, bool packed) {
   Download* download = nullptr;
   {
     const absl::MutexLock lock(mutex_);
-    download = waiting_.emplace_back(new Download(*this, ChunksOf(model)));
+    download =
+        waiting_.emplace_back(new Download(*this, ChunksOf(model, packed)));
   }
   GiveTurns();
   return download;
@@ -80,10 +81,10 @@ ModelSender::Call* ModelSender::Refuse(const grpc::Status& reason) {
 }
 
 std::shared_ptr<const ModelSender::Chunks> ModelSender::ChunksOf(
-    const ModelFile& model) {
+    const ModelFile& model, bool packed) {
   std::erase_if(in_use_,
                 [](const auto& held) { return held.second.expired(); });
-  std::weak_ptr<const Chunks>& held = in_use_[model.info.id()];
+  std::weak_ptr<const Chunks>& held = in_use_[{model.info.id(), packed}];
   last_sent_ = held.lock();
   if (last_sent_ != nullptr) return last_sent_;
 
@@ -93,7 +94,12 @@ std::shared_ptr<const ModelSender::Chunks> ModelSender::ChunksOf(
     const std::string_view data = file.substr(start, kChunkBytes);
     v1::ModelChunk chunk;
     chunk.set_data(data);
-    chunk.set_crc32c(static_cast<uint32_t>(absl::ComputeCrc32c(data)));
+    if (packed && data.size() % sizeof(float) == 0) {
+      std::string halves = rpc::PackHalves(data);
+      chunk.set_packed(halves.size() < data.size());
+      if (chunk.packed()) chunk.set_data(std::move(halves));
+    }
+    chunk.set_crc32c(static_cast<uint32_t>(absl::ComputeCrc32c(chunk.data())));
     const grpc::Slice message(chunk.SerializeAsString());
     chunks->emplace_back(&message, 1);
   }

@@ -9,6 +9,7 @@
 #include <map>
 #include <memory>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "absl/base/thread_annotations.h"
@@ -29,7 +30,7 @@ class ModelSender {
 
   ModelSender();
 
-  Call* Send(const ModelFile& model);
+  Call* Send(const ModelFile& model, bool packed);
   static Call* Refuse(const grpc::Status& reason);
 
  private:
@@ -41,7 +42,7 @@ class ModelSender {
     absl::Time began;
   };
 
-  std::shared_ptr<const Chunks> ChunksOf(const ModelFile& model)
+  std::shared_ptr<const Chunks> ChunksOf(const ModelFile& model, bool packed)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   // Says whether it was still waiting for its turn.
   bool Withdraw(Download* download);
@@ -49,8 +50,8 @@ class ModelSender {
   void GiveTurns();
 
   absl::Mutex mutex_;
-  // By the model's ID.
-  std::map<uint64_t, std::weak_ptr<const Chunks>> in_use_
+  // By the model's ID, and whether they may be packed.
+  std::map<std::pair<uint64_t, bool>, std::weak_ptr<const Chunks>> in_use_
       ABSL_GUARDED_BY(mutex_);
   std::shared_ptr<const Chunks> last_sent_ ABSL_GUARDED_BY(mutex_);
   std::list<Download*> waiting_ ABSL_GUARDED_BY(mutex_);

@@ -188,7 +188,7 @@ class LearnerService final : public ActorsByCallback, public Server {
     if (status.ok()) status = Admit(request.caller());
     if (!status.ok()) return ModelSender::Refuse(status);
     if (const SharedModel model = run_.model_cache.Find(request.id()))
-      return sender_.Send(*model);
+      return sender_.Send(*model, request.packed());
     return ModelSender::Refuse({grpc::NOT_FOUND, "that model is gone"});
   }
 

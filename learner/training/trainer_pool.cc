@@ -1,7 +1,6 @@
 #include "learner/training/trainer_pool.h"
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -41,34 +40,6 @@ v1::TrainerOrder OrderOf(const net::TrainingBatch& batch) {
 bool IsLocal(const std::string& host) { return HostPort{host}.IsLoopback(); }
 
 }  // namespace
-
-// One group's rendezvous.
-class TrainerPool::KeyTable final : public net::Rendezvous {
- public:
-  absl::Status Set(const std::string& key, const std::string& value) override {
-    const absl::MutexLock lock(mutex_);
-    values_[key] = value;
-    return absl::OkStatus();
-  }
-
-  absl::StatusOr<std::string> Await(const std::string& key) override {
-    const auto ready = [&] { return abandoned_ || values_.contains(key); };
-    const absl::MutexLock lock(mutex_);
-    mutex_.AwaitWithTimeout(absl::Condition(&ready), net::kGroupTimeout);
-    if (!abandoned_ && values_.contains(key)) return values_.at(key);
-    return absl::NotFoundError("a member of the group has left, or hangs");
-  }
-
-  void Abandon() {
-    const absl::MutexLock lock(mutex_);
-    abandoned_ = true;
-  }
-
- private:
-  absl::Mutex mutex_;
-  std::map<std::string, std::string> values_ ABSL_GUARDED_BY(mutex_);
-  bool abandoned_ ABSL_GUARDED_BY(mutex_) = false;
-};
 
 TrainerPool::TrainerPool(Options options)
     : options_(std::move(options)), thread_([this] { KeepConnecting(); }) {}
@@ -155,7 +126,7 @@ bool TrainerPool::SendSamples(const Call& call, Random& random,
 
 absl::StatusOr<v1::RendezvousReply> TrainerPool::Rendezvous(
     const v1::RendezvousRequest& request) {
-  std::shared_ptr<KeyTable> keys;
+  std::shared_ptr<net::LocalRendezvous> keys;
   {
     const absl::MutexLock lock(mutex_);
     if (std::ranges::count(members_, request.caller().worker_id(),
@@ -202,13 +173,13 @@ bool TrainerPool::Gather() {
   if (closed_) return false;
   expected_.clear();
   members_ = std::exchange(waiting_, {});
-  keys_ = std::make_shared<KeyTable>();
+  keys_ = std::make_shared<net::LocalRendezvous>();
   return true;
 }
 
 absl::StatusOr<std::shared_ptr<net::ProcessGroup>> TrainerPool::Connect() {
   net::GroupOptions own;
-  std::shared_ptr<KeyTable> keys;
+  std::shared_ptr<net::LocalRendezvous> keys;
   {
     const absl::MutexLock lock(mutex_);
     if (closed_) return absl::CancelledError();

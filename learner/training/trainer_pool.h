@@ -18,7 +18,7 @@
 #include "base/random.h"
 #include "learner/notify.h"
 #include "net/backends/gpu.h"
-#include "net/training/process_group.h"
+#include "net/training/local_rendezvous.h"
 #include "net/training/trainer.h"
 #include "proto/service.pb.h"
 
@@ -75,7 +75,6 @@ class TrainerPool {
     bool dismissed = false;
     bool gone = false;
   };
-  class KeyTable;
 
   absl::Status Admit(const Call& call, const std::shared_ptr<Member>& member);
   void PassOnOrders(const Call& call, Member& member);
@@ -94,7 +93,7 @@ class TrainerPool {
   std::vector<std::shared_ptr<Member>> waiting_ ABSL_GUARDED_BY(mutex_);
   // Of the group that connects, or trains, in the order of their ranks.
   std::vector<std::shared_ptr<Member>> members_ ABSL_GUARDED_BY(mutex_);
-  std::shared_ptr<KeyTable> keys_ ABSL_GUARDED_BY(mutex_);
+  std::shared_ptr<net::LocalRendezvous> keys_ ABSL_GUARDED_BY(mutex_);
   std::shared_ptr<net::ProcessGroup> group_ ABSL_GUARDED_BY(mutex_);
   // The last group's members that have not called again yet.
   std::set<uint64_t> expected_ ABSL_GUARDED_BY(mutex_);

@@ -17,6 +17,8 @@
 #include "learner/storage/checkpoint.h"
 #include "net/model/model_file.h"
 #include "net/model/safetensors.h"
+#include "rpc/connection.h"
+#include "rpc/half_packing.h"
 #include "rpc/retrying_client.h"
 #include "tests/learner/records.h"
 #include "tests/support/scratch_folder.h"
@@ -739,6 +741,61 @@ TEST_F(LearnerTest, BorrowedGamesAreSplitOnceAndAreThoseOfTheStart) {
   EXPECT_THAT(ErrorOf(Learner::Start(options, {})), HasSubstr("is not in"));
   options.limits = {};
   EXPECT_FALSE(Must(Learner::Start(options, {}))->borrowing());
+}
+
+TEST_F(LearnerTest, ALargeNetworkReachesManyActorsWholeInHalfTheBytes) {
+  options_.settings[0] = "networks=[{blocks: 4 channels: 96}]";
+  Start();
+  const v1::ModelInfo model = AwaitModel();
+  const std::string file = absl::StrJoin(Fetch(model.id()), "");
+  Must(net::ParseModel(file));
+  EXPECT_LT(rpc::PackHalves(file).size(), 0.55 * file.size());
+
+  std::vector<std::future<bool>> fetches(40);
+  for (std::future<bool>& fetch : fetches) {
+    fetch = std::async(std::launch::async, [&] {
+      rpc::Connection actor(learner_->address(), v1::ROLE_ACTOR,
+                            [](std::string_view) {});
+      Must(actor.Join({}));
+      return Must(actor.FetchModel(model, {})) == file;
+    });
+  }
+  for (std::future<bool>& fetch : fetches) EXPECT_TRUE(fetch.get());
+}
+
+TEST_F(LearnerTest, ActorsThatStopReadingANetworkDoNotHoldUpTheNext) {
+  options_.settings[0] = "networks=[{blocks: 8 channels: 192}]";
+  Start();
+  v1::FetchModelRequest request;
+  *request.mutable_caller() = caller_;
+  request.set_id(AwaitModel().id());
+  std::vector<grpc::ClientContext> contexts(20);
+  std::vector<std::unique_ptr<grpc::ClientReader<v1::ModelChunk>>> stuck;
+  stuck.reserve(contexts.size());
+  for (grpc::ClientContext& context : contexts)
+    stuck.push_back(stub_->FetchModel(&context, request));
+  contexts.back().TryCancel();  // While it waits for its turn.
+  EXPECT_THAT(Fetch(request.id()), testing::Not(testing::IsEmpty()));
+}
+
+TEST_F(LearnerTest, OnlyAMemberOfTheGroupMayUseItsRendezvous) {
+  Start();
+  v1::TrainRequest request;
+  *request.mutable_caller() = caller_;
+  grpc::ClientContext context;
+  v1::TrainerOrder order;
+  const auto orders = stub_->Train(&context, request);
+  ASSERT_TRUE(orders->Read(&order));
+  EXPECT_EQ(order.invitation().host(), "127.0.0.1");
+
+  v1::RendezvousRequest entry;
+  entry.set_key("a key");
+  entry.set_value("a value");
+  caller_.set_worker_id(43);
+  EXPECT_TRUE(absl::IsNotFound(Call(&Stub::Rendezvous, entry).status()));
+  caller_.set_worker_id(42);
+  Must(Call(&Stub::Rendezvous, entry));
+  context.TryCancel();
 }
 
 }  // namespace

@@ -5,12 +5,14 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <iostream>
 #include <random>
 #include <stdexcept>
 #include <torch/csrc/distributed/c10d/ProcessGroupGloo.hpp>
 #include <utility>
 #include <vector>
 
+#include "absl/base/no_destructor.h"
 #include "absl/strings/str_cat.h"
 #include "base/clock.h"
 #include "base/core_budget.h"
@@ -72,9 +74,34 @@ class RendezvousStore final : public c10d::Store {
   std::shared_ptr<Rendezvous> rendezvous_;
 };
 
+// Gloo tells of its connections on standard output, which is for results. This
+// drops what a thread writes there while it has a Mute.
+class OutputFilter final : public std::streambuf {
+ public:
+  struct Mute {
+    Mute() {
+      static absl::NoDestructor<OutputFilter> installed;
+      muted_ = true;
+    }
+    ~Mute() { muted_ = false; }
+  };
+
+  OutputFilter() : output_(std::cout.rdbuf()) { std::cout.rdbuf(this); }
+
+ private:
+  int overflow(int byte) override {
+    return muted_ ? byte : output_->sputc(static_cast<char>(byte));
+  }
+  int sync() override { return output_->pubsync(); }
+
+  static inline thread_local bool muted_ = false;
+  std::streambuf* output_;
+};
+
 std::shared_ptr<c10d::Backend> NewGloo(
     const c10::intrusive_ptr<c10d::Store>& store, const GroupOptions& group) {
   using Gloo = c10d::ProcessGroupGloo;
+  const OutputFilter::Mute mute;
   auto options =
       Gloo::Options::create(absl::ToChronoMilliseconds(group.timeout));
   const char* interface = std::getenv("GLOO_SOCKET_IFNAME");

@@ -61,6 +61,26 @@ TEST_F(Schedule, ALongRunSlowsByAPowerLaw) {
   EXPECT_FLOAT_EQ(Rate(3000, 0), 0.5);
 }
 
+TEST_F(Schedule, TheRateFollowsTheRootOfTheProcessesOrWithSgdTheirNumber) {
+  v1::TrainingProgress progress;
+  progress.set_steps(500);
+  EXPECT_FLOAT_EQ(LearningRate(training_, progress, 0, 4), 2);
+  EXPECT_FLOAT_EQ(LearningRate(training_, progress, 0, 100), 4);
+  training_.set_optimizer(v1::TrainingConfig::SGD);
+  EXPECT_FLOAT_EQ(LearningRate(training_, progress, 0, 3), 3);
+}
+
+TEST_F(Schedule, TrainersAgeARunAndItsAverageByTheirBatches) {
+  training_.set_slowdown_steps(1000);
+  training_.set_average_steps(50);
+  v1::TrainingProgress progress;
+  progress.set_steps(1000);
+  progress.set_trainers_batches(2000);
+  EXPECT_FLOAT_EQ(LearningRate(training_, progress, 0), 0.5);
+  EXPECT_FLOAT_EQ(AverageRate(training_, 3000, 5), 0.1);
+  EXPECT_FLOAT_EQ(AverageRate(training_, 3000, 64), 1);
+}
+
 TEST_F(Schedule, TheAverageIsShortEarlyInARun) {
   training_.set_average_steps(50);
   EXPECT_FLOAT_EQ(AverageRate(training_, 0), 1);

@@ -61,6 +61,43 @@ TEST_F(SystemGpu, AGameTakesTheSizesOfItsDevice) {
   EXPECT_THAT(SettingsOf({"go9.txtpb"}), Not(HasSubstr("go9-gpu")));
 }
 
+TEST_F(SystemGpu, ARunUsesEveryGpuUnlessItIsGivenOne) {
+  Words train = {
+      "train",   "go5",       "--dir", "run",   "--precision",
+      "float32", "--threads", "2",     "--set", "window.min_positions=200"};
+  auto run = Start({"SPAR_SIMULATED_GPUS=2"}, train);
+  AwaitLog(*run, "cuda:1: training as one of 2 processes");
+  AwaitMore(folder, "steps");
+  const std::string status = OutputOf(folder, {"status", "run", "--json"});
+  EXPECT_EQ(Field(status, "actors"), 2);
+  EXPECT_GT(Field(status, "samples"), 64 * Field(status, "steps"));
+  EXPECT_EQ(run->SignalAndWait(SIGTERM).exit_status, 0);
+
+  train.insert(train.end(), {"--device", "cuda:1"});
+  run = Start({"SPAR_SIMULATED_GPUS=2"}, train);
+  AwaitLog(*run, "listening on");
+  AwaitMore(folder, "steps");
+  EXPECT_EQ(RunCount(folder, "trainers"), 0);
+}
+
+TEST_F(SystemGpu, ATrainerNeedsAGpuOfItsOwnIfTheLearnerHasOne) {
+  const auto learner = Start({}, {"learner", "go5", "--dir", "run"});
+  const auto trainer = [&](const char* device) {
+    return Start({"SPAR_SIMULATED_GPUS=2"},
+                 {"trainer", "--learner", "@run/address", "--device", device});
+  };
+  const auto refusal = [&](const char* device) {
+    const Finished finished = trainer(device)->Wait();
+    EXPECT_EQ(finished.exit_status, 2);
+    return finished.errors;
+  };
+  EXPECT_THAT(refusal("cpu"), testing::HasSubstr("it trains on a GPU"));
+  EXPECT_THAT(refusal("auto"), testing::HasSubstr("on that GPU itself"));
+  const auto welcome = trainer("cuda:1");
+  AwaitLog(*welcome, "training as one of 2");
+  EXPECT_THAT(refusal("cuda:1"), testing::HasSubstr("another trainer has"));
+}
+
 TEST_F(SystemGpu, AFailureEndsTheRunWithItsCauseAndTheSameCommandResumes) {
   const Words train = {"train",       "go5",
                        "--dir",       "run",

@@ -35,6 +35,8 @@ test("a live run's charts grow without a reload", async (t) => {
   await nextPlotted(page, "speed-chart.data.0.x.0");
   await nextPlotted(page, "speed-chart.data.0.x", await nextPlotted(page, "speed-chart.data.0.x"));
   await shows(page, "#workers", "evaluator");
+  await shows(page, "#limit", "Limited by ");
+  await shows(page, "#balance", "Idle: actors ");
   await page.locator("#headline.live").waitFor();
 
   await page.locator("#verdicts .promoted").first().waitFor();
