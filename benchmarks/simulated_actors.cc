@@ -5,6 +5,8 @@
 // folder GAMES again and again, under new IDs. RATE is the positions a second
 // that they offer together.
 
+#include <sys/prctl.h>
+
 #include <algorithm>
 #include <atomic>
 #include <ctime>
@@ -34,6 +36,8 @@ constexpr size_t kBatchBytes = 1 << 20;
 constexpr absl::Duration kSendInterval = absl::Milliseconds(200);
 
 constexpr size_t kGamesRead = 1000;
+// One core cannot make thousands of TLS handshakes within their time limit.
+constexpr absl::Duration kStartInterval = absl::Milliseconds(6);
 constexpr absl::Duration kWarmUp = absl::Seconds(5);
 
 struct Plan {
@@ -99,6 +103,7 @@ class Crowd {
   }
 
   absl::Status Follow(rpc::Connection& learner, const std::stop_token& stop) {
+    SleepFor(started_++ * kStartInterval, stop);
     SPAR_RETURN_IF_ERROR(learner.Join(stop).status());
     uint64_t known = 0;
     for (int models = 0; !stop.stop_requested();) {
@@ -107,7 +112,6 @@ class Crowd {
       if (models == 1 && heard_++ == 0) {
         published_ = SteadyNow();
         positions_when_published_ = positions_.load();
-        longest_call_ms_ = 0;
         SPAR_RETURN_IF_ERROR(Pause(true));
       }
       SPAR_RETURN_IF_ERROR(learner.SkimModel(news.model(), stop));
@@ -121,6 +125,7 @@ class Crowd {
   }
 
   absl::Status Send(rpc::Connection& learner, const std::stop_token& stop) {
+    SleepFor(plan_.actors * kStartInterval, stop);
     SPAR_RETURN_IF_ERROR(
         Await(with_first_, plan_.actors, stop, absl::Seconds(2)));
     Random random(learner.worker_id());
@@ -153,10 +158,12 @@ class Crowd {
         continue;
       }
       const absl::Time sent = SteadyNow();
+      const bool publishing = heard_ > 0;
       // A stop does not cut this short, so that every stored game is counted.
       SPAR_ASSIGN_OR_RETURN(const auto reply,
                             learner.SubmitGames(std::move(batch), {}));
-      const int64_t took = absl::ToInt64Milliseconds(SteadyNow() - sent);
+      const int64_t took =
+          publishing ? absl::ToInt64Milliseconds(SteadyNow() - sent) : 0;
       for (int64_t longest = longest_call_ms_;
            took > longest &&
            !longest_call_ms_.compare_exchange_weak(longest, took);) {
@@ -227,6 +234,7 @@ class Crowd {
   const Plan& plan_;
   const std::unique_ptr<v1::Learner::Stub> control_;
   std::stop_source done_;
+  std::atomic<int> started_ = 0;
   // Actors that have the first model, have heard of the next, and have it.
   std::atomic<int> with_first_ = 0;
   std::atomic<int> heard_ = 0;
@@ -265,6 +273,10 @@ absl::Status Run(const std::vector<std::string>& words) {
       }));
   if (plan.games.empty()) return BadInput(words[3], " holds no games");
   rpc::AllowManyConnections();
+  // From Linux 6.17, a process's table of futexes is sized for its cores.
+  constexpr int kFutexHash = 78;
+  constexpr int kSetSlots = 1;
+  prctl(kFutexHash, kSetSlots, 1 << 16, 0, 0);
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   return Crowd(plan).Run();
 }

@@ -9,8 +9,8 @@
 namespace spar::learner {
 namespace {
 
-// Games end in bursts, which a period must be long enough to even out.
-constexpr double kShortestPeriod = 5;
+// Games end in bursts, and a crowd of actors calls only every few seconds.
+constexpr double kShortestPeriod = 10;
 constexpr double kLongestPeriod = 60;
 constexpr int kGamesInPeriod = 100;
 
