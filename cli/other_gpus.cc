@@ -1,9 +1,16 @@
 #include "cli/other_gpus.h"
 
+#include <unistd.h>
+
+#include <optional>
+#include <utility>
+
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
+#include "engine/process/child_process.h"
+#include "games/plugin/loader.h"
+#include "games/registry.h"
 #include "net/backends/torch/devices.h"
-#include "trainer/trainer.h"
 
 namespace spar::cli {
 
@@ -20,16 +27,34 @@ absl::StatusOr<std::vector<std::string>> OtherGpus(const std::string& device) {
 }
 
 Task TrainerOn(const std::string& device, const learner::Learner& learner,
-               const learner::LearnerOptions& options, CoreBudget& budget) {
-  const trainer::WorkerOptions worker = {
-      .learner = learner.address(),
-      .credentials = options.credentials,
-      .device = device,
-      .log = [device, notify = options.notify](std::string_view line) {
-        notify(absl::StrCat(device, ": ", line));
-      }};
-  return [worker, &budget](const std::stop_token& stop) {
-    return trainer::RunTrainer(worker, budget, stop);
+               const std::string& credentials, const learner::Notify& notify) {
+  std::vector<std::string> words = {"env"};
+  if (const auto game = MakeGame(learner.Describe().game()); game.ok()) {
+    if (const std::optional<Path> library =
+            plugin::PathGivenFor((*game)->name()))
+      words.push_back("SPAR_GAME_PATH=" + library->string());
+  }
+  words.insert(words.end(), {absl::StrCat("/proc/", getpid(), "/exe"),
+                             "trainer", "--learner", learner.address(),
+                             "--device", device, "--threads", "1"});
+  if (!credentials.empty()) words.push_back("--credentials=" + credentials);
+  const Task run = [words](const std::stop_token& stop) -> absl::Status {
+    SPAR_ASSIGN_OR_RETURN(const auto child, engine::ChildProcess::Start(words));
+    // It writes no line, so this lasts until it ends.
+    const absl::Status end =
+        child->ReadLine(absl::InfiniteFuture(), stop).status();
+    return {end.code(), absl::StrCat(end.message(), ": ", child->LastErrors())};
+  };
+  return Dispensable(run, "the trainer on " + device, notify);
+}
+
+Task Dispensable(Task task, std::string name, learner::Notify notify) {
+  return [task = std::move(task), name = std::move(name),
+          notify = std::move(notify)](const std::stop_token& stop) {
+    if (const absl::Status status = task(stop);
+        !status.ok() && !stop.stop_requested())
+      notify(absl::StrCat("going on without ", name, ": ", status.message()));
+    return absl::OkStatus();
   };
 }
 

@@ -5,20 +5,24 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "base/core_budget.h"
 #include "base/task_group.h"
 #include "learner/learner.h"
 
-// A learner trains on one GPU, and its process on all that the machine has.
+// A learner trains on one GPU, and puts the machine's others to work. The run
+// goes on without any of those that fails.
 
 namespace spar::cli {
 
-// Those beside the first, as devices. None if `device` names one by its number.
+// As devices. None if `device` names one by its number.
 absl::StatusOr<std::vector<std::string>> OtherGpus(const std::string& device);
 
-// A trainer in the learner's process, which joins it as any other does.
+// Runs `spar trainer` there. It is a process of its own, as NCCL's ranks can
+// deadlock within one. `credentials` is a folder, or empty.
 Task TrainerOn(const std::string& device, const learner::Learner& learner,
-               const learner::LearnerOptions& options, CoreBudget& budget);
+               const std::string& credentials, const learner::Notify& notify);
+
+// Tells of the task's failure, and returns none.
+Task Dispensable(Task task, std::string name, learner::Notify notify);
 
 }  // namespace spar::cli
 

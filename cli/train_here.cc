@@ -94,8 +94,10 @@ absl::Status RunRoles(learner::Learner& learner, const LearnerFlags& flags,
   std::vector<Task> tasks = {learn, act_on(backend.device, learner.seed()),
                              evaluate, show};
   for (const std::string& gpu : gpus) {
-    tasks.push_back(act_on(gpu, DeriveSeed(learner.seed(), tasks.size())));
-    tasks.push_back(TrainerOn(gpu, learner, options, budget));
+    tasks.push_back(
+        Dispensable(act_on(gpu, DeriveSeed(learner.seed(), tasks.size())),
+                    "the actor on " + gpu, options.notify));
+    tasks.push_back(TrainerOn(gpu, learner, flags.credentials, options.notify));
   }
   SPAR_RETURN_IF_ERROR(RunTogether(tasks, done.get_token()));
   if (stop.stop_requested()) learner.AwaitLastGames(actors);

@@ -11,10 +11,24 @@ namespace {
 // The time of a training sample, in evaluations of self-play.
 constexpr double kSampleOnCpu = 4.4;
 constexpr double kSampleOnGpu = 3;
-// Beyond this, a larger batch learns no more in a step.
-constexpr int kLargestBatch = 8192;
 
 }  // namespace
+
+int64_t SelfPlayBytes(const v1::SelfPlayConfig& play, const Encoding& encoding,
+                      int simulations) {
+  constexpr int kEdgeBytes = 16;
+  return int64_t{play.parallel_games()} * (simulations + 1) *
+         encoding.points() * kEdgeBytes;
+}
+
+int MostSimulations(const v1::SelfPlayConfig& play, const Encoding& encoding) {
+  constexpr double kMostBytes = 256 << 20;
+  constexpr double kMostInAnyConfig = 10000;
+  const double most = std::min(
+      {double{play.max_deepening()} * play.simulations(), kMostInAnyConfig,
+       kMostBytes / std::max<double>(SelfPlayBytes(play, encoding, 0), 1)});
+  return std::max(static_cast<int>(most), play.simulations());
+}
 
 double SelfPlayEvaluations(const v1::SelfPlayConfig& play,
                            const Encoding& encoding, double simulations) {
@@ -52,7 +66,7 @@ RolePlan PlanRoles(const v1::Config& config, const Encoding& encoding,
                    .actors = shared - learning,
                    .evaluators = evaluators,
                    .simulations = play.simulations()};
-  while (plan.simulations + 1 <= play.simulations() * play.max_deepening() &&
+  while (plan.simulations < MostSimulations(play, encoding) &&
          plan.actors / acting(plan.simulations + 1) >=
              kSupplyKept * learning / training)
     ++plan.simulations;

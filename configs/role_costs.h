@@ -1,6 +1,8 @@
 #ifndef SPAR_CONFIGS_ROLE_COSTS_H_
 #define SPAR_CONFIGS_ROLE_COSTS_H_
 
+#include <cstdint>
+
 #include "base/encoding.h"
 #include "proto/config.pb.h"
 
@@ -12,6 +14,16 @@ namespace spar::configs {
 // Until self-play supplies so many times the positions that training can use,
 // more games are worth as much as deeper searches.
 inline constexpr double kSupplyKept = 3;
+
+// Beyond this for all processes together, a step learns no more.
+inline constexpr int kLargestBatch = 8192;
+
+// The trees and batches of one thread of self-play.
+int64_t SelfPlayBytes(const v1::SelfPlayConfig& play, const Encoding& encoding,
+                      int simulations);
+
+// That a full search may deepen to, by the config and by its memory.
+int MostSimulations(const v1::SelfPlayConfig& play, const Encoding& encoding);
 
 // For each trainable position, with so many simulations in a full search.
 double SelfPlayEvaluations(const v1::SelfPlayConfig& play,

@@ -127,6 +127,12 @@ keep_running() {
     if [[ $stopping ]]; then pass_on_stop; fi
     await "$child" || status=$?
     child=
+    # The learner turns away a trainer that shares its GPU with another.
+    if [[ ${command[${#spar[@]}]} == trainer ]] && ((status == 2)); then
+      say "going on as an actor"
+      trainers=0
+      continue
+    fi
     if ((SECONDS - began > 600)); then crashes=0; fi
     if [[ $stopping ]] || ! deserves_restart "$status" || ((++crashes == 5)); then break; fi
     say "ended with status $status; starting again"

@@ -344,6 +344,7 @@ void Learner::MeasureBalance(bool stepped) {
        .trainable_positions = totals.trainable_positions,
        .samples = training_->progress().samples(),
        .seconds_awaiting_trainers = training_->seconds_awaiting_trainers(),
+       .training_processes = training_->processes(),
        .paused = paused_,
        .training_idle = !stepped,
        .actors_idle = actors_rest_,
@@ -519,6 +520,7 @@ double Learner::EvaluationsSoFar() const {
   const GameTotals totals = ingester_->totals();
   const double simulations = config_.self_play().simulations();
   return totals.positions + (totals.trainable_positions * simulations) +
+         balance_->extra_simulations() +
          (3.0 * training_->progress().samples());
 }
 

@@ -25,11 +25,12 @@ using Order = v1::TrainerOrder;
 // A call of Train lasts for hours, so others show that the trainer is alive.
 constexpr absl::Duration kHeartbeat = absl::Seconds(2);
 
-// Each attempt of a trainer that the others cannot reach keeps them from their
-// work, so its attempts become rare.
+// Each attempt of a trainer that is out of reach or far too slow keeps the
+// others from their work, so its attempts become rare.
 constexpr absl::Duration kFirstRest = absl::Seconds(2);
 constexpr absl::Duration kLongestRest = absl::Minutes(10);
 constexpr int kRestGrowth = 4;
+constexpr int kStepsToProve = 3;
 
 class LearnersRendezvous final : public net::Rendezvous {
  public:
@@ -106,7 +107,7 @@ class Worker {
     return work;
   }
 
-  // A trainer that was in the last group is not to blame for the next failure.
+  // A trainer that has proved itself is not blamed for the next failure.
   absl::Duration Rest() {
     if (failures_ < 2) return absl::ZeroDuration();
     return std::min(kFirstRest * std::pow(kRestGrowth, failures_ - 2),
@@ -134,48 +135,57 @@ class Worker {
                                 group.status().message()));
       return absl::OkStatus();
     }
-    failures_ = 0;
     ++options_.counts->groups_joined;
-    options_.log(
-        absl::StrFormat("training as one of %d processes", invitation.size()));
-    const absl::Status status = Follow(next, *group, invitation.training());
+    options_.log(absl::StrFormat("training as one of %d processes, through %s",
+                                 invitation.size(), (*group)->backend()));
+    absl::Status status = Follow(next, *group, invitation.training());
+    if (trainer_ != nullptr) status.Update(trainer_->Join(nullptr));
     if (!absl::IsUnavailable(status)) return status;
+    ++failures_;
     if (!stop.stop_requested())
-      options_.log("another process has left the training, or hangs");
+      options_.log("a process has left the training, or is too slow for it");
     return absl::OkStatus();
   }
 
   absl::Status Follow(rpc::Connection::NextOrder next,
                       const std::shared_ptr<net::ProcessGroup>& group,
                       const v1::TrainingConfig& training) {
-    std::unique_ptr<net::Trainer> trainer;
     net::TrainingBatch batch;
+    int steps = 0;
     while (const std::optional<Order> order = next()) {
       if (order->has_start()) {
         batch = {};
-        trainer.reset();
-        SPAR_ASSIGN_OR_RETURN(trainer, NewTrainer(order->start(), training));
-        SPAR_RETURN_IF_ERROR(trainer->Join(group));
+        SPAR_RETURN_IF_ERROR(PrepareTrainer(order->start(), training));
+        SPAR_RETURN_IF_ERROR(trainer_->Join(group));
       } else if (order->has_samples()) {
         Append(order->samples(), batch);
-      } else if (order->has_step() && trainer != nullptr) {
+      } else if (order->has_step() && trainer_ != nullptr) {
         SPAR_RETURN_IF_ERROR(
-            Step(*trainer, std::exchange(batch, {}), order->step()));
+            Step(*trainer_, std::exchange(batch, {}), order->step()));
+        if (++steps == kStepsToProve) failures_ = 0;
       }
     }
     return absl::OkStatus();
   }
 
-  absl::StatusOr<std::unique_ptr<net::Trainer>> NewTrainer(
-      const v1::NetworkStage& size, const v1::TrainingConfig& training) {
+  // One that suits is kept, as a trainer's first step is slow.
+  absl::Status PrepareTrainer(const v1::NetworkStage& size,
+                              const v1::TrainingConfig& training) {
+    const std::string settings =
+        size.SerializeAsString() + training.SerializeAsString();
+    if (std::exchange(settings_, settings) == settings) return absl::OkStatus();
+    trainer_.reset();
     const net::Architecture architecture = configs::ArchitectureOf(size);
     SPAR_RETURN_IF_ERROR(net::CheckArchitecture(architecture));
     net::TrainerOptions options = configs::TrainerOptionsOf(training);
     options.device = options_.device;
     options.threads = budget_.cores();
-    return net::MakeTorchTrainer(
-        net::NewModel(game_->name(), game_->encoding(), architecture, random_),
-        options);
+    SPAR_ASSIGN_OR_RETURN(
+        trainer_,
+        net::MakeTorchTrainer(net::NewModel(game_->name(), game_->encoding(),
+                                            architecture, random_),
+                              options));
+    return absl::OkStatus();
   }
 
   absl::Status Step(net::Trainer& trainer, const net::TrainingBatch& batch,
@@ -198,7 +208,9 @@ class Worker {
   Random random_;
   std::optional<net::Gpu> gpu_;
   std::shared_ptr<const Game> game_;
-  int failures_ = 1;  // To connect, in a row. A newcomer is suspect already.
+  std::unique_ptr<net::Trainer> trainer_;
+  std::string settings_;  // That it was made for.
+  int failures_ = 1;      // Groups in a row. A newcomer is suspect already.
 };
 
 }  // namespace

@@ -131,6 +131,9 @@ absl::Status CheckGroup(const Setup& setup) {
         net::ConnectGroup(
             {.rank = rank, .size = kMembers, .device = devices[rank]},
             rendezvous));
+    if (gpu && group->backend() != "nccl")
+      return absl::InternalError(
+          "this build has no NCCL, as its headers were not found");
     SPAR_RETURN_IF_ERROR(members[rank]->Join(std::move(group)));
     return TakeGroupSteps(*members[rank], batch, 1);
   }));

@@ -55,7 +55,8 @@ absl::Status Run(const LearnerFlags& flags, const std::stop_token& stop) {
   std::vector<Task> tasks = {learn, show};
   SPAR_ASSIGN_OR_RETURN(const auto gpus, OtherGpus(options.resources.device));
   for (const std::string& gpu : gpus)
-    tasks.push_back(TrainerOn(gpu, *learner, options, budget));
+    tasks.push_back(
+        TrainerOn(gpu, *learner, flags.credentials, options.notify));
   SPAR_RETURN_IF_ERROR(ExplainGpuFailure(RunTogether(tasks, done.get_token())));
   if (stop.stop_requested()) learner->AwaitLastGames(/*own_actors=*/0);
   std::cout << FormatResult(learner->Describe());

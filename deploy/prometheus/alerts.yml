@@ -42,10 +42,11 @@ groups:
         for: 15m
         annotations:
           summary: The actors play more games than the learner can take
+      # Deeper searches hold the reuse at a third of its target, for as long as they can.
       - alert: SparTrainingBehind
         expr: |
-          spar_run_reuse < spar_run_target_reuse / 2
+          spar_run_reuse < spar_run_target_reuse / 4
             and ignoring (role) spar_run_limited_by{role="training"} == 1
         for: 30m
         annotations:
-          summary: Games get under half of their training; spar status says how many trainers to add
+          summary: Games get under a quarter of their training; spar status says how many trainers to add

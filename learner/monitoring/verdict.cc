@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "configs/role_costs.h"
 #include "games/board_view.h"
 #include "learner/monitoring/status_report.h"
 
@@ -19,20 +21,31 @@ constexpr double kTolerance = 1.15;
 constexpr double kOverdue = 4;
 constexpr double kLeastOverdueSeconds = 60;
 constexpr double kNoticeableWait = 0.25;
+constexpr double kMostly = 0.5;
 
 using Verdict = std::pair<v1::Balance::Limit, std::string>;
 
-// As "add 3 trainers, or take away 2 of the 4 actors", where the second role
-// does `excess` times the work that the first keeps up with.
-std::string Remedy(double excess, int scarce, const std::string& scarce_role,
-                   int spare, const std::string& spare_role) {
-  const int more = std::max<int>(std::lround(scarce * (excess - 1)), 1);
-  const int fewer = static_cast<int>(spare * (1 - (1 / excess)));
+struct Share {
+  int processes;
+  std::string role;
+  int most = std::numeric_limits<int>::max();
+};
+
+// As "add 3 trainers, or take away 2 actors", where the spare role does
+// `excess` times the work that the scarce one keeps up with.
+std::string Remedy(double excess, const Share& scarce, const Share& spare) {
+  const double wanted =
+      std::max(std::round(scarce.processes * (excess - 1)), 1.0);
+  const double more = std::min<double>(wanted, scarce.most - scarce.processes);
+  const double fewer = std::floor(spare.processes * (1 - (1 / excess)));
   std::string text =
-      absl::StrCat("add ", Counted(more, scarce_role, scarce_role + "s"));
-  if (fewer > 0)
-    absl::StrAppend(&text, ", or take away ",
-                    Counted(fewer, spare_role, spare_role + "s"));
+      more > 0
+          ? absl::StrCat("add ", Counted(more, scarce.role, scarce.role + "s"))
+          : "more trainers would make the batch too large";
+  if (fewer > 0) {
+    absl::StrAppend(&text, more > 0 ? ", or" : ", so", " take away ",
+                    Counted(fewer, spare.role, spare.role + "s"));
+  }
   return text;
 }
 
@@ -42,8 +55,10 @@ std::string AdviceForTraining(const v1::Config& config,
   std::string text = absl::StrFormat(
       "self-play could supply %.1f times the games that training can use; %s",
       balance.supply(),
-      Remedy(balance.supply(), status.training_processes(), "trainer",
-             CountWorkers(status, v1::ROLE_ACTOR), "actor"));
+      Remedy(balance.supply(),
+             {status.training_processes(), "trainer",
+              configs::kLargestBatch / config.training().batch_size()},
+             {CountWorkers(status, v1::ROLE_ACTOR), "actor"}));
   if (const int usual = config.self_play().simulations();
       balance.simulations() > usual) {
     absl::StrAppendFormat(
@@ -62,14 +77,18 @@ std::string AdviceForTraining(const v1::Config& config,
 
 std::string AdviceForActors(const v1::RunStatus& status) {
   const double supply = status.balance().supply();
-  if (supply == 0) return "training waits for games; add actors";
+  if (supply == 0) {
+    return status.balance().training_idle() > kMostly
+               ? "training waits for games; add actors"
+               : "every run starts so, and it is too early to tell more";
+  }
   if (supply * kTolerance > 1)
     return "self-play and training are in balance; add to both alike";
   return absl::StrFormat(
       "self-play supplies %.0f%% of the games that training could use; %s",
       100 * supply,
-      Remedy(1 / supply, CountWorkers(status, v1::ROLE_ACTOR), "actor",
-             status.training_processes(), "trainer"));
+      Remedy(1 / supply, {CountWorkers(status, v1::ROLE_ACTOR), "actor"},
+             {status.training_processes(), "trainer"}));
 }
 
 // For how long the last candidate has been at the gate, or 0.
@@ -93,6 +112,9 @@ Verdict Judge(const v1::Config& config, const v1::RunStatus& status) {
     return {v1::Balance::ACTORS, "there are none; add one with `spar actor`"};
   if (status.balance().supply() > kTolerance)
     return {v1::Balance::TRAINING, AdviceForTraining(config, status)};
+  if (status.balance().actors_idle() > kMostly)
+    return {v1::Balance::TRAINING,
+            "actors rest until it catches up; add trainers"};
   if (const double waited = SecondsAtTheGate(status);
       waited >
       std::max(kOverdue * config.gate().min_seconds(), kLeastOverdueSeconds)) {

@@ -25,8 +25,9 @@ BalanceMeter::BalanceMeter(const v1::Config& config, const Encoding& encoding,
                            bool may_deepen)
     : config_(config),
       encoding_(encoding),
-      most_simulations_(config.self_play().simulations() *
-                        (may_deepen ? config.self_play().max_deepening() : 1)),
+      most_simulations_(
+          may_deepen ? configs::MostSimulations(config.self_play(), encoding)
+                     : config.self_play().simulations()),
       simulations_(config.self_play().simulations()) {}
 
 void BalanceMeter::Update(const Reading& now) {
@@ -37,7 +38,8 @@ void BalanceMeter::Update(const Reading& now) {
     period_ = {now};
     return;
   }
-  if (now.paused) period_->paused += elapsed;
+  period_->disturbed |=
+      now.paused || now.training_processes != period_->first.training_processes;
   if (now.paused || now.training_idle) period_->training_idle += elapsed;
   if (now.actors_idle) period_->actors_idle += elapsed;
   if (now.evaluators_idle) period_->evaluators_idle += elapsed;
@@ -62,17 +64,17 @@ void BalanceMeter::Close(const Period& period, const Reading& last) {
   balance_.set_trainers_awaited(
       (last.seconds_awaiting_trainers - first.seconds_awaiting_trainers) /
       seconds);
-  balance_.set_supply(0);
+  const v1::SelfPlayConfig& play = config_.self_play();
+  extra_simulations_ += positions * (simulations_ - play.simulations());
 
   const double playing = seconds - period.actors_idle;
   const double training = seconds - period.training_idle;
-  if (period.paused > 0 || playing <= 0) return;
+  if (period.disturbed || playing <= 0) return;
   // Training that took no step had too few positions for one.
   const double surplus =
       samples > 0 ? (positions / playing) /
                         (samples / config_.training().reuse() / training)
                   : 0;
-  const v1::SelfPlayConfig& play = config_.self_play();
   balance_.set_supply(
       surplus * configs::SelfPlayEvaluations(play, encoding_, simulations_) /
       configs::SelfPlayEvaluations(play, encoding_, play.simulations()));
@@ -88,6 +90,11 @@ v1::Balance BalanceMeter::balance() const {
   v1::Balance balance = balance_;
   balance.set_simulations(static_cast<int>(simulations_));
   return balance;
+}
+
+double BalanceMeter::extra_simulations() const {
+  const absl::MutexLock lock(mutex_);
+  return extra_simulations_;
 }
 
 int BalanceMeter::simulations() const {

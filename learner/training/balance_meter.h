@@ -22,6 +22,7 @@ class BalanceMeter {
     int64_t trainable_positions = 0;
     int64_t samples = 0;
     double seconds_awaiting_trainers = 0;
+    int training_processes = 1;
 
     // Since the reading before.
     bool paused = false;
@@ -40,12 +41,15 @@ class BalanceMeter {
   v1::Balance balance() const;
   // That full searches should have from now on.
   int simulations() const;
+  // That they have had so far beyond those of the config.
+  double extra_simulations() const;
 
  private:
   struct Period {
     Reading first;
+    // By a pause, or by trainers that came or went.
+    bool disturbed = false;
     // In seconds.
-    double paused = 0;
     double training_idle = 0;
     double actors_idle = 0;
     double evaluators_idle = 0;
@@ -62,6 +66,7 @@ class BalanceMeter {
   std::optional<Period> period_ ABSL_GUARDED_BY(mutex_);
   double last_seconds_ ABSL_GUARDED_BY(mutex_) = 0;
   double simulations_ ABSL_GUARDED_BY(mutex_);
+  double extra_simulations_ ABSL_GUARDED_BY(mutex_) = 0;
   v1::Balance balance_ ABSL_GUARDED_BY(mutex_);
 };
 

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/memory.h"
 #include "base/status.h"
+#include "configs/role_costs.h"
 #include "configs/run_config.h"
 #include "games/registry.h"
 #include "net/backends/torch/devices.h"
@@ -25,13 +26,6 @@ constexpr int kCopiesInShard = 5;
 constexpr int kCopiesOnGpu = 7;
 constexpr int kCopiesInCheckpoint = 5;
 
-// The trees and batches of one thread of self-play.
-int64_t SelfPlayBytes(const v1::SelfPlayConfig& play, const Encoding& board) {
-  constexpr int kEdgeBytes = 16;
-  return int64_t{play.parallel_games()} * (play.simulations() + 1) *
-         board.points() * kEdgeBytes;
-}
-
 int64_t HostBytes(const v1::Config& config,
                   const net::Architecture& architecture,
                   const Encoding& encoding, const TrainingResources& resources,
@@ -39,7 +33,9 @@ int64_t HostBytes(const v1::Config& config,
   const int64_t weights = net::WeightBytes(architecture, encoding);
   const int64_t anywhere =
       kProgramBytes + (kCopiesOnHost * weights) +
-      (resources.play_threads * SelfPlayBytes(config.self_play(), encoding));
+      (resources.play_threads *
+       configs::SelfPlayBytes(config.self_play(), encoding,
+                              config.self_play().simulations()));
   if (on_gpu) return anywhere;
   const int batch = config.training().batch_size();
   const int shards = net::ShardCount(batch, resources.threads);

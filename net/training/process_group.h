@@ -45,6 +45,7 @@ class ProcessGroup {
   virtual ~ProcessGroup() = default;
 
   virtual int size() const = 0;
+  virtual std::string backend() const = 0;  // "gloo" or "nccl".
 
   // These work in place and in the background. Errors are left to Finish.
   virtual void StartSum(const at::Tensor& tensor) = 0;

@@ -39,6 +39,16 @@ TEST(RolePlan, BeyondTheLargestBatchMoreProcessesSearchDeeper) {
   EXPECT_GT(plan.simulations, 64);
 }
 
+TEST(MostSimulations, AreBoundedByTheTreesMemoryButNeverUnderTheConfigs) {
+  v1::SelfPlayConfig play;
+  const Encoding board = {.height = 16, .width = 16};
+  EXPECT_EQ(MostSimulations(play, board), 32 * 16);
+  play.set_parallel_games(1024);  // 4 MiB for each simulation.
+  EXPECT_EQ(MostSimulations(play, board), 64);
+  play.set_simulations(800);
+  EXPECT_EQ(MostSimulations(play, board), 800);
+}
+
 TEST(RolePlan, EveryProcessHasOneRoleAndSomeProcessPlays) {
   EXPECT_TRUE(rc::check([](bool on_gpu) {
     const Processes processes = {*rc::gen::inRange(1, 300),

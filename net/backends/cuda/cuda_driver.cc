@@ -257,13 +257,17 @@ std::shared_ptr<c10d::Backend> NewNccl(
     c10::utils::set_env("TORCH_NCCL_ASYNC_ERROR_HANDLING", "0");
     c10::utils::set_env("TORCH_NCCL_ENABLE_MONITORING", "0");
     c10::utils::set_env("TORCH_NCCL_DUMP_ON_TIMEOUT", "0");
+    // All connections are made now, and none in the middle of a step.
+    c10::utils::set_env("NCCL_RUNTIME_CONNECT", "0");
     // A communicator that blocks would wait for ever for a member to connect.
     c10::utils::set_env("TORCH_NCCL_USE_COMM_NONBLOCKING", "1");
-    // With many members, that takes far longer than any exchange.
+    // With many members, that takes longer than any exchange.
     c10::utils::set_env(
         "TORCH_NCCL_NONBLOCKING_TIMEOUT",
-        std::to_string(absl::ToInt64Seconds(4 * group.timeout)).c_str());
+        std::to_string(absl::ToInt64Seconds(2 * group.timeout)).c_str());
   });
+  // Setting up and aborting both wait for the whole device.
+  const absl::ReaderMutexLock lock(recording_mutex);
   const c10::cuda::CUDAGuard guard(TensorDevice(index));
   auto options = c10d::ProcessGroupNCCL::Options::create(
       /*is_high_priority_stream=*/true);
@@ -271,7 +275,11 @@ std::shared_ptr<c10d::Backend> NewNccl(
   auto nccl = c10::make_intrusive<c10d::ProcessGroupNCCL>(store, group.rank,
                                                           group.size, options);
   nccl->eagerConnectSingleDevice(TensorDevice(index));
-  return {nccl.get(), [nccl](c10d::Backend* /*owned*/) {}};
+  return {nccl.get(), [nccl](c10d::Backend* /*owned*/) {
+            // Or its destructor would wait for members that are gone.
+            const absl::ReaderMutexLock ending(recording_mutex);
+            RunTorch([&] { nccl->abort(); }).IgnoreError();
+          }};
 }
 #else
 std::shared_ptr<c10d::Backend> NewNccl(

@@ -29,15 +29,17 @@ class Graph {
   // Goes as far as the last norm. Needs no targets.
   void Forward(const Samples& samples, std::span<const float> weights);
   // Goes on from there to the losses, and back. After each block it calls
-  // `passed`, which may store that block's gradient.
+  // `passed`, which must store that block's gradient.
   Losses Backward(const Samples& samples, const Losses& loss_weights,
                   absl::FunctionRef<void(int block)> passed);
   void StoreBlock(int block, std::span<float> gradient) const {
     store_.StoreBlock(block, gradient);
   }
-  // What the passes found, with the batch's means and variances in the places
-  // of the stored ones.
-  void Store(std::span<float> gradient) const { store_.Store(gradient); }
+  // All else that the passes found, with the batch's means and variances in the
+  // places of the stored ones.
+  void StoreRest(std::span<float> gradient) const {
+    store_.StoreRest(gradient);
+  }
 
  private:
   Maps NewMaps(int channels);

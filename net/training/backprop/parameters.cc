@@ -101,11 +101,6 @@ void ForEachPart(const Weights& weights, float* vector, const Matrix& joined,
   }
 }
 
-void StoreLayer(const Weights& layer, std::span<float> gradient) {
-  ForEachPart(layer, gradient.data(), layer.gradient,
-              [](const Matrix& flat, const Matrix& part) { Copy(part, flat); });
-}
-
 void Transpose(const Matrix from, const Matrix to) {
   for (int row = 0; row < to.rows; ++row) {
     for (int column = 0; column < to.columns; ++column)
@@ -141,14 +136,18 @@ void WeightStore::Load(std::span<const float> weights) const {
   }
 }
 
-void WeightStore::Store(std::span<float> gradient) const {
-  std::ranges::fill(gradient, 0.0F);
-  for (const Weights& layer : all_) StoreLayer(layer, gradient);
+void WeightStore::StoreRest(std::span<float> gradient) const {
+  std::ranges::fill(gradient.subspan(layout_.End(Role::kBlockConvolution)),
+                    0.0F);
+  StoreBlock(Parameter::kNoBlock, gradient);
 }
 
 void WeightStore::StoreBlock(int block, std::span<float> gradient) const {
   for (const Weights& layer : all_) {
-    if (layer.parts.front().block == block) StoreLayer(layer, gradient);
+    if (layer.parts.front().block != block) continue;
+    ForEachPart(
+        layer, gradient.data(), layer.gradient,
+        [](const Matrix& flat, const Matrix& part) { Copy(part, flat); });
   }
 }
 

@@ -107,10 +107,11 @@ class WeightStore {
 
   // Also zeroes the gradients.
   void Load(std::span<const float> weights) const;
-  // Writes zeros for tensors that no layer uses.
-  void Store(std::span<float> gradient) const;
-  // Only the convolutions of one block.
+  // The convolutions of one block.
   void StoreBlock(int block, std::span<float> gradient) const;
+  // All else, with zeros for tensors that no layer uses. It does not touch the
+  // blocks' parts, which another thread may be reading.
+  void StoreRest(std::span<float> gradient) const;
 
  private:
   const ParameterLayout& layout_;

@@ -102,8 +102,9 @@ std::shared_ptr<c10d::Backend> NewGloo(
     const c10::intrusive_ptr<c10d::Store>& store, const GroupOptions& group) {
   using Gloo = c10d::ProcessGroupGloo;
   const OutputFilter::Mute mute;
+  // Gloo allows five times this to connect. Each operation brings its own.
   auto options =
-      Gloo::Options::create(absl::ToChronoMilliseconds(group.timeout));
+      Gloo::Options::create(absl::ToChronoMilliseconds(group.timeout / 5));
   const char* interface = std::getenv("GLOO_SOCKET_IFNAME");
   options->devices = {interface != nullptr
                           ? Gloo::createDeviceForInterface(interface)
@@ -112,10 +113,18 @@ std::shared_ptr<c10d::Backend> NewGloo(
   return {gloo.get(), [gloo](c10d::Backend* /*owned*/) {}};
 }
 
+template <typename Options>
+Options Within(absl::Duration timeout) {
+  Options options;
+  options.timeout = absl::ToChronoMilliseconds(timeout);
+  return options;
+}
+
 // Gloo takes whoever calls its port for the member that it expects. So each
 // member draws a password for every other, and sends it both through the
 // rendezvous and over the new connection.
-void CheckPeers(c10d::Backend& gloo, c10d::Store& store) {
+void CheckPeers(c10d::Backend& gloo, c10d::Store& store,
+                absl::Duration timeout) {
   constexpr int kPasswordBytes = 16;
   const int rank = gloo.getRank();
   const auto key = [](int member) {
@@ -129,7 +138,9 @@ void CheckPeers(c10d::Backend& gloo, c10d::Store& store) {
   at::Tensor sent = at::from_blob(ours.data(), {std::ssize(ours)}, at::kByte);
   at::Tensor received = at::empty_like(sent);
   std::vector<int64_t> evenly;
-  gloo.alltoall_base(received, sent, evenly, evenly)->wait();
+  gloo.alltoall_base(received, sent, evenly, evenly,
+                     Within<c10d::AllToAllOptions>(timeout))
+      ->wait();
   for (int peer = 0; peer < gloo.getSize(); ++peer) {
     const std::vector<uint8_t> theirs = store.get(key(peer));
     const auto password = [](const uint8_t* all, int member) {
@@ -149,21 +160,24 @@ class C10dGroup final : public ProcessGroup {
   C10dGroup(std::shared_ptr<c10d::Backend> backend, absl::Duration timeout)
       : backend_(std::move(backend)), timeout_(timeout) {}
 
-  // NCCL would otherwise wait for members that are gone.
-  ~C10dGroup() override {
-    RunTorch([this] { backend_->abort(); }).IgnoreError();
-  }
-
   int size() const override { return backend_->getSize(); }
+
+  std::string backend() const override { return backend_->getBackendName(); }
 
   void StartSum(const at::Tensor& tensor) override {
     std::vector tensors = {tensor};
-    Try([&] { started_.push_back(backend_->allreduce(tensors)); });
+    Try([&] {
+      started_.push_back(backend_->allreduce(
+          tensors, Within<c10d::AllreduceOptions>(timeout_)));
+    });
   }
 
   void StartBroadcast(const at::Tensor& tensor) override {
     std::vector tensors = {tensor};
-    Try([&] { started_.push_back(backend_->broadcast(tensors)); });
+    Try([&] {
+      started_.push_back(backend_->broadcast(
+          tensors, Within<c10d::BroadcastOptions>(timeout_)));
+    });
   }
 
   absl::Status Finish() override {
@@ -205,7 +219,7 @@ absl::StatusOr<std::shared_ptr<ProcessGroup>> ConnectGroup(
       backend = gpu_driver::NewNccl(device.gpu->index, store, options);
     if (!backend) {
       backend = NewGloo(store, options);
-      CheckPeers(*backend, *store);
+      CheckPeers(*backend, *store, options.timeout);
     }
     group = std::make_shared<C10dGroup>(std::move(backend), options.timeout);
     // It ends only if every member has come this far.

@@ -41,11 +41,10 @@ class WinogradPass final : public GradientPass {
     graph.Forward(samples, ValuesOf(weights));
     const Losses losses =
         graph.Backward(samples, loss_weights_, [&](int block) {
-          if (!done) return;
           graph.StoreBlock(block, ValuesOf(gradient));
-          done(block);
+          if (done) done(block);
         });
-    graph.Store(ValuesOf(gradient));
+    graph.StoreRest(ValuesOf(gradient));
     return VectorOf(losses);
   }
 
@@ -54,7 +53,7 @@ class WinogradPass final : public GradientPass {
     const Samples samples = SamplesOf(batch);
     backprop::Graph& graph = GraphFor(samples);
     graph.Forward(samples, ValuesOf(weights));
-    graph.Store(ValuesOf(gradient));
+    graph.StoreRest(ValuesOf(gradient));
   }
 
  private:

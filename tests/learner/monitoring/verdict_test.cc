@@ -45,6 +45,20 @@ TEST_F(VerdictOnARun, SaysHowManyToAddOrTakeAway) {
   EXPECT_THAT(At(1.1), testing::HasSubstr("in balance"));
 }
 
+TEST_F(VerdictOnARun, AsksForNoTrainersBeyondTheLargestBatch) {
+  EXPECT_THAT(At(100), testing::HasSubstr("add 60 trainers"));
+  run_.set_training_processes(64);
+  EXPECT_THAT(At(2), testing::EndsWith("too large, so take away 4 actors"));
+}
+
+TEST_F(VerdictOnARun, AsksForActorsOnlyOnceTrainingHasWaited) {
+  EXPECT_THAT(At(0), testing::HasSubstr("too early"));
+  run_.mutable_balance()->set_training_idle(1);
+  EXPECT_THAT(At(0), testing::EndsWith("add actors"));
+  run_.mutable_balance()->set_actors_idle(1);
+  EXPECT_THAT(At(0), testing::StartsWith("limited by training"));
+}
+
 TEST_F(VerdictOnARun, WarnsOfAReuseFarUnderItsTarget) {
   run_.mutable_balance()->set_reuse(25);
   At(1.2);

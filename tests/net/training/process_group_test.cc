@@ -21,6 +21,7 @@ constexpr StepOptions kGroupStep{.learning_rate = 0.01F, .average_rate = 1};
 class SoloGroup final : public ProcessGroup {
  public:
   int size() const override { return 1; }
+  std::string backend() const override { return "none"; }
   void StartSum(const at::Tensor& /*tensor*/) override { ++sums; }
   void StartBroadcast(const at::Tensor& /*tensor*/) override {}
   absl::Status Finish() override { return absl::OkStatus(); }

@@ -66,7 +66,8 @@ TEST_F(SystemGpu, ARunUsesEveryGpuUnlessItIsGivenOne) {
       "train",   "go5",       "--dir", "run",   "--precision",
       "float32", "--threads", "2",     "--set", "window.min_positions=200"};
   auto run = Start({"SPAR_SIMULATED_GPUS=2"}, train);
-  AwaitLog(*run, "cuda:1: training as one of 2 processes");
+  WaitUntil("two train",
+            [&] { return RunCount(folder, "training_processes") == 2; });
   AwaitMore(folder, "steps");
   const std::string status = OutputOf(folder, {"status", "run", "--json"});
   EXPECT_EQ(Field(status, "actors"), 2);
@@ -78,6 +79,15 @@ TEST_F(SystemGpu, ARunUsesEveryGpuUnlessItIsGivenOne) {
   AwaitLog(*run, "listening on");
   AwaitMore(folder, "steps");
   EXPECT_EQ(RunCount(folder, "trainers"), 0);
+}
+
+TEST_F(SystemGpu, ARunGoesOnWithoutAFurtherGpuThatItCannotUse) {
+  const auto run =
+      Start({"SPAR_SIMULATED_GPUS=2"},
+            {"train", "go5", "--dir", "run", "--backend", "winograd"});
+  AwaitLog(*run, "going on without the actor on cuda:1");
+  AwaitMore(folder, "steps");
+  EXPECT_EQ(run->SignalAndWait(SIGTERM).exit_status, 0);
 }
 
 TEST_F(SystemGpu, ATrainerNeedsAGpuOfItsOwnIfTheLearnerHasOne) {
