@@ -1,8 +1,9 @@
-// group_member FOLDER RANK SIZE THREADS
+// group_member FOLDER RANK SIZE SHARD...
 //
-// Takes 100 steps as one process of a group that meets in FOLDER, and saves its
-// trainer there. The whole batch of each step is the same whatever the group,
-// and the process takes 32 positions of it for each thread.
+// Takes 100 steps as one process of a group that meets in FOLDER. A step's
+// positions come in numbered shards, of which this takes those named, with a
+// thread for each. It saves its trainer there after the second step and the
+// last.
 
 #include <string>
 #include <vector>
@@ -40,30 +41,48 @@ class FolderRendezvous final : public Rendezvous {
   Path folder_;
 };
 
-void Train(const Path& folder, int rank, int size, int threads) {
-  constexpr int kShard = 32;
+TrainingBatch BatchOf(const Encoding& board, int step,
+                      const std::vector<int>& shards) {
+  TrainingBatch batch;
+  for (const int shard : shards) {
+    Random random(DeriveSeed(step, shard));
+    const TrainingBatch part = made_up::Batch(board, 32, random);
+    const auto append = [&](auto field) {
+      std::ranges::copy(part.*field, std::back_inserter(batch.*field));
+    };
+    batch.count += part.count;
+    append(&TrainingBatch::points);
+    for (const auto field : {&TrainingBatch::globals, &TrainingBatch::policy,
+                             &TrainingBatch::reply, &TrainingBatch::outcomes,
+                             &TrainingBatch::score, &TrainingBatch::ownership})
+      append(field);
+  }
+  return batch;
+}
+
+void Train(const Path& folder, int rank, int size,
+           const std::vector<int>& shards) {
   const Encoding board = made_up::Board(5, 5);
   // All but the first have to be given the right weights.
   Random start(rank);
   const auto trainer = Must(MakeTorchTrainer(
       made_up::Network(board, {.blocks = 3, .channels = 32, .pool_every = 2},
                        start),
-      {.device = "cpu", .threads = threads}, GradientMethod::kWinograd));
+      {.device = "cpu", .threads = static_cast<int>(shards.size())},
+      GradientMethod::kWinograd));
   if (size > 1) {
     Must(trainer->Join(Must(
         ConnectGroup({.rank = rank, .size = size, .timeout = absl::Minutes(2)},
                      std::make_shared<FolderRendezvous>(folder)))));
   }
-  for (int step = 0; step < 100; ++step) {
-    // Each position takes as many numbers, so a shard's follow the last's.
-    Random positions(step);
-    made_up::Batch(board, rank * threads * kShard, positions);
-    TrainingBatch batch = made_up::Batch(board, threads * kShard, positions);
-    std::ranges::fill(batch.reply, 0);  // It goes by the place in the batch.
-    Must(trainer->Step(batch, {.learning_rate = 0.003F, .average_rate = 0.2F}));
+  for (int step = 1; step <= 100; ++step) {
+    Must(trainer->Step(BatchOf(board, step, shards),
+                       {.learning_rate = 0.003F, .average_rate = 0.2F}));
+    if (step == 2 || step == 100) {
+      Must(WriteFileAtomically(folder / absl::StrCat(rank, "-after-", step),
+                               Must(trainer->Save())));
+    }
   }
-  Must(WriteFileAtomically(folder / absl::StrCat(rank, "-of-", size),
-                           Must(trainer->Save())));
 }
 
 }  // namespace
@@ -71,6 +90,9 @@ void Train(const Path& folder, int rank, int size, int threads) {
 
 int main(int argc, char** argv) {
   const std::vector<std::string> words(argv + 1, argv + argc);
+  std::vector<int> shards;
+  for (size_t i = 3; i < words.size(); ++i)
+    shards.push_back(std::stoi(words[i]));
   spar::net::Train(words.at(0), std::stoi(words.at(1)), std::stoi(words.at(2)),
-                   std::stoi(words.at(3)));
+                   shards);
 }

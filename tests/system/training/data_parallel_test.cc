@@ -1,4 +1,5 @@
 #include <csignal>
+#include <iostream>
 #include <memory>
 #include <vector>
 
@@ -16,27 +17,28 @@ namespace {
 
 using ::testing::HasSubstr;
 
-class SystemGroup : public testing::TestWithParam<int> {
- protected:
-  void Train(int processes, int threads) {
-    std::vector<std::unique_ptr<Process>> members(processes);
-    for (int rank = 0; rank < processes; ++rank) {
-      members[rank] = std::make_unique<Process>(
-          folder_.path(), SparBinary().parent_path() / "group_member",
-          Words{".", absl::StrCat(rank), absl::StrCat(processes),
-                absl::StrCat(threads)});
+// Trains in a process for each list of shards.
+class TrainedGroup {
+ public:
+  explicit TrainedGroup(const std::vector<Words>& shards) {
+    std::vector<std::unique_ptr<Process>> members;
+    for (const Words& own : shards) {
+      Words words = {".", absl::StrCat(members.size()),
+                     absl::StrCat(shards.size())};
+      words.insert(words.end(), own.begin(), own.end());
+      members.push_back(std::make_unique<Process>(
+          folder_.path(), SparBinary().parent_path() / "group_member", words));
     }
     for (const auto& member : members) {
       const Finished finished = member->Wait();
-      ASSERT_EQ(finished.exit_status, 0) << finished.errors;
+      EXPECT_EQ(finished.exit_status, 0) << finished.errors;
       EXPECT_EQ(finished.output, "");
     }
   }
 
-  std::vector<float> WeightsOf(int rank, int processes) {
+  std::vector<float> WeightsAfter(int steps, int rank = 0) const {
     const net::Safetensors saved = Must(net::ParseSafetensors(
-        Must(
-            ReadFile(folder_ / absl::StrCat(rank, "-of-", processes), 1 << 24)),
+        Must(ReadFile(folder_ / absl::StrCat(rank, "-after-", steps), 1 << 24)),
         {"spar-trainer", 1}));
     std::vector<float> weights;
     for (const auto& [name, tensor] : saved.tensors) {
@@ -49,21 +51,35 @@ class SystemGroup : public testing::TestWithParam<int> {
     return weights;
   }
 
+ private:
   ScratchFolder folder_;
 };
 
-TEST_P(SystemGroup, ProcessesEndWithTheWeightsOfOneThatHasAllTheirBatches) {
-  const int size = GetParam();
-  Train(size, /*threads=*/1);
-  Train(1, /*threads=*/size);
-  const double error = RelativeError(WeightsOf(0, size), WeightsOf(0, 1));
-  std::cout << "relative difference: " << error << "\n";
-  EXPECT_LT(error, 1e-5);
-  for (int rank = 1; rank < size; ++rank)
-    EXPECT_TRUE(WeightsOf(rank, size) == WeightsOf(0, size)) << rank;
+TEST(SystemGroup, TwoProcessesEndWithTheVeryWeightsOfOne) {
+  const TrainedGroup two({Words{"0"}, Words{"1"}});
+  const TrainedGroup one({Words{"0", "1"}});
+  EXPECT_TRUE(two.WeightsAfter(100) == one.WeightsAfter(100));
+  EXPECT_TRUE(two.WeightsAfter(100, /*rank=*/1) == one.WeightsAfter(100));
 }
 
-INSTANTIATE_TEST_SUITE_P(System, SystemGroup, testing::Values(2, 4));
+// A sum of four depends on its order, and training magnifies the last bit. The
+// measure of that is one process that adds the same shards in another order.
+TEST(SystemGroup, FourProcessesDifferFromOneOnlyByRounding) {
+  const TrainedGroup four({Words{"0"}, Words{"1"}, Words{"2"}, Words{"3"}});
+  const TrainedGroup one({Words{"0", "1", "2", "3"}});
+  const TrainedGroup reordered({Words{"3", "2", "1", "0"}});
+  const auto gap = [&one](const TrainedGroup& other, int steps) {
+    const double error =
+        RelativeError(other.WeightsAfter(steps), one.WeightsAfter(steps));
+    std::cout << "after " << steps << " steps: " << error << "\n";
+    return error;
+  };
+  EXPECT_LT(gap(four, 2), 1e-4);
+  const double by_rounding = gap(reordered, 100);
+  EXPECT_LT(gap(four, 100), 3 * by_rounding);
+  for (int rank = 1; rank < 4; ++rank)
+    EXPECT_TRUE(four.WeightsAfter(100, rank) == four.WeightsAfter(100)) << rank;
+}
 
 class SystemTrainers : public testing::Test {
  protected:
