@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <cstdint>
-#include <cstring>
 
 namespace spar::rpc {
 namespace {
@@ -29,7 +28,7 @@ void Put(Word word, std::string& bytes) {
 template <typename Word>
 bool Take(std::string_view& bytes, Word& word) {
   if (bytes.size() < sizeof word) return false;
-  std::memcpy(&word, bytes.data(), sizeof word);
+  bytes.copy(reinterpret_cast<char*>(&word), sizeof word);
   bytes.remove_prefix(sizeof word);
   return true;
 }

@@ -115,6 +115,7 @@ TEST_F(GroupOfTwo, ACallerWhoKnowsTheAddressButIsNoMemberIsTurnedAway) {
   EXPECT_THAT(
       ErrorOf(Connect(0, rendezvous_).get()),
       testing::HasSubstr("a stranger has connected in place of rank 1"));
+  EXPECT_FALSE(stranger.get().ok());
 }
 
 // A bucket that left before its part of the gradient was ready would come back
