@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "net/model/architecture.h"
 #include "net/training/torch/torch_trainer.h"
 
 namespace spar::configs {
@@ -10,7 +11,7 @@ namespace {
 
 // The time of a training sample, in evaluations of self-play.
 constexpr double kSampleOnCpu = 4.4;
-constexpr double kSampleOnGpu = 3;
+constexpr double kSampleOnGpu = net::kEvaluationsPerSample;
 
 }  // namespace
 

@@ -93,7 +93,6 @@ std::string AdviceForActors(const v1::RunStatus& status) {
 
 // For how long the last candidate has been at the gate, or 0.
 double SecondsAtTheGate(const v1::RunStatus& status) {
-  if (status.history().empty()) return 0;
   double since = status.seconds();
   for (auto last = status.history().rbegin();
        last != status.history().rend() &&
