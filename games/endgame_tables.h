@@ -26,7 +26,7 @@ struct TableJob {
 // Thread-safe.
 class EndgameTables {
  public:
-  // In pieces.
+  // In pieces. All are 0 for a table of one size that is never stored.
   struct Sizes {
     int automatic = 0;  // Built on first use, which takes seconds.
     int usual = 0;      // Built by `spar tables`.

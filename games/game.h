@@ -65,14 +65,18 @@ class State {
   virtual std::span<Move> PlausibleMoves(std::span<Move> moves) const {
     return LegalMoves(moves);
   }
-  // How an unfinished game ends under perfect play, for the first player, where
-  // a table or a cheap proof tells. Any score is only that of the proof's line.
+  // How an unfinished game, or its round, ends under perfect play, for the
+  // first player, where a table or a cheap proof tells. Any score is only that
+  // of the proof's line.
   virtual std::optional<Outcome> ExactResult() const { return std::nullopt; }
   // The moves that hold that result, and of those the ones that bring a win
   // nearest or put a loss off longest. None where there is no such result.
   virtual std::span<Move> PerfectMoves(std::span<Move> /*moves*/) const {
     return {};
   }
+
+  // Whether the sides can no longer hinder each other, in a game of dice.
+  virtual bool racing() const { return false; }
 
   // `move` must be legal.
   virtual void Play(Move move) = 0;

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <numeric>
+#include <algorithm>
 
 namespace spar {
 namespace {
@@ -33,8 +34,9 @@ void Symmetry::MovePoints(std::span<const PointBits> from,
 
 void Symmetry::MoveGlobals(std::span<const float> from,
                            std::span<float> to) const {
-  for (int global = 0; global < std::ssize(from); ++global)
-    to[Permuted(globals, global)] = from[global];
+  if (globals.empty()) std::ranges::copy(from, to.begin());
+  for (size_t global = 0; global < globals.size(); ++global)
+    to[globals[global]] = from[global];
 }
 
 int Symmetry::MovePolicyIndex(const Encoding& encoding, int index) const {

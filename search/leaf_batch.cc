@@ -75,7 +75,8 @@ int LeafBatch::AddAfter(const State& state, Move move) {
   if (std::exchange(evaluated_, false)) results_.clear();
   after_->CopyFrom(state);
   after_->Play(move);
-  const std::optional<Outcome> result = after_->RoundResult();
+  std::optional<Outcome> result = after_->RoundResult();
+  if (!result) result = after_->ExactResult();
   if (!result) return Add(*after_, /*symmetry=*/0);
   results_.push_back(*result);
   return -static_cast<int>(results_.size());

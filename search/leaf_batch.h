@@ -27,8 +27,8 @@ class LeafBatch {
   // Queues a position, to be shown to the network under one of the game's
   // symmetries. Returns its slot.
   int Add(const State& state, int symmetry);
-  // Queues the position after a legal move. If that ends a round, the slot's
-  // outcome is the round's result, and the network is not asked.
+  // Queues the position after a legal move. If that ends a round, or has an
+  // exact result, the slot's outcome is that, and the network is not asked.
   int AddAfter(const State& state, Move move);
 
   // Starts to evaluate what was queued, which may be nothing, and waits for

@@ -8,6 +8,7 @@
 #include "base/status.h"
 #include "search/gumbel.h"
 #include "search/leaf_batch.h"
+#include "search/race_backup.h"
 
 namespace spar::search {
 namespace {
@@ -35,7 +36,8 @@ class SelfPlay::GameSlot {
         random_(DeriveSeed(seed, 0)),
         search_(NewSearch(game, options, DeriveSeed(seed, 1))),
         openings_(game, options.opening),
-        rolls_(game->max_legal_moves()) {
+        rolls_(game->max_legal_moves()),
+        race_(*game) {
     BeginGame();
   }
 
@@ -43,6 +45,7 @@ class SelfPlay::GameSlot {
   void QueueLeaf(LeafBatch& batch, std::vector<PlayedGame>& finished) {
     while (!search_->QueueLeaf(batch)) {
       PlayChosenMove();
+      if (game_->encoding().policy_size() == 0) RollAsSample(batch);
       RollDice();
       if (search_->state().turn() == Turn::kOver) {
         finished.push_back(FinishGame());
@@ -53,7 +56,10 @@ class SelfPlay::GameSlot {
     }
   }
 
-  void BackUp(const LeafBatch& batch) { search_->BackUp(batch); }
+  void BackUp(const LeafBatch& batch) {
+    search_->BackUp(batch);
+    race_.BackUp(batch);
+  }
 
   void SetFullSearch(int simulations, int considered_moves) {
     options_.simulations = simulations;
@@ -116,6 +122,8 @@ class SelfPlay::GameSlot {
             ? DrawBlunder(*game_, search_->state(), random_)
             : search_->ChosenMove();
     played.expected = search_->Expected();
+    if (std::exchange(racing_, false))
+      record_.moves.end()[-2].expected = race_.LessLuck(played.expected);
     // A move that only a proof has singled out is worth learning.
     const Tree& tree = search_->tree();
     if (full_search_ && game_->encoding().policy_size() > 0 &&
@@ -154,14 +162,22 @@ class SelfPlay::GameSlot {
 
   // A network without a policy learns from the position after each play, which
   // is the one before the roll.
+  void RollAsSample(LeafBatch& batch) {
+    const State& state = search_->state();
+    if (state.turn() != Turn::kChance) return;
+    const Move roll = spar::RollDice(state, rolls_, random_);
+    const std::optional<Outcome> exact = state.ExactResult();
+    record_.moves.push_back({roll, {{0, 1}}, exact.value_or(Outcome())});
+    racing_ = !exact && state.racing();
+    if (racing_) race_.Queue(state, roll, batch);
+    search_->Advance(roll);
+  }
+
   void RollDice() {
-    bool trained =
-        !record_.moves.empty() && game_->encoding().policy_size() == 0;
     while (search_->state().turn() == Turn::kChance) {
-      PlayedMove& roll = record_.moves.emplace_back();
-      roll.move = spar::RollDice(search_->state(), rolls_, random_);
-      if (std::exchange(trained, false)) roll.policy = {{0, 1}};
-      search_->Advance(roll.move);
+      const Move roll = spar::RollDice(search_->state(), rolls_, random_);
+      record_.moves.emplace_back().move = roll;
+      search_->Advance(roll);
     }
   }
 
@@ -171,11 +187,13 @@ class SelfPlay::GameSlot {
   std::unique_ptr<SelfPlaySearch> search_;
   Openings openings_;
   std::vector<Move> rolls_;
+  RaceBackup race_;
 
   PlayedGame record_;
   Opening opening_;
   int decided_moves_ = 0;  // In a row.
   bool full_search_ = false;
+  bool racing_ = false;  // The last roll awaits its expected outcome.
 };
 
 // The slots whose leaves make one batch.

@@ -49,8 +49,8 @@ struct PlayedMove {
   // position is not to be trained on. In a game without a policy, one share of
   // index 0 says that it is.
   std::vector<PolicyShare> policy;
-  // What the search expected before this move, for the first player. All
-  // zeros before a roll.
+  // What the search expected before this move, for the first player. Before
+  // a roll it is all zeros, unless a table or a RaceBackup tells.
   Outcome expected;
 };
 

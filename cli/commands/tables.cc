@@ -51,6 +51,14 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   SPAR_ASSIGN_OR_RETURN(const auto game, MakeGame(flags.game));
   EndgameTables* tables = game->endgame_tables();
   if (tables == nullptr) return BadInput(game->name(), " has no tables");
+  if (tables->sizes().most == 0) {
+    if (flags.pieces)
+      return BadInput("--pieces: the table of ", game->family(), " has one size");
+    SPAR_RETURN_IF_ERROR(tables->Open({}));
+    std::cout << "The table of " << game->family()
+              << " takes a moment to build, so every command builds its own.\n";
+    return absl::OkStatus();
+  }
   const int pieces = flags.pieces.value_or(tables->sizes().usual);
   if (pieces < 2 || pieces > tables->sizes().most) {
     return BadInput("--pieces ", pieces, ": the tables of ", game->family(),

@@ -14,6 +14,7 @@
 #include "games/backgammon/records/mat.h"
 #include "games/backgammon/records/sgf_reader.h"
 #include "games/backgammon/situation.h"
+#include "games/backgammon/bear_off.h"
 
 namespace spar::backgammon {
 namespace {
@@ -115,6 +116,8 @@ class Backgammon final : public Game {
   std::vector<Move> RandomOpening(Random& /*random*/) const override {
     return {};
   }
+
+  EndgameTables* endgame_tables() const override { return &BearOffTable(); }
 
   uint64_t CountSequences(const State& state, int depth) const override {
     return CountPlays(static_cast<const Position&>(state), depth);

@@ -10,6 +10,7 @@
 #include "games/backgammon/plays.h"
 #include "games/backgammon/ruled_out.h"
 #include "games/excerpt.h"
+#include "games/backgammon/bear_off.h"
 
 namespace spar::backgammon {
 namespace {
@@ -79,6 +80,13 @@ float Position::Chance(Move move) const {
   return DiceOf(move).first == DiceOf(move).second ? 1.0F / 36 : 2.0F / 36;
 }
 
+std::optional<Outcome> Position::ExactResult() const {
+  if (phase_ != Phase::kRoll) return std::nullopt;
+  const std::optional<Outcome> outcome = BearOffOutcome(rules_, board_);
+  if (!outcome || roller_ == Turn::kFirst) return outcome;
+  return Opposite(*outcome, kEncoding);
+}
+
 void Position::Play(Move move) {
   just_won_ = 0;
   if (phase_ != Phase::kPlay) {
@@ -134,8 +142,7 @@ std::optional<Outcome> Position::RoundResult() const {
 }
 
 OutcomeSet Position::RuledOut() const {
-  const bool under_way = phase_ == Phase::kRoll || phase_ == Phase::kPlay;
-  return under_way ? RuledOutAt(rules_, board_) : OutcomeSet();
+  return under_way() ? RuledOutAt(rules_, board_) : OutcomeSet();
 }
 
 int Position::PointsConcededBy(Turn loser) const {

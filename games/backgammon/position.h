@@ -50,6 +50,9 @@ class Position final : public State {
   std::span<Move> LegalMoves(std::span<Move> moves) const override;
   bool IsLegal(Move move) const override;
   float Chance(Move move) const override;
+  // Before a roll in the bear-off.
+  std::optional<Outcome> ExactResult() const override;
+  bool racing() const override { return under_way() && !InContact(board_); }
   void Play(Move move) override;
   // A match counts as a single game to its winner. The outcome's score is the
   // first player's lead in points.
@@ -71,6 +74,9 @@ class Position final : public State {
  private:
   enum class Phase : uint8_t { kOpeningRoll, kRoll, kPlay, kOver };
 
+  bool under_way() const {
+    return phase_ == Phase::kRoll || phase_ == Phase::kPlay;
+  }
   void Roll(Dice dice);
   void PassTheDice();
   void EndGameIfOver();

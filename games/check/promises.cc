@@ -188,7 +188,7 @@ class RandomGame {
   // A proof may reach further than a move, but no move may contradict it.
   absl::Status CheckExactResult(std::span<const Move> moves) {
     const std::optional<Outcome> exact = state_->ExactResult();
-    if (!exact) return absl::OkStatus();
+    if (!exact || state_->turn() == Turn::kChance) return absl::OkStatus();
     const float sign = state_->turn() == Turn::kFirst ? 1 : -1;
     const float claimed = sign * game_.Value(*exact);
     bool reachable = false;

@@ -7,34 +7,25 @@
 #include <vector>
 
 #include "net/training/backprop/matrix.h"
-#include "net/training/backprop/multiply.h"
+#include "net/training/backprop/sparse.h"
 
 namespace spar::net::cpu {
 namespace {
 
 using backprop::Buffer;
 using backprop::Matrix;
+using backprop::ViewOf;
 
 // Positions that go through all the layers together, and stay in the cache.
 constexpr int kGroup = 48;
-
-Matrix ViewOf(std::span<const float> values, int columns) {
-  return {const_cast<float*>(values.data()),
-          static_cast<int>(values.size() / columns), columns, columns};
-}
 
 struct Layer {
   Layer(const Model& model, const std::string& name)
       : bias(model.tensors.at(name + "_bias").values) {
     const Matrix stored =
         ViewOf(model.tensors.at(name).values, static_cast<int>(bias.size()));
-    weights = Buffer(stored.rows, stored.columns);
+    weights = backprop::NewSparseFactor(stored.rows, stored.columns);
     Copy(stored, weights);
-  }
-
-  void Apply(const Matrix& in, const Matrix& out) const {
-    for (int row = 0; row < out.rows; ++row) std::ranges::copy(bias, out[row]);
-    Multiply(in, weights, out, backprop::Write::kAdd);
   }
 
   std::vector<float> bias;
@@ -59,24 +50,33 @@ class Mlp final : public Network {
 
 class MlpBackend final : public Backend {
  public:
-  explicit MlpBackend(Layers layers) : layers_(std::move(layers)) {
+  explicit MlpBackend(Layers layers)
+      : layers_(std::move(layers)),
+        differences_(kGroup, layers_->front().weights.rows) {
     for (size_t i = 0; i + 1 < layers_->size(); ++i)
-      hidden_.emplace_back(kGroup, (*layers_)[i].weights.columns);
+      hidden_.push_back(
+          backprop::NewSparseFactor(kGroup, (*layers_)[i].weights.columns));
   }
 
+  // The positions after the plays of one roll differ in few inputs, so the
+  // first layer works on the differences.
   absl::Status Submit(const Inputs& inputs, const Outputs& outputs) override {
-    const Matrix in = ViewOf(inputs.globals, layers_->front().weights.rows);
+    const Matrix in = ViewOf(inputs.globals, differences_.columns);
     const Matrix out =
         ViewOf(outputs.outcomes, layers_->back().weights.columns);
     for (int first = 0; first < inputs.count; first += kGroup) {
       const int count = std::min(kGroup, inputs.count - first);
-      Matrix x = in.Rows(first, count);
-      for (size_t i = 0; i < hidden_.size(); ++i) {
-        const Matrix next = hidden_[i].Rows(0, count);
-        (*layers_)[i].Apply(x, next);
-        Rectify(x = next);
+      Matrix x = differences_.Rows(0, count);
+      Differences(in.Rows(first, count), x);
+      for (size_t i = 0; i < layers_->size(); ++i) {
+        const Layer& layer = (*layers_)[i];
+        const bool hidden = i < hidden_.size();
+        sparse_.Assign(x);
+        x = hidden ? hidden_[i].Rows(0, count) : out.Rows(first, count);
+        Multiply(
+            sparse_, layer.weights, x,
+            {.bias = layer.bias.data(), .running = i == 0, .rectified = hidden});
       }
-      layers_->back().Apply(x, out.Rows(first, count));
     }
     return absl::OkStatus();
   }
@@ -92,18 +92,10 @@ class MlpBackend final : public Backend {
   }
 
  private:
-  // In runs of a fixed length, which the compiler turns into vectors.
-  static void Rectify(const Matrix& x) {
-    for (int row = 0; row < x.rows; ++row) {
-      for (int column = 0; column < x.columns; column += kChannelMultiple) {
-        for (float& value : std::span(x[row] + column, kChannelMultiple))
-          value = value > 0 ? value : 0;
-      }
-    }
-  }
-
   Layers layers_;
+  Buffer differences_;
   std::vector<Buffer> hidden_;
+  backprop::SparseMatrix sparse_;
 };
 
 std::unique_ptr<Backend> Mlp::NewBackend() const {

@@ -45,4 +45,11 @@ void Copy(const Matrix& from, const Matrix& to) {
     std::copy_n(from[row], from.columns, to[row]);
 }
 
+void Transpose(const Matrix from, const Matrix to) {
+  for (int row = 0; row < to.rows; ++row) {
+    for (int column = 0; column < to.columns; ++column)
+      to[row][column] = from[column][row];
+  }
+}
+
 }  // namespace spar::net::backprop

@@ -60,7 +60,14 @@ class Buffer : public Matrix {
   std::unique_ptr<float, Free> values_;
 };
 
+// Values that lie row after row. They may be written only if they could be.
+inline Matrix ViewOf(std::span<const float> values, int columns) {
+  return {const_cast<float*>(values.data()),
+          static_cast<int>(values.size() / columns), columns, columns};
+}
+
 void Copy(const Matrix& from, const Matrix& to);
+void Transpose(Matrix from, Matrix to);
 
 }  // namespace spar::net::backprop
 

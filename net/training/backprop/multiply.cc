@@ -6,15 +6,11 @@
 #define HWY_TARGET_INCLUDE "net/training/backprop/multiply.cc"
 #include "hwy/foreach_target.h"  // Must come before highway.h.
 #include "hwy/highway.h"
+#include "net/training/backprop/columns-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace spar::net::backprop::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<float, 16>;
-using Vector = hn::Vec<Tag>;
-constexpr int kLanes = hn::MaxLanes(Tag());
 
 struct Operands {
   const float* a;
@@ -23,24 +19,6 @@ struct Operands {
   Matrix b;
   Matrix product;
   Write write;
-};
-
-// Columns that fill whole vectors.
-template <int Count>
-struct Whole {
-  static constexpr int kVectors = Count;
-  Vector Load(const float* from) const { return hn::LoadU(Tag(), from); }
-  void Store(Vector value, float* to) const { hn::StoreU(value, Tag(), to); }
-};
-
-// The last few columns.
-struct Partial {
-  static constexpr int kVectors = 1;
-  Vector Load(const float* from) const { return hn::LoadN(Tag(), from, count); }
-  void Store(Vector value, float* to) const {
-    hn::StoreN(value, Tag(), to, count);
-  }
-  size_t count;
 };
 
 // Works out a block of the product in registers.

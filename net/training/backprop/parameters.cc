@@ -57,6 +57,12 @@ ParameterLayout::ParameterLayout(const Architecture& architecture,
   }
 }
 
+const Parameter& ParameterLayout::Find(const std::string& name) const {
+  const auto found = std::ranges::find(parameters_, name, &Parameter::name);
+  CHECK(found != parameters_.end()) << name;
+  return *found;
+}
+
 int64_t ParameterLayout::End(Role role) const {
   int64_t end = 0;
   for (const Parameter& parameter : parameters_) {
@@ -101,13 +107,6 @@ void ForEachPart(const Weights& weights, float* vector, const Matrix& joined,
   }
 }
 
-void Transpose(const Matrix from, const Matrix to) {
-  for (int row = 0; row < to.rows; ++row) {
-    for (int column = 0; column < to.columns; ++column)
-      to[row][column] = from[column][row];
-  }
-}
-
 }  // namespace
 
 const Weights& WeightStore::Join(const std::vector<std::string>& names) {
@@ -115,12 +114,9 @@ const Weights& WeightStore::Join(const std::vector<std::string>& names) {
   int inputs = 0;
   int outputs = 0;
   for (const std::string& name : names) {
-    const auto found =
-        std::ranges::find(layout_.parameters(), name, &Parameter::name);
-    CHECK(found != layout_.parameters().end()) << name;
-    weights.parts.push_back(*found);
-    inputs = static_cast<int>(found->size / found->shape.back());
-    outputs += static_cast<int>(found->shape.back());
+    const Parameter& part = weights.parts.emplace_back(layout_.Find(name));
+    inputs = static_cast<int>(part.size / part.shape.back());
+    outputs += static_cast<int>(part.shape.back());
   }
   weights.values = Buffer(inputs, outputs);
   weights.transposed = Buffer(outputs, inputs);

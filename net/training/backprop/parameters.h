@@ -55,6 +55,9 @@ class ParameterLayout {
   const Encoding& encoding() const { return encoding_; }
   std::span<const Parameter> parameters() const { return parameters_; }
 
+  // The layout must have it.
+  const Parameter& Find(const std::string& name) const;
+
   int64_t size() const { return End(Parameter::Role::kStatistic); }
   // The offset just past the last tensor of this role, and its padding.
   int64_t End(Parameter::Role role) const;

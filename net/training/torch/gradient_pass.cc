@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "net/training/backprop/graph.h"
+#include "net/training/backprop/mlp_graph.h"
 
 namespace spar::net {
 namespace {
@@ -68,6 +69,27 @@ class WinogradPass final : public GradientPass {
   std::optional<backprop::Graph> graph_;
 };
 
+class MlpPass final : public GradientPass {
+ public:
+  MlpPass(const ParameterLayout& layout, const Losses& loss_weights)
+      : graph_(layout), loss_weight_(loss_weights.value) {}
+
+  at::Tensor Run(const TorchTensors& batch, const at::Tensor& weights,
+                 const at::Tensor& gradient,
+                 const BlockDone& /*done*/) override {
+    return VectorOf({.value = graph_.Run(SamplesOf(batch), ValuesOf(weights),
+                                         loss_weight_, ValuesOf(gradient))});
+  }
+
+  // An MLP has no norms.
+  void Measure(const TorchTensors& /*batch*/, const at::Tensor& /*weights*/,
+               const at::Tensor& /*gradient*/) override {}
+
+ private:
+  backprop::MlpGraph graph_;
+  float loss_weight_;
+};
+
 // Times its candidates on the first batch, and keeps the fastest. The first
 // candidate must work; any other is dropped if the processor cannot run it.
 class FastestPass final : public GradientPass {
@@ -116,7 +138,7 @@ class FastestPass final : public GradientPass {
 std::vector<GradientMethod> MethodsWorthTiming(const Encoding& encoding,
                                                const Device& device) {
   using enum GradientMethod;
-  if (!encoding.has_board()) return {kFloat32};
+  if (!encoding.has_board()) return {device.gpu ? kFloat32 : kSparse};
   if (device.gpu) return {device.gpu->has_bfloat16 ? kBfloat16 : kFloat32};
   if (__builtin_cpu_supports("avx512bf16")) return {kWinograd, kBfloat16};
   return {kWinograd};
@@ -143,6 +165,8 @@ std::unique_ptr<GradientPass> NewGradientPass(const ParameterLayout& layout,
   const auto factory = [=]() -> std::unique_ptr<GradientPass> {
     if (method == GradientMethod::kWinograd)
       return std::make_unique<WinogradPass>(layout, options.weights);
+    if (method == GradientMethod::kSparse)
+      return std::make_unique<MlpPass>(layout, options.weights);
     return NewAutogradPass(
         layout, options.weights, device.tensors(),
         method == GradientMethod::kBfloat16 ? at::kBFloat16 : at::kFloat);

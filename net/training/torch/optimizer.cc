@@ -106,9 +106,12 @@ void Optimizer::Muon(const at::Tensor& gradient, const at::Tensor& rates,
     const at::Tensor direction = part(gradient);
     const double scale =
         kUpdateSize * std::sqrt(std::max(stack.rows, stack.columns));
+    const bool tall = stack.rows >= stack.columns;
+    const at::Tensor square =
+        Orthogonalizer(tall ? direction : direction.mT()).mul_(rates[kMuonRate]);
     part(state.weights)
-        .baddbmm_(direction, Orthogonalizer(direction).mul_(rates[kMuonRate]),
-                  1, -scale);
+        .baddbmm_(tall ? direction : square, tall ? square : direction, 1,
+                  -scale);
   }
 }
 

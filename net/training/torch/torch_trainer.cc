@@ -297,6 +297,9 @@ absl::StatusOr<std::unique_ptr<Trainer>> MakeTorchTrainer(
     return absl::InvalidArgumentError("the Winograd step needs the device cpu");
   if (method == GradientMethod::kWinograd && !start.encoding.has_board())
     return absl::InvalidArgumentError("the Winograd step needs a board");
+  if (method == GradientMethod::kSparse &&
+      (device.gpu || start.encoding.has_board()))
+    return absl::InvalidArgumentError("the sparse step needs an MLP on a CPU");
   std::unique_ptr<Trainer> trainer;
   SPAR_RETURN_IF_ERROR(RunTorch([&] {
     trainer = std::make_unique<TorchTrainer>(start, options, device, method,

@@ -18,6 +18,7 @@ enum class GradientMethod : uint8_t {
   kFloat32,   // LibTorch's autograd: the reference.
   kBfloat16,  // The same, with the maps in bfloat16.
   kWinograd,  // The float32 kernels of net/training/backprop, on the CPU only.
+  kSparse,    // The same for an MLP.
 };
 
 // How many of `threads` a batch of so many positions is split among, on a CPU.
