@@ -7,6 +7,9 @@ target_link_libraries(training_step_benchmark PRIVATE
 add_executable(checker_play checker_play.cc)
 target_link_libraries(checker_play PRIVATE spar_search spar_rating spar_net_select)
 
+add_executable(match_equity match_equity.cc)
+target_link_libraries(match_equity PRIVATE spar_search spar_rating spar_net_select)
+
 file(GLOB sources CONFIGURE_DEPENDS gpu/*.cc)
 spar_group_sources(sources)
 add_library(gpu_check_parts OBJECT ${sources})

@@ -15,8 +15,10 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "base/status.h"
+#include "games/endgame_tables.h"
 #include "games/registry.h"
 #include "net/backends/select/load_network.h"
+#include "net/backends/select/probing.h"
 #include "net/model/model_file.h"
 #include "rating/points.h"
 #include "search/searcher.h"
@@ -52,6 +54,8 @@ absl::Status Run(const Path& path, int ply) {
   SPAR_ASSIGN_OR_RETURN(const auto network,
                         net::LoadNetwork(model, game->encoding(), {}));
   SPAR_ASSIGN_OR_RETURN(const auto problems, ReadProblems(std::cin));
+  OpenEndgameTables(*game);
+  const double start = net::ThreadSeconds();
   search::Searcher searcher(game, *network);
   std::map<std::string, rating::PointSums> losses;
   for (const auto& [position, problem] : problems) {
@@ -78,6 +82,9 @@ absl::Status Run(const Path& path, int ply) {
         "%-8s %5d decisions, %5.2f ± %.2f millipoints each\n", kind, loss.pairs,
         loss.mean(), loss.error95());
   }
+  std::cout << absl::StrFormat(
+      "%.1f decisions a second\n",
+      static_cast<double>(problems.size()) / (net::ThreadSeconds() - start));
   return absl::OkStatus();
 }
 

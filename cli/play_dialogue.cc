@@ -56,7 +56,7 @@ std::string JoinTypedWords(const Game& game, std::string_view example,
 
 // Reads a move, in lower case, as people type it: with spaces for its dashes or
 // slashes, by its first square alone where that leaves no doubt, or as nothing
-// at all where there is just one move.
+// at all where there is just one move or the dice are to be rolled.
 absl::StatusOr<Move> ReadTypedMove(const engine::GameSession& session,
                                    std::string_view text) {
   const Game& game = *session.game();
@@ -65,12 +65,16 @@ absl::StatusOr<Move> ReadTypedMove(const engine::GameSession& session,
   const std::string example = state.FormatMove(moves[moves.size() / 2]);
   if (text.empty()) {
     if (moves.size() == 1) return moves.front();
+    if (const auto decision = state.cube_decision()) {
+      if (state.turn() == decision->doubler) return decision->no_double;
+      return BadInput("type take or drop");
+    }
     return BadInput("type a move, such as ", example, ", or help");
   }
 
   absl::StatusOr<Move> as_written =
       state.ParseMove(text == "p" ? "pass" : text);
-  if (as_written.ok()) return as_written;
+  if (as_written.ok() || state.cube_decision()) return as_written;
 
   std::erase_if(moves, [&](Move move) {
     const std::string name = state.FormatMove(move);
@@ -215,6 +219,9 @@ class Dialogue {
           analyst_.game->for_points() ? game_->state().turn() : before.viewer();
       out_ << (roller == person ? "You roll " : "Spar rolls ")
            << before.FormatMove(moves().back()) << ".\n";
+    } else if (const auto decision = before.cube_decision()) {
+      if (moves().back() != decision->no_double)
+        out_ << "Spar " << before.FormatMove(moves().back()) << "s.\n";
     } else if (before.turn() == person) {
       out_ << "You cannot move.\n";
     } else {

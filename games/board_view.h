@@ -49,6 +49,12 @@ struct GameStart {
   std::string position = {};
 };
 
+// Other rules that a person may choose, with the same network.
+struct Variant {
+  std::string title;
+  std::string game;  // Its name.
+};
+
 // What the terminal and the page need to know of a game, beyond game.h. It must
 // be given the states whose State::view it is, and their games. This class
 // itself serves a game that has no view of its own: the board is its diagram,
@@ -102,6 +108,10 @@ class BoardView {
 
   // For the page.
 
+  // They may include `game` itself.
+  virtual std::vector<Variant> Variants(const Game& /*game*/) const {
+    return {};
+  }
   // As web/page/types.d.ts lays out a Board.
   virtual nlohmann::json Draw(const State& state) const;
   // One way to enter a player's legal move. None for a move such as a pass.

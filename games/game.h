@@ -29,6 +29,11 @@ using Move = uint64_t;
 
 enum class Turn : uint8_t { kFirst, kSecond, kChance, kOver };
 
+// Of the two players.
+constexpr Turn Other(Turn player) {
+  return player == Turn::kFirst ? Turn::kSecond : Turn::kFirst;
+}
+
 // How a game ends, or is expected to, for one side.
 struct Outcome {
   std::array<float, kMaxOutcomes> chances{};  // In the order of Encoding.
@@ -37,6 +42,17 @@ struct Outcome {
 
 // Some outcomes, by their places in Outcome::chances.
 using OutcomeSet = std::bitset<kMaxOutcomes>;
+
+// The moves of a decision about a doubling cube: the doubler's two, and the two
+// answers. State::Play takes any of them at either point, so that a search can
+// go straight to each way in which the decision may end.
+struct CubeDecision {
+  Turn doubler;
+  Move no_double;
+  Move offer;
+  Move take;
+  Move drop;
+};
 
 // A game in progress, with as much of its past as the rules need. Only Clone
 // and the functions that deal in text allocate.
@@ -75,8 +91,16 @@ class State {
     return {};
   }
 
+  // In a game of dice, whether a legal play hits.
+  virtual bool Hits(Move /*play*/) const { return false; }
   // Whether the sides can no longer hinder each other, in a game of dice.
   virtual bool racing() const { return false; }
+  // What the doubling cube shows, if the game is played with one.
+  virtual std::optional<int> stake() const { return std::nullopt; }
+  // While a side considers a double, or the other its answer.
+  virtual std::optional<CubeDecision> cube_decision() const {
+    return std::nullopt;
+  }
 
   // `move` must be legal.
   virtual void Play(Move move) = 0;
@@ -123,6 +147,10 @@ class State {
   // written as the moves that lead to them.
   virtual std::optional<std::string> FormatPosition() const {
     return std::nullopt;
+  }
+  // The same with the cube and the score, where that leaves them out.
+  virtual std::optional<std::string> FormatInFull() const {
+    return FormatPosition();
   }
   // The same for a position in which no move has been played, which in such a
   // game is its set-up, if it has one.
@@ -246,8 +274,10 @@ class Game {
   virtual float Value(const Outcome& outcome) const = 0;
   // What search maximises: the value, and perhaps a little for the score.
   virtual float Utility(const Outcome& outcome) const { return Value(outcome); }
-  // The same for an outcome of the round in progress at `state`.
-  virtual float RoundUtility(const State& /*state*/,
+  // The same for the round in progress at `root`, where a single win at its
+  // stake counts 1. The outcome is that of playing the round out from `leaf`,
+  // which matters only with a cube.
+  virtual float RoundUtility(const State& /*root*/, const State& /*leaf*/,
                              const Outcome& outcome) const {
     return Utility(outcome);
   }

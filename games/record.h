@@ -31,7 +31,7 @@ struct Tag {
 };
 
 // How a game of backgammon went, which its moves do not tell in full: they
-// leave out the cube, and in a match the last leads on to the next game.
+// leave out a resignation, and in a match the last leads on to the next game.
 struct Tally {
   int plays = 0;       // Turns with no play included, and no rolls.
   int doubles = 0;     // Offered, whether taken or not.
@@ -47,7 +47,8 @@ struct Record {
   int line = 0;    // Where it begins.
   std::shared_ptr<const Game> game;
   std::unique_ptr<State> start;
-  // Each is legal once State::PlayOn has been called.
+  // Each is legal once State::PlayOn has been called, but for cube actions that
+  // the rules lack, such as a beaver. State::Play takes those before a roll.
   std::vector<Move> moves;
   std::string first_player;
   std::string second_player;

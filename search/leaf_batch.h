@@ -30,6 +30,7 @@ class LeafBatch {
   // Queues the position after a legal move. If that ends a round, or has an
   // exact result, the slot's outcome is that, and the network is not asked.
   int AddAfter(const State& state, Move move);
+  static bool IsExact(int slot) { return slot < 0; }
 
   // Starts to evaluate what was queued, which may be nothing, and waits for
   // that. Nothing else may be called in between.

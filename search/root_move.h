@@ -1,12 +1,23 @@
 #ifndef SPAR_SEARCH_ROOT_MOVE_H_
 #define SPAR_SEARCH_ROOT_MOVE_H_
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
 #include "games/game.h"
 
 namespace spar::search {
+
+// What a cube decision is worth to the side that may double.
+struct CubeEquities {
+  float no_double = 0;
+  float double_take = 0;
+  float double_pass = 1;
+
+  float doubled() const { return std::min(double_take, double_pass); }
+  float best() const { return std::max(no_double, doubled()); }
+};
 
 // What a search has found out about a move, for the side that would play it.
 // One with no visits has the outcome and utility of the position before it.
@@ -24,7 +35,8 @@ struct RootMove {
   bool proven = false;  // Its outcome is exact.
   bool proven_loss = false;
   std::optional<int> ply = std::nullopt;  // With dice, how far it was searched.
-  std::vector<Step> line = {};            // The move, and the best play after.
+  std::optional<CubeEquities> cube = std::nullopt;  // Of the whole decision.
+  std::vector<Step> line = {};  // The move, and the best play after.
   // The network's first choice where the line ends, if it was asked there.
   std::optional<Move> guess = std::nullopt;
 };

@@ -17,8 +17,10 @@
 #include "cli/flags/position_argument.h"
 #include "cli/flags/record_argument.h"
 #include "cli/reports/analysis_report.h"
+#include "cli/reports/backgammon_review.h"
 #include "cli/subcommand.h"
 #include "engine/players/player_spec.h"
+#include "evaluator/rollout.h"
 #include "games/endgame_tables.h"
 #include "games/registry.h"
 
@@ -36,6 +38,7 @@ struct Flags {
   std::optional<int> visits;
   std::optional<int> ply;
   std::optional<int> top;
+  std::optional<int> rollout;
   std::string notation;
   std::string out;
   bool json = false;
@@ -93,8 +96,12 @@ absl::Status AnalysePositions(const Flags& flags,
   return ForEachPosition(
       *analyst.game, *flags.position,
       [&](const State& state, std::string_view text) -> absl::Status {
-        SPAR_ASSIGN_OR_RETURN(const engine::Analysis analysis,
-                              engine::Analyse(analyst, state, text));
+        SPAR_ASSIGN_OR_RETURN(
+            const engine::Analysis analysis,
+            flags.rollout
+                ? evaluator::RollOut(analyst, state, text,
+                                     {*flags.rollout, flags.network.threads})
+                : engine::Analyse(analyst, state, text));
         std::cout << (flags.json ? FormatAnalysisJson(analysis)
                                  : FormatAnalysis(analysis))
                   << std::flush;
@@ -156,6 +163,8 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   if (flags.file.empty() && !flags.position)
     return absl::InvalidArgumentError("give a FILE of games, or --position");
   SPAR_ASSIGN_OR_RETURN(Analysts analysts, Analysts::Open(flags));
+  if (flags.rollout && !search::HasDice(*analysts.game()))
+    return BadInput("--rollout is for backgammon; give more --visits");
   if (!flags.position) return ReviewFile(flags, analysts);
   SPAR_ASSIGN_OR_RETURN(const engine::Analyst analyst,
                         analysts.For(analysts.game()));
@@ -192,6 +201,12 @@ Action Define(CLI::App& command) {
                   "The moves to rank in each position (default: all, or 10 for "
                   "a file of Go)")
       ->check(CLI::Range(1, 1'000'000));
+  command
+      .add_option("--rollout", flags->rollout,
+                  "For backgammon, the games to play out after each of the "
+                  "--top plays (default: 4), or for a cube decision")
+      ->check(CLI::Range(2, 1'000'000))
+      ->excludes(file);
   command.add_option("--notation", flags->notation, kNotationHelp)->needs(file);
   command
       .add_option("--out", flags->out,

@@ -26,10 +26,36 @@ constexpr int kLeastMoveWidth = 14;
 // Without the digits that a float gains as a double, or the sign of a zero.
 double Rounded(float value) { return (std::round(value * 1e6) / 1e6) + 0.0; }
 
-void AddProspects(float value, std::optional<float> lead, Json& json) {
-  if (!lead) return;
-  json["win_rate"] = Rounded(engine::WinRate(value));
-  json["score_lead"] = Rounded(*lead);
+// All but the value and whether it is exact.
+void AddWorth(const engine::Worth& worth, Json& json) {
+  if (worth.lead) {
+    json["win_rate"] = Rounded(engine::WinRate(worth.value));
+    json["score_lead"] = Rounded(*worth.lead);
+  }
+  if (worth.outcome) {
+    for (const float chance : worth.outcome->chances)
+      json["chances"].push_back(Rounded(chance));
+  }
+  if (worth.match_value) json["match_value"] = Rounded(*worth.match_value);
+  if (worth.cubeful_value)
+    json["cubeful_value"] = Rounded(*worth.cubeful_value);
+  if (worth.error95) json["error95"] = Rounded(*worth.error95);
+}
+
+std::string CubeAction(const search::CubeEquities& cube) {
+  // As the search does, it doubles where that costs nothing.
+  const bool doubles = cube.doubled() > cube.no_double - 1e-5F;
+  const char* no_double =
+      cube.no_double > cube.double_pass ? "too good" : "no double";
+  return absl::StrCat(
+      doubles ? "double" : no_double,
+      cube.double_take <= cube.double_pass ? ", take" : ", pass");
+}
+
+Json CubeJson(const search::CubeEquities& cube) {
+  return {{"no_double", Rounded(cube.no_double)},
+          {"double_take", Rounded(cube.double_take)},
+          {"double_pass", Rounded(cube.double_pass)}};
 }
 
 Json ToJson(const engine::Analysis& analysis) {
@@ -41,17 +67,64 @@ Json ToJson(const engine::Analysis& analysis) {
                      {"visits", move.visits},
                      {"prior", Rounded(move.prior)},
                      {"after", move.after}});
-    AddProspects(move.value, move.lead, moves.back());
+    AddWorth(move, moves.back());
     if (move.ply) moves.back()["ply"] = *move.ply;
-    if (move.match_value)
-      moves.back()["match_value"] = Rounded(*move.match_value);
   }
   Json json = {{"position", analysis.position},
                {"value", Rounded(analysis.value)},
                {"exact", analysis.exact},
                {"moves", moves}};
-  AddProspects(analysis.value, analysis.lead, json);
+  AddWorth(analysis, json);
+  if (analysis.full_position != analysis.position)
+    json["full_position"] = analysis.full_position;
+  if (analysis.rollout_games > 0) json["rollout"] = analysis.rollout_games;
+  if (analysis.cube) {
+    json["cube"] = CubeJson(*analysis.cube);
+    json["cube"]["action"] = CubeAction(*analysis.cube);
+    if (analysis.rollout_games > 0)
+      json["cube"]["error95"] = CubeJson(analysis.cube_error95);
+  }
   return json;
+}
+
+std::string FormatError(std::optional<float> error95) {
+  return error95 ? absl::StrFormat(" ± %.3f", *error95) : "";
+}
+
+// Each chance includes the larger results, as players read them.
+std::string FormatChances(const Outcome& outcome) {
+  const auto side = [](float single, float gammon, float backgammon) {
+    return absl::StrFormat("%.1f%% (gammons %.1f%%, backgammons %.1f%%)",
+                           100 * (single + gammon + backgammon),
+                           100 * (gammon + backgammon), 100 * backgammon);
+  };
+  const auto& chances = outcome.chances;
+  return absl::StrCat("  wins ", side(chances[2], chances[1], chances[0]),
+                      ", loses ", side(chances[3], chances[4], chances[5]),
+                      "\n");
+}
+
+std::string FormatCube(const engine::Analysis& analysis) {
+  std::string text = absl::StrFormat("  for the side on roll, at ply %d: %s\n",
+                                     analysis.moves.front().ply.value(),
+                                     CubeAction(analysis.cube.value()));
+  const auto add = [&](std::string_view name,
+                       float search::CubeEquities::* equity) {
+    const float error = analysis.cube_error95.*equity;
+    absl::StrAppendFormat(&text, "  %-14s %+.3f%s\n", name,
+                          analysis.cube.value().*equity,
+                          analysis.rollout_games > 0 ? FormatError(error) : "");
+  };
+  add("no double", &search::CubeEquities::no_double);
+  add("double, take", &search::CubeEquities::double_take);
+  add("double, pass", &search::CubeEquities::double_pass);
+  return text;
+}
+
+// The name of the merit, where that is not the value.
+std::string_view MeritName(const engine::Worth& worth) {
+  if (worth.match_value) return "at this score";
+  return worth.cubeful_value ? "with the cube" : "";
 }
 
 std::string Line(const Json& json) {
@@ -62,11 +135,12 @@ std::string FormatTable(std::span<const engine::AnalysedMove> moves) {
   int width = kLeastMoveWidth;
   for (const engine::AnalysedMove& move : moves)
     width = std::max(width, static_cast<int>(move.name.size()));
+  const std::string_view merit = MeritName(moves.front());
   std::string text =
       absl::StrFormat("  %-*s  value   visits   prior%s%s%s\n", width, "move",
                       moves.front().lead ? "  win rate    lead" : "",
                       moves.front().ply ? "  ply" : "",
-                      moves.front().match_value ? "  at this score" : "");
+                      merit.empty() ? "" : absl::StrCat("  ", merit));
   for (const engine::AnalysedMove& move : moves) {
     absl::StrAppendFormat(&text, "  %-*s %+.3f %8d %6.1f%%", width, move.name,
                           move.value, move.visits, 100 * move.prior);
@@ -75,9 +149,8 @@ std::string FormatTable(std::span<const engine::AnalysedMove> moves) {
                             100 * engine::WinRate(move.value), *move.lead);
     }
     if (move.ply) absl::StrAppendFormat(&text, " %4d", *move.ply);
-    if (move.match_value)
-      absl::StrAppendFormat(&text, " %+14.3f", *move.match_value);
-    text += '\n';
+    if (!merit.empty()) absl::StrAppendFormat(&text, " %+14.3f", move.merit());
+    text += FormatError(move.error95) + "\n";
   }
   return text;
 }
@@ -136,8 +209,7 @@ std::string FormatTurn(const engine::ReviewedMove& move) {
 std::string FormatLastPosition(const engine::Analysis& end, Turn mover) {
   return absl::StrFormat("%6s  %-8s%s  %s\n", "end",
                          mover == Turn::kFirst ? "B" : "W",
-                         FormatProspect(engine::ProspectOf(
-                             {.value = end.value, .lead = end.lead}, mover)),
+                         FormatProspect(engine::ProspectOf(end, mover)),
                          engine::FormatBestMoves(end, mover));
 }
 
@@ -145,30 +217,29 @@ std::string NameOrColour(const std::string& name, const char* colour) {
   return name.empty() ? colour : absl::StrCat(name, " (", colour, ")");
 }
 
-// Never the same for both sides.
-std::string NameOf(const Record& record, Turn side) {
-  const bool first = side == Turn::kFirst;
-  const std::string& name = first ? record.first_player : record.second_player;
-  if (name.empty()) return first ? "first player" : "second player";
-  if (record.first_player != record.second_player) return name;
-  return name + (first ? " (first)" : " (second)");
-}
-
 }  // namespace
 
 std::string FormatAnalysis(const engine::Analysis& analysis) {
   std::string_view label = analysis.exact ? "exact value" : "value";
   if (analysis.finished) label = "finished:";
-  std::string text =
-      absl::StrFormat("%s\n  %s %+.3f for the side to move",
-                      analysis.position.empty() ? "start" : analysis.position,
-                      label, analysis.value);
+  std::string text = absl::StrFormat(
+      "%s\n  %s %+.3f for the side to move",
+      analysis.position.empty() ? "start" : analysis.full_position, label,
+      analysis.value);
   if (analysis.lead) {
     absl::StrAppendFormat(&text, ": win rate %.1f%%, lead %+.1f",
                           100 * engine::WinRate(analysis.value),
                           *analysis.lead);
   }
+  if (const std::string_view merit = MeritName(analysis); !merit.empty())
+    absl::StrAppendFormat(&text, ", and %+.3f %s", analysis.merit(), merit);
+  if (analysis.rollout_games > 0) {
+    absl::StrAppend(&text, ", by ", analysis.rollout_games, " games",
+                    FormatError(analysis.error95));
+  }
   text += '\n';
+  if (analysis.outcome) text += FormatChances(*analysis.outcome);
+  if (analysis.cube) return text + FormatCube(analysis);
   if (analysis.moves.empty()) return text;
   const size_t shown = std::min(analysis.moves.size(), kMovesInTable);
   text += FormatTable(std::span(analysis.moves).first(shown));
@@ -197,9 +268,10 @@ std::string FormatReview(const Record& record, const engine::Review& review) {
 
 std::string FormatReviewJson(const Record& record,
                              const engine::Review& review) {
-  int ply = 0;  // Rolls do not count.
+  int ply = 1;  // Rolls do not count, and nor do cube decisions.
   const auto placed = [&](const engine::Analysis& analysis) {
-    Json json = {{"number", record.number}, {"ply", ++ply}};
+    Json json = {{"number", record.number}, {"ply", ply}};
+    if (!analysis.cube) ++ply;
     json.update(ToJson(analysis));
     return json;
   };
@@ -213,6 +285,7 @@ std::string FormatReviewJson(const Record& record,
     json["played"] = move.played().name;
     json["loss"] = Rounded(move.loss());
     json["mark"] = move.fault() != nullptr ? move.fault()->mark : "";
+    if (move.luck) json["luck"] = Rounded(*move.luck);
     if (move.played().lead) {
       json["colour"] = move.mover == Turn::kFirst ? "B" : "W";
       json["points_lost"] = Rounded(move.points_lost());
@@ -248,58 +321,6 @@ std::string FormatScoredReview(const Record& record,
                       FormatFaults(review, Turn::kSecond,
                                    NameOrColour(record.second_player, "White")),
                       "\n");
-}
-
-void ErrorRates::Add(const Record& record, const engine::Review& review) {
-  if (record.tally) doubles_ += record.tally->doubles;
-  for (const Turn side : {Turn::kFirst, Turn::kSecond}) {
-    Account& account = AccountOf(NameOf(record, side));
-    for (const engine::ReviewedMove& move : review.moves) {
-      if (move.mover != side || move.analysis.moves.size() == 1) continue;
-      ++account.decisions;
-      account.loss += move.loss();
-      if (const engine::Fault* fault = move.fault())
-        ++account.faults[fault - move.faults.data()];
-    }
-  }
-}
-
-ErrorRates::Account& ErrorRates::AccountOf(const std::string& player) {
-  const auto known = std::ranges::find(accounts_, player, &Account::player);
-  if (known != accounts_.end()) return *known;
-  return accounts_.emplace_back(Account{.player = player});
-}
-
-std::string ErrorRates::Format() const {
-  if (accounts_.empty()) return "";
-  std::string text = "error rates, in millipoints for each unforced decision\n";
-  for (const auto& [player, decisions, loss, faults] : accounts_) {
-    absl::StrAppendFormat(&text, "  %s: %.1f over %d", player,
-                          1000 * loss / std::max(decisions, 1), decisions);
-    for (size_t i = 0; i < faults.size(); ++i) {
-      absl::StrAppend(&text, i == 0 ? "; " : ", ",
-                      engine::kEquityFaults[i].name, " ", faults[i]);
-    }
-    text += '\n';
-  }
-  return absl::StrCat(text, "cube decisions are not judged (", doubles_,
-                      doubles_ == 1 ? " double" : " doubles",
-                      " in these games)\n");
-}
-
-std::string FormatMistakes(const Record& record, const engine::Review& review) {
-  std::string text = DescribeRecord(record) + "\n";
-  int number = 0;
-  for (const engine::ReviewedMove& move : review.moves) {
-    ++number;
-    const engine::Fault* fault = move.fault();
-    if (fault == nullptr) continue;
-    absl::StrAppendFormat(
-        &text, "%5d  %s  %s: %s%s  %s, %.3f worse than %s\n", number,
-        move.analysis.position, NameOf(record, move.mover), move.played().name,
-        fault->mark, fault->name, move.loss(), move.best().name);
-  }
-  return text + "\n";
 }
 
 absl::StatusOr<AnnotatedFile> AnnotatedFile::Open(

@@ -64,7 +64,7 @@ std::string FormatStanding(const Scoreboard& board,
           100 * estimate.superiority, board.seed),
       absl::StrCat("pairs by score, from 0 to 2: ",
                    absl::StrJoin(evidence.pairs, " "))};
-  if (board.single_games) {
+  if (board.single_games && !standing.leads_overflow) {
     lines.push_back(absl::StrCat("pairs by points, from -6 to +6: ",
                                  absl::StrJoin(standing.leads, " ")));
   }
@@ -171,7 +171,8 @@ void AddPointsToJson(const Scoreboard& board,
   json["raw_points_error95"] =
       tally.PerRound(tally.raw_points.error95(board.stopping()));
   json["rounds"] = standing.all.rounds;
-  if (board.single_games) json["point_pairs"] = standing.leads;
+  if (board.single_games && !standing.leads_overflow)
+    json["point_pairs"] = standing.leads;
 }
 
 void AddRatingsToJson(std::span<const std::optional<rating::Rating>> ratings,

@@ -15,7 +15,7 @@ namespace {
 
 // Sets the mover's value and lead, from an outcome as `side` sees it.
 void SetWorth(const Game& game, Turn mover, Turn side, const Outcome& outcome,
-              RankedMove& move) {
+              Worth& move) {
   const Outcome own =
       side == mover ? outcome : Opposite(outcome, game.encoding());
   move.value = game.Value(own);
@@ -24,13 +24,16 @@ void SetWorth(const Game& game, Turn mover, Turn side, const Outcome& outcome,
 
 RankedMove Describe(const Game& game, const State& state,
                     const search::RootMove& found) {
-  RankedMove move = {.move = found.move,
-                     .visits = found.visits,
-                     .prior = found.prior,
-                     .ply = found.ply,
-                     .exact = found.proven};
-  SetWorth(game, state.turn(), state.turn(), found.outcome, move);
-  if (state.in_match()) move.match_value = found.utility;
+  RankedMove move = {{.exact = found.proven},
+                     found.move,
+                     found.visits,
+                     found.prior,
+                     found.ply};
+  if (search::HasDice(game)) {
+    move.SetForDice(game, state, found.outcome, found.utility);
+  } else {
+    SetWorth(game, state.turn(), state.turn(), found.outcome, move);
+  }
   return move;
 }
 
@@ -77,6 +80,35 @@ absl::StatusOr<float> ValueBeforeRoll(const Analyst& analyst,
   return mean;
 }
 
+// The same where the network scores plays. The opening roll decides whose it
+// is.
+absl::StatusOr<Worth> WorthBeforePlay(const Analyst& analyst,
+                                      const State& state) {
+  const Game& game = *analyst.game;
+  search::Searcher searcher(analyst.game, *analyst.network);
+  std::vector<Move> room(game.max_legal_moves());
+  Outcome mean;
+  float utility = 0;
+  for (const Move roll : state.LegalMoves(room)) {
+    const std::unique_ptr<State> after = state.Clone();
+    after->Play(roll);
+    SPAR_ASSIGN_OR_RETURN(const auto plays,
+                          searcher.Search(*after, analyst.limits));
+    const float chance = state.Chance(roll);
+    search::AddShare(
+        search::OutcomeFor(after->turn(), plays.front().outcome, game), chance,
+        mean);
+    utility += chance * search::SignOf(after->turn()) * plays.front().utility;
+  }
+  const std::optional<Outcome> exact = state.ExactResult();
+  Worth worth = {.exact = exact.has_value()};
+  worth.SetForDice(
+      game, state,
+      search::OutcomeFor(state.viewer(), exact.value_or(mean), game),
+      search::SignOf(state.viewer()) * utility);
+  return worth;
+}
+
 void KeepTop(std::optional<int> top, std::optional<Move> played,
              std::vector<RankedMove>& moves) {
   if (!top || std::ssize(moves) <= *top) return;
@@ -87,6 +119,14 @@ void KeepTop(std::optional<int> top, std::optional<Move> played,
 }
 
 }  // namespace
+
+void Worth::SetForDice(const Game& game, const State& state, const Outcome& own,
+                       float utility) {
+  value = game.Value(own);
+  outcome = own;
+  if (state.in_match()) match_value = utility;
+  if (state.stake()) cubeful_value = utility;
+}
 
 absl::StatusOr<Ranking> RankMoves(const Analyst& analyst, const State& state,
                                   std::optional<Move> played) {
@@ -99,7 +139,7 @@ absl::StatusOr<Ranking> RankMoves(const Analyst& analyst, const State& state,
   std::ranges::stable_sort(found.begin() + 1, found.end(), {},
                            &search::RootMove::proven_loss);
   Ranking ranking;
-  ranking.exact = searcher.tree().root().proven;
+  ranking.cube = found.front().cube;
   // The moves of a solved position are ranked once they have their values.
   const bool solved = searcher.tree().solved();
   for (const search::RootMove& move : found)
@@ -108,8 +148,10 @@ absl::StatusOr<Ranking> RankMoves(const Analyst& analyst, const State& state,
 
   // The root's own mean also counts the bad moves that were explored.
   const RankedMove& best = ranking.moves.front();
-  ranking.value = best.value;
-  ranking.lead = best.lead;
+  static_cast<Worth&>(ranking) = best;
+  ranking.exact = search::HasDice(*analyst.game)
+                      ? std::ranges::all_of(found, &search::RootMove::proven)
+                      : searcher.tree().root().proven;
   const bool disputed = played.has_value() && played != best.move &&
                         !search::HasDice(*analyst.game);
   const std::unique_ptr<State> after = state.Clone();
@@ -166,6 +208,7 @@ absl::StatusOr<Analysis> Analyse(const Analyst& analyst, const State& state,
   const Game& game = *analyst.game;
   Analysis analysis;
   analysis.position = state.FormatPosition().value_or(std::string(text));
+  analysis.full_position = state.FormatInFull().value_or(analysis.position);
   if (state.turn() == Turn::kOver) {
     const Outcome own =
         search::OutcomeFor(state.viewer(), state.Result(), game);
@@ -174,15 +217,19 @@ absl::StatusOr<Analysis> Analyse(const Analyst& analyst, const State& state,
     analysis.finished = analysis.exact = true;
     return analysis;
   }
+  Worth& worth = analysis;
+  if (state.turn() == Turn::kChance && search::HasDice(game)) {
+    SPAR_ASSIGN_OR_RETURN(worth, WorthBeforePlay(analyst, state));
+    return analysis;
+  }
   if (state.turn() == Turn::kChance) {
     SPAR_ASSIGN_OR_RETURN(analysis.value, ValueBeforeRoll(analyst, state));
     return analysis;
   }
   SPAR_ASSIGN_OR_RETURN(const Ranking ranking,
                         RankMoves(analyst, state, played));
-  analysis.value = ranking.value;
-  analysis.lead = ranking.lead;
-  analysis.exact = ranking.exact;
+  worth = ranking;
+  analysis.cube = ranking.cube;
   for (const RankedMove& ranked : ranking.moves) {
     analysis.moves.push_back({ranked, state.FormatMove(ranked.move),
                               PositionAfter(state, text, ranked.move)});

@@ -13,6 +13,7 @@
 #include "games/game.h"
 #include "net/backends/backend.h"
 #include "search/limits.h"
+#include "search/root_move.h"
 
 namespace spar::engine {
 
@@ -25,32 +26,45 @@ struct Analyst {
   std::optional<int> top = std::nullopt;
 };
 
-// Values are Game::Value, for the side to move.
-struct RankedMove {
-  Move move = 0;
-  float value = 0;  // With no visits, the network's first look at the move.
-  int visits = 0;
-  float prior = 0;
-  // In a game of dice, how far it was searched.
-  std::optional<int> ply = std::nullopt;
-  // In a match of backgammon, the value with gammons weighed by the score.
+// What a position, or a move, is worth to the side to move.
+struct Worth {
+  // Sets all that a game of dice has, from a RootMove's outcome and utility.
+  void SetForDice(const Game& game, const State& state, const Outcome& own,
+                  float utility);
+
+  // What moves are compared by.
+  float merit() const {
+    return cubeful_value.value_or(match_value.value_or(value));
+  }
+
+  // Game::Value. For a move with no visits, the network's first look at it.
+  float value = 0;
+  // These two are Game::RoundUtility, in a match of backgammon and with a cube.
   std::optional<float> match_value = std::nullopt;
+  std::optional<float> cubeful_value = std::nullopt;
+  // In a game of dice, the chances behind the value.
+  std::optional<Outcome> outcome = std::nullopt;
   // The expected lead in points, where the network predicts one.
   std::optional<float> lead = std::nullopt;
   // Whether the value is that of perfect play, by a table or a proof.
   bool exact = false;
-
-  // What moves are compared by.
-  float merit() const { return match_value.value_or(value); }
+  // After a rollout, half the width of the merit's 95% interval.
+  std::optional<float> error95 = std::nullopt;
 };
 
-struct Ranking {
-  float value = 0;
+struct RankedMove : Worth {
+  Move move = 0;
+  int visits = 0;
+  float prior = 0;
+  // In a game of dice, how far it was searched.
+  std::optional<int> ply = std::nullopt;
+};
+
+struct Ranking : Worth {
   // Every legal move, or the top few. The first is the one that the engine
   // would play.
   std::vector<RankedMove> moves;
-  std::optional<float> lead = std::nullopt;
-  bool exact = false;
+  std::optional<search::CubeEquities> cube = std::nullopt;
 };
 
 // A player must be to move. The same question always gets the same answer.
@@ -71,17 +85,18 @@ struct AnalysedMove : RankedMove {
   std::string after;  // The position that it leads to.
 };
 
-// A Ranking in the game's notation.
-struct Analysis {
+// A Ranking in the game's notation. In a finished game, its worth is for the
+// side that would be to move.
+struct Analysis : Worth {
   std::string position;
-  // For the side to move; in a finished game, for the side that would be.
-  float value = 0;
+  std::string full_position;  // As State::FormatInFull.
   // None in a finished game, or before a roll.
   std::vector<AnalysedMove> moves;
   bool finished = false;
-  // These two are as in RankedMove.
-  std::optional<float> lead = std::nullopt;
-  bool exact = false;
+  std::optional<search::CubeEquities> cube = std::nullopt;
+  // These two are for a rollout.
+  int rollout_games = 0;
+  search::CubeEquities cube_error95 = {};
 };
 
 // `text` is the position as Game::ParsePosition reads it, and is needed only by

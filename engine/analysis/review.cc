@@ -5,10 +5,13 @@
 #include <cmath>
 #include <memory>
 #include <ranges>
+#include <utility>
 
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "base/task_group.h"
+#include "search/expectimax.h"
+#include "search/tree.h"
 
 namespace spar::engine {
 namespace {
@@ -17,6 +20,8 @@ constexpr size_t kMostMistakes = 10;
 constexpr float kLeastPointsLost = 2;
 // Among mistakes, a point weighs as much as one per cent of the win rate.
 constexpr float kValuePerPoint = 0.02F;
+// A double that would lose less than this is close, as in GNU Backgammon.
+constexpr float kCloseDouble = 0.16F;
 
 // A position where a player moved.
 struct Question {
@@ -24,6 +29,8 @@ struct Question {
   std::unique_ptr<State> state;
   std::string text;
   Move played;
+  std::unique_ptr<State> before_roll;  // Null unless a roll has just come.
+  Move roll;
 };
 
 absl::StatusOr<ReviewedMove> Answer(const Analyst& analyst,
@@ -39,6 +46,20 @@ absl::StatusOr<ReviewedMove> Answer(const Analyst& analyst,
   answer.rank = static_cast<int>(
       std::ranges::find(moves, question.played, &AnalysedMove::move) -
       moves.begin());
+  std::vector<Move> room(analyst.game->max_legal_moves());
+  answer.counts = question.state->LegalMoves(room).size() > 1;
+  if (const auto decision = question.state->cube_decision();
+      decision && question.played == decision->no_double) {
+    const search::CubeEquities& cube = answer.analysis.cube.value();
+    answer.counts = cube.no_double - cube.doubled() < kCloseDouble;
+  }
+  if (question.before_roll != nullptr && analyst.game->for_points()) {
+    const State& before = *question.before_roll;
+    SPAR_ASSIGN_OR_RETURN(const auto luck,
+                          search::Expectimax(analyst.game, *analyst.network)
+                              .Luck(before, before, question.roll));
+    answer.luck = search::SignOf(answer.mover) * luck.utility;
+  }
   return answer;
 }
 
@@ -97,6 +118,8 @@ absl::StatusOr<Review> ReviewGame(const Analyst& analyst, const Record& record,
   std::vector<Question> questions;
   std::unique_ptr<State> state;
   std::string text;
+  std::unique_ptr<State> before_roll;
+  Move roll = 0;
   int ply = 0;
   for (const Record* stretch : record.Stretches()) {
     state = stretch->start->Clone();
@@ -105,8 +128,13 @@ absl::StatusOr<Review> ReviewGame(const Analyst& analyst, const Record& record,
       state->PlayOn();
       const bool held = !std::ranges::binary_search(stretch->implied, i++);
       if (held) ++ply;
-      if (held && state->turn() != Turn::kChance)
-        questions.push_back({ply, state->Clone(), text, move});
+      if (state->turn() == Turn::kChance) {
+        before_roll = state->IsLegal(move) ? state->Clone() : nullptr;
+        roll = move;
+      } else if (held) {
+        questions.push_back({ply, state->Clone(), text, move,
+                             std::exchange(before_roll, nullptr), roll});
+      }
       text = PositionAfter(*state, text, move);
       state->PlayAsRecorded(move);
     }
@@ -115,7 +143,7 @@ absl::StatusOr<Review> ReviewGame(const Analyst& analyst, const Record& record,
   Review review;
   SPAR_ASSIGN_OR_RETURN(review.moves,
                         AnswerAll(analyst, questions, threads, progress));
-  if (state->turn() != Turn::kChance) {
+  if (state->turn() != Turn::kChance && !state->cube_decision()) {
     SPAR_ASSIGN_OR_RETURN(review.end, Analyse(analyst, *state, text));
   }
   return review;
@@ -158,7 +186,7 @@ std::vector<const ReviewedMove*> LargestMistakes(const Review& review) {
   return mistakes;
 }
 
-Prospect ProspectOf(const RankedMove& move, Turn mover) {
+Prospect ProspectOf(const Worth& move, Turn mover) {
   const float sign = mover == Turn::kFirst ? 1 : -1;
   return {WinRate(sign * move.value), sign * move.lead.value_or(0)};
 }

@@ -42,6 +42,11 @@ struct ReviewedMove {
   Analysis analysis;
   int rank = 0;  // Of the move played, in `analysis`.
   std::span<const Fault> faults = kFaults;  // The game's grades.
+  // Whether it counts in an error rate. A forced move does not, and nor does
+  // rightly leaving the cube alone where a double is not close.
+  bool counts = true;
+  // In a game that is played for points, that of the roll that it plays.
+  std::optional<float> luck = std::nullopt;
 
   const AnalysedMove& best() const { return analysis.moves.front(); }
   const AnalysedMove& played() const { return analysis.moves[rank]; }
@@ -84,7 +89,7 @@ struct Prospect {
 };
 
 // Black's, after a move by `mover`.
-Prospect ProspectOf(const RankedMove& move, Turn mover);
+Prospect ProspectOf(const Worth& move, Turn mover);
 
 // Such as "B+3.5", to a tenth of a point.
 std::string FormatLead(float black_lead);

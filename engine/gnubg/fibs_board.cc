@@ -1,5 +1,6 @@
 #include "engine/gnubg/fibs_board.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstdlib>
@@ -27,13 +28,14 @@ using backgammon::kOff;
 // to 2 are "board" and two names, and the rest are numbers.
 enum Field : uint8_t {
   kLength = 3,
-  kNegativeScore,  // FIBS itself has the scores the other way round.
-  kPositiveScore,
-  kPlaces,  // The negative side's bar, 24 points, and the positive side's bar.
+  kScores,  // The negative side's first, but after a double the other's.
+  kPlaces =
+      kScores +
+      2,  // The negative side's bar, 24 points, and the positive side's bar.
   kTurn = kPlaces + kBar + 1,
   kDice,
   kCube = kDice + 4,
-  kMayDouble,
+  kMayDouble,  // The positive side, and then the negative.
   kDoubled = kMayDouble + 2,
   kColour,
   kDirection,
@@ -41,12 +43,18 @@ enum Field : uint8_t {
   kBarPlace,
   kCheckersOff,
   kCheckersOnBar = kCheckersOff + 2,
-  kFieldCount = kCheckersOnBar + 6,
+  kNotCrawford = kCheckersOnBar + 4,  // Two, of which either will do.
+  kFieldCount = kNotCrawford + 2,
 };
 
 using Fields = std::array<int, kFieldCount>;
 
+using Owner = backgammon::Situation::Owner;
+
 constexpr int kUnlimitedMatch = 9999;
+
+int PositiveScoreField(bool doubled) { return kScores + (doubled ? 0 : 1); }
+int NegativeScoreField(bool doubled) { return kScores + (doubled ? 1 : 0); }
 
 absl::StatusOr<Fields> ParseFields(std::string_view line) {
   const std::vector<std::string_view> words = absl::StrSplit(line, ':');
@@ -84,8 +92,8 @@ std::string FormatFibsBoard(const backgammon::Situation& fibs) {
   const auto& [own, enemy] = fibs.board;
   Fields fields = {};
   fields[kLength] = fibs.match_length;
-  fields[kNegativeScore] = fibs.enemy_score;
-  fields[kPositiveScore] = fibs.own_score;
+  fields[NegativeScoreField(fibs.doubled)] = fibs.enemy_score;
+  fields[PositiveScoreField(fibs.doubled)] = fibs.own_score;
   for (int place = 1; place <= kBar; ++place) {
     fields[kPlaces + place] += own[place];
     fields[kPlaces + Across(place)] -= enemy[place];
@@ -94,8 +102,10 @@ std::string FormatFibsBoard(const backgammon::Situation& fibs) {
   fields[kDice] = fibs.dice.first;
   fields[kDice + 1] = fibs.dice.second;
   fields[kCube] = fibs.cube;
-  // With or without a cube: two zeros here would mean a double.
-  fields[kMayDouble] = fields[kMayDouble + 1] = 1;
+  // Even without a cube, as two zeros here would mean a double.
+  fields[kMayDouble] = fibs.owner != Owner::kOther;
+  fields[kMayDouble + 1] = fibs.owner != Owner::kRoller;
+  fields[kNotCrawford + 1] = !fibs.crawford;
   fields[kDoubled] = fibs.doubled ? 1 : 0;
   fields[kDirection] = -1;
   fields[kBarPlace] = kBar;
@@ -113,15 +123,25 @@ absl::StatusOr<backgammon::Situation> ParseFibsBoard(std::string_view line) {
     return BadInput("the colour must be 1, and the direction -1");
   if (fields[kTurn] != 1 && fields[kTurn] != -1)
     return BadInput("the turn must be 1 or -1");
+  const bool doubled = fields[kDoubled] != 0;
   backgammon::Situation fibs = {
       .dice = {fields[kDice], fields[kDice + 1]},
       .match_length = fields[kLength] == kUnlimitedMatch ? 0 : fields[kLength],
-      .own_score = fields[kPositiveScore],
-      .enemy_score = fields[kNegativeScore],
+      .own_score = fields[PositiveScoreField(doubled)],
+      .enemy_score = fields[NegativeScoreField(doubled)],
       .cube = fields[kCube],
-      .doubled = fields[kDoubled] != 0};
+      .doubled = doubled};
   SPAR_ASSIGN_OR_RETURN(fibs.board, ParseMen(fields));
   SPAR_RETURN_IF_ERROR(CheckSituation(fibs));
+  fibs.crawford =
+      fibs.match_length > 1 && fields[kNotCrawford] == 0 &&
+      fields[kNotCrawford + 1] == 0 &&
+      std::max(fibs.own_score, fibs.enemy_score) == fibs.match_length - 1;
+  if (const bool positive_may = fields[kMayDouble] != 0;
+      positive_may != (fields[kMayDouble + 1] != 0)) {
+    fibs.owner =
+        positive_may == (fields[kTurn] > 0) ? Owner::kRoller : Owner::kOther;
+  }
 
   if (fields[kTurn] < 0) {
     fibs.board = fibs.board.Turned();

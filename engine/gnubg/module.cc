@@ -41,7 +41,8 @@ absl::Status ServeGnubg(const ServerSetup& setup) {
   const auto warn = [&](std::string_view cause) {
     setup.log(absl::StrCat("refused a line: ", cause));
   };
-  return GnubgServer(*network, setup.limits).Serve(listener, warn, setup.stop);
+  return GnubgServer(*network, setup.limits, setup.flag<bool>("--jacoby"))
+      .Serve(listener, warn, setup.stop);
 }
 
 }  // namespace
@@ -58,6 +59,7 @@ EngineModule BackgammonEngineModule() {
                      "Where GNU Backgammon calls: PORT or HOST:PORT; port 0 "
                      "picks a free one",
                      "", "ADDR"},
+                    {"--jacoby", "Play for money under the Jacoby rule", false},
                     {"--insecure",
                      "Allow --listen beyond loopback, open to anyone there",
                      false}},

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "base/clock.h"
 #include "base/status.h"
 #include "engine/gnubg/fibs_board.h"
@@ -20,16 +20,6 @@ namespace {
 
 constexpr absl::Duration kReconnectInterval = absl::Milliseconds(20);
 constexpr absl::Duration kDrainInterval = absl::Milliseconds(20);
-
-backgammon::Situation QuestionOf(const State& state) {
-  const auto& position = static_cast<const backgammon::Position&>(state);
-  const int mover = position.turn() == Turn::kFirst ? 0 : 1;
-  return {.board = position.board(),
-          .dice = position.dice(),
-          .match_length = position.rules().match_length,
-          .own_score = position.score()[mover],
-          .enemy_score = position.score()[1 - mover]};
-}
 
 // Each question holds the whole position, so it need not follow the game.
 class Gnubg : public OutsideEngine {
@@ -53,14 +43,17 @@ class Gnubg : public OutsideEngine {
       const State& state, std::optional<absl::Duration> time_left) override {
     const absl::Duration timeout = time_left.value_or(timeout_);
     const absl::StatusOr<std::string> reply =
-        Ask(QuestionOf(state), SteadyNow() + timeout);
+        Ask(SituationOf(static_cast<const backgammon::Position&>(state)),
+            SteadyNow() + timeout);
     if (!reply.ok()) {
       return NoAnswer(*process_, state.FormatPosition().value_or(""), timeout,
                       reply.status());
     }
+    // There are no beavers, so one is a take.
     return MoveOfReply(
-        absl::StripAsciiWhitespace(*reply),
-        [&](std::string_view text) { return state.ParseMove(text); });
+        absl::StripAsciiWhitespace(*reply), [&](std::string_view text) {
+          return state.ParseMove(text == "beaver" ? "take" : text);
+        });
   }
 
  private:
@@ -94,13 +87,17 @@ absl::StatusOr<std::unique_ptr<ChildProcess>> RunGnubg() {
 }
 
 // The last command is reached only if it cannot listen.
-std::string SetUpCommands(int ply, std::string_view address) {
-  return absl::StrCat(
+std::string SetUpCommands(const backgammon::Rules& rules, int ply,
+                          std::string_view address) {
+  return absl::StrFormat(
       "set threads 1\n"
-      "set jacoby off\n"
-      "set evaluation chequerplay evaluation cubeful off\n"
-      "set evaluation chequerplay evaluation plies ",
-      ply, "\nexternal ", address, "\nquit");
+      "set jacoby %s\n"
+      "set evaluation chequerplay evaluation cubeful %s\n"
+      "set evaluation chequerplay evaluation plies %d\n"
+      "set evaluation cubedecision evaluation plies %d\n"
+      "external %s\nquit",
+      rules.jacoby ? "on" : "off", rules.cube ? "on" : "off", ply, ply,
+      address);
 }
 
 absl::StatusOr<Socket> CallWhenReady(ChildProcess& process,
@@ -120,12 +117,13 @@ absl::StatusOr<Socket> CallWhenReady(ChildProcess& process,
 }
 
 absl::StatusOr<std::unique_ptr<OutsideEngine>> StartGnubg(
-    int ply, absl::Duration timeout, const std::stop_token& stop) {
+    const backgammon::Rules& rules, int ply, absl::Duration timeout,
+    const std::stop_token& stop) {
   // Held until gnubg has it, so that no other bot is given the same port.
   SPAR_ASSIGN_OR_RETURN(const Socket port, Socket::Bind("127.0.0.1:0"));
   SPAR_ASSIGN_OR_RETURN(std::unique_ptr<ChildProcess> process, RunGnubg());
   const absl::Status told =
-      process->WriteLine(SetUpCommands(ply, port.address()));
+      process->WriteLine(SetUpCommands(rules, ply, port.address()));
   if (!told.ok()) return NoAnswer(*process, "external", timeout, told);
   absl::StatusOr<Socket> socket =
       CallWhenReady(*process, port.address(), SteadyNow() + timeout, stop);
@@ -150,7 +148,7 @@ absl::StatusOr<std::unique_ptr<Player>> NewGnubgPlayer(const std::string& name,
         "GNU Backgammon does not know the book's rules; leave out rules=book");
   }
   return NewOutsidePlayer(name, [=](const std::stop_token& stop) {
-    return StartGnubg(ply, timeout, stop);
+    return StartGnubg(rules, ply, timeout, stop);
   });
 }
 

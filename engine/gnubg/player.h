@@ -11,8 +11,8 @@
 
 namespace spar::engine {
 
-// Plays backgammon, by today's rules and without the cube, through GNU
-// Backgammon. Each bot runs a `gnubg` of its own, from PATH or /usr/games, and
+// Plays backgammon, by today's rules, through GNU Backgammon.
+// Each bot runs a `gnubg` of its own, from PATH or /usr/games, and
 // calls it on a loopback port.
 //
 // One that exits, takes longer than `timeout` over a play or makes an illegal

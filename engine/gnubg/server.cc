@@ -2,6 +2,7 @@
 
 #include <poll.h>
 
+#include <functional>
 #include <iterator>
 #include <list>
 #include <utility>
@@ -21,12 +22,19 @@ namespace {
 
 constexpr size_t kMaxCallers = 64;  // More must wait for one to hang up.
 
+struct Caller {
+  explicit Caller(Socket accepted) : socket(std::move(accepted)) {}
+
+  LineSocket socket;
+  GnubgServer::Session session;
+};
+
 // Waits a moment for a line or a call, and returns whether there is a call.
-bool AwaitCall(const Socket& listener, const std::list<LineSocket>& callers) {
+bool AwaitCall(const Socket& listener, const std::list<Caller>& callers) {
   const int door = callers.size() < kMaxCallers ? listener.descriptor() : -1;
   std::vector<pollfd> sockets = {{door, POLLIN, 0}};
-  for (const LineSocket& caller : callers)
-    sockets.push_back({caller.descriptor(), POLLIN, 0});
+  for (const Caller& caller : callers)
+    sockets.push_back({caller.socket.descriptor(), POLLIN, 0});
   poll(sockets.data(), sockets.size(), kPollMilliseconds);
   return sockets.front().revents != 0;
 }
@@ -47,31 +55,38 @@ bool Attend(LineSocket& caller,
 }  // namespace
 
 GnubgServer::GnubgServer(const net::Network& network,
-                         search::SearchLimits limits)
+                         search::SearchLimits limits, bool jacoby)
     : limits_(std::move(limits)),
+      jacoby_(jacoby),
       searcher_(backgammon::MakeBackgammon({}), network) {
   limits_.value_matters = false;
 }
 
-absl::StatusOr<std::string> GnubgServer::Answer(std::string_view line) {
-  SPAR_ASSIGN_OR_RETURN(const backgammon::Situation fibs, ParseFibsBoard(line));
-  if (fibs.doubled) return "take";
-  if (fibs.dice == backgammon::Dice()) return "roll";
-  SPAR_ASSIGN_OR_RETURN(const std::vector<search::RootMove> plays,
-                        searcher_.Search(PositionIn(fibs), limits_));
-  return backgammon::FormatSteps(fibs.board, plays.front().move);
+absl::StatusOr<std::string> GnubgServer::Answer(std::string_view line,
+                                                Session& session) {
+  SPAR_ASSIGN_OR_RETURN(backgammon::Situation fibs, ParseFibsBoard(line));
+  session.has_cube |= fibs.dice == backgammon::Dice() || fibs.cube > 1;
+  fibs.cubeless = !session.has_cube;
+  fibs.jacoby = jacoby_;
+  const backgammon::Position position = PositionIn(fibs);
+  if (position.turn() == Turn::kChance) return "roll";
+  SPAR_ASSIGN_OR_RETURN(const std::vector<search::RootMove> moves,
+                        searcher_.Search(position, limits_));
+  const Move move = moves.front().move;
+  return position.cube_decision() ? position.FormatMove(move)
+                                  : backgammon::FormatSteps(fibs.board, move);
 }
 
 absl::Status GnubgServer::Serve(const Socket& listener,
                                 absl::FunctionRef<void(std::string_view)> warn,
                                 const std::stop_token& stop) {
-  const auto reply_to = [&](std::string_view line) {
-    absl::StatusOr<std::string> answer = Answer(line);
+  const auto reply_to = [&](Session* session, std::string_view line) {
+    absl::StatusOr<std::string> answer = Answer(line, *session);
     if (answer.ok()) return *std::move(answer);
     warn(answer.status().message());
     return absl::StrCat("Error: ", answer.status().message());
   };
-  std::list<LineSocket> callers;
+  std::list<Caller> callers;
   while (!stop.stop_requested()) {
     if (AwaitCall(listener, callers)) {
       SPAR_ASSIGN_OR_RETURN(Socket caller, listener.Accept());
@@ -86,7 +101,9 @@ absl::Status GnubgServer::Serve(const Socket& listener,
     }
     for (auto caller = callers.begin(); caller != callers.end();) {
       caller =
-          Attend(*caller, reply_to) ? std::next(caller) : callers.erase(caller);
+          Attend(caller->socket, std::bind_front(reply_to, &caller->session))
+              ? std::next(caller)
+              : callers.erase(caller);
     }
   }
   return absl::OkStatus();

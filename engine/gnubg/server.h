@@ -13,13 +13,22 @@
 
 namespace spar::engine {
 
-// An external player for GNU Backgammon. It never doubles, and always takes.
+// An external player for GNU Backgammon.
 class GnubgServer {
  public:
-  GnubgServer(const net::Network& network, search::SearchLimits limits);
+  // What the lines of one connection have shown.
+  struct Session {
+    // A board does not say so, but a cube decision or a turned cube does.
+    bool has_cube = false;
+  };
 
-  // The answer to a "board:" line: a play, "roll" or "take".
-  absl::StatusOr<std::string> Answer(std::string_view line);
+  // Nor does a board say whether the Jacoby rule is in use.
+  GnubgServer(const net::Network& network, search::SearchLimits limits,
+              bool jacoby = false);
+
+  // The answer to a "board:" line: a play, "roll" or "double", or "take" or
+  // "drop".
+  absl::StatusOr<std::string> Answer(std::string_view line, Session& session);
 
   // Answers those who call at a listening socket, until it is stopped: on
   // loopback, only this user. A bad line gets "Error: " and the cause, which
@@ -30,6 +39,7 @@ class GnubgServer {
 
  private:
   search::SearchLimits limits_;
+  bool jacoby_;
   search::Searcher searcher_;
 };
 

@@ -10,14 +10,6 @@
 #include "engine/registry.h"
 
 namespace spar::engine {
-namespace {
-
-Turn OtherPlayer(Turn player) {
-  return player == Turn::kFirst ? Turn::kSecond : Turn::kFirst;
-}
-
-}  // namespace
-
 Opponent NewOpponent(const Analyst& analyst, const OpponentOptions& options) {
   if (const auto own = EngineModuleOf(*analyst.game).new_opponent)
     return own(analyst, options);
@@ -47,7 +39,7 @@ absl::StatusOr<GameSession> GameSession::Begin(GameStart start,
 GameStart GameSession::AtHandicap(std::shared_ptr<const Game> game, int level,
                                   Turn person) {
   if (level == 0) return {std::move(game)};
-  return game->Start()->view().WithHandicap(game, level, OtherPlayer(person));
+  return game->Start()->view().WithHandicap(game, level, Other(person));
 }
 
 std::vector<Move> GameSession::LegalMoves() const {
@@ -64,6 +56,7 @@ bool GameSession::over() const {
 absl::Status GameSession::Add(Move move) {
   if (state_->turn() == Turn::kOver || !state_->IsLegal(move))
     return BadInput("move ", transcript_.moves.size() + 1, " is illegal");
+  if (state_->cube_decision()) cube_actions_.insert(transcript_.moves.size());
   state_->Play(move);
   const std::optional<Outcome> round = state_->RoundResult();
   if (round && state_->turn() != Turn::kOver)
@@ -92,7 +85,7 @@ absl::StatusOr<bool> GameSession::Step(const Opponent& opponent) {
     SPAR_ASSIGN_OR_RETURN(move, opponent(*state_, transcript_.moves));
     if (!move) transcript_.conceded_by = state_->turn();
   } else if (const auto pass = state_->ParseMove("pass");
-             game_->for_points() && pass.ok()) {
+             game_->for_points() && !state_->cube_decision() && pass.ok()) {
     move = *pass;
   }
   if (move) SPAR_RETURN_IF_ERROR(Add(*move));
@@ -115,6 +108,8 @@ bool GameSession::Undo() {
   transcript_.dead.reset();
   points_in_match_.erase(points_in_match_.lower_bound(moves.size()),
                          points_in_match_.end());
+  cube_actions_.erase(cube_actions_.lower_bound(moves.size()),
+                      cube_actions_.end());
   state_->CopyFrom(*start_);
   for (const Move move : moves) state_->Play(move);
   return true;
@@ -159,7 +154,7 @@ absl::StatusOr<Adjudication> GameSession::Settle(
 
 std::optional<GameSession::Result> GameSession::result() const {
   if (const Turn loser = transcript_.conceded_by; loser != Turn::kOver) {
-    Result result = {.winner = OtherPlayer(loser), .resigned = true};
+    Result result = {.winner = Other(loser), .resigned = true};
     if (game_->for_points()) {
       result.margin = std::abs(game_->Conceded(*state_, loser).score);
       result.reason =
@@ -185,7 +180,8 @@ std::optional<float> GameSession::PointsInMatch(size_t index) const {
 
 Move GameSession::NextRoll() const {
   std::vector<Move> room(game_->max_legal_moves());
-  Random random(DeriveSeed(options_.seed, transcript_.moves.size()));
+  Random random(DeriveSeed(options_.seed,
+                           transcript_.moves.size() - cube_actions_.size()));
   return RollDice(*state_, room, random);
 }
 

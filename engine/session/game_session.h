@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -22,8 +23,8 @@ Opponent NewOpponent(const Analyst& analyst, const OpponentOptions& options);
 
 struct SessionOptions {
   Turn person = Turn::kFirst;
-  // The dice follow from it and the move's number, so taking a move back brings
-  // no new roll.
+  // The dice follow from it and the move's number, less any cube actions, so
+  // taking a move back brings no new roll.
   uint64_t seed = 0;
   std::string person_name = "Person";  // For the record.
 };
@@ -111,7 +112,8 @@ class GameSession {
   std::unique_ptr<State> start_;
   std::unique_ptr<State> state_;
   Transcript transcript_;
-  // Both are by the index of a move.
+  // These are by the index of a move.
+  std::set<size_t> cube_actions_;
   std::vector<size_t> choices_;
   std::map<size_t, float> points_in_match_;
 };

@@ -127,8 +127,12 @@ absl::StatusOr<std::optional<engine::Decision>> GameRunner::Ask(int index) {
 absl::Status GameRunner::PlayRoll() {
   const Move roll = RollDice(*state_, room_for_moves_, dice_);
   if (judges_.luck != nullptr) {
-    SPAR_ASSIGN_OR_RETURN(const float luck, judges_.luck->Luck(*state_, roll));
-    report_.luck += sign() * luck;
+    SPAR_ASSIGN_OR_RETURN(const auto luck,
+                          judges_.luck->Luck(*state_, *state_, roll));
+    // In a match the utility goes by the score, and the points do not.
+    const double points =
+        state_->in_match() ? game_.Value(luck.outcome) : luck.utility;
+    report_.luck += sign() * state_->stake().value_or(1) * points;
   }
   Play(roll);
   return absl::OkStatus();
@@ -152,7 +156,8 @@ void GameRunner::Play(Move move) {
 
 // Each round has dice of its own, so a pair's games share those of every round.
 void GameRunner::EndRound(const Outcome& result) {
-  report_.points += sign() * game_.Value(result);
+  report_.points +=
+      sign() * (game_.for_points() ? result.score : game_.Value(result));
   dice_ = Random(DeriveSeed(SeedOf(kDice), ++report_.rounds));
 }
 

@@ -9,12 +9,13 @@ namespace spar::evaluator {
 namespace {
 
 // Calls `use` with what the test is on. Points fall in bins, which have an
-// exact likelihood, until luck is taken out of them.
+// exact likelihood, until luck is taken out of them or a cube spreads them.
 auto WithSample(const MatchTest& test, const Standing& standing,
                 const auto& use) {
   const MatchTally& tally = standing.evidence;
   if (test.on == MatchTest::On::kWins) return use(rating::Counts(tally.pairs));
-  if (!tally.luck_was_measured()) return use(rating::Counts(standing.leads));
+  if (!tally.luck_was_measured() && !standing.leads_overflow)
+    return use(rating::Counts(standing.leads));
   return use(tally.points.Scaled(0.5));
 }
 
@@ -33,6 +34,7 @@ void Standing::Add(const PairReport& pair, bool repeated) {
   }
   evidence.Add(pair);
   const int64_t most = std::ssize(leads) / 2;
+  leads_overflow |= std::abs(std::lround(pair.points())) > most;
   ++leads[most + std::clamp<int64_t>(std::lround(pair.points()), -most, most)];
 }
 

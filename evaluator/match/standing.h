@@ -67,6 +67,7 @@ struct Standing {
   // The other pairs. Estimates and tests rest on these alone.
   MatchTally evidence = {};
   rating::PointCounts leads = {};  // Of those pairs, if they were single games.
+  bool leads_overflow = false;     // A lead lay beyond their last bin.
   bool only_repeats = false;       // Its test was given up for that reason.
 
   void Add(const PairReport& pair, bool repeated);

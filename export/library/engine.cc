@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stop_token>
 #include <string_view>
@@ -15,6 +16,7 @@
 #include "export/library/model.h"
 #include "export/library/position.h"
 #include "export/library/report.h"
+#include "search/expectimax.h"
 #include "search/leaf_batch.h"
 #include "search/searcher.h"
 
@@ -28,6 +30,7 @@ class RawEvaluator {
         batch_(game_, network),
         room_(game_->max_legal_moves()) {
     batch_.WantOwnership();
+    if (search::HasDice(*game_)) plays_.emplace(game_, network);
   }
 
   // Fills in one empty report for each position.
@@ -36,12 +39,14 @@ class RawEvaluator {
     for (size_t first = 0; first < positions.size();
          first += kPositionsAtOnce) {
       const size_t end = std::min(first + kPositionsAtOnce, positions.size());
-      std::vector<std::vector<int>> slots;
+      std::vector<int> slots;
       for (size_t i = first; i < end; ++i)
-        slots.push_back(Queue(*positions[i]->state, reports[i]));
+        slots.push_back(Queue(*positions[i]->state));
       SPAR_RETURN_IF_ERROR(batch_.Evaluate());
-      for (size_t i = first; i < end; ++i)
-        Read(*positions[i]->state, slots[i - first], reports[i]);
+      for (size_t i = first; i < end; ++i) {
+        SPAR_RETURN_IF_ERROR(
+            Read(*positions[i]->state, slots[i - first], reports[i]));
+      }
     }
     return absl::OkStatus();
   }
@@ -60,33 +65,29 @@ class RawEvaluator {
     for (spar_choice& choice : choices) choice.prior /= total;
   }
 
-  // Lists the choices, and returns the slots that Read takes.
-  std::vector<int> Queue(const State& state, Report& report) {
-    if (state.turn() == Turn::kOver) return {};
+  // Returns the slot that Read takes.
+  int Queue(const State& state) {
+    if (state.turn() == Turn::kOver || ScoresPlays(state)) return 0;
+    return batch_.Add(state, /*symmetry=*/0);
+  }
+
+  absl::Status Read(const State& state, int slot, Report& report) {
+    if (state.turn() == Turn::kOver) {
+      ReadResult(state, report);
+    } else if (ScoresPlays(state)) {
+      SPAR_ASSIGN_OR_RETURN(const auto moves, plays_->Rank(state, {.ply = 0}));
+      report = ReportOf(*game_, moves);
+    } else {
+      ReadPolicy(state, slot, report);
+    }
+    return absl::OkStatus();
+  }
+
+  void ReadPolicy(const State& state, int slot, Report& report) {
     if (state.turn() != Turn::kChance) {
       for (const Move move : state.LegalMoves(room_))
         report.choices.emplace_back().move = move;
     }
-    if (!ScoresPlays(state)) return {batch_.Add(state, /*symmetry=*/0)};
-    std::vector<int> slots;
-    slots.reserve(report.choices.size());
-    for (const spar_choice& choice : report.choices)
-      slots.push_back(batch_.AddAfter(state, choice.move));
-    return slots;
-  }
-
-  void Read(const State& state, std::span<const int> slots,
-            Report& report) const {
-    if (state.turn() == Turn::kOver) {
-      ReadResult(state, report);
-    } else if (ScoresPlays(state)) {
-      ReadPlays(state, slots, report);
-    } else {
-      ReadPolicy(state, slots.front(), report);
-    }
-  }
-
-  void ReadPolicy(const State& state, int slot, Report& report) const {
     report.value = ViewersValue(*game_, state, batch_.outcome(slot));
     for (spar_choice& choice : report.choices) {
       choice.prior = batch_.logit(slot, state.PolicyIndex(choice.move));
@@ -96,20 +97,6 @@ class RawEvaluator {
     if (!game_->encoding().has_ownership) return;
     for (int point = 0; point < game_->encoding().points(); ++point)
       report.ownership.push_back(batch_.ownership(slot, point));
-  }
-
-  void ReadPlays(const State& state, std::span<const int> slots,
-                 Report& report) const {
-    for (size_t i = 0; i < slots.size(); ++i) {
-      const Outcome outcome = batch_.outcome(slots[i]);
-      spar_choice& choice = report.choices[i];
-      choice.prior = search::kLogitsPerUtility * search::SignOf(state.turn()) *
-                     game_->RoundUtility(state, outcome);
-      choice.visits = 1;
-      choice.value = ViewersValue(*game_, state, outcome);
-    }
-    SortAndNormalise(report.choices);
-    report.value = report.choices.front().value;
   }
 
   void ReadResult(const State& state, Report& report) const {
@@ -122,11 +109,12 @@ class RawEvaluator {
 
   // A network with no policy scores the position after each play.
   bool ScoresPlays(const State& state) const {
-    return search::HasDice(*game_) && state.turn() != Turn::kChance;
+    return plays_.has_value() && state.turn() != Turn::kChance;
   }
 
   std::shared_ptr<const Game> game_;
   search::LeafBatch batch_;
+  std::optional<search::Expectimax> plays_;
   std::vector<Move> room_;
 };
 
@@ -246,19 +234,6 @@ bool Continues(const History& later, const History& earlier) {
              earlier.moves.end();
 }
 
-Report ReportOf(const Game& game, std::span<const search::RootMove> moves) {
-  Report report;
-  for (const search::RootMove& move : moves) {
-    report.choices.push_back(
-        {move.move, move.prior, move.visits, ValueOf(game, move.outcome)});
-  }
-  // The root's own mean also counts the bad moves that were explored.
-  report.value = report.choices.front().value;
-  for (const search::RootMove::Step& step : moves.front().line)
-    report.line.push_back(step.move);
-  return report;
-}
-
 absl::StatusOr<const spar_report*> Search(spar_engine& engine,
                                           const spar_position* position,
                                           const spar_limits* given) {
@@ -286,7 +261,10 @@ absl::StatusOr<const spar_report*> Search(spar_engine& engine,
     searcher->Reset(*position->state);
   }
   SPAR_RETURN_IF_ERROR(searcher->Run());
-  engine.reports = {ReportOf(*engine.game, searcher->Moves())};
+  const std::vector<search::RootMove> moves = searcher->Moves();
+  engine.reports = {ReportOf(*engine.game, moves)};
+  for (const search::RootMove::Step& step : moves.front().line)
+    engine.reports.front().line.push_back(step.move);
   engine.root = history;
   engine.searcher = std::move(searcher);
   return engine.reports.front().Publish(*position->state);

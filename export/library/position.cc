@@ -35,7 +35,7 @@ absl::Status Set(spar_position& position, std::string_view text) {
 // Go has no notation for a position but its moves, whose names do not depend on
 // the position.
 std::string TextOf(const spar_position& position) {
-  if (std::optional<std::string> text = position.state->FormatPosition())
+  if (std::optional<std::string> text = position.state->FormatInFull())
     return *std::move(text);
   std::string text = position.history.start;
   for (const Move move : position.history.moves) {

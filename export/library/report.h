@@ -2,6 +2,8 @@
 #define SPAR_EXPORT_LIBRARY_REPORT_H_
 
 #include <algorithm>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "export/library/include/spar.h"
@@ -35,7 +37,9 @@ struct Report {
                  .choice_count = choices.size(),
                  .line = line.data(),
                  .line_length = line.size(),
-                 .ownership = ownership.empty() ? nullptr : ownership.data()};
+                 .ownership = ownership.empty() ? nullptr : ownership.data(),
+                 .equities = equities.empty() ? nullptr : equities.data(),
+                 .cube = cube ? &*cube : nullptr};
     return &published;
   }
 
@@ -43,8 +47,26 @@ struct Report {
   std::vector<spar_choice> choices;
   std::vector<Move> line;
   std::vector<float> ownership;
+  std::vector<float> equities;
+  std::optional<spar_cube> cube;
   spar_report published = {};
 };
+
+// With no line.
+inline Report ReportOf(const Game& game,
+                       std::span<const search::RootMove> moves) {
+  Report report;
+  for (const search::RootMove& move : moves) {
+    report.choices.push_back(
+        {move.move, move.prior, move.visits, ValueOf(game, move.outcome)});
+    if (move.ply) report.equities.push_back(move.utility);
+  }
+  // The root's own mean also counts the bad moves that were explored.
+  report.value = report.choices.front().value;
+  if (const auto& cube = moves.front().cube)
+    report.cube = {cube->no_double, cube->double_take, cube->double_pass};
+  return report;
+}
 
 }  // namespace spar::exports::capi
 

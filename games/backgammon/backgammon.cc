@@ -6,15 +6,14 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
+#include "games/backgammon/bear_off.h"
 #include "games/backgammon/features.h"
 #include "games/backgammon/ids.h"
-#include "games/backgammon/match_equity.h"
 #include "games/backgammon/plays.h"
 #include "games/backgammon/position.h"
 #include "games/backgammon/records/mat.h"
 #include "games/backgammon/records/sgf_reader.h"
 #include "games/backgammon/situation.h"
-#include "games/backgammon/bear_off.h"
 
 namespace spar::backgammon {
 namespace {
@@ -26,11 +25,13 @@ constexpr size_t kLongestTryAtDice = 3;
 // Only plays count towards the depth, and a turn with none ends a sequence.
 uint64_t CountPlays(const Position& position, int depth) {
   if (depth == 0) return 1;
-  const bool playing = position.turn() != Turn::kChance;
+  const bool playing = position.dice() != Dice();
   std::array<Move, kMaxPlays> room;
   uint64_t count = 0;
   for (const Move move : position.LegalMoves(room)) {
-    if (move == kNoPlay || move == kRollAgain) continue;
+    if (move == kNoPlay || move == kRollAgain || move == kDouble ||
+        move == kDrop)
+      continue;
     Position after = position;
     after.Play(move);
     count += CountPlays(after, playing ? depth - 1 : depth);
@@ -83,7 +84,7 @@ class Backgammon final : public Game {
   int max_legal_moves() const override { return kMaxPlays; }
   int max_length() const override {
     const int games = std::max((2 * rules_.match_length) - 1, 1);
-    return games * 2 * (kMaxPlaysInGame + 1);
+    return games * (rules_.cube ? 4 : 2) * (kMaxPlaysInGame + 1);
   }
 
   std::unique_ptr<State> Start() const override {
@@ -108,6 +109,7 @@ class Backgammon final : public Game {
                             ParseMatchId(rest, board));
       return SetUp(situation);
     }
+    if (position->cube_decision()) position->Play(kNoDouble);
     SPAR_ASSIGN_OR_RETURN(const Move dice, position->ParseMove(rest));
     position->Play(dice);
     return position;
@@ -129,21 +131,12 @@ class Backgammon final : public Game {
            (chances[2] - chances[3]);
   }
 
-  // In a match, gammons count by the score, and a single game still counts 1.
-  float RoundUtility(const State& state,
+  float RoundUtility(const State& root, const State& leaf,
                      const Outcome& outcome) const override {
-    const auto& position = static_cast<const Position&>(state);
-    const int length = position.rules().match_length;
-    if (length == 0) return Value(outcome);
-    static const MatchEquity kEquity;
-    const auto [first, second] = position.score();
-    float utility = 0;
-    for (int i = 0; i < kMaxOutcomes; ++i) {
-      utility +=
-          outcome.chances[i] *
-          kEquity.Worth(length - first, length - second, kOutcomePoints[i]);
-    }
-    return utility;
+    const auto& position = static_cast<const Position&>(root);
+    if (!position.in_match() && !position.rules().cube) return Value(outcome);
+    return static_cast<float>(
+        position.UtilityOf(static_cast<const Position&>(leaf), outcome));
   }
   Outcome Conceded(const State& state, Turn loser) const override {
     const int points =
@@ -160,7 +153,7 @@ class Backgammon final : public Game {
   }
 
  private:
-  // An ID brings its own match, unless this game names another.
+  // An ID brings the cube, and its own match unless this game names another.
   absl::StatusOr<std::unique_ptr<State>> SetUp(
       const Situation& situation) const {
     const int length = situation.match_length;
@@ -187,12 +180,13 @@ absl::StatusOr<std::shared_ptr<const Game>> NamedBackgammon(
 }  // namespace
 
 GameModule Module() {
-  return {
-      .families = {"backgammon"},
-      .make = NamedBackgammon,
-      .examples = {"backgammon", "backgammon,rules=book", "backgammon,match=3"},
-      .readers = {MatReader()},
-      .sgf = {"backgammon", "6", ReadSgf}};
+  return {.families = {"backgammon"},
+          .make = NamedBackgammon,
+          .examples = {"backgammon", "backgammon,rules=book",
+                       "backgammon,match=3", "backgammon,cube=yes,jacoby=yes",
+                       "backgammon,cube=yes,match=5"},
+          .readers = {MatReader()},
+          .sgf = {"backgammon", "6", ReadSgf}};
 }
 
 std::shared_ptr<const Game> MakeBackgammon(const Rules& rules) {

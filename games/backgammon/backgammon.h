@@ -11,7 +11,7 @@ namespace spar::backgammon {
 
 GameModule Module();
 
-// Its states are Positions, and its values are cubeless equities.
+// Its states are Positions. Its values are cubeless equities, even with a cube.
 std::shared_ptr<const Game> MakeBackgammon(const Rules& rules);
 
 }  // namespace spar::backgammon

@@ -90,6 +90,15 @@ inline constexpr Move kNoPlay = 0;
 // What the book lets the winner of the opening roll do in place of playing it.
 inline constexpr Move kRollAgain = Move{1} << 32;
 
+inline constexpr Move kNoDouble = Move{2} << 32;
+inline constexpr Move kDouble = Move{3} << 32;
+inline constexpr Move kTake = Move{4} << 32;
+inline constexpr Move kDrop = Move{5} << 32;
+// Turns the cube once more after a take. Only records have it.
+inline constexpr Move kBeaver = Move{6} << 32;
+
+constexpr bool IsCubeAction(Move move) { return move >= kNoDouble; }
+
 constexpr Move WithStep(Move play, int steps_so_far, Step step) {
   return play |
          (static_cast<Move>((step.from << 3) | step.die) << (8 * steps_so_far));

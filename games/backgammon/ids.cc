@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <limits>
 #include <numeric>
@@ -27,20 +28,26 @@ constexpr int kCharacters = 14;
 constexpr int kMatchIdCharacters = 12;
 constexpr int kMatchIdBytes = 9;
 
-// Each byte fills from its low bit, and so does each field. Those left out are
-// about the cube, or an offer to resign.
+// Each byte fills from its low bit, and so does each field. The one left out
+// is an offer to resign.
 struct BitField {
   int first;
   int count;
 };
 
 constexpr BitField kDoublingBits = {0, 4};
-constexpr BitField kRollerBit = {6, 1};  // Player 0 or player 1.
+constexpr BitField kOwnerBits = {4, 2};  // Player 0, player 1, or else nobody.
+constexpr BitField kRollerBit = {6, 1};
+constexpr BitField kCrawfordBit = {7, 1};
 constexpr BitField kStageBits = {8, 3};
+constexpr BitField kDeciderBit = {11, 1};
 constexpr BitField kDoubledBit = {12, 1};
 constexpr std::array<BitField, 2> kDieBits = {{{15, 3}, {18, 3}}};
 constexpr BitField kLengthBits = {21, 15};
 constexpr std::array<BitField, 2> kScoreBits = {{{36, 15}, {51, 15}}};
+constexpr BitField kNoJacobyBit = {66, 1};
+
+constexpr int kInTheMiddle = 3;
 
 // The stages after it are the ways in which a game ends.
 constexpr int kStageOfPlay = 1;
@@ -108,8 +115,12 @@ absl::StatusOr<Situation> ParseXgidFields(std::string_view text) {
       .enemy_score = number(kXgidTopScore, "second score", 0),
       .cube = 1 << number(kXgidDoublings, "cube", 0, kMostDoublings)};
   const int turn = number(kXgidTurn, "turn", -1, 1);
-  number(kXgidCubeOwner, "cube's owner", -1, 1);
-  number(kXgidCubeRules, "Crawford or Jacoby field", 0, 3);
+  if (const int owner = number(kXgidCubeOwner, "cube's owner", -1, 1)) {
+    situation.owner =
+        owner == turn ? Situation::Owner::kRoller : Situation::Owner::kOther;
+  }
+  (situation.match_length > 0 ? situation.crawford : situation.jacoby) =
+      number(kXgidCubeRules, "Crawford or Jacoby field", 0, 3) % 2 == 1;
   if (fields.size() == kXgidFields) number(kXgidCubeLimit, "cube's limit", 0);
   SPAR_RETURN_IF_ERROR(numbers);
   if (turn == 0) return BadInput("its turn is 0, so nobody is on roll");
@@ -201,18 +212,52 @@ absl::StatusOr<Situation> ParseMatchId(std::string_view id,
     return value;
   };
   const int roller = read(kRollerBit);
-  const Situation situation = {.board = board,
-                               .dice = {read(kDieBits[0]), read(kDieBits[1])},
-                               .match_length = read(kLengthBits),
-                               .own_score = read(kScoreBits[roller]),
-                               .enemy_score = read(kScoreBits[1 - roller]),
-                               .cube = 1 << read(kDoublingBits),
-                               .doubled = read(kDoubledBit) != 0};
+  Situation situation = {.board = board,
+                         .dice = {read(kDieBits[0]), read(kDieBits[1])},
+                         .match_length = read(kLengthBits),
+                         .own_score = read(kScoreBits[roller]),
+                         .enemy_score = read(kScoreBits[1 - roller]),
+                         .cube = 1 << read(kDoublingBits),
+                         .doubled = read(kDoubledBit) != 0,
+                         .crawford = read(kCrawfordBit) != 0};
+  situation.jacoby = situation.match_length == 0 && read(kNoJacobyBit) == 0;
+  if (const int owner = read(kOwnerBits); owner <= 1) {
+    situation.owner =
+        owner == roller ? Situation::Owner::kRoller : Situation::Owner::kOther;
+  }
   const absl::Status status = read(kStageBits) > kStageOfPlay
                                   ? BadInput("its game is over")
                                   : CheckSituation(situation);
   if (status.ok()) return situation;
   return BadInput("match ID ", id, ": ", status.message());
+}
+
+std::string FormatMatchId(const Situation& situation) {
+  std::string bytes(kMatchIdBytes, '\0');
+  const auto write = [&bytes](BitField field, int value) {
+    for (int i = 0; i < field.count; ++i) {
+      const int bit = field.first + i;
+      bytes[bit / 8] =
+          static_cast<char>(bytes[bit / 8] | (((value >> i) & 1) << (bit % 8)));
+    }
+  };
+  write(kDoublingBits,
+        std::bit_width(static_cast<unsigned>(situation.cube)) - 1);
+  write(kOwnerBits, situation.owner == Situation::Owner::kNobody
+                        ? kInTheMiddle
+                        : situation.owner == Situation::Owner::kRoller);
+  write(kRollerBit, 1);
+  write(kCrawfordBit, situation.crawford);
+  write(kStageBits, kStageOfPlay);
+  write(kDeciderBit, !situation.doubled);
+  write(kDoubledBit, situation.doubled);
+  write(kDieBits[0], situation.dice.first);
+  write(kDieBits[1], situation.dice.second);
+  write(kLengthBits, situation.match_length);
+  write(kScoreBits[0], situation.enemy_score);
+  write(kScoreBits[1], situation.own_score);
+  write(kNoJacobyBit, !situation.jacoby);
+  return absl::Base64Escape(bytes);
 }
 
 bool IsXgid(std::string_view text) {

@@ -22,6 +22,8 @@ absl::StatusOr<Board> Completed(Board board);
 // GNU Backgammon's match ID, such as "cAkLAAAAAAAE", tells all but the board,
 // which is that of the position ID beside it.
 absl::StatusOr<Situation> ParseMatchId(std::string_view id, const Board& board);
+// With the side on roll as player 1.
+std::string FormatMatchId(const Situation& situation);
 
 // eXtreme Gammon's ID, with or without its "XGID=":
 //   XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10

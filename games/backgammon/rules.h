@@ -18,6 +18,9 @@ struct Rules {
   // Pardon and Anderson's: the opening roll may be rolled again, and a gammon
   // is saved by bringing all checkers home rather than by bearing one off.
   bool book = false;
+  bool cube = false;  // In a match, with the Crawford rule.
+  // For money: gammons count only once the cube has been turned.
+  bool jacoby = false;
   int match_length = 0;  // The points that win; 0 for one game, for money.
 
   // Whether these checkers would lose no more than a single game.
@@ -31,7 +34,8 @@ struct Rules {
   }
 };
 
-// "backgammon", with the options rules=book and match=N after commas.
+// "backgammon", with the options rules=book, cube=yes, jacoby=yes and match=N
+// after commas.
 absl::StatusOr<Rules> ParseRules(std::string_view name);
 std::string FormatRules(const Rules& rules);
 

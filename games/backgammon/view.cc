@@ -91,7 +91,7 @@ struct HalfPlay {
   std::vector<int> dice;  // Those still to play, the lowest first.
 
   static HalfPlay At(const Position& position) {
-    if (position.turn() != position.viewer()) return {position.board(), {}};
+    if (position.dice() == Dice()) return {position.board(), {}};
     const auto [high, low] = position.dice();
     return {position.board(),
             high == low ? std::vector(4, low) : std::vector{low, high}};
@@ -187,8 +187,35 @@ class LegalPlays {
   std::vector<Reach> plays_;
 };
 
+nlohmann::json PictureOfCube(const Position& position) {
+  if (!position.rules().cube) return nullptr;
+  const Cube& cube = position.standing().cube;
+  nlohmann::json picture = {{"value", cube.value},
+                            {"owner", nullptr},
+                            {"offered", position.doubled()},
+                            {"crawford", position.standing().crawford}};
+  if (cube.owner) picture["owner"] = cube.owner == Turn::kFirst ? 0 : 1;
+  return picture;
+}
+
+// Lines on the score and the cube, with `x` as X.
+std::string DescribeStanding(const Position& position, Turn x) {
+  const auto& [score, cube, crawford] = position.standing();
+  std::string text;
+  if (const int length = position.rules().match_length; length > 0) {
+    const int own = x == Turn::kFirst ? 0 : 1;
+    absl::StrAppendFormat(&text, "X has %d and O %d, in a match to %d\n",
+                          score[own], score[1 - own], length);
+  }
+  if (!position.rules().cube) return text;
+  if (crawford) return text + "This is the Crawford game, with no doubling\n";
+  const char* owner = cube.owner == x ? "X's" : "O's";
+  return absl::StrCat(text, "The cube is at ", cube.value, ", and ",
+                      cube.owner ? owner : "in the middle", "\n");
+}
+
 nlohmann::json Picture(const Position& position, const HalfPlay& half) {
-  const bool first = position.viewer() == Turn::kFirst;
+  const bool first = position.roller() == Turn::kFirst;
   const Board board = first ? half.board : half.board.Turned();
   return {{"kind", "backgammon"},
           {"men", {board.own, board.enemy}},
@@ -197,7 +224,8 @@ nlohmann::json Picture(const Position& position, const HalfPlay& half) {
           {"dice", HalfPlay::At(position).dice},
           {"unplayed", half.dice},
           {"score", position.score()},
-          {"match_length", position.rules().match_length}};
+          {"match_length", position.rules().match_length},
+          {"cube", PictureOfCube(position)}};
 }
 
 class BackgammonView final : public BoardView {
@@ -209,7 +237,7 @@ class BackgammonView final : public BoardView {
   std::string DrawText(const State& state,
                        const TerminalStyle& style) const override {
     const Position& position = PositionOf(state);
-    const Board board = position.viewer() == style.person
+    const Board board = position.roller() == style.person
                             ? position.board()
                             : position.board().Turned();
     std::string text;
@@ -230,16 +258,12 @@ class BackgammonView final : public BoardView {
     for (int height = kStackHeight; height >= 0; --height)
       add_row(12, -1, height);
     text += DescribeSides(board);
-    if (const int length = position.rules().match_length; length > 0) {
-      const int own = style.person == Turn::kFirst ? 0 : 1;
-      absl::StrAppendFormat(&text, "X has %d and O %d, in a match to %d\n",
-                            position.score()[own], position.score()[1 - own],
-                            length);
-    }
-    if (position.turn() == style.person) {
-      absl::StrAppendFormat(&text, "Your dice: %d %d\n", position.dice().first,
-                            position.dice().second);
-    }
+    text += DescribeStanding(position, style.person);
+    if (position.turn() != style.person) return text;
+    if (position.doubled()) return text + "Take or drop?\n";
+    if (position.cube_decision()) return text + "Roll (Enter) or double?\n";
+    absl::StrAppendFormat(&text, "Your dice: %d %d\n", position.dice().first,
+                          position.dice().second);
     return text;
   }
 
@@ -267,12 +291,17 @@ class BackgammonView final : public BoardView {
 
   std::string DiceAt(const State& state) const override {
     const auto [high, low] = PositionOf(state).dice();
-    return absl::StrCat(high, "-", low);
+    return high == 0 ? "" : absl::StrCat(high, "-", low);
   }
 
   // Where either die would bear a checker off, the lower does.
   absl::StatusOr<PartialMove> Enter(
       const State& state, std::span<const BoardStep> steps) const override {
+    if (state.cube_decision()) {
+      if (steps.empty()) return PartialMove{.board = Draw(state)};
+      return BadInput(PositionOf(state).doubled() ? "take or drop first"
+                                                  : "roll or double first");
+    }
     const LegalPlays plays(PositionOf(state));
     const auto shown = std::bind_front(OnThePage, state.turn());
     HalfPlay half = HalfPlay::At(PositionOf(state));
@@ -289,6 +318,25 @@ class BackgammonView final : public BoardView {
     }
     if (!steps.empty()) entry.move = plays.MadeBy(half);
     return entry;
+  }
+
+  std::vector<Variant> Variants(const Game& game) const override {
+    const bool book = ParseRules(game.name())->book;
+    std::vector<Variant> variants = {
+        {"One game, no cube", FormatRules({.book = book})},
+        {"Money, with the cube", FormatRules({.book = book, .cube = true})},
+        {"Money, Jacoby rule",
+         FormatRules({.book = book, .cube = true, .jacoby = true})}};
+    for (const int length : {1, 3, 5, 7, 9, 11, 15}) {
+      variants.push_back(
+          {absl::StrCat("Match to ", length),
+           FormatRules({.book = book, .cube = true, .match_length = length})});
+    }
+    return variants;
+  }
+
+  std::string WhyOver(const State& end) const override {
+    return PositionOf(end).dropped() ? "The double was dropped" : "";
   }
 
   std::vector<std::string> Handicaps(const Game& /*game*/) const override {
@@ -315,6 +363,8 @@ class BackgammonView final : public BoardView {
       const auto [low, high] = std::ranges::minmax(PositionOf(end).score());
       return absl::StrCat(" the match, ", high, " to ", low);
     }
+    if (PositionOf(end).rules().cube)
+      return " " + Counted(lead, "point", "points");
     if (lead == 1) return " a single game (1 point)";
     return lead == 2 ? " a gammon (2 points)" : " a backgammon (3 points)";
   }
@@ -342,6 +392,8 @@ std::string Position::Diagram() const {
   add_row(12, -1, checkers);
   add_row(12, -1, number);
   text += DescribeSides(board_);
+  if (rules_.cube && under_way()) text += DescribeStanding(*this, roller_);
+  if (doubled()) text += "X has doubled\n";
   if (phase_ == Phase::kPlay)
     absl::StrAppend(&text, "X to play ", FormatDice(dice_), "\n");
   return text;

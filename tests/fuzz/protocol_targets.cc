@@ -127,7 +127,9 @@ bool TryHub(std::string_view input) {
 
 bool TryFibs(std::string_view input) {
   const search::FakeNetwork network(Whims);
-  return Accepted(engine::GnubgServer(network, {.visits = 1}).Answer(input));
+  engine::GnubgServer::Session session;
+  return Accepted(
+      engine::GnubgServer(network, {.visits = 1}).Answer(input, session));
 }
 
 }  // namespace spar::fuzz

@@ -18,7 +18,9 @@ void CheckMoves(const Record& record) {
     const std::unique_ptr<State> state = stretch->start->Clone();
     for (const Move move : stretch->moves) {
       state->PlayOn();
-      Require(state->IsLegal(move), "a record's moves are legal");
+      Require(state->IsLegal(move) ||
+                  (state->stake() && state->turn() == Turn::kChance),
+              "a record's moves are legal, but for cube actions");
       state->Play(move);
     }
   }
@@ -35,8 +37,9 @@ void CheckText(const Record& record) {
 // What `spar replay` prints is what other commands take.
 void CheckFinalPosition(const Record& record) {
   const auto game = Must(MakeGame(record.game->name()));
-  Require(Must(game->ParsePosition(record.FormatFinal()))->Diagram() ==
-              record.Final()->Diagram(),
+  const auto read = Must(game->ParsePosition(record.FormatFinal()));
+  Require(record.tally ? read->FormatPosition() == record.FormatFinal()
+                       : read->Diagram() == record.Final()->Diagram(),
           "the final position reads back: ", record.FormatFinal());
 }
 

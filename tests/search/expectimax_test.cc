@@ -1,5 +1,6 @@
 #include "search/expectimax.h"
 
+#include <cmath>
 #include <vector>
 
 #include "games/backgammon/features.h"
@@ -8,6 +9,7 @@
 #include "games/registry.h"
 #include "gtest/gtest.h"
 #include "search/self_play.h"
+#include "search/tree.h"
 #include "tests/search/fake_network.h"
 #include "tests/support/status.h"
 
@@ -24,6 +26,18 @@ class ExpectimaxTest : public testing::Test {
   std::vector<RootMove> Rank(const State& state, int ply,
                              int visits = SearchLimits::kEndless) {
     return Must(search_.Rank(state, {.visits = visits, .ply = ply}));
+  }
+
+  float MeanOverRolls(const State& state) {
+    std::vector<Move> room(game_->max_legal_moves());
+    float mean = 0;
+    for (const Move roll : state.LegalMoves(room)) {
+      const std::unique_ptr<State> rolled = state.Clone();
+      rolled->Play(roll);
+      mean += state.Chance(roll) * SignOf(rolled->turn()) *
+              Rank(*rolled, 0).front().utility;
+    }
+    return mean;
   }
 
   std::shared_ptr<const Game> game_ = Must(MakeGame("backgammon"));
@@ -56,8 +70,26 @@ TEST_F(ExpectimaxTest, OnlyTheBestFewPlaysGoDeeper) {
   ASSERT_EQ(plays.size(), 16);
   EXPECT_EQ(plays[7].ply, 1);
   EXPECT_EQ(plays[8].ply, 0);
-  EXPECT_EQ(game_->Value(Must(search_.Judge(*opening_, plays[0].move, 1))),
+  EXPECT_EQ(Must(search_.Judge(*opening_, plays[0].move, 1)).utility,
             plays[0].utility);
+}
+
+TEST_F(ExpectimaxTest, AHistoryDropsOnlyQuietPlaysThatWereFarBehind) {
+  const auto play = [&](const char* text) {
+    return Must(opening_->ParseMove(text));
+  };
+  std::vector plays = {play("8/5 6/5"), play("24/20"), play("13/9"),
+                       play("6/2")};
+  PlayHistory history;
+  history.Record(*opening_, {{{plays[0], 0.2F},
+                              {plays[1], 0.19F},
+                              {plays[2], -0.3F},
+                              {plays[3], -0.31F}}});
+  // With a blot on the 9-point.
+  const auto later = Must(game_->ParsePosition("4HPwCCLgc/ARIA:31"));
+  EXPECT_EQ(history.Promising(*opening_, std::span(plays).last(2)).size(), 2);
+  EXPECT_EQ(history.Promising(*later, plays).size(), 3);
+  EXPECT_EQ(history.Promising(*opening_, plays).size(), 2);
 }
 
 TEST_F(ExpectimaxTest, VisitsLimitTheDepth) {
@@ -70,9 +102,12 @@ TEST_F(ExpectimaxTest, LuckAveragesToNothingOverTheRolls) {
   std::vector<Move> room(game_->max_legal_moves());
   double mean = 0;
   for (const Move thrown : state->LegalMoves(room))
-    mean += state->Chance(thrown) * Must(search_.Luck(*state, thrown));
+    mean += state->Chance(thrown) *
+            Must(search_.Luck(*state, *state, thrown)).utility;
   EXPECT_NEAR(mean, 0, 1e-6);
-  EXPECT_GT(Must(search_.Luck(*state, Must(state->ParseMove("44")))), 0);
+  EXPECT_GT(
+      Must(search_.Luck(*state, *state, Must(state->ParseMove("44")))).utility,
+      0);
 }
 
 TEST_F(ExpectimaxTest,
@@ -86,6 +121,8 @@ TEST_F(ExpectimaxTest,
   std::vector<PlayedGame> games;
   while (games.empty()) games = Must(self_play.Step());
   const auto state = game_->Start();
+  double less_luck = 0;
+  double with_luck = 0;
   for (const PlayedMove& played : games.front().moves) {
     const bool is_throw = state->turn() == Turn::kChance;
     EXPECT_EQ(played.policy.size(),
@@ -94,10 +131,18 @@ TEST_F(ExpectimaxTest,
         is_throw ? Outcome()
                  : OutcomeFor(state->turn(), Rank(*state, 0).front().outcome,
                               *game_);
-    EXPECT_NEAR(game_->Value(played.expected), game_->Value(best), 1e-6);
+    if (is_throw && state->racing()) {
+      // Its estimate is nearer the mean of all rolls than one roll's would be.
+      const float mean = MeanOverRolls(*state);
+      less_luck += std::abs(game_->Value(played.expected) - mean);
+      with_luck += std::abs(game_->Value((&played + 1)->expected) - mean);
+    } else if (!state->racing()) {
+      EXPECT_NEAR(game_->Value(played.expected), game_->Value(best), 1e-6);
+    }
     state->Play(played.move);
   }
   EXPECT_EQ(state->turn(), Turn::kOver);
+  EXPECT_LT(less_luck, with_luck / 2);
 }
 
 // The network gives every outcome a chance, and each side has a man off.

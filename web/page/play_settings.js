@@ -17,6 +17,8 @@ export function fillSettings(site) {
   select("strength").value = String(site.strengths.length - 2);
   select("handicap").append(...options(["None", ...site.handicaps]));
   byId("handicap-field").hidden = site.handicaps.length === 0;
+  select("variant").append(...options(site.variants));
+  byId("variant-field").hidden = site.variants.length === 0;
   byId("network-field").hidden = !site.has_run;
 }
 
@@ -50,6 +52,7 @@ export function newRequest() {
     side: Number(select("side").value),
     strength: Number(select("strength").value),
     handicap: Number(select("handicap").value),
+    variant: Number(select("variant").value),
     seed: crypto.getRandomValues(new Uint32Array(1))[0],
     moves: [],
     steps: [],
@@ -58,7 +61,7 @@ export function newRequest() {
 }
 
 /** @param {PlayRequest} request */
-export function showSettings({ network, as_best, side, strength, handicap }) {
-  const settings = { network: as_best ? "best" : network, side, strength, handicap };
+export function showSettings({ network, as_best, side, strength, handicap, variant }) {
+  const settings = { network: as_best ? "best" : network, side, strength, handicap, variant };
   for (const [id, value] of Object.entries(settings)) select(id).value = String(value);
 }

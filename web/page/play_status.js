@@ -4,8 +4,17 @@ import { counted, playName, resultText } from "./format.js";
 
 /** @param {Play} play */
 function deed(play) {
+  if (play.name === "take") return "took";
   if (play.name !== "pass") return `played ${playName(play)}`;
   return play.dice ? `threw ${play.dice} and could not move` : "passed";
+}
+
+/**
+ * All but the choices not to double, which nobody writes down.
+ * @param {PlayState} state
+ */
+export function writtenPlays({ plays, board }) {
+  return board.kind === "backgammon" ? plays.filter(({ name }) => name !== "roll") : plays;
 }
 
 /**
@@ -34,15 +43,19 @@ function lastGame(plays, side) {
  * @param {PlayRequest} request
  * @param {PlayState} state
  */
-export function statusOf(site, { side, steps }, { result, turn, next, plays, board, count }) {
+export function statusOf(site, { side, steps }, state) {
+  const { result, turn, next, plays, board, count, others } = state;
   if (result) {
     const title = result.winner === null ? "A draw" : result.winner === side ? "You win" : "Spar wins";
     return [title, resultText(result) + (count ? " Click a group to count it as dead or alive, or play on." : "")];
   }
   if (turn !== side) return ["Spar is thinking", lastGame(plays, side)];
   if (steps.length > 0) return ["Your move", board.kind === "draughts" ? "Jump again." : "Play the next die."];
-  const last = plays.at(-1);
+  const cube = board.kind === "backgammon" ? board.cube : null;
+  if (cube?.offered) return [`Spar doubles to ${2 * cube.value}`, `Take, or drop and lose ${counted(cube.value, "point")}.`];
+  const last = writtenPlays(state).at(-1);
   const reply = lastGame(plays, side) + (last?.side === 1 - side && !last.points ? `Spar ${deed(last)}.` : "");
+  if (cube && others.includes("double")) return ["Roll or double", reply];
   if (next.length === 0 && !["text", "grid"].includes(board.kind)) return ["You cannot move", reply];
   return ["Your move", reply || `You are ${site.sides[side]}.`];
 }

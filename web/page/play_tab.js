@@ -4,7 +4,7 @@ import { attempt, poll, save } from "./connection.js";
 import { agrees, byId, byIdAs, html, setPressed, setText, wireButtons } from "./dom.js";
 import { colourOf, playName } from "./format.js";
 import { fillSettings, newRequest, refreshNetworks, showSettings } from "./play_settings.js";
-import { lastPlayOf, statusOf } from "./play_status.js";
+import { lastPlayOf, statusOf, writtenPlays } from "./play_status.js";
 import { opinionParts, playerRows } from "./side_panel.js";
 
 // An instant reply would hide what the person's own move did, and what Spar threw.
@@ -55,8 +55,8 @@ class HumanGame {
       ArrowRight: () => picker.moveCursor(1, 0),
       ArrowUp: () => picker.moveCursor(0, -1),
       ArrowDown: () => picker.moveCursor(0, 1),
-      Enter: () => picker.pickAtCursor(),
-      " ": () => picker.pickAtCursor(),
+      Enter: () => this.#rollOrPick(),
+      " ": () => this.#rollOrPick(),
       Escape: () => {
         picker.drop();
         this.#forgetRefusal();
@@ -135,6 +135,13 @@ class HumanGame {
     if (this.#now) this.#change({ moves: [...this.#now.request.moves, name], steps: [] });
   }
 
+  #rollOrPick() {
+    const now = this.#now;
+    const mayRoll = now?.state.board.kind === "backgammon" && now.state.turn === now.request.side && now.state.others.includes("roll");
+    if (mayRoll) this.#play("roll");
+    else this.#board.picker.pickAtCursor();
+  }
+
   #undo() {
     if (!this.#now) return;
     const { request, state } = this.#now;
@@ -185,9 +192,8 @@ class HumanGame {
       this.#draw(reply);
       if (state.turn === null) return;
       if (state.turn === request.side) return this.#ownership ? this.#fetchOpinion() : undefined;
-      [reply] = /** @type {[Play, unknown]} */ (
-        await Promise.all([ask("play/move", request), pause(LEAST_THOUGHT_MILLISECONDS)])
-      );
+      const thought = state.others.includes("double") ? 0 : LEAST_THOUGHT_MILLISECONDS;
+      [reply] = /** @type {[Play, unknown]} */ (await Promise.all([ask("play/move", request), pause(thought)]));
       request = { ...request, moves: [...request.moves, reply.name] };
     }
   }
@@ -218,7 +224,8 @@ class HumanGame {
     const mine = state.turn === request.side;
     const entering = request.steps.length > 0;
     const advice = this.#hint ? opinion : undefined;
-    const last = state.plays.at(-1);
+    const plays = writtenPlays(state);
+    const last = plays.at(-1);
     const scene = {
       board: state.board,
       near: colourOf(site, request.side),
@@ -236,7 +243,7 @@ class HumanGame {
     const names = request.side === 0 ? ["You", spar] : [spar, "You"];
     byId("play-players").replaceChildren(...playerRows(site, names, state.board, state.turn));
     byId("play-opinion").replaceChildren(...(advice ? opinionParts(site, advice) : []));
-    byId("move-list").replaceChildren(...state.plays.map((play) => html("li", {}, playName(play))));
+    byId("move-list").replaceChildren(...plays.map((play) => html("li", {}, playName(play))));
     byId("move-list").scrollTop = byId("move-list").scrollHeight;
     this.#drawButtons(request, state);
   }
@@ -275,7 +282,10 @@ class HumanGame {
     setPressed("hint", this.#hint);
     setPressed("ownership", this.#ownership);
     const buttons = open.filter((name) => name !== "pass").map((name) => html("button", {}, name));
-    for (const button of buttons) button.onclick = () => this.#play(button.textContent);
+    for (const button of buttons) {
+      button.onclick = () => this.#play(button.textContent);
+      button.classList.toggle("primary", board.kind === "backgammon" && button.textContent === "roll");
+    }
     byId("other-moves").replaceChildren(...buttons);
   }
 }

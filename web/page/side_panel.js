@@ -10,7 +10,8 @@ import { colourOf, percent, signed, worth } from "./format.js";
 function tally(board, side) {
   if (board.kind === "go") return `${board.prisoners[side]} captured${side === 1 ? `, komi ${board.komi}` : ""}`;
   if (board.kind !== "backgammon") return "";
-  return `${board.pips[side]} pips${board.match_length > 0 ? `, ${board.score[side]} of ${board.match_length}` : ""}`;
+  const crawford = board.cube?.crawford && board.score[side] === board.match_length - 1 ? ", Crawford" : "";
+  return `${board.pips[side]} pips${board.match_length > 0 ? `, ${board.score[side]} of ${board.match_length}${crawford}` : ""}`;
 }
 
 /**

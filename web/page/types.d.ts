@@ -34,6 +34,8 @@ interface BackgammonBoard {
   unplayed: number[];
   score: [number, number];
   match_length: number;
+  /** Null in a game without one. */
+  cube: { value: number; owner: number | null; offered: boolean; crawford: boolean } | null;
 }
 
 /** For a plug-in. Places are points, by rows from the top left. */
@@ -102,6 +104,8 @@ interface Site {
   extension: string;
   /** From level 1 up. */
   handicaps: string[];
+  /** Other rules to play by, after the game's own. Empty if there are none. */
+  variants: string[];
   strengths: string[];
 }
 
@@ -244,6 +248,7 @@ interface PlayRequest {
   side: number;
   strength: number;
   handicap: number;
+  variant: number;
   seed: number;
   /** Both players' moves by name, without the rolls. */
   moves: string[];

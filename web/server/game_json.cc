@@ -184,7 +184,7 @@ absl::StatusOr<Json> OpinionJson(
   int visits = 0;
   for (const engine::RankedMove& move : ranking.moves) visits += move.visits;
   const float sign = state.turn() == Turn::kFirst ? 1 : -1;
-  Json opinion = {{"value", sign * ranking.value}, {"moves", Json::array()}};
+  Json opinion = {{"value", sign * ranking.merit()}, {"moves", Json::array()}};
   if (ranking.lead) opinion["lead"] = sign * *ranking.lead;
   for (const engine::RankedMove& move : ranking.moves) {
     Json choice = PlayJson(state, move.move);

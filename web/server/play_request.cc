@@ -1,10 +1,12 @@
 #include "web/server/play_request.h"
 
+#include <algorithm>
 #include <limits>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
+#include "games/registry.h"
 #include "web/server/json.h"
 
 namespace spar::web {
@@ -96,10 +98,28 @@ std::vector<Strength> StrengthsFor(const Game& game) {
   return strengths;
 }
 
-absl::StatusOr<PlayRequest> PlayRequest::Parse(
-    const std::shared_ptr<const Game>& game, std::string_view json) {
+std::vector<Variant> VariantsOf(const Game& game) {
+  std::vector<Variant> variants = game.Start()->view().Variants(game);
+  if (variants.empty()) return variants;
+  const auto own = std::ranges::find(variants, game.name(), &Variant::game);
+  if (own == variants.end()) {
+    variants.insert(variants.begin(), {game.name(), game.name()});
+  } else {
+    std::rotate(variants.begin(), own, own + 1);
+  }
+  return variants;
+}
+
+absl::StatusOr<PlayRequest> PlayRequest::Parse(std::shared_ptr<const Game> game,
+                                               std::string_view json) {
   const Json request = Json::parse(json, nullptr, /*allow_exceptions=*/false);
   if (!request.is_object()) return BadInput("the body must be a JSON object");
+  if (const std::vector<Variant> variants = VariantsOf(*game);
+      !variants.empty()) {
+    SPAR_ASSIGN_OR_RETURN(const int variant, WholeIn(request, "variant",
+                                                     std::ssize(variants) - 1));
+    SPAR_ASSIGN_OR_RETURN(game, MakeGame(variants[variant].game));
+  }
   SPAR_ASSIGN_OR_RETURN(const int side, WholeIn(request, "side", 1));
   const Turn person = side == 0 ? Turn::kFirst : Turn::kSecond;
   const auto levels = std::ssize(game->Start()->view().Handicaps(*game));

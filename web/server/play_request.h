@@ -22,12 +22,16 @@ struct Strength {
 // The weakest first. A request picks one, and can ask for no other search.
 std::vector<Strength> StrengthsFor(const Game& game);
 
+// The rules that a person may choose, the game's own first. None if there is no
+// choice.
+std::vector<Variant> VariantsOf(const Game& game);
+
 // The server keeps no game against a person: each request brings the whole of
 // it, as a PlayRequest of web/page/types.d.ts.
 struct PlayRequest {
   // Checks every move, and rolls the dice up to the next decision.
-  static absl::StatusOr<PlayRequest> Parse(
-      const std::shared_ptr<const Game>& game, std::string_view json);
+  static absl::StatusOr<PlayRequest> Parse(std::shared_ptr<const Game> game,
+                                           std::string_view json);
 
   // Refuses a game in which nobody is to move.
   absl::Status CheckOpen() const;

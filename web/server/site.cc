@@ -86,6 +86,9 @@ class SubjectSite final : public Site {
     Json strengths = Json::array();
     for (const Strength& strength : StrengthsFor(game))
       strengths.push_back(strength.name);
+    Json variants = Json::array();
+    for (const Variant& variant : VariantsOf(game))
+      variants.push_back(variant.title);
     return {{"id", id_},
             {"name", subject_.name},
             {"origin", subject_.origin},
@@ -96,6 +99,7 @@ class SubjectSite final : public Site {
             {"sides", start->view().Sides(*start)},
             {"extension", game.record_format().extension()},
             {"handicaps", start->view().Handicaps(game)},
+            {"variants", variants},
             {"strengths", strengths}};
   }
 

@@ -88,7 +88,7 @@ const spar_info* spar_model_info(const spar_model* model);
 // A game in progress, with as much of its past as the rules need.
 typedef struct spar_position spar_position;
 
-// A whole turn, or a roll of the dice. Its bits are opaque.
+// A whole turn, a roll of the dice or a cube action. Its bits are opaque.
 typedef uint64_t spar_move;
 
 // Room for the text of any move.
@@ -104,7 +104,7 @@ typedef enum spar_turn {
 // How a game has ended, or is expected to, for one side.
 typedef struct spar_value {
   float value;       // From -1 to 1; in backgammon the cubeless equity.
-  float lead;        // In points, in Go.
+  float lead;        // In points: in Go, and in a result of backgammon.
   float chances[6];  // Of each outcome, from best to worst.
 } spar_value;
 
@@ -117,8 +117,8 @@ void spar_position_free(spar_position* position);
 
 // Go: the moves so far ("E5 C3 pass"), after an optional set-up ("black=C3,G7
 // white=E5 turn=W"). Draughts: a PDN FEN. Backgammon: a position ID and the
-// dice ("4HPwATDgc/ABMA:31") or a match ID, or an XGID. Empty text is the
-// start.
+// dice ("4HPwATDgc/ABMA:31") or a match ID, or an XGID; the last two bring the
+// cube and the score. Empty text is the start.
 spar_status spar_position_set(spar_position* position, const char* text);
 
 // These write the position as spar_position_set reads it, and as a board for
@@ -184,6 +184,14 @@ typedef struct spar_choice {
   spar_value value;  // For the side that plays it.
 } spar_choice;
 
+// The equities of a cube decision, for the side that may double or has done so.
+// Its moves are "roll" and "double", or else "take" and "drop".
+typedef struct spar_cube {
+  float no_double;
+  float double_take;
+  float double_pass;
+} spar_cube;
+
 // It belongs to its engine, until that evaluates or searches again or is freed.
 typedef struct spar_report {
   // SPAR_FIRST or SPAR_SECOND: whose move or roll it is, or would be.
@@ -198,6 +206,11 @@ typedef struct spar_report {
   // From an evaluation of Go, or else NULL: for each point, by rows from the
   // top left, from -1 to 1, where 1 is the first player's.
   const float* ownership;
+  // In backgammon, or else NULL: each choice's equity with the cube and at the
+  // score, where a single game at the present stake counts 1.
+  const float* equities;
+  // At a cube decision, or else NULL.
+  const spar_cube* cube;
 } spar_report;
 
 // `options` may be NULL.

@@ -176,18 +176,31 @@ bool ParseHeading(std::string_view line, ScoreSheet& sheet) {
       score = ConsumeNumber(rest);
       if (!score) continue;
       sheet.players[side] = absl::StripAsciiWhitespace(line.substr(0, colon));
-      sheet.score[side] = *score;
+      sheet.standing.score[side] = *score;
       line = rest;
     }
   }
   return true;
 }
 
+// The format need not say whether the cube is in use.
+bool HasDoubles(std::string_view text) {
+  for (const std::string_view line : LinesOf(text)) {
+    std::string_view row = line.substr(0, kMaxLineBytes);
+    if (ConsumeNumber(row) && row.starts_with(')') &&
+        absl::StrContainsIgnoreCase(row, "doubles"))
+      return true;
+  }
+  return false;
+}
+
 class MatParser {
  public:
-  MatParser(std::string_view file, const RecordOptions& options,
-            RecordSink sink)
-      : file_(file), options_(options), sink_(sink) {}
+  MatParser(const RecordFile& file, RecordSink sink)
+      : file_(file.name),
+        options_(file.options),
+        sink_(sink),
+        has_doubles_(HasDoubles(file.text)) {}
 
   absl::Status ReadLine(std::string_view written) {
     ++line_;
@@ -210,6 +223,7 @@ class MatParser {
       SPAR_RETURN_IF_ERROR(EndGame());
       length_ = *length;
       tags_ = std::exchange(next_tags_, {});
+      crawford_is_over_ = false;
     } else if (BeginsGame(text)) {
       SPAR_RETURN_IF_ERROR(EndGame());
       BeginGame();
@@ -220,8 +234,10 @@ class MatParser {
   }
 
   absl::Status EndGame() {
-    const std::optional<ScoreSheet> sheet = std::exchange(sheet_, std::nullopt);
+    std::optional<ScoreSheet> sheet = std::exchange(sheet_, std::nullopt);
     if (!sheet) return absl::OkStatus();
+    if (std::ranges::max(sheet->standing.score) == length_ - 1)
+      sheet->standing.crawford = !std::exchange(crawford_is_over_, true);
     if (!error_.ok()) return sink_(std::exchange(error_, absl::OkStatus()));
     return sink_(CheckSheet(file_, *sheet, options_));
   }
@@ -232,10 +248,14 @@ class MatParser {
     sheet_->number = ++games_;
     sheet_->line = line_;
     sheet_->rules.match_length = length_;
+    sheet_->rules.cube = has_doubles_;
     sheet_->tags = tags_;
     heading_is_next_ = true;
     for (const auto& [name, value] : tags_) {
       if (name == "Rules" && value == "book") sheet_->rules.book = true;
+      if (name == "CubeLimit") sheet_->rules.cube = value != "1";
+      if (name == "Jacoby") sheet_->rules.jacoby = value == "On";
+      if (name == "Crawford" && value == "Off") crawford_is_over_ = true;
       if (name == "Variation" && !absl::EqualsIgnoreCase(value, "backgammon"))
         Fail(0, absl::StrCat("this is ", Excerpt(value), ", not backgammon"));
       if (name == "SetUp") SetUp(value);
@@ -282,6 +302,8 @@ class MatParser {
   std::string_view file_;
   const RecordOptions& options_;
   RecordSink sink_;
+  bool has_doubles_;
+  bool crawford_is_over_ = false;
   int line_ = 0;
   int games_ = 0;
   int length_ = 0;
@@ -304,7 +326,7 @@ Fit FitOfMat(const RecordFile& file) {
 }
 
 absl::Status ReadMat(const RecordFile& file, RecordSink sink) {
-  MatParser parser(file.name, file.options, sink);
+  MatParser parser(file, sink);
   for (const std::string_view line : LinesOf(file.text))
     SPAR_RETURN_IF_ERROR(parser.ReadLine(line));
   return parser.EndGame();
@@ -337,6 +359,10 @@ std::string Preamble(const Transcript& transcript, const Position& start) {
   add("Round", transcript.round);
   add("Remark", transcript.remark);
   if (rules.book) add("Rules", "book");
+  if (rules.cube && rules.match_length > 0) add("Crawford", "On");
+  if (rules.cube && rules.match_length == 0)
+    add("Jacoby", rules.jacoby ? "On" : "Off");
+  if (rules.cube) add("CubeLimit", absl::StrCat(kMaxCube));
   if (!transcript.start.empty()) {
     const Board& board = start.board();
     add("SetUp",
@@ -347,6 +373,14 @@ std::string Preamble(const Transcript& transcript, const Position& start) {
   if (transcript.judged_score) add("Termination", "adjudication");
   return absl::StrCat(text, text.empty() ? "" : "\n", " ", rules.match_length,
                       " point match\n\n");
+}
+
+std::string CellOf(const Position& position, Move move) {
+  if (move == kDouble)
+    return absl::StrCat(" Doubles => ", 2 * position.standing().cube.value);
+  if (position.doubled()) return move == kTake ? " Takes" : " Drops";
+  return absl::StrCat(FormatDice(position.dice()), ": ",
+                      FormatSteps(position.board(), move));
 }
 
 // The two columns of one game.
@@ -370,9 +404,8 @@ class Columns {
                           heading(1));
   }
 
-  void AddPlay(const Position& position, Move play) {
-    std::string cell = absl::StrCat(FormatDice(position.dice()), ": ",
-                                    FormatSteps(position.board(), play));
+  void Add(const Position& position, Move move) {
+    std::string cell = CellOf(position, move);
     if (position.turn() == on_left_) {
       left_ = std::move(cell);
     } else {
@@ -417,8 +450,9 @@ std::string FormatMat(const Rules& rules, const Transcript& transcript) {
   int number = 1;
   Columns game(number, transcript, position);
   for (const Move move : transcript.moves) {
-    if (position.turn() != Turn::kChance && move != kRollAgain)
-      game.AddPlay(position, move);
+    if (position.turn() != Turn::kChance && move != kRollAgain &&
+        move != kNoDouble)
+      game.Add(position, move);
     position.Play(move);
     const std::optional<Outcome> result = position.RoundResult();
     if (!result) continue;

@@ -9,20 +9,27 @@
 #include "base/status.h"
 #include "games/backgammon/backgammon.h"
 #include "games/backgammon/ids.h"
+#include "games/backgammon/notation.h"
 #include "games/backgammon/plays.h"
 #include "games/excerpt.h"
 
 namespace spar::backgammon {
 namespace {
 
-constexpr int kMaxCube = 1 << 15;
 constexpr int kMaxScore = 1'000'000'000;
+
+// Whether the game begins as the rules have it, with a die from each side.
+bool OpensWithRoll(const ScoreSheet& sheet) {
+  if (sheet.set_up || sheet.entries.empty()) return false;
+  const absl::StatusOr<Dice> dice = ParseDice(sheet.entries.front().dice);
+  return dice.ok() && dice->first != dice->second;
+}
 
 // Follows one game, entry by entry.
 class Referee {
  public:
   Referee(const ScoreSheet& sheet, const Position& start)
-      : sheet_(sheet), position_(start), cube_(sheet.cube) {
+      : sheet_(sheet), position_(start), cube_(sheet.standing.cube.value) {
     tally_.final = FormatPositionId(start.board());
   }
 
@@ -38,6 +45,7 @@ class Referee {
     if (entry.kind == Entry::Kind::kTake) {
       Take();
     } else {
+      if (position_.doubled()) Add(kDrop);
       End(1 - entry.side, cube_, "drop");
     }
     return absl::OkStatus();
@@ -49,7 +57,7 @@ class Referee {
 
   Tally tally() const {
     Tally tally = tally_;
-    tally.score = sheet_.score;
+    tally.score = sheet_.standing.score;
     tally.score[tally.points > 0 ? 0 : 1] += std::abs(tally.points);
     return tally;
   }
@@ -58,13 +66,18 @@ class Referee {
   absl::Status Play(const Entry& entry) {
     if (doubler_ && !beavered_) return BadInput("the double has no answer");
     if (doubler_) Take();
-    SPAR_RETURN_IF_ERROR(CheckOnRoll(entry.side));
-    SPAR_ASSIGN_OR_RETURN(const Move rolled, position_.ParseMove(entry.dice));
-    const bool doublet = DiceOf(rolled).first == DiceOf(rolled).second;
-    if (doublet && moves_.empty() && !sheet_.set_up && !position_.rules().book)
+    const bool opening = moves_.empty() && OpensWithRoll(sheet_);
+    if (!opening) SPAR_RETURN_IF_ERROR(CheckOnRoll(entry.side));
+    SPAR_ASSIGN_OR_RETURN(Dice dice, ParseDice(entry.dice));
+    if (dice.first == dice.second && moves_.empty() && !sheet_.set_up &&
+        !position_.rules().book)
       return BadInput("only the book's rules let a game open with ",
                       entry.dice);
+    dice = HigherFirst(dice);
+    if (opening && entry.side == 1) std::swap(dice.first, dice.second);
+    const Move rolled = MakeRoll(dice);
 
+    if (position_.cube_decision()) Add(kNoDouble);
     position_.Play(rolled);
     const absl::StatusOr<Move> play = position_.ParseMove(entry.play);
     if (!play.ok() && entry.play.empty()) {
@@ -79,7 +92,7 @@ class Referee {
     position_.Play(*play);
     if (const std::optional<Outcome> result = position_.RoundResult()) {
       const int points = static_cast<int>(result->score);
-      End(points > 0 ? 0 : 1, cube_ * std::abs(points), "out");
+      End(points > 0 ? 0 : 1, std::abs(points), "out");
     }
     return absl::OkStatus();
   }
@@ -90,20 +103,28 @@ class Referee {
     if (beavered_) Take();
     if (doubler_) return BadInput("the double has no answer");
     if (!beavered_) SPAR_RETURN_IF_ERROR(CheckOnRoll(side));
-    if (cube_ >= kMaxCube) return BadInput("the cube goes beyond ", kMaxCube);
+    if (cube_ >= kMaxRecordedCube)
+      return BadInput("the cube goes beyond ", kMaxRecordedCube);
+    if (!beavered_) Add(kDouble);
     doubler_ = side;
     ++tally_.doubles;
     return absl::OkStatus();
   }
 
+  void Add(Move action) {
+    moves_.push_back(action);
+    position_.Play(action);
+  }
+
   void Take() {
+    Add(position_.doubled() ? kTake : kBeaver);
     cube_ *= 2;
     doubler_.reset();
   }
 
   // The points stand as written, for house rules may have changed them.
   absl::Status Win(const Entry& entry) {
-    if (entry.points < 1 || entry.points > 3 * kMaxCube)
+    if (entry.points < 1 || entry.points > 3 * kMaxRecordedCube)
       return BadInput("a game cannot be worth ", entry.points, " points");
     if (tally_.points != 0 && (tally_.points > 0) != (entry.side == 0)) {
       return BadInput("the points go to ", NameOf(entry.side),
@@ -120,7 +141,7 @@ class Referee {
   }
 
   absl::Status CheckOnRoll(int side) const {
-    if ((position_.viewer() == Turn::kFirst) == (side == 0))
+    if ((position_.roller() == Turn::kFirst) == (side == 0))
       return absl::OkStatus();
     return BadInput(NameOf(side), " is not on roll");
   }
@@ -140,12 +161,24 @@ class Referee {
   Tally tally_;
 };
 
+bool HasDouble(const ScoreSheet& sheet) {
+  return std::ranges::count(sheet.entries, Entry::Kind::kDouble, &Entry::kind) >
+         0;
+}
+
 absl::StatusOr<Rules> RulesFor(const ScoreSheet& sheet,
                                const RecordOptions& options) {
-  if (!options.game) return sheet.rules;
-  if (options.game->family() != "backgammon")
-    return BadInput("this is backgammon, not ", options.game->name());
-  return ParseRules(options.game->name());
+  Rules rules = sheet.rules;
+  if (options.game) {
+    if (options.game->family() != "backgammon")
+      return BadInput("this is backgammon, not ", options.game->name());
+    SPAR_ASSIGN_OR_RETURN(rules, ParseRules(options.game->name()));
+  }
+  if (!rules.cube) rules.jacoby = sheet.rules.jacoby;
+  rules.cube |=
+      sheet.rules.cube || sheet.standing.cube.value > 1 || HasDouble(sheet);
+  rules.jacoby &= rules.cube && rules.match_length == 0;
+  return rules;
 }
 
 // Whoever has the first entry won the opening roll.
@@ -155,20 +188,23 @@ absl::StatusOr<Position> StartOf(const ScoreSheet& sheet,
   const int length = rules.match_length;
   if (length < 0 || length > kMaxMatchLength)
     return BadInput("a match is to 1 to ", kMaxMatchLength, " points");
-  const auto [low, high] = std::ranges::minmax(sheet.score);
+  Standing standing = sheet.standing;
+  const auto [low, high] = std::ranges::minmax(standing.score);
   if (low < 0 || high >= (length > 0 ? length : kMaxScore)) {
     return BadInput("no game of ", FormatRules(rules), " begins at ",
-                    sheet.score[0], "-", sheet.score[1]);
+                    standing.score[0], "-", standing.score[1]);
   }
-  if (sheet.cube < 1 || sheet.cube > kMaxCube)
-    return BadInput("the cube cannot stand at ", sheet.cube);
+  if (standing.cube.value < 1 || standing.cube.value > kMaxRecordedCube)
+    return BadInput("the cube cannot stand at ", standing.cube.value);
+  standing.crawford &= rules.cube && high == length - 1 && !HasDouble(sheet);
+  if (OpensWithRoll(sheet)) return Position(rules, standing);
   SPAR_ASSIGN_OR_RETURN(const Board board,
                         Completed(sheet.set_up.value_or(Board())));
   if (board.own[kOff] == kCheckers || board.enemy[kOff] == kCheckers)
     return BadInput("the set-up leaves a side no checkers");
   if (sheet.entries.empty() || sheet.entries.front().side == 0)
-    return Position(rules, board, Turn::kFirst, sheet.score);
-  return Position(rules, board.Turned(), Turn::kSecond, sheet.score);
+    return Position(rules, board, Turn::kFirst, standing);
+  return Position(rules, board.Turned(), Turn::kSecond, standing);
 }
 
 std::string ResultOf(const Tally& tally) {

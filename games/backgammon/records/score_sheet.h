@@ -34,15 +34,14 @@ struct ScoreSheet {
   int line = 0;
   Rules rules;
   std::array<std::string, 2> players;
-  Score score = {};             // Before the game.
+  Standing standing;            // Before the game.
   std::optional<Board> set_up;  // As the first player sees it.
-  int cube = 1;
   std::vector<Entry> entries;
   std::vector<Tag> tags;
 };
 
-// Replays the sheet, and refuses the first entry that breaks the rules. The
-// record has the rolls and the plays, and the cube shows only in its tally.
+// Replays the sheet, and refuses the first entry that breaks the rules. Any
+// double by the side on roll stands, as do beavers and raccoons.
 absl::StatusOr<Record> CheckSheet(std::string_view file,
                                   const ScoreSheet& sheet,
                                   const RecordOptions& options);

@@ -55,10 +55,22 @@ bool ReadMatchInfo(std::string_view text, ScoreSheet& sheet) {
   if (absl::ConsumePrefix(&text, "length:"))
     return absl::SimpleAtoi(text, &sheet.rules.match_length);
   if (absl::ConsumePrefix(&text, "ws:"))
-    return absl::SimpleAtoi(text, &sheet.score.front());
+    return absl::SimpleAtoi(text, &sheet.standing.score.front());
   if (absl::ConsumePrefix(&text, "bs:"))
-    return absl::SimpleAtoi(text, &sheet.score.back());
+    return absl::SimpleAtoi(text, &sheet.standing.score.back());
   return true;
+}
+
+// A value of RU, such as "Crawford:CrawfordGame".
+absl::Status ReadRules(std::string_view text, ScoreSheet& sheet) {
+  if (absl::StrContains(text, "gammon")) {
+    return BadInput(
+        "variants such as Nackgammon and Hypergammon cannot be read");
+  }
+  if (absl::StrContains(text, "NoCube")) sheet.rules.cube = false;
+  sheet.rules.jacoby |= absl::StrContains(text, "Jacoby");
+  sheet.standing.crawford |= absl::StrContains(text, "CrawfordGame");
+  return absl::OkStatus();
 }
 
 // A value of AW or AB adds a checker. One of AE clears a place, or a range:
@@ -93,15 +105,16 @@ absl::Status ReadValue(const SgfProperty& property, std::string_view text,
     sheet.players[name == "PW" ? 0 : 1] = text;
   } else if (name == "MI") {
     readable = ReadMatchInfo(text, sheet);
-  } else if (name == "RU" && absl::StrContains(text, "gammon")) {
-    return BadInput(
-        "variants such as Nackgammon and Hypergammon cannot be read");
+  } else if (name == "RU") {
+    return ReadRules(text, sheet);
+  } else if (name == "CP" && (text == "w" || text == "b")) {
+    sheet.standing.cube.owner = text == "w" ? Turn::kFirst : Turn::kSecond;
   } else if (name == "AE" || name == "AW" || name == "AB" || name == "CV") {
     if (!sheet.entries.empty()) {
       return BadInput("a set-up in the middle of a game is not supported");
     }
     if (!sheet.set_up) sheet.set_up = Board();
-    readable = name == "CV" ? absl::SimpleAtoi(text, &sheet.cube)
+    readable = name == "CV" ? absl::SimpleAtoi(text, &sheet.standing.cube.value)
                             : ReadSetUp(name, text, *sheet.set_up);
   }
   return readable ? absl::OkStatus() : UnreadableSgf(name, text);
@@ -114,6 +127,7 @@ absl::StatusOr<Record> ReadSgf(std::string_view file, const SgfGame& game,
   ScoreSheet sheet;
   sheet.number = game.number;
   sheet.line = game.line;
+  sheet.rules.cube = true;
   for (const SgfNode& node : game.main_line()) {
     for (const SgfProperty& property : node.properties) {
       for (const std::string& value : property.values) {

@@ -49,8 +49,9 @@ TEST(PlayRanking, ThePlayMadeIsSearchedAsDeepAsTheBest) {
       std::ranges::find(ranking.moves, worst.move, &RankedMove::move);
   EXPECT_EQ(played->ply, 1);
   search::Expectimax search(analyst.game, *analyst.network);
-  EXPECT_EQ(played->value,
-            analyst.game->Value(Must(search.Judge(*state, worst.move, 1))));
+  EXPECT_EQ(
+      played->value,
+      analyst.game->Value(Must(search.Judge(*state, worst.move, 1)).outcome));
   EXPECT_GE(ranking.value, played->value);
 }
 

@@ -54,7 +54,7 @@ class GnubgPlayerTest : public testing::Test {
 
   // The second player has 31 to play, and leads by 2 to 1.
   Decision Think() {
-    backgammon::Position position({.match_length = 5}, backgammon::Score{1, 2});
+    backgammon::Position position({.match_length = 5}, {.score = {1, 2}});
     position.Play(Must(position.ParseMove("13")));
     return Must(bot_->Think(position)).value();
   }

@@ -9,6 +9,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/engine/gammon_network.h"
+#include "tests/games/backgammon/boards.h"
 #include "tests/support/status.h"
 
 namespace spar::engine {
@@ -33,6 +34,18 @@ TEST(FibsBoard, IsReadFromTheSideOnRoll) {
   EXPECT_EQ(fibs.enemy_score, 3);
 }
 
+TEST(FibsBoard, AfterADoubleIsStillReadFromTheDoublersSide) {
+  // Player 0, who has 1 point and owns the cube, has redoubled.
+  const backgammon::Situation fibs = Must(ParseFibsBoard(
+      "board:root:gnubg:7:3:1:0:4:0:0:0:0:0:0:0:0:0:0:0:0:0:0:0:0:0:-2:0:0:0:0:"
+      "0:0:-1:0:0:0:0:2:0:1:1:1:-1:0:25:0:0:0:0:0:0:0:1"));
+  EXPECT_EQ(backgammon::FormatPositionId(fibs.board), "DwAAAAwAAAAAAA");
+  EXPECT_EQ(fibs.own_score, 1);
+  EXPECT_EQ(fibs.owner, backgammon::Situation::Owner::kRoller);
+  EXPECT_EQ(Must(ParseFibsBoard(kDoubled)).own_score, 3);
+  EXPECT_EQ(Must(ParseFibsBoard(FormatFibsBoard(fibs))), fibs);
+}
+
 TEST(FibsBoard, IsWrittenWithTheMoversScoreSecond) {
   backgammon::Situation fibs = {
       .dice = {3, 1}, .match_length = 7, .own_score = 5};
@@ -40,7 +53,7 @@ TEST(FibsBoard, IsWrittenWithTheMoversScoreSecond) {
   fibs.board.enemy[backgammon::kBar] = std::exchange(fibs.board.enemy[24], 0);
   EXPECT_EQ(FormatFibsBoard(fibs),
             "board:spar:gnubg:7:0:5:-2:0:0:0:0:0:5:0:3:0:0:0:-5:5:0:0:0:-3:0:"
-            "-5:0:0:0:0:1:1:1:3:1:0:0:1:1:1:0:1:-1:0:25:0:0:1:2:0:0:0:0");
+            "-5:0:0:0:0:1:1:1:3:1:0:0:1:1:1:0:1:-1:0:25:0:0:1:2:0:0:0:1");
   EXPECT_EQ(Must(ParseFibsBoard(FormatFibsBoard(fibs))), fibs);
 }
 
@@ -69,16 +82,28 @@ class GnubgServerTest : public testing::Test {
   bool Hits(backgammon::Situation fibs) {
     fibs.board = Must(backgammon::ParsePositionId(kChanceToHit));
     fibs.dice = {1, 3};
-    return absl::StrContains(Must(server_.Answer(FormatFibsBoard(fibs))), '*');
+    return absl::StrContains(Answer(fibs), '*');
+  }
+
+  std::string Answer(const backgammon::Situation& fibs) {
+    GnubgServer::Session session;
+    return Must(server_.Answer(FormatFibsBoard(fibs), session));
   }
 
   std::shared_ptr<const net::Network> network_ = GammonNetwork();
   GnubgServer server_{*network_, {.ply = 0}};
 };
 
-TEST_F(GnubgServerTest, NeverDoublesAndAlwaysTakes) {
-  EXPECT_EQ(Must(server_.Answer(kOnRoll)), "roll");
-  EXPECT_EQ(Must(server_.Answer(kDoubled)), "take");
+TEST_F(GnubgServerTest, DoublesAndDropsOnlyWhereThatIsRight) {
+  EXPECT_EQ(Answer({}), "roll");
+  EXPECT_EQ(Answer({.doubled = true}), "take");
+  const backgammon::Board won = backgammon::BoardOf({{1, 1}}, {{1, 1}});
+  EXPECT_EQ(Answer({.board = won}), "double");
+  EXPECT_EQ(Answer({.board = won, .doubled = true}), "drop");
+  EXPECT_EQ(Answer({.board = won,
+                    .cube = 2,
+                    .owner = backgammon::Situation::Owner::kOther}),
+            "roll");
 }
 
 TEST_F(GnubgServerTest, PlaysForAGammonOnlyWhereItCounts) {

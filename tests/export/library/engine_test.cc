@@ -138,6 +138,25 @@ TEST(LibrarySearch, MakesTheFivePointWithAnOpeningThreeOne) {
   EXPECT_EQ(report.choices[0].visits, 1 + 21);
 }
 
+// The side on roll bears off with 26 rolls of the 36, or else loses.
+TEST(LibrarySearch, DecidesOnTheCube) {
+  const auto model = ModelOf("backgammon");
+  const auto engine = EngineOf(model);
+  const auto position =
+      PositionOf(model, "XGID=--B---------------------a-:0:0:1:00:0:0:0:0:10");
+  const spar_report doubler = Searched(engine, position, {.plies = 2});
+  ASSERT_NE(doubler.cube, nullptr);
+  EXPECT_NEAR(doubler.cube->no_double, 16.0 / 36, 1e-5);
+  EXPECT_NEAR(doubler.equities[0], 32.0 / 36, 1e-5);
+  EXPECT_EQ(NameOf(position, doubler.line[0]), "double");
+  Ok(spar_position_play(position.get(), doubler.line[0]));
+  const spar_report taker = Evaluated(engine, position);
+  EXPECT_EQ(taker.side, SPAR_SECOND);
+  EXPECT_EQ(NameOf(position, taker.choices[0].move), "take");
+  EXPECT_EQ(Evaluated(engine, PositionOf(model, kOpeningThreeOne)).cube,
+            nullptr);
+}
+
 TEST(LibrarySearch, GivesNoChanceToAGammonThatHasBeenSaved) {
   const auto model = ModelOf("backgammon");
   const auto engine = EngineOf(model);

@@ -108,7 +108,7 @@ TEST(LibraryPosition, IsSetByAnXgidOrAMatchId) {
   for (const char* text :
        {"XGID=-b---BD-B---dE--ac-e----B-:0:0:1:62:0:0:0:0:10",
         "4HPhATCwZ/ABMA:cAkLAAAAAAAE"})
-    EXPECT_EQ(TextOf(PositionOf(model, text)), "4HPhATCwZ/ABMA:62");
+    EXPECT_EQ(TextOf(PositionOf(model, text)), "4HPhATCwZ/ABMA:cAkLAAAAAAAE");
 }
 
 }  // namespace

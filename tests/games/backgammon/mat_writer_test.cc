@@ -129,7 +129,7 @@ Transcript PlayAtRandom(const Game& game, Random& random,
     const std::span<Move> legal = state->LegalMoves(room);
     const Move move = legal[random.Below(std::ssize(legal))];
     if (state->turn() != Turn::kChance && move != kRollAgain)
-      played.positions.push_back(*state->FormatPosition());
+      played.positions.push_back(*state->FormatInFull());
     state->Play(transcript.moves.emplace_back(move));
     if (const std::optional<Outcome> result = state->RoundResult()) {
       played.points = static_cast<int>(result->score);
@@ -144,19 +144,18 @@ Played Replay(const Record& record) {
   const std::unique_ptr<State> state = record.start->Clone();
   for (const Move move : record.moves) {
     if (state->turn() != Turn::kChance)
-      played.positions.push_back(*state->FormatPosition());
+      played.positions.push_back(*state->FormatInFull());
     state->Play(move);
   }
   return played;
 }
 
-TEST(MatWriter, RandomGamesAndMatchesReadBackFromOneFile) {
+void ExpectRandomGamesToReadBack(const std::vector<std::string>& names) {
   Random random(1);
   std::vector<Played> games;
   std::string text;
   for (int round = 0; round < 20; ++round) {
-    for (const char* name : {"backgammon", "backgammon,rules=book,match=3",
-                             "backgammon,match=5", "backgammon,rules=book"}) {
+    for (const std::string& name : names) {
       const auto game = Must(MakeGame(name));
       text += game->FormatRecord(PlayAtRandom(*game, random, games));
     }
@@ -166,8 +165,19 @@ TEST(MatWriter, RandomGamesAndMatchesReadBackFromOneFile) {
   ASSERT_EQ(file.games.size(), games.size());
   for (size_t i = 0; i < games.size(); ++i) {
     EXPECT_TRUE(Replay(file.games[i]) == games[i]) << "game " << i + 1;
-    EXPECT_EQ(file.games[i].tally->ending, "out");
+    EXPECT_NE(file.games[i].tally->ending, "resign");
   }
+}
+
+TEST(MatWriter, RandomGamesAndMatchesReadBackFromOneFile) {
+  ExpectRandomGamesToReadBack({"backgammon", "backgammon,rules=book,match=3",
+                               "backgammon,match=5", "backgammon,rules=book"});
+}
+
+TEST(MatWriter, TheCubeAndItsRulesReadBack) {
+  ExpectRandomGamesToReadBack({"backgammon,cube=yes,match=5",
+                               "backgammon,cube=yes",
+                               "backgammon,cube=yes,jacoby=yes"});
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "games/backgammon/board.h"
+#include "games/backgammon/position.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/games/backgammon/match_files.h"
@@ -39,6 +40,10 @@ std::string Summarise(const std::vector<Record>& games) {
       "\t", absl::StrJoin(finals, ","));
 }
 
+bool IsCrawfordGame(const Record& game) {
+  return static_cast<const Position&>(*game.start).standing().crawford;
+}
+
 TEST(BackgammonMatches, BothFormatsReplayToTheKnownPositionsAndScores) {
   const Path folder = "../shared/reference/backgammon/matches";
   if (!std::filesystem::exists(folder)) GTEST_SKIP() << folder << " is absent";
@@ -52,7 +57,12 @@ TEST(BackgammonMatches, BothFormatsReplayToTheKnownPositionsAndScores) {
       SCOPED_TRACE(cells[0] + extension);
       const MatchFile file = ReadPath(folder / (cells[0] + extension));
       ASSERT_THAT(file.errors, testing::IsEmpty());
-      EXPECT_EQ(file.games[0].game->name(), "backgammon,match=" + cells[1]);
+      EXPECT_EQ(file.games[0].game->name(),
+                absl::StrCat("backgammon,",
+                             cells[0].starts_with("cube_") ? "cube=yes," : "",
+                             "match=", cells[1]));
+      EXPECT_EQ(std::ranges::count_if(file.games, IsCrawfordGame),
+                cells[0].starts_with("cube_"));
       EXPECT_EQ(Summarise(file.games), cells[3]);
     }
   }

@@ -50,7 +50,8 @@ TEST(BackgammonIds, TheScoreAndTheCubeFollowTheSideOnRoll) {
                               .match_length = 7,
                               .own_score = 3,
                               .enemy_score = 2,
-                              .cube = 2};
+                              .cube = 2,
+                              .owner = Situation::Owner::kRoller};
   EXPECT_EQ(Must(ParseXgid(XgidWith("1:-1:-1:35:2:3:0:7:10"))), expected);
   // With player 1 on roll, and then with player 0.
   for (const char* id : {"UYnuACAAGAAE", "AYHuADAAEAAE"}) {
@@ -73,13 +74,34 @@ TEST(BackgammonIds, ADoubleLeavesTheDoublerOnRoll) {
 TEST(BackgammonIds, GammonsCountByTheScoreAndTheCubeOfTheId) {
   const auto game = Must(MakeGame("backgammon"));
   const auto worth_of_gammon = [&](const std::string& fields) {
-    return game->RoundUtility(Must(Pasted(XgidWith(fields))),
-                              {.chances = {0, 1}});
+    const Position position = Must(Pasted(XgidWith(fields)));
+    return game->RoundUtility(position, position, {.chances = {0, 1}});
   };
   EXPECT_EQ(worth_of_gammon("0:0:1:62:6:0:0:0:10"), 2);
   EXPECT_EQ(worth_of_gammon("0:0:1:62:6:0:1:7:10"), 1);
   EXPECT_GT(worth_of_gammon("0:0:1:62:5:0:0:7:10"), 1);
   EXPECT_EQ(worth_of_gammon("1:1:1:62:5:0:0:7:10"), 1);
+}
+
+TEST(BackgammonIds, TheCrawfordAndJacobyRulesAreRead) {
+  EXPECT_TRUE(
+      Must(Pasted(XgidWith("0:0:1:62:6:0:1:7:10"))).standing().crawford);
+  EXPECT_TRUE(Must(Pasted(XgidWith("0:0:1:62:0:0:3:0:10"))).rules().jacoby);
+  EXPECT_TRUE(Must(Pasted("DwAAAAwAAAAAAA:8AngAGAACAAA")).standing().crawford);
+  EXPECT_TRUE(Must(Pasted("DwAAAAwAAAAAAA:cAkAAAAAAAAA")).rules().jacoby);
+  EXPECT_FALSE(Must(Pasted("4HPhATCwZ/ABMA:cAkLAAAAAAAE")).rules().jacoby);
+}
+
+TEST(BackgammonIds, AMatchIdIsWrittenAsItWasRead) {
+  for (const char* id :
+       {"sGfwAVDgc+EBUA:UYnuACAAGAAE", "4HPhATCwZ/ABMA:cAkLAAAAAAAE",
+        "DwAAAAwAAAAAAA:cAkAAAAAAAAA", "4HPhAVCwZ/ABUA:cBGgACAACAAE"}) {
+    const Position read = Must(Pasted(id));
+    EXPECT_EQ(SituationOf(Must(Pasted(*read.FormatInFull()))),
+              SituationOf(read));
+  }
+  EXPECT_EQ(Must(Pasted(XgidWith("0:0:1:D:1:2:0:5:10"))).FormatInFull(),
+            "4HPhAVCwZ/ABUA:cBGgACAACAAE");
 }
 
 TEST(BackgammonIds, AGameThatNamesAMatchTakesOnlyThatMatch) {

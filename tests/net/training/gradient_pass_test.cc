@@ -66,6 +66,23 @@ TEST(WinogradStep, MatchesAutogradOnEveryInstructionSet) {
   }
 }
 
+TEST(SparseStep, MatchesAutogradOverSeveralChunks) {
+  Random random(1);
+  const Encoding boardless = {.version = 1, .globals = 21, .outcomes = 6};
+  const Model model = made_up::Network(
+      boardless, {.blocks = 3, .channels = 48, .value_hidden = 32}, random);
+  TrainingBatch batch = {.count = 401};
+  for (int i = 0; i < batch.count * boardless.globals; ++i)
+    batch.globals.push_back(random.Below(2) == 0 ? 0 : random.Normal());
+  for (int i = 0; i < batch.count; ++i) {
+    const float win = random.Uniform();
+    batch.outcomes.insert(batch.outcomes.end(), {0, win, 0, 1 - win, 0, 0});
+  }
+  ExpectAlike(TakeFirstStep(model, batch, GradientMethod::kSparse),
+              TakeFirstStep(model, batch, GradientMethod::kFloat32), 2e-5,
+              1e-3);
+}
+
 TEST(WinogradStep, MatchesAutogradOnOtherBoards) {
   for (const int side : {2, 5, 8, 10, 13, 19}) {
     SCOPED_TRACE(side);

@@ -42,16 +42,36 @@ class SystemBackgammon : public testing::Test {
 
 TEST_F(SystemBackgammon, AnalyseRatesEachPlayerOverTheWholeFile) {
   // Ann leaves a man behind that she could have borne off, and loses by it.
-  folder_.Write("in.sgf",
-                "(;GM[6]PW[Ann]PB[Bob];AE[a:y]AW[a][b]AB[x];W[21baaz];B[21xz])"
-                "(;GM[6]PW[Bob]PB[Ann];AE[a:y]AW[a]AB[x][w];B[21xzwz])");
+  folder_.Write(
+      "in.sgf",
+      "(;GM[6]RU[NoCube]PW[Ann]PB[Bob];AE[a:y]AW[a][b]AB[x];W[21baaz];B[21xz])"
+      "(;GM[6]RU[NoCube]PW[Bob]PB[Ann];AE[a:y]AW[a]AB[x][w];B[21xzwz])");
   const std::string report =
       OutputOf(folder_, {"analyse", "net.safetensors", "in.sgf", "--ply", "1"});
   EXPECT_THAT(report, HasSubstr("Ann: 2/off??  blunder, 2.000 worse than "
                                 "2/off 1/off\n"));
   EXPECT_THAT(report, HasSubstr("Ann: 1000.0 over 2; inaccuracy 0, mistake 0, "
-                                "blunder 1\n  Bob: 0.0 over 0"));
-  EXPECT_THAT(report, HasSubstr("cube decisions are not judged"));
+                                "blunder 1\n    PR 500.0\n"));
+  EXPECT_THAT(report, HasSubstr("Bob: 0.0 over 0"));
+}
+
+TEST_F(SystemBackgammon, AnXgidWithNoDiceIsACubeDecision) {
+  // The side on roll bears off with 26 rolls of the 36, or else loses.
+  const Words analyse = {"analyse", "net.safetensors", "--position",
+                         "XGID=--B---------------------a-:1:1:1:00:0:0:0:0:10"};
+  for (const Words& more : {Words{"--ply", "2"}, {"--rollout", "10"}}) {
+    Words arguments = analyse;
+    arguments.insert(arguments.end(), more.begin(), more.end());
+    EXPECT_THAT(OutputOf(folder_, arguments),
+                HasSubstr("double, take   +0.889"));
+    arguments.emplace_back("--json");
+    const auto cube =
+        nlohmann::json::parse(OutputOf(folder_, arguments))["cube"];
+    EXPECT_NEAR(cube["no_double"], 16.0 / 36, 1e-3);
+    EXPECT_NEAR(cube["double_take"], 32.0 / 36, 1e-3);
+    EXPECT_EQ(cube["double_pass"], 1);
+    EXPECT_EQ(cube["action"], "double, take");
+  }
 }
 
 TEST_F(SystemBackgammon, OptionsForOtherGamesAreRefused) {
@@ -63,6 +83,8 @@ TEST_F(SystemBackgammon, OptionsForOtherGamesAreRefused) {
            {{"engine", "go.safetensors", "--listen", "0"}, "is for backgammon"},
            {{"analyse", "go.safetensors", "--position", "", "--ply", "1"},
             "ply counts rolls"},
+           {{"analyse", "go.safetensors", "--position", "", "--rollout", "9"},
+            "--rollout is for backgammon"},
            {{"analyse", "net.safetensors", "a.mat", "--out", "b.mat"},
             "--out is for Go and draughts"},
        }) {
@@ -104,6 +126,22 @@ TEST_F(SystemGnubg, BeatsRandomPlayAndImportsTheRecord) {
   ours.resize(theirs.size());
   EXPECT_EQ(theirs, ours);
   EXPECT_GE(theirs.back()["match_score"][0], 5);
+}
+
+TEST_F(SystemGnubg, PlaysAMatchWithTheCubeAndImportsItWithTheSameScore) {
+  const std::string match =
+      OutputOf(folder_, {"match", "backgammon,cube=yes,match=7", "gnubg",
+                         "backgammon,ply=0", "--games", "2", "--seed", "1",
+                         "--records", "ours.mat", "--json"});
+  EXPECT_EQ(Field(match, "forfeits"), 0);
+  EXPECT_THAT(RunGnubg("import mat ours.mat\nsave match theirs.sgf\n"),
+              Not(HasSubstr("WARNING")));
+  const std::vector<nlohmann::json> theirs = Replay("theirs.sgf");
+  std::vector<nlohmann::json> ours = Replay("ours.mat");
+  ours.resize(theirs.size());
+  EXPECT_EQ(theirs, ours);
+  EXPECT_TRUE(std::ranges::any_of(
+      ours, [](const nlohmann::json& game) { return game["doubles"] > 0; }));
 }
 
 // The match is resumed half way.

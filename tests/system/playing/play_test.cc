@@ -124,6 +124,19 @@ TEST_F(SparPlay, TakingAPlayBackBringsNoNewDice) {
   EXPECT_GE(Field(Replayed("game.mat"), "moves"), 2);
 }
 
+TEST_F(SparPlay, EnterRollsAndADoubleIsAnsweredAndSaved) {
+  const std::string game =
+      "backgammon --game backgammon,cube=yes --ply 0 --handicap 1";
+  const std::string said = Say(game, "\nundo\n31\ndouble\nsave game.mat\n");
+  const Words replies = absl::StrSplit(said, "your move> ");
+  EXPECT_THAT(replies.at(0), HasSubstr("Roll (Enter) or double?"));
+  EXPECT_THAT(replies.at(3), HasSubstr("is not roll or double"));
+  EXPECT_THAT(replies.at(4),
+              HasSubstr("Spar takes.\n" + replies[1].substr(0, 11)));
+  EXPECT_THAT(replies.at(4), HasSubstr("The cube is at 2, and O's"));
+  EXPECT_EQ(Field(Replayed("game.mat"), "doubles"), 1);
+}
+
 TEST_F(SparPlay, OverwritesNoFileButItsOwnSaveOfTheGame) {
   folder_.Write("mine.sgf", "precious");
   const std::string said = Say(

@@ -1,8 +1,9 @@
 // Games against the shipped networks.
 
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
-import { downloadAndReplay, inSight, screenshot, shows, waitForCount } from "./harness.js";
+import { downloadAndReplay, inSight, scratch, screenshot, shows, spar, waitForCount } from "./harness.js";
 import { moves, place, resumeAfter, sitDown } from "./player.js";
 
 // Black's man on 9 can take two, by 18 to 27, and the one on 10 can take one.
@@ -222,6 +223,48 @@ test("backgammon: settings keep the dice, a hint gives its depths, and resigning
 
   await page.click("#resign");
   await shows(page, "#status-detail", "Black wins 3 points by resignation");
+});
+
+test("backgammon: a match to 7 with the cube, downloaded and analysed", async (t) => {
+  const page = await sitDown(t, "backgammon");
+  await page.selectOption("#strength", "0");
+  await page.selectOption("#variant", { label: "Match to 7" });
+  await shows(page, "#play-players", "0 of 7");
+  const request = await page.evaluate(() => JSON.parse(Object.values(sessionStorage)[0]));
+  /** @type {string[]} */
+  const names = [];
+  /** @type {(what: string) => Promise<any>} */
+  const ask = async (what) =>
+    (await page.request.post(`${page.url()}api/play/${what}`, { data: { ...request, moves: names } })).json();
+  // The network moves for both, and then the page takes the game up.
+  /** @param {(state: any) => boolean} reached */
+  async function skipUntil(reached) {
+    let state;
+    while (!reached((state = await ask("state")))) names.push((await ask("move")).name);
+    await page.evaluate((saved) => (sessionStorage[Object.keys(sessionStorage)[0]] = JSON.stringify(saved)), { ...request, moves: names });
+    await page.reload();
+    return state;
+  }
+
+  await skipUntil(({ turn, others }) => turn === 0 && others.includes("double"));
+  await shows(page, "#status-title", "Roll or double");
+  await page.keyboard.press("Enter");
+  await page.locator("#play-board .die").first().waitFor();
+  await page.click("#undo");
+  await page.getByRole("button", { name: "double" }).click();
+  await shows(page, "#move-list", /double\s*take/);
+  await shows(page, "#play-board .cube", "2");
+  await screenshot(page, "cube");
+  names.push("double", "take");
+
+  const { board } = await skipUntil(({ result }) => result !== null);
+  await shows(page, "#status-detail", "the match");
+  const [download] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("d")]);
+  const file = join(scratch, "match.mat");
+  await download.saveAs(file);
+  const report = spar("analyse", "backgammon", file, "--ply", "0");
+  assert.ok(report.includes(`score: Human ${board.score[0]}, Spar ${board.score[1]}\n\nerror rates`), report);
+  assert.match(report, /Human: double\?/);
 });
 
 test("backgammon: men move die by die", async (t) => {

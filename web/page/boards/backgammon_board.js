@@ -99,6 +99,26 @@ function drawDice({ dice, unplayed, roller }, near) {
 }
 
 /**
+ * On the bar: in its middle, or at its owner's end. Once offered, it lies before the other side.
+ * @param {BackgammonBoard} board
+ * @param {number} near
+ */
+function drawCube({ cube, roller }, near) {
+  if (!cube || cube.crawford) return [];
+  const { value, owner, offered } = cube;
+  const x = offered ? LEFT + HALF / 2 + (roller === near ? 0 : HALF + BAR) : LEFT + HALF + BAR / 2;
+  const y = offered || owner === null ? HEIGHT / 2 : owner === near ? HEIGHT - FRAME - 0.3 : FRAME + 0.3;
+  return [
+    svg(
+      "g",
+      { class: "cube", transform: `translate(${x} ${y})` },
+      svg("rect", { x: -0.45, y: -0.45, width: 0.9, height: 0.9, rx: 0.1 }),
+      label({ x: 0, y: 0 }, offered ? 2 * value : value, "cube-number"),
+    ),
+  ];
+}
+
+/**
  * Those where a player's checkers can be.
  * @param {number} side
  */
@@ -125,7 +145,7 @@ function ownNumber(side, place) {
 export function drawBackgammon(board, scene) {
   const near = COLOURS.indexOf(scene.near);
   const geometry = new Geometry(near);
-  const parts = [...drawTable(geometry), ...drawDice(board, near)];
+  const parts = [...drawTable(geometry), ...drawDice(board, near), ...drawCube(board, near)];
 
   /** @type {SVGElement[][]} */
   const stacks = Array.from({ length: 28 }, () => []);
