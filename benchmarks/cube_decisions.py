@@ -24,7 +24,12 @@ def loss(judged: Mapping[str, float], found: Mapping[str, float]) -> float:
     doubled = min(take, drop)
     doubles = min(found["double_take"], found["double_pass"]) >= found["no_double"]
     takes = found["double_take"] <= found["double_pass"]
-    return max(no_double, doubled) - (doubled if doubles else no_double) + (take if takes else drop) - doubled
+    return (
+        max(no_double, doubled)
+        - (doubled if doubles else no_double)
+        + (take if takes else drop)
+        - doubled
+    )
 
 
 def main() -> None:
@@ -44,7 +49,9 @@ def main() -> None:
         for row, answer in zip(rows, answers, strict=True)
     ]
     error95 = 1.96 * statistics.stdev(losses) / math.sqrt(len(losses))
-    print(f"{len(losses)} decisions, {statistics.mean(losses):.2f} ± {error95:.2f} millipoints each")
+    print(
+        f"{len(losses)} decisions, {statistics.mean(losses):.2f} ± {error95:.2f} millipoints each"
+    )
 
 
 if __name__ == "__main__":

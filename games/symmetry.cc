@@ -1,8 +1,8 @@
 #include "games/symmetry.h"
 
+#include <algorithm>
 #include <bit>
 #include <numeric>
-#include <algorithm>
 
 namespace spar {
 namespace {
@@ -34,8 +34,11 @@ void Symmetry::MovePoints(std::span<const PointBits> from,
 
 void Symmetry::MoveGlobals(std::span<const float> from,
                            std::span<float> to) const {
-  if (globals.empty()) std::ranges::copy(from, to.begin());
-  for (size_t global = 0; global < globals.size(); ++global)
+  if (globals.empty()) {
+    std::ranges::copy(from, to.begin());
+    return;
+  }
+  for (size_t global = 0; global < from.size(); ++global)
     to[globals[global]] = from[global];
 }
 

@@ -53,7 +53,8 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   if (tables == nullptr) return BadInput(game->name(), " has no tables");
   if (tables->sizes().most == 0) {
     if (flags.pieces)
-      return BadInput("--pieces: the table of ", game->family(), " has one size");
+      return BadInput("--pieces: the table of ", game->family(),
+                      " has one size");
     SPAR_RETURN_IF_ERROR(tables->Open({}));
     std::cout << "The table of " << game->family()
               << " takes a moment to build, so every command builds its own.\n";

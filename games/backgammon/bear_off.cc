@@ -73,8 +73,7 @@ absl::InlinedVector<int, kHomePoints> AfterDie(const Home& home, int die) {
 // The rolls that it takes to reach a home of a rank below `first`.
 class RollsToReach {
  public:
-  explicit RollsToReach(int first)
-      : goal_(first - 1), counts_(kHomes - goal_) {
+  explicit RollsToReach(int first) : goal_(first - 1), counts_(kHomes - goal_) {
     counts_[0][0] = 1;
     std::vector<float> means(counts_.size());
     // For each die, the best place to be after one to three steps of it.
@@ -163,7 +162,8 @@ class BearOffs final : public EndgameTables {
       const float gammons =
           rules.SavesGammon(loser)
               ? 0
-              : std::min(wins, ChanceOfLead(rolls, first_off_->Of(loser), lead));
+              : std::min(wins,
+                         ChanceOfLead(rolls, first_off_->Of(loser), lead));
       outcome.chances[OutcomeOf(sign)] = wins - gammons;
       outcome.chances[OutcomeOf(2 * sign)] = gammons;
       total += wins;

@@ -36,13 +36,13 @@ CubefulEquity::CubefulEquity(const Stakes& stakes, Payoff payoff,
 }
 
 double CubefulEquity::With(const Cube& cube) const {
-  const double dead = Dead(cube);
+  const double dead = Dead(cube, wins_);
   bool live = false;
   for (const Turn side : {Turn::kFirst, Turn::kSecond}) {
     if (!stakes_.MayDouble(side, cube)) continue;
     // A side that would lose the match anyway doubles at its first chance.
     if (stakes_.AwayOf(Other(side)) <= cube.value)
-      return Decided(side, cube, dead, Dead(cube.TakenFrom(side)));
+      return Decided(side, cube, dead, Dead(cube.TakenFrom(side), wins_));
     live = true;
   }
   return live ? std::lerp(dead, Live(cube), efficiency_) : dead;
@@ -72,9 +72,8 @@ double CubefulEquity::WonBy(Turn side, const Cube& cube) const {
   return chance > 0 ? worth / chance : payoff_(single);
 }
 
-double CubefulEquity::Dead(const Cube& cube) const {
-  return std::lerp(WonBy(Turn::kSecond, cube), WonBy(Turn::kFirst, cube),
-                   wins_);
+double CubefulEquity::Dead(const Cube& cube, double wins) const {
+  return std::lerp(WonBy(Turn::kSecond, cube), WonBy(Turn::kFirst, cube), wins);
 }
 
 // Beyond a cash point a side may still play on for the gammon.
@@ -95,14 +94,16 @@ double CubefulEquity::Live(const Cube& cube) const {
 CubefulEquity::Point CubefulEquity::CashPoint(Turn side, const Cube& cube,
                                               int redoubles) const {
   const double sure = side == Turn::kFirst ? 1 : 0;
-  if (redoubles < 0 || !stakes_.MayDouble(side, cube))
-    return {sure, WonBy(side, cube)};
+  const Point played_out = {sure, WonBy(side, cube)};
+  if (redoubles < 0 || !stakes_.MayDouble(side, cube)) return played_out;
   const Cube taken = cube.TakenFrom(side);
   const Point far = CashPoint(Other(side), taken, redoubles - 1);
   const double cash = payoff_(SignOf(side) * cube.value);
-  return {std::lerp(far.wins, sure,
-                    (cash - far.equity) / (WonBy(side, taken) - far.equity)),
-          cash};
+  const double wins = std::lerp(
+      far.wins, sure, (cash - far.equity) / (WonBy(side, taken) - far.equity));
+  // At some scores its gammons make a side too good before it could cash.
+  const bool too_good = SignOf(side) * (Dead(cube, wins) - cash) > 0;
+  return too_good ? played_out : Point{wins, cash};
 }
 
 }  // namespace spar::backgammon

@@ -75,7 +75,7 @@ class CubefulEquity {
 
   // The mean worth of the games that `side` plays out and wins.
   double WonBy(Turn side, const Cube& cube) const;
-  double Dead(const Cube& cube) const;
+  double Dead(const Cube& cube, double wins) const;
   double Live(const Cube& cube) const;
   double Decided(Turn doubler, const Cube& cube, double no_double,
                  double double_take) const;

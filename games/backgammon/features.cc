@@ -53,7 +53,8 @@ struct Occupancy {
       uint64_t counts = 0;
       std::memcpy(&counts, &side[first], sizeof counts);
       const auto at_least = [&](int checkers) {
-        const uint64_t flags = ((counts + ((128 - checkers) * kOnes)) >> 7) & kOnes;
+        const uint64_t flags =
+            ((counts + ((128 - checkers) * kOnes)) >> 7) & kOnes;
         return static_cast<Places>((flags * 0x0102040810204080) >> 56) << first;
       };
       held |= at_least(1);

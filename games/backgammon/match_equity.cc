@@ -13,18 +13,18 @@ namespace {
 constexpr Outcome kEvenGame = {
     .chances = {0.0075F, 0.13F, 0.3625F, 0.3625F, 0.13F, 0.0075F}};
 
-// The trailer's percentages in the shipped network's games against itself, as
+// The trailer's percentages in a network's games against itself, as
 // benchmarks/match_equity.cc prints them. A row is for a trailer that needs 2
 // to 7 points: after the Crawford game, and then by what the leader needs.
 constexpr int kMeasured = MatchEquity::kMeasuredAway;
 constexpr std::array<std::array<double, kMeasured>, kMeasured - 1> kPercents = {
     {
-        {50.00, 31.90},
-        {31.90, 25.40, 39.50},
-        {31.90, 18.40, 31.90, 42.10},
-        {18.40, 16.00, 25.00, 34.60, 42.30},
-        {18.40, 11.20, 19.40, 28.30, 35.60, 43.30},
-        {11.20, 9.40, 15.40, 23.30, 30.00, 37.30, 43.70},
+        {48.86, 31.69},
+        {31.83, 25.53, 39.87},
+        {30.35, 18.27, 32.39, 42.56},
+        {18.41, 15.45, 25.14, 34.96, 42.06},
+        {17.59, 10.92, 19.71, 28.39, 35.53, 43.25},
+        {11.10, 9.13, 15.39, 23.51, 29.82, 37.64, 43.71},
     }};
 
 }  // namespace

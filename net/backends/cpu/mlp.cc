@@ -73,9 +73,10 @@ class MlpBackend final : public Backend {
         const bool hidden = i < hidden_.size();
         sparse_.Assign(x);
         x = hidden ? hidden_[i].Rows(0, count) : out.Rows(first, count);
-        Multiply(
-            sparse_, layer.weights, x,
-            {.bias = layer.bias.data(), .running = i == 0, .rectified = hidden});
+        Multiply(sparse_, layer.weights, x,
+                 {.bias = layer.bias.data(),
+                  .running = i == 0,
+                  .rectified = hidden});
       }
     }
     return absl::OkStatus();

@@ -107,8 +107,8 @@ void Optimizer::Muon(const at::Tensor& gradient, const at::Tensor& rates,
     const double scale =
         kUpdateSize * std::sqrt(std::max(stack.rows, stack.columns));
     const bool tall = stack.rows >= stack.columns;
-    const at::Tensor square =
-        Orthogonalizer(tall ? direction : direction.mT()).mul_(rates[kMuonRate]);
+    const at::Tensor square = Orthogonalizer(tall ? direction : direction.mT())
+                                  .mul_(rates[kMuonRate]);
     part(state.weights)
         .baddbmm_(tall ? direction : square, tall ? square : direction, 1,
                   -scale);

@@ -132,8 +132,8 @@ TEST(Review, TheLargestMistakesWeighPointsAsWellAsTheWinRate) {
                                     {-0.2F, -20.0F}}) {
     ReviewedMove& move = review.moves.emplace_back();
     move.ply = static_cast<int>(review.moves.size());
-    move.analysis.moves = {{{.lead = 0}, "A1", ""},
-                           {{.value = value, .lead = lead}, "B2", ""}};
+    move.analysis.moves = {{{{.lead = 0}}, "A1", ""},
+                           {{{.value = value, .lead = lead}}, "B2", ""}};
     move.rank = 1;
   }
   EXPECT_THAT(LargestMistakes(review),

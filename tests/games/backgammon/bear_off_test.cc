@@ -57,7 +57,9 @@ TEST_F(BearOffTest, KnowsNothingUntilBothSidesAreHome) {
 TEST_F(BearOffTest, AgreesWithTheBestPlayOfEachRoll) {
   Random random(1);
   std::vector<Move> room(kMaxPlays);
-  for (int trial = 0; trial < 300; ++trial) {
+  constexpr int kTrials = 300;
+  double gain = 0;
+  for (int trial = 0; trial < kTrials; ++trial) {
     Men own;
     Men enemy;
     for (int i = random.Below(kCheckers); i >= 0; --i) {
@@ -74,9 +76,11 @@ TEST_F(BearOffTest, AgreesWithTheBestPlayOfEachRoll) {
       mean += best / 36;
     }
     EXPECT_THAT(mean - Wins(board),
-                testing::AllOf(testing::Gt(-1e-5), testing::Lt(0.002)))
+                testing::AllOf(testing::Gt(-1e-5), testing::Lt(0.01)))
         << FormatPositionId(board);
+    gain += (mean - Wins(board)) / kTrials;
   }
+  EXPECT_LT(gain, 1e-4);
 }
 
 }  // namespace

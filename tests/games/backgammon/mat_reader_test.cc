@@ -36,7 +36,8 @@ TEST(MatReader, ReadsAByteOrderMarkLatin1AndWindowsLineEnds) {
   EXPECT_EQ(game.first_player, "René L");
   EXPECT_EQ(game.second_player, "gtp:x");
   EXPECT_THAT(game.tags, ElementsAre(Tag{"Event", "Café"}));
-  EXPECT_EQ(game.start->viewer(), Turn::kSecond);
+  game.start->Play(game.moves.at(0));
+  EXPECT_EQ(game.start->turn(), Turn::kSecond);
   EXPECT_EQ(game.result, "*");
   EXPECT_EQ(game.tally->final, "sGfwATDgc/ABMA");
 }

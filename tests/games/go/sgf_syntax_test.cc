@@ -172,7 +172,7 @@ TEST(SgfSyntax, AnErrorCostsOneGame) {
                   HasSubstr("f:8: game 7: cannot read GM[3]")));
   ASSERT_EQ(read.games.size(), 3);
   EXPECT_EQ(read.games[0].FormatFinal(), "A18");
-  EXPECT_EQ(read.games[1].game->name(), "backgammon");
+  EXPECT_EQ(read.games[1].game->family(), "backgammon");
   EXPECT_EQ(read.games[2].number, 8);
 }
 

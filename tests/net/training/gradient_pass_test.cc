@@ -71,7 +71,8 @@ TEST(SparseStep, MatchesAutogradOverSeveralChunks) {
   const Encoding boardless = {.version = 1, .globals = 21, .outcomes = 6};
   const Model model = made_up::Network(
       boardless, {.blocks = 3, .channels = 48, .value_hidden = 32}, random);
-  TrainingBatch batch = {.count = 401};
+  TrainingBatch batch;
+  batch.count = 401;
   for (int i = 0; i < batch.count * boardless.globals; ++i)
     batch.globals.push_back(random.Below(2) == 0 ? 0 : random.Normal());
   for (int i = 0; i < batch.count; ++i) {

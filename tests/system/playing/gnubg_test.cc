@@ -33,6 +33,7 @@ class SystemBackgammon : public testing::Test {
                         absl::SkipEmpty())) {
       games.push_back(nlohmann::json::parse(line));
       games.back().erase("line");
+      games.back().erase("game");  // GNU Backgammon assumes a cube.
     }
     return games;
   }
