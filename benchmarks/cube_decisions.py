@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """cube_decisions.py TABLE.tsv MODEL [OPTION...]
 
-The mean equity that a backgammon network loses in a cube decision, as the doubler and as the taker together. The table
-has the columns xgid, no_double, double_take and double_pass. The options go to `spar analyse`, as in --ply 2.
+The mean equity that a backgammon network loses in a cube decision, as the doubler and as the
+taker together. The table has the columns xgid, no_double, double_take and double_pass. The options
+go to `spar analyse`, as in --ply 2.
 """
 
 import csv
