@@ -415,13 +415,17 @@ class Columns {
 
   // `points` are the first player's, and 0 in a game that has no winner.
   std::string Finish(int points, bool ends_match) {
-    if (!left_.empty()) EndRow("");
-    if (points != 0) {
-      const bool left_won = (points > 0) == (on_left_ == Turn::kFirst);
+    const bool left_won = (points > 0) == (on_left_ == Turn::kFirst);
+    std::string wins =
+        points == 0 ? ""
+                    : absl::StrCat("Wins ", std::abs(points),
+                                   std::abs(points) == 1 ? " point" : " points",
+                                   ends_match ? " and the match" : "");
+    // GNU Backgammon misreads a row that has nothing but a short left cell.
+    if (!left_.empty()) EndRow(left_won ? "" : " " + std::exchange(wins, ""));
+    if (!wins.empty()) {
       absl::StrAppend(&text_, std::string(left_won ? 6 : kLeftWidth + 7, ' '),
-                      "Wins ", std::abs(points),
-                      std::abs(points) == 1 ? " point" : " points",
-                      ends_match ? " and the match" : "", "\n");
+                      wins, "\n");
     }
     return text_ + "\n";
   }
