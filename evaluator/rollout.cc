@@ -14,6 +14,7 @@
 #include "base/task_group.h"
 #include "rating/points.h"
 #include "search/expectimax.h"
+#include "search/race_backup.h"
 #include "search/tree.h"
 
 namespace spar::evaluator {
@@ -109,10 +110,7 @@ absl::StatusOr<Rolled> RollOutMove(const engine::Analyst& analyst,
     search::AddShare(result.outcome, 1.0F / options.games, mean);
     utilities.Add(search::SignOf(root.viewer()) * result.utility);
   }
-  // Less luck, a chance can come out below 0.
-  float total = 0;
-  for (float& chance : mean.chances) total += chance = std::max(chance, 0.0F);
-  for (float& chance : mean.chances) chance /= total;
+  mean = search::WithoutNegativeChances(mean);
   return Rolled{search::OutcomeFor(root.viewer(), mean, *analyst.game),
                 static_cast<float>(utilities.mean()),
                 static_cast<float>(utilities.error95())};

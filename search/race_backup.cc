@@ -6,6 +6,14 @@
 
 namespace spar::search {
 
+Outcome WithoutNegativeChances(Outcome outcome) {
+  float total = 0;
+  for (float& chance : outcome.chances)
+    total += chance = std::max(chance, 0.0F);
+  for (float& chance : outcome.chances) chance /= total;
+  return outcome;
+}
+
 RaceBackup::RaceBackup(const Game& game)
     : rolled_(game.Start()),
       rolls_(game.max_legal_moves()),
@@ -30,10 +38,7 @@ void RaceBackup::BackUp(const LeafBatch& batch) {
 
 Outcome RaceBackup::LessLuck(Outcome best) const {
   AddShare(luck_, -1, best);
-  float total = 0;
-  for (float& chance : best.chances) total += chance = std::max(chance, 0.0F);
-  for (float& chance : best.chances) chance /= total;
-  return best;
+  return WithoutNegativeChances(best);
 }
 
 }  // namespace spar::search

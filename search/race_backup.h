@@ -9,6 +9,9 @@
 
 namespace spar::search {
 
+// Less luck, a chance can come out below 0. This makes it 0, and the sum 1.
+Outcome WithoutNegativeChances(Outcome outcome);
+
 // What a position in a race is worth before the roll, as a training target that
 // looks at every roll, for the cost of scoring the plays of one. In a race the
 // dice count for far more than the plays do, so any one play of each roll

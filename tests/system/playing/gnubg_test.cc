@@ -110,6 +110,17 @@ class SystemGnubg : public SystemBackgammon {
         .Wait()
         .output;
   }
+
+  // Returns the games that it finds in ours.mat, of which it reads one match.
+  std::vector<nlohmann::json> ExpectFirstMatchImportsAlike() const {
+    EXPECT_THAT(RunGnubg("import mat ours.mat\nsave match theirs.sgf\n"),
+                Not(HasSubstr("WARNING")));
+    std::vector<nlohmann::json> theirs = Replay("theirs.sgf");
+    std::vector<nlohmann::json> ours = Replay("ours.mat");
+    ours.resize(theirs.size());
+    EXPECT_EQ(theirs, ours);
+    return theirs;
+  }
 };
 
 TEST_F(SystemGnubg, BeatsRandomPlayAndImportsTheRecord) {
@@ -119,14 +130,7 @@ TEST_F(SystemGnubg, BeatsRandomPlayAndImportsTheRecord) {
   EXPECT_EQ(Field(match, "wins"), 2);
   EXPECT_EQ(Field(match, "forfeits"), 0);
 
-  EXPECT_THAT(RunGnubg("import mat ours.mat\nsave match theirs.sgf\n"),
-              Not(HasSubstr("WARNING")));
-  // It stops at the end of the first match.
-  const std::vector<nlohmann::json> theirs = Replay("theirs.sgf");
-  std::vector<nlohmann::json> ours = Replay("ours.mat");
-  ours.resize(theirs.size());
-  EXPECT_EQ(theirs, ours);
-  EXPECT_GE(theirs.back()["match_score"][0], 5);
+  EXPECT_GE(ExpectFirstMatchImportsAlike().back()["match_score"][0], 5);
 }
 
 TEST_F(SystemGnubg, PlaysAMatchWithTheCubeAndImportsItWithTheSameScore) {
@@ -135,14 +139,9 @@ TEST_F(SystemGnubg, PlaysAMatchWithTheCubeAndImportsItWithTheSameScore) {
                          "backgammon,ply=0", "--games", "2", "--seed", "1",
                          "--records", "ours.mat", "--json"});
   EXPECT_EQ(Field(match, "forfeits"), 0);
-  EXPECT_THAT(RunGnubg("import mat ours.mat\nsave match theirs.sgf\n"),
-              Not(HasSubstr("WARNING")));
-  const std::vector<nlohmann::json> theirs = Replay("theirs.sgf");
-  std::vector<nlohmann::json> ours = Replay("ours.mat");
-  ours.resize(theirs.size());
-  EXPECT_EQ(theirs, ours);
   EXPECT_TRUE(std::ranges::any_of(
-      ours, [](const nlohmann::json& game) { return game["doubles"] > 0; }));
+      ExpectFirstMatchImportsAlike(),
+      [](const nlohmann::json& game) { return game["doubles"] > 0; }));
 }
 
 // The match is resumed half way.
