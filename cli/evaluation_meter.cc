@@ -7,10 +7,13 @@
 namespace spar::cli {
 namespace {
 
-class MeteredBackend final : public net::Backend {
+class MeteredBackend final : public net::Backend, net::Evaluator {
  public:
   MeteredBackend(std::unique_ptr<net::Backend> backend, EvaluationMeter& meter)
-      : backend_(std::move(backend)), meter_(meter) {}
+      : backend_(std::move(backend)),
+        evaluator_(backend_->evaluator()),
+        meter_(meter) {}
+  ~MeteredBackend() override { CountSingles(); }
 
   absl::Status Submit(const net::Inputs& inputs,
                       const net::Outputs& outputs) override {
@@ -22,10 +25,31 @@ class MeteredBackend final : public net::Backend {
     return status;
   }
   absl::Status Collect() override { return backend_->Collect(); }
+  net::Evaluator* evaluator() override {
+    return evaluator_ != nullptr ? this : nullptr;
+  }
 
  private:
+  // These take less time than it would to read the clock or to tell the meter.
+  void Evaluate(int side, std::span<const PointBits> points,
+                std::span<const float> globals,
+                std::span<float> outcomes) override {
+    constexpr int kSinglesAtOnce = 1024;
+    if (++singles_ == kSinglesAtOnce) CountSingles();
+    evaluator_->Evaluate(side, points, globals, outcomes);
+  }
+  float PolicyLogit(int index) const override {
+    return evaluator_->PolicyLogit(index);
+  }
+  void CountSingles() {
+    meter_.evaluations += singles_;
+    meter_.batches += std::exchange(singles_, 0);
+  }
+
   std::unique_ptr<net::Backend> backend_;
+  net::Evaluator* evaluator_;
   EvaluationMeter& meter_;
+  int singles_ = 0;
 };
 
 class MeteredNetwork final : public net::Network {

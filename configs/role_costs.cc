@@ -11,6 +11,8 @@ namespace {
 
 // The time of a training sample, in evaluations of self-play.
 constexpr double kSampleOnCpu = 4.4;
+constexpr double kSampleOfNnue =
+    1.3;  // In visits, each of several evaluations.
 constexpr double kSampleOnGpu = net::kEvaluationsPerSample;
 
 }  // namespace
@@ -48,16 +50,18 @@ RolePlan PlanRoles(const v1::Config& config, const Encoding& encoding,
                    const Processes& processes, int evaluators) {
   const v1::SelfPlayConfig& play = config.self_play();
   const int batch = config.training().batch_size();
+  const bool nnue = config.networks(0).nnue();
+  const bool on_gpu = processes.on_gpu && !nnue;
   // The time of one process for each trainable position.
   const auto acting = [&](int simulations) {
     return SelfPlayEvaluations(play, encoding, simulations) /
-           (processes.on_gpu ? 1 : processes.threads);
+           (on_gpu ? 1 : processes.threads);
   };
   const double training =
       config.training().reuse() *
-      (processes.on_gpu
-           ? kSampleOnGpu
-           : kSampleOnCpu / net::ShardCount(batch, processes.threads));
+      (on_gpu ? kSampleOnGpu
+              : (nnue ? kSampleOfNnue : kSampleOnCpu) /
+                    net::ShardCount(batch, processes.threads));
 
   const int shared = processes.count - evaluators;
   const double share = training / (training + acting(play.simulations()));

@@ -79,6 +79,11 @@ absl::Status CheckStage(const ConfigDraft& draft, const v1::Config& config,
     const std::string problem = absl::StrCat(path, ".", sizes.message());
     return draft.Refuse({problem.substr(0, problem.find(' ')), path}, problem);
   }
+  if (architecture.nnue && !game.suits_alpha_beta()) {
+    return draft.Refuse({path + ".nnue", "game"},
+                        absl::StrCat(path, " is an NNUE, but ", game.name(),
+                                     " has no alpha-beta search"));
+  }
   const std::string start = path + ".from_games";
   const int64_t from_games = config.networks(index).from_games();
   if (index == 0) {
@@ -187,6 +192,9 @@ std::optional<std::string> GpuConfigFor(std::string_view argument) {
   const auto game = MakeGame(argument);
   const BuiltInConfig* nearest = game.ok() ? NearestConfig(**game) : nullptr;
   if (nearest == nullptr) return std::nullopt;
+  // An NNUE plays on the CPU, whatever else there is.
+  const absl::StatusOr<v1::Config> usual = NewRunConfig(nearest->name, {});
+  if (usual.ok() && usual->networks(0).nnue()) return std::nullopt;
   std::string name = absl::StrCat(nearest->name, "-gpu");
   if (std::ranges::count(BuiltInConfigs(), name, &BuiltInConfig::name) == 0)
     return std::nullopt;
@@ -234,7 +242,7 @@ absl::Status CheckGrowth(net::Architecture from, net::Architecture to,
         absl::StrCat("a growing network cannot shrink blocks from ",
                      from.blocks, " to ", to.blocks));
   }
-  if (game.encoding().has_board()) from.blocks = to.blocks = 1;
+  if (!from.IsMlpFor(game.encoding()) && !to.nnue) from.blocks = to.blocks = 1;
   Random random(0);
   const net::Model model =
       net::NewModel(game.name(), game.encoding(), from, random);
@@ -248,7 +256,8 @@ net::Architecture ArchitectureOf(const v1::NetworkStage& stage) {
           .pool_channels = stage.pool_channels(),
           .policy_channels = stage.policy_channels(),
           .value_channels = stage.value_channels(),
-          .value_hidden = stage.value_hidden()};
+          .value_hidden = stage.value_hidden(),
+          .nnue = stage.nnue()};
 }
 
 v1::NetworkStage StageOf(const net::Architecture& architecture) {
@@ -260,6 +269,7 @@ v1::NetworkStage StageOf(const net::Architecture& architecture) {
   stage.set_policy_channels(architecture.policy_channels);
   stage.set_value_channels(architecture.value_channels);
   stage.set_value_hidden(architecture.value_hidden);
+  stage.set_nnue(architecture.nnue);
   return stage;
 }
 

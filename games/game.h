@@ -54,6 +54,13 @@ struct CubeDecision {
   Move drop;
 };
 
+// A shot is a line in which the opponent does nothing but capture, and comes
+// out behind in material.
+struct ShotLimits {
+  int sacrifices = 1;        // The attacker's moves that are no captures.
+  bool even_trades = false;  // They count as shots too.
+};
+
 // A game in progress, with as much of its past as the rules need. Only Clone
 // and the functions that deal in text allocate.
 class State {
@@ -90,6 +97,20 @@ class State {
   virtual std::span<Move> PerfectMoves(std::span<Move> /*moves*/) const {
     return {};
   }
+
+  // These four are for a game that suits alpha-beta search. Positions with the
+  // same hash are the same to the rules, but for what may yet be repeated.
+  virtual uint64_t Hash() const { return 0; }
+  // Whether the side to move is in the middle of an exchange, and so has few
+  // moves, none of which it can put off.
+  virtual bool must_capture() const { return false; }
+  // Where it need not capture, the first moves of its shots.
+  virtual std::span<Move> Shots(const ShotLimits& /*limits*/,
+                                std::span<Move> /*moves*/) const {
+    return {};
+  }
+  // Whether the position has occurred before, and repeating it leads to a draw.
+  virtual bool repeated() const { return false; }
 
   // In a game of dice, whether a legal play hits.
   virtual bool Hits(Move /*play*/) const { return false; }
@@ -230,6 +251,9 @@ class Game {
   // Whether the family is played on square boards of many sizes, to each of
   // which a network can be adapted.
   virtual bool any_board_size() const { return false; }
+  // Whether the players take turns without dice, to win, draw or lose, and its
+  // states have a Hash.
+  virtual bool suits_alpha_beta() const { return false; }
   // It rises whenever a release may give the same moves another result. A
   // stored game keeps the result that its own version gave it.
   virtual uint32_t count_version() const { return 0; }

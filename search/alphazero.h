@@ -25,7 +25,7 @@ struct AlphaZeroOptions {
 // The published search for self-play (Silver et al., 2017 and 2018): plain PUCT
 // with Dirichlet noise at the root, whose visits are the policy's target. The
 // game must have a policy.
-class AlphaZeroSearch final : public SelfPlaySearch {
+class AlphaZeroSearch final : public TreeSelfPlay {
  public:
   AlphaZeroSearch(std::shared_ptr<const Game> game,
                   const AlphaZeroOptions& options, uint64_t seed);

@@ -18,7 +18,7 @@ namespace spar::search {
 // with Gumbel", 2022). It draws a few moves without replacement, and splits the
 // simulations among them by sequential halving. Even two simulations give a
 // policy that is better than the network's.
-class GumbelSearch final : public SelfPlaySearch {
+class GumbelSearch final : public TreeSelfPlay {
  public:
   // `value_scale` is the paper's c_scale.
   GumbelSearch(std::shared_ptr<const Game> game, float value_scale,

@@ -59,6 +59,12 @@ class LeafBatch {
   // Evaluates what was queued, and returns its mean ownership of each point.
   absl::StatusOr<std::vector<float>> MeanOwnership();
 
+  // The backend's, if it has one and the game suits alpha-beta search.
+  net::Evaluator* evaluator() const {
+    return game_->suits_alpha_beta() ? backend_->evaluator() : nullptr;
+  }
+  void CountEvaluations(int64_t count) { evaluations_ += count; }
+
   // Positions evaluated so far.
   int64_t evaluations() const { return evaluations_; }
 

@@ -33,7 +33,8 @@ struct PuctOptions {
   // The move played has the best utility less this over the square root of its
   // visits, among those with at least a sixth of the most visits.
   float caution = 0.4F;
-  size_t max_tree_bytes = size_t{1} << 30;
+  size_t max_tree_bytes = size_t{1} << 30;  // Or of a transposition table.
+  bool even_for_nnue = false;  // Whether the Searcher prefers it to alpha-beta.
 };
 
 // The tree search of the Searcher, which can stop at any time:

@@ -30,6 +30,12 @@ constexpr double kTimeToGauge = 0.1;
 constexpr double kTimeWhenDecided = 0.25;
 constexpr float kDecidedValue = 0.98F;
 
+constexpr int kSacrifices = 2;
+// They size the transposition table, which takes a millisecond to make for
+// every few megabytes.
+constexpr double kVisitsPerSecond = 2e5;
+constexpr size_t kMaxTableBytes = 32 << 20;
+
 int LeavesPerBatch(const Node& root, int threads) {
   return std::min(1 + (root.visits / (kVisitsPerLeaf * threads)), kMostLeaves);
 }
@@ -152,6 +158,8 @@ struct Searcher::Shared {
   std::optional<Expectimax> expectimax = {};  // With dice; the rest is PUCT's.
   std::vector<LeafBatch> batches = {};        // One for each thread.
   std::vector<PuctSearch*> waiting = {};      // For the first batch.
+  // With an NNUE, one for each batch's evaluator.
+  std::vector<AlphaBeta::Worker> workers = {};
 };
 
 Searcher::Searcher(const std::shared_ptr<const Game>& game,
@@ -164,11 +172,19 @@ Searcher::Searcher(const std::shared_ptr<const Game>& game,
   shared_->batches.reserve(options.threads);
   for (int i = 0; i < options.threads; ++i)
     shared_->batches.emplace_back(game, network);
+  if (shared_->batches.front().evaluator() == nullptr ||
+      options.puct.even_for_nnue)
+    return;
+  for (const LeafBatch& batch : shared_->batches)
+    shared_->workers.push_back({Negamax(game, kSacrifices), batch.evaluator()});
+  alpha_beta_.emplace(game);
 }
 
 Searcher::Searcher(std::shared_ptr<Shared> shared, uint64_t seed)
     : shared_(std::move(shared)),
-      puct_(shared_->game, shared_->options.puct, seed) {}
+      puct_(shared_->game, shared_->options.puct, seed) {
+  if (!shared_->workers.empty()) alpha_beta_.emplace(shared_->game);
+}
 
 Searcher Searcher::Sibling(uint64_t seed) const { return {shared_, seed}; }
 
@@ -181,10 +197,18 @@ absl::Status Searcher::WarmUp() {
 void Searcher::Reset(const State& state, MoveFilter filter) {
   puct_.Reset(state, std::move(filter));
   plays_.clear();
+  if (alpha_beta_) alpha_beta_->Reset(state);
+}
+
+void Searcher::MoveTo(const State& state) {
+  puct_.Reset(state);
+  plays_.clear();
+  if (alpha_beta_) alpha_beta_->MoveTo(state);
 }
 
 void Searcher::Advance(Move move) {
   puct_.Advance(move);
+  if (alpha_beta_) alpha_beta_->Advance(move);
   plays_.clear();
 }
 
@@ -197,10 +221,24 @@ void Searcher::Start(const SearchLimits& limits) {
 
 bool Searcher::Done() {
   if (shared_->expectimax) return !plays_.empty();
-  const Node& root = tree().root();
-  if (root.visits == 0) return false;
-  if (root.edge_count == 1 && !limits_.value_matters) return true;
-  return puct_.Done(limits_.visits) || !HasTime() || !ClockAllowsMore();
+  if (visits() == 0) return false;
+  const int moves =
+      by_alpha_beta() ? alpha_beta_->move_count() : tree().root().edge_count;
+  if (moves == 1 && !limits_.value_matters) return true;
+  return Exhausted() || !HasTime() || !ClockAllowsMore();
+}
+
+bool Searcher::Exhausted() const {
+  return by_alpha_beta() ? alpha_beta_->Done(limits_.visits)
+                         : puct_.Done(limits_.visits);
+}
+
+int Searcher::visits() const {
+  return by_alpha_beta() ? alpha_beta_->visits() : tree().root().visits;
+}
+
+bool Searcher::proven() const {
+  return by_alpha_beta() ? alpha_beta_->proven() : tree().root().proven;
 }
 
 bool Searcher::HasTime() const {
@@ -211,12 +249,12 @@ bool Searcher::HasTime() const {
 
 // The search goes past its usual time only while the move to play is not the
 // one with the most visits. It stops sooner if no other could get the most in
-// that time, or if the game is decided. Expectimax takes the usual time.
+// that time, or if the game is decided. The other searches take the usual time.
 bool Searcher::ClockAllowsMore() {
   const absl::Duration usual = limits_.clock.usual;
   if (usual == absl::InfiniteDuration()) return true;
   const absl::Duration spent = shared_->options.now() - start_;
-  if (shared_->expectimax) return spent < usual;
+  if (shared_->expectimax || by_alpha_beta()) return spent < usual;
 
   const Node& root = tree().root();
   visits_kept_ = std::min(visits_kept_.value_or(root.visits), root.visits);
@@ -247,10 +285,24 @@ absl::Status Searcher::Run(const SearchHooks& hooks) {
       wanted = !Done() && hooks.go_on();
       return wanted && shared_->options.now() < pause;
     };
-    SPAR_RETURN_IF_ERROR(
-        SearchThreads(puct_, shared_->batches, limits_.visits, go_on).Run());
+    SPAR_RETURN_IF_ERROR(RunUntil(go_on));
     SPAR_RETURN_IF_ERROR(hooks.report());
-  } while (wanted && !puct_.Done(limits_.visits));
+  } while (wanted && !Exhausted());
+  return absl::OkStatus();
+}
+
+absl::Status Searcher::RunUntil(absl::FunctionRef<bool()> go_on) {
+  if (!by_alpha_beta())
+    return SearchThreads(puct_, shared_->batches, limits_.visits, go_on).Run();
+  const SearchOptions& options = shared_->options;
+  const absl::Duration time = std::min(limits_.longest(), limits_.clock.usual);
+  alpha_beta_->Reserve(
+      std::min<double>(limits_.visits, kVisitsPerSecond * options.threads *
+                                           absl::ToDoubleSeconds(time)),
+      std::min(options.puct.max_tree_bytes, kMaxTableBytes));
+  alpha_beta_->Run(
+      shared_->workers,
+      {.visits = limits_.visits, .every_move = limits_.value_matters}, go_on);
   return absl::OkStatus();
 }
 
@@ -265,7 +317,8 @@ absl::StatusOr<std::vector<RootMove>> Searcher::Search(
 absl::StatusOr<bool> Searcher::Step() {
   if (Done()) return false;
   // The plays of one position fill a batch, so expectimax waits for no other.
-  if (shared_->expectimax) {
+  // Alpha-beta has no batches.
+  if (shared_->expectimax || by_alpha_beta()) {
     SPAR_RETURN_IF_ERROR(Run());
     return false;
   }
@@ -290,10 +343,12 @@ absl::Status Searcher::Collect() {
 }
 
 Move Searcher::BestMove() const {
+  if (by_alpha_beta()) return alpha_beta_->BestMove();
   return shared_->expectimax ? plays_.front().move : puct_.BestMove();
 }
 
 std::vector<RootMove> Searcher::Moves() const {
+  if (by_alpha_beta()) return alpha_beta_->Moves();
   return shared_->expectimax ? plays_ : puct_.RootMoves();
 }
 

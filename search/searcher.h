@@ -8,11 +8,13 @@
 #include <optional>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "base/clock.h"
 #include "games/game.h"
 #include "net/backends/backend.h"
+#include "search/alpha_beta/alpha_beta.h"
 #include "search/limits.h"
 #include "search/puct.h"
 #include "search/root_move.h"
@@ -20,7 +22,7 @@
 namespace spar::search {
 
 struct SearchOptions {
-  int threads = 1;  // Of a tree search. With one, the seed fixes the result.
+  int threads = 1;  // Without dice. With one, the seed fixes the result.
   PuctOptions puct = {};
   uint64_t seed = 0;
   std::function<absl::Time()> now = SteadyNow;
@@ -37,9 +39,9 @@ struct SearchHooks {
 };
 
 // The search behind engines, matches and analysis: PUCT, or expectimax in a
-// game with dice. Give it a position with a player to move, Start it, and
-// either Run it or Step it. To ponder, run it without limits until the reply
-// comes, and Advance.
+// game with dice, or alpha-beta with an NNUE. Give it a position with a player
+// to move, Start it, and either Run it or Step it. To ponder, run it without
+// limits until the reply comes, and Advance.
 //
 // For one thread, besides those that it starts. After an error it must be
 // Reset.
@@ -58,6 +60,8 @@ class Searcher {
 
   // Forgets the tree. Only a tree search heeds the filter.
   void Reset(const State& state, MoveFilter filter = nullptr);
+  // The same, but alpha-beta keeps what it knows of positions.
+  void MoveTo(const State& state);
   // Plays either side's move, or a roll. The visits below it count towards the
   // next search. There must be no filter.
   void Advance(Move move);
@@ -90,6 +94,13 @@ class Searcher {
   absl::Status Deepen(Move move);
 
   const State& state() const { return puct_.state(); }
+  const Game& game() const { return tree().game(); }
+  // Without dice: the root's visits, whether its result is proven, and whether
+  // the game itself tells that, as in Tree::solved.
+  int visits() const;
+  bool proven() const;
+  bool solved() const { return tree().solved(); }
+  // Only PUCT grows it.
   const Tree& tree() const { return puct_.tree(); }
   const SearchLimits& limits() const { return limits_; }
 
@@ -99,10 +110,15 @@ class Searcher {
   Searcher(std::shared_ptr<Shared> shared, uint64_t seed);
 
   bool ClockAllowsMore();
+  // A single visit is the bare network's, whatever the search.
+  bool by_alpha_beta() const { return alpha_beta_ && limits_.visits > 1; }
+  absl::Status RunUntil(absl::FunctionRef<bool()> go_on);
+  bool Exhausted() const;
 
   std::shared_ptr<Shared> shared_;  // With its siblings.
   PuctSearch puct_;                 // With dice it only holds the position,
   std::vector<RootMove> plays_;     // and these are the results.
+  std::optional<AlphaBeta> alpha_beta_;  // With an NNUE.
   SearchLimits limits_;
   absl::Time start_;
   std::optional<int> visits_kept_;  // From before the start.

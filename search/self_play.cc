@@ -6,6 +6,7 @@
 
 #include "base/random.h"
 #include "base/status.h"
+#include "search/alpha_beta/alpha_beta_self_play.h"
 #include "search/gumbel.h"
 #include "search/leaf_batch.h"
 #include "search/race_backup.h"
@@ -14,11 +15,11 @@ namespace spar::search {
 namespace {
 
 constexpr int kMovesToDecide = 3;
-constexpr float kNegligibleShare = 1e-3F;
 
 std::unique_ptr<SelfPlaySearch> NewSearch(
     const std::shared_ptr<const Game>& game, const SelfPlayOptions& options,
-    uint64_t seed) {
+    bool alpha_beta, uint64_t seed) {
+  if (alpha_beta) return std::make_unique<AlphaBetaSelfPlay>(game, seed);
   if (options.alphazero)
     return std::make_unique<AlphaZeroSearch>(game, *options.alphazero, seed);
   return std::make_unique<GumbelSearch>(game, options.value_scale, seed);
@@ -30,11 +31,11 @@ std::unique_ptr<SelfPlaySearch> NewSearch(
 class SelfPlay::GameSlot {
  public:
   GameSlot(const std::shared_ptr<const Game>& game,
-           const SelfPlayOptions& options, uint64_t seed)
+           const SelfPlayOptions& options, bool alpha_beta, uint64_t seed)
       : game_(game),
         options_(options),
         random_(DeriveSeed(seed, 0)),
-        search_(NewSearch(game, options, DeriveSeed(seed, 1))),
+        search_(NewSearch(game, options, alpha_beta, DeriveSeed(seed, 1))),
         openings_(game, options.opening),
         rolls_(game->max_legal_moves()),
         race_(*game) {
@@ -124,12 +125,10 @@ class SelfPlay::GameSlot {
     played.expected = search_->Expected();
     if (std::exchange(racing_, false))
       record_.moves.end()[-2].expected = race_.LessLuck(played.expected);
-    // A move that only a proof has singled out is worth learning.
-    const Tree& tree = search_->tree();
-    if (full_search_ && game_->encoding().policy_size() > 0 &&
-        (!tree.root().automatic || tree.solved()))
-      played.policy = PolicyTarget();
-    decided_moves_ = IsDecided(played.expected) ? decided_moves_ + 1 : 0;
+    if (full_search_ && game_->encoding().policy_size() > 0)
+      played.policy = search_->PolicyTarget();
+    if (played.expected.chances != Outcome().chances)
+      decided_moves_ = IsDecided(played.expected) ? decided_moves_ + 1 : 0;
     search_->Advance(played.move);
   }
 
@@ -139,25 +138,6 @@ class SelfPlay::GameSlot {
     const float draw = outcomes % 2 == 1 ? expected.chances[outcomes / 2] : 0;
     return std::max(std::abs(game_->Value(expected)), (2 * draw) - 1) >
            options_.decided_value;
-  }
-
-  std::vector<PolicyShare> PolicyTarget() {
-    const std::span<const float> policy = search_->ImprovedPolicy();
-    const std::span<const Edge> edges =
-        search_->tree().edges(search_->tree().root());
-    const float least = kNegligibleShare * std::ranges::max(policy);
-    std::vector<PolicyShare> target;
-    target.reserve(edges.size());
-    float total = 0;
-    for (size_t i = 0; i < edges.size(); ++i) {
-      if (policy[i] < least) continue;
-      target.push_back({.index = static_cast<uint16_t>(
-                            search_->state().PolicyIndex(edges[i].move)),
-                        .share = policy[i]});
-      total += policy[i];
-    }
-    for (PolicyShare& entry : target) entry.share /= total;
-    return target;
   }
 
   // A network without a policy learns from the position after each play, which
@@ -207,9 +187,11 @@ SelfPlay::SelfPlay(std::shared_ptr<const Game> game,
                    const SelfPlayOptions& options, const net::Network& network,
                    uint64_t seed)
     : game_(std::move(game)), options_(options) {
+  groups_.push_back({LeafBatch(game_, network)});
+  const bool alpha_beta = groups_.front().batch.evaluator() != nullptr;
   slots_.reserve(options.parallel_games);
   for (int i = 0; i < options.parallel_games; ++i)
-    slots_.emplace_back(game_, options, DeriveSeed(seed, i));
+    slots_.emplace_back(game_, options, alpha_beta, DeriveSeed(seed, i));
   FormGroups(network);
 }
 
@@ -247,8 +229,8 @@ void SelfPlay::SetSimulations(int simulations) {
 absl::StatusOr<std::vector<PlayedGame>> SelfPlay::Step() {
   Group& group = groups_[next_];
   std::vector<PlayedGame> finished;
-  for (GameSlot& slot : group.slots) slot.QueueLeaf(group.batch, finished);
   const int64_t before = group.batch.evaluations();
+  for (GameSlot& slot : group.slots) slot.QueueLeaf(group.batch, finished);
   SPAR_RETURN_IF_ERROR(group.batch.Submit());
   evaluations_ += group.batch.evaluations() - before;
   group.submitted = true;

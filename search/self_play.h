@@ -12,6 +12,7 @@
 #include "net/backends/backend.h"
 #include "search/alphazero.h"
 #include "search/opening.h"
+#include "search/self_play_search.h"
 
 namespace spar::search {
 
@@ -38,11 +39,6 @@ struct SelfPlayOptions {
   std::optional<AlphaZeroOptions> alphazero = std::nullopt;
 };
 
-struct PolicyShare {
-  uint16_t index;  // As State::PolicyIndex gives it.
-  float share;
-};
-
 struct PlayedMove {
   Move move = 0;
   // The search's improved policy, without its negligible shares. Empty if the
@@ -61,7 +57,8 @@ struct PlayedGame {
 
 // Plays many games at once on one thread, with one leaf from each in a batch.
 // With an asynchronous network they make two batches, and the thread builds one
-// while the other is evaluated.
+// while the other is evaluated. With an NNUE a step is a move in each game, by
+// alpha-beta search.
 class SelfPlay {
  public:
   SelfPlay(std::shared_ptr<const Game> game, const SelfPlayOptions& options,

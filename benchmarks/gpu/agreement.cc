@@ -120,7 +120,7 @@ absl::Status CompareTraining(const Setup& setup, const net::Model& model,
   };
   // On a GPU, convolutions in float32 round their inputs to 10 bits.
   SPAR_RETURN_IF_ERROR(compare("float32", net::GradientMethod::kFloat32, 0.08));
-  if (model.encoding.has_board())
+  if (!model.architecture.IsMlpFor(model.encoding))
     SPAR_RETURN_IF_ERROR(
         compare("bfloat16", net::GradientMethod::kBfloat16, 0.2));
   return status;
@@ -136,6 +136,9 @@ absl::Status CheckShippedNetwork(const Setup& setup, std::string_view name) {
   std::vector<net::TrainingBatch> batches(kSteps);
   for (net::TrainingBatch& batch : batches)
     batch = RandomPlayBatch(*opened.game, kPositions, random);
+  // A GPU trains it, but never plays with it.
+  if (opened.model.architecture.nnue)
+    return CompareTraining(setup, opened.model, batches);
 
   SPAR_ASSIGN_OR_RETURN(const auto network,
                         RecordedNetwork(setup, opened.model));

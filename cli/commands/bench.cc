@@ -173,7 +173,7 @@ absl::Status Run(const Flags& flags, const std::stop_token& stop) {
   SPAR_ASSIGN_OR_RETURN(
       const auto allowed,
       net::Candidates({chosen.device, options.backend, options.precision},
-                      net::KindFor(board)));
+                      net::KindOf(model)));
 
   SPAR_ASSIGN_OR_RETURN(net::NetworkMaker maker,
                         net::NetworkMaker::Create(model, board));

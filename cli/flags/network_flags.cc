@@ -55,7 +55,8 @@ void AddNetworkFlags(CLI::App& command, NetworkFlags& flags) {
     flags.backend.notify = OnceEach(LogLine);
     const absl::Status status = net::Candidates(flags.backend).status();
     if (!status.ok() &&
-        !net::Candidates(flags.backend, net::NetworkKind::kMlp).ok())
+        !net::Candidates(flags.backend, net::NetworkKind::kMlp).ok() &&
+        !net::Candidates(flags.backend, net::NetworkKind::kNnue).ok())
       throw CLI::ValidationError(std::string(status.message()));
   });
 }

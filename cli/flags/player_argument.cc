@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <filesystem>
@@ -49,7 +50,7 @@ absl::StatusOr<std::unique_ptr<engine::Player>> FromModel(
   if (options.meter != nullptr) network = options.meter->Watch(network);
   search::SearchLimits limits = spec.limits;
   if (options.clocked && !spec.limits_given)
-    limits.visits = engine::PlayerSpec::kMaxVisits;
+    limits.visits = search::SearchLimits::kEndless;
   return engine::NewNetworkPlayer(spec.name, game, std::move(network), limits,
                                   spec.puct);
 }
@@ -138,10 +139,10 @@ absl::StatusOr<std::string> IdentityOfEngine(const engine::PlayerSpec& spec) {
 
 std::string StyleOfPlayer(const engine::PlayerSpec& spec) {
   const search::SearchLimits& limits = spec.limits;
-  std::string style =
-      absl::StrCat(spec.kind != nullptr ? spec.kind->id : 0, " ", spec.depth,
-                   " ", limits.visits, " ", absl::ToDoubleSeconds(limits.time),
-                   " ", limits.ply.value_or(-1));
+  std::string style = absl::StrCat(
+      spec.kind != nullptr ? spec.kind->id : 0, " ", spec.depth, " ",
+      std::min(limits.visits, engine::PlayerSpec::kMaxVisits), " ",
+      absl::ToDoubleSeconds(limits.time), " ", limits.ply.value_or(-1));
   if (spec.puct_given) {
     absl::StrAppend(&style, " ", spec.puct.exploration, " ",
                     spec.puct.tree.policy_temperature);

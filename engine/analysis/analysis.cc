@@ -41,7 +41,7 @@ RankedMove Describe(const Game& game, const State& state,
 absl::Status Appraise(search::Searcher& searcher, Turn mover,
                       const State& after, search::SearchLimits limits,
                       RankedMove& move) {
-  const Game& game = searcher.tree().game();
+  const Game& game = searcher.game();
   if (after.turn() == Turn::kOver) {
     SetWorth(game, mover, Turn::kFirst, after.Result(), move);
     move.exact = true;
@@ -59,7 +59,7 @@ absl::Status Appraise(search::Searcher& searcher, Turn mover,
   } else {
     SetWorth(game, mover, after.turn(), replies.front().outcome, move);
   }
-  move.exact = searcher.tree().root().proven;
+  move.exact = searcher.proven();
   return absl::OkStatus();
 }
 
@@ -141,7 +141,7 @@ absl::StatusOr<Ranking> RankMoves(const Analyst& analyst, const State& state,
   Ranking ranking;
   ranking.cube = found.front().cube;
   // The moves of a solved position are ranked once they have their values.
-  const bool solved = searcher.tree().solved();
+  const bool solved = searcher.solved();
   for (const search::RootMove& move : found)
     ranking.moves.push_back(Describe(*analyst.game, state, move));
   if (!solved) KeepTop(analyst.top, played, ranking.moves);
@@ -151,7 +151,7 @@ absl::StatusOr<Ranking> RankMoves(const Analyst& analyst, const State& state,
   static_cast<Worth&>(ranking) = best;
   ranking.exact = search::HasDice(*analyst.game)
                       ? std::ranges::all_of(found, &search::RootMove::proven)
-                      : searcher.tree().root().proven;
+                      : searcher.proven();
   const bool disputed = played.has_value() && played != best.move &&
                         !search::HasDice(*analyst.game);
   const std::unique_ptr<State> after = state.Clone();

@@ -28,7 +28,7 @@ struct HubLevel {
 absl::StatusOr<HubLevel> ParseHubLevel(const HubMessage& message,
                                        HubLevel level = {});
 
-// A tree search has no depth of its own, so a depth of N stands for 2^N visits.
+// A depth of N stands for 2^N visits, whatever the search.
 int DepthOfVisits(int visits);
 
 // For a move with this many pieces on the board.

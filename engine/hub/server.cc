@@ -237,7 +237,7 @@ void HubServer::MoveRootToPosition() {
       FindPath(tree, tree.root(), root_, position_, kMaxPliesFollowed);
   for (const Move move : path.moves) searcher_.Advance(move);
   root_ = position_;
-  if (path.visits == 0) searcher_.Reset(root_.state());
+  if (path.visits == 0) searcher_.MoveTo(root_.state());
 }
 
 // A lone legal move ends a search at once. This goes on to the first choice
@@ -312,8 +312,7 @@ void HubServer::SendInfo() {
       task_->forced.size() % 2 == 0 ? best.utility : -best.utility;
   Send({"info",
         {{"depth", absl::StrCat(DepthOfVisits(visits()))},
-         {"score",
-          FormatHubScore(value, searcher_.tree().root().proven, line.size())},
+         {"score", FormatHubScore(value, searcher_.proven(), line.size())},
          {"nodes", absl::StrCat(visits())},
          {"time", absl::StrFormat("%.3f", seconds)},
          {"nps", absl::StrFormat("%.4f", millions / std::max(seconds, 1e-6))},

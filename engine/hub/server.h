@@ -83,7 +83,7 @@ class HubServer {
   bool InfoIsDue() const;
   void SendInfo();
   std::vector<Move> LineOf(const search::RootMove& move) const;
-  int visits() const { return searcher_.tree().root().visits; }
+  int visits() const { return searcher_.visits(); }
 
   void Send(const HubMessage& message);
   void Refuse(std::string_view cause);

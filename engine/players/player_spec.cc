@@ -97,6 +97,7 @@ absl::StatusOr<PlayerSpec> ParseNetworkSpec(std::string_view model,
                      .puct_given = options.contains("cpuct") ||
                                    options.contains("temperature")};
   SPAR_ASSIGN_OR_RETURN(spec.limits, LimitsIn(options));
+  spec.puct.even_for_nnue = options.contains("cpuct");
   SPAR_RETURN_IF_ERROR(
       ReadConstant(options, "cpuct", 0, spec.puct.exploration));
   SPAR_RETURN_IF_ERROR(ReadConstant(options, "temperature", 0.1F,
@@ -176,7 +177,8 @@ absl::StatusOr<search::SearchLimits> MakeSearchLimits(
   if (seconds) {
     const bool in_range = *seconds > 0 && *seconds <= kMaxSeconds;
     if (!in_range) return BadSeconds(absl::StrCat(*seconds));
-    limits = {.visits = kMaxVisits, .time = absl::Seconds(*seconds)};
+    limits = {.visits = search::SearchLimits::kEndless,
+              .time = absl::Seconds(*seconds)};
   }
   if (ply) {
     if (*ply < 0 || *ply > kMaxPly)

@@ -21,7 +21,7 @@ struct PlayerKind;
 // A player as users name it: "MODEL[,OPTION=VALUE]...", or one of the kinds
 // that the games' modules have. Any may have a ",name=NAME".
 struct PlayerSpec {
-  static constexpr int kMaxVisits = 1'000'000;  // Bounds a tree's memory.
+  static constexpr int kMaxVisits = 1'000'000;  // That can be asked for.
 
   const PlayerKind* kind = nullptr;  // Null for a network.
   std::string source = {};           // The model or the command.

@@ -34,7 +34,7 @@ absl::StatusOr<std::shared_ptr<const net::Network>> NetworkToRun(
   if (options.precision != nullptr) backend.precision = options.precision;
   SPAR_RETURN_IF_ERROR(
       Coded(SPAR_BAD_ARGUMENT,
-            net::Candidates(backend, net::KindFor(game.encoding())).status()));
+            net::Candidates(backend, net::KindOf(opened.model)).status()));
   auto network = engine::LoadFittestNetwork(opened, game, backend);
   SPAR_RETURN_IF_ERROR(Coded(SPAR_BAD_MODEL, network.status()));
   OpenEndgameTables(game);

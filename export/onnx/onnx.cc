@@ -190,6 +190,22 @@ class OnnxWriter {
     Outcomes(RuleOutInGraph(model_.game, globals, x, graph_));
   }
 
+  void Nnue() {
+    const std::string planes = graph_.Input(
+        "planes",
+        {"batch", encoding_.planes, encoding_.height, encoding_.width});
+    std::string x =
+        graph_.Node("Concat",
+                    {ByPoints(planes),
+                     graph_.Input("globals", {"batch", encoding_.globals})},
+                    {{"axis", 1}});
+    for (int i = 0; i < model_.architecture.blocks; ++i) {
+      x = graph_.Node("Relu", {layers_.Dense(net::HiddenLayerName(i), x)});
+      if (i == 0) Policy(layers_.Dense(net::kNnuePolicy, x));
+    }
+    Outcomes(layers_.Dense("value.outcomes", x));
+  }
+
   void ResidualNetwork() {
     std::string x = Stem();
     for (int i = 0; i < model_.architecture.blocks; ++i) x = Block(i, x);
@@ -260,14 +276,23 @@ class OnnxWriter {
     std::string logits = layers_.Conv(
         "policy.points", layers_.ConvPoolAct("policy.conv", "policy.pool",
                                              "policy.act", y, pooled));
-    logits = graph_.Node("Transpose", {logits},
-                         {{"perm", std::vector<int64_t>{0, 2, 3, 1}}});
-    logits = graph_.Node("Flatten", {logits});
+    logits = ByPoints(logits);
     if (encoding_.policy_extras > 0) {
       logits = graph_.Node("Concat",
                            {logits, layers_.Dense("policy.extras", pooled)},
                            {{"axis", 1}});
     }
+    Policy(logits);
+  }
+
+  // A row for each position, with all the channels of each point in turn.
+  std::string ByPoints(const std::string& maps) {
+    return graph_.Node(
+        "Flatten", {graph_.Node("Transpose", {maps},
+                                {{"perm", std::vector<int64_t>{0, 2, 3, 1}}})});
+  }
+
+  void Policy(const std::string& logits) {
     graph_.Output("policy_logits", logits,
                   {"batch", Size(encoding_.policy_size(), "moves")});
   }
@@ -312,7 +337,9 @@ absl::Status ExportOnnx(net::Model model, const Game& game, const Path& path) {
   graph.AddMetadata("game", model.game);
   graph.AddMetadata("feature_version", absl::StrCat(model.encoding.version));
   graph.AddMetadata("origin", model.origin);
-  if (model.encoding.has_board()) {
+  if (model.architecture.nnue) {
+    OnnxWriter(model, game, graph).Nnue();
+  } else if (model.encoding.has_board()) {
     net::PoolAsOnOwnBoard(model);
     OnnxWriter(model, game, graph).ResidualNetwork();
   } else {

@@ -55,6 +55,7 @@ class Draughts final : public Game {
                         ",fen=", FormatFen(rules_, start_.board()));
   }
   std::string_view family() const override { return rules_.name; }
+  bool suits_alpha_beta() const override { return true; }
 
   const Encoding& encoding() const override { return encoding_; }
   std::span<const Symmetry> symmetries() const override {

@@ -1,6 +1,7 @@
 #include "games/draughts/draw_clock.h"
 
 #include <algorithm>
+#include <cstring>
 #include <span>
 #include <string_view>
 
@@ -111,7 +112,7 @@ bool Restarts(const Countdown& count, const Board& before, Move move,
 }
 
 // The men stand still while a hash is kept, so the kings say everything.
-uint64_t Hash(const Board& board) {
+uint64_t HashOfKings(const Board& board) {
   return Scramble(Scramble(board.own() & board.kings) + board.kings) +
          board.to_move;
 }
@@ -139,13 +140,14 @@ DrawClock::DrawClock(const Rules& rules, const Board& board) : rules_(&rules) {
   const std::span<const Countdown> counts = CountsOf(rules);
   for (size_t i = 0; i < counts.size(); ++i)
     plies_[i] = counts[i].applies(rules, board) ? 0 : -1;
-  seen_[0] = Hash(board);
+  seen_[0] = HashOfKings(board);
 }
 
 void DrawClock::Tick(const Board& before, Move move, const Board& after) {
   const std::span<const Countdown> counts = CountsOf(*rules_);
   for (size_t i = 0; i < counts.size(); ++i) {
-    if (!counts[i].applies(*rules_, after)) {
+    // Only the first count applies without kings.
+    if (i > 0 && (after.kings == 0 || !counts[i].applies(*rules_, after))) {
       plies_[i] = -1;
     } else if (Restarts(counts[i], before, move, after)) {
       plies_[i] = 0;
@@ -153,9 +155,17 @@ void DrawClock::Tick(const Board& before, Move move, const Board& after) {
       drawn_ = true;
     }
   }
-  const uint64_t hash = seen_[king_plies()] = Hash(after);
+  const uint64_t hash = seen_[king_plies()] = HashOfKings(after);
   repetitions_ = std::count(seen_.begin(), seen_.begin() + king_plies(), hash);
   drawn_ |= repetitions_ == 2;
+  if (king_plies() == 0) seen_twice_ = 0;
+  if (repetitions_ > 0) seen_twice_ += hash;
+}
+
+uint64_t DrawClock::Hash() const {
+  uint64_t counts = 0;
+  std::memcpy(&counts, plies_.data(), sizeof(plies_));
+  return counts + seen_twice_;
 }
 
 int DrawClock::plies_left() const {
@@ -186,8 +196,10 @@ float DrawClock::king_share() const {
 float DrawClock::ending_share() const {
   const std::span<const Countdown> counts = CountsOf(*rules_);
   float share = -1;
-  for (size_t i = 1; i < counts.size(); ++i)
-    share = std::max(share, plies_[i] / (2.0F * counts[i].moves));
+  for (size_t i = 1; i < counts.size(); ++i) {
+    if (plies_[i] >= 0)
+      share = std::max(share, plies_[i] / (2.0F * counts[i].moves));
+  }
   return share;
 }
 

@@ -40,6 +40,8 @@ class DrawClock {
   // The same for the furthest of the counts that hold only in certain endings,
   // or a negative number if none does.
   float ending_share() const;
+  // Of the counts, and of the positions that have occurred twice.
+  uint64_t Hash() const;
 
  private:
   const Rules* rules_;
@@ -47,6 +49,7 @@ class DrawClock {
       {};  // For each count; -1 if it is not running.
   uint8_t repetitions_ = 0;
   bool drawn_ = false;
+  uint64_t seen_twice_ = 0;  // The sum of those hashes that are there twice.
   // Hashes of the positions since a man moved or a piece was taken.
   std::array<uint64_t, kMaxKingPlies + 1> seen_ = {};
 };

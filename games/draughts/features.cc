@@ -1,6 +1,7 @@
 #include "games/draughts/features.h"
 
 #include <algorithm>
+#include <bit>
 #include <bitset>
 
 #include "games/draughts/moves.h"
@@ -11,36 +12,63 @@ namespace {
 constexpr int kDirections = kSteps.size();
 constexpr PointBits kOnBoard = PointBits{1} << (2 * kPlanesPerSquare);
 
-// Twice the cell in which the mover sees a square, and 1 for its lower square.
-int PlaceOf(const Rules& rules, const Board& board, Square square) {
-  if (board.to_move == kBlack)
-    square = SquareAt(rules.size - 1, rules.size - 2) - square;
+// Twice the cell in which a side sees a square, and 1 for its lower square.
+constexpr int PlaceOf(int size, Colour viewer, Square square) {
+  if (viewer == kBlack) square = SquareAt(size - 1, size - 2) - square;
   const int row = RowOf(square);
-  return ((row / 2) * rules.size) + (2 * (ColumnOf(square) / 2)) + (row % 2);
+  return ((row / 2) * size) + (2 * (ColumnOf(square) / 2)) + (row % 2);
 }
 
-// What the side to move can do.
-struct Options {
-  int count = 0;
-  Squares ends = 0;
-  Squares victims = 0;
+// A board as one side sees it.
+struct Viewpoint {
+  constexpr Viewpoint(int size, Colour viewer) {
+    for (int row = 0; row < size; ++row) {
+      const int advance = viewer == kBlack ? row : size - 1 - row;
+      for (int bit = 0; bit < std::ssize(advance_bits); ++bit) {
+        if ((advance >> bit) % 2 == 1) advance_bits[bit] |= Rows(size, row, 1);
+      }
+      ForEach(Rows(size, row, 1), [&](Square square) {
+        const int place = places[square] = PlaceOf(size, viewer, square);
+        bytes[place] = (8 * (square % 8)) + (square / 8);
+      });
+    }
+  }
+
+  // The number of rows that each of its men has advanced, summed.
+  int Tempo(Squares men) const {
+    int rows = 0;
+    for (int bit = 0; bit < std::ssize(advance_bits); ++bit)
+      rows += Count(men & advance_bits[bit]) << bit;
+    return rows;
+  }
+
+  // The squares with each bit of that number. The first are the upper ones.
+  std::array<Squares, 4> advance_bits = {};
+  std::array<uint8_t, 64> places = {};  // By square.
+  std::array<uint8_t, 64> bytes = {};   // By place: its byte in Transposed.
 };
 
-Options Summarise(std::span<const Move> moves) {
-  Options options = {.count = static_cast<int>(moves.size())};
-  for (const Move move : moves) {
-    options.ends |= Only(To(move));
-    options.victims |= Captured(move);
-  }
-  return options;
+const Viewpoint& ViewpointOf(const Rules& rules, Colour viewer) {
+  static constexpr std::array<Viewpoint, 4> kViewpoints = {
+      {{8, kWhite}, {8, kBlack}, {10, kWhite}, {10, kBlack}}};
+  return kViewpoints[(rules.size == 8 ? 0 : 2) + viewer];
 }
 
-int Tempo(const Rules& rules, const Board& board, Colour colour) {
-  int rows = 0;
-  ForEach(board.pieces[colour] & ~board.kings, [&](Square man) {
-    rows += colour == kBlack ? RowOf(man) : rules.size - 1 - RowOf(man);
-  });
-  return rows;
+// A byte for each square, whose bits are the planes that hold it.
+std::array<uint8_t, 64> Transposed(
+    std::array<Squares, kPlanesPerSquare> planes) {
+  const auto swap_blocks = [&](int side, Squares low) {
+    for (int i = 0; i < kPlanesPerSquare; ++i) {
+      if ((i & side) != 0) continue;
+      const Squares swapped = ((planes[i] >> side) ^ planes[i + side]) & low;
+      planes[i] ^= swapped << side;
+      planes[i + side] ^= swapped;
+    }
+  };
+  swap_blocks(1, 0x5555555555555555);
+  swap_blocks(2, 0x3333333333333333);
+  swap_blocks(4, 0x0f0f0f0f0f0f0f0f);
+  return std::bit_cast<std::array<uint8_t, 64>>(planes);
 }
 
 // A capture arrives from the first of its victims that it has in line.
@@ -59,7 +87,7 @@ int ArrivalOf(const Rules& rules, const Board& board, Move move) {
 }
 
 int NaturalIndex(const Rules& rules, const Board& board, Move move) {
-  return (PlaceOf(rules, board, To(move)) * kDirections) +
+  return (ViewpointOf(rules, board.to_move).places[To(move)] * kDirections) +
          ArrivalOf(rules, board, move);
 }
 
@@ -78,54 +106,40 @@ Encoding MakeEncoding(const Rules& rules) {
 void EncodeFeatures(const Rules& rules, const Board& board,
                     const DrawClock& clock, std::span<PointBits> points,
                     std::span<float> globals) {
-  MoveBuffer room;
   Board passed = board;
   passed.to_move = Other(board.to_move);
-  const Options enemy = Summarise(ListMoves(rules, passed, room));
-  const std::span<const Move> moves = ListMoves(rules, board, room);
-  const Options own = Summarise(moves);
-  Squares offers = 0;
-  for (const Move move : moves) {
-    if (CanCapture(rules, After(rules, board, move))) offers |= Only(To(move));
-  }
-
+  const Mobility own = MobilityOf(rules, board);
+  const Mobility enemy = MobilityOf(rules, passed);
   const std::array<Squares, kPlanesPerSquare> planes = {
-      board.own() & ~board.kings,
-      board.own() & board.kings,
-      board.enemy() & ~board.kings,
-      board.enemy() & board.kings,
-      own.victims | enemy.victims,
-      own.ends,
-      offers,
-      enemy.ends};
-  std::ranges::fill(points, kOnBoard);
-  for (int plane = 0; plane < kPlanesPerSquare; ++plane) {
-    ForEach(planes[plane], [&](Square square) {
-      const int place = PlaceOf(rules, board, square);
-      points[place / 2] |= 1U << (((place % 2) * kPlanesPerSquare) + plane);
-    });
+      board.own() & ~board.kings,   board.own() & board.kings,
+      board.enemy() & ~board.kings, board.enemy() & board.kings,
+      own.victims | enemy.victims,  own.ends,
+      Offers(rules, board),         enemy.ends};
+  const std::array<uint8_t, 64> bytes = Transposed(planes);
+  const Viewpoint& view = ViewpointOf(rules, board.to_move);
+  for (size_t point = 0; point < points.size(); ++point) {
+    points[point] = kOnBoard | bytes[view.bytes[2 * point]] |
+                    (bytes[view.bytes[(2 * point) + 1]] << kPlanesPerSquare);
   }
 
   const auto size = static_cast<float>(rules.size);
   globals[kKingCount] = clock.king_share();
-  globals[kInEnding] = clock.ending_share() >= 0;
-  globals[kEndingCount] = std::max(clock.ending_share(), 0.0F);
+  const float ending_share = clock.ending_share();
+  globals[kInEnding] = ending_share >= 0;
+  globals[kEndingCount] = std::max(ending_share, 0.0F);
   globals[kRepeated] = clock.repetitions() > 0;
   for (int plane = kOwnMan; plane <= kEnemyKing; ++plane)
     globals[kOwnMen + plane] = Count(planes[plane]) / size;
   globals[kPieceLead] =
       std::clamp(Count(board.own()) - Count(board.enemy()), -4, 4) / 2.0F;
   globals[kMustCapture] = own.victims != 0;
-  globals[kOwnMoves] = std::min(own.count / size, 3.0F);
-  globals[kEnemyMoves] = std::min(enemy.count / size, 3.0F);
-  globals[kTempoLead] = (Tempo(rules, board, board.to_move) -
-                         Tempo(rules, board, passed.to_move)) /
-                        16.0F;
-  int on_upper_squares = 0;
-  ForEach(board.occupied(), [&](Square square) {
-    on_upper_squares += (RowOf(square) + board.to_move + 1) % 2;
-  });
-  globals[kOpposition] = on_upper_squares % 2;
+  globals[kOwnMoves] = std::min(own.moves / size, 3.0F);
+  globals[kEnemyMoves] = std::min(enemy.moves / size, 3.0F);
+  globals[kTempoLead] =
+      (view.Tempo(planes[kOwnMan]) -
+       ViewpointOf(rules, passed.to_move).Tempo(planes[kEnemyMan])) /
+      16.0F;
+  globals[kOpposition] = Count(board.occupied() & view.advance_bits[0]) % 2;
 }
 
 int PolicyIndexOf(const Rules& rules, const Board& board, Move move) {

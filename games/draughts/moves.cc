@@ -1,6 +1,7 @@
 #include "games/draughts/moves.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace spar::draughts {
 namespace {
@@ -24,10 +25,15 @@ Squares Steppers(const Board& board, int step) {
 }
 
 // The empty squares that sliding from `set` reaches.
-Squares Slide(Squares set, int step, Squares empty) {
-  Squares reached = 0;
-  while ((set = Shift(set, step) & empty) != 0) reached |= set;
-  return reached;
+[[gnu::always_inline]] inline Squares Slide(Squares set, int step,
+                                            Squares empty) {
+  // In doubling strides, as a loop's end could not be foreseen.
+  set = Shift(set, step) & empty;
+  for (int stride = step; std::abs(stride) <= 8 * std::abs(step); stride *= 2) {
+    set |= Shift(set, stride) & empty;
+    empty &= Shift(empty, stride);
+  }
+  return set;
 }
 
 // Where the moves that go this way without capturing end. No two share an end.
@@ -35,23 +41,34 @@ Squares Slide(Squares set, int step, Squares empty) {
                                                 const Board& board, int step) {
   const Squares empty = Empty(rules, board);
   const Squares ends = Shift(Steppers(board, step), step) & empty;
-  if (!rules.flying) return ends;
+  if (!rules.flying || (board.own() & board.kings) == 0) return ends;
   return ends | Slide(board.own() & board.kings, step, empty);
 }
 
-// The mover's pieces that can begin a capture.
-Squares Capturers(const Rules& rules, const Board& board) {
-  const Squares empty = Empty(rules, board);
-  const Squares flyers = rules.flying ? board.own() & board.kings : 0;
+[[gnu::flatten]] Squares FlyingCapturers(const Board& board, Squares empty) {
   Squares capturers = 0;
   ForEachStep([&](int step) {
     const Squares victims = Shift(empty, -step) & board.enemy();
-    capturers |= Shift(victims, -step) &
-                 (rules.flying ? board.own() : Steppers(board, step));
-    if (flyers != 0)
-      capturers |= Shift(Slide(victims, -step, empty), -step) & flyers;
+    capturers |= Shift(Slide(victims, -step, empty), -step);
   });
-  return capturers;
+  return capturers & board.own() & board.kings;
+}
+
+// The mover's pieces that can begin a capture.
+[[gnu::always_inline]] inline Squares Capturers(const Rules& rules,
+                                                const Board& board) {
+  const Squares empty = Empty(rules, board);
+  const auto jumpers = [&](int step) {
+    return Shift(Shift(empty, -step) & board.enemy(), -step);
+  };
+  const Squares up = (jumpers(kSteps[0]) | jumpers(kSteps[1])) & board.own();
+  const Squares down = (jumpers(kSteps[2]) | jumpers(kSteps[3])) & board.own();
+  if (!rules.flying) {
+    return board.to_move == kWhite ? up | (down & board.kings)
+                                   : down | (up & board.kings);
+  }
+  if ((board.own() & board.kings) == 0) return up | down;
+  return up | down | FlyingCapturers(board, empty);
 }
 
 // Follows each capture to its end. Its victims stay on the board until then, so
@@ -63,26 +80,42 @@ class CaptureList {
 
   void AddThoseFrom(Square from) {
     from_ = from;
-    king_ = Has(board_.kings, from);
     empty_ = Empty(rules_, board_) | Only(from);
-    Continue(Only(from), 0);
+    const bool king = Has(board_.kings, from);
+    if (king && rules_.flying) {
+      Fly(Only(from), 0);
+      return;
+    }
+    for (size_t i = 0; i < kSteps.size(); ++i) {
+      const bool allowed =
+          king || rules_.flying || IsForward(board_.to_move, kSteps[i]);
+      victims_[i] = allowed ? board_.enemy() & Shift(empty_, -kSteps[i]) : 0;
+    }
+    Jump(from, 0);
   }
 
   std::span<Move> moves() const { return room_.first(count_); }
 
  private:
-  void Continue(Squares at, Squares captured) {
-    const bool flies = king_ && rules_.flying;
+  void Jump(Square at, Squares captured) {
+    Squares victims = 0;
+    for (size_t i = 0; i < kSteps.size(); ++i)
+      victims |= Shift(Only(at), kSteps[i]) & victims_[i] & ~captured;
+    if (victims == 0) Add(MakeMove(from_, at, captured));
+    ForEach(victims, [&](Square victim) {
+      Jump((2 * victim) - at, captured | Only(victim));
+    });
+  }
+
+  void Fly(Squares at, Squares captured) {
     bool goes_on = false;
-    ForEachStep([&](int step) {
-      if (!king_ && !rules_.flying && !IsForward(board_.to_move, step)) return;
-      Squares victim = Shift(at, step);
-      while (flies && (victim & empty_) != 0) victim = Shift(victim, step);
-      if ((victim & board_.enemy() & ~captured) == 0) return;
+    ForEachStep([&](int step) __attribute__((always_inline)) {
+      const Squares victim = Shift(at | Slide(at, step, empty_), step) &
+                             board_.enemy() & ~captured;
       for (Squares landing = Shift(victim, step); (landing & empty_) != 0;
-           landing = flies ? Shift(landing, step) : 0) {
+           landing = Shift(landing, step)) {
         goes_on = true;
-        Continue(landing, captured | victim);
+        Fly(landing, captured | victim);
       }
     });
     if (!goes_on) Add(MakeMove(from_, First(at), captured));
@@ -107,33 +140,53 @@ class CaptureList {
 
   // Of the piece that is capturing.
   Square from_ = 0;
-  bool king_ = false;
   Squares empty_ = 0;
+  // The pieces that it could jump by each step, unless it flies.
+  std::array<Squares, kSteps.size()> victims_ = {};
 };
 
-std::span<Move> ListCaptures(const Rules& rules, const Board& board,
-                             Squares capturers, std::span<Move> room) {
+[[gnu::noinline]] std::span<Move> ListCapturesBy(const Rules& rules,
+                                                 const Board& board,
+                                                 Squares capturers,
+                                                 std::span<Move> room) {
   CaptureList captures(rules, board, room);
   ForEach(capturers, [&](Square from) { captures.AddThoseFrom(from); });
   return captures.moves();
 }
 
-int CountMoves(const Rules& rules, const Board& board) {
-  if (const Squares capturers = Capturers(rules, board); capturers != 0) {
-    MoveBuffer room;
-    return static_cast<int>(ListCaptures(rules, board, capturers, room).size());
-  }
-  int count = 0;
-  ForEachStep([&](int step) { count += Count(QuietEnds(rules, board, step)); });
-  return count;
+// Whether no king flies, and the opponent threatens no capture.
+bool AreOffersPlain(const Rules& rules, Board board) {
+  board.to_move = Other(board.to_move);
+  return (!rules.flying || board.kings == 0) && Capturers(rules, board) == 0;
+}
+
+// If so, and the mover has no capture, the ends of its offers that go this way.
+[[gnu::always_inline]] inline Squares OffersByStep(const Rules& rules,
+                                                   const Board& board,
+                                                   int step) {
+  const Squares empty = Empty(rules, board);
+  const Squares ends = QuietEnds(rules, board, step);
+  Squares offers = 0;
+  ForEachStep([&](int jump) {
+    const bool any_jumps = rules.flying || !IsForward(board.to_move, jump);
+    const Squares jumpers =
+        board.enemy() & (any_jumps ? ~Squares{0} : board.kings);
+    const Squares exposed = Shift(jumpers, jump);
+    // The piece that has moved is taken, perhaps onto the square that it left.
+    offers |= ends & exposed & (jump == -step ? ends : Shift(empty, -jump));
+    // Another is taken onto that square.
+    offers |= ends & Shift(Shift(exposed & board.own(), jump), step);
+  });
+  return offers;
 }
 
 }  // namespace
 
-std::span<Move> ListMoves(const Rules& rules, const Board& board,
-                          std::span<Move> room) {
+[[gnu::flatten]] std::span<Move> ListMoves(const Rules& rules,
+                                           const Board& board,
+                                           std::span<Move> room) {
   if (const Squares capturers = Capturers(rules, board); capturers != 0)
-    return ListCaptures(rules, board, capturers, room);
+    return ListCapturesBy(rules, board, capturers, room);
   size_t count = 0;
   ForEachStep([&](int step) {
     ForEach(QuietEnds(rules, board, step), [&](Square to) {
@@ -143,6 +196,62 @@ std::span<Move> ListMoves(const Rules& rules, const Board& board,
     });
   });
   return room.first(count);
+}
+
+std::span<Move> ListCaptures(const Rules& rules, const Board& board,
+                             std::span<Move> room) {
+  const Squares capturers = Capturers(rules, board);
+  if (capturers == 0) return {};
+  return ListCapturesBy(rules, board, capturers, room);
+}
+
+[[gnu::flatten]] std::span<Move> ListOffers(const Rules& rules,
+                                            const Board& board,
+                                            std::span<Move> room) {
+  size_t count = 0;
+  if (!AreOffersPlain(rules, board) || Capturers(rules, board) != 0) {
+    for (const Move move : ListMoves(rules, board, room)) {
+      room[count] = move;
+      count += Capturers(rules, After(rules, board, move)) != 0 ? 1 : 0;
+    }
+    return room.first(count);
+  }
+  ForEachStep([&](int step) {
+    ForEach(OffersByStep(rules, board, step),
+            [&](Square to) { room[count++] = MakeMove(to - step, to); });
+  });
+  return room.first(count);
+}
+
+[[gnu::flatten]] Mobility MobilityOf(const Rules& rules, const Board& board) {
+  Mobility mobility;
+  if (const Squares capturers = Capturers(rules, board); capturers != 0) {
+    MoveBuffer room;
+    for (const Move move : ListCapturesBy(rules, board, capturers, room)) {
+      ++mobility.moves;
+      mobility.ends |= Only(To(move));
+      mobility.victims |= Captured(move);
+    }
+    return mobility;
+  }
+  ForEachStep([&](int step) {
+    const Squares ends = QuietEnds(rules, board, step);
+    mobility.moves += Count(ends);
+    mobility.ends |= ends;
+  });
+  return mobility;
+}
+
+[[gnu::flatten]] Squares Offers(const Rules& rules, const Board& board) {
+  Squares offers = 0;
+  if (AreOffersPlain(rules, board) && Capturers(rules, board) == 0) {
+    ForEachStep([&](int step) { offers |= OffersByStep(rules, board, step); });
+    return offers;
+  }
+  MoveBuffer room;
+  for (const Move move : ListOffers(rules, board, room))
+    offers |= Only(To(move));
+  return offers;
 }
 
 bool CanCapture(const Rules& rules, const Board& board) {
@@ -156,7 +265,7 @@ bool CanMove(const Rules& rules, const Board& board) {
 }
 
 uint64_t Perft(const Rules& rules, const Board& board, int depth) {
-  if (depth <= 1) return depth == 0 ? 1 : CountMoves(rules, board);
+  if (depth <= 1) return depth == 0 ? 1 : MobilityOf(rules, board).moves;
   MoveBuffer room;
   uint64_t count = 0;
   for (const Move move : ListMoves(rules, board, room))

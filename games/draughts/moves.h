@@ -19,6 +19,24 @@ using MoveBuffer = std::array<Move, kMaxMoves>;
 std::span<Move> ListMoves(const Rules& rules, const Board& board,
                           std::span<Move> room);
 
+// The same if they are captures, and otherwise none.
+std::span<Move> ListCaptures(const Rules& rules, const Board& board,
+                             std::span<Move> room);
+// The legal moves after which the opponent has a capture.
+std::span<Move> ListOffers(const Rules& rules, const Board& board,
+                           std::span<Move> room);
+
+// What the legal moves come to, which is quicker to find than their list.
+struct Mobility {
+  int moves = 0;
+  Squares ends = 0;
+  Squares victims = 0;
+};
+Mobility MobilityOf(const Rules& rules, const Board& board);
+
+// The ends of those that ListOffers gives.
+Squares Offers(const Rules& rules, const Board& board);
+
 bool CanCapture(const Rules& rules, const Board& board);
 bool CanMove(const Rules& rules, const Board& board);
 

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "base/random.h"
 #include "base/status.h"
 #include "games/draughts/endgames/endgames.h"
 #include "games/draughts/features.h"
 #include "games/draughts/fen.h"
 #include "games/draughts/moves.h"
 #include "games/draughts/notation.h"
+#include "games/draughts/shots.h"
 #include "games/excerpt.h"
 
 namespace spar::draughts {
@@ -16,6 +18,7 @@ Position::Position(const Rules& rules, const Board& board)
     : rules_(&rules),
       board_(board),
       clock_(rules, board),
+      must_capture_(CanCapture(rules, board)),
       can_move_(CanMove(rules, board)) {}
 
 std::unique_ptr<State> Position::Clone() const {
@@ -84,11 +87,23 @@ std::span<Move> Position::PerfectMoves(std::span<Move> moves) const {
   return {moves.begin(), std::ranges::partition(moves, is_perfect).begin()};
 }
 
+uint64_t Position::Hash() const {
+  return Scramble(Scramble(board_.own()) + board_.enemy()) +
+         Scramble(Scramble((2 * board_.kings) + board_.to_move) +
+                  clock_.Hash());
+}
+
+std::span<Move> Position::Shots(const ShotLimits& limits,
+                                std::span<Move> moves) const {
+  return ListShots(*rules_, board_, limits, moves);
+}
+
 void Position::Play(Move move) {
   const Board after = After(*rules_, board_, move);
   clock_.Tick(board_, move, after);
   board_ = after;
-  can_move_ = CanMove(*rules_, board_);
+  must_capture_ = CanCapture(*rules_, board_);
+  can_move_ = must_capture_ || CanMove(*rules_, board_);
   NoteRepetition();
 }
 

@@ -37,6 +37,11 @@ class Position final : public State {
   bool IsLegal(Move move) const override;
   std::optional<Outcome> ExactResult() const override;
   std::span<Move> PerfectMoves(std::span<Move> moves) const override;
+  uint64_t Hash() const override;
+  bool must_capture() const override { return must_capture_; }
+  std::span<Move> Shots(const ShotLimits& limits,
+                        std::span<Move> moves) const override;
+  bool repeated() const override { return clock_.repetitions() > 0; }
   void Play(Move move) override;
   void PlayOn() override;
   Outcome Result() const override;
@@ -59,6 +64,7 @@ class Position final : public State {
   const Rules* rules_;
   Board board_;
   DrawClock clock_;
+  bool must_capture_;
   bool can_move_;
   // A win of more plies, by the tables, might pass through a position that has
   // already occurred twice.

@@ -66,8 +66,7 @@ absl::Status CheckMemories(const v1::Config& config,
 
 bool IsBuiltInStage(const std::string& game,
                     const net::Architecture& architecture) {
-  for (const std::string& name :
-       {game, configs::GpuConfigFor(game).value_or(game)}) {
+  for (const std::string& name : {game, game + "-gpu"}) {
     const absl::StatusOr<v1::Config> config = configs::NewRunConfig(name, {});
     if (config.ok() && std::ranges::count(config->networks(), architecture,
                                           configs::ArchitectureOf) > 0)

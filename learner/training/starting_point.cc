@@ -43,7 +43,20 @@ absl::StatusOr<net::Model> Transfer(const Path& path, const Game& game) {
 absl::StatusOr<net::Model> FirstModel(const LearnerOptions& options,
                                       const v1::Config& config,
                                       const Game& game, uint64_t seed) {
-  if (options.from) return Transfer(*options.from, game);
+  if (options.from) {
+    SPAR_ASSIGN_OR_RETURN(net::Model model, Transfer(*options.from, game));
+    // The settings that suit one kind would train the other badly.
+    if (model.architecture.nnue == config.networks(0).nnue()) return model;
+    return BadInput(
+        "--from ", options.from->string(), ": ",
+        model.architecture.nnue
+            ? absl::StrCat("this is an NNUE, and the config's network is not; "
+                           "use the config ",
+                           game.family())
+            : absl::StrCat("this is a residual network, and the config's is an "
+                           "NNUE; use the config.txtpb of its run, or ",
+                           game.family(), "-gpu"));
+  }
   Random random(seed);
   net::Model model =
       net::NewModel(game.trained_as(), game.encoding(),

@@ -28,6 +28,21 @@ struct Outputs {
 
 class Network;
 
+// Evaluates one position at a time, for a search that cannot wait for a batch.
+// Its answers do not depend on what it was asked before.
+class Evaluator {
+ public:
+  virtual ~Evaluator() = default;
+
+  // Writes the logits of the outcomes. It is the quicker, the more the position
+  // is like the last with the same `side`, which is 0 or 1.
+  virtual void Evaluate(int side, std::span<const PointBits> points,
+                        std::span<const float> globals,
+                        std::span<float> outcomes) = 0;
+  // Of the position that was evaluated last.
+  virtual float PolicyLogit(int index) const = 0;
+};
+
 // Evaluates batches of any size, one at a time and for one thread at a time.
 class Backend {
  public:
@@ -49,6 +64,9 @@ class Backend {
   // Goes on with another network's weights, between two batches. If they are of
   // another shape, kind or precision, it changes nothing and returns false.
   virtual bool TakeWeights(const Network& /*network*/) { return false; }
+
+  // Null unless single positions are quick. It lasts as long as the backend.
+  virtual Evaluator* evaluator() { return nullptr; }
 };
 
 // A model made ready for one board size on one device. Thread-safe.

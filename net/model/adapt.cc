@@ -72,7 +72,8 @@ void PoolAsOnOwnBoard(Model& model) {
 
 Model AdaptModel(Model model, const Encoding& board,
                  std::optional<int> points_input) {
-  if (!model.encoding.has_board() || !board.has_board()) return model;
+  if (model.architecture.IsMlpFor(model.encoding) || !board.has_board())
+    return model;
   if (model.encoding.globals != board.globals)
     ResizeGlobals(model, board.globals);
   if (model.encoding.points() != board.points())

@@ -38,6 +38,8 @@ absl::Status CheckArchitecture(const Architecture& architecture) {
   SPAR_RETURN_IF_ERROR(
       CheckWidth("value_channels", architecture.value_channels));
   SPAR_RETURN_IF_ERROR(CheckWidth("value_hidden", architecture.value_hidden));
+  if (architecture.nnue && architecture.blocks < 2)
+    return BadInput("blocks is 1, but an NNUE has at least 2 hidden layers");
   if (architecture.pool_every > 0 &&
       architecture.pool_channels >= architecture.channels) {
     return BadInput("pool_channels is ", architecture.pool_channels,
@@ -45,6 +47,14 @@ absl::Status CheckArchitecture(const Architecture& architecture) {
                     ")");
   }
   return absl::OkStatus();
+}
+
+absl::Status CheckFits(const Architecture& architecture,
+                       const Encoding& encoding) {
+  if (!architecture.nnue ||
+      (encoding.has_board() && !encoding.has_score && !encoding.has_ownership))
+    return absl::OkStatus();
+  return BadInput("an NNUE needs a board, and has no score or ownership");
 }
 
 std::string HiddenLayerName(int layer) {
@@ -70,13 +80,15 @@ std::vector<TensorSpec> TensorSpecs(const Architecture& architecture,
     specs.push_back({name + ".bias", {width}, Kind::kBias});
   };
 
-  if (!encoding.has_board()) {
-    int inputs = encoding.globals;
+  if (architecture.IsMlpFor(encoding)) {
+    int inputs = MlpInputs(encoding);
     for (int i = 0; i < architecture.blocks; ++i) {
       const int units =
           i == 0 ? architecture.channels : architecture.value_hidden;
       linear(HiddenLayerName(i), {std::exchange(inputs, units), units});
     }
+    if (architecture.nnue)
+      linear(kNnuePolicy, {architecture.channels, encoding.policy_size()});
     linear("value.outcomes", {inputs, encoding.outcomes});
     return specs;
   }
@@ -156,9 +168,10 @@ double EvaluationFlops(const Architecture& architecture,
 int64_t ActivationBytes(const Architecture& architecture,
                         const Encoding& encoding) {
   const int64_t blocks = architecture.blocks;
-  if (!encoding.has_board()) {
-    return int64_t{sizeof(float)} * (encoding.globals + architecture.channels +
-                                     (blocks * architecture.value_hidden));
+  if (architecture.IsMlpFor(encoding)) {
+    return int64_t{sizeof(float)} *
+           (MlpInputs(encoding) + encoding.policy_size() +
+            architecture.channels + (blocks * architecture.value_hidden));
   }
   // Two maps for each block, the trunk's last, and two for its gradients.
   const int64_t trunk = ((2 * blocks) + 3) * architecture.channels;

@@ -29,6 +29,10 @@ namespace spar::net {
 // A game without a board has an MLP instead, of `blocks` hidden layers
 // x = relu(x * hidden.N + hidden.N_bias). The first has `channels` units and
 // the others `value_hidden`, and the outcomes are linear in the last.
+//
+// An NNUE (efficiently updatable neural network) is such an MLP for a board.
+// Its inputs are the planes of each point in turn and then the globals, and its
+// policy is linear in the first hidden layer.
 struct Architecture {
   int blocks = 4;
   int channels = 32;
@@ -37,7 +41,11 @@ struct Architecture {
   int policy_channels = 16;
   int value_channels = 16;
   int value_hidden = 64;
+  bool nnue = false;
 
+  bool IsMlpFor(const Encoding& encoding) const {
+    return nnue || !encoding.has_board();
+  }
   bool IsPoolingBlock(int block) const {
     return pool_every > 0 && (block + 1) % pool_every == 0;
   }
@@ -68,6 +76,14 @@ struct TensorSpec {
 
 // Of an MLP, from 0.
 std::string HiddenLayerName(int layer);
+inline constexpr const char* kNnuePolicy = "policy.logits";
+
+inline int MlpInputs(const Encoding& encoding) {
+  return (encoding.points() * encoding.planes) + encoding.globals;
+}
+// Refuses an NNUE for an encoding that has no board, or other outputs than it.
+absl::Status CheckFits(const Architecture& architecture,
+                       const Encoding& encoding);
 
 // Every tensor of the network, in the order of the layers.
 std::vector<TensorSpec> TensorSpecs(const Architecture& architecture,

@@ -10,6 +10,8 @@ namespace {
 
 absl::Status CheckGrowth(const Architecture& from, const Architecture& to) {
   SPAR_RETURN_IF_ERROR(CheckArchitecture(to));
+  if (to.nnue != from.nnue)
+    return BadInput("a growing network cannot change nnue");
   if (to.pool_every != from.pool_every) {
     return BadInput("a growing network cannot change pool_every from ",
                     from.pool_every, " to ", to.pool_every);
@@ -59,7 +61,7 @@ absl::StatusOr<Model> GrowModel(const Model& model, const Architecture& larger,
                                 Random& random) {
   SPAR_RETURN_IF_ERROR(CheckModel(model));
   SPAR_RETURN_IF_ERROR(CheckGrowth(model.architecture, larger));
-  if (!model.encoding.has_board() &&
+  if (larger.IsMlpFor(model.encoding) &&
       larger.blocks != model.architecture.blocks) {
     return BadInput("an MLP grows only wider, and cannot change blocks from ",
                     model.architecture.blocks, " to ", larger.blocks);

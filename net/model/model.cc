@@ -1,5 +1,7 @@
 #include "net/model/model.h"
 
+#include <algorithm>
+#include <bit>
 #include <cmath>
 #include <functional>
 #include <limits>
@@ -18,8 +20,8 @@ namespace {
 // Blocks start close to the identity, and outputs close to uniform.
 float InitialGain(std::string_view name) {
   for (const std::string_view output :
-       {"policy.points", "policy.extras", "value.outcomes", "value.score",
-        "value.ownership"}) {
+       {"policy.points", "policy.extras", kNnuePolicy, "value.outcomes",
+        "value.score", "value.ownership"}) {
     if (name == output) return 0.1F;
   }
   if (name.ends_with(".conv2")) return 0.2F;
@@ -59,6 +61,11 @@ absl::Status CheckProbes(const Probes& probes, const Encoding& encoding) {
       std::ssize(probes.globals) != int64_t{probes.count} * encoding.globals) {
     return absl::InvalidArgumentError("the probes do not fit the encoding");
   }
+  const auto has_other_planes = [&](PointBits bits) {
+    return std::bit_width(bits) > encoding.planes;
+  };
+  if (std::ranges::any_of(probes.points, has_other_planes))
+    return BadInput("a probe has more than ", encoding.planes, " planes");
   if (!AreFinite(probes.globals))
     return absl::InvalidArgumentError("a probe has a value that is not finite");
   return absl::OkStatus();
@@ -99,6 +106,7 @@ absl::Status CheckEncoding(const Encoding& encoding) {
 absl::Status CheckModel(const Model& model) {
   SPAR_RETURN_IF_ERROR(CheckEncoding(model.encoding));
   SPAR_RETURN_IF_ERROR(CheckArchitecture(model.architecture));
+  SPAR_RETURN_IF_ERROR(CheckFits(model.architecture, model.encoding));
   const std::vector<TensorSpec> specs =
       TensorSpecs(model.architecture, model.encoding);
   SPAR_RETURN_IF_ERROR(CheckShapes(specs, model.tensors));

@@ -23,6 +23,7 @@ namespace {
 constexpr FileFormat kFormat = {.name = "spar-model", .version = 1};
 constexpr const char* kProbePoints = "probes.points";
 constexpr const char* kProbeGlobals = "probes.globals";
+constexpr const char* kNnue = "nnue";
 constexpr size_t kMaxGameBytes = 500;  // It may hold a FEN.
 
 // A point's planes are stored as two numbers below this, which floats hold
@@ -105,6 +106,7 @@ absl::StatusOr<Model> ModelOfMetadata(const SafetensorsHeader& header) {
   Model model;
   model.game = text_of("game");
   model.origin = text_of("origin");
+  model.architecture.nnue = text_of("network") == kNnue;
   absl::Status status = CheckGameName(model.game);
   ForEachNumber(model, [&]<typename T>(const char* key, T& field) {
     int number = 0;
@@ -118,6 +120,7 @@ absl::StatusOr<Model> ModelOfMetadata(const SafetensorsHeader& header) {
   SPAR_RETURN_IF_ERROR(status);
   SPAR_RETURN_IF_ERROR(CheckEncoding(model.encoding));
   SPAR_RETURN_IF_ERROR(CheckArchitecture(model.architecture));
+  SPAR_RETURN_IF_ERROR(CheckFits(model.architecture, model.encoding));
   if (model.probes.count > kMaxProbes) {
     return BadInput("it has ", model.probes.count, " probes, but the limit is ",
                     kMaxProbes);
@@ -192,6 +195,7 @@ std::string SerializeModel(const Model& model) {
   ForEachNumber(model, [&](const char* key, int number) {
     contents.metadata[key] = absl::StrCat(number);
   });
+  if (model.architecture.nnue) contents.metadata["network"] = kNnue;
   AddProbes(model, contents);
   return SerializeSafetensors(contents, kFormat);
 }

@@ -71,8 +71,7 @@ TEST_F(RunConfig, AGameTakesTheConfigOfTheNextLargerBoard) {
 }
 
 TEST(RunConfigForGpu, TheNetworkThatShipsForAGameCanGrowIntoIt) {
-  for (const std::string game : {"go9", "go11", "go13", "go19", "english",
-                                 "losing", "polish", "international"}) {
+  for (const std::string game : {"go9", "go11", "go13", "go19"}) {
     SCOPED_TRACE(game);
     EXPECT_EQ(GpuConfigFor(game), game + "-gpu");
     const v1::Config config = Must(NewRunConfig(game + "-gpu", {}));
@@ -84,8 +83,20 @@ TEST(RunConfigForGpu, TheNetworkThatShipsForAGameCanGrowIntoIt) {
         Must(net::LoadModel("models/" + shipped + ".safetensors")),
         ArchitectureOf(config.networks(0)), random));
   }
-  for (const char* argument : {"go5", "backgammon", "go9-gpu", "go9.txtpb"})
+  for (const char* argument :
+       {"go5", "backgammon", "english", "go9-gpu", "go9.txtpb"})
     EXPECT_EQ(GpuConfigFor(argument), std::nullopt) << argument;
+}
+
+TEST_F(RunConfig, OnlyAGameThatSuitsAlphaBetaHasAnNnue) {
+  Must(Load("game: 'polish' networks { nnue: true }"));
+  EXPECT_THAT(ErrorOf(Load("game: 'go5' networks { nnue: true }")),
+              HasSubstr("go5 has no alpha-beta search"));
+  EXPECT_THAT(ErrorOf(Load("game: 'polish' networks { nnue: true blocks: 1 }")),
+              HasSubstr("at least 2 hidden layers"));
+  EXPECT_THAT(
+      ErrorOf(Load("game: 'polish' networks {} networks { nnue: true }")),
+      HasSubstr("cannot change nnue"));
 }
 
 TEST_F(RunConfig, DefaultsAreWrittenOutAndReadBack) {

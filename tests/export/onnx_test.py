@@ -30,6 +30,11 @@ class Onnx(SparCase):
             largest = max(largest, np.abs(theirs - ours).max())
         print(f"{label}: the largest difference in {len(vectors)} positions is {largest:.1e}")
 
+    def test_the_runtime_gives_our_outputs_for_a_residual_network_of_draughts(self):
+        self.spar("bench", "polish", "--network", "1x16", "--save", "r.st", "--seconds", 0.001)
+        vectors = self.export("r.st", "--count", 20)
+        self.check(Network(self.folder / "net.onnx"), vectors, "residual polish")
+
     def test_the_runtime_gives_our_outputs_for_each_game(self):
         for game in SHIPPED:
             with self.subTest(game):

@@ -71,6 +71,17 @@ INSTANTIATE_TEST_SUITE_P(All, GpuTrainingOfEachGame,
                          testing::Values("go5", "english", "backgammon"),
                          [](const auto& game) { return game.param; });
 
+class GpuTrainingOfDraughts : public GpuTraining {
+ protected:
+  GpuTrainingOfDraughts() : GpuTraining("english") {}
+};
+
+TEST_F(GpuTrainingOfDraughts, OneGraphTrainsAnNnueToo) {
+  model =
+      made_up::Network(game->encoding(), {.blocks = 2, .nnue = true}, random);
+  ExpectTheSameSteps(*On("cuda"), *On("cpu"));
+}
+
 TEST_F(GpuTraining, TheGraphGoesOnFromARestoredState) {
   const auto recorded = On("cuda");
   const auto plain = On("cpu");

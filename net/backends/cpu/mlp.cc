@@ -1,6 +1,7 @@
 #include "net/backends/cpu/mlp.h"
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -32,49 +33,69 @@ struct Layer {
   Buffer weights;
 };
 
-using Layers = std::shared_ptr<const std::vector<Layer>>;
+struct Weights {
+  Encoding encoding;
+  std::vector<Layer> layers = {};
+  std::optional<Layer> policy = std::nullopt;
+};
 
 class Mlp final : public Network {
  public:
-  explicit Mlp(Layers layers) : layers_(std::move(layers)) {}
+  explicit Mlp(std::shared_ptr<const Weights> weights)
+      : weights_(std::move(weights)) {}
 
   std::unique_ptr<Backend> NewBackend() const override;
   std::string backend_name() const override { return "dense"; }
   std::string precision() const override { return "float32"; }
 
-  const Layers& layers() const { return layers_; }
+  const std::shared_ptr<const Weights>& weights() const { return weights_; }
 
  private:
-  Layers layers_;
+  std::shared_ptr<const Weights> weights_;
 };
 
-class MlpBackend final : public Backend {
+class MlpBackend final : public Backend, Evaluator {
  public:
-  explicit MlpBackend(Layers layers)
-      : layers_(std::move(layers)),
-        differences_(kGroup, layers_->front().weights.rows) {
-    for (size_t i = 0; i + 1 < layers_->size(); ++i)
+  explicit MlpBackend(std::shared_ptr<const Weights> weights)
+      : weights_(std::move(weights)),
+        inputs_(kGroup, MlpInputs(weights_->encoding)),
+        differences_(kGroup, inputs_.columns),
+        logits_(weights_->encoding.policy_size()) {
+    const std::vector<Layer>& layers = weights_->layers;
+    for (size_t i = 0; i + 1 < layers.size(); ++i)
       hidden_.push_back(
-          backprop::NewSparseFactor(kGroup, (*layers_)[i].weights.columns));
+          backprop::NewSparseFactor(kGroup, layers[i].weights.columns));
   }
 
   // The positions after the plays of one roll differ in few inputs, so the
   // first layer works on the differences.
   absl::Status Submit(const Inputs& inputs, const Outputs& outputs) override {
-    const Matrix in = ViewOf(inputs.globals, differences_.columns);
-    const Matrix out =
-        ViewOf(outputs.outcomes, layers_->back().weights.columns);
+    const auto& [encoding, layers, policy] = *weights_;
     for (int first = 0; first < inputs.count; first += kGroup) {
       const int count = std::min(kGroup, inputs.count - first);
+      const auto part = [&](auto values, size_t each) {
+        return values.subspan(first * each, count * each);
+      };
+      const auto rows = [&](std::span<float> values, int each) {
+        return ViewOf(part(values, each), each);
+      };
       Matrix x = differences_.Rows(0, count);
-      Differences(in.Rows(first, count), x);
-      for (size_t i = 0; i < layers_->size(); ++i) {
-        const Layer& layer = (*layers_)[i];
+      Differences(
+          FlattenInputs(encoding, part(inputs.points, encoding.points()),
+                        part(inputs.globals, encoding.globals), inputs_),
+          x);
+      for (size_t i = 0; i < layers.size(); ++i) {
         const bool hidden = i < hidden_.size();
         sparse_.Assign(x);
-        x = hidden ? hidden_[i].Rows(0, count) : out.Rows(first, count);
-        Multiply(sparse_, layer.weights, x,
-                 {.bias = layer.bias.data(),
+        if (policy && i == 1) {
+          Multiply(sparse_, policy->weights,
+                   rows(outputs.policy, encoding.policy_size()),
+                   {.bias = policy->bias.data()});
+        }
+        x = hidden ? hidden_[i].Rows(0, count)
+                   : rows(outputs.outcomes, encoding.outcomes);
+        Multiply(sparse_, layers[i].weights, x,
+                 {.bias = layers[i].bias.data(),
                   .running = i == 0,
                   .rectified = hidden});
       }
@@ -86,31 +107,45 @@ class MlpBackend final : public Backend {
     const auto* next = dynamic_cast<const Mlp*>(&network);
     const auto width = [](const Layer& layer) { return layer.bias.size(); };
     if (next == nullptr ||
-        !std::ranges::equal(*next->layers(), *layers_, {}, width, width))
+        !std::ranges::equal(next->weights()->layers, weights_->layers, {},
+                            width, width))
       return false;
-    layers_ = next->layers();
+    weights_ = next->weights();
     return true;
   }
 
+  // Slow, but so an NNUE has the same search in either precision.
+  Evaluator* evaluator() override { return weights_->policy ? this : nullptr; }
+
  private:
-  Layers layers_;
+  void Evaluate(int /*side*/, std::span<const PointBits> points,
+                std::span<const float> globals,
+                std::span<float> outcomes) override {
+    Submit({1, points, globals}, {logits_, outcomes, {}, {}}).IgnoreError();
+  }
+  float PolicyLogit(int index) const override { return logits_[index]; }
+
+  std::shared_ptr<const Weights> weights_;
+  Buffer inputs_;
   Buffer differences_;
+  std::vector<float> logits_;
   std::vector<Buffer> hidden_;
   backprop::SparseMatrix sparse_;
 };
 
 std::unique_ptr<Backend> Mlp::NewBackend() const {
-  return std::make_unique<MlpBackend>(layers_);
+  return std::make_unique<MlpBackend>(weights_);
 }
 
 }  // namespace
 
 std::shared_ptr<const Network> MakeMlp(const Model& model) {
-  auto layers = std::make_shared<std::vector<Layer>>();
+  Weights weights = {model.encoding};
   for (int i = 0; i < model.architecture.blocks; ++i)
-    layers->emplace_back(model, HiddenLayerName(i));
-  layers->emplace_back(model, "value.outcomes");
-  return std::make_shared<Mlp>(std::move(layers));
+    weights.layers.emplace_back(model, HiddenLayerName(i));
+  weights.layers.emplace_back(model, "value.outcomes");
+  if (model.architecture.nnue) weights.policy.emplace(model, kNnuePolicy);
+  return std::make_shared<Mlp>(std::make_shared<Weights>(std::move(weights)));
 }
 
 }  // namespace spar::net::cpu

@@ -8,7 +8,7 @@
 
 namespace spar::net::cpu {
 
-// Runs the model of a game without a board, in float32.
+// Runs an MLP in batches, in float32.
 std::shared_ptr<const Network> MakeMlp(const Model& model);
 
 }  // namespace spar::net::cpu

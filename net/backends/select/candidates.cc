@@ -8,6 +8,7 @@
 #include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "net/backends/cpu/mlp.h"
+#include "net/backends/cpu/nnue.h"
 #include "net/backends/onednn/onednn_network.h"
 #include "net/backends/torch/torch_network.h"
 
@@ -37,6 +38,10 @@ std::vector<Candidate> OnCpu(NetworkKind kind) {
     return {{"cpu", "dense", "float32", Tier::kTuned},
             {"cpu", "libtorch", "float32", Tier::kPlain}};
   }
+  if (kind == NetworkKind::kNnue) {
+    return {{"cpu", "nnue", "int16", Tier::kTuned},
+            {"cpu", "dense", "float32", Tier::kPlain}};
+  }
   const onednn::Instructions has = InstructionsHere();
   std::vector<Candidate> all = {
       {"cpu", "winograd", "int16", Tier::kTuned},
@@ -64,6 +69,8 @@ std::vector<Candidate> OnGpu(const std::string& device, NetworkKind kind) {
 absl::StatusOr<std::vector<Candidate>> OnDevice(const std::string& device,
                                                 NetworkKind kind) {
   SPAR_ASSIGN_OR_RETURN(const std::optional<Gpu> gpu, GpuFor(device));
+  // Alpha-beta search has no batches to give a GPU.
+  if (kind == NetworkKind::kNnue) return OnCpu(kind);
   std::vector<Candidate> all;
   if (gpu) all = OnGpu(gpu->device(), kind);
   if (!gpu || device == "auto")
@@ -89,8 +96,10 @@ absl::Status Keep(std::vector<Candidate>& candidates,
 absl::Status CheckBoard(const Model& model, const Encoding& board) {
   SPAR_RETURN_IF_ERROR(CheckEncoding(board));
   Encoding resized = model.encoding;
-  resized.height = board.height;
-  resized.width = board.width;
+  if (!model.architecture.nnue) {
+    resized.height = board.height;
+    resized.width = board.width;
+  }
   if (resized == board) return absl::OkStatus();
   if (resized.version != board.version) {
     return BadInput("the network for ", model.game,
@@ -125,6 +134,7 @@ absl::StatusOr<std::vector<Candidate>> Candidates(const BackendOptions& options,
   const char* here = kWithLibTorch ? "this machine" : "this build";
   const std::string place = absl::StrCat(
       kind == NetworkKind::kMlp ? "for a game without a board, " : "",
+      kind == NetworkKind::kNnue ? "for an NNUE, " : "",
       options.device == "auto" ? here : "device " + options.device);
   SPAR_RETURN_IF_ERROR(Keep(all, &Candidate::backend, options.backend,
                             absl::StrCat(place, " has no backend")));
@@ -148,7 +158,7 @@ absl::StatusOr<NetworkMaker> NetworkMaker::Create(const Model& model,
 NetworkMaker::NetworkMaker(const Model& model, const Encoding& board)
     : model_(&model),
       board_(board),
-      folded_(board.has_board()
+      folded_(KindOf(model) == NetworkKind::kResidual
                   ? std::make_shared<cpu::FoldedModel>(cpu::Fold(model, board))
                   : nullptr),
       probes_(ProbesFor(model, board)),
@@ -161,6 +171,7 @@ absl::StatusOr<std::shared_ptr<const Network>> NetworkMaker::Make(
     if (candidate.backend == "libtorch")
       return MakeTorchNetwork(*model_, board(), candidate.device, precision);
   }
+  if (candidate.backend == "nnue") return cpu::MakeNnue(*model_);
   if (folded_ == nullptr) return cpu::MakeMlp(*model_);
   if (precision.starts_with("int")) SPAR_RETURN_IF_ERROR(Calibrate());
   if constexpr (kWithOneDnn) {

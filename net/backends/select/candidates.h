@@ -31,10 +31,12 @@ struct Candidate {
   std::string name() const { return backend + " " + precision; }
 };
 
-enum class NetworkKind : uint8_t { kResidual, kMlp };
+enum class NetworkKind : uint8_t { kResidual, kMlp, kNnue };
 
-inline NetworkKind KindFor(const Encoding& encoding) {
-  return encoding.has_board() ? NetworkKind::kResidual : NetworkKind::kMlp;
+inline NetworkKind KindOf(const Model& model) {
+  if (model.architecture.nnue) return NetworkKind::kNnue;
+  return model.encoding.has_board() ? NetworkKind::kResidual
+                                    : NetworkKind::kMlp;
 }
 
 // As FindGpu, in a program with or without LibTorch.

@@ -102,7 +102,7 @@ absl::StatusOr<bool> CpuIsFaster(NetworkMaker& maker, const Workload& workload,
 // The candidates of the faster device, if the options leave a choice.
 absl::StatusOr<std::vector<Candidate>> OnFasterDevice(
     NetworkMaker& maker, const BackendOptions& options) {
-  const NetworkKind kind = KindFor(maker.board());
+  const NetworkKind kind = KindOf(maker.model());
   SPAR_ASSIGN_OR_RETURN(std::vector<Candidate> first,
                         Candidates(options, kind));
   if (options.device != "auto" || first.front().device == "cpu") return first;

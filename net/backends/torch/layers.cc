@@ -56,7 +56,7 @@ TorchLayers::TorchLayers(const Architecture& architecture,
 
 Heads TorchLayers::Run(const at::Tensor& points,
                        const at::Tensor& globals) const {
-  if (!board_.has_board()) return Mlp(globals);
+  if (architecture_.IsMlpFor(board_)) return Mlp(points, globals);
   at::Tensor x = Stem(points, globals);
   for (int i = 0; i < architecture_.blocks; ++i) x = Block(i, x);
   const at::Tensor y = Act("trunk.act", x);
@@ -66,11 +66,19 @@ Heads TorchLayers::Run(const at::Tensor& points,
   return heads;
 }
 
-Heads TorchLayers::Mlp(const at::Tensor& globals) const {
+Heads TorchLayers::Mlp(const at::Tensor& points,
+                       const at::Tensor& globals) const {
   at::Tensor x = globals.view({-1, board_.globals});
-  for (int i = 0; i < architecture_.blocks; ++i)
-    x = Linear(HiddenLayerName(i), x).relu_();
+  if (architecture_.nnue) {
+    const at::Tensor planes =
+        points.view({-1, board_.points(), 1}).bitwise_and(plane_bits_).ne(0);
+    x = at::cat({planes.flatten(1).to(at::kFloat), x}, 1);
+  }
   Heads heads;
+  for (int i = 0; i < architecture_.blocks; ++i) {
+    x = Linear(HiddenLayerName(i), x).relu_();
+    if (architecture_.nnue && i == 0) heads.policy = Linear(kNnuePolicy, x);
+  }
   heads.outcomes = Linear("value.outcomes", x);
   return heads;
 }

@@ -43,7 +43,7 @@ class TorchLayers {
   Heads Run(const at::Tensor& points, const at::Tensor& globals) const;
 
  private:
-  Heads Mlp(const at::Tensor& globals) const;
+  Heads Mlp(const at::Tensor& points, const at::Tensor& globals) const;
   at::Tensor Stem(const at::Tensor& points, const at::Tensor& globals) const;
   at::Tensor Block(int index, const at::Tensor& x) const;
   void PolicyHead(const at::Tensor& y, Heads& heads) const;

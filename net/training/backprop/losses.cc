@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "absl/container/inlined_vector.h"
+
 namespace spar::net::backprop {
 
 float CrossEntropy(std::span<float> logits, std::span<const float> target,
@@ -21,6 +23,24 @@ float CrossEntropy(std::span<float> logits, std::span<const float> target,
   for (size_t i = 0; i < logits.size(); ++i)
     logits[i] = weight * ((logits[i] * scale) - target[i]);
   return (mass * std::log(total)) - matched;
+}
+
+float ListedCrossEntropy(std::span<float> logits, std::span<const float> target,
+                         float weight) {
+  absl::InlinedVector<size_t, 64> places;
+  absl::InlinedVector<float, 64> listed;
+  absl::InlinedVector<float, 64> shares;
+  for (size_t i = 0; i < target.size(); ++i) {
+    if (target[i] == 0) continue;
+    places.push_back(i);
+    listed.push_back(logits[i]);
+    shares.push_back(target[i]);
+  }
+  std::ranges::fill(logits, 0.0F);
+  if (places.empty()) return 0;
+  const float loss = CrossEntropy(listed, shares, weight);
+  for (size_t i = 0; i < places.size(); ++i) logits[places[i]] = listed[i];
+  return loss;
 }
 
 float ScoreLoss(float& score, float target, float weight) {

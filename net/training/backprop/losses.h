@@ -13,6 +13,11 @@ namespace spar::net::backprop {
 float CrossEntropy(std::span<float> logits, std::span<const float> target,
                    float weight);
 
+// The same among the entries that the target gives any share. An NNUE's targets
+// list every legal move, so it spends no units on learning which those are.
+float ListedCrossEntropy(std::span<float> logits, std::span<const float> target,
+                         float weight);
+
 // The score's loss is Huber's, on errors in units of two points, times
 // kScoreLossFactor. Were it quadratic for longer, the games in which a whole
 // side dies would drown out those that teach the network to count.

@@ -28,38 +28,74 @@ MlpGraph::Layer::Layer(const ParameterLayout& layout, const std::string& name)
   output_gradient = NewSparseFactor(kChunk, units);
 }
 
-MlpGraph::MlpGraph(const ParameterLayout& layout) {
-  for (int i = 0; i < layout.architecture().blocks; ++i)
-    layers_.emplace_back(layout, HiddenLayerName(i));
-  layers_.emplace_back(layout, "value.outcomes");
+void MlpGraph::Layer::Load(std::span<const float> weights) const {
+  Copy(PartOf(weights, weight), values);
+  Transpose(values, transposed);
+  gradient.Clear();
 }
 
-float MlpGraph::Run(const Samples& samples, std::span<const float> weights,
-                    float loss_weight, std::span<float> gradient) {
+MlpGraph::MlpGraph(const ParameterLayout& layout)
+    : encoding_(layout.encoding()), inputs_(kChunk, MlpInputs(encoding_)) {
+  const Architecture& size = layout.architecture();
+  for (int i = 0; i < size.blocks; ++i)
+    layers_.emplace_back(layout, HiddenLayerName(i));
+  layers_.emplace_back(layout, "value.outcomes");
+  if (!size.nnue) return;
+  policy_.emplace(layout, kNnuePolicy).gradient =
+      NewSparseFactor(encoding_.policy_size(), size.channels);
+  from_policy_ = NewSparseFactor(kChunk, size.channels);
+}
+
+Losses MlpGraph::Run(const Samples& samples, std::span<const float> weights,
+                     const Losses& loss_weights, std::span<float> gradient) {
   std::ranges::fill(gradient, 0.0F);
-  for (const Layer& layer : layers_) {
-    Copy(PartOf(weights, layer.weight), layer.values);
-    if (&layer != &layers_.front()) Transpose(layer.values, layer.transposed);
-    layer.gradient.Clear();
-  }
+  for (const Layer& layer : layers_) layer.Load(weights);
+  if (policy_) policy_->Load(weights);
   const Layer& last = layers_.back();
-  const Matrix inputs = ViewOf(samples.globals, layers_.front().values.rows);
-  const Matrix targets = ViewOf(samples.outcomes, last.values.columns);
   const float share = 1 / static_cast<float>(samples.count);
-  double loss = 0;
+  double value_loss = 0;
+  double policy_loss = 0;
   for (int first = 0; first < samples.count; first += kChunk) {
-    const int count = std::min(kChunk, samples.count - first);
-    Forward(inputs.Rows(first, count), weights);
-    Copy(last.output.Rows(0, count), last.output_gradient);
-    for (int row = 0; row < count; ++row) {
-      loss += CrossEntropy(last.output_gradient.Row(row),
-                           targets.Row(first + row), loss_weight * share);
+    const Samples chunk =
+        samples.Slice(first, std::min(first + kChunk, samples.count));
+    Forward(FlattenInputs(encoding_, chunk.points, chunk.globals, inputs_),
+            weights);
+    Copy(last.output.Rows(0, chunk.count), last.output_gradient);
+    const Matrix targets = ViewOf(chunk.outcomes, encoding_.outcomes);
+    for (int row = 0; row < chunk.count; ++row) {
+      value_loss += CrossEntropy(last.output_gradient.Row(row),
+                                 targets.Row(row), loss_weights.value * share);
     }
-    Backward(count, gradient);
+    if (policy_) {
+      policy_loss +=
+          RunPolicy(chunk, weights, loss_weights.policy * share, gradient);
+    }
+    Backward(chunk.count, gradient);
   }
   for (const Layer& layer : layers_)
     Copy(layer.gradient, PartOf(gradient, layer.weight));
-  return static_cast<float>(loss) * share;
+  if (policy_) Transpose(policy_->gradient, PartOf(gradient, policy_->weight));
+  return {.policy = static_cast<float>(policy_loss) * share,
+          .value = static_cast<float>(value_loss) * share};
+}
+
+double MlpGraph::RunPolicy(const Samples& samples,
+                           std::span<const float> weights, float loss_weight,
+                           std::span<float> gradient) {
+  const Layer& layer = *policy_;
+  const SparseMatrix& units = layers_[1].input;
+  const Matrix logits = layer.output.Rows(0, samples.count);
+  Multiply(units, layer.values, logits, {.bias = &weights[layer.bias.offset]});
+  const Matrix targets = ViewOf(samples.policy, logits.columns);
+  double loss = 0;
+  for (int row = 0; row < samples.count; ++row)
+    loss += ListedCrossEntropy(logits.Row(row), targets.Row(row), loss_weight);
+  AddRows(logits, &gradient[layer.bias.offset]);
+  sparse_gradient_.Assign(logits);
+  AddTransposedProduct(sparse_gradient_, units.matrix(), layer.gradient);
+  Multiply(sparse_gradient_, layer.transposed,
+           from_policy_.Rows(0, samples.count));
+  return loss;
 }
 
 void MlpGraph::Forward(Matrix inputs, std::span<const float> weights) {
@@ -82,6 +118,10 @@ void MlpGraph::Backward(int count, std::span<float> gradient) {
     const Matrix below = layers_[i - 1].output_gradient.Rows(0, count);
     sparse_gradient_.Assign(above);
     Multiply(sparse_gradient_, layer.transposed, below);
+    if (policy_ && i == 1) {
+      for (int row = 0; row < count; ++row)
+        AddRows(from_policy_.Rows(row, 1), below[row]);
+    }
     GateByActivations(layer.input.matrix(), below);
   }
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "net/training/backprop/sparse.cc"
@@ -231,6 +232,27 @@ void Multiply(const SparseMatrix& a, const Matrix& b, const Matrix& product,
 void AddTransposedProduct(const SparseMatrix& a, const Matrix& b,
                           const Matrix& sum) {
   HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(AddTransposedProduct)(a, b, sum);
+}
+
+Matrix FlattenInputs(const Encoding& encoding,
+                     std::span<const PointBits> points,
+                     std::span<const float> globals, const Matrix& room) {
+  if (!encoding.has_board()) return ViewOf(globals, encoding.globals);
+  const Matrix rows =
+      room.Rows(0, static_cast<int>(points.size()) / encoding.points());
+  auto bits = points.begin();
+  for (int row = 0; row < rows.rows; ++row) {
+    std::ranges::fill(rows.Row(row), 0.0F);
+    float* input = rows[row];
+    for (int point = 0; point < encoding.points(); ++point) {
+      for (PointBits left = *bits++; left != 0; left &= left - 1)
+        input[std::countr_zero(left)] = 1;
+      input += encoding.planes;
+    }
+    std::ranges::copy(globals.subspan(row * encoding.globals, encoding.globals),
+                      input);
+  }
+  return rows;
 }
 
 void Differences(const Matrix& from, const Matrix& to) {

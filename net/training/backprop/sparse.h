@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "base/encoding.h"
 #include "net/training/backprop/matrix.h"
 
 namespace spar::net::backprop {
@@ -51,6 +52,12 @@ void Multiply(const SparseMatrix& a, const Matrix& b, const Matrix& product,
 // Adds the product of the transpose of `a` with `b` to `sum`.
 void AddTransposedProduct(const SparseMatrix& a, const Matrix& b,
                           const Matrix& sum);
+
+// Fills the first rows with the inputs of an MLP, one for each position, and
+// returns those.
+Matrix FlattenInputs(const Encoding& encoding,
+                     std::span<const PointBits> points,
+                     std::span<const float> globals, const Matrix& room);
 
 // Each row of `from` less the row before it. The first is copied.
 void Differences(const Matrix& from, const Matrix& to);

@@ -18,6 +18,13 @@ at::Tensor CrossEntropy(const at::Tensor& logits, const at::Tensor& target) {
   return logits.log_softmax(1).mul(target).sum().div(-logits.size(0));
 }
 
+// As in backprop::ListedCrossEntropy.
+at::Tensor AmongListedMoves(const at::Tensor& logits,
+                            const at::Tensor& target) {
+  constexpr float kRuledOut = -1e4F;
+  return logits.masked_fill(target.eq(0), kRuledOut);
+}
+
 at::Tensor ScoreLoss(const at::Tensor& score, const at::Tensor& target) {
   return at::huber_loss(score.div(backprop::kHuberUnit),
                         target.div(backprop::kHuberUnit))
@@ -74,7 +81,10 @@ class AutogradPass final : public GradientPass {
               done(block);
           });
     }
-    const at::Tensor losses = LossVector(Forward(batch, tensors), batch);
+    Heads heads = Forward(batch, tensors);
+    if (layout_.architecture().nnue)
+      heads.policy = AmongListedMoves(heads.policy, batch.at("policy"));
+    const at::Tensor losses = LossVector(heads, batch);
     losses.backward(loss_weights_);
     gradient.slice(0, convolutions_, trained_).copy_(rest.grad());
     return losses.detach();

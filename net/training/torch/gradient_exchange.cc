@@ -14,7 +14,7 @@ GradientExchange::GradientExchange(const ParameterLayout& layout,
   constexpr int kBuckets = 4;
   const int blocks = layout.architecture().blocks;
   const int blocks_in_each = (blocks + kBuckets - 1) / kBuckets;
-  if (layout.encoding().has_board()) {
+  if (!layout.architecture().IsMlpFor(layout.encoding())) {
     for (int first = blocks - blocks_in_each; first > 0;
          first -= blocks_in_each)
       buckets_.push_back({first});

@@ -72,13 +72,13 @@ class WinogradPass final : public GradientPass {
 class MlpPass final : public GradientPass {
  public:
   MlpPass(const ParameterLayout& layout, const Losses& loss_weights)
-      : graph_(layout), loss_weight_(loss_weights.value) {}
+      : graph_(layout), loss_weights_(loss_weights) {}
 
   at::Tensor Run(const TorchTensors& batch, const at::Tensor& weights,
                  const at::Tensor& gradient,
                  const BlockDone& /*done*/) override {
-    return VectorOf({.value = graph_.Run(SamplesOf(batch), ValuesOf(weights),
-                                         loss_weight_, ValuesOf(gradient))});
+    return VectorOf(graph_.Run(SamplesOf(batch), ValuesOf(weights),
+                               loss_weights_, ValuesOf(gradient)));
   }
 
   // An MLP has no norms.
@@ -87,7 +87,7 @@ class MlpPass final : public GradientPass {
 
  private:
   backprop::MlpGraph graph_;
-  float loss_weight_;
+  Losses loss_weights_;
 };
 
 // Times its candidates on the first batch, and keeps the fastest. The first
@@ -135,10 +135,11 @@ class FastestPass final : public GradientPass {
   std::vector<std::unique_ptr<GradientPass>> passes_;
 };
 
-std::vector<GradientMethod> MethodsWorthTiming(const Encoding& encoding,
+std::vector<GradientMethod> MethodsWorthTiming(const ParameterLayout& layout,
                                                const Device& device) {
   using enum GradientMethod;
-  if (!encoding.has_board()) return {device.gpu ? kFloat32 : kSparse};
+  if (layout.architecture().IsMlpFor(layout.encoding()))
+    return {device.gpu ? kFloat32 : kSparse};
   if (device.gpu) return {device.gpu->has_bfloat16 ? kBfloat16 : kFloat32};
   if (__builtin_cpu_supports("avx512bf16")) return {kWinograd, kBfloat16};
   return {kWinograd};
@@ -157,8 +158,7 @@ std::unique_ptr<GradientPass> NewGradientPass(const ParameterLayout& layout,
                                               GradientMethod method) {
   if (method == GradientMethod::kFastest) {
     std::vector<std::unique_ptr<GradientPass>> candidates;
-    for (const GradientMethod candidate :
-         MethodsWorthTiming(layout.encoding(), device))
+    for (const GradientMethod candidate : MethodsWorthTiming(layout, device))
       candidates.push_back(NewGradientPass(layout, options, device, candidate));
     return std::make_unique<FastestPass>(std::move(candidates));
   }

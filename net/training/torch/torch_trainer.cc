@@ -295,10 +295,11 @@ absl::StatusOr<std::unique_ptr<Trainer>> MakeTorchTrainer(
   SPAR_ASSIGN_OR_RETURN(const Device device, Device::Find(options.device));
   if (method == GradientMethod::kWinograd && device.gpu)
     return absl::InvalidArgumentError("the Winograd step needs the device cpu");
-  if (method == GradientMethod::kWinograd && !start.encoding.has_board())
-    return absl::InvalidArgumentError("the Winograd step needs a board");
-  if (method == GradientMethod::kSparse &&
-      (device.gpu || start.encoding.has_board()))
+  const bool mlp = start.architecture.IsMlpFor(start.encoding);
+  if (method == GradientMethod::kWinograd && mlp)
+    return absl::InvalidArgumentError(
+        "the Winograd step needs a board, and no MLP");
+  if (method == GradientMethod::kSparse && (device.gpu || !mlp))
     return absl::InvalidArgumentError("the sparse step needs an MLP on a CPU");
   std::unique_ptr<Trainer> trainer;
   SPAR_RETURN_IF_ERROR(RunTorch([&] {

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -250,6 +252,91 @@ TEST(DraughtsKnownAnswers, PerftMatchesThePublishedCounts) {
 TEST(DraughtsMoves, PerftMatchesAartBiksCounts) {
   EXPECT_EQ(Perft(kEnglish, kEnglish.start(), 8), 845931);
   EXPECT_EQ(Perft(kInternational, kInternational.start(), 7), 1049442);
+}
+
+// Calls `visit` on each position of some random games of every kind.
+void ForEachRandomPosition(auto visit) {
+  Random random(1);
+  for (const Rules* rules : kAllRules) {
+    for (int game = 0; game < 100; ++game) {
+      for (Position position(*rules, rules->start());
+           position.turn() != Turn::kOver;) {
+        MoveBuffer room;
+        const std::span<const Move> moves = position.LegalMoves(room);
+        visit(position, moves);
+        position.Play(moves[random.Below(moves.size())]);
+      }
+    }
+  }
+}
+
+TEST(DraughtsMoves, OffersAndMobilityAreThoseOfTheListedMoves) {
+  ForEachRandomPosition([](const Position& position,
+                           std::span<const Move> moves) {
+    const Rules& rules = position.rules();
+    const Board& board = position.board();
+    Squares ends = 0;
+    Squares victims = 0;
+    Squares offer_ends = 0;
+    std::vector<Move> offers;
+    for (const Move move : moves) {
+      ends |= Only(To(move));
+      victims |= Captured(move);
+      if (!CanCapture(rules, After(rules, board, move))) continue;
+      offers.push_back(move);
+      offer_ends |= Only(To(move));
+    }
+    MoveBuffer room;
+    const Mobility mobility = MobilityOf(rules, board);
+    ASSERT_TRUE(std::ranges::equal(ListOffers(rules, board, room), offers) &&
+                Offers(rules, board) == offer_ends &&
+                mobility.moves == std::ssize(moves) && mobility.ends == ends &&
+                mobility.victims == victims &&
+                position.must_capture() == (victims != 0))
+        << rules.name << " " << *position.FormatPosition();
+  });
+}
+
+std::vector<std::string> Shots(const Position& position,
+                               const ShotLimits& limits) {
+  MoveBuffer room;
+  std::vector<std::string> names;
+  for (const Move move : position.Shots(limits, room))
+    names.push_back(position.FormatMove(move));
+  return names;
+}
+
+TEST(DraughtsShots, ATradeCountsOnlyIfItIsAskedFor) {
+  const Position position = At("english", "", "11-15");
+  EXPECT_THAT(Shots(position, {.sacrifices = 3}), SizeIs(0));
+  EXPECT_THAT(Shots(position, {.even_trades = true}),
+              UnorderedElementsAre("22-18", "24-19"));
+}
+
+TEST(DraughtsShots, TheBeginnersTrapNeedsTwoSacrifices) {
+  const Position position = At("international", "", "32-28 18-23 37-32");
+  EXPECT_THAT(Shots(position, {.sacrifices = 1}), SizeIs(0));
+  EXPECT_THAT(Shots(position, {.sacrifices = 2}), testing::Contains("23-29"));
+}
+
+TEST(DraughtsHash, IsTheSameForATranspositionUnlessTheCountsDiffer) {
+  EXPECT_EQ(At("english", "", "9-13 22-18 10-14").Hash(),
+            At("english", "", "10-14 22-18 9-13").Hash());
+  const std::string kings = "B:WK32:BK1";
+  EXPECT_EQ(At("english", kings, "1-5 32-28 5-9").Hash(),
+            At("english", kings, "1-6 32-28 6-9").Hash());
+  EXPECT_NE(At("english", kings, "1-5 32-28 5-9").Hash(),
+            At("english", "W:WK28:BK9").Hash());
+}
+
+TEST(DraughtsHash, TellsPositionsApart) {
+  std::map<std::pair<const Rules*, uint64_t>, Board> seen;
+  ForEachRandomPosition([&](const Position& position, auto /*moves*/) {
+    const auto first =
+        seen.try_emplace({&position.rules(), position.Hash()}, position.board())
+            .first;
+    ASSERT_EQ(first->second, position.board());
+  });
 }
 
 }  // namespace

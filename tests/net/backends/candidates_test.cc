@@ -111,7 +111,7 @@ TEST(Backends, TakeNewWeightsOfTheSameShapeAndKindOnly) {
           Must(NetworkMaker::Create(models[model], board)).Make(candidate));
     };
     const Probes& probes = models[1].probes;
-    const auto all = Must(Candidates({.device = "cpu"}, KindFor(board)));
+    const auto all = Must(Candidates({.device = "cpu"}, KindOf(models[0])));
     for (const Candidate& candidate : all) {
       if (candidate.backend == "libtorch") continue;
       SCOPED_TRACE(candidate.name());

@@ -84,6 +84,24 @@ TEST(SparseStep, MatchesAutogradOverSeveralChunks) {
               1e-3);
 }
 
+TEST(SparseStep, MatchesAutogradOnAnNnueWhosePolicyIsAmongTheListedMoves) {
+  Random random(1);
+  Encoding board = made_up::Board(4, 5);
+  board.has_score = board.has_ownership = false;
+  const Model model = made_up::Network(
+      board, {.blocks = 3, .channels = 48, .value_hidden = 32, .nnue = true},
+      random);
+  TrainingBatch batch = made_up::Batch(board, 401, random);
+  batch.score.clear();
+  batch.ownership.clear();
+  EXPECT_EQ(TakeFirstStep(model, batch, GradientMethod::kSparse).losses.policy,
+            0);
+  for (float& share : batch.policy) share += random.Below(4) == 0 ? 0.01F : 0;
+  ExpectAlike(TakeFirstStep(model, batch, GradientMethod::kSparse),
+              TakeFirstStep(model, batch, GradientMethod::kFloat32), 2e-5,
+              1e-3);
+}
+
 TEST(WinogradStep, MatchesAutogradOnOtherBoards) {
   for (const int side : {2, 5, 8, 10, 13, 19}) {
     SCOPED_TRACE(side);

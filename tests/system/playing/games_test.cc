@@ -9,16 +9,22 @@ namespace {
 
 using ::testing::HasSubstr;
 
-TEST(SystemDraughts, AShortRunLearnsToBeatRandomPlay) {
+TEST(SystemDraughts, AShortRunOfEitherKindOfNetworkLearnsToBeatRandomPlay) {
   const ScratchFolder folder;
-  OutputOf(folder,
-           {"train", "english", "--dir", "run", "--until-games", "250",
-            "--seed", "1", "--threads", "2", "--set", "training.batch_size=64",
-            "--set", "gate.final_seconds=300"});
-  const std::string match =
-      OutputOf(folder, {"match", "english", "run,visits=1", "random", "--games",
-                        "200", "--seed", "1", "--json"});
-  EXPECT_GE(Field(match, "score"), 0.75) << match;
+  folder.Write("residual.txtpb", "game: 'english' networks {}");
+  for (const auto& [config, games] :
+       {std::pair{"english", "1000"}, {"residual.txtpb", "250"}}) {
+    OutputOf(folder,
+             {"train", config, "--dir", games, "--until-games", games, "--seed",
+              "1", "--threads", "2", "--set", "training.batch_size=64", "--set",
+              "gate.final_seconds=300"});
+    const std::string match =
+        OutputOf(folder, {"match", "english", std::string(games) + ",visits=1",
+                          "random", "--games", "200", "--seed", "1", "--json"});
+    EXPECT_GE(Field(match, "score"), 0.75) << match;
+  }
+  EXPECT_THAT(Spar(folder, {"train", "english", "--from", "250"}).errors,
+              HasSubstr("and the config's is an NNUE"));
 }
 
 TEST(SystemDraughts, EachShippedNetworkBeatsAShallowSearch) {
