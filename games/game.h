@@ -54,12 +54,8 @@ struct CubeDecision {
   Move drop;
 };
 
-// A shot is a line in which the opponent does nothing but capture, and comes
-// out behind in material.
-struct ShotLimits {
-  int sacrifices = 1;        // The attacker's moves that are no captures.
-  bool even_trades = false;  // They count as shots too.
-};
+// What a sacrifice must come to, once the captures that it forces are over.
+enum class Trade : uint8_t { kEven, kGainful };
 
 // A game in progress, with as much of its past as the rules need. Only Clone
 // and the functions that deal in text allocate.
@@ -104,8 +100,8 @@ class State {
   // Whether the side to move is in the middle of an exchange, and so has few
   // moves, none of which it can put off.
   virtual bool must_capture() const { return false; }
-  // Where it need not capture, the first moves of its shots.
-  virtual std::span<Move> Shots(const ShotLimits& /*limits*/,
+  // Where it need not capture: its sacrifices that make at least such a trade.
+  virtual std::span<Move> Shots(Trade /*least*/,
                                 std::span<Move> /*moves*/) const {
     return {};
   }

@@ -30,7 +30,6 @@ constexpr double kTimeToGauge = 0.1;
 constexpr double kTimeWhenDecided = 0.25;
 constexpr float kDecidedValue = 0.98F;
 
-constexpr int kSacrifices = 2;
 // They size the transposition table, which takes a millisecond to make for
 // every few megabytes.
 constexpr double kVisitsPerSecond = 2e5;
@@ -176,7 +175,7 @@ Searcher::Searcher(const std::shared_ptr<const Game>& game,
       options.puct.even_for_nnue)
     return;
   for (const LeafBatch& batch : shared_->batches)
-    shared_->workers.push_back({Negamax(game, kSacrifices), batch.evaluator()});
+    shared_->workers.push_back({Negamax(game), batch.evaluator()});
   alpha_beta_.emplace(game);
 }
 

@@ -97,7 +97,7 @@ absl::StatusOr<PlayerSpec> ParseNetworkSpec(std::string_view model,
                      .puct_given = options.contains("cpuct") ||
                                    options.contains("temperature")};
   SPAR_ASSIGN_OR_RETURN(spec.limits, LimitsIn(options));
-  spec.puct.even_for_nnue = options.contains("cpuct");
+  spec.puct.even_for_nnue = spec.puct_given;
   SPAR_RETURN_IF_ERROR(
       ReadConstant(options, "cpuct", 0, spec.puct.exploration));
   SPAR_RETURN_IF_ERROR(ReadConstant(options, "temperature", 0.1F,

@@ -93,9 +93,8 @@ uint64_t Position::Hash() const {
                   clock_.Hash());
 }
 
-std::span<Move> Position::Shots(const ShotLimits& limits,
-                                std::span<Move> moves) const {
-  return ListShots(*rules_, board_, limits, moves);
+std::span<Move> Position::Shots(Trade least, std::span<Move> moves) const {
+  return ListShots(*rules_, board_, least, moves);
 }
 
 void Position::Play(Move move) {

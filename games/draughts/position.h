@@ -39,8 +39,7 @@ class Position final : public State {
   std::span<Move> PerfectMoves(std::span<Move> moves) const override;
   uint64_t Hash() const override;
   bool must_capture() const override { return must_capture_; }
-  std::span<Move> Shots(const ShotLimits& limits,
-                        std::span<Move> moves) const override;
+  std::span<Move> Shots(Trade least, std::span<Move> moves) const override;
   bool repeated() const override { return clock_.repetitions() > 0; }
   void Play(Move move) override;
   void PlayOn() override;

@@ -7,48 +7,39 @@
 namespace spar::draughts {
 namespace {
 
-// Whether the attacker can force its lead in material up to `wanted`.
-struct ShotSearch {
-  const Rules& rules;
-  Colour attacker;
-  int wanted = 0;
+int Lead(const Rules& rules, const Board& board, Colour side) {
+  const int man = 3;
+  const int king = rules.flying ? 10 : 5;
+  const auto worth = [&](Squares pieces) {
+    return (man * Count(pieces & ~board.kings)) +
+           (king * Count(pieces & board.kings));
+  };
+  const int lead = worth(board.pieces[side]) - worth(board.pieces[Other(side)]);
+  return rules.losing ? -lead : lead;
+}
 
-  int Lead(const Board& board) const {
-    const int king = rules.flying ? 7 : 2;  // Beyond a man's 3.
-    const auto worth = [&](Squares pieces) {
-      return (3 * Count(pieces)) + (king * Count(pieces & board.kings));
-    };
-    const int lead =
-        worth(board.pieces[attacker]) - worth(board.pieces[Other(attacker)]);
-    return rules.losing ? -lead : lead;
-  }
-
-  bool Succeeds(const Board& board, int sacrifices) const {
-    const bool attacking = board.to_move == attacker;
-    MoveBuffer room;
-    std::span<const Move> moves = ListCaptures(rules, board, room);
-    if (moves.empty()) {
-      if (Lead(board) >= wanted) return true;
-      if (!attacking || sacrifices-- == 0) return false;
-      moves = ListOffers(rules, board, room);
-    }
-    for (const Move move : moves) {
-      if (Succeeds(After(rules, board, move), sacrifices) == attacking)
-        return attacking;
-    }
-    return !attacking;
-  }
-};
+// Whether the attacker can force this lead by the time that the captures end.
+bool Reaches(const Rules& rules, const Board& board, Colour attacker,
+             int lead) {
+  MoveBuffer room;
+  const std::span<const Move> captures = ListCaptures(rules, board, room);
+  if (captures.empty()) return Lead(rules, board, attacker) >= lead;
+  const auto reaches = [&](Move move) {
+    return Reaches(rules, After(rules, board, move), attacker, lead);
+  };
+  return board.to_move == attacker ? std::ranges::any_of(captures, reaches)
+                                   : std::ranges::all_of(captures, reaches);
+}
 
 }  // namespace
 
-std::span<Move> ListShots(const Rules& rules, const Board& board,
-                          const ShotLimits& limits, std::span<Move> room) {
-  ShotSearch search = {rules, board.to_move};
-  search.wanted = search.Lead(board) + (limits.even_trades ? 0 : 1);
+std::span<Move> ListShots(const Rules& rules, const Board& board, Trade least,
+                          std::span<Move> room) {
+  const int lead =
+      Lead(rules, board, board.to_move) + (least == Trade::kGainful ? 1 : 0);
   const std::span<Move> offers = ListOffers(rules, board, room);
   const auto fails = [&](Move move) {
-    return !search.Succeeds(After(rules, board, move), limits.sacrifices - 1);
+    return !Reaches(rules, After(rules, board, move), board.to_move, lead);
   };
   return {offers.begin(), std::ranges::remove_if(offers, fails).begin()};
 }

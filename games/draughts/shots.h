@@ -10,8 +10,8 @@
 namespace spar::draughts {
 
 // As State::Shots. In the losing game, pieces count against their owner.
-std::span<Move> ListShots(const Rules& rules, const Board& board,
-                          const ShotLimits& limits, std::span<Move> room);
+std::span<Move> ListShots(const Rules& rules, const Board& board, Trade least,
+                          std::span<Move> room);
 
 }  // namespace spar::draughts
 

@@ -1,7 +1,5 @@
 #include "net/model/model.h"
 
-#include <algorithm>
-#include <bit>
 #include <cmath>
 #include <functional>
 #include <limits>
@@ -61,11 +59,6 @@ absl::Status CheckProbes(const Probes& probes, const Encoding& encoding) {
       std::ssize(probes.globals) != int64_t{probes.count} * encoding.globals) {
     return absl::InvalidArgumentError("the probes do not fit the encoding");
   }
-  const auto has_other_planes = [&](PointBits bits) {
-    return std::bit_width(bits) > encoding.planes;
-  };
-  if (std::ranges::any_of(probes.points, has_other_planes))
-    return BadInput("a probe has more than ", encoding.planes, " planes");
   if (!AreFinite(probes.globals))
     return absl::InvalidArgumentError("a probe has a value that is not finite");
   return absl::OkStatus();

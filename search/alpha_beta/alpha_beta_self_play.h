@@ -18,7 +18,7 @@ namespace spar::search {
 class AlphaBetaSelfPlay final : public SelfPlaySearch {
  public:
   AlphaBetaSelfPlay(const std::shared_ptr<const Game>& game, uint64_t seed)
-      : search_(game), worker_{Negamax(game, kSacrifices)}, random_(seed) {}
+      : search_(game), worker_{Negamax(game)}, random_(seed) {}
 
   void Reset(const State& state) override { search_.Reset(state); }
   void Advance(Move move) override { search_.Advance(move); }
@@ -31,9 +31,6 @@ class AlphaBetaSelfPlay final : public SelfPlaySearch {
   const State& state() const override { return search_.state(); }
 
  private:
-  // Longer shots teach less than the games that they cost.
-  static constexpr int kSacrifices = 1;
-
   AlphaBeta search_;
   AlphaBeta::Worker worker_;
   Random random_;

@@ -16,25 +16,22 @@ constexpr int kMaxPly = 160;
 constexpr int kPliesInTable = 1000;
 
 // An estimate that beats beta by this margin is trusted without a search.
-constexpr int kFutileDepth = 3;
-constexpr Score kFutileMargin = 60;
-constexpr Score kFutileMarginPerDepthSquared = 25;
+constexpr int kFutileDepth = 4;
+constexpr Score kFutileMargin = 40;
+constexpr Score kFutileMarginPerDepthSquared = 20;
 
 // So is a shallow search that beats it by this much for each ply.
 constexpr int kProbCutDepth = 4;
 constexpr Score kProbCutMargin = 40;
 
+// In one line of the quiescence search.
+constexpr int kMostShots = 2;
 // An estimate further below alpha than this needs more than an even trade.
 constexpr Score kMostFromTrade = 300;
 
 constexpr float kReductionPerLogit = 0.3F;
 constexpr float kReductionPerDoubling = 0.22F;
 constexpr float kSparedInOpenWindow = 1;
-constexpr float kPrunedBeyond = 1;
-
-constexpr float kHistoryWeight = 1;
-constexpr float kHistoryRatePerDepth = 0.03F;
-constexpr int kLeafTable = 1;
 
 enum Ending : uint8_t { kWon, kDrawn, kLost };
 
@@ -60,10 +57,8 @@ float Reduction(float logit, size_t nth, int depth, bool open) {
 
 }  // namespace
 
-Negamax::Negamax(std::shared_ptr<const Game> game, int sacrifices)
+Negamax::Negamax(std::shared_ptr<const Game> game)
     : game_(std::move(game)),
-      sacrifices_(sacrifices),
-      history_(2 * static_cast<size_t>(game_->encoding().policy_size())),
       room_(game_->max_legal_moves()),
       points_(game_->encoding().points()),
       globals_(game_->encoding().globals) {
@@ -78,7 +73,6 @@ void Negamax::Begin(const State& root, net::Evaluator& evaluator,
   allowance_ = std::move(allowance);
   allowed_ = 0;
   called_off_ = false;
-  std::ranges::fill(history_, 0.0F);
 }
 
 Outcome Negamax::EvaluateRoot(std::vector<Choice>& choices) {
@@ -116,7 +110,7 @@ Score Negamax::Search(int ply, int depth, Window window) {
     if (depth <= 0 || frames_[ply].choices.size() == 1)
       return SearchEach(ply, depth, window, -kInfiniteScore);
   }
-  if (depth < 1 - kLeafTable) return Quiesce(ply, depth, window);
+  if (depth < 0) return Quiesce(ply, depth, window);
 
   const uint64_t hash = state.Hash();
   const std::optional<TranspositionTable::Entry> entry = table_->Find(hash);
@@ -177,10 +171,10 @@ Score Negamax::SearchEach(int ply, int depth, Window window, Score best) {
 // below 0. The network judges an even trade far better after it than before.
 Score Negamax::Quiesce(int ply, int depth, Window window) {
   const Score estimate = Evaluate(ply, window.open);
-  if (estimate >= window.beta || depth <= -2 * sacrifices_) return estimate;
-  const bool trades = depth == 0 && estimate + kMostFromTrade > window.alpha;
-  List(ply, frames_[ply].state->Shots(
-                {.sacrifices = sacrifices_, .even_trades = trades}, room_));
+  if (estimate >= window.beta || depth <= -kMostShots) return estimate;
+  const bool near = depth == 0 && estimate + kMostFromTrade > window.alpha;
+  List(ply,
+       frames_[ply].state->Shots(near ? Trade::kEven : Trade::kGainful, room_));
   return SearchEach(ply, depth - 1, window, estimate);
 }
 
@@ -197,14 +191,10 @@ Negamax::Result Negamax::Choose(int ply, int depth, Window window,
       return {window.beta + lead};
     may_cut &= lead >= 0;
     AskPolicy(ply);
-    for (Choice& choice : frame.choices) {
-      choice.rank =
-          choice.logit + (kHistoryWeight * HistoryAt(ply)[choice.index]);
-    }
   }
   if (!Visit()) return {0};
   if (hint && *hint < std::ssize(frame.choices))
-    frame.choices[*hint].rank = std::numeric_limits<float>::max();
+    frame.choices[*hint].hinted = true;
 
   if (may_cut && depth >= kProbCutDepth) {
     const Score margin = Margin(kProbCutMargin * depth, window.beta);
@@ -218,23 +208,22 @@ Negamax::Result Negamax::Choose(int ply, int depth, Window window,
   return SearchInOrder(ply, depth, window);
 }
 
-// Principal variation search. A move is left out only once another has escaped
-// a proven loss, so that every proof holds.
+// Principal variation search. No move is left out, so every proof holds.
 Negamax::Result Negamax::SearchInOrder(int ply, int depth, Window window) {
   const std::span<Choice> choices = frames_[ply].choices;
   const bool quiet = !frames_[ply].state->must_capture();
+  const auto rank = [](const Choice& choice) {
+    return std::pair(choice.hinted, choice.logit);
+  };
   Result best = {-kInfiniteScore};
   for (size_t i = 0; i < choices.size() && !called_off_; ++i) {
     std::swap(choices[i],
-              *std::ranges::max_element(choices.subspan(i), {}, &Choice::rank));
+              *std::ranges::max_element(choices.subspan(i), {}, rank));
     const Choice& choice = choices[i];
     Score score = kInfiniteScore;
     if (i > 0) {
       const float reduction =
           quiet ? Reduction(choice.logit, i, depth, window.open) : 0;
-      if (!window.open && !IsLoss(best.score) &&
-          reduction >= depth + kPrunedBeyond)
-        continue;
       score = Scout(choice.move, ply, depth, reduction, window.alpha);
     }
     if (i == 0 || (window.open && score > window.alpha))
@@ -242,10 +231,7 @@ Negamax::Result Negamax::SearchInOrder(int ply, int depth, Window window) {
     best.score = std::max(best.score, score);
     if (score <= window.alpha) continue;
     best.place = choice.place;
-    if (score >= window.beta) {
-      if (quiet) Reward(ply, depth, i);
-      break;
-    }
+    if (score >= window.beta) break;
     window.alpha = score;
     Extend(ply, choice.move, /*forced=*/false);
   }
@@ -300,22 +286,13 @@ void Negamax::AskPolicy(int ply) {
   Frame& frame = frames_[ply];
   float highest = std::numeric_limits<float>::lowest();
   for (Choice& choice : frame.choices) {
-    choice.index = frame.state->PolicyIndex(choice.move);
-    choice.logit = evaluator_->PolicyLogit(choice.index);
+    choice.logit =
+        evaluator_->PolicyLogit(frame.state->PolicyIndex(choice.move));
     highest = std::max(highest, choice.logit);
   }
   constexpr float kLowestLogit = -30;
   for (Choice& choice : frame.choices)
     choice.logit = std::max(kLowestLogit, choice.logit - highest);
-}
-
-// The move at `best` has caused a cut-off, and those before it have not.
-void Negamax::Reward(int ply, int depth, size_t best) {
-  const float rate = std::min(kHistoryRatePerDepth * depth, 0.5F);
-  for (size_t i = 0; i <= best; ++i) {
-    float& merit = HistoryAt(ply)[frames_[ply].choices[i].index];
-    merit += rate * ((i == best ? 1.0F : -1.0F) - merit);
-  }
 }
 
 void Negamax::Extend(int ply, Move move, bool forced) {
@@ -334,11 +311,6 @@ bool Negamax::Visit() {
   --allowed_;
   ++visits_;
   return true;
-}
-
-std::span<float> Negamax::HistoryAt(int ply) {
-  const size_t size = history_.size() / 2;
-  return std::span(history_).subspan((ply % 2) * size, size);
 }
 
 }  // namespace spar::search

@@ -31,18 +31,16 @@ class Negamax {
  public:
   struct Choice {
     Move move;
-    int place;        // Among the legal moves.
-    int index = 0;    // In the policy.
-    float logit = 0;  // Less the highest.
-    float rank = 0;   // The highest is searched first.
+    int place;            // Among the legal moves.
+    float logit = 0;      // Less the highest.
+    bool hinted = false;  // By the transposition table.
   };
 
   // Returns how many more visits may be made before it is asked again. None
   // calls the search off.
   using Allowance = std::function<int()>;
 
-  // A shot has up to so many `sacrifices`.
-  Negamax(std::shared_ptr<const Game> game, int sacrifices);
+  explicit Negamax(std::shared_ptr<const Game> game);
 
   // The evaluator and the table are used until the next call.
   void Begin(const State& root, net::Evaluator& evaluator,
@@ -98,13 +96,10 @@ class Negamax {
   Score Evaluate(int ply, bool open);
   void List(int ply, std::span<const Move> moves);
   void AskPolicy(int ply);
-  void Reward(int ply, int depth, size_t best);
   void Extend(int ply, Move move, bool forced);
   bool Visit();
-  std::span<float> HistoryAt(int ply);
 
   std::shared_ptr<const Game> game_;
-  int sacrifices_;
   net::Evaluator* evaluator_ = nullptr;
   TranspositionTable* table_ = nullptr;
   Allowance allowance_;
@@ -114,8 +109,6 @@ class Negamax {
   int64_t evaluations_ = 0;
 
   std::vector<Frame> frames_;  // By ply.
-  // By side and policy index, from -1 to 1: how a move has lately fared.
-  std::vector<float> history_;
   std::vector<Move> room_;
   std::vector<PointBits> points_;
   std::vector<float> globals_;

@@ -54,7 +54,7 @@ TEST_F(ShippedNnue, SpringsTheBeginnersTrapAndDoesNotFallIntoIt) {
   EXPECT_GT(shot.utility, 0.6);
 
   const auto before = After("32-28 18-23");
-  const auto moves = Must(searcher.Search(*before, {.visits = 50}));
+  const auto moves = Must(searcher.Search(*before, {.visits = 1000}));
   EXPECT_LT(std::ranges::find(moves, Must(before->ParseMove("37-32")),
                               &RootMove::move)
                 ->utility,

@@ -159,8 +159,8 @@ typedef struct spar_engine spar_engine;
 typedef struct spar_engine_options {
   size_t size;             // sizeof(spar_engine_options)
   uint64_t seed;           // Fixes the answers on one thread, with no clock.
-  int32_t threads;         // Of a tree search, up to 1,024. Default: 1.
-  int32_t tree_megabytes;  // A search ends at this size. Default: 1,024.
+  int32_t threads;         // Without dice, up to 1,024. Default: 1.
+  int32_t tree_megabytes;  // A tree search ends there. Default: 1,024.
 } spar_engine_options;
 
 // A request to end a search. Once made, it stays made, so it cannot be missed
@@ -228,8 +228,9 @@ spar_status spar_evaluate(spar_engine* engine,
 
 // Searches a position where a player is to move. If it is the last one
 // searched, or follows from that by spar_position_play, the visits below it are
-// kept and count towards the limit; a new engine has none. `limits` may be
-// NULL.
+// kept and count towards the limit; a new engine has none. Alpha-beta, by which
+// an NNUE is searched, keeps what it knows across a move, but counts afresh.
+// `limits` may be NULL.
 spar_status spar_search(spar_engine* engine, const spar_position* position,
                         const spar_limits* limits, const spar_report** report);
 

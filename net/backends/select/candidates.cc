@@ -40,7 +40,8 @@ std::vector<Candidate> OnCpu(NetworkKind kind) {
   }
   if (kind == NetworkKind::kNnue) {
     return {{"cpu", "nnue", "int16", Tier::kTuned},
-            {"cpu", "dense", "float32", Tier::kPlain}};
+            {"cpu", "dense", "float32", Tier::kPlain},
+            {"cpu", "libtorch", "float32", Tier::kUnsuited}};
   }
   const onednn::Instructions has = InstructionsHere();
   std::vector<Candidate> all = {

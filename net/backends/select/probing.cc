@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <ctime>
 #include <limits>
 #include <memory>
@@ -68,6 +69,8 @@ Probes ProbesFor(const Model& model, const Encoding& board, int count) {
   const Probes& own = model.probes;
   const Encoding& from = model.encoding;
   if (own.count == 0) return RandomProbes(board, count);
+  // A file may have other bits set, for which an NNUE has no weights.
+  const auto planes = static_cast<PointBits>((uint64_t{1} << from.planes) - 1);
   Probes probes;
   probes.count = count;
   for (int i = 0; i < count; ++i) {
@@ -76,7 +79,7 @@ Probes ProbesFor(const Model& model, const Encoding& board, int count) {
     for (int y = 0; y < board.height; ++y) {
       for (int x = 0; x < board.width; ++x)
         probes.points.push_back(
-            points[(y % from.height * from.width) + (x % from.width)]);
+            planes & points[(y % from.height * from.width) + (x % from.width)]);
     }
     const auto globals = own.globals.begin() + (pick * from.globals);
     probes.globals.insert(probes.globals.end(), globals,

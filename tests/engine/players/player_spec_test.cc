@@ -20,7 +20,8 @@ TEST(PlayerSpec, OptionsFollowAModelWhoseNameMayHoldCommas) {
 
 TEST(PlayerSpec, ATimeAloneLiftsTheDefaultVisits) {
   EXPECT_EQ(Must(ParsePlayerSpec("a")).limits.visits, 800);
-  EXPECT_EQ(Must(ParsePlayerSpec("a,seconds=1")).limits.visits, 1'000'000);
+  EXPECT_EQ(Must(ParsePlayerSpec("a,seconds=1")).limits.visits,
+            search::SearchLimits::kEndless);
 }
 
 TEST(PlayerSpec, PlyZeroIsTheBareNetwork) {

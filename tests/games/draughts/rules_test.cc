@@ -297,26 +297,28 @@ TEST(DraughtsMoves, OffersAndMobilityAreThoseOfTheListedMoves) {
   });
 }
 
-std::vector<std::string> Shots(const Position& position,
-                               const ShotLimits& limits) {
+std::vector<std::string> Shots(const Position& position, Trade least) {
   MoveBuffer room;
   std::vector<std::string> names;
-  for (const Move move : position.Shots(limits, room))
+  for (const Move move : position.Shots(least, room))
     names.push_back(position.FormatMove(move));
   return names;
 }
 
 TEST(DraughtsShots, ATradeCountsOnlyIfItIsAskedFor) {
   const Position position = At("english", "", "11-15");
-  EXPECT_THAT(Shots(position, {.sacrifices = 3}), SizeIs(0));
-  EXPECT_THAT(Shots(position, {.even_trades = true}),
+  EXPECT_THAT(Shots(position, Trade::kGainful), SizeIs(0));
+  EXPECT_THAT(Shots(position, Trade::kEven),
               UnorderedElementsAre("22-18", "24-19"));
 }
 
-TEST(DraughtsShots, TheBeginnersTrapNeedsTwoSacrifices) {
-  const Position position = At("international", "", "32-28 18-23 37-32");
-  EXPECT_THAT(Shots(position, {.sacrifices = 1}), SizeIs(0));
-  EXPECT_THAT(Shots(position, {.sacrifices = 2}), testing::Contains("23-29"));
+TEST(DraughtsShots, TheSecondSacrificeOfTheBeginnersTrapTakesThreeMen) {
+  EXPECT_THAT(
+      Shots(At("international", "", "32-28 18-23 37-32"), Trade::kGainful),
+      SizeIs(0));
+  EXPECT_THAT(Shots(At("international", "", "32-28 18-23 37-32 23-29 34x23"),
+                    Trade::kGainful),
+              testing::Contains("17-22"));
 }
 
 TEST(DraughtsHash, IsTheSameForATranspositionUnlessTheCountsDiffer) {

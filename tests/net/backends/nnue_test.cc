@@ -120,18 +120,17 @@ TEST(Nnue, PlaysOnlyOnItsOwnBoardAndWithoutAScore) {
               HasSubstr("no score"));
 }
 
-TEST(Nnue, AProbeWithPlanesThatHaveNoWeightsIsRefused) {
-  Random random(6);
+TEST(Nnue, ProbesLoseThePlanesThatHaveNoWeights) {
   Model model = SampleModel({.height = 2,
                              .width = 2,
                              .planes = 3,
                              .globals = 1,
                              .policy_planes = 1,
                              .outcomes = 3},
-                            {.nnue = true}, random());
-  model.probes.points.back() = 8;
-  EXPECT_THAT(ErrorOf(LoadNetwork(model, model.encoding, {})),
-              HasSubstr("more than 3 planes"));
+                            {.nnue = true}, /*seed=*/6);
+  std::ranges::fill(model.probes.points, ~PointBits{0});
+  EXPECT_THAT(ProbesFor(model, model.encoding).points, testing::Each(7));
+  Must(LoadNetwork(model, model.encoding, {}));
 }
 
 }  // namespace
