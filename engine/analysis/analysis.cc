@@ -185,7 +185,6 @@ absl::StatusOr<Move> ChooseVaried(Analyst analyst, const State& state,
                                   size_t moves_played, uint64_t seed) {
   constexpr int kCandidates = 5;
   constexpr size_t kVariedMoves = 4;
-  constexpr float kAsGood = 0.05F;
   const bool varies =
       !search::HasDice(*analyst.game) && moves_played < kVariedMoves;
   analyst.top = varies ? kCandidates : 1;
@@ -195,9 +194,13 @@ absl::StatusOr<Move> ChooseVaried(Analyst analyst, const State& state,
   std::vector<RankedMove> moves = ranking.moves;
   // A network may search only its favourite first move, but there the others
   // hide no trap.
-  const int least_visits = moves_played < 2 ? 0 : (best.visits + 3) / 4;
+  const bool first = moves_played < 2;
+  const int least_visits = first ? 0 : (best.visits + 3) / 4;
+  // Where strong players draw any first move, a network's lead is mere taste.
+  const float as_good =
+      first && analyst.game->suits_alpha_beta() ? 0.2F : 0.05F;
   std::erase_if(moves, [&](const RankedMove& move) {
-    return move.visits < least_visits || move.value < best.value - kAsGood;
+    return move.visits < least_visits || move.value < best.value - as_good;
   });
   return moves[Random(seed).Below(std::ssize(moves))].move;
 }

@@ -24,6 +24,8 @@ constexpr Score kFutileMarginPerDepthSquared = 20;
 constexpr int kProbCutDepth = 4;
 constexpr Score kProbCutMargin = 40;
 
+// Among many kings, the captures below one leaf could take hours to play out.
+constexpr int kMostLeafPositions = 64;
 // In one line of the quiescence search.
 constexpr int kMostShots = 2;
 // An estimate further below alpha than this needs more than an even trade.
@@ -84,6 +86,7 @@ Outcome Negamax::EvaluateRoot(std::vector<Choice>& choices) {
 }
 
 Score Negamax::ScoreOf(Move move, int depth, Score alpha) {
+  leaf_positions_ = 0;
   return SearchAfter(move, 0, depth - 1, {alpha, kInfiniteScore});
 }
 
@@ -102,7 +105,8 @@ Score Negamax::SearchAfter(Move move, int ply, int depth, Window window) {
 
 Score Negamax::Search(int ply, int depth, Window window) {
   if (const std::optional<Score> known = KnownScore(ply, window)) return *known;
-  if (ply == kMaxPly) return Evaluate(ply, window.open);
+  if (ply == kMaxPly || (depth <= 0 && ++leaf_positions_ > kMostLeafPositions))
+    return Evaluate(ply, window.open);
   const State& state = *frames_[ply].state;
   const bool leaf = depth <= 0 && !state.must_capture();
   if (!leaf) {
@@ -226,8 +230,10 @@ Negamax::Result Negamax::SearchInOrder(int ply, int depth, Window window) {
           quiet ? Reduction(choice.logit, i, depth, window.open) : 0;
       score = Scout(choice.move, ply, depth, reduction, window.alpha);
     }
-    if (i == 0 || (window.open && score > window.alpha))
+    if (i == 0 || (window.open && score > window.alpha)) {
+      leaf_positions_ = 0;
       score = SearchAfter(choice.move, ply, depth - 1, window);
+    }
     best.score = std::max(best.score, score);
     if (score <= window.alpha) continue;
     best.place = choice.place;
@@ -243,6 +249,7 @@ Score Negamax::Scout(Move move, int ply, int depth, float reduction,
                      Score alpha) {
   const int plies = std::clamp(static_cast<int>(reduction), 0, depth - 1);
   const Window window = Window::Above(alpha);
+  leaf_positions_ = 0;
   const Score score = SearchAfter(move, ply, depth - 1 - plies, window);
   if (plies == 0 || score <= alpha) return score;
   return SearchAfter(move, ply, depth - 1, window);

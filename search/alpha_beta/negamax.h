@@ -104,6 +104,7 @@ class Negamax {
   TranspositionTable* table_ = nullptr;
   Allowance allowance_;
   int allowed_ = 0;
+  int leaf_positions_ = 0;  // Quiescent, since the last move that was chosen.
   bool called_off_ = false;
   int64_t visits_ = 0;
   int64_t evaluations_ = 0;

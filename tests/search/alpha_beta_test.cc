@@ -190,6 +190,16 @@ TEST(AlphaBeta, NeverPrefersAMoveThatItKnowsToLoseHoweverSoonItStops) {
   EXPECT_GT(lost, 50);
 }
 
+TEST(AlphaBeta, FortyKingsDoNotLeadItIntoEndlessCaptures) {
+  const auto game = Must(MakeGame("international"));
+  const auto backend = Untrained(*game)->NewBackend();
+  AlphaBeta::Worker worker = {Negamax(game), backend->evaluator()};
+  AlphaBeta search(game);
+  search.Reset(*Must(game->ParsePosition("W:WK31-50:BK1-20")));
+  search.Run({&worker, 1}, {.visits = 1}, [] { return true; });
+  EXPECT_LT(worker.negamax.evaluations(), 200 * search.move_count());
+}
+
 TEST(AlphaBetaSelfPlay, ATargetListsEveryLegalMoveAndFavoursTheOnePlayed) {
   const auto game = Must(MakeGame("polish"));
   SelfPlay self_play(game, {.parallel_games = 2}, *Untrained(*game),

@@ -9,7 +9,7 @@ namespace {
 
 using ::testing::HasSubstr;
 
-TEST(SystemDraughts, AShortRunOfEitherKindOfNetworkLearnsToBeatRandomPlay) {
+TEST(SystemDraughts, AShortRunOfEitherKindOfNetworkBeatsItsFirstNetwork) {
   const ScratchFolder folder;
   folder.Write("residual.txtpb", "game: 'english' networks {}");
   for (const auto& [config, games] :
@@ -18,9 +18,11 @@ TEST(SystemDraughts, AShortRunOfEitherKindOfNetworkLearnsToBeatRandomPlay) {
              {"train", config, "--dir", games, "--until-games", games, "--seed",
               "1", "--threads", "2", "--set", "training.batch_size=64", "--set",
               "gate.final_seconds=300"});
+    const std::string run = games;
     const std::string match =
-        OutputOf(folder, {"match", "english", std::string(games) + ",visits=1",
-                          "random", "--games", "200", "--seed", "1", "--json"});
+        OutputOf(folder, {"match", "english", run + ",visits=4",
+                          run + "/models/000000.safetensors,visits=4",
+                          "--games", "100", "--seed", "1", "--json"});
     EXPECT_GE(Field(match, "score"), 0.75) << match;
   }
   EXPECT_THAT(Spar(folder, {"train", "english", "--from", "250"}).errors,
