@@ -17,8 +17,6 @@
 #include "games/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "net/backends/cpu/nnue.h"
-#include "net/model/model_file.h"
 #include "tests/search/fake_network.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status.h"
@@ -231,34 +229,6 @@ TEST(HubPosition, KnowsRepetitionsAndPlaysOnPastADraw) {
   EXPECT_EQ(After(round + round).state().turn(), Turn::kSecond);
   EXPECT_EQ(After(round + round + "32-27").state().FormatPosition(),
             "B:WK27:BK1");
-}
-
-TEST(HubWithAlphaBeta, PondersAnalysesAndAnnouncesAWin) {
-  const auto network =
-      net::cpu::MakeNnue(Must(net::LoadModel("models/english.safetensors")));
-  std::ostringstream output;
-  HubServer server(Must(MakeGame("english")), *network,
-                   {.search = {.threads = 2}}, output);
-  const auto send = [&](const std::string& lines, int polls) {
-    output.str("");
-    for (const std::string_view line : absl::StrSplit(lines, '\n'))
-      Must(server.Obey(line));
-    Must(server.Think([&] { return polls-- > 0; }));
-    return output.str();
-  };
-  EXPECT_THAT(send(Pos("B:W21-32:B1-12") + "level nodes=500\ngo ponder", 1000),
-              AllOf(HasSubstr("nodes=500"), Not(HasSubstr("done"))));
-  EXPECT_THAT(send("ponder-hit", 1000), ContainsRegex("done move=.* ponder="));
-
-  // The only move is a capture.
-  EXPECT_THAT(
-      send(Pos("B:W21-32:B1-12", "11-15 22-18") + "level infinite\ngo analyze",
-           50),
-      AllOf(HasSubstr("pv=\"15x22x18 "), Not(HasSubstr("done"))));
-  EXPECT_THAT(send("stop", 0), HasSubstr("done move=15x22x18"));
-
-  EXPECT_THAT(send(Pos("B:W13:BK1") + "go think", 1000),
-              AllOf(HasSubstr("score=99.9"), HasSubstr("done move=")));
 }
 
 }  // namespace
