@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "games/draughts/material.h"
 #include "games/draughts/moves.h"
 
 namespace spar::draughts {
@@ -11,26 +12,18 @@ namespace {
 
 constexpr int kWinValue = 100'000;
 
-int MaterialLead(const Rules& rules, const Board& board) {
-  const int king = rules.flying ? 300 : 150;
-  const auto worth = [&](Squares pieces) {
-    return (100 * Count(pieces & ~board.kings)) +
-           (king * Count(pieces & board.kings));
-  };
-  return worth(board.own()) - worth(board.enemy());
-}
-
 struct Search {
   int depth;
   std::stop_token stop;
 
   int Value(const Position& position, int ply, int alpha, int beta) const {
     const Rules& rules = position.rules();
+    const Board& board = position.board();
     const int sign = rules.losing ? -1 : 1;
     if (position.turn() == Turn::kOver)
-      return CanMove(rules, position.board()) ? 0 : sign * (ply - kWinValue);
-    if (ply >= depth && !CanCapture(rules, position.board()))
-      return sign * MaterialLead(rules, position.board());
+      return CanMove(rules, board) ? 0 : sign * (ply - kWinValue);
+    if (ply >= depth && !CanCapture(rules, board))
+      return MaterialLead(rules, board, board.to_move);
     MoveBuffer room;
     for (const Move move : position.LegalMoves(room)) {
       alpha = std::max(alpha, ValueOf(move, position, ply, alpha, beta));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "games/draughts/material.h"
 #include "games/draughts/moves.h"
 
 namespace spar::draughts {
@@ -10,17 +11,6 @@ namespace {
 // After one sacrifice. Many kings have far more ways to capture.
 constexpr int kMostPositions = 24;
 
-int Lead(const Rules& rules, const Board& board, Colour side) {
-  const int man = 3;
-  const int king = rules.flying ? 10 : 5;
-  const auto worth = [&](Squares pieces) {
-    return (man * Count(pieces & ~board.kings)) +
-           (king * Count(pieces & board.kings));
-  };
-  const int lead = worth(board.pieces[side]) - worth(board.pieces[Other(side)]);
-  return rules.losing ? -lead : lead;
-}
-
 // Whether the attacker can force this lead by the time that the captures end.
 // The answer is no once the positions allowed have run out.
 bool Reaches(const Rules& rules, const Board& board, Colour attacker, int lead,
@@ -28,7 +18,7 @@ bool Reaches(const Rules& rules, const Board& board, Colour attacker, int lead,
   if (--allowed < 0) return false;
   MoveBuffer room;
   const std::span<const Move> captures = ListCaptures(rules, board, room);
-  if (captures.empty()) return Lead(rules, board, attacker) >= lead;
+  if (captures.empty()) return MaterialLead(rules, board, attacker) >= lead;
   const auto reaches = [&](Move move) {
     return Reaches(rules, After(rules, board, move), attacker, lead, allowed);
   };
@@ -40,8 +30,8 @@ bool Reaches(const Rules& rules, const Board& board, Colour attacker, int lead,
 
 std::span<Move> ListShots(const Rules& rules, const Board& board, Trade least,
                           std::span<Move> room) {
-  const int lead =
-      Lead(rules, board, board.to_move) + (least == Trade::kGainful ? 1 : 0);
+  const int lead = MaterialLead(rules, board, board.to_move) +
+                   (least == Trade::kGainful ? 1 : 0);
   const std::span<Move> offers = ListOffers(rules, board, room);
   const auto fails = [&](Move move) {
     int allowed = kMostPositions;
