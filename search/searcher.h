@@ -88,7 +88,7 @@ class Searcher {
 
   // The results of a search that has run or is done.
   Move BestMove() const;
-  // Every move: the one to play, and then those that were searched most.
+  // Every move: the one to play, and then those that the search prefers.
   std::vector<RootMove> Moves() const;
   // With dice: searches a play as deep as the best, and ranks it anew.
   absl::Status Deepen(Move move);

@@ -33,7 +33,7 @@ void AlphaBeta::MoveTo(const State& state) {
   const std::span<const Move> perfect = state_->PerfectMoves(room_);
   perfect_moves_.assign(perfect.begin(), perfect.end());
   root_ = {};
-  proven_ = false;
+  proven_ = finished_ = false;
   visits_ = 0;
 }
 
@@ -50,7 +50,7 @@ void AlphaBeta::Reserve(double visits, size_t max_bytes) {
 }
 
 bool AlphaBeta::Done(int visits) const {
-  return proven_ || root_.depth > TranspositionTable::kMaxDepth ||
+  return finished_ || root_.depth > TranspositionTable::kMaxDepth ||
          (root_.depth > 1 && visits_ >= visits);
 }
 
@@ -74,9 +74,10 @@ void AlphaBeta::Run(std::span<Worker> workers, const Goal& goal,
     if (helpers.empty() && visits_ >= kVisitsBeforeHelp)
       helpers = StartHelpers(workers.subspan(1));
     // Of lost moves, the whole iteration must choose the slowest.
-    proven_ =
-        IsWin(root_.lines.front().score) ||
-        (root_.next == 0 && std::ranges::all_of(root_.lines, &Line::proven));
+    const bool all_proven =
+        root_.next == 0 && std::ranges::all_of(root_.lines, &Line::proven);
+    proven_ = all_proven || IsWin(root_.lines.front().score);
+    finished_ = goal.every_move ? all_proven : proven_;
   }
   count_visits();
 }
@@ -85,7 +86,7 @@ void AlphaBeta::Run(std::span<Worker> workers, const Goal& goal,
 void AlphaBeta::ListLines(Negamax& negamax) {
   table_.Age();
   visits_ = 1;
-  proven_ = !perfect_moves_.empty();
+  proven_ = finished_ = !perfect_moves_.empty();
   std::vector<Negamax::Choice> choices;
   const Outcome bare = negamax.EvaluateRoot(choices);
   const Outcome outcome = state_->ExactResult().value_or(bare);

@@ -45,7 +45,8 @@ class AlphaBeta {
 
   struct Goal {
     int visits;  // In all, since the position was set.
-    // Besides the best, each gets a score, mostly from half the depth.
+    // Besides the best, each gets a score, mostly from half the depth, and
+    // even once the best is proven to win.
     bool every_move = false;
   };
 
@@ -108,6 +109,7 @@ class AlphaBeta {
   std::vector<Move> perfect_moves_;
   Root root_;
   bool proven_ = false;
+  bool finished_ = false;  // The goal needs no more, however many are left.
   int visits_ = 0;
 };
 

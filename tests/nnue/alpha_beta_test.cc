@@ -80,6 +80,19 @@ TEST_F(ShippedNnue, MakesTheVisitsAskedForAndRanksEveryMoveWithALegalLine) {
   }
 }
 
+TEST_F(ShippedNnue, AProvenWinEndsTheSearchOnlyIfTheOtherMovesDoNotMatter) {
+  const auto state = Must(game->ParsePosition("W:W26,28,K31,39:BK50"));
+  const auto moves = Must(searcher.Search(*state, {.visits = 2000}));
+  EXPECT_TRUE(searcher.proven());
+  EXPECT_EQ(moves.front().utility, 1);
+  EXPECT_THAT(moves, Each(Field(&RootMove::visits, Gt(0))));
+  EXPECT_EQ(searcher.visits(), 2000);
+
+  Must(searcher.Search(*state, {.visits = 2000, .value_matters = false}));
+  EXPECT_EQ(searcher.BestMove(), moves.front().move);
+  EXPECT_LT(searcher.visits(), 100);
+}
+
 TEST_F(ShippedNnue, OneVisitIsTheBarePolicyAndPuctCanBeAskedFor) {
   const auto bare = Must(searcher.Search(*game->Start(), {.visits = 1}));
   EXPECT_EQ(bare.front().prior,
