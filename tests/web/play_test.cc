@@ -100,6 +100,16 @@ TEST(WebPlay, TwoPassesEndAGameOfGoWithTheDeadStonesLifted) {
             Json::array({5, 14, 23, 32, 41, 50, 59, 68, 77}));
 }
 
+TEST(WebPlay, OnlyATreeSearchShowsItsSharesInAHint) {
+  const auto best = [](const std::string& game) {
+    return Ask(ShippedSite(game), "opinion", Json::object())["moves"][0];
+  };
+  EXPECT_GT(best("go9")["share"], 0);
+  const Json draughts = best("english");
+  EXPECT_TRUE(draughts.contains("value"));
+  EXPECT_FALSE(draughts.contains("share"));
+}
+
 TEST(WebPlay, TheDiceFollowFromTheSeed) {
   const Handler site = ShippedSite("backgammon");
   std::set<std::string> throws;

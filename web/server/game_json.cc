@@ -15,7 +15,6 @@ namespace {
 
 constexpr int kChoicesShown = 5;
 constexpr double kLeastShareShown = 0.005;
-constexpr absl::Duration kLongestOpinion = absl::Seconds(1);
 
 // The page numbers the players 0 and 1.
 int SideOf(Turn player) { return player == Turn::kFirst ? 0 : 1; }
@@ -106,6 +105,14 @@ class StoredSearch {
   std::vector<size_t> starts_;  // Of each move's policy, and then the end.
 };
 
+search::SearchLimits OpinionLimits(const Game& game) {
+  constexpr absl::Duration kLongest = absl::Seconds(1);
+  if (search::HasDice(game))
+    return {
+        .visits = search::SearchLimits::kEndless, .time = kLongest, .ply = 1};
+  return {.visits = game.suits_alpha_beta() ? 10'000 : 400, .time = kLongest};
+}
+
 }  // namespace
 
 Json PlayJson(const State& state, Move move) {
@@ -172,15 +179,13 @@ absl::StatusOr<Json> OpinionJson(
     const std::shared_ptr<const Game>& game, const State& state,
     std::optional<Move> played,
     const std::shared_ptr<const net::Network>& network) {
-  const bool dice = search::HasDice(*game);
-  search::SearchLimits limits = {
-      .visits = dice ? search::SearchLimits::kEndless : 400,
-      .time = kLongestOpinion};
-  if (dice) limits.ply = 1;
   SPAR_ASSIGN_OR_RETURN(
       const engine::Ranking ranking,
-      engine::RankMoves({game, network, limits, kChoicesShown}, state, played));
+      engine::RankMoves({game, network, OpinionLimits(*game), kChoicesShown},
+                        state, played));
 
+  // Only a tree search spends the most on the moves that it likes.
+  const bool by_tree = !search::HasDice(*game) && !game->suits_alpha_beta();
   int visits = 0;
   for (const engine::RankedMove& move : ranking.moves) visits += move.visits;
   const float sign = state.turn() == Turn::kFirst ? 1 : -1;
@@ -190,7 +195,7 @@ absl::StatusOr<Json> OpinionJson(
     Json choice = PlayJson(state, move.move);
     choice["value"] = move.merit();
     if (move.ply) choice["ply"] = *move.ply;
-    if (!dice && visits > 0) choice["share"] = 1.0 * move.visits / visits;
+    if (by_tree && visits > 0) choice["share"] = 1.0 * move.visits / visits;
     opinion["moves"].push_back(std::move(choice));
   }
   if (game->encoding().has_ownership) {

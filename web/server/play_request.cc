@@ -89,8 +89,10 @@ std::vector<Strength> StrengthsFor(const Game& game) {
     return {
         {"No search", plies(0)}, {"1 ply", plies(1)}, {"2 plies", plies(2)}};
   }
+  // The most that are made in about a second.
+  const int most = game.suits_alpha_beta() ? 200'000 : 6400;
   std::vector<Strength> strengths;
-  for (const int visits : {1, 16, 100, 800, 6400}) {
+  for (const int visits : {1, 16, 100, 800, most}) {
     strengths.push_back(
         {visits == 1 ? "No search" : absl::StrCat(visits, " visits"),
          {.visits = visits, .time = kLongestSearch}});
