@@ -70,18 +70,18 @@ TEST_F(RunConfig, AGameTakesTheConfigOfTheNextLargerBoard) {
   EXPECT_THAT(ErrorOf(NewRunConfig("chess", {})), HasSubstr("go9-gpu"));
 }
 
-TEST(RunConfigForGpu, TheNetworkThatShipsForAGameCanGrowIntoIt) {
+TEST(RunConfigForGpu, EachShippedNetworkOfGoCanGrowIntoIt) {
   for (const std::string game : {"go9", "go11", "go13", "go19"}) {
     SCOPED_TRACE(game);
     EXPECT_EQ(GpuConfigFor(game), game + "-gpu");
     const v1::Config config = Must(NewRunConfig(game + "-gpu", {}));
     EXPECT_EQ(config.game(), game);
-    const std::string shipped =
-        game == "go11" || game == "go19" ? "go13" : game;
-    Random random(1);
-    Must(net::GrowModel(
-        Must(net::LoadModel("models/" + shipped + ".safetensors")),
-        ArchitectureOf(config.networks(0)), random));
+    for (const std::string shipped : {"go9", "go13"}) {
+      Random random(1);
+      Must(net::GrowModel(
+          Must(net::LoadModel("models/" + shipped + ".safetensors")),
+          ArchitectureOf(config.networks(0)), random));
+    }
   }
   for (const char* argument :
        {"go5", "backgammon", "english", "go9-gpu", "go9.txtpb"})
