@@ -38,8 +38,10 @@ TEST(SystemGoSizes, ARunGoesOnFromAnotherSizeUnderOtherRules) {
   const ScratchFolder folder;
   const std::string game =
       "go5,scoring=territory,suicide=yes,handicap=2,placement=free";
+  // The handicap soon decides these games, so few positions are trainable.
   OutputOf(folder, {"train", game, "--from", "go9", "--dir", "run",
-                    "--until-games", "100", "--seed", "1", "--threads", "2"});
+                    "--until-games", "100", "--seed", "1", "--threads", "2",
+                    "--set", "window.min_positions=200"});
   EXPECT_GT(RunCount(folder, "steps"), 0);
   const std::string match =
       OutputOf(folder, {"match", "go9", "run,visits=8", "random", "--games",
