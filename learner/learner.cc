@@ -23,6 +23,7 @@
 #include "learner/storage/database/recovery.h"
 #include "learner/storage/file_system.h"
 #include "learner/storage/fork.h"
+#include "learner/storage/provenance.h"
 #include "learner/storage/retention.h"
 #include "learner/training/memory_check.h"
 #include "learner/training/schedule.h"
@@ -474,9 +475,10 @@ absl::Status Learner::GrowIfDue() {
 
 absl::Status Learner::TakeSnapshot() {
   SPAR_ASSIGN_OR_RETURN(net::Model model, training_->Snapshot(window()));
-  const int64_t steps = training_->progress().steps();
-  model.origin =
-      FormatProvenance({database_->run_id(), ingester_->totals().games, steps});
+  const v1::TrainingProgress progress = training_->progress();
+  const int64_t steps = progress.steps();
+  model.origin = FormatProvenance(
+      {database_->run_id(), ingester_->totals().games, steps, AgeOf(progress)});
   newest_ = model_cache_.Add(net::SerializeModel(model), steps);
   newest_for_actors_ =
       newest_->info.bytes() < kLeastBytesRounded

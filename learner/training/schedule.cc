@@ -56,7 +56,7 @@ float LearningRate(const v1::TrainingConfig& training,
   }
   if (training.slowdown_steps() > 0) {
     const double age =
-        static_cast<double>(BatchesOf(progress)) / training.slowdown_steps();
+        static_cast<double>(AgeOf(progress)) / training.slowdown_steps();
     rate /= std::pow(1 + age, training.slowdown_power());
   }
   const double left = std::max(1 - budget_used, 0.0);

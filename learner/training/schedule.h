@@ -39,6 +39,11 @@ inline int64_t BatchesOf(const v1::TrainingProgress& progress) {
   return progress.steps() + progress.trainers_batches();
 }
 
+// The same with those of the network that the run started from.
+inline int64_t AgeOf(const v1::TrainingProgress& progress) {
+  return BatchesOf(progress) + progress.earlier_batches();
+}
+
 // TD(lambda)'s lambda, once the run has so many games.
 float ValueLambda(const v1::TrainingConfig& training, int64_t games);
 

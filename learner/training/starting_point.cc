@@ -11,6 +11,7 @@
 #include "games/registry.h"
 #include "learner/storage/checkpoint.h"
 #include "learner/storage/fork.h"
+#include "learner/storage/provenance.h"
 #include "learner/training/memory_check.h"
 #include "net/model/adapt.h"
 #include "net/model/model_file.h"
@@ -68,6 +69,10 @@ absl::StatusOr<net::Model> FirstModel(const LearnerOptions& options,
   return model;
 }
 
+Provenance ProvenanceOf(const net::Model& model) {
+  return ParseProvenance(model.origin).value_or(Provenance{});
+}
+
 absl::Status CheckForkHasRoom(const LearnerOptions& options,
                               const v1::Checkpoint& point) {
   SPAR_ASSIGN_OR_RETURN(const RunCounters at,
@@ -106,6 +111,8 @@ absl::StatusOr<v1::Checkpoint> LastSavedPoint(const RunFolder& folder,
   point.set_model(net::SerializeModel(*model));
   v1::TrainingProgress& progress = *point.mutable_progress();
   progress.set_steps(steps);
+  progress.set_earlier_batches(
+      std::max<int64_t>(ProvenanceOf(*model).batches - steps, 0));
   progress.set_samples(steps * config.training().batch_size());
   progress.set_flops(
       static_cast<double>(progress.samples()) * net::kEvaluationsPerSample *
@@ -139,6 +146,9 @@ absl::StatusOr<v1::Checkpoint> FindStartingPoint(
       SPAR_RETURN_IF_ERROR(
           CheckNetworkFits(config, model.architecture, options.resources));
       start.set_model(net::SerializeModel(model));
+      // A young run's rate would undo much of what an old network has learnt.
+      start.mutable_progress()->set_earlier_batches(
+          ProvenanceOf(model).batches);
       return start;
     }
   } else {

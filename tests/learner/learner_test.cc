@@ -466,6 +466,39 @@ TEST_F(LearnerTest, ARunCanStartFromAnotherBoardsNetwork) {
   EXPECT_EQ(learner_->Describe().blocks(), 2);
 }
 
+TEST_F(LearnerTest, TheRateGoesOnFromTheAgeOfTheFirstNetwork) {
+  Random random(1);
+  net::Model old = net::NewModel("go3", game_->encoding(),
+                                 {.blocks = 1, .channels = 16}, random);
+  old.origin = "run ab12 after 100000 games and 990000 steps";
+  options_.from = scratch_ / "old.safetensors";
+  Must(net::SaveModel(old, *options_.from));
+  options_.settings.emplace_back(
+      "training={learning_rate: 0.01 warmup_steps: 0 slowdown_steps: 10000}");
+  int games = 0;
+  const auto rate_after_a_start = [&] {
+    Start();
+    Must(Call(&Stub::SubmitGames, Games(games + 1, games + 10)));
+    games += 10;
+    TrainAWhile();
+    return learner_->Describe().learning_rate();
+  };
+  EXPECT_NEAR(rate_after_a_start(), 0.001, 1e-6);
+  EXPECT_NEAR(rate_after_a_start(), 0.001, 1e-6) << "resumed";
+
+  GateWith(1);
+  learner_.reset();
+  const RunFolder run = {options_.dir};
+  fs::remove(run.checkpoint());
+  EXPECT_NEAR(rate_after_a_start(), 0.001, 1e-6) << "without its checkpoint";
+
+  ASSERT_NE(Must(net::LoadModel(run.best())).origin, old.origin);
+  options_.from = run.best();
+  options_.dir = scratch_ / "next";
+  caller_.clear_run_id();
+  EXPECT_NEAR(rate_after_a_start(), 0.001, 1e-6) << "in the next run";
+}
+
 TEST_F(LearnerTest, BadOptionsAreRefusedBeforeAnythingIsWritten) {
   const LearnerOptions good = options_;
   options_.settings.emplace_back("gate.visits=0");

@@ -4,17 +4,14 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <system_error>
 #include <utility>
 #include <vector>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
-#include "absl/strings/str_split.h"
 #include "base/status.h"
 #include "learner/storage/checkpoint.h"
+#include "learner/storage/provenance.h"
 #include "net/model/model_file.h"
 
 namespace spar::learner {
@@ -24,16 +21,6 @@ namespace {
 bool IsLost(const absl::Status& status) {
   return absl::IsDataLoss(status) || absl::IsNotFound(status) ||
          absl::IsUnknown(status);
-}
-
-std::optional<Provenance> ParseProvenance(std::string_view origin) {
-  const std::vector<std::string> words = absl::StrSplit(origin, ' ');
-  Provenance made;
-  if (words.size() != 8 || !absl::SimpleAtoi(words[3], &made.games) ||
-      !absl::SimpleAtoi(words[6], &made.steps))
-    return std::nullopt;
-  made.run_id = words[1];
-  return made;
 }
 
 // What models/ says of the networks from one number on.
@@ -133,11 +120,6 @@ absl::StatusOr<std::unique_ptr<RunDatabase>> StoredDatabase(
 }
 
 }  // namespace
-
-std::string FormatProvenance(const Provenance& made) {
-  return absl::StrFormat("run %s after %d games and %d steps", made.run_id,
-                         made.games, made.steps);
-}
 
 absl::StatusOr<std::unique_ptr<RunDatabase>> RecoverDatabase(
     const RunFolder& folder, const Notify& notify) {
