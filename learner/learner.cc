@@ -39,6 +39,8 @@ namespace {
 // How soon an idle learner notices a stop or a limit.
 constexpr absl::Duration kPollInterval = absl::Milliseconds(50);
 constexpr double kMetricsSeconds = 10;
+// The most of the time that goes into measuring held-out losses.
+constexpr double kHeldOutShare = 0.1;
 // Kept back from the time limit for loading the program and for leaving.
 constexpr double kExitSeconds = 0.7;
 // Workers that were waiting for the learner have found it by then.
@@ -428,7 +430,9 @@ absl::Status Learner::BeginSelfPlayIfDue(const std::stop_token& stop) {
 absl::Status Learner::MeasureHeldOut() {
   if (!borrowing_ || borrowed_->held_out().positions() == 0)
     return absl::OkStatus();
+  const double began = SecondsOpen();
   SPAR_RETURN_IF_ERROR(training_->MeasureOn(borrowed_->held_out()));
+  next_held_out_ = began + ((SecondsOpen() - began) / kHeldOutShare);
   return database_->AddHeldOutLosses(Counters(),
                                      training_->progress().held_out_losses());
 }
@@ -534,7 +538,7 @@ absl::Status Learner::KeepRecords() {
   const double now = SecondsOpen();
   if (now - last_metrics_ >= kMetricsSeconds) {
     SPAR_RETURN_IF_ERROR(PruneGames(config_, folder_, options_.notify));
-    SPAR_RETURN_IF_ERROR(MeasureHeldOut());
+    if (now >= next_held_out_) SPAR_RETURN_IF_ERROR(MeasureHeldOut());
     SPAR_RETURN_IF_ERROR(database_->AddMetrics(Describe()));
     last_metrics_ = SecondsOpen();
   }

@@ -163,6 +163,7 @@ class Learner {
   double evaluations_at_start_ = 0;
   double last_checkpoint_ = 0;
   double last_metrics_ = 0;
+  double next_held_out_ = 0;
 };
 
 }  // namespace spar::learner
