@@ -477,12 +477,16 @@ absl::Status Learner::GrowIfDue() {
   return status;
 }
 
+std::string Learner::Origin() const {
+  const v1::TrainingProgress progress = training_->progress();
+  return FormatProvenance({database_->run_id(), ingester_->totals().games,
+                           progress.steps(), AgeOf(progress)});
+}
+
 absl::Status Learner::TakeSnapshot() {
   SPAR_ASSIGN_OR_RETURN(net::Model model, training_->Snapshot(window()));
-  const v1::TrainingProgress progress = training_->progress();
-  const int64_t steps = progress.steps();
-  model.origin = FormatProvenance(
-      {database_->run_id(), ingester_->totals().games, steps, AgeOf(progress)});
+  model.origin = Origin();
+  const int64_t steps = training_->progress().steps();
   newest_ = model_cache_.Add(net::SerializeModel(model), steps);
   newest_for_actors_ =
       newest_->info.bytes() < kLeastBytesRounded
@@ -548,7 +552,9 @@ absl::Status Learner::KeepRecords() {
 }
 
 absl::Status Learner::SaveCheckpoint() {
-  SPAR_ASSIGN_OR_RETURN(const net::Model model, training_->Snapshot(window()));
+  SPAR_ASSIGN_OR_RETURN(net::Model model, training_->Snapshot(window()));
+  // A fork takes this for its first network.
+  if (training_->progress().steps() > 0) model.origin = Origin();
   v1::Checkpoint checkpoint;
   checkpoint.set_seconds(Age());
   checkpoint.set_rejected_games(ingester_->rejected());

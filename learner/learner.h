@@ -92,6 +92,7 @@ class Learner {
   // Rolls back if training has diverged, and otherwise passes the status on.
   absl::Status Recover(absl::Status status);
   absl::Status GrowIfDue();
+  std::string Origin() const;
   absl::Status TakeSnapshot();
   void OfferToActors();
   absl::Status Nominate();

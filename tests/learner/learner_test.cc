@@ -709,6 +709,8 @@ TEST_F(LearnerTest, AForkHasItsLiveParentsOptimiserWindowAndCounts) {
   EXPECT_EQ(fork.steps(), parent.steps());
   EXPECT_EQ(fork.window_positions(), parent.window_positions());
   EXPECT_EQ(fork.target_reuse(), 1);
+  EXPECT_THAT(Must(net::LoadModel(RunFolder{options.dir}.best())).origin,
+              HasSubstr(" and " + std::to_string(parent.steps()) + " steps"));
   const auto trainer_of = [](const Path& dir) {
     return Must(ReadCheckpoint(RunFolder{dir}.checkpoint()))->trainer();
   };
