@@ -76,7 +76,7 @@ TEST(RunConfigForGpu, EachShippedNetworkOfGoCanGrowIntoIt) {
     EXPECT_EQ(GpuConfigFor(game), game + "-gpu");
     const v1::Config config = Must(NewRunConfig(game + "-gpu", {}));
     EXPECT_EQ(config.game(), game);
-    for (const std::string shipped : {"go9", "go13"}) {
+    for (const std::string shipped : {"go9", "go13", "go19"}) {
       Random random(1);
       Must(net::GrowModel(
           Must(net::LoadModel("models/" + shipped + ".safetensors")),

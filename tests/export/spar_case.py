@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-SHIPPED = ("go9", "go13", "english", "losing", "polish", "international", "backgammon")
+SHIPPED = ("go9", "go13", "go19", "english", "losing", "polish", "international", "backgammon")
 
 
 def json_lines(text):

@@ -2,6 +2,8 @@
 
 #include <filesystem>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -22,16 +24,26 @@ TEST(SystemGoSizes, AShippedNetworkPlaysEachBoard) {
 
 TEST(SystemGoSizes, AnalysisTakesTheShippedNetworkOfItsBoard) {
   const ScratchFolder folder;
-  const auto opinion = [&](const std::string& model) {
-    return Field(
-        OutputOf(folder, {"analyse", model, "--game", "go13", "--position",
-                          "D4", "--visits", "1", "--backend", "winograd",
-                          "--precision", "float32", "--json"}),
-        "value");
-  };
-  EXPECT_EQ(opinion("go9"), opinion("go13"));
-  EXPECT_NE(opinion(std::filesystem::absolute("models/go9.safetensors")),
-            opinion("go13"));
+  for (const auto& [game, trained] :
+       std::vector<std::pair<std::string, std::string>>{{"go9", "go9"},
+                                                        {"go10", "go13"},
+                                                        {"go13", "go13"},
+                                                        {"go14", "go19"},
+                                                        {"go19", "go19"}}) {
+    const auto opinion = [&](const std::string& model) {
+      return Field(
+          OutputOf(folder, {"analyse", model, "--game", game, "--position",
+                            "D4", "--visits", "1", "--backend", "winograd",
+                            "--precision", "float32", "--json"}),
+          "value");
+    };
+    const double by_name = opinion("go9");
+    for (const std::string file : {"go9", "go13", "go19"}) {
+      const double by_file =
+          opinion(std::filesystem::absolute("models/" + file + ".safetensors"));
+      EXPECT_EQ(by_name == by_file, file == trained) << game << " by " << file;
+    }
+  }
 }
 
 TEST(SystemGoSizes, ARunGoesOnFromAnotherSizeUnderOtherRules) {
