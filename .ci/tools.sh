@@ -32,4 +32,6 @@ install_tools() {
   for name in lint python node katago grpcurl cluster libtorch; do
     ensure_environment "$spar_root/.ci/environment-$name.yml" "$spar_cache/env-$name" || return
   done
+  # The bundle's test has no network.
+  ensure_environment "$spar_root/deploy/environment-bundle.yml" "$spar_cache/env-bundle"
 }
