@@ -21,8 +21,10 @@ constexpr float kLostHold = -0.3F;
 // stones is not given up unnoticed.
 constexpr int kLarge = 7;
 
-// Playouts kill badly, so it takes more to prove life than death.
+// Playouts kill badly, so it takes more to prove life than death. Less will do
+// if it holds whoever moves first, as in a seki many of the moves tried lose.
 constexpr float kProvesLife = 0.9F;
+constexpr float kProvesLifeEitherWay = 0.8F;
 constexpr float kProvesDeath = 0.3F;
 
 class Examination {
@@ -76,14 +78,15 @@ class Examination {
       dead_ |= chain;
       Give(chain, Opponent(colour), 1);
     } else {
-      if (ChanceToLive(problem, /*expected=*/false, go_on_) < kProvesLife)
-        return;
+      const float with_move = ChanceToLive(problem, /*expected=*/false, go_on_);
+      if (with_move < kProvesLifeEitherWay) return;
       // A few stones that would need another move have been given up.
       problem.mover = Opponent(colour);
       const Cells group =
           problem.region & board_.stones(colour) & (dead_ | overruled_);
-      if (group.count() < kLarge &&
-          ChanceToLive(problem, /*expected=*/false, go_on_) < kProvesLife)
+      if ((group.count() < kLarge || with_move < kProvesLife) &&
+          ChanceToLive(problem, /*expected=*/false, go_on_) <
+              kProvesLifeEitherWay)
         return;
       // Their neighbours were thought dead because they were.
       const Cells friends = ChainsBeside(board_.Liberties(chain), colour);
