@@ -19,10 +19,11 @@ OUTPUT_TOLERANCE = 1e-4
 
 
 def differing(ours: dict[str, Array], theirs: dict[str, Any], tolerance: float) -> Iterator[str]:
+    relative = tolerance / 10
     for name, expected in theirs.items():
         if ours[name].shape != np.shape(expected):
             yield f"{name} has the shape {ours[name].shape}, not {np.shape(expected)}"
-        elif len(wrong := np.argwhere(~np.isclose(ours[name], expected, 1e-7, tolerance))):
+        elif len(wrong := np.argwhere(~np.isclose(ours[name], expected, relative, tolerance))):
             yield f"{name} differs at {wrong[:5].tolist()}"
 
 

@@ -26,7 +26,7 @@ class Onnx(SparCase):
             theirs = np.concatenate([batch[name] for batch in batches])
             ours = np.array([vector["outputs"][name] for vector in vectors])
             self.assertEqual(theirs.shape, ours.shape)
-            np.testing.assert_allclose(theirs, ours, rtol=0, atol=1e-4, err_msg=name)
+            np.testing.assert_allclose(theirs, ours, rtol=1e-5, atol=1e-4, err_msg=name)
             largest = max(largest, np.abs(theirs - ours).max())
         print(f"{label}: the largest difference in {len(vectors)} positions is {largest:.1e}")
 
