@@ -30,9 +30,9 @@ TEST(SystemStartUp, WhatIsTooLargeForTheMemoryIsRefusedAndChangesNoRun) {
   for (const auto& [setting, cause] : {
            std::pair{
                "networks=[{blocks: 64 channels: 1024}]",
-               "networks[0]: training 64x1024 in batches of 64 needs about"},
+               "networks[0]: training 64x1024 in batches of 128 needs about"},
            {"networks=[{}, {from_games: 9000 blocks: 20 channels: 512}]",
-            "networks[1]: training 20x512 in batches of 64 needs about"},
+            "networks[1]: training 20x512 in batches of 128 needs about"},
            {"training.batch_size=65536", "but ulimit allows 4.00 GiB"},
            {"self_play={parallel_games: 16384 simulations: 1000}",
             "self_play.parallel_games"},
